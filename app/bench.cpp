@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include "app/commands.hpp"
+#include "engine/runtime/benchmark.hpp"
+#include "engine/scenario/reader.hpp"
+
+namespace spinodal {
+
+void bench_command(const Options& options) {
+    const Scenario scenario = load_scenario(options.file, options.overrides);
+    const Device device = choose_device(list_devices(), options.device);
+    Simulation simulation(std::make_shared<Context>(device), scenario);
+    const auto times = time_steps(simulation, options.steps);
+    const double median = times[times.size() / 2];
+    if (!options.json) {
+        fmt::print("{:.4g} µs per step ({:.4g} to {:.4g}): {} in {} precision, {} back end, on {}\n", median,
+                   times.front(), times.back(), simulation.pipeline().grid().size_text(), scenario.precision,
+                   simulation.pipeline().name(), device.name);
+        return;
+    }
+    QJsonArray size;
+    for (const qint64 points : scenario.size) size.append(points);
+    const QJsonObject result{{"microseconds_per_step", median},
+                             {"fastest_batch", times.front()},
+                             {"slowest_batch", times.back()},
+                             {"steps", qint64{options.steps}},
+                             {"size", size},
+                             {"precision", QString::fromStdString(scenario.precision)},
+                             {"device", QString::fromStdString(device.name)},
+                             {"backend", QString::fromStdString(simulation.pipeline().name())}};
+    fmt::print("{}", QJsonDocument(result).toJson().toStdString());
+}
+
+}  // namespace spinodal

@@ -1,0 +1,19 @@
+# The simulation itself, which knows no Qt.
+file(GLOB sources CONFIGURE_DEPENDS
+     formula/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp solver/*.cpp analysis/*.cpp runtime/*.cpp)
+add_library(spinodal_engine STATIC ${sources})
+target_include_directories(spinodal_engine SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(spinodal_engine
+  PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120
+         CL_HPP_ENABLE_EXCEPTIONS
+  PRIVATE VKFFT_BACKEND=3)
+target_link_libraries(spinodal_engine
+  PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt
+  PRIVATE tomlplusplus::tomlplusplus)
+# VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
+set_source_files_properties(fft/plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Files: Qt's images, JSON and atomic writes, but no widgets and no display.
+file(GLOB sources CONFIGURE_DEPENDS io/*.cpp)
+add_library(spinodal_io STATIC ${sources})
+target_link_libraries(spinodal_io PUBLIC spinodal_engine Qt6::Gui)

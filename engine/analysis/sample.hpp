@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spinodal {
+
+/// The figures of one state: a row of energy.csv.
+struct Sample {
+    double time = 0;
+    double energy = 0;
+    std::int64_t step = 0;
+    double dt = 0;  ///< The step that led here.
+    double mean = 0;
+    double min = 0;
+    double max = 0;
+    std::optional<double> length;  ///< 2π/⟨k⟩; nothing for a uniform field.
+    std::vector<double> probes;
+
+    bool operator==(const Sample&) const = default;
+};
+
+/// A sample in the record of a live run, with the settings that were changed just before it.
+struct Row {
+    Sample sample;
+    std::string change;  ///< "parameters.kappa = 2; time.step = 0.5", or empty.
+};
+
+/// S = ΔV |FFT(u)|²/cells, averaged over each shell that holds modes. k = 0 is left out.
+struct StructureFactor {
+    std::vector<double> k;
+    std::vector<double> s;
+    double peak = 0;  ///< The largest S of a single mode.
+};
+
+}  // namespace spinodal

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <span>
+
+#include "engine/compute/precision.hpp"
+
+namespace spinodal {
+
+/// Real numbers on the device, in either precision; a complex number takes two. The host sees doubles.
+/// All transfers go through the queue that it was made for.
+class Buffer {
+public:
+    /// Filled with zeros.
+    Buffer(cl::CommandQueue queue, Precision precision, std::size_t size);
+    Buffer(Buffer&&) = default;
+    Buffer& operator=(Buffer&&) = default;
+
+    std::size_t size() const { return size_; }
+    const cl::Buffer& handle() const { return memory_; }
+
+    /// These wait for the queue.
+    void write(std::span<const double> values, std::size_t offset = 0);
+    std::vector<double> read(std::size_t offset, std::size_t count) const;
+    std::vector<double> read() const { return read(0, size_); }
+
+    /// These only enqueue.
+    void clear();
+    void copy_from(const Buffer& source) { copy_from(source, 0, size_, 0); }
+    void copy_from(const Buffer& source, std::size_t source_offset, std::size_t count, std::size_t offset);
+
+private:
+    cl::CommandQueue queue_;
+    std::size_t width_;  ///< Bytes per number.
+    std::size_t size_;
+    cl::Buffer memory_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,79 @@
+#include "engine/compute/device.hpp"
+
+#include <fmt/core.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <tuple>
+
+#include "engine/error.hpp"
+
+namespace spinodal {
+namespace {
+
+Device describe(const cl::Device& device, const cl::Platform& platform, int number) {
+    return {.id = device(),
+            .number = number,
+            .name = device.getInfo<CL_DEVICE_NAME>(),
+            .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+            .is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
+            .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+            .shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != 0,
+            .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+            .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+            .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+            .largest_group = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+            .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()};
+}
+
+}  // namespace
+
+std::vector<Device> list_devices() {
+    std::vector<Device> found;
+    std::vector<cl::Platform> platforms;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error&) {
+        platforms.clear();  // The loader reports "no driver" as an error.
+    }
+    for (const cl::Platform& platform : platforms) {
+        try {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            for (const auto& device : devices) found.push_back(describe(device, platform, static_cast<int>(found.size())));
+        } catch (const cl::Error&) {
+            continue;  // A driver whose hardware is gone must not hide the others.
+        }
+    }
+    if (found.empty()) {
+        throw std::runtime_error(
+            "No OpenCL device was found. Install an OpenCL driver: pocl-opencl-icd runs on any CPU "
+            "(sudo apt install pocl-opencl-icd); for a GPU, nvidia-opencl-icd, intel-opencl-icd, or "
+            "mesa-opencl-icd or ROCm for AMD.");
+    }
+    return found;
+}
+
+Device choose_device(const std::vector<Device>& devices, std::optional<int> number) {
+    if (!number) {
+        const auto rank = [](const Device& device) {
+            return std::tuple(device.is_gpu, !device.shares_host_memory, device.has_double, device.compute_units);
+        };
+        return *std::max_element(devices.begin(), devices.end(),
+                                 [&](const Device& a, const Device& b) { return rank(a) < rank(b); });
+    }
+    if (*number < 0 || *number >= std::ssize(devices)) {
+        throw InputError(fmt::format("There is no device {}: the numbers go from 0 to {}. `spinodal devices` lists them.",
+                                     *number, devices.size() - 1));
+    }
+    return devices[*number];
+}
+
+std::string bytes_text(double bytes) {
+    constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
+    std::size_t unit = 0;
+    for (bytes /= 1024; bytes >= 1000 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+    return fmt::format("{:.3g} {}", bytes, units.at(unit));
+}
+
+}  // namespace spinodal

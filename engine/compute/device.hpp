@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct _cl_device_id;  // NOLINT(bugprone-reserved-identifier): OpenCL's own name.
+
+namespace spinodal {
+
+struct Device {
+    _cl_device_id* id = nullptr;
+    int number = 0;  ///< Counted over all platforms, as `--device` takes it.
+    std::string name;
+    std::string platform;
+    bool is_gpu = false;
+    bool has_double = false;
+    bool shares_host_memory = false;
+    std::uint64_t memory = 0;
+    std::uint64_t largest_buffer = 0;
+    std::uint64_t local_memory = 0;
+    std::size_t largest_group = 0;
+    unsigned compute_units = 0;
+};
+
+/// Every device of every platform. Where there is none, throws an error that says what to install.
+std::vector<Device> list_devices();
+
+/// The device of that number; without one the best GPU, else a CPU.
+Device choose_device(const std::vector<Device>& devices, std::optional<int> number = {});
+
+/// "1.5 GiB".
+std::string bytes_text(double bytes);
+
+}  // namespace spinodal

@@ -1,0 +1,33 @@
+#include "engine/compute/kernel.hpp"
+
+namespace spinodal {
+
+void Kernel::run_groups(std::size_t groups, std::size_t group_size) const {
+    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, groups * group_size, group_size);
+}
+
+void Kernel::run_items(std::size_t items) const {
+    // A fixed group size, because some drivers compile the kernel anew for each one they meet.
+    const std::size_t group_size = std::min<std::size_t>(256, largest_group_);
+    run_groups((items + group_size - 1) / group_size, group_size);
+}
+
+void Kernel::set(cl_uint index, double value) {
+    if (precision_ == Precision::fp64) {
+        kernel_.setArg(index, value);
+    } else {
+        kernel_.setArg(index, static_cast<float>(value));
+    }
+}
+
+void Kernel::set(cl_uint index, const Real4& value) {
+    if (precision_ == Precision::fp64) {
+        kernel_.setArg(index, value);
+    } else {
+        std::array<float, 4> narrowed{};
+        std::copy(value.begin(), value.end(), narrowed.begin());
+        kernel_.setArg(index, narrowed);
+    }
+}
+
+}  // namespace spinodal

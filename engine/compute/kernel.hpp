@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+
+#include "engine/compute/buffer.hpp"
+
+namespace spinodal {
+
+using Real4 = std::array<double, 4>;
+using Int4 = std::array<int, 4>;
+
+/// A kernel with its arguments, on one queue. A double or a Real4 arrives in the kernel's own precision.
+class Kernel {
+public:
+    Kernel(cl::CommandQueue queue, Precision precision, const cl::Program& program, const char* name)
+        : queue_(std::move(queue)), precision_(precision), kernel_(program, name) {}
+
+    /// Sets the first arguments.
+    template <typename... Arguments>
+    Kernel& bind(const Arguments&... arguments) {
+        cl_uint index = 0;
+        (set(index++, arguments), ...);
+        return *this;
+    }
+
+    /// Sets the last arguments.
+    template <typename... Arguments>
+    Kernel& bind_last(const Arguments&... arguments) {
+        cl_uint index = argument_count_ - sizeof...(arguments);
+        (set(index++, arguments), ...);
+        return *this;
+    }
+
+    void run_groups(std::size_t groups, std::size_t group_size) const;
+
+    /// Runs at least that many work-items; the kernel must ignore the surplus.
+    void run_items(std::size_t items) const;
+
+private:
+    void set(cl_uint index, const Buffer& buffer) { kernel_.setArg(index, buffer.handle()); }
+    void set(cl_uint index, int value) { kernel_.setArg(index, value); }
+    void set(cl_uint index, const Int4& value) { kernel_.setArg(index, value); }
+    void set(cl_uint index, double value);
+    void set(cl_uint index, const Real4& value);
+
+    cl::CommandQueue queue_;
+    Precision precision_;
+    cl::Kernel kernel_;
+    cl_uint argument_count_ = kernel_.getInfo<CL_KERNEL_NUM_ARGS>();
+    std::size_t largest_group_ =
+        kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>());
+};
+
+}  // namespace spinodal

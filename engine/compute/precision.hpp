@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+namespace spinodal {
+
+enum class Precision { fp32, fp64 };
+
+constexpr std::size_t real_bytes(Precision precision) {
+    return precision == Precision::fp32 ? sizeof(float) : sizeof(double);
+}
+
+constexpr double epsilon(Precision precision) {
+    return precision == Precision::fp32 ? std::numeric_limits<float>::epsilon()
+                                          : std::numeric_limits<double>::epsilon();
+}
+
+}  // namespace spinodal

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/fft/fused_shape.hpp"
+#include "engine/fft/pipeline.hpp"
+
+namespace spinodal {
+
+/// The back end for 2D powers of two: a whole trip is two launches (kernels/fused_pass.cl).
+/// Spectra are stored [kx][ky].
+class FusedPipeline : public Pipeline {
+public:
+    FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision, const FusedShape& shape);
+
+    std::string name() const override { return "fused"; }
+
+protected:
+    Pass assemble(Stages stages, const std::string& source) const override;
+    void run_modes(const Kernel& kernel) override;
+    void run_cells(const Kernel& kernel, Stages stages) override;
+
+private:
+    /// The distances between the work array's tiles, and its size, in complex numbers.
+    struct Tiling {
+        std::size_t stride_x;
+        std::size_t stride_y;
+        std::size_t size;
+    };
+    Tiling tile() const;
+
+    FusedShape shape_;
+    Tiling tiling_;
+    Buffer work_;
+    Buffer twiddles_;
+};
+
+}  // namespace spinodal

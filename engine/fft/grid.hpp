@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <numbers>
+#include <string>
+
+namespace spinodal {
+
+using Size3 = std::array<std::size_t, 3>;
+
+/// A periodic box and its points, x first. An axis that the scenario lacks has one point and length 1.
+struct Grid {
+    int axes = 1;
+    Size3 size{1, 1, 1};
+    std::array<double, 3> length{1, 1, 1};
+    std::array<double, 3> origin{0, 0, 0};
+
+    std::size_t cells() const { return size[0] * size[1] * size[2]; }
+    double volume() const { return length[0] * length[1] * length[2]; }
+    double spacing(int axis) const { return length.at(axis) / static_cast<double>(size.at(axis)); }
+    double coordinate(int axis, std::size_t i) const { return origin.at(axis) + static_cast<double>(i) * spacing(axis); }
+
+    /// The wavenumber of mode 1, and of the Nyquist mode.
+    double unit(int axis) const { return 2 * std::numbers::pi / length.at(axis); }
+    double nyquist(int axis) const { return std::numbers::pi / spacing(axis); }
+    std::array<double, 4> units() const { return {unit(0), unit(1), unit(2), 0}; }
+
+    /// "256 × 128".
+    std::string size_text() const {
+        std::string text = std::to_string(size[0]);
+        for (int axis = 1; axis < axes; ++axis) text += " × " + std::to_string(size.at(axis));
+        return text;
+    }
+
+    bool operator==(const Grid&) const = default;
+};
+
+/// Where a back end keeps mode (ix, iy, iz) of a spectrum. It stores ix < modes_x, which is NX/2 + 1 unless
+/// both halves are kept.
+struct Layout {
+    Size3 size{};
+    std::size_t modes_x = 0;
+    Size3 stride{};
+
+    std::size_t modes() const { return modes_x * size[1] * size[2]; }
+    std::size_t index(const Size3& mode) const { return mode[0] * stride[0] + mode[1] * stride[1] + mode[2] * stride[2]; }
+};
+
+}  // namespace spinodal

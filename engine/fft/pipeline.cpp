@@ -1,0 +1,70 @@
+#include "engine/fft/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "engine/fft/self_check.hpp"
+#include "resources/embedded.hpp"
+
+namespace spinodal {
+
+Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit)
+    : stages_(stages), first_visit_(std::move(first_visit)), cells_(std::move(cells)), visit_(std::move(visit)) {}
+
+Pipeline::Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision)
+    : context_(std::move(context)), grid_(grid), layout_(layout), precision_(precision), queue_(context_->make_queue()) {}
+
+cl::Program Pipeline::build(const std::string& source) const {
+    const bool huge = 2 * layout_.modes() > std::numeric_limits<std::int32_t>::max();
+    return context_->build(fmt::format("typedef {} index_t;\n", huge ? "ulong" : "uint") +
+                           definitions({{"DOUBLE", precision_ == Precision::fp64 ? 1 : 0},
+                                        {"NX", grid_.size[0]},
+                                        {"NY", grid_.size[1]},
+                                        {"NZ", grid_.size[2]},
+                                        {"MODES_X", layout_.modes_x},
+                                        {"STRIDE_X", layout_.stride[0]},
+                                        {"STRIDE_Y", layout_.stride[1]},
+                                        {"STRIDE_Z", layout_.stride[2]}}) +
+                           embedded("kernels/common.cl") + source);
+}
+
+Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
+    return assemble(stages, definitions({{"LOADS", stages == Stages::store ? 0 : 1},
+                                         {"STORES", stages == Stages::load ? 0 : 1}}) +
+                                source);
+}
+
+void Pipeline::run(const Pass& pass, std::int64_t trips) {
+    for (std::int64_t trip = 0; trip < trips; ++trip) {
+        if (pass.stages_ == Stages::load || (pass.stages_ == Stages::both && trip == 0)) run_modes(pass.first_visit_);
+        run_cells(pass.cells_, pass.stages_);
+        if (pass.stages_ != Stages::load) run_modes(pass.visit_);
+    }
+    transforms_ += trips * (pass.stages_ == Stages::both ? 2 : 1);
+}
+
+void Pipeline::forward(const Buffer& field, Buffer& spectrum) {
+    run(forward_->bind(field, spectrum));
+}
+
+void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
+    run(inverse_->bind(spectrum, field));
+}
+
+void Pipeline::prepare() {
+    auto forward = std::async(std::launch::async, [&] { return build_pass(Stages::store, embedded("kernels/forward.cl")); });
+    auto inverse = std::async(std::launch::async, [&] { return build_pass(Stages::load, embedded("kernels/inverse.cl")); });
+    SelfCheck check(*this);
+    forward_ = forward.get();
+    inverse_ = inverse.get();
+    check.run();
+}
+
+std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values) {
+    std::string text;
+    for (const auto& [name, value] : values) text += fmt::format("#define {} {}\n", name, value);
+    return text;
+}
+
+}  // namespace spinodal

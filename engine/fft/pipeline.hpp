@@ -1,0 +1,106 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/compute/context.hpp"
+#include "engine/compute/kernel.hpp"
+#include "engine/fft/grid.hpp"
+
+namespace spinodal {
+
+/// Which transforms a pass holds: the inverse (load), the forward (store), or both.
+enum class Stages { load, store, both };
+
+/// One trip from Fourier space to real space and back, or half of one:
+///
+///     visit_mode → inverse FFT → map_cell → forward FFT → visit_mode
+///
+/// Its OpenCL source, such as kernels/semi_implicit.cl, defines ARGUMENTS, PASSED and three functions:
+///
+///     cplx fetch_mode(Mode, ARGUMENTS)     reads what visit_mode needs, early enough to hide the wait
+///     cplx visit_mode(Mode, cplx fetched, cplx transformed, bool first, ARGUMENTS)
+///                                          uses the forward transform, unless `first`, and returns the next
+///                                          input of the inverse
+///     real map_cell(index_t cell, real u, ARGUMENTS)
+///
+/// One visit both ends a trip and starts the next, and the first visit runs the same compiled code, so how
+/// trips are grouped into calls does not change a bit of the result.
+class Pass {
+public:
+    Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit);
+
+    /// Sets ARGUMENTS.
+    template <typename... Arguments>
+    Pass& bind(const Arguments&... arguments) {
+        for (Kernel* kernel : {&first_visit_, &cells_, &visit_}) kernel->bind_last(arguments...);
+        return *this;
+    }
+
+private:
+    friend class Pipeline;
+    Stages stages_;
+    Kernel first_visit_;
+    Kernel cells_;
+    Kernel visit_;
+};
+
+/// The spectral pipeline on one grid. A back end supplies the transforms and owns the layout of spectra.
+/// Fields are plain [z][y][x] arrays. It has its own in-order queue, and belongs to one thread at a time.
+class Pipeline {
+public:
+    virtual ~Pipeline() = default;
+
+    /// "fused" or "vkfft".
+    virtual std::string name() const = 0;
+
+    const Grid& grid() const { return grid_; }
+    const Layout& layout() const { return layout_; }
+    Precision precision() const { return precision_; }
+    Context& context() const { return *context_; }
+    const cl::CommandQueue& queue() const { return queue_; }
+
+    Buffer make_buffer(std::size_t size) const { return {queue_, precision_, size}; }
+    Buffer make_field() const { return make_buffer(grid_.cells()); }
+    Buffer make_spectrum() const { return make_buffer(2 * layout_.modes()); }
+
+    /// Compiles the source after kernels/common.cl. Safe to call from several threads.
+    cl::Program build(const std::string& source) const;
+    Kernel kernel(const cl::Program& program, const char* name) const { return {queue_, precision_, program, name}; }
+
+    /// Safe to call from several threads.
+    Pass build_pass(Stages stages, const std::string& source) const;
+
+    /// Enqueues that many trips.
+    void run(const Pass& pass, std::int64_t trips = 1);
+    void forward(const Buffer& field, Buffer& spectrum);
+    void inverse(const Buffer& spectrum, Buffer& field);
+
+    /// Single FFTs enqueued so far.
+    std::int64_t transforms() const { return transforms_; }
+
+    /// Builds the plain transforms and tests them on a known signal. Throws where they are wrong.
+    void prepare();
+
+protected:
+    Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision);
+
+    /// The kernels around a pass's functions.
+    virtual Pass assemble(Stages stages, const std::string& source) const = 0;
+    virtual void run_modes(const Kernel& kernel) = 0;
+    virtual void run_cells(const Kernel& kernel, Stages stages) = 0;
+
+private:
+    std::shared_ptr<Context> context_;
+    Grid grid_;
+    Layout layout_;
+    Precision precision_;
+    cl::CommandQueue queue_;
+    std::optional<Pass> forward_;
+    std::optional<Pass> inverse_;
+    std::int64_t transforms_ = 0;
+};
+
+/// "#define NAME value" lines.
+std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values);
+
+}  // namespace spinodal

@@ -1,0 +1,78 @@
+#include "engine/formula/formula.hpp"
+#include "engine/formula/graph.hpp"
+
+namespace spinodal {
+namespace {
+
+/// A node with arithmetic operators, so that the rules below read as they do in a textbook.
+struct Term {
+    Graph* graph = nullptr;
+    int node = -1;
+
+    Term with(Op op) const { return {graph, graph->apply(op, node)}; }
+    Term with(Op op, Term other) const { return {graph, graph->apply(op, node, other.node)}; }
+    Term operator+(Term other) const { return with(Op::add, other); }
+    Term operator-(Term other) const { return with(Op::subtract, other); }
+    Term operator*(Term other) const { return with(Op::multiply, other); }
+    Term operator/(Term other) const { return with(Op::divide, other); }
+    Term operator-() const { return with(Op::negate); }
+};
+
+/// A value and its derivative.
+struct Dual {
+    Term value;
+    Term slope;
+};
+
+/// The derivative of y = op(a, b).
+Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
+    const auto [a, da] = first;
+    const auto [b, db] = second;
+    const Term one{y.graph, y.graph->constant(1)};
+    const auto choose = [&](Term a_wins) { return a_wins * da + (one - a_wins) * db; };
+    switch (op) {
+    case Op::add: return da + db;
+    case Op::subtract: return da - db;
+    case Op::multiply: return da * b + a * db;
+    case Op::divide: return (da - y * db) / b;
+    case Op::power: return da * b * a.with(Op::power, b - one) + db * y * a.with(Op::log);
+    case Op::min: return choose((b - a).with(Op::step));
+    case Op::max: return choose((a - b).with(Op::step));
+    case Op::negate: return -da;
+    case Op::sqrt: return da / (y + y);
+    case Op::exp: return da * y;
+    case Op::log: return da / a;
+    case Op::sin: return da * a.with(Op::cos);
+    case Op::cos: return -(da * a.with(Op::sin));
+    case Op::tan: return da * (one + y * y);
+    case Op::tanh: return da * (one - y * y);
+    case Op::abs: return da * (a.with(Op::step) - (-a).with(Op::step));
+    case Op::step:
+    case Op::constant:
+    case Op::symbol: break;
+    }
+    return {y.graph, y.graph->constant(0)};
+}
+
+}  // namespace
+
+Formula Formula::derivative(int symbol) const {
+    Graph graph;
+    const auto number = [&](double value) { return Term{&graph, graph.constant(value)}; };
+    std::vector<Dual> duals;
+    for (const Node& node : nodes_) {
+        if (node.op == Op::constant) {
+            duals.push_back({number(node.value), number(0)});
+        } else if (node.op == Op::symbol) {
+            duals.push_back({{&graph, graph.symbol(node.symbol)}, number(node.symbol == symbol ? 1 : 0)});
+        } else {
+            const Dual a = duals[node.a];
+            const Dual b = node.b < 0 ? Dual{} : duals[node.b];
+            const Term y = a.value.with(node.op, b.value);
+            duals.push_back({y, chain_rule(node.op, y, a, b)});
+        }
+    }
+    return graph.extract(duals.back().slope.node);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spinodal {
+
+std::string lower_case(std::string_view text);
+
+/// The one of `known` that takes the fewest edits to reach from `typed`. `known` is not empty.
+std::string nearest(std::string_view typed, const std::vector<std::string>& known);
+
+/// "a, b, c".
+std::string listed(const std::vector<std::string>& words);
+
+}  // namespace spinodal

@@ -1,0 +1,42 @@
+#include "engine/io/files.hpp"
+
+#include <fmt/core.h>
+
+#include <QImage>
+#include <QImageWriter>
+#include <QSaveFile>
+
+#include "engine/error.hpp"
+
+namespace spinodal {
+
+void write_file(const std::filesystem::path& path, const std::function<void(QIODevice&)>& fill) {
+    QSaveFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::WriteOnly)) throw_write_error(file);
+    fill(file);
+    if (!file.flush() || !file.commit()) throw_write_error(file);
+}
+
+void write_text(const std::filesystem::path& path, const std::string& text) {
+    write_file(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
+}
+
+void write_png(const std::filesystem::path& path, const QImage& image) {
+    write_file(path, [&](QIODevice& file) {
+        QImageWriter writer(&file, "png");
+        if (!writer.write(image)) {
+            throw std::runtime_error(fmt::format("Cannot write {}: {} ({}).", path.string(),
+                                                 writer.errorString().toStdString(), file.errorString().toStdString()));
+        }
+    });
+}
+
+void throw_write_error(const QFileDevice& file) {
+    const std::string message =
+        fmt::format("Cannot write {}: {}. Choose a folder that you may write to and that has room.",
+                    file.fileName().toStdString(), file.errorString().toStdString());
+    if (file.error() == QFileDevice::OpenError) throw InputError(message);
+    throw std::runtime_error(message);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/compute/device.hpp"
+#include "engine/compute/precision.hpp"
+#include "engine/fft/grid.hpp"
+#include "engine/scenario/scenario.hpp"
+
+namespace spinodal {
+
+Grid grid_of(const Scenario& scenario);
+Precision precision_of(const Scenario& scenario);
+
+/// The device memory that a simulation holds, in bytes.
+double memory_needed(const Grid& grid, Precision precision);
+
+/// Throws a KeyError, which names a grid that fits, where the device cannot run the scenario.
+void require_capable(const Device& device, const Scenario& scenario);
+
+/// Whether a simulation built for `before` cannot take `after` through retune().
+bool needs_rebuild(const Scenario& before, const Scenario& after);
+
+}  // namespace spinodal

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "engine/analysis/meter.hpp"
+#include "engine/solver/semi_implicit.hpp"
+#include "engine/solver/step_clock.hpp"
+
+namespace spinodal {
+
+/// The field left the range of numbers, or was about to. The simulation is back on its last good state.
+class BlowUp : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// One run, synchronous. After every call the state is good and measured.
+class Simulation {
+public:
+    /// Builds the kernels, which can take seconds, and starts from the initial condition.
+    Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario);
+
+    /// The same on a pipeline that the caller chose.
+    Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario);
+
+    /// Goes back to t = 0 with a scenario that needs no rebuild. Where that throws, nothing has changed.
+    void restart(const Scenario& scenario);
+
+    /// Carries on with a scenario that needs no rebuild. A parameter that only offsets the initial
+    /// condition shifts the field. Where that throws, nothing has changed.
+    void retune(const Scenario& scenario);
+
+    /// Takes over the clock and the field of another simulation, resampled spectrally.
+    void continue_from(const Simulation& other);
+
+    /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
+    void advance(std::int64_t steps);
+
+    const Scenario& scenario() const { return scenario_; }
+    /// The scenario with every automatic choice filled in.
+    Scenario resolved() const;
+    const Model& model() const { return model_.host(); }
+    const Pipeline& pipeline() const { return *pipeline_; }
+
+    const Sample& sample() const { return measured_.sample; }
+    const StructureFactor& structure() const { return measured_.structure; }
+    const Buffer& field() const { return field_; }
+    const Buffer& spectrum() const { return state_; }
+
+    /// Whether the time is exactly an output time, or the end.
+    bool at_output_time() const;
+    bool at_end() const { return scenario_.end == clock_.time(); }
+
+    /// Single FFTs since t = 0.
+    std::int64_t transforms() const { return pipeline_->transforms() - transforms_at_start_; }
+
+    /// Set once the energy has risen, which a gradient flow's never does.
+    const std::string& warning() const { return warning_; }
+
+private:
+    void begin(const Scenario& scenario, StepClock clock);
+    void shift_mean(const Scenario& from, const Scenario& to);
+    void take_steps(std::int64_t steps);
+    Measurement measure();
+    void accept(Measurement measured, bool calm);
+    void roll_back();
+    bool energy_rose(const Measurement& next) const;
+    [[noreturn]] void stop_before_blow_up(std::int64_t steps);
+
+    Scenario scenario_;
+    std::unique_ptr<Pipeline> pipeline_;
+    DeviceModel model_;
+    std::optional<SemiImplicit> scheme_;
+    std::optional<Meter> meter_;
+    SemiImplicit::Settings settings_;
+
+    Buffer state_;  ///< The spectrum.
+    Buffer field_;
+    StepClock clock_;
+    Buffer good_state_;
+    StepClock good_clock_;
+    Measurement measured_;
+    double calm_extent_ = 0;  ///< max |u| when the energy last fell.
+    std::int64_t transforms_at_start_ = 0;
+    std::string warning_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <limits>
+#include <variant>
+
+#include "engine/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// What a change of a key does to a run in progress.
+enum class Effect {
+    none,     ///< It concerns the display alone.
+    live,     ///< It holds from the next step.
+    rebuild,  ///< It needs new kernels; the field carries over.
+    restart   ///< It shapes the initial field, so it shows at the next reset.
+};
+
+/// The bounds of a number, or of each number in a list.
+struct Bounds {
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+    bool above = false;  ///< `least` itself is not allowed.
+};
+
+/// The one description of a key, from which the reader, the writer, the panels and their errors derive.
+struct Key {
+    using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
+                              std::vector<double>*, std::vector<std::vector<double>>*, Parameter*>;
+
+    std::string path;
+    Slot slot;  ///< The member of the scenario that holds the value.
+    Effect effect = Effect::live;
+    std::string label = {};
+    std::string help = {};
+    Bounds bounds = {};
+    std::vector<std::string> choices = {};
+    std::vector<std::string> unsupported = {};  ///< Choices that the format reserves and this version refuses.
+    bool formula = false;                       ///< The text is a formula, and a bare number serves as one.
+};
+
+/// Every key of this scenario, in the order of a file. The slots point into `scenario`.
+std::vector<Key> keys_of(Scenario& scenario);
+
+/// Throws a KeyError that names the nearest key there is.
+Key find_key(Scenario& scenario, const std::string& path);
+
+std::string field_key(const Field& field, const std::string& name);
+std::string parameter_key(const Parameter& parameter);
+
+}  // namespace spinodal

@@ -1,0 +1,199 @@
+#include "engine/scenario/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "engine/formula/spelling.hpp"
+#include "engine/scenario/model.hpp"
+#include "engine/scenario/presets.hpp"
+#include "engine/scenario/values.hpp"
+
+namespace spinodal {
+namespace {
+
+constexpr std::int64_t newest_format = 1;
+constexpr std::uintmax_t largest_file = 16 << 20;
+constexpr std::string_view parameters_prefix = "parameters.";
+constexpr std::string_view fields_prefix = "fields.";
+
+template <typename Named>
+void add_if_new(std::vector<Named>& list, const std::string& name) {
+    if (std::none_of(list.begin(), list.end(), [&](const Named& item) { return item.name == name; })) {
+        list.emplace_back().name = name;
+    }
+}
+
+/// The format reserves some keys for physics that this version lacks. They are refused, unless switched off.
+bool is_reserved_and_off(const std::string& path, const toml::node& value) {
+    const bool term = path.starts_with(fields_prefix) && (path.ends_with(".kT") || path.ends_with(".long_range"));
+    if (term && value.value<double>() == 0.0) return true;
+    if (term || path == "grid.mask" || path == "time.tolerance") {
+        throw KeyError(path, "is not supported by this version. Remove it");
+    }
+    return false;
+}
+
+void assign(Scenario& scenario, const std::string& path, const toml::node& value) {
+    if (is_reserved_and_off(path, value)) return;
+    if (path.starts_with(parameters_prefix)) {
+        const std::size_t count = scenario.parameters.size();
+        add_if_new(scenario.parameters, path.substr(parameters_prefix.size()));
+        if (scenario.parameters.size() > count && value.is_table() && !value.as_table()->contains("value")) {
+            throw KeyError(path, "has no value. Write it as { value = 1, min = 0, max = 2 }");
+        }
+    }
+    store_value(find_key(scenario, path), value);
+    if (scenario.format > newest_format) {
+        throw KeyError("format", fmt::format("is {}, but this version reads up to {}. Update Spinodal",
+                                             scenario.format, newest_format));
+    }
+}
+
+std::string trimmed(const std::string& text) {
+    const std::size_t first = text.find_first_not_of(" \t");
+    return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+/// Gathers a scenario, and remembers where each key came from.
+class Reader {
+public:
+    explicit Reader(std::string source) : source_(std::move(source)) {}
+
+    Scenario read(const toml::table& document, const std::vector<std::string>& overrides) {
+        try {
+            walk(document, "");
+            const std::size_t declared = scenario_.parameters.size();
+            for (const std::string& assignment : overrides) apply_override(assignment);
+            complete(scenario_);
+            refuse_unused_parameters(declared);
+            return scenario_;
+        } catch (const KeyError& error) {
+            const auto place = places_.find(error.key());
+            throw InputError(fmt::format("{}: {}", place == places_.end() ? source_ : place->second, error.what()));
+        }
+    }
+
+private:
+    /// Visits the table in the order of the file, which is the order of fields and sliders.
+    void walk(const toml::table& table, const std::string& prefix) {
+        std::multimap<toml::source_position, std::pair<std::string, const toml::node*>> entries;
+        for (const auto& [name, value] : table) entries.insert({value.source().begin, {std::string(name), &value}});
+        for (const auto& [position, entry] : entries) {
+            const auto& [name, value] = entry;
+            const std::string path = prefix + name;
+            places_[path] = fmt::format("{}, line {}", source_, position.line);
+            if (value->is_table() && (prefix.empty() || prefix == fields_prefix)) {
+                if (prefix == fields_prefix) add_if_new(scenario_.fields, name);
+                if (prefix.empty()) check_table_name(name);
+                walk(*value->as_table(), path + ".");
+            } else if (prefix == fields_prefix) {
+                throw KeyError(path, "belongs in a table that names its field, such as [fields.c]");
+            } else {
+                assign(scenario_, path, *value);
+            }
+        }
+    }
+
+    void check_table_name(const std::string& name) {
+        std::vector<std::string> tables{"parameters", "fields"};
+        for (const Key& key : keys_of(scenario_)) {
+            if (const auto dot = key.path.find('.'); dot != std::string::npos) tables.push_back(key.path.substr(0, dot));
+        }
+        if (std::count(tables.begin(), tables.end(), name) == 0) {
+            throw KeyError(name, fmt::format("unknown table. Did you mean [{}]?", nearest(name, tables)));
+        }
+    }
+
+    void apply_override(const std::string& assignment) {
+        const std::size_t equals = assignment.find('=');
+        if (equals == std::string::npos) {
+            throw InputError(fmt::format("--set {}: write it as KEY=VALUE, such as time.end=50", assignment));
+        }
+        std::string path = trimmed(assignment.substr(0, equals));
+        std::string text = trimmed(assignment.substr(equals + 1));
+        const std::size_t member = path.find('.', parameters_prefix.size());
+        if (path.starts_with(parameters_prefix) && member != std::string::npos) {  // parameters.kappa.max=8
+            text = fmt::format("{{ {} = {} }}", path.substr(member + 1), text);
+            path.resize(member);
+        }
+        places_[path] = "--set";
+        set_key(scenario_, path, text);
+    }
+
+    /// A parameter that an override brings in and no formula uses is a typo.
+    void refuse_unused_parameters(std::size_t declared) const {
+        std::vector<std::string> names;
+        for (const Parameter& parameter : scenario_.parameters) {
+            if (names.size() >= declared && !uses_parameter(scenario_, static_cast<int>(names.size()))) {
+                throw KeyError(parameter_key(parameter),
+                               names.empty() ? "no formula uses it"
+                                             : fmt::format("no formula uses it. Did you mean parameters.{}?",
+                                                           nearest(parameter.name, names)));
+            }
+            names.push_back(parameter.name);
+        }
+    }
+
+    std::string source_;
+    Scenario scenario_;
+    std::map<std::string, std::string> places_;
+};
+
+}  // namespace
+
+Scenario read_scenario(std::string_view toml, const std::string& source, const std::vector<std::string>& overrides) {
+    try {
+        return Reader(source).read(toml::parse(toml), overrides);
+    } catch (const toml::parse_error& error) {
+        throw InputError(fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
+                                     "in straight quotes",
+                                     source, error.source().begin.line, error.description()));
+    }
+}
+
+Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides) {
+    const std::vector<std::string> presets = preset_names();
+    std::error_code error;
+    const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
+    if (error && std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
+        return read_scenario(preset_text(file_or_preset), file_or_preset, overrides);
+    }
+    if (error) {
+        throw InputError(fmt::format("Cannot open {}: {}. Name a scenario file, or a preset: {}", file_or_preset,
+                                     error.message(), listed(presets)));
+    }
+    if (bytes > largest_file) {
+        throw InputError(fmt::format("{} is over {} MiB, too large for a scenario", file_or_preset, largest_file >> 20));
+    }
+    std::ifstream file(file_or_preset, std::ios::binary);
+    if (!file) throw InputError(fmt::format("Cannot open {}: {}", file_or_preset, std::strerror(errno)));
+    return read_scenario(std::string(std::istreambuf_iterator<char>(file), {}), file_or_preset, overrides);
+}
+
+void set_key(Scenario& scenario, const std::string& path, const std::string& text) {
+    if (text.empty()) {
+        const Key key = find_key(scenario, path);
+        if (const auto* optional = std::get_if<std::optional<double>*>(&key.slot)) {
+            (*optional)->reset();
+            return;
+        }
+    }
+    toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
+    try {
+        parsed = toml::parse("value = " + text);
+    } catch (const toml::parse_error&) {
+        // People type .5 and 5., which TOML forbids.
+        double number = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error == std::errc() && end == text.data() + text.size()) parsed.insert_or_assign("value", number);
+    }
+    assign(scenario, path, *parsed.get("value"));
+}
+
+}  // namespace spinodal

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// Reads TOML, applies each "key=value" override, and completes the result. An InputError names `source`
+/// and the line, or the override, at fault.
+Scenario read_scenario(std::string_view toml, const std::string& source,
+                       const std::vector<std::string>& overrides = {});
+
+/// The same for a file, or for a preset where no file has that name.
+Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {});
+
+/// Sets one key from typed text: a TOML value, or bare words where the key holds text. Empty text unsets
+/// an optional key. The scenario then needs complete(). Throws KeyError.
+void set_key(Scenario& scenario, const std::string& path, const std::string& text);
+
+}  // namespace spinodal

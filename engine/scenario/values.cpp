@@ -1,0 +1,113 @@
+#include "engine/scenario/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/formula/spelling.hpp"
+
+namespace spinodal {
+namespace {
+
+/// One overload per type of slot.
+class Store {
+public:
+    explicit Store(const Key& key) : key_(key) {}
+
+    void operator()(const toml::node& node, double& slot) const {
+        if (!node.is_number()) wrong_type(node, "a number");
+        slot = node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.value_or(0.0);
+        const Bounds& bounds = key_.bounds;
+        if (!std::isfinite(slot)) fail("must be a finite number");
+        if (bounds.above && slot <= bounds.least) fail(fmt::format("must be more than {}, not {}", bounds.least, slot));
+        if (slot < bounds.least) fail(fmt::format("must be at least {}, not {}", bounds.least, slot));
+        if (slot > bounds.most) fail(fmt::format("must be at most {}, not {}", bounds.most, slot));
+    }
+
+    void operator()(const toml::node& node, std::optional<double>& slot) const { (*this)(node, slot.emplace()); }
+
+    void operator()(const toml::node& node, std::int64_t& slot) const {
+        constexpr double exact_in_a_double = 0x1p53;
+        double number = 0;
+        (*this)(node, number);
+        if (!node.is_integer() && (number != std::round(number) || std::abs(number) > exact_in_a_double)) {
+            fail(fmt::format("must be a whole number, not {}", number));
+        }
+        slot = node.is_integer() ? node.as_integer()->get() : static_cast<std::int64_t>(number);
+    }
+
+    template <typename Item>
+    void operator()(const toml::node& node, std::vector<Item>& slot) const {
+        if (!node.is_array()) wrong_type(node, "a list in square brackets");
+        slot.clear();
+        for (const toml::node& item : *node.as_array()) (*this)(item, slot.emplace_back());
+    }
+
+    void operator()(const toml::node& node, std::string& slot) const {
+        if (key_.formula && node.is_number()) {
+            double number = 0;
+            (*this)(node, number);
+            slot = fmt::format("{}", number);
+        } else if (key_.formula && node.is_table() && node.as_table()->contains("file")) {
+            fail("this version cannot read a field from a file. Give a formula");
+        } else if (key_.path == "grid.boundary" && node.is_array()) {
+            for (const toml::node& item : *node.as_array()) (*this)(item, slot);
+        } else if (!node.is_string()) {
+            wrong_type(node, key_.formula ? "a number, or a formula in quotes" : "text in quotes");
+        } else {
+            slot = key_.choices.empty() ? node.as_string()->get() : choice(node.as_string()->get());
+        }
+    }
+
+    void operator()(const toml::node& node, Parameter& slot) const {
+        if (!node.is_table()) {
+            (*this)(node, slot.value);
+            return;
+        }
+        for (const auto& [name, item] : *node.as_table()) {
+            if (name == "value") {
+                (*this)(item, slot.value);
+            } else if (name == "min" || name == "max") {
+                (*this)(item, name == "min" ? slot.min : slot.max);
+            } else if (name == "help") {
+                (*this)(item, slot.help);
+            } else {
+                fail(fmt::format("unknown key '{}'. Did you mean {}?", name.str(),
+                                 nearest(name.str(), {"value", "min", "max", "help"})));
+            }
+        }
+    }
+
+private:
+    std::string choice(const std::string& typed) const {
+        std::string word = lower_case(typed);
+        const auto among = [&](const auto& words) { return std::count(words.begin(), words.end(), word) > 0; };
+        if (among(key_.choices)) return word;
+        fail(fmt::format("\"{}\" is {}. Choose from: {}", typed,
+                         among(key_.unsupported) ? "not supported by this version" : "not a choice",
+                         listed(key_.choices)));
+    }
+
+    [[noreturn]] void wrong_type(const toml::node& node, const std::string& wanted) const {
+        std::string found = "a date or a time";
+        if (node.is_string()) found = fmt::format("the text \"{}\"", node.as_string()->get());
+        if (node.is_number()) found = "a number";
+        if (node.is_boolean()) found = "true or false";
+        if (node.is_array()) found = "a list";
+        if (node.is_table()) found = "a table";
+        fail(fmt::format("expected {}, but found {}", wanted, found));
+    }
+
+    [[noreturn]] void fail(const std::string& problem) const { throw KeyError(key_.path, problem); }
+
+    const Key& key_;
+};
+
+}  // namespace
+
+void store_value(const Key& key, const toml::node& value) {
+    std::visit([&](auto* slot) { Store{key}(value, *slot); }, key.slot);
+}
+
+}  // namespace spinodal

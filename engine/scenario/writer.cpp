@@ -1,0 +1,113 @@
+#include "engine/scenario/writer.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+#include "engine/formula/spelling.hpp"
+
+namespace spinodal {
+namespace {
+
+std::string plain(const std::string& text) {
+    return text;
+}
+
+/// The shortest digits that read back to the same number.
+std::string plain(double number) {
+    return fmt::format("{}", number);
+}
+
+std::string plain(std::int64_t number) {
+    return std::to_string(number);
+}
+
+std::string plain(const std::optional<double>& number) {
+    return number ? plain(*number) : "";
+}
+
+std::string plain(const Parameter& parameter) {
+    return plain(parameter.value);
+}
+
+template <typename Item>
+std::string plain(const std::vector<Item>& items) {
+    std::vector<std::string> texts;
+    texts.reserve(items.size());
+    for (const Item& item : items) texts.push_back(plain(item));
+    return items.empty() ? "" : "[" + listed(texts) + "]";
+}
+
+std::string in_quotes(const std::string& text) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+    return stream.str();
+}
+
+bool is_plain_number(const std::string& text) {
+    double number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return std::isfinite(number) && plain(number) == text;
+}
+
+/// Names are those of formulas, so only letters beyond ASCII need quotes.
+std::string toml_name(const std::string& name) {
+    const bool bare = std::all_of(name.begin(), name.end(), [](unsigned char c) { return c < 0x80; });
+    return bare ? name : in_quotes(name);
+}
+
+std::string toml_value(const Key& key) {
+    std::string text = key_text(key);
+    if (const auto* slot = std::get_if<Parameter*>(&key.slot)) {
+        const Parameter& parameter = **slot;
+        std::string extras;
+        if (parameter.min) extras += ", min = " + plain(parameter.min);
+        if (parameter.max) extras += ", max = " + plain(parameter.max);
+        if (!parameter.help.empty()) extras += ", help = " + in_quotes(parameter.help);
+        return extras.empty() ? text : "{ value = " + text + extras + " }";
+    }
+    const bool is_text = std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
+    return is_text ? in_quotes(text) : text;
+}
+
+}  // namespace
+
+std::string key_text(const Key& key) {
+    return std::visit([](const auto* slot) { return plain(*slot); }, key.slot);
+}
+
+std::string write_scenario(Scenario scenario) {
+    std::string document;
+    std::string open_table;
+    for (const Key& key : keys_of(scenario)) {
+        if (key_text(key).empty()) continue;
+        std::string table;
+        std::string name = key.path;
+        for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.')) {
+            table += (table.empty() ? "" : ".") + toml_name(name.substr(0, dot));
+            name.erase(0, dot + 1);
+        }
+        if (table != open_table) document += "\n[" + table + "]\n";
+        open_table = table;
+        document += toml_name(name) + " = " + toml_value(key) + "\n";
+    }
+    return document;
+}
+
+std::vector<Difference> differences(Scenario before, Scenario after) {
+    std::map<std::string, std::string> old_texts;
+    for (const Key& key : keys_of(before)) old_texts[key.path] = key_text(key);
+    std::vector<Difference> found;
+    for (const Key& key : keys_of(after)) {
+        std::string text = key_text(key);
+        if (text != old_texts[key.path]) found.push_back({key.path, std::move(text), key.effect});
+    }
+    return found;
+}
+
+}  // namespace spinodal

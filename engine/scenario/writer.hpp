@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/scenario/keys.hpp"
+
+namespace spinodal {
+
+/// TOML that read_scenario() turns back into the same value.
+std::string write_scenario(Scenario scenario);
+
+/// A key's value as one would type it: text without quotes, a parameter without its range, nothing if unset.
+std::string key_text(const Key& key);
+
+struct Difference {
+    std::string path;
+    std::string text;  ///< The new value.
+    Effect effect;
+};
+
+/// The keys of `after` whose values `before` does not share.
+std::vector<Difference> differences(Scenario before, Scenario after);
+
+}  // namespace spinodal

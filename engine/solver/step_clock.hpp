@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+namespace spinodal {
+
+/// Counts fixed steps. The time is an anchor plus a whole number of steps, so it gathers no round-off and
+/// does not depend on how steps are grouped.
+class StepClock {
+public:
+    struct Stride {
+        std::int64_t steps;
+        double dt;
+    };
+
+    double time() const { return anchor_ + static_cast<double>(since_anchor_) * dt_; }
+    std::int64_t step() const { return step_; }
+    double dt() const { return dt_; }
+    /// The size of the latest step; 0 before the first.
+    double last_dt() const { return last_dt_; }
+
+    void set_dt(double dt);
+
+    /// Moves on by up to `most` equal steps, but not past `stop`, which it hits exactly: by a whole step
+    /// where that is right to round-off, else by a shorter one.
+    Stride advance(std::int64_t most, double stop);
+
+private:
+    double anchor_ = 0;
+    std::int64_t since_anchor_ = 0;
+    std::int64_t step_ = 0;
+    double dt_ = 1;
+    double last_dt_ = 0;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,2 @@
+add_executable(tune_fused benchmarks/tune_fused.cpp)
+target_link_libraries(tune_fused PRIVATE spinodal_engine)
