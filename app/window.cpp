@@ -1,0 +1,2 @@
+#include "app/commands.hpp"
+namespace spinodal { void window_command(const Options&) {} }
