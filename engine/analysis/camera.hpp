@@ -10,9 +10,6 @@ class Camera {
 public:
     explicit Camera(const Pipeline& pipeline);
 
-    /// Every point of the section, one to a pixel.
-    Region whole(const Section& section) const;
-
     /// Enqueues a picture of `source`, a field or a spectrum. The floats stay valid until the next picture
     /// of that quantity.
     const Buffer& shoot(Quantity quantity, const Buffer& source, const Section& section, const Region& region);
@@ -24,8 +21,8 @@ private:
     Camera(const Pipeline& pipeline, const cl::Program& program);
 
     const Pipeline& pipeline_;
-    std::array<Kernel, 2> kernels_;
-    std::array<std::optional<Buffer>, 2> films_;
+    PerQuantity<Kernel> kernels_;
+    PerQuantity<std::optional<Buffer>> films_;
 };
 
 }  // namespace spinodal

@@ -3,9 +3,20 @@
 #include <array>
 #include <vector>
 
+#include "engine/fft/grid.hpp"
+
 namespace spinodal {
 
 enum class Quantity { field, power };
+inline constexpr std::array quantities{Quantity::field, Quantity::power};
+
+template <typename Value>
+struct PerQuantity {
+    std::array<Value, quantities.size()> values{};
+
+    Value& operator[](Quantity quantity) { return values.at(static_cast<std::size_t>(quantity)); }
+    const Value& operator[](Quantity quantity) const { return values.at(static_cast<std::size_t>(quantity)); }
+};
 
 /// A plane of the grid: the axis that it cuts and, for the field, at which point. For the spectrum it is the
 /// plane through k = 0. The remaining axes run to the right and downwards, in order.
@@ -14,6 +25,9 @@ struct Section {
     int depth = 0;
 
     std::array<int, 2> axes() const { return {normal == 0 ? 1 : 0, normal == 2 ? 1 : 2}; }
+    std::array<int, 2> points(const Grid& grid) const {
+        return {static_cast<int>(grid.size.at(axes()[0])), static_cast<int>(grid.size.at(axes()[1]))};
+    }
     bool operator==(const Section&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 namespace spinodal {
 
@@ -33,7 +34,14 @@ bool is_fused_size(const Size3& size) {
 
 std::optional<FusedShape> choose_fused_shape(const Device& device, const Size3& size, Precision precision) {
     if (!is_fused_size(size)) return std::nullopt;
-    const std::vector<FusedShape> candidates{{.tile_x = 2, .tile_y = 2}, {.tile_x = 2, .tile_y = 2, .split = true}};
+    // Measured on an H100 and on PoCL; the best comes first.
+    const bool single = precision == Precision::fp32;
+    const FusedShape plain{.tile_x = 4, .tile_y = single ? 4U : 2U, .fetch_early = single};
+    std::vector<FusedShape> candidates;
+    if (device.is_gpu && std::max(size[0], size[1]) <= 512) candidates.emplace_back(plain).values = 8;
+    if (single) candidates.push_back({.row_lines = 2, .column_lines = 2, .tile_x = 4, .tile_y = 4});
+    candidates.push_back(plain);
+    candidates.emplace_back(plain).split = true;
     for (const FusedShape& shape : candidates) {
         if (shape.fits(device, size, precision)) return shape;
     }

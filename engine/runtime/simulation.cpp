@@ -9,7 +9,7 @@
 #include "engine/fft/backends.hpp"
 #include "engine/fft/resample.hpp"
 #include "engine/runtime/setup.hpp"
-#include "engine/scenario/keys.hpp"
+#include "engine/scenario/writer.hpp"
 #include "engine/solver/initial.hpp"
 #include "engine/solver/stability.hpp"
 
@@ -71,6 +71,11 @@ void Simulation::restart(const Scenario& scenario) {
 }
 
 void Simulation::retune(const Scenario& scenario) {
+    const std::vector<Difference> changes = differences(scenario_, scenario);
+    if (std::none_of(changes.begin(), changes.end(), [](const auto& change) { return change.effect == Effect::live; })) {
+        scenario_ = scenario;  // An automatic step stays as it is.
+        return;
+    }
     shift_mean(scenario_, scenario);
     begin(scenario, clock_);
 }

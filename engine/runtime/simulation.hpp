@@ -45,6 +45,8 @@ public:
     const Buffer& field() const { return field_; }
     const Buffer& spectrum() const { return state_; }
 
+    double next_step() const { return clock_.dt(); }
+
     /// Whether the time is exactly an output time, or the end.
     bool at_output_time() const;
     bool at_end() const { return scenario_.end == clock_.time(); }

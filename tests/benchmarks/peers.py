@@ -30,8 +30,9 @@ DT = 0.1
 CASES = [(256, "single"), (256, "double"), (1024, "single"), (2048, "single"), (4096, "single"), (4096, "double")]
 
 Array = Any
-# Takes that many steps, waits for the device, and returns the spectrum.
-Stepper = Callable[[int], Array]
+Download = Callable[[], Array]
+# Takes that many steps and waits for the device. The result fetches the spectrum when called.
+Stepper = Callable[[int], Download]
 
 
 def with_cupy(spectrum: Array, keep: Array, gain: Array) -> Stepper:
@@ -40,7 +41,7 @@ def with_cupy(spectrum: Array, keep: Array, gain: Array) -> Stepper:
     slope = cupy.ElementwiseKernel("", "T u", "u = u * u * u - u", "slope")
     update = cupy.ElementwiseKernel("C df, T keep, T gain", "C u", "u = keep * u - gain * df", "update")
 
-    def advance(steps: int) -> Array:
+    def advance(steps: int) -> Download:
         for _ in range(steps):
             update(cupy.fft.rfft2(slope(cupy.fft.irfft2(state, norm="forward"))), keep, gain, state)
         cupy.cuda.Device().synchronize()
@@ -53,7 +54,7 @@ def with_torch(spectrum: Array, keep: Array, gain: Array) -> Stepper:
     state, keep, gain = (torch.tensor(table, device="cuda") for table in (spectrum, keep, gain / len(gain) ** 2))
     state /= len(gain) ** 2
 
-    def advance(steps: int) -> Array:
+    def advance(steps: int) -> Download:
         for _ in range(steps):
             u = torch.fft.irfft2(state, norm="forward")
             state.mul_(keep).addcmul_(gain, torch.fft.rfft2(torch.addcmul(u, u * u, u, value=-1)))
@@ -75,7 +76,7 @@ def with_jax(spectrum: Array, keep: Array, gain: Array) -> Stepper:
 
     compiled = jax.jit(loop, static_argnums=3)
 
-    def advance(steps: int) -> Array:
+    def advance(steps: int) -> Download:
         nonlocal state
         state = compiled(state, keep, gain, steps).block_until_ready()
         return lambda: np.asarray(state)

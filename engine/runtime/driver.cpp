@@ -1,0 +1,226 @@
+#include "engine/runtime/driver.hpp"
+
+#include "engine/compute/failure.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/solver/stability.hpp"
+
+namespace spinodal {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+/// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
+double frame_interval(const Device& device) {
+    return device.is_gpu ? 0.0145 : 0.033;
+}
+
+Driver::Clock::time_point after(Driver::Clock::time_point start, double seconds) {
+    return start + std::chrono::duration_cast<Driver::Clock::duration>(Seconds(seconds));
+}
+
+/// The differences that bear on the run from here on, as a Row holds them.
+std::string change_text(const Scenario& before, const Scenario& after, const Device& from, const Device& to) {
+    std::string text;
+    const auto add = [&](const std::string& name, const std::string& value) {
+        text += (text.empty() ? "" : "; ") + name + " = " + (value.empty() ? "default" : value);
+    };
+    for (const Difference& difference : differences(before, after)) {
+        if (difference.effect == Effect::live || difference.effect == Effect::rebuild) add(difference.path, difference.text);
+    }
+    if (from.number != to.number) add("device", to.name);
+    return text;
+}
+
+}  // namespace
+
+void Driver::request(Request request) {
+    request.restart |= wanted_ && wanted_->restart;
+    wanted_ = std::move(request);
+}
+
+void Driver::set_running(bool running) {
+    running_ = running;
+    rate_since_ = Clock::now();
+    rate_steps_ = 0;
+    stale_ = true;
+}
+
+void Driver::step() {
+    set_running(false);
+    ++steps_asked_;
+}
+
+void Driver::watch(const Watch& watch) {
+    watch_ = watch;
+    stale_ = true;
+}
+
+Capture Driver::capture(Quantity quantity) {
+    if (!run_) throw InputError("There is no field to export yet.");
+    return run_->capture(quantity, watch_.section);
+}
+
+std::optional<Driver::Clock::time_point> Driver::next_turn() const {
+    if (!wanted_ && !build_.valid() && !stale_ && !(run_ && running_)) return std::nullopt;
+    return after(last_turn_, run_ ? pacer_.interval() : 0.01);
+}
+
+Report Driver::turn() {
+    const double elapsed = Seconds(Clock::now() - last_turn_).count();
+    last_turn_ = Clock::now();
+    try {
+        reconcile();
+    } catch (const std::exception& error) {
+        fail(error, true);
+    }
+    try {
+        if (run_) {
+            const Simulation& simulation = run_->simulation();
+            const Sample before = simulation.sample();
+            if (running_ && !report_.restarted) {  // A run's first frame shows t = 0.
+                advance(pacer_.begin_frame(elapsed, simulation.next_step(), simulation.scenario().speed),
+                        after(last_turn_, 1.5 * pacer_.interval()));
+            }
+            advance(std::exchange(steps_asked_, 0), Clock::time_point::max());
+            if (!running_) record();
+            if (stale_) run_->publish(watch_, target_);
+            pacer_.end_frame(simulation.sample().step - before.step, simulation.sample().time - before.time,
+                             Seconds(Clock::now() - last_turn_).count());
+        }
+    } catch (const std::exception& error) {
+        fail(error, false);
+    }
+    steps_asked_ = 0;
+    stale_ = false;
+    measure_rate();
+    report_.status = status();
+    return std::exchange(report_, {});
+}
+
+void Driver::reconcile() {
+    std::unique_ptr<LiveRun> built;
+    if (build_.valid() && build_.wait_for(Seconds(0)) == std::future_status::ready) {
+        try {
+            built = build_.get();
+        } catch (const std::exception&) {
+            if (wanted_ && wanted_->generation == build_generation_) throw;  // Else it is wanted no more.
+        }
+    }
+    if (!wanted_) return;
+    if (devices_.empty()) devices_ = list_devices();
+    const Device device = choose_device(devices_, wanted_->device);
+
+    if (run_ && suits(*run_, device)) {
+        adopt(nullptr);
+    } else if (built && suits(*built, device)) {
+        adopt(std::move(built));
+    } else if (!build_.valid()) {
+        require_capable(device, wanted_->scenario);
+        std::shared_ptr<Context>& context = contexts_[device.number];
+        if (!context) context = target_.open(device);
+        build_generation_ = wanted_->generation;
+        build_ = std::async(std::launch::async, [context, scenario = wanted_->scenario] {
+            return std::make_unique<LiveRun>(context, scenario);
+        });
+    }
+}
+
+bool Driver::suits(LiveRun& run, const Device& device) const {
+    return run.device().number == device.number && !needs_rebuild(run.simulation().scenario(), wanted_->scenario);
+}
+
+/// Carries out the request, on a run that was built for it or else on the current one.
+void Driver::adopt(std::unique_ptr<LiveRun> built) {
+    const Scenario& scenario = wanted_->scenario;
+    LiveRun& next = built ? *built : *run_;
+    const bool restart = wanted_->restart || !run_ || run_->simulation().scenario().size.size() != scenario.size.size();
+    std::string change;
+    if (restart) {
+        if (!built || next.simulation().scenario() != scenario) next.simulation().restart(scenario);
+        report_.restarted = true;
+        report_.rows.clear();
+        recorded_step_ = -1;
+    } else {
+        change = change_text(run_->simulation().scenario(), scenario, run_->device(), next.device());
+        if (!change.empty()) record();
+        if (built) next.simulation().continue_from(run_->simulation());
+        next.simulation().retune(scenario);
+    }
+    if (built) {
+        run_ = std::move(built);
+        pacer_ = Pacer(frame_interval(run_->device()));
+    }
+    if (restart || !change.empty()) {
+        rows_.restart(run_->simulation().sample().step);
+        record(change);
+    }
+    settle();
+}
+
+void Driver::settle() {
+    generation_ = wanted_->generation;
+    wanted_.reset();
+    stale_ = true;
+}
+
+void Driver::advance(std::int64_t steps, Clock::time_point deadline) {
+    Simulation& simulation = run_->simulation();
+    const std::int64_t first = simulation.sample().step;
+    try {
+        while (simulation.sample().step < first + steps) {
+            stale_ = true;
+            if (rows_.advance(simulation, first + steps - simulation.sample().step)) record();
+            if (simulation.at_end()) {
+                running_ = false;
+                report_.reached_end = true;
+            }
+            if (simulation.at_end() || Clock::now() > deadline) break;
+        }
+    } catch (const BlowUp& error) {
+        fail(error, false);
+    }
+    rate_steps_ += simulation.sample().step - first;
+}
+
+/// Adds the current state's row, unless it has one and nothing has changed.
+void Driver::record(std::string change) {
+    const Sample& sample = run_->simulation().sample();
+    if (std::exchange(recorded_step_, sample.step) != sample.step || !change.empty()) {
+        report_.rows.push_back({sample, std::move(change)});
+    }
+}
+
+void Driver::measure_rate() {
+    const double seconds = Seconds(Clock::now() - rate_since_).count();
+    if (running_ && run_ && (seconds < 0.5 || rate_steps_ == 0)) return;
+    rate_ = running_ ? static_cast<double>(rate_steps_) / seconds : 0;
+    rate_since_ = Clock::now();
+    rate_steps_ = 0;
+}
+
+void Driver::fail(const std::exception& error, bool refusal) {
+    const auto* of_key = dynamic_cast<const KeyError*>(&error);
+    report_.problem = {explain(error), of_key != nullptr ? of_key->key() : "", refusal};
+    if (refusal) {
+        settle();
+    } else {
+        running_ = false;
+    }
+}
+
+Status Driver::status() const {
+    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
+    if (!run_) return status;
+    const Simulation& simulation = run_->simulation();
+    status.run = {simulation.scenario(),
+                  simulation.resolved(),
+                  run_->device(),
+                  simulation.sample(),
+                  simulation.structure(),
+                  fastest_wavenumber(simulation.model(), simulation.sample().mean),
+                  simulation.warning()};
+    return status;
+}
+
+}  // namespace spinodal

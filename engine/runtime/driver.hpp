@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <future>
+#include <map>
+
+#include "engine/runtime/live_run.hpp"
+#include "engine/runtime/pacer.hpp"
+#include "engine/runtime/report.hpp"
+#include "engine/runtime/row_schedule.hpp"
+
+namespace spinodal {
+
+/// What the engine's thread does: brings its run into line with the latest request, steps it, and publishes
+/// frames. Kernels are built aside, while the old run goes on. No error leaves it but as a Problem.
+class Driver {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    explicit Driver(FrameTarget& target) : target_(target) {}
+
+    void request(Request request);
+    void set_running(bool running);
+    void step();
+    void watch(const Watch& watch);
+    Capture capture(Quantity quantity);
+
+    /// When turn() next has something to do, if ever.
+    std::optional<Clock::time_point> next_turn() const;
+
+    /// Does one frame's work.
+    Report turn();
+
+private:
+    void reconcile();
+    bool suits(LiveRun& run, const Device& device) const;
+    void adopt(std::unique_ptr<LiveRun> built);
+    void settle();
+    void advance(std::int64_t steps, Clock::time_point deadline);
+    void record(std::string change = {});
+    void measure_rate();
+    void fail(const std::exception& error, bool refusal);
+    Status status() const;
+
+    FrameTarget& target_;
+    std::vector<Device> devices_;
+    std::map<int, std::shared_ptr<Context>> contexts_;
+    std::optional<Request> wanted_;
+    std::uint64_t generation_ = 0;
+    std::future<std::unique_ptr<LiveRun>> build_;
+    std::uint64_t build_generation_ = 0;
+
+    std::unique_ptr<LiveRun> run_;
+    RowSchedule rows_;
+    std::int64_t recorded_step_ = -1;
+    Pacer pacer_;
+    Watch watch_;
+    bool running_ = true;
+    std::int64_t steps_asked_ = 0;
+    bool stale_ = false;  ///< The window has not seen the latest state.
+    Clock::time_point last_turn_;
+
+    Clock::time_point rate_since_;
+    std::int64_t rate_steps_ = 0;
+    double rate_ = 0;
+    Report report_;
+};
+
+}  // namespace spinodal

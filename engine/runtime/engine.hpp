@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <future>
+#include <thread>
+
+#include "engine/runtime/frame.hpp"
+#include "engine/runtime/report.hpp"
+
+namespace spinodal {
+
+class Driver;
+
+/// The thread that runs a simulation for the window. No call waits for it: commands apply between steps,
+/// pictures go to the frame target, and everything else comes back in reports.
+class Engine {
+public:
+    /// `notify` is called on the engine's thread when a report has come to be waiting.
+    Engine(FrameTarget& target, std::function<void()> notify);
+
+    void request(Request request);
+    void set_running(bool running);
+    /// Pauses, and takes one step.
+    void step();
+    void watch(const Watch& watch);
+    std::future<Capture> capture(Quantity quantity);
+
+    std::optional<Report> take_report();
+
+private:
+    using Command = std::function<void(Driver&)>;
+
+    void post(Command command);
+    void serve(const std::stop_token& stop, FrameTarget& target);
+    void deliver(Report report);
+
+    std::function<void()> notify_;
+    std::mutex mutex_;
+    std::condition_variable_any posted_;
+    std::vector<Command> commands_;
+    std::optional<Report> report_;
+    std::jthread thread_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/analysis/sample.hpp"
+#include "engine/analysis/section.hpp"
+#include "engine/fft/grid.hpp"
+
+namespace spinodal {
+
+class Buffer;
+class Context;
+class Pipeline;
+struct Device;
+
+/// What a view shows of a section, in fractions of its sides: point i of n covers [i/n, (i + 1)/n).
+/// It may reach beyond 0 and 1, where the section repeats.
+struct Viewport {
+    std::array<double, 2> start{0, 0};
+    std::array<double, 2> extent{1, 1};
+    std::array<int, 2> pixels{0, 0};  ///< On the screen; none while the view is hidden.
+
+    /// The grid points behind it, at no more than the screen's resolution.
+    Region region(std::array<int, 2> points) const;
+    bool operator==(const Viewport&) const = default;
+};
+
+/// A grid point of a section under the mouse.
+struct Cursor {
+    Quantity quantity = Quantity::field;
+    std::array<int, 2> point{0, 0};
+
+    bool operator==(const Cursor&) const = default;
+};
+
+/// What the window wants to see. It need not know the grid: whatever lies outside is brought in.
+struct Watch {
+    Section section;
+    PerQuantity<Viewport> viewports;
+    std::optional<Cursor> cursor;
+};
+
+/// What a frame's pictures show.
+struct Caption {
+    Grid grid;
+    Section section;
+    PerQuantity<Region> regions;
+    std::string field;
+    Sample sample;
+    double peak = 0;  ///< The largest S of a mode.
+    std::optional<Cursor> cursor;
+    double cursor_value = 0;
+};
+
+/// A whole section at the grid's resolution, for an export.
+struct Capture {
+    Caption caption;
+    Picture picture;
+};
+
+/// Where the engine's pictures go. Only the engine's thread calls it.
+class FrameTarget {
+public:
+    virtual ~FrameTarget() = default;
+
+    /// A context whose pictures it can take.
+    virtual std::shared_ptr<Context> open(const Device& device) = 0;
+
+    /// Each film holds the floats of its region, or is null for a hidden view.
+    virtual void publish(const Pipeline& pipeline, const Caption& caption, const PerQuantity<const Buffer*>& films) = 0;
+
+    /// The thread is about to end.
+    virtual void close() = 0;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,52 @@
+#include "engine/runtime/history.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace spinodal {
+
+void History::clear() {
+    rows_.clear();
+    changes_.clear();
+}
+
+void History::add(Row row) {
+    if (rows_.size() >= capacity_) halve();
+    if (!row.change.empty()) changes_.push_back(rows_.size());
+    rows_.push_back(std::move(row));
+}
+
+std::vector<std::size_t> History::outline(std::span<const double> column_starts) const {
+    const auto first_from = [&](double time) -> std::size_t {
+        return std::partition_point(rows_.begin(), rows_.end(), [&](const Row& row) { return row.sample.time < time; }) -
+               rows_.begin();
+    };
+    std::vector<std::size_t> places;
+    const auto add = [&](std::size_t place) {
+        if (places.empty() || place > places.back()) places.push_back(place);
+    };
+    for (std::size_t column = 0; column < column_starts.size(); ++column) {
+        const std::size_t first = first_from(column_starts[column]);
+        const std::size_t end = column + 1 < column_starts.size() ? first_from(column_starts[column + 1]) : rows_.size();
+        if (first >= end) continue;
+        add(first);
+        const auto later = std::lower_bound(changes_.begin(), changes_.end(), end);
+        if (later != changes_.begin() && *std::prev(later) > first) {
+            add(*std::prev(later) - 1);
+            add(*std::prev(later));
+        }
+        add(end - 1);
+    }
+    return places;
+}
+
+void History::halve() {
+    const bool keep_changes = changes_.size() < capacity_ / 2;
+    std::vector<Row> all = std::exchange(rows_, {});
+    changes_.clear();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (i % 2 == 0 || (keep_changes && !all[i].change.empty())) add(std::move(all[i]));
+    }
+}
+
+}  // namespace spinodal

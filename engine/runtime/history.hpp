@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "engine/analysis/sample.hpp"
+
+namespace spinodal {
+
+/// The rows of a live run, in order of time, in bounded memory.
+class History {
+public:
+    explicit History(std::size_t capacity = 500'000) : capacity_(capacity) {}
+
+    void clear();
+
+    /// When full, it drops every second row. It keeps the changes, unless they fill half of it.
+    void add(Row row);
+
+    const std::vector<Row>& rows() const { return rows_; }
+    /// The places of the rows that record a change.
+    const std::vector<std::size_t>& changes() const { return changes_; }
+
+    /// The places of enough rows to draw a curve whose pixel columns start at these times: the first and
+    /// last row of each column, and the last change in it with the row before. It takes no longer for a long
+    /// history than for a short one.
+    std::vector<std::size_t> outline(std::span<const double> column_starts) const;
+
+private:
+    void halve();
+
+    std::size_t capacity_;
+    std::vector<Row> rows_;
+    std::vector<std::size_t> changes_;
+};
+
+}  // namespace spinodal

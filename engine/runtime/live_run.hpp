@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/analysis/camera.hpp"
+#include "engine/runtime/frame.hpp"
+#include "engine/runtime/simulation.hpp"
+
+namespace spinodal {
+
+/// A simulation with the camera that watches it. Making one builds every kernel that it will need.
+class LiveRun {
+public:
+    LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario);
+
+    Simulation& simulation() { return simulation_; }
+    const Device& device() const { return simulation_.pipeline().context().device(); }
+
+    void publish(const Watch& watch, FrameTarget& target);
+    Capture capture(Quantity quantity, const Section& section);
+
+private:
+    Caption caption(Section section) const;
+    const Buffer& source(Quantity quantity) const;
+
+    Simulation simulation_;
+    Camera camera_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/analysis/sample.hpp"
+#include "engine/compute/device.hpp"
+#include "engine/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// What the window wants the engine to run.
+struct Request {
+    std::uint64_t generation = 0;  ///< Rises with each request.
+    Scenario scenario;
+    std::optional<int> device;
+    bool restart = false;  ///< From t = 0, rather than with the current field.
+};
+
+/// The run that the engine holds.
+struct RunState {
+    Scenario scenario;
+    Scenario resolved;  ///< With every automatic choice filled in.
+    Device device;
+    Sample sample;
+    StructureFactor structure;
+    std::optional<double> fastest_wavenumber;
+    std::string warning;
+};
+
+struct Status {
+    std::uint64_t generation = 0;  ///< The latest request that was carried out or refused.
+    std::vector<Device> devices;
+    std::optional<RunState> run;
+    bool running = true;
+    bool building = false;
+    double steps_per_second = 0;
+};
+
+struct Problem {
+    std::string message;
+    std::string key;       ///< The key at fault, if there is one.
+    bool refusal = false;  ///< A request was not carried out, and the run is as it was.
+};
+
+/// The engine's latest status, and all that has happened since the last report was taken.
+struct Report {
+    Status status;
+    bool restarted = false;  ///< The rows begin a new run.
+    std::vector<Row> rows;
+    bool reached_end = false;
+    std::optional<Problem> problem;
+
+    /// Adds a later report.
+    void absorb(Report later) {
+        status = std::move(later.status);
+        if (later.restarted) rows.clear();
+        restarted |= later.restarted;
+        rows.insert(rows.end(), std::make_move_iterator(later.rows.begin()), std::make_move_iterator(later.rows.end()));
+        reached_end |= later.reached_end;
+        if (later.problem) problem = std::move(later.problem);
+    }
+};
+
+}  // namespace spinodal
