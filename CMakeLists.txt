@@ -17,7 +17,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   add_compile_options(-Wno-restrict)  # GCC 12 misreports "text" + std::string.
 endif()
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Charts Svg Concurrent)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Charts Svg)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -28,7 +28,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 add_subdirectory(resources)
 add_subdirectory(engine)
-#add_subdirectory(ui)
+add_subdirectory(ui)
 add_subdirectory(app)
 if(BUILD_TESTING)
   enable_testing()

@@ -1,2 +1,42 @@
+#include <fmt/core.h>
+
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QJsonObject>
+
 #include "app/commands.hpp"
-namespace spinodal { void window_command(const Options&) {} }
+#include "engine/io/files.hpp"
+#include "engine/scenario/presets.hpp"
+#include "engine/scenario/reader.hpp"
+#include "ui/application.hpp"
+#include "ui/main_window.hpp"
+#include "ui/measurement.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+
+void window_command(const Options& options) {
+    QElapsedTimer launched;
+    launched.start();
+    const Scenario scenario = load_scenario(options.file.empty() ? default_preset : options.file, options.overrides);
+    if (options.device) choose_device(list_devices(), options.device);
+
+    const Application application;
+    QCoreApplication::setApplicationVersion(SPINODAL_VERSION);
+    Session session(options.device, !options.copy_textures);
+    const QFileInfo file(qt(options.file));
+    session.open(scenario, file.isFile() ? file.absoluteFilePath() : QString());
+    MainWindow window(session);
+    window.show();
+    if (!options.measure_seconds && options.screenshot.empty()) {
+        QApplication::exec();
+        return;
+    }
+
+    const QJsonObject rates = measure_window(session, window.field_view(), launched, options.measure_seconds.value_or(2));
+    if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
+    if (!options.screenshot.empty()) write_png(options.screenshot, window.grab().toImage());
+}
+
+}  // namespace spinodal

@@ -16,6 +16,7 @@ struct PerQuantity {
 
     Value& operator[](Quantity quantity) { return values.at(static_cast<std::size_t>(quantity)); }
     const Value& operator[](Quantity quantity) const { return values.at(static_cast<std::size_t>(quantity)); }
+    bool operator==(const PerQuantity&) const = default;
 };
 
 /// A plane of the grid: the axis that it cuts and, for the field, at which point. For the spectrum it is the

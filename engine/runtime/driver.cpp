@@ -200,8 +200,7 @@ void Driver::measure_rate() {
 }
 
 void Driver::fail(const std::exception& error, bool refusal) {
-    const auto* of_key = dynamic_cast<const KeyError*>(&error);
-    report_.problem = {explain(error), of_key != nullptr ? of_key->key() : "", refusal};
+    report_.problem = {explain(error), refusal};
     if (refusal) {
         settle();
     } else {

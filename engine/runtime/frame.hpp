@@ -38,6 +38,8 @@ struct Watch {
     Section section;
     PerQuantity<Viewport> viewports;
     std::optional<Cursor> cursor;
+
+    bool operator==(const Watch&) const = default;
 };
 
 /// What a frame's pictures show.

@@ -36,7 +36,6 @@ struct Status {
 
 struct Problem {
     std::string message;
-    std::string key;       ///< The key at fault, if there is one.
     bool refusal = false;  ///< A request was not carried out, and the run is as it was.
 };
 

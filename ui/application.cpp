@@ -1,0 +1,46 @@
+#include "ui/application.hpp"
+
+#include <QIcon>
+#include <QSurfaceFormat>
+#include <array>
+#include <clocale>
+
+#include "engine/error.hpp"
+#include "ui/widgets/icons.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Does what must come before QApplication, and returns its argument count.
+int& prepare() {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        throw InputError("There is no display for the window. `spinodal run FILE --out DIR` works without one.");
+    }
+    QSurfaceFormat format;
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setVersion(3, 2);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);  // The engine's textures serve every view.
+    static int count = 1;
+    return count;
+}
+
+char** program_name() {
+    static std::string name = "spinodal";
+    static std::array<char*, 2> list{name.data(), nullptr};
+    return list.data();
+}
+
+}  // namespace
+
+Application::Application() : QApplication(prepare(), program_name()) {
+    std::setlocale(LC_NUMERIC, "C");  // Qt has just taken the user's, and a decimal comma breaks OpenCL compilers.
+    setOrganizationName("spinodal");
+    setApplicationName("spinodal");
+    setApplicationDisplayName("Spinodal");
+    setWindowIcon(icon("spinodal"));
+}
+
+}  // namespace spinodal

@@ -1,0 +1,226 @@
+#include "ui/main_window.hpp"
+
+#include <QCoreApplication>
+#include <QDragEnterEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include "ui/export_menu.hpp"
+#include "ui/notices.hpp"
+#include "ui/panels/fft_panel.hpp"
+#include "ui/panels/key_editor.hpp"
+#include "ui/panels/simulation_panel.hpp"
+#include "ui/plots/energy_pane.hpp"
+#include "ui/plots/structure_pane.hpp"
+#include "ui/scenario_files.hpp"
+#include "ui/session.hpp"
+#include "ui/status_bar.hpp"
+#include "ui/views/field_page.hpp"
+#include "ui/views/section_view.hpp"
+#include "ui/views/spectrum_pane.hpp"
+#include "ui/widgets/banner.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+QAction* add_command(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut, const std::function<void()>& act) {
+    QAction* action = menu->addAction(text, shortcut, menu, act);
+    action->setObjectName(name);
+    return action;
+}
+
+void add_menu_button(QToolBar* bar, QMenu* menu, const char* icon_name) {
+    auto* button = new QToolButton;
+    button->setText(menu->title().remove('&'));
+    button->setIcon(icon(icon_name));
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    bar->addWidget(button);
+}
+
+QString dropped_file(const QMimeData& data) {
+    return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Session& session)
+    : session_(session),
+      banner_(new Banner),
+      field_(new FieldPage(session)),
+      spectrum_(new SpectrumPane(session)),
+      structure_(new StructurePane(session)),
+      energy_(new EnergyPane(session)),
+      files_(new ScenarioFiles(session, this)),
+      exports_(new ExportMenu(session, this)),
+      tools_(addToolBar("Toolbar")) {
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(banner_);
+    column->addWidget(field_, 1);
+    setStatusBar(new StatusBar(session));
+    setAcceptDrops(true);
+    tools_->setObjectName("toolbar");
+    tools_->setMovable(false);
+    tools_->setIconSize({16, 16});
+    tools_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+
+    arrange_docks();
+    add_run_menu();
+    add_file_menu();
+    add_view_menu();
+    add_help_menu();
+
+    announce_run(session, *banner_);
+    for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {
+        connect(view, &SectionView::pointed, this, [this](const QString& reading) { statusBar()->showMessage(reading); });
+    }
+    connect(&session, &Session::scenario_changed, this, &MainWindow::show_title);
+    show_title();
+
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    first_layout_ = saveState();
+    const QSettings settings;
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    restoreState(settings.value("window/layout").toByteArray());
+    field_->view().setFocus();
+}
+
+SectionView& MainWindow::field_view() const {
+    return field_->view();
+}
+
+void MainWindow::arrange_docks() {
+    auto* simulation = new Pane("simulation", "Simulation");
+    simulation->setWidget(new SimulationPanel(session_));
+    auto* fft = new Pane("fft", "Grid and FFT");
+    fft->setWidget(new FftPanel(session_));
+    addDockWidget(Qt::LeftDockWidgetArea, simulation);
+    tabifyDockWidget(simulation, fft);
+    simulation->raise();
+    const QList<QDockWidget*> right{spectrum_, structure_, energy_};
+    for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
+    resizeDocks(right, {300, 240, 240}, Qt::Vertical);
+    resizeDocks({simulation, spectrum_}, {simulation->widget()->sizeHint().width(), spectrum_->widget()->sizeHint().width()}, Qt::Horizontal);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    setDockNestingEnabled(true);
+}
+
+void MainWindow::add_file_menu() {
+    auto* menu = new QMenu("&File", this);
+    menuBar()->insertMenu(menuBar()->actions().front(), menu);
+    add_command(menu, "open", "&Open…", QKeySequence::Open, [this] { files_->ask_and_open(); });
+    menu->addMenu(files_->recent());
+    menu->addMenu(files_->presets());
+    menu->addSeparator();
+    add_command(menu, "save", "&Save", QKeySequence::Save, [this] { files_->save(); });
+    add_command(menu, "save_as", "Save &as…", QKeySequence("Ctrl+Shift+S"), [this] { files_->save_as(); });
+    menu->addMenu(exports_);
+    menu->addSeparator();
+    add_command(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
+
+    exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"));
+    exports_->add_pictures("spectrum", "Spectrum", spectrum_->view());
+    exports_->addSeparator();
+    exports_->add_chart("energy", "Energy", *energy_);
+    exports_->add_chart("structure", "Structure factor", *structure_);
+    exports_->addSeparator();
+    exports_->add_tables();
+    tools_->addSeparator();
+    add_menu_button(tools_, files_->presets(), "presets");
+    add_menu_button(tools_, exports_, "export");
+
+    const auto confirm = [this](const QString& path) { statusBar()->showMessage("Saved " + path, 6000); };
+    connect(files_, &ScenarioFiles::written, this, confirm);
+    connect(exports_, &ExportMenu::written, this, confirm);
+    connect(files_, &ScenarioFiles::failed, banner_, &Banner::show_error);
+    connect(exports_, &ExportMenu::failed, banner_, &Banner::show_error);
+}
+
+void MainWindow::add_run_menu() {
+    QMenu* menu = menuBar()->addMenu("&Run");
+    QAction* run = add_command(menu, "run", "Pause", Qt::Key_Space, [this] { session_.set_running(!session_.status().running); });
+    QAction* step = add_command(menu, "step", "Step", Qt::Key_Period, [this] { session_.step(); });
+    QAction* reset = add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] { session_.reset(); });
+    run->setIcon(icon("pause"));
+    run->setToolTip("Run or pause (Space)");
+    step->setIcon(icon("step"));
+    step->setToolTip("Pause, and take one step (.)");
+    reset->setIcon(icon("reset"));
+    reset->setToolTip("Go back to t = 0, with the current settings (Ctrl+R)");
+    connect(&session_, &Session::progressed, this, [this, run] {
+        const bool running = session_.status().running;
+        if (running == (run->text() == "Pause")) return;
+        run->setText(running ? "Pause" : "Run");
+        run->setIcon(icon(running ? "pause" : "run"));
+    });
+
+    tools_->addActions(menu->actions());
+    tools_->widgetForAction(run)->setMinimumWidth(tools_->widgetForAction(run)->sizeHint().width());
+    tools_->addSeparator();
+    KeyEditor* speed = make_key_editor(session_, "view.speed");
+    speed->setFixedWidth(fontMetrics().averageCharWidth() * 34);
+    speed->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Maximum);
+    tools_->addWidget(plain_label("  Speed limit  "));
+    tools_->addWidget(speed);
+    tools_->addWidget(plain_label("  time per second  "));
+}
+
+void MainWindow::add_view_menu() {
+    QMenu* menu = menuBar()->addMenu("&View");
+    const auto view = [this]() -> SectionView& { return spectrum_->view().hasFocus() ? spectrum_->view() : field_->view(); };
+    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [view] { view().zoom_by(2); })
+        ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
+    add_command(menu, "zoom_out", "Zoom &out", QKeySequence::ZoomOut, [view] { view().zoom_by(0.5); });
+    add_command(menu, "fit", "&Fit", QKeySequence("Ctrl+0"), [view] { view().fit(); });
+    add_command(menu, "full_screen", "F&ull screen", Qt::Key_F11, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    menu->addSeparator();
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());
+    add_command(menu, "first_layout", "Reset the &layout", {}, [this] { restoreState(first_layout_); });
+}
+
+void MainWindow::add_help_menu() {
+    add_command(menuBar()->addMenu("&Help"), "about", "&About Spinodal", {}, [this] {
+        QMessageBox::about(this, "About Spinodal",
+                           "<h3>Spinodal " + QCoreApplication::applicationVersion() + "</h3>"
+                           "<p>Phase separation, live on any GPU.</p>"
+                           "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
+                           "<p>Free software under the GNU GPL, version 3 or later.</p>");
+    });
+}
+
+void MainWindow::show_title() {
+    QString title = session_.path().isEmpty() ? qt(session_.scenario().title) : QFileInfo(session_.path()).fileName();
+    setWindowTitle(title.replace("[*]", "[*][*]") + "[*]");
+    setWindowModified(session_.is_modified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings settings;
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/layout", saveState());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!dropped_file(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    files_->open(dropped_file(*event->mimeData()));
+}
+
+}  // namespace spinodal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QMainWindow>
+
+namespace spinodal {
+
+class Banner;
+class ChartPane;
+class ExportMenu;
+class FieldPage;
+class ScenarioFiles;
+class SectionView;
+class Session;
+class SpectrumPane;
+
+/// Lays out the views and panels of a session, and wires them to menus and shortcuts.
+class MainWindow : public QMainWindow {
+public:
+    /// The session has a scenario open, and outlives the window.
+    explicit MainWindow(Session& session);
+
+    SectionView& field_view() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void arrange_docks();
+    void add_file_menu();
+    void add_run_menu();
+    void add_view_menu();
+    void add_help_menu();
+    void show_title();
+
+    Session& session_;
+    Banner* banner_;
+    FieldPage* field_;
+    SpectrumPane* spectrum_;
+    ChartPane* structure_;
+    ChartPane* energy_;
+    ScenarioFiles* files_;
+    ExportMenu* exports_;
+    QToolBar* tools_;
+    QByteArray first_layout_;
+};
+
+}  // namespace spinodal

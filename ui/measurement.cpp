@@ -1,0 +1,46 @@
+#include "ui/measurement.hpp"
+
+#include <QEventLoop>
+
+#include "ui/session.hpp"
+#include "ui/views/canvas.hpp"
+#include "ui/views/section_view.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+
+QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched, double seconds) {
+    QEventLoop loop;
+    std::optional<Problem> problem;
+    QObject::connect(&session, &Session::failed, &loop, [&](const Problem& reported) {
+        problem = reported;
+        loop.quit();
+    });
+    const auto wait = [&] {
+        loop.exec();
+        if (problem) throw InputError(problem->message);
+    };
+    const auto now = [&] { return static_cast<double>(launched.nsecsElapsed()) * 1e-9; };
+
+    const auto first_frame = QObject::connect(&session, &Session::frame_arrived, &loop, &QEventLoop::quit);
+    wait();
+    QObject::disconnect(first_frame);
+    if (!session.status().run) throw std::runtime_error("The window was closed before its first frame.");
+    const double start = now();
+    const std::int64_t frames = view.canvas().frames_drawn();
+    const std::int64_t steps = session.status().run->sample.step;
+
+    QTimer::singleShot(qRound(seconds * 1000), Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    wait();
+    const double elapsed = now() - start;
+    const RunState& run = *session.status().run;
+    return {{"seconds_to_first_frame", start},
+            {"seconds", elapsed},
+            {"frames_per_second", static_cast<double>(view.canvas().frames_drawn() - frames) / elapsed},
+            {"steps_per_second", static_cast<double>(run.sample.step - steps) / elapsed},
+            {"textures", session.frame().shared ? "shared" : "copied"},
+            {"device", qt(run.device.name)},
+            {"backend", qt(run.resolved.backend)}};
+}
+
+}  // namespace spinodal

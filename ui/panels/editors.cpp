@@ -1,0 +1,222 @@
+// The kinds of KeyEditor.
+
+#include <QAbstractTextDocumentLayout>
+#include <QComboBox>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QSlider>
+#include <QTextEdit>
+#include <QToolButton>
+#include <cmath>
+
+#include "engine/scenario/writer.hpp"
+#include "ui/panels/key_editor.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+#include "ui/widgets/ticks.hpp"
+
+namespace spinodal {
+namespace {
+
+class ChoiceEditor : public KeyEditor {
+public:
+    ChoiceEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        for (const std::string& choice : key.choices) box_->addItem(qt(choice));
+        add_input(box_, 1);
+        connect(box_, &QComboBox::textActivated, this, &ChoiceEditor::commit);
+    }
+
+private:
+    void show_key(const Key& key) override { box_->setCurrentText(qt(key_text(key))); }
+
+    QComboBox* box_ = new QComboBox;
+};
+
+/// A line of text. Left empty, an optional key shows what was chosen for it.
+class LineEditor : public KeyEditor {
+public:
+    LineEditor(Session& session, const Key& key, QWidget* before = nullptr) : KeyEditor(session, key) {
+        if (before != nullptr) add_part(before, 1);
+        add_input(line_, before != nullptr ? 0 : 1);
+        connect(line_, &QLineEdit::editingFinished, this, [this] { commit(typed()); });
+        if (std::holds_alternative<std::optional<double>*>(key.slot)) {
+            connect(&session, &Session::progressed, this, &LineEditor::show_automatic_value);
+        }
+    }
+
+protected:
+    QLineEdit& line() const { return *line_; }
+    virtual QString typed() const { return line_->text(); }
+
+    void show_key(const Key& key) override { show_text(qt(key_text(key))); }
+    void show_text(const QString& text) {
+        if (text == line_->text()) return;
+        line_->setText(text);
+        line_->setCursorPosition(0);
+    }
+
+private:
+    void show_automatic_value() {
+        if (!session().status().run || !line_->text().isEmpty()) return;
+        Scenario resolved = session().status().run->resolved;
+        const std::optional<double> value = *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
+        line_->setPlaceholderText(value ? QString("auto: %1").arg(*value, 0, 'g', 4) : "none");
+    }
+
+    QLineEdit* line_ = new QLineEdit;
+};
+
+/// One number per axis, as "256 × 128". The grid's size can also be halved and doubled.
+class AxesEditor : public LineEditor {
+public:
+    AxesEditor(Session& session, const Key& key) : LineEditor(session, key) {
+        if (key.path != "grid.size") return;
+        add_button("÷2", "Half as many points along each axis.", 0.5);
+        add_button("×2", "Twice as many points along each axis.", 2);
+    }
+
+private:
+    void add_button(const QString& label, const QString& help, double factor) {
+        auto* button = new QToolButton;
+        button->setObjectName(qt(path()) + label);
+        button->setText(label);
+        button->setToolTip(help);
+        add_part(button, 0);
+        connect(button, &QToolButton::clicked, this, [this, factor] {
+            QStringList points;
+            for (const std::int64_t n : session().scenario().size) points << QString::number(qRound64(static_cast<double>(n) * factor));
+            commit('[' + points.join(',') + ']');
+        });
+    }
+
+    QString typed() const override {
+        return '[' + line().text().split(QRegularExpression(R"((,\s|[][\s×xX*;])+)"), Qt::SkipEmptyParts).join(',') + ']';
+    }
+    void show_key(const Key& key) override { show_text(qt(key_text(key)).remove('[').remove(']').replace(", ", " × ")); }
+};
+
+/// A slider beside a number box.
+class SliderEditor : public LineEditor {
+protected:
+    SliderEditor(Session& session, const Key& key, QSlider* slider = new QSlider(Qt::Horizontal))
+        : LineEditor(session, key, slider), slider_(slider) {
+        slider->setObjectName(qt(key.path + ".slider"));
+        line().setFixedWidth(fontMetrics().horizontalAdvance("-0.000000"));
+        connect(slider, &QSlider::valueChanged, this, [this](int notch) { commit(text_at(notch)); });
+    }
+
+    virtual QString text_at(int notch) const = 0;
+
+    void show_notch(int notch, int least, int most) {
+        const QSignalBlocker quiet(slider_);
+        slider_->setRange(least, most);
+        slider_->setPageStep(std::max(1, (most - least) / 10));
+        slider_->setValue(notch);
+    }
+
+private:
+    QSlider* slider_;
+};
+
+/// The slider spans the parameter's min and max, or else 0 to twice its value, and widens to take a typed
+/// value. Its notches are round numbers.
+class ParameterEditor : public SliderEditor {
+public:
+    ParameterEditor(Session& session, const Key& key) : SliderEditor(session, key) {
+        connect(&session, &Session::opened, this, [this] { ends_.reset(); });
+    }
+
+private:
+    QString text_at(int notch) const override { return QString::number(std::clamp(first_ + notch * step_, ends_->low, ends_->high), 'g', 12); }
+
+    void show_key(const Key& key) override {
+        SliderEditor::show_key(key);
+        const Parameter& parameter = *std::get<Parameter*>(key.slot);
+        const double value = parameter.value;
+        const double reach = value == 0 ? 1 : std::abs(value);
+        if (!ends_) ends_ = {parameter.min.value_or(value - reach), parameter.max.value_or(value + reach)};
+        ends_ = {std::min(ends_->low, value), std::max(ends_->high, value)};
+        if (!(ends_->width() > 0)) ends_->high = value + reach;
+        step_ = tick_step(*ends_, 400);
+        // Counted from 0 where that is near, so that 0 itself is exact.
+        first_ = ends_->low <= 0 && ends_->high >= 0 ? 0 : std::floor(ends_->low / step_) * step_;
+        const auto notch = [&](double at) { return (at - first_) / step_; };
+        show_notch(qRound(notch(value)), qFloor(notch(ends_->low) + 1e-6), qCeil(notch(ends_->high) - 1e-6));
+    }
+
+    std::optional<Range> ends_;
+    double first_ = 0;
+    double step_ = 1;
+};
+
+/// Ten notches to a decade, and no limit at the right end.
+class SpeedEditor : public SliderEditor {
+public:
+    SpeedEditor(Session& session, const Key& key) : SliderEditor(session, key) {}
+
+private:
+    static constexpr int unlimited = 51;
+
+    QString text_at(int notch) const override {
+        return notch == unlimited ? "" : QString::number(QString::number(std::pow(10, notch / 10.0), 'g', 2).toDouble());
+    }
+
+    void show_key(const Key& key) override {
+        SliderEditor::show_key(key);
+        const std::optional<double> speed = *std::get<std::optional<double>*>(key.slot);
+        show_notch(speed ? std::min(qRound(10 * std::log10(*speed)), unlimited - 1) : unlimited, -20, unlimited);
+    }
+};
+
+/// A formula in a box that grows to show all of it.
+class FormulaEditor : public KeyEditor {
+public:
+    FormulaEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        box_->setAcceptRichText(false);
+        box_->setAcceptDrops(false);
+        box_->setTabChangesFocus(true);
+        box_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        add_input(box_, 1);
+        connect(box_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, [this](QSizeF size) {
+            box_->setFixedHeight(std::min(qCeil(size.height()), 8 * fontMetrics().height()) + 2 * box_->frameWidth());
+        });
+    }
+
+private:
+    void show_key(const Key& key) override {
+        if (const QString text = qt(key_text(key)); text != box_->toPlainText()) box_->setPlainText(text);
+    }
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        const int pressed = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+        const bool entered = pressed == Qt::Key_Return || pressed == Qt::Key_Enter;
+        if (entered || (event->type() == QEvent::FocusOut && box_->document()->isModified())) {
+            box_->document()->setModified(false);
+            commit(box_->toPlainText());
+        }
+        return entered || KeyEditor::eventFilter(watched, event);
+    }
+
+    QTextEdit* box_ = new QTextEdit;
+};
+
+KeyEditor* editor_for(Session& session, const Key& key) {
+    if (!key.choices.empty()) return new ChoiceEditor(session, key);
+    if (std::holds_alternative<Parameter*>(key.slot)) return new ParameterEditor(session, key);
+    if (key.path == "view.speed") return new SpeedEditor(session, key);
+    if (key.path.starts_with("grid.")) return new AxesEditor(session, key);
+    if (key.formula && key.effect != Effect::live) return new FormulaEditor(session, key);
+    return new LineEditor(session, key);
+}
+
+}  // namespace
+
+KeyEditor* make_key_editor(Session& session, const std::string& path) {
+    Scenario scenario = session.scenario();
+    KeyEditor* editor = editor_for(session, find_key(scenario, path));
+    editor->refresh();
+    return editor;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QWidget>
+
+#include "engine/scenario/keys.hpp"
+
+class QHBoxLayout;
+class QLabel;
+
+namespace spinodal {
+
+class Session;
+
+/// The control of one scenario key, with its error beneath it. The part that takes input has the key's path
+/// as its object name.
+class KeyEditor : public QWidget {
+public:
+    /// Shows the scenario's value, unless a refused text is waiting to be mended.
+    void refresh();
+
+protected:
+    KeyEditor(Session& session, const Key& key);
+
+    virtual void show_key(const Key& key) = 0;
+
+    /// Adds the part that takes input, or another one.
+    void add_input(QWidget* input, int stretch);
+    void add_part(QWidget* part, int stretch);
+
+    void commit(const QString& text);
+    void clear_error();
+    Session& session() const { return session_; }
+    const std::string& path() const { return path_; }
+
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void show_error(const std::string& message);
+
+    Session& session_;
+    std::string path_;
+    QHBoxLayout* row_;
+    QLabel* error_;
+};
+
+/// The kind of editor that suits the key.
+KeyEditor* make_key_editor(Session& session, const std::string& path);
+
+}  // namespace spinodal

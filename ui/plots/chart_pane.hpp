@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/plots/plot.hpp"
+#include "ui/widgets/pane.hpp"
+
+namespace spinodal {
+
+class Session;
+
+/// A dock with a chart that follows the run, and a switch for each logarithmic axis.
+class ChartPane : public Pane {
+public:
+    /// What the chart shows now, in enough detail for that many pixels across.
+    virtual PlotData gather(int pixels) const = 0;
+
+protected:
+    /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
+    ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x, const PlotData::Axis& y);
+
+    const Session& session() const { return session_; }
+    bool log_x() const;
+    bool log_y() const;
+    void refresh();
+
+private:
+    Session& session_;
+    Plot* plot_;
+    QToolButton* log_x_;
+    QToolButton* log_y_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,37 @@
+#include "ui/plots/scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spinodal {
+
+bool Scale::takes(double value) const {
+    return std::isfinite(value) && (!axis_.log || value > 0);
+}
+
+double Scale::place(double value) const {
+    return axis_.log ? std::log10(value) : value;
+}
+
+void Scale::include(double value) {
+    const double at = place(value);
+    seen_ = seen_ ? Range{std::min(seen_->low, at), std::max(seen_->high, at)} : Range{at, at};
+}
+
+Range Scale::ends() const {
+    Range range = seen_.value_or(Range{});
+    if (axis_.log) range.low = std::max(range.low, range.high - axis_.decades);
+    const double size = std::max(std::abs(range.low), std::abs(range.high));
+    if (range.width() <= 1e-10 * size || range.width() < 1e-11) {  // Qt Charts takes closer ends for equal.
+        const double spare = axis_.log ? 0.5 : std::max(size / 20, 1e-11);
+        range = size == 0 ? Range{} : Range{range.low - spare, range.high + spare};
+    }
+    const double step = tick_step(range, 20);
+    return {std::floor(range.low / step + 1e-9) * step, std::ceil(range.high / step - 1e-9) * step};
+}
+
+std::vector<Tick> Scale::ticks(int parts) const {
+    return axis_.log ? log_ticks(ends(), parts) : linear_ticks(ends(), parts);
+}
+
+}  // namespace spinodal

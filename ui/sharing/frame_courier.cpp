@@ -1,0 +1,125 @@
+#include "ui/sharing/frame_courier.hpp"
+
+#include <QOffscreenSurface>
+#include <map>
+#include <set>
+
+#include "engine/fft/pipeline.hpp"
+#include "ui/sharing/gl_handles.hpp"
+#include "ui/sharing/shared_texture.hpp"
+#include "ui/sharing/textures.hpp"
+
+namespace spinodal {
+namespace {
+
+using Films = PerQuantity<const Buffer*>;
+
+class FrameCourier : public FrameTarget {
+public:
+    FrameCourier(FrameRing& ring, bool allow_sharing) : ring_(ring) {
+        if (allow_sharing && QOpenGLContext::supportsThreadedOpenGL()) surface_.create();
+    }
+
+    std::shared_ptr<Context> open(const Device& device) override {
+        // Asked to share, a CPU driver may end the process.
+        if (device.is_gpu && make_gl_current()) {
+            try {
+                auto context = std::make_shared<Context>(device, current_gl_properties());
+                if (SharedTexture::works(*context)) {
+                    sharing_.insert(context->handle()());
+                    return context;
+                }
+            } catch (const cl::Error&) {
+                // The usual cause is that another device drives the screen.
+            }
+        }
+        return std::make_shared<Context>(device);
+    }
+
+    void publish(const Pipeline& pipeline, const Caption& caption, const Films& films) override {
+        Frame& frame = ring_.filling();
+        frame.caption = caption;
+        frame.shared = sharing_.contains(pipeline.context().handle()());
+        if (frame.shared) {
+            try {
+                share(pipeline, films, frame);
+            } catch (const cl::Error&) {
+                sharing_.erase(pipeline.context().handle()());
+                frame.shared = false;
+            }
+        }
+        if (!frame.shared) copy(pipeline, films, frame);
+        ring_.finish_filling();
+    }
+
+    void close() override {
+        textures_.clear();
+        gl_.reset();
+    }
+
+private:
+    bool make_gl_current() {
+        if (!gl_ && surface_.isValid()) {
+            gl_ = std::make_unique<QOpenGLContext>();
+            gl_->setShareContext(QOpenGLContext::globalShareContext());
+            if (!gl_->create() || !gl_->makeCurrent(&surface_)) gl_.reset();
+        }
+        return gl_ != nullptr;
+    }
+
+    void share(const Pipeline& pipeline, const Films& films, Frame& frame) {
+        std::vector<cl::Memory> images;
+        for (const Quantity quantity : quantities) {
+            if (films[quantity] == nullptr) continue;
+            images.push_back(claim(frame.layers[quantity], pipeline.context(), frame.caption.regions[quantity].pixels));
+        }
+        if (images.empty()) return;
+        const cl::CommandQueue& queue = pipeline.queue();
+        queue.enqueueAcquireGLObjects(&images);
+        for (const Quantity quantity : quantities) {
+            if (films[quantity] == nullptr) continue;
+            textures_[&frame.layers[quantity]]->fill(queue, films[quantity]->handle(), frame.caption.regions[quantity].pixels);
+        }
+        queue.enqueueReleaseGLObjects(&images);
+        queue.finish();
+    }
+
+    /// The layer's image, large enough, once OpenGL has finished with it.
+    const cl::Memory& claim(Layer& layer, const Context& context, std::array<int, 2> pixels) {
+        if (layer.drawn != nullptr) {
+            constexpr GLuint64 one_second = 1'000'000'000;
+            gl().glClientWaitSync(layer.drawn, 0, one_second);
+            gl().glDeleteSync(std::exchange(layer.drawn, nullptr));
+        }
+        std::optional<SharedTexture>& texture = textures_[&layer];
+        if (!texture || !texture->holds(context.handle(), pixels)) {
+            const auto roomy = [](int n) { return (n + 255) / 256 * 256; };
+            texture.emplace(context.handle(), std::array{roomy(pixels[0]), roomy(pixels[1])});
+        }
+        layer.texture = texture->name();
+        return texture->image();
+    }
+
+    static void copy(const Pipeline& pipeline, const Films& films, Frame& frame) {
+        for (const Quantity quantity : quantities) {
+            if (films[quantity] == nullptr) continue;
+            std::vector<float>& values = frame.layers[quantity].values;
+            values.resize(frame.caption.regions[quantity].pixel_count());
+            pipeline.queue().enqueueReadBuffer(films[quantity]->handle(), CL_TRUE, 0, values.size() * sizeof(float), values.data());
+        }
+    }
+
+    FrameRing& ring_;
+    QOffscreenSurface surface_;
+    std::unique_ptr<QOpenGLContext> gl_;  ///< Current on the engine's thread.
+    std::set<cl_context> sharing_;
+    std::map<const Layer*, std::optional<SharedTexture>> textures_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameTarget> make_frame_courier(FrameRing& ring, bool allow_sharing) {
+    return std::make_unique<FrameCourier>(ring, allow_sharing);
+}
+
+}  // namespace spinodal

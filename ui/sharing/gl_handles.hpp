@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace spinodal {
+
+/// The OpenCL context properties that name this thread's current OpenGL context, under GLX or EGL.
+/// Empty where there is none.
+std::vector<std::intptr_t> current_gl_properties();
+
+}  // namespace spinodal

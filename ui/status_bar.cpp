@@ -1,0 +1,48 @@
+#include "ui/status_bar.hpp"
+
+#include <QLocale>
+
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+
+StatusBar::StatusBar(Session& session)
+    : session_(session),
+      state_(add_field("state", "What the engine is doing.", "Building kernels…")),
+      time_(add_field("time", "The simulated time.", "t = 0000.000")),
+      step_(add_field("step", "Time steps since t = 0.", "step 0,000,000")),
+      rate_(add_field("rate", "Time steps per second.", "00,000 steps/s")),
+      device_(add_field("device", {}, {})),
+      textures_(add_field("textures", "Whether the device writes OpenGL's textures itself, or frames pass through the host.", {})) {
+    connect(&session, &Session::progressed, this, &StatusBar::follow_status);
+    follow_status();
+}
+
+QLabel* StatusBar::add_field(const QString& name, const QString& help, const QString& widest) {
+    QLabel* label = plain_label();
+    label->setObjectName("status_" + name);
+    label->setToolTip(help);
+    label->setContentsMargins(6, 0, 6, 0);
+    label->setMinimumWidth(fontMetrics().horizontalAdvance(widest) + 12);
+    addPermanentWidget(label);
+    return label;
+}
+
+void StatusBar::follow_status() {
+    const Status& status = session_.status();
+    const bool building = status.building || status.generation == 0;
+    state_->setText(building ? "Building kernels…" : status.run && status.running ? "Running" : "Paused");
+    if (!status.run) return;
+    const QLocale digits(QLocale::English);
+    const double rate = status.steps_per_second;
+    time_->setText(QString("t = %1").arg(status.run->sample.time, 0, 'g', 7));
+    step_->setText("step " + digits.toString(qint64{status.run->sample.step}));
+    rate_->setText(digits.toString(rate, 'f', rate > 0 && rate < 10 ? 1 : 0) + " steps/s");
+    const std::string& device = status.run->device.name;
+    device_->setText(fontMetrics().elidedText(qt(device), Qt::ElideMiddle, fontMetrics().averageCharWidth() * 32));
+    device_->setToolTip(as_rich_text(device));
+    textures_->setText(session_.frame().shared ? "textures shared" : "textures copied");
+}
+
+}  // namespace spinodal

@@ -1,0 +1,178 @@
+#include "ui/views/figure.hpp"
+
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/widgets/text.hpp"
+#include "ui/widgets/ticks.hpp"
+
+namespace spinodal {
+namespace {
+
+constexpr int tick_length = 4;
+
+int label_width(const QFontMetrics& font) {
+    return font.horizontalAdvance("−0.0000");
+}
+
+double fraction_along(Range ends, double value) {
+    return ends.width() != 0 ? (value - ends.low) / ends.width() : 0.5;
+}
+
+std::vector<Tick> ticks_along(Range ends, int parts) {
+    return linear_ticks({std::min(ends.low, ends.high), std::max(ends.low, ends.high)}, std::clamp(parts, 2, 8));
+}
+
+/// The area under a row of values, as the views' shader draws it.
+QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSize size) {
+    Picture columns{size.width(), 1, {}};
+    for (int x = 0; x < size.width(); ++x) {
+        const double place = (x + 0.5) / size.width() * row.width - 0.5 + row.width;
+        const auto left = static_cast<std::size_t>(place);
+        columns.values.push_back(std::lerp(row.values[left % row.width], row.values[(left + 1) % row.width], place - std::floor(place)));
+    }
+    const QImage colours = colour(columns, palette, range);
+    QImage image(size, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    for (int x = 0; x < size.width(); ++x) {
+        const double level = std::clamp(fraction_along(range, columns.values[x]), -1.0, 2.0);
+        painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(), colours.pixelColor(x, 0));
+    }
+    return image;
+}
+
+}  // namespace
+
+Range Look::range(const Caption& caption) const {
+    if (fixed_range) return *fixed_range;
+    if (quantity == Quantity::field) return {caption.sample.min, caption.sample.max};
+    const double top = std::log10(std::max(caption.peak, 1e-30));
+    return {top - 6, top};
+}
+
+double side_length(Quantity quantity, const Caption& caption, int direction) {
+    const int axis = caption.section.axes().at(direction);
+    return quantity == Quantity::field ? caption.grid.length.at(axis) : 2 * caption.grid.nyquist(axis);
+}
+
+double coordinate(Quantity quantity, const Caption& caption, int direction, double fraction) {
+    const Grid& grid = caption.grid;
+    const int axis = caption.section.axes().at(direction);
+    const auto points = static_cast<double>(grid.size.at(axis));
+    const double point = fraction * points - 0.5;
+    return quantity == Quantity::field ? grid.origin.at(axis) + point * grid.spacing(axis)
+                                       : (point - std::floor(points / 2)) * grid.unit(axis);
+}
+
+QString coordinate_name(Quantity quantity, const Caption& caption, int direction) {
+    const QChar axis = QString("xyz").at(caption.section.axes().at(direction));
+    return quantity == Quantity::field ? QString(axis) : QString("k") + axis;
+}
+
+QString value_name(Quantity quantity, const Caption& caption) {
+    return quantity == Quantity::field ? qt(caption.field) : "log₁₀ S";
+}
+
+Figure::Figure(const Caption& caption, const Look& look, const Viewport& viewport)
+    : palette_(palette(look.colormap)), profile_(caption.grid.axes == 1) {
+    const auto axis = [&](int direction) {
+        const double start = viewport.start.at(direction);
+        return Axis{coordinate_name(look.quantity, caption, direction),
+                    {coordinate(look.quantity, caption, direction, start),
+                     coordinate(look.quantity, caption, direction, start + viewport.extent.at(direction))}};
+    };
+    const Range range = look.range(caption);
+    const double spare = profile_ ? 0.05 * range.width() : 0;
+    values_ = {value_name(look.quantity, caption), {range.high + spare, range.low - spare}};
+    across_ = axis(0);
+    down_ = profile_ ? values_ : axis(1);
+}
+
+QMargins Figure::margins(const QFontMetrics& font) {
+    const int line = font.height();
+    return {label_width(font), line * 3 / 2, 2 * line + label_width(font), line * 5 / 2};
+}
+
+void Figure::paint_axes(QPainter& painter, const QRect& picture) const {
+    const int line = painter.fontMetrics().height();
+    const int below = picture.bottom() + 1;
+    painter.drawRect(picture.adjusted(-1, -1, 0, 0));
+    for (const Tick& tick : ticks_along(across_.ends, picture.width() / label_width(painter.fontMetrics()))) {
+        const int x = picture.left() + qRound(fraction_along(across_.ends, tick.value) * (picture.width() - 1));
+        painter.drawLine(x, below, x, below + tick_length);
+        painter.drawText(QRect(x, below + tick_length + 1, 0, line), Qt::AlignCenter | Qt::TextDontClip, tick.label);
+    }
+    painter.drawText(QRect(picture.left(), below + tick_length + line, picture.width(), line),
+                     Qt::AlignCenter | Qt::TextDontClip, across_.name);
+    paint_upright(painter, down_, picture, -1);
+}
+
+void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
+    if (profile_) return;
+    const int line = painter.fontMetrics().height();
+    const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
+    const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1, static_cast<int>(palette_.size()), QImage::Format_RGB32);
+    painter.drawImage(bar, colours.mirrored());
+    painter.drawRect(bar.adjusted(-1, -1, 0, 0));
+    paint_upright(painter, values_, bar, 1);
+}
+
+void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& along, int outwards) {
+    const int line = painter.fontMetrics().height();
+    const int edge = outwards > 0 ? along.right() + 1 : along.left() - 1;
+    const int flags = (outwards > 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter | Qt::TextDontClip;
+    const int labels = edge + outwards * (tick_length + 3);
+    for (const Tick& tick : ticks_along(axis.ends, along.height() * 2 / (3 * line))) {
+        const int y = along.top() + qRound(fraction_along(axis.ends, tick.value) * (along.height() - 1));
+        painter.drawLine(edge, y, edge + outwards * tick_length, y);
+        painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
+    }
+    painter.drawText(QRect(outwards > 0 ? along.left() : labels, along.top() - line * 3 / 2, 0, line), flags, axis.name);
+}
+
+QImage render_figure(const Capture& capture, const Look& look) {
+    constexpr int density = 2;  // Pixels to a unit of the layout.
+    constexpr double longest_side = 640;
+    const Caption& caption = capture.caption;
+    const bool profile = caption.grid.axes == 1;
+    QSizeF shape(side_length(look.quantity, caption, 0), side_length(look.quantity, caption, 1));
+    if (profile) shape = {2, 1};
+    const QSize size = shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
+
+    QFont font;
+    font.setPixelSize(16);
+    const QMargins margins = Figure::margins(QFontMetrics(font)) + QMargins(20, 12, profile ? -60 : 12, 10);
+    QImage image(size.grownBy(margins) * density, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    image.setDevicePixelRatio(density);
+    QPainter painter(&image);
+    painter.setFont(font);
+    const QRect area({margins.left(), margins.top()}, size);
+
+    const Palette colours = palette(look.colormap);
+    const Range range = look.range(caption);
+    const bool blend = look.smooth || capture.picture.width > size.width() * density;
+    painter.drawImage(area, profile ? draw_profile(capture.picture, colours, range, size * density)
+                                    : colour(capture.picture, colours, range)
+                                          .scaled(size * density, Qt::IgnoreAspectRatio,
+                                                  blend ? Qt::SmoothTransformation : Qt::FastTransformation));
+    const Figure figure(caption, look, {});
+    figure.paint_axes(painter, area);
+    figure.paint_colour_bar(painter, area);
+
+    QString title = QString("t = %1").arg(caption.sample.time);
+    if (const Section& section = caption.section; caption.grid.axes == 3) {
+        const QChar normal = QString("xyz").at(section.normal);
+        title += look.quantity == Quantity::field
+                     ? QString(",  %1 = %2").arg(normal).arg(caption.grid.coordinate(section.normal, section.depth))
+                     : QString(",  k%1 = 0").arg(normal);
+    }
+    painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip, title);
+    painter.end();
+    image.setDevicePixelRatio(1);
+    return image;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,179 @@
+#include "ui/views/section_view.hpp"
+
+#include <QPainter>
+#include <QWheelEvent>
+#include <cmath>
+
+#include "ui/session.hpp"
+#include "ui/views/canvas.hpp"
+
+namespace spinodal {
+
+SectionView::SectionView(Session& session, const Look& look)
+    : session_(session), look_(look), canvas_(new Canvas(session, look_, viewport_, this)) {
+    canvas_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    connect(&session, &Session::frame_arrived, this, &SectionView::show_frame);
+    // Text costs more to draw than the picture does.
+    connect(&session, &Session::progressed, this, qOverload<>(&QWidget::update));
+}
+
+void SectionView::set_look(const Look& look) {
+    look_ = look;
+    canvas_->update();
+    update();
+}
+
+void SectionView::set_tiled(bool tiled) {
+    tiled_ = tiled;
+    if (tiled && zoom_ == 1) zoom_ = 0.5;
+    arrange();
+}
+
+void SectionView::zoom_by(double factor) {
+    zoom_about(QRectF(canvas_->geometry()).center(), factor);
+}
+
+void SectionView::fit(double zoom) {
+    zoom_ = zoom;
+    centre_ = {0.5, 0.5};
+    arrange();
+}
+
+const Caption& SectionView::caption() const {
+    return session_.frame().caption;
+}
+
+void SectionView::show_frame() {
+    if (caption().grid != arranged_grid_ || caption().section != arranged_section_) arrange();
+    canvas_->update();
+    if (const QString now = reading(); now != std::exchange(reading_, now)) emit pointed(now);
+}
+
+void SectionView::arrange() {
+    arranged_grid_ = caption().grid;
+    arranged_section_ = caption().section;
+    const bool profile = caption().grid.axes == 1;
+    QMargins margins = Figure::margins(fontMetrics()) + 4;
+    if (profile) margins.setRight(2 * margins.top());
+    const QRect room = rect().marginsRemoved(margins);
+    const QSizeF sides(side_length(look_.quantity, caption(), 0), side_length(look_.quantity, caption(), 1));
+
+    const std::array points = caption().section.points(caption().grid);
+    if (session_.frame().serial > 0) {
+        zoom_ = std::clamp(zoom_, tiled_ ? 0.125 : 1, std::clamp(std::max(points[0], points[1]) / 4.0, 1.0, 4096.0));
+    }
+    // The size of the whole section on the screen.
+    const QSizeF whole = profile ? QSizeF(room.width() * zoom_, room.height()) : sides.scaled(room.size(), Qt::KeepAspectRatio) * zoom_;
+    const QSize size = (tiled_ ? room.size() : whole.toSize().boundedTo(room.size())).expandedTo({1, 1});
+    for (int axis = 0; axis < 2; ++axis) {
+        const double shown = axis == 0 ? size.width() : size.height();
+        const double extent = shown / std::max(1.0, std::round(axis == 0 ? whole.width() : whole.height()));
+        double& centre = axis == 0 ? centre_.rx() : centre_.ry();
+        if (!tiled_) centre = std::max(extent / 2, std::min(centre, 1 - extent / 2));
+        viewport_.start.at(axis) = centre - extent / 2;
+        viewport_.extent.at(axis) = extent;
+        viewport_.pixels.at(axis) = qRound(shown * devicePixelRatioF());
+    }
+    canvas_->setGeometry({room.topLeft() + QPoint(room.width() - size.width(), room.height() - size.height()) / 2, size});
+    canvas_->update();
+    update();
+    tell_engine();
+}
+
+void SectionView::tell_engine() {
+    Watch watch = session_.watch();
+    watch.viewports[look_.quantity] = isVisible() ? viewport_ : Viewport{};
+    if (watch.cursor && watch.cursor->quantity == look_.quantity) watch.cursor.reset();
+    if (mouse_ && QRectF(canvas_->geometry()).contains(*mouse_)) {
+        const QPointF fraction = fraction_at(*mouse_);
+        const std::array points = caption().section.points(caption().grid);
+        const auto point = [](double place, int count) { return static_cast<int>((place - std::floor(place)) * count) % count; };
+        watch.cursor = {look_.quantity, {point(fraction.x(), points[0]), point(fraction.y(), points[1])}};
+    }
+    session_.set_watch(watch);
+}
+
+void SectionView::zoom_about(QPointF position, double factor) {
+    const QPointF before = fraction_at(position);
+    zoom_ *= factor;
+    arrange();
+    centre_ += before - fraction_at(position);
+    arrange();
+}
+
+void SectionView::pan(QPointF pixels) {
+    centre_ += fraction_at({}) - fraction_at(pixels);
+    arrange();
+}
+
+QPointF SectionView::fraction_at(QPointF position) const {
+    const QPointF inside = position - canvas_->pos();
+    return {viewport_.start[0] + inside.x() / canvas_->width() * viewport_.extent[0],
+            viewport_.start[1] + inside.y() / canvas_->height() * viewport_.extent[1]};
+}
+
+QString SectionView::reading() const {
+    const std::optional<Cursor>& cursor = caption().cursor;
+    if (!cursor || cursor->quantity != look_.quantity) return {};
+    QString text;
+    for (int direction = 0; direction < std::min(2, caption().grid.axes); ++direction) {
+        const double fraction = (cursor->point.at(direction) + 0.5) / caption().section.points(caption().grid).at(direction);
+        const double place = coordinate(look_.quantity, caption(), direction, fraction);
+        const bool zero = std::abs(place) < 1e-12 * side_length(look_.quantity, caption(), direction);
+        text += QString("%1 = %2   ").arg(coordinate_name(look_.quantity, caption(), direction)).arg(zero ? 0 : place);
+    }
+    return text + value_name(look_.quantity, caption()) + " = " + QString::number(caption().cursor_value);
+}
+
+bool SectionView::event(QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Leave) mouse_.reset();
+    if (type == QEvent::Leave || type == QEvent::Hide) tell_engine();
+    if (type == QEvent::Resize || type == QEvent::Show || type == QEvent::ScreenChangeInternal) arrange();
+    return QWidget::event(event);
+}
+
+void SectionView::paintEvent(QPaintEvent* /*event*/) {
+    if (session_.frame().serial == 0) return;
+    QPainter painter(this);
+    painter.setPen(palette().text().color());
+    const Figure figure(caption(), look_, viewport_);
+    figure.paint_axes(painter, canvas_->geometry());
+    figure.paint_colour_bar(painter, canvas_->geometry());
+}
+
+void SectionView::wheelEvent(QWheelEvent* event) {
+    zoom_about(event->position(), std::exp2(event->angleDelta().y() / 360.0));
+}
+
+void SectionView::mousePressEvent(QMouseEvent* event) {
+    mouse_ = event->position();
+}
+
+void SectionView::mouseMoveEvent(QMouseEvent* event) {
+    const std::optional<QPointF> before = std::exchange(mouse_, event->position());
+    if (before && event->buttons() != Qt::NoButton) pan(event->position() - *before);
+    setCursor(canvas_->geometry().contains(event->position().toPoint()) ? Qt::CrossCursor : Qt::ArrowCursor);
+    tell_engine();
+}
+
+void SectionView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    fit();
+}
+
+void SectionView::keyPressEvent(QKeyEvent* event) {
+    constexpr double stride = 40;
+    switch (event->key()) {
+    case Qt::Key_Left: return pan({stride, 0});
+    case Qt::Key_Right: return pan({-stride, 0});
+    case Qt::Key_Up: return pan({0, stride});
+    case Qt::Key_Down: return pan({0, -stride});
+    default: QWidget::keyPressEvent(event);
+    }
+}
+
+}  // namespace spinodal

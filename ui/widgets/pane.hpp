@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QDockWidget>
+
+class QHBoxLayout;
+class QToolButton;
+
+namespace spinodal {
+
+/// A dock whose title bar has room for a few switches, so that they take none from its contents.
+class Pane : public QDockWidget {
+public:
+    /// `name` identifies it in the saved layout.
+    Pane(const QString& name, const QString& title);
+
+protected:
+    QToolButton* add_switch(const QString& name, const QString& label, const QString& help, bool on);
+    void add_control(QWidget* control);
+
+private:
+    QHBoxLayout* bar_;
+};
+
+}  // namespace spinodal

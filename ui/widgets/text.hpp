@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QLabel>
+#include <string>
+
+namespace spinodal {
+
+inline QString qt(const std::string& text) {
+    return QString::fromStdString(text);
+}
+
+/// For the places where Qt looks for markup, such as tooltips. Long text wraps there too.
+inline QString as_rich_text(const std::string& text) {
+    return "<span>" + qt(text).toHtmlEscaped() + "</span>";
+}
+
+/// A label that never takes its text for markup.
+inline QLabel* plain_label(const QString& text = {}) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+inline bool is_dark(const QPalette& palette) {
+    return palette.window().color().lightness() < 128;
+}
+
+}  // namespace spinodal
