@@ -10,24 +10,30 @@ namespace {
 constexpr int bad_input = 2;
 
 CLI::Option* add_scenario_options(CLI::App& command, Options& options) {
-    command.add_option("--set", options.overrides, "Override a scenario key, such as time.end=50; repeatable")
+    command
+        .add_option("--set", options.overrides, "Override a scenario key, such as time.end=50; repeatable")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--device", options.device, "The device's number in `spinodal devices`")->type_name("N");
+    command.add_option("--device", options.device, "The device's number in `spinodal devices`")
+        ->type_name("N");
     return command.add_option("FILE", options.file, "A scenario file, or a preset's name");
 }
 
 int dispatch(int argc, char** argv) {
     Options options;
-    CLI::App app("Simulates phase separation, live on any GPU. Without a command, opens the window.", "spinodal");
+    CLI::App app("Simulates phase separation, live on any GPU. Without a command, opens the window.",
+                 "spinodal");
     app.set_version_flag("--version", "spinodal " SPINODAL_VERSION);
     app.require_subcommand(0, 1);
     add_scenario_options(app, options);
-    app.add_flag("--copy-textures", options.copy_textures, "Copy frames through the host, even where sharing works");
-    app.add_option("--measure", options.measure_seconds, "Run for this long, print frame and step rates as JSON, and quit")
+    app.add_flag("--copy-textures", options.copy_textures,
+                 "Copy frames through the host, even where sharing works");
+    app.add_option("--measure", options.measure_seconds,
+                   "Run for this long, print frame and step rates as JSON, and quit")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.1, 86400.0));
-    app.add_option("--screenshot", options.screenshot, "Save the window after --measure (default 2 s), and quit")
+    app.add_option("--screenshot", options.screenshot,
+                   "Save the window after --measure (default 2 s), and quit")
         ->type_name("PNG");
 
     CLI::App* run = app.add_subcommand("run", "Run to time.end with no display, and write the results");
@@ -37,7 +43,9 @@ int dispatch(int argc, char** argv) {
 
     CLI::App* bench = app.add_subcommand("bench", "Time fixed steps, warm");
     add_scenario_options(*bench, options)->required();
-    bench->add_option("--steps", options.steps, "Steps in each of five batches")->capture_default_str()->check(CLI::Range(1, 1000000));
+    bench->add_option("--steps", options.steps, "Steps in each of five batches")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 1000000));
     bench->add_flag("--json", options.json, "Print JSON");
 
     CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");

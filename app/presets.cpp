@@ -13,11 +13,13 @@ namespace spinodal {
 void presets_command(const Options& options) {
     const std::vector<std::string> names = preset_names();
     if (options.file.empty()) {
-        for (const std::string& name : names) fmt::print("{:<14}{}\n", name, read_scenario(preset_text(name), name).title);
+        for (const std::string& name : names)
+            fmt::print("{:<14}{}\n", name, read_scenario(preset_text(name), name).title);
     } else if (std::count(names.begin(), names.end(), options.file) > 0) {
         fmt::print("{}", preset_text(options.file));
     } else {
-        throw InputError(fmt::format("There is no preset '{}'. Choose from: {}", options.file, listed(names)));
+        throw InputError(
+            fmt::format("There is no preset '{}'. Choose from: {}", options.file, listed(names)));
     }
 }
 

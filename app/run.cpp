@@ -22,14 +22,16 @@ void run_command(const Options& options) {
     const auto launched = Clock::now();
     const Scenario scenario = load_scenario(options.file, options.overrides);
     if (!scenario.end) {
-        throw InputError(options.file + ": time.end is missing. Give it in [time], or add --set time.end=100");
+        throw InputError(options.file +
+                         ": time.end is missing. Give it in [time], or add --set time.end=100");
     }
     const Device device = choose_device(list_devices(), options.device);
     RunFolder folder(options.out, scenario.fields.front().name, options.overwrite);
     Simulation simulation(std::make_shared<Context>(device), scenario);
     folder.start(simulation);
-    fmt::print(stderr, "{} on {}, {} back end, {} precision, step {:g}\n", simulation.pipeline().grid().size_text(),
-               device.name, simulation.pipeline().name(), scenario.precision, *simulation.resolved().step);
+    fmt::print(stderr, "{} on {}, {} back end, {} precision, step {:g}\n",
+               simulation.pipeline().grid().size_text(), device.name, simulation.pipeline().name(),
+               scenario.precision, *simulation.resolved().step);
     if (!scenario.output_times.empty() && scenario.output_times.back() > *scenario.end) {
         fmt::print(stderr, "Output times after the end, t = {:g}, are not reached.\n", *scenario.end);
     }
@@ -49,16 +51,18 @@ void run_command(const Options& options) {
         stepping += seconds_since(start);
         if (row_due) folder.record(simulation);
         if (seconds_since(reported) >= 2) {
-            fmt::print(stderr, "t = {:g} of {:g}, F = {:g}\n", simulation.sample().time, *scenario.end, simulation.sample().energy);
+            fmt::print(stderr, "t = {:g} of {:g}, F = {:g}\n", simulation.sample().time, *scenario.end,
+                       simulation.sample().energy);
             reported = Clock::now();
         }
     }
 
     folder.finish(simulation, stepping, seconds_since(launched), blow_up);
-    if (!blow_up.empty()) throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, options.out));
+    if (!blow_up.empty())
+        throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, options.out));
     if (!simulation.warning().empty()) fmt::print(stderr, "Warning: {}\n", simulation.warning());
-    fmt::print(stderr, "Reached t = {:g} in {} steps and {:.3g} s; F = {:.10g}. The results are in {}.\n", *scenario.end,
-               simulation.sample().step, stepping, simulation.sample().energy, options.out);
+    fmt::print(stderr, "Reached t = {:g} in {} steps and {:.3g} s; F = {:.10g}. The results are in {}.\n",
+               *scenario.end, simulation.sample().step, stepping, simulation.sample().energy, options.out);
 }
 
 }  // namespace spinodal

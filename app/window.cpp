@@ -19,7 +19,8 @@ namespace spinodal {
 void window_command(const Options& options) {
     QElapsedTimer launched;
     launched.start();
-    const Scenario scenario = load_scenario(options.file.empty() ? default_preset : options.file, options.overrides);
+    const Scenario scenario =
+        load_scenario(options.file.empty() ? default_preset : options.file, options.overrides);
     if (options.device) choose_device(list_devices(), options.device);
 
     const Application application;
@@ -34,7 +35,8 @@ void window_command(const Options& options) {
         return;
     }
 
-    const QJsonObject rates = measure_window(session, window.field_view(), launched, options.measure_seconds.value_or(2));
+    const QJsonObject rates =
+        measure_window(session, window.field_view(), launched, options.measure_seconds.value_or(2));
     if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
     if (!options.screenshot.empty()) write_png(options.screenshot, window.grab().toImage());
 }

@@ -1,6 +1,6 @@
 // The plain forward transform, as a pass:   û(k) = Σ u(x) exp(−i k·x) / CELLS.
 
-#define ARGUMENTS global const real* restrict field, global cplx* restrict spectrum
+#define ARGUMENTS global const real *restrict field, global cplx *restrict spectrum
 #define PASSED field, spectrum
 
 INLINE real map_cell(index_t cell, real u, ARGUMENTS) {

@@ -13,11 +13,12 @@ INLINE uint work_index(uint kx, uint y) {
     return kx / TILE_X * TILE_STRIDE_X + y / TILE_Y * TILE_STRIDE_Y + kx % TILE_X * TILE_Y + y % TILE_Y;
 }
 
-kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1)))
-void columns(global cplx* restrict work, global const cplx* restrict twiddles, int first, ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) void columns(
+    global cplx* restrict work, global const cplx* restrict twiddles, int first, ARGUMENTS) {
     local cplx scratch[COLUMN_SCRATCH];
     const uint item = get_local_id(0) % (COLUMN_LINES * COLUMN_ITEMS);
-    const Line line = {NY, COLUMN_FIRST_RADIX, COLUMN_LINES, item % COLUMN_LINES, item / COLUMN_LINES, scratch, twiddles};
+    const Line line = {
+        NY, COLUMN_FIRST_RADIX, COLUMN_LINES, item % COLUMN_LINES, item / COLUMN_LINES, scratch, twiddles};
     // Spare lines of the last group repeat the last column, and write nothing.
     const uint column = get_group_id(0) * COLUMN_LINES + line.line;
     const bool spare = COLUMN_LINES > 1 && column >= MODES_X;
@@ -73,18 +74,21 @@ INLINE void merge_rows(cplx* v, global const real4* pairs, Line line) {
     for (uint j = 0; j < VALUES / 2; ++j) {
         const uint k = line.t + j * ROW_ITEMS;
         v[j] = k == 0 ? ab[j].xz : (cplx)(ab[j].x - ab[j].w, ab[j].y + ab[j].z);
-        line.scratch[mirror_slot(k, line)] = k == 0 ? nyquist.xz : (cplx)(ab[j].x + ab[j].w, ab[j].z - ab[j].y);
+        line.scratch[mirror_slot(k, line)] =
+            k == 0 ? nyquist.xz : (cplx)(ab[j].x + ab[j].w, ab[j].z - ab[j].y);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-    for (uint j = VALUES / 2; j < VALUES; ++j) v[j] = line.scratch[mirror_slot(NX - line.t - j * ROW_ITEMS, line)];
+    for (uint j = VALUES / 2; j < VALUES; ++j)
+        v[j] = line.scratch[mirror_slot(NX - line.t - j * ROW_ITEMS, line)];
 }
 
 // Stores 2A and 2B; `columns` takes the half.
 INLINE void split_rows(const cplx* v, global real4* pairs, Line line) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-    for (uint j = VALUES / 2; j < VALUES; ++j) line.scratch[mirror_slot(NX - line.t - j * ROW_ITEMS, line)] = v[j];
+    for (uint j = VALUES / 2; j < VALUES; ++j)
+        line.scratch[mirror_slot(NX - line.t - j * ROW_ITEMS, line)] = v[j];
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (uint j = 0; j < VALUES / 2; ++j) {
@@ -97,8 +101,8 @@ INLINE void split_rows(const cplx* v, global real4* pairs, Line line) {
     }
 }
 
-kernel __attribute__((reqd_work_group_size(ROW_LINES * ROW_ITEMS, 1, 1)))
-void rows(global real4* restrict work, global const cplx* restrict twiddles, ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(ROW_LINES * ROW_ITEMS, 1, 1))) void rows(
+    global real4* restrict work, global const cplx* restrict twiddles, ARGUMENTS) {
     local cplx scratch[ROW_SCRATCH];
     const uint item = get_local_id(0) % (ROW_LINES * ROW_ITEMS);
     const Line line = {NX, ROW_FIRST_RADIX, ROW_LINES, item % ROW_LINES, item / ROW_LINES, scratch, twiddles};

@@ -1,6 +1,6 @@
 // The plain inverse transform, as a pass:   u(x) = Σ û(k) exp(i k·x).
 
-#define ARGUMENTS global const cplx* restrict spectrum, global real* restrict field
+#define ARGUMENTS global const cplx *restrict spectrum, global real *restrict field
 #define PASSED spectrum, field
 
 INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {

@@ -4,7 +4,8 @@
 //     the mean of |û|² over each shell  s − ½ ≤ |k|/Δk < s + ½,   s = 1, 2, …
 
 // Sums: f, |f|, u. Maxima: u, −u.
-kernel void total_cells(global Totals* groups, global const real* restrict field, global const real* restrict parameters) {
+kernel void total_cells(global Totals* groups, global const real* restrict field,
+                        global const real* restrict parameters) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, CELLS) {
@@ -51,7 +52,8 @@ kernel void total_shells(global cplx* shells, global const cplx* restrict spectr
         const uint end = shell_start(shell + 1, rest, spacing.x);
         for (uint ix = shell_start(shell, rest, spacing.x); ix < end; ++ix) {
             const real modes = ix == 0 || 2 * ix == NX ? 1 : 2;
-            add_to(&tally, (real4)(modes * norm_squared(spectrum[mode_of(ix, iy, iz).index]), modes, 0, 0), 0);
+            add_to(&tally, (real4)(modes * norm_squared(spectrum[mode_of(ix, iy, iz).index]), modes, 0, 0),
+                   0);
         }
     }
     const Totals totals = group_totals(tally, shared);

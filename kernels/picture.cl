@@ -10,11 +10,14 @@ INLINE uint2 plane_size(int normal) {
 }
 
 INLINE uint4 grid_point(uint2 p, int normal, uint depth) {
-    return normal == 2 ? (uint4)(p.x, p.y, depth, 0) : normal == 1 ? (uint4)(p.x, depth, p.y, 0) : (uint4)(depth, p.x, p.y, 0);
+    return normal == 2   ? (uint4)(p.x, p.y, depth, 0)
+           : normal == 1 ? (uint4)(p.x, depth, p.y, 0)
+                         : (uint4)(depth, p.x, p.y, 0);
 }
 
 INLINE uint2 pixel_start(uint2 pixel, int4 region, uint2 pixels) {
-    return convert_uint2(region.xy) + convert_uint2(convert_ulong2(pixel) * convert_ulong2(region.zw) / convert_ulong2(pixels));
+    return convert_uint2(region.xy) +
+           convert_uint2(convert_ulong2(pixel) * convert_ulong2(region.zw) / convert_ulong2(pixels));
 }
 
 INLINE real field_value(global const real* field, uint2 p, int normal, uint depth) {
@@ -27,29 +30,34 @@ INLINE real power_value(global const real* spectrum, uint2 p, int normal, uint d
     const uint2 size = plane_size(normal);
     const uint2 shifted = p + (size + 1) / 2;
     const uint4 i = grid_point(select(shifted, shifted - size, shifted >= size), normal, 0);
-    const Mode mode = i.x < MODES_X ? mode_of(i.x, i.y, i.z) : mode_of(NX - i.x, (NY - i.y) % NY, (NZ - i.z) % NZ);
+    const Mode mode =
+        i.x < MODES_X ? mode_of(i.x, i.y, i.z) : mode_of(NX - i.x, (NY - i.y) % NY, (NZ - i.z) % NZ);
     return mode.index == 0 ? 0 : norm_squared(((global const cplx*)spectrum)[mode.index]);
 }
 
-#define PICTURE_KERNEL(name, value_at, shown)                                                                   \
-    kernel void name(global float* picture, global const real* source, int4 region, int width, int height,      \
-                     int normal, int depth, real volume) {                                                      \
-        const uint2 pixels = (uint2)(width, height);                                                            \
-        const uint2 pixel = (uint2)((uint)get_global_id(0) % pixels.x, (uint)get_global_id(0) / pixels.x);      \
-        if (pixel.y >= pixels.y) return;                                                                        \
-        const uint2 size = plane_size(normal);                                                                  \
-        const uint2 from = pixel_start(pixel, region, pixels);                                                  \
-        const uint2 to = pixel_start(pixel + 1, region, pixels);                                                \
-        real sum = 0;                                                                                           \
-        for (uint y = from.y; y < to.y; ++y) {                                                                  \
-            for (uint x = from.x; x < to.x; ++x) {                                                              \
-                const uint2 p = (uint2)(x, y);                                                                  \
-                sum += value_at(source, select(p, p - size, p >= size), normal, depth);                         \
-            }                                                                                                   \
-        }                                                                                                       \
-        const real mean = sum / ((to.x - from.x) * (to.y - from.y));                                            \
-        picture[get_global_id(0)] = shown;                                                                      \
+#define PICTURE_KERNEL(name, value_at, shown)                                                              \
+    kernel void name(global float* picture, global const real* source, int4 region, int width, int height, \
+                     int normal, int depth, real volume) {                                                 \
+        const uint2 pixels = (uint2)(width, height);                                                       \
+        const uint2 pixel = (uint2)((uint)get_global_id(0) % pixels.x, (uint)get_global_id(0) / pixels.x); \
+        if (pixel.y >= pixels.y) return;                                                                   \
+        const uint2 size = plane_size(normal);                                                             \
+        const uint2 from = pixel_start(pixel, region, pixels);                                             \
+        const uint2 to = pixel_start(pixel + 1, region, pixels);                                           \
+        real sum = 0;                                                                                      \
+        for (uint y = from.y; y < to.y; ++y) {                                                             \
+            for (uint x = from.x; x < to.x; ++x) {                                                         \
+                const uint2 p = (uint2)(x, y);                                                             \
+                sum += value_at(source, select(p, p - size, p >= size), normal, depth);                    \
+            }                                                                                              \
+        }                                                                                                  \
+        const real mean = sum / ((to.x - from.x) * (to.y - from.y));                                       \
+        picture[get_global_id(0)] = shown;                                                                 \
     }
 
+INLINE real log_structure(real power, real volume) {
+    return log10(fmax(volume * power, REAL_MIN));
+}
+
 PICTURE_KERNEL(field_picture, field_value, mean)
-PICTURE_KERNEL(power_picture, power_value, log10(fmax(volume * mean, REAL_MIN)))
+PICTURE_KERNEL(power_picture, power_value, log_structure(mean, volume))

@@ -27,10 +27,10 @@ INLINE void add_to(Tally* tally, real4 terms, real4 candidates) {
 }
 
 // This work-item's share of 0 … count − 1. Each group takes one stretch.
-#define FOR_SHARE(i, count)                                                                              \
-    for (index_t stretch = ((count) + get_num_groups(0) - 1) / get_num_groups(0),                        \
-                 end = min((index_t)(count), (index_t)((get_group_id(0) + 1) * stretch)),                \
-                 i = get_group_id(0) * stretch + get_local_id(0);                                        \
+#define FOR_SHARE(i, count)                                                               \
+    for (index_t stretch = ((count) + get_num_groups(0) - 1) / get_num_groups(0),         \
+                 end = min((index_t)(count), (index_t)((get_group_id(0) + 1) * stretch)), \
+                 i = get_group_id(0) * stretch + get_local_id(0);                         \
          i < end; i += GROUP)
 
 // The result is meant for item 0.

@@ -11,7 +11,8 @@
 
 // a·b/N in turns. Reduced in integers, it loses no accuracy on a large grid.
 INLINE real turns(int4 a, int4 b) {
-    return (real)((long)a.x * b.x % NX) / NX + (real)((long)a.y * b.y % NY) / NY + (real)((long)a.z * b.z % NZ) / NZ;
+    return (real)((long)a.x * b.x % NX) / NX + (real)((long)a.y * b.y % NY) / NY +
+           (real)((long)a.z * b.z % NZ) / NZ;
 }
 
 INLINE bool same_point(int4 a, int4 b) {
@@ -43,7 +44,8 @@ kernel void compare_modes(global Totals* groups, global const cplx* spectrum) {
     Tally tally = empty_tally();
     FOR_SHARE(i, MODES) {
         const cplx expected = known_mode(mode_at(i));
-        add_to(&tally, (real4)(norm_squared(spectrum[i] * (real)CELLS - expected), norm_squared(expected), 0, 0), 0);
+        add_to(&tally,
+               (real4)(norm_squared(spectrum[i] * (real)CELLS - expected), norm_squared(expected), 0, 0), 0);
     }
     finish_group(tally, shared, groups);
 }

@@ -5,8 +5,9 @@
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
 // Modes beyond `highest` are dropped on the way into f′ and out of it.
 
-#define ARGUMENTS global cplx* restrict state, global const real* restrict parameters, real4 unit, int4 highest, \
-                  real kappa, real order, real stabilizer, real dt_mobility
+#define ARGUMENTS                                                                                  \
+    global cplx *restrict state, global const real *restrict parameters, real4 unit, int4 highest, \
+        real kappa, real order, real stabilizer, real dt_mobility
 #define PASSED state, parameters, unit, highest, kappa, order, stabilizer, dt_mobility
 
 // Out of line, so that the unrolled transforms around it stay small.

@@ -8,7 +8,7 @@
 // The host defines VALUES (4, 8 or 16), SPLIT, and TWIDDLES, the length of the table exp(−2πi j/TWIDDLES).
 
 typedef struct {
-    uint n;            // Known at compile time, as are the next two.
+    uint n;  // Known at compile time, as are the next two.
     uint first_radix;
     uint lines;
     uint line;
@@ -65,11 +65,13 @@ INLINE void dft16(cplx* v) {
     for (uint j = 0; j < 4; ++j) dft4(v + j, 4);
     const cplx w1 = (cplx)(COS_16TH, -SIN_16TH);
     const cplx w3 = (cplx)(SIN_16TH, -COS_16TH);
+    // clang-format off
     const cplx turned[16] = {
-        v[0], v[4], v[8], v[12],
-        v[1], product(v[5], w1), eighth_turn(v[9]), product(v[13], w3),
-        v[2], eighth_turn(v[6]), times_minus_i(v[10]), times_minus_i(eighth_turn(v[14])),
+        v[0], v[4],              v[8],                              v[12],
+        v[1], product(v[5], w1), eighth_turn(v[9]),                 product(v[13], w3),
+        v[2], eighth_turn(v[6]), times_minus_i(v[10]),              times_minus_i(eighth_turn(v[14])),
         v[3], product(v[7], w3), times_minus_i(eighth_turn(v[11])), product(v[15], -w1)};
+    // clang-format on
 #pragma unroll
     for (uint j = 0; j < 16; ++j) v[j] = turned[j];
 #pragma unroll
@@ -101,7 +103,9 @@ INLINE void twiddle(cplx* v, Line line, uint done) {
     w[3] = product(w[2], w[1]);
 #pragma unroll
     for (uint r = 4; r < VALUES; ++r) {
-        w[r] = r == 4 ? line.twiddles[4 * entry] : r % 4 == 0 ? product(w[r - 4], w[4]) : product(w[r - r % 4], w[r % 4]);
+        w[r] = r == 4       ? line.twiddles[4 * entry]
+               : r % 4 == 0 ? product(w[r - 4], w[4])
+                            : product(w[r - r % 4], w[r % 4]);
     }
 #pragma unroll
     for (uint r = 1; r < VALUES; ++r) v[r] = product(v[r], w[r]);
@@ -120,14 +124,14 @@ INLINE void exchange(cplx* v, Line line, uint done, uint radix) {
     const uint batch = VALUES / radix;
     const uint to = slot(line.t / done * done * radix + line.t % done, line, done, radix) + line.line;
     const uint from = slot(line.t, line, done, radix) + line.line;
-#define CROSS(memory, part)                                                                                  \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                            \
-    _Pragma("unroll") for (uint j = 0; j < VALUES; ++j) {                                                    \
-        (memory)[to + slot(j % batch * items * radix + j / batch * done, line, done, radix)] = v[j] part;    \
-    }                                                                                                        \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                            \
-    _Pragma("unroll") for (uint j = 0; j < VALUES; ++j) {                                                    \
-        v[j] part = (memory)[from + slot(j * items, line, done, radix)];                                     \
+#define CROSS(memory, part)                                                                               \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                         \
+    _Pragma("unroll") for (uint j = 0; j < VALUES; ++j) {                                                 \
+        (memory)[to + slot(j % batch * items * radix + j / batch * done, line, done, radix)] = v[j] part; \
+    }                                                                                                     \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                         \
+    _Pragma("unroll") for (uint j = 0; j < VALUES; ++j) {                                                 \
+        v[j] part = (memory)[from + slot(j * items, line, done, radix)];                                  \
     }
 #if SPLIT
     CROSS((local real*)line.scratch, .x)

@@ -1,2 +1,42 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_library(FFTW_LIBRARY fftw3 REQUIRED)
+find_library(MUPARSER_LIBRARY muparser REQUIRED)
+
+# Tests are slow to compile and spend their time in kernels.
+add_compile_options(-O0)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC spinodal_io GTest::gmock)
+
+# One program per group, since the tests of a group share their compiled kernels.
+function(add_test_program name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+add_test_program(engine_tests formula scenario fft analysis)
+target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY})
+
+add_test_program(solver_tests solver runtime validation)
+target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
+
+add_test_program(command_tests commands)
+target_link_libraries(command_tests PRIVATE GTest::gtest_main)
+add_dependencies(command_tests spinodal)
+
+add_test_program(gui_tests gui)
+target_link_libraries(gui_tests PRIVATE spinodal_ui Qt6::Test)
+foreach(scale 1.5 2)
+  add_test(NAME gui_tests_at_scale_${scale} COMMAND gui_tests --gtest_filter=Pointer.*)
+  set_tests_properties(gui_tests_at_scale_${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
+endforeach()
+set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
+
 add_executable(tune_fused benchmarks/tune_fused.cpp)
 target_link_libraries(tune_fused PRIVATE spinodal_engine)

@@ -15,7 +15,8 @@ namespace {
 int& prepare() {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-        throw InputError("There is no display for the window. `spinodal run FILE --out DIR` works without one.");
+        throw InputError(
+            "There is no display for the window. `spinodal run FILE --out DIR` works without one.");
     }
     QSurfaceFormat format;
     format.setRenderableType(QSurfaceFormat::OpenGL);
@@ -36,7 +37,8 @@ char** program_name() {
 }  // namespace
 
 Application::Application() : QApplication(prepare(), program_name()) {
-    std::setlocale(LC_NUMERIC, "C");  // Qt has just taken the user's, and a decimal comma breaks OpenCL compilers.
+    std::setlocale(LC_NUMERIC,
+                   "C");  // Qt has just taken the user's, and a decimal comma breaks OpenCL compilers.
     setOrganizationName("spinodal");
     setApplicationName("spinodal");
     setApplicationDisplayName("Spinodal");

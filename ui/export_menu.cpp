@@ -26,13 +26,16 @@ ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu("&Export", par
     });
 }
 
-void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view, const QKeySequence& shortcut) {
+void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
+                              const QKeySequence& shortcut) {
     const auto choose = [this, name, &view](bool figure) {
         const Look look = view.look();
         const std::shared_future<Capture> capture = session_.capture(look.quantity);
         write(ask(figure ? name + "-figure" : name, {png_filter}), [=](const auto& path) {
             const Capture& shot = capture.get();
-            write_png(path, figure ? render_figure(shot, look) : colour(shot.picture, spinodal::palette(look.colormap), look.range(shot.caption)));
+            write_png(path, figure ? render_figure(shot, look)
+                                   : colour(shot.picture, spinodal::palette(look.colormap),
+                                            look.range(shot.caption)));
         });
     };
     add(name + "_figure", title + " as a figure…", [choose] { choose(true); })->setShortcut(shortcut);
@@ -44,7 +47,8 @@ void ExportMenu::add_chart(const QString& name, const QString& title, const Char
         const PlotData data = pane.gather(1500);
         const QString chosen = ask(name, {png_filter, "SVG drawing (*.svg)"});
         if (chosen.endsWith(".svg", Qt::CaseInsensitive)) {
-            write(chosen, [svg = Plot::render_svg(data)](const auto& path) { write_text(path, svg.toStdString()); });
+            write(chosen,
+                  [svg = Plot::render_svg(data)](const auto& path) { write_text(path, svg.toStdString()); });
         } else if (!chosen.isEmpty()) {
             write(chosen, [image = Plot::render_image(data)](const auto& path) { write_png(path, image); });
         }
@@ -56,11 +60,14 @@ void ExportMenu::add_tables() {
         const RunState run = *session_.status().run;
         const auto rows = std::make_shared<std::vector<Row>>(session_.history().rows());
         if (rows->empty() || rows->back().sample.step != run.sample.step) rows->push_back({run.sample, {}});
-        write(ask("energy", {csv_filter}), [=](const auto& path) { write_text(path, energy_csv(run.scenario.fields.front().name, *rows)); });
+        write(ask("energy", {csv_filter}), [=](const auto& path) {
+            write_text(path, energy_csv(run.scenario.fields.front().name, *rows));
+        });
     })->setShortcut(QKeySequence("Ctrl+Shift+E"));
     add("structure_table", "Structure factor as CSV…", [this] {
         const RunState run = *session_.status().run;
-        write(ask("structure", {csv_filter}), [=](const auto& path) { write_text(path, structure_csv(run.structure, run.sample.time)); });
+        write(ask("structure", {csv_filter}),
+              [=](const auto& path) { write_text(path, structure_csv(run.structure, run.sample.time)); });
     });
 }
 

@@ -20,7 +20,8 @@ public:
     ExportMenu(Session& session, QWidget* parent);
 
     /// A figure, and the exact pixels. `name` goes into the actions' names and the files'.
-    void add_pictures(const QString& name, const QString& title, const SectionView& view, const QKeySequence& shortcut = {});
+    void add_pictures(const QString& name, const QString& title, const SectionView& view,
+                      const QKeySequence& shortcut = {});
     void add_chart(const QString& name, const QString& title, const ChartPane& pane);
     void add_tables();
 

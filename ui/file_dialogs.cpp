@@ -21,11 +21,14 @@ QString ask_file_to_open(QWidget* parent, const QString& title, const QString& f
     return chosen_file(dialog);
 }
 
-QString ask_file_to_write(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters) {
+QString ask_file_to_write(QWidget* parent, const QString& title, const QString& suggestion,
+                          const QStringList& filters) {
     QFileDialog dialog(parent, title, QSettings().value("folder").toString());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
-    const auto use_ending = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
+    const auto use_ending = [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
+    };
     QObject::connect(&dialog, &QFileDialog::filterSelected, use_ending);
     use_ending(filters.front());
     dialog.selectFile(suggestion + '.' + dialog.defaultSuffix());

@@ -32,7 +32,8 @@
 namespace spinodal {
 namespace {
 
-QAction* add_command(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut, const std::function<void()>& act) {
+QAction* add_command(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut,
+                     const std::function<void()>& act) {
     QAction* action = menu->addAction(text, shortcut, menu, act);
     action->setObjectName(name);
     return action;
@@ -86,7 +87,8 @@ MainWindow::MainWindow(Session& session)
 
     announce_run(session, *banner_);
     for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {
-        connect(view, &SectionView::pointed, this, [this](const QString& reading) { statusBar()->showMessage(reading); });
+        connect(view, &SectionView::pointed, this,
+                [this](const QString& reading) { statusBar()->showMessage(reading); });
     }
     connect(&session, &Session::scenario_changed, this, &MainWindow::show_title);
     show_title();
@@ -104,18 +106,18 @@ SectionView& MainWindow::field_view() const {
 }
 
 void MainWindow::arrange_docks() {
-    auto* simulation = new Pane("simulation", "Simulation");
-    simulation->setWidget(new SimulationPanel(session_));
-    auto* fft = new Pane("fft", "Grid and FFT");
-    fft->setWidget(new FftPanel(session_));
-    addDockWidget(Qt::LeftDockWidgetArea, simulation);
-    tabifyDockWidget(simulation, fft);
-    simulation->raise();
+    auto* panels = new QTabWidget;
+    panels->setDocumentMode(true);
+    panels->addTab(new SimulationPanel(session_), "Simulation");
+    panels->addTab(new FftPanel(session_), "Grid and FFT");
+    auto* settings = new Pane("settings", "Settings");
+    settings->setWidget(panels);
+    addDockWidget(Qt::LeftDockWidgetArea, settings);
     const QList<QDockWidget*> right{spectrum_, structure_, energy_};
     for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
     resizeDocks(right, {300, 240, 240}, Qt::Vertical);
-    resizeDocks({simulation, spectrum_}, {simulation->widget()->sizeHint().width(), spectrum_->widget()->sizeHint().width()}, Qt::Horizontal);
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
+                Qt::Horizontal);
     setDockNestingEnabled(true);
 }
 
@@ -152,9 +154,11 @@ void MainWindow::add_file_menu() {
 
 void MainWindow::add_run_menu() {
     QMenu* menu = menuBar()->addMenu("&Run");
-    QAction* run = add_command(menu, "run", "Pause", Qt::Key_Space, [this] { session_.set_running(!session_.status().running); });
+    QAction* run = add_command(menu, "run", "Pause", Qt::Key_Space,
+                               [this] { session_.set_running(!session_.status().running); });
     QAction* step = add_command(menu, "step", "Step", Qt::Key_Period, [this] { session_.step(); });
-    QAction* reset = add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] { session_.reset(); });
+    QAction* reset =
+        add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] { session_.reset(); });
     run->setIcon(icon("pause"));
     run->setToolTip("Run or pause (Space)");
     step->setIcon(icon("step"));
@@ -181,12 +185,16 @@ void MainWindow::add_run_menu() {
 
 void MainWindow::add_view_menu() {
     QMenu* menu = menuBar()->addMenu("&View");
-    const auto view = [this]() -> SectionView& { return spectrum_->view().hasFocus() ? spectrum_->view() : field_->view(); };
-    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [view] { view().zoom_by(2); })
-        ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
+    const auto view = [this]() -> SectionView& {
+        return spectrum_->view().hasFocus() ? spectrum_->view() : field_->view();
+    };
+    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [view] {
+        view().zoom_by(2);
+    })->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
     add_command(menu, "zoom_out", "Zoom &out", QKeySequence::ZoomOut, [view] { view().zoom_by(0.5); });
     add_command(menu, "fit", "&Fit", QKeySequence("Ctrl+0"), [view] { view().fit(); });
-    add_command(menu, "full_screen", "F&ull screen", Qt::Key_F11, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    add_command(menu, "full_screen", "F&ull screen", Qt::Key_F11,
+                [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     menu->addSeparator();
     for (const QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());
     add_command(menu, "first_layout", "Reset the &layout", {}, [this] { restoreState(first_layout_); });
@@ -195,15 +203,17 @@ void MainWindow::add_view_menu() {
 void MainWindow::add_help_menu() {
     add_command(menuBar()->addMenu("&Help"), "about", "&About Spinodal", {}, [this] {
         QMessageBox::about(this, "About Spinodal",
-                           "<h3>Spinodal " + QCoreApplication::applicationVersion() + "</h3>"
-                           "<p>Phase separation, live on any GPU.</p>"
-                           "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
-                           "<p>Free software under the GNU GPL, version 3 or later.</p>");
+                           "<h3>Spinodal " + QCoreApplication::applicationVersion() +
+                               "</h3>"
+                               "<p>Phase separation, live on any GPU.</p>"
+                               "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
+                               "<p>Free software under the GNU GPL, version 3 or later.</p>");
     });
 }
 
 void MainWindow::show_title() {
-    QString title = session_.path().isEmpty() ? qt(session_.scenario().title) : QFileInfo(session_.path()).fileName();
+    QString title =
+        session_.path().isEmpty() ? qt(session_.scenario().title) : QFileInfo(session_.path()).fileName();
     setWindowTitle(title.replace("[*]", "[*][*]") + "[*]");
     setWindowModified(session_.is_modified());
 }

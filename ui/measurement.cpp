@@ -9,7 +9,8 @@
 
 namespace spinodal {
 
-QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched, double seconds) {
+QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched,
+                           double seconds) {
     QEventLoop loop;
     std::optional<Problem> problem;
     QObject::connect(&session, &Session::failed, &loop, [&](const Problem& reported) {

@@ -10,6 +10,7 @@ class Session;
 
 /// Runs the event loop until the first frame, and then for that many seconds. Returns how many new frames
 /// the view drew and how many steps the engine took, per second. Throws where the run fails.
-QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched, double seconds);
+QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched,
+                           double seconds);
 
 }  // namespace spinodal

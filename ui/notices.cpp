@@ -13,12 +13,14 @@ public:
     Announcer(Session& session, Banner& banner) : QObject(&banner), session_(session), banner_(banner) {
         connect(&session, &Session::failed, this, [this](const Problem& problem) {
             follow_status();
-            banner_.show_error(qt(problem.message) + (problem.refusal && session_.status().run ? "\nThe run is as it was." : ""));
+            banner_.show_error(qt(problem.message) +
+                               (problem.refusal && session_.status().run ? "\nThe run is as it was." : ""));
         });
         connect(&session, &Session::reached_end, this, [this] {
             follow_status();
-            banner_.show_notice(QString("The run has reached its end time, t = %1.").arg(session_.status().run->sample.time),
-                                "Run on", [this] { session_.set_running(true); });
+            banner_.show_notice(
+                QString("The run has reached its end time, t = %1.").arg(session_.status().run->sample.time),
+                "Run on", [this] { session_.set_running(true); });
         });
         connect(&session, &Session::progressed, this, &Announcer::follow_status);
         connect(&session, &Session::restarted, &banner, &QWidget::hide);
@@ -32,9 +34,12 @@ private:
         const Status& status = session_.status();
         if (!status.run) return;
         if (!std::exchange(running_, status.running) && status.running) banner_.hide();
-        if (const bool pending = session_.start_is_pending(); pending != std::exchange(start_pending_, pending)) {
+        if (const bool pending = session_.start_is_pending();
+            pending != std::exchange(start_pending_, pending)) {
             banner_.hide();
-            if (pending) banner_.show_notice("The initial field has changed. It takes effect at the next reset.", "Reset now", [this] { session_.reset(); });
+            if (pending)
+                banner_.show_notice("The initial field has changed. It takes effect at the next reset.",
+                                    "Reset now", [this] { session_.reset(); });
         }
         const std::string& warning = status.run->warning;
         if (warning != std::exchange(warning_, warning) && !warning.empty()) banner_.show_notice(qt(warning));

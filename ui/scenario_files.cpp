@@ -22,11 +22,16 @@ constexpr int files_remembered = 10;
 }  // namespace
 
 ScenarioFiles::ScenarioFiles(Session& session, QWidget* window)
-    : QObject(window), session_(session), window_(window), presets_(new QMenu("&Presets", window)), recent_(new QMenu("Open &recent", window)) {
+    : QObject(window),
+      session_(session),
+      window_(window),
+      presets_(new QMenu("&Presets", window)),
+      recent_(new QMenu("Open &recent", window)) {
     presets_->setToolTipsVisible(true);
     for (const std::string& name : preset_names()) {
         const Scenario preset = read_scenario(preset_text(name), name);
-        QAction* action = presets_->addAction(qt(preset.title), this, [this, preset] { session_.open(preset, {}); });
+        QAction* action =
+            presets_->addAction(qt(preset.title), this, [this, preset] { session_.open(preset, {}); });
         action->setObjectName(qt("preset_" + name));
         action->setToolTip(as_rich_text(preset.description));
     }
@@ -45,7 +50,8 @@ void ScenarioFiles::open(const QString& path) {
 }
 
 void ScenarioFiles::ask_and_open() {
-    if (const QString path = ask_file_to_open(window_, "Open a scenario", scenario_filter); !path.isEmpty()) open(path);
+    if (const QString path = ask_file_to_open(window_, "Open a scenario", scenario_filter); !path.isEmpty())
+        open(path);
 }
 
 void ScenarioFiles::save() {
@@ -54,7 +60,8 @@ void ScenarioFiles::save() {
 
 void ScenarioFiles::save_as() {
     const QString stem = QFileInfo(session_.path()).completeBaseName();
-    const QString path = ask_file_to_write(window_, "Save the scenario", stem.isEmpty() ? "scenario" : stem, {scenario_filter});
+    const QString path = ask_file_to_write(window_, "Save the scenario", stem.isEmpty() ? "scenario" : stem,
+                                           {scenario_filter});
     if (!path.isEmpty()) save_to(path);
 }
 

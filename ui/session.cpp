@@ -14,7 +14,8 @@ void fit_box_to_axes(Scenario& scenario, const Scenario& before) {
     scenario.length.resize(axes);
     scenario.origin.resize(axes);
     for (std::size_t axis = before.size.size(); axis < axes; ++axis) {
-        scenario.length[axis] = scenario.length[0] * static_cast<double>(scenario.size[axis]) / static_cast<double>(scenario.size[0]);
+        scenario.length[axis] = scenario.length[0] * static_cast<double>(scenario.size[axis]) /
+                                static_cast<double>(scenario.size[0]);
     }
     for (auto& probe : scenario.probes) probe.resize(axes);
 }
@@ -79,7 +80,8 @@ void Session::send(bool restart, const std::string& edited_key) {
 void Session::receive() {
     std::optional<Report> report = engine_.take_report();
     if (!report) return;
-    const bool steady = report->status.running && status_.running && report->status.building == status_.building;
+    const bool steady =
+        report->status.running && status_.running && report->status.building == status_.building;
     status_ = std::move(report->status);
     if (report->restarted) {
         history_.clear();

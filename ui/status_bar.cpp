@@ -14,7 +14,9 @@ StatusBar::StatusBar(Session& session)
       step_(add_field("step", "Time steps since t = 0.", "step 0,000,000")),
       rate_(add_field("rate", "Time steps per second.", "00,000 steps/s")),
       device_(add_field("device", {}, {})),
-      textures_(add_field("textures", "Whether the device writes OpenGL's textures itself, or frames pass through the host.", {})) {
+      textures_(add_field(
+          "textures", "Whether the device writes OpenGL's textures itself, or frames pass through the host.",
+          {})) {
     connect(&session, &Session::progressed, this, &StatusBar::follow_status);
     follow_status();
 }
@@ -40,7 +42,8 @@ void StatusBar::follow_status() {
     step_->setText("step " + digits.toString(qint64{status.run->sample.step}));
     rate_->setText(digits.toString(rate, 'f', rate > 0 && rate < 10 ? 1 : 0) + " steps/s");
     const std::string& device = status.run->device.name;
-    device_->setText(fontMetrics().elidedText(qt(device), Qt::ElideMiddle, fontMetrics().averageCharWidth() * 32));
+    device_->setText(
+        fontMetrics().elidedText(qt(device), Qt::ElideMiddle, fontMetrics().averageCharWidth() * 32));
     device_->setToolTip(as_rich_text(device));
     textures_->setText(session_.frame().shared ? "textures shared" : "textures copied");
 }

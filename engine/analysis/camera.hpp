@@ -12,7 +12,8 @@ public:
 
     /// Enqueues a picture of `source`, a field or a spectrum. The floats stay valid until the next picture
     /// of that quantity.
-    const Buffer& shoot(Quantity quantity, const Buffer& source, const Section& section, const Region& region);
+    const Buffer& shoot(Quantity quantity, const Buffer& source, const Section& section,
+                        const Region& region);
 
     /// The same, brought to the host.
     Picture develop(Quantity quantity, const Buffer& source, const Section& section, const Region& region);

@@ -31,15 +31,18 @@ std::size_t shell_count(const Grid& grid) {
     double count = 1;
     for (int axis = 0; axis < grid.axes; ++axis) {
         const std::size_t highest = grid.size.at(axis) / 2;
-        count = std::max(count, std::round(static_cast<double>(highest) * grid.unit(axis) / shell_width(grid)));
+        count =
+            std::max(count, std::round(static_cast<double>(highest) * grid.unit(axis) / shell_width(grid)));
     }
-    const std::size_t cap = std::max<std::size_t>(1 << 16, *std::max_element(grid.size.begin(), grid.size.end()));
+    const std::size_t cap =
+        std::max<std::size_t>(1 << 16, *std::max_element(grid.size.begin(), grid.size.end()));
     return static_cast<std::size_t>(std::min(count, static_cast<double>(cap)));
 }
 
 std::optional<double> first_moment_length(const StructureFactor& structure) {
     const double total = std::accumulate(structure.s.begin(), structure.s.end(), 0.0);
-    const double moment = std::inner_product(structure.s.begin(), structure.s.end(), structure.k.begin(), 0.0);
+    const double moment =
+        std::inner_product(structure.s.begin(), structure.s.end(), structure.k.begin(), 0.0);
     const double length = 2 * std::numbers::pi * total / moment;
     return std::isfinite(length) ? std::optional(length) : std::nullopt;
 }
@@ -50,7 +53,8 @@ bool Measurement::is_finite() const {
     return std::isfinite(sample.energy) && std::isfinite(sample.mean);
 }
 
-Meter::Meter(const Pipeline& pipeline, const DeviceModel& model, const std::vector<std::vector<double>>& probes)
+Meter::Meter(const Pipeline& pipeline, const DeviceModel& model,
+             const std::vector<std::vector<double>>& probes)
     : pipeline_(pipeline),
       model_(model),
       probe_cells_(nearest_cells(pipeline.grid(), probes)),
@@ -70,10 +74,12 @@ Measurement Meter::measure(const Buffer& spectrum, const Buffer& field) {
 
     Real4 spacing = grid.units();
     for (double& unit : spacing) unit /= shell_width_;
-    shells_.bind(results_, spectrum, spacing).run_groups(shell_count_, Reduction::group_size(pipeline_.context().device()));
+    shells_.bind(results_, spectrum, spacing)
+        .run_groups(shell_count_, Reduction::group_size(pipeline_.context().device()));
     results_.copy_from(cells_(field, model_.parameters()), 0, Reduction::result_size, cells_at);
     results_.copy_from(modes_(spectrum, grid.units()), 0, Reduction::result_size, modes_at);
-    for (std::size_t i = 0; i < probe_cells_.size(); ++i) results_.copy_from(field, probe_cells_[i], 1, probes_at + i);
+    for (std::size_t i = 0; i < probe_cells_.size(); ++i)
+        results_.copy_from(field, probe_cells_[i], 1, probes_at + i);
     const std::vector<double> results = results_.read();
     const auto of_cells = std::span(results).subspan(cells_at);
     const auto of_modes = std::span(results).subspan(modes_at);

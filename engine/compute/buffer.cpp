@@ -6,7 +6,8 @@ Buffer::Buffer(cl::CommandQueue queue, Precision precision, std::size_t size)
     : queue_(std::move(queue)),
       width_(real_bytes(precision)),
       size_(size),
-      memory_(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, std::max<std::size_t>(size, 1) * width_) {
+      memory_(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE,
+              std::max<std::size_t>(size, 1) * width_) {
     clear();
 }
 
@@ -24,7 +25,8 @@ void Buffer::write(std::span<const double> values, std::size_t offset) {
 std::vector<double> Buffer::read(std::size_t offset, std::size_t count) const {
     const auto read_as = [&](auto number) {
         std::vector<decltype(number)> values(count);
-        if (count > 0) queue_.enqueueReadBuffer(memory_, CL_TRUE, offset * width_, count * width_, values.data());
+        if (count > 0)
+            queue_.enqueueReadBuffer(memory_, CL_TRUE, offset * width_, count * width_, values.data());
         return values;
     };
     if (width_ == sizeof(double)) return read_as(0.0);
@@ -36,8 +38,10 @@ void Buffer::clear() {
     if (size_ > 0) queue_.enqueueFillBuffer(memory_, cl_uint{0}, 0, size_ * width_);
 }
 
-void Buffer::copy_from(const Buffer& source, std::size_t source_offset, std::size_t count, std::size_t offset) {
-    queue_.enqueueCopyBuffer(source.memory_, memory_, source_offset * width_, offset * width_, count * width_);
+void Buffer::copy_from(const Buffer& source, std::size_t source_offset, std::size_t count,
+                       std::size_t offset) {
+    queue_.enqueueCopyBuffer(source.memory_, memory_, source_offset * width_, offset * width_,
+                             count * width_);
 }
 
 }  // namespace spinodal

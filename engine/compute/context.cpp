@@ -7,7 +7,8 @@ namespace spinodal {
 Context::Context(Device device, std::vector<cl_context_properties> properties) : device_(std::move(device)) {
     const cl::Device handle(device_.id);
     const cl::Platform platform(handle.getInfo<CL_DEVICE_PLATFORM>());
-    properties.insert(properties.end(), {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform()), 0});
+    properties.insert(properties.end(),
+                      {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform()), 0});
     context_ = cl::Context(handle, properties.data());
 }
 
@@ -18,8 +19,8 @@ cl::CommandQueue Context::make_queue() const {
 cl::Program Context::build(const std::string& source) {
     constexpr std::size_t programs_kept = 64;
     std::unique_lock lock(mutex_);
-    const auto known =
-        std::find_if(programs_.begin(), programs_.end(), [&](const auto& entry) { return entry.first == source; });
+    const auto known = std::find_if(programs_.begin(), programs_.end(),
+                                    [&](const auto& entry) { return entry.first == source; });
     if (known != programs_.end()) {
         programs_.splice(programs_.begin(), programs_, known);
         return known->second;
@@ -30,7 +31,8 @@ cl::Program Context::build(const std::string& source) {
     try {
         program.build("-w");  // No fast-math option: it would delete the checks for NaN and Kahan's sums.
     } catch (const cl::BuildError& error) {
-        std::string message = "The OpenCL compiler of " + device_.name + " rejected a kernel. Try another device.";
+        std::string message =
+            "The OpenCL compiler of " + device_.name + " rejected a kernel. Try another device.";
         for (const auto& [device, log] : error.getBuildLog()) message += "\n" + log;
         throw std::runtime_error(message);
     }

@@ -40,7 +40,8 @@ std::vector<Device> list_devices() {
         try {
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-            for (const auto& device : devices) found.push_back(describe(device, platform, static_cast<int>(found.size())));
+            for (const auto& device : devices)
+                found.push_back(describe(device, platform, static_cast<int>(found.size())));
         } catch (const cl::Error&) {
             continue;  // A driver whose hardware is gone must not hide the others.
         }
@@ -57,14 +58,16 @@ std::vector<Device> list_devices() {
 Device choose_device(const std::vector<Device>& devices, std::optional<int> number) {
     if (!number) {
         const auto rank = [](const Device& device) {
-            return std::tuple(device.is_gpu, !device.shares_host_memory, device.has_double, device.compute_units);
+            return std::tuple(device.is_gpu, !device.shares_host_memory, device.has_double,
+                              device.compute_units);
         };
         return *std::max_element(devices.begin(), devices.end(),
                                  [&](const Device& a, const Device& b) { return rank(a) < rank(b); });
     }
     if (*number < 0 || *number >= std::ssize(devices)) {
-        throw InputError(fmt::format("There is no device {}: the numbers go from 0 to {}. `spinodal devices` lists them.",
-                                     *number, devices.size() - 1));
+        throw InputError(
+            fmt::format("There is no device {}: the numbers go from 0 to {}. `spinodal devices` lists them.",
+                        *number, devices.size() - 1));
     }
     return devices[*number];
 }

@@ -13,8 +13,8 @@ std::string explain(const std::exception& error) {
     const auto* opencl = dynamic_cast<const cl::Error*>(&error);
     if (opencl == nullptr) return error.what();
     const int code = opencl->err();
-    const bool memory =
-        code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
+    const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+                        code == CL_OUT_OF_HOST_MEMORY;
     return fmt::format("{} (OpenCL error {} in {}).",
                        memory ? "The device ran out of memory or resources. Use a smaller grid or single "
                                 "precision, or close other programs that use it"

@@ -13,7 +13,7 @@ constexpr std::size_t real_bytes(Precision precision) {
 
 constexpr double epsilon(Precision precision) {
     return precision == Precision::fp32 ? std::numeric_limits<float>::epsilon()
-                                          : std::numeric_limits<double>::epsilon();
+                                        : std::numeric_limits<double>::epsilon();
 }
 
 }  // namespace spinodal

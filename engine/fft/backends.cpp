@@ -14,19 +14,22 @@ std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context,
                                         Precision precision, const std::string& backend) {
     const std::optional<FusedShape> shape = choose_fused_shape(context->device(), grid.size, precision);
     if (backend == "fused" && !shape) {
-        throw InputError(fmt::format("fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
-                                     grid.size_text(),
-                                     is_fused_size(grid.size) ? "this device's work-groups are too small"
-                                                              : "they need two axes, each a power of two from 64 to 4096"));
+        throw InputError(fmt::format(
+            "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
+            grid.size_text(),
+            is_fused_size(grid.size) ? "this device's work-groups are too small"
+                                     : "they need two axes, each a power of two from 64 to 4096"));
     }
 
     std::vector<std::function<std::unique_ptr<Pipeline>()>> candidates;
     if (backend != "vkfft" && shape) {
-        candidates.emplace_back([&] { return std::make_unique<FusedPipeline>(context, grid, precision, *shape); });
+        candidates.emplace_back(
+            [&] { return std::make_unique<FusedPipeline>(context, grid, precision, *shape); });
     }
     for (const Plan::Kind kind : {Plan::Kind::real, Plan::Kind::complex}) {
         if (backend == "fused" || (kind == Plan::Kind::real && grid.size[0] <= 2)) continue;
-        candidates.emplace_back([&, kind] { return std::make_unique<VkfftPipeline>(context, grid, precision, kind); });
+        candidates.emplace_back(
+            [&, kind] { return std::make_unique<VkfftPipeline>(context, grid, precision, kind); });
     }
 
     for (std::size_t i = 0;; ++i) {

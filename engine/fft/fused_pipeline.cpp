@@ -66,7 +66,8 @@ Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
                            {"COLUMN_FIRST_RADIX", shape_.first_radix(size[1])},
                            {"COLUMN_SCRATCH", shape_.scratch(size[1], shape_.column_lines, precision())}}) +
               source + embedded("kernels/stockham.cl") + embedded("kernels/fused_pass.cl"));
-    return {stages, kernel(program, "columns").bind(work_, twiddles_, 1), kernel(program, "rows").bind(work_, twiddles_),
+    return {stages, kernel(program, "columns").bind(work_, twiddles_, 1),
+            kernel(program, "rows").bind(work_, twiddles_),
             kernel(program, "columns").bind(work_, twiddles_, 0)};
 }
 
@@ -76,7 +77,8 @@ void FusedPipeline::run_modes(const Kernel& kernel) {
 }
 
 void FusedPipeline::run_cells(const Kernel& kernel, Stages /*stages*/) {
-    kernel.run_groups(grid().size[1] / 2 / shape_.row_lines, shape_.row_lines * grid().size[0] / shape_.values);
+    kernel.run_groups(grid().size[1] / 2 / shape_.row_lines,
+                      shape_.row_lines * grid().size[0] / shape_.values);
 }
 
 }  // namespace spinodal

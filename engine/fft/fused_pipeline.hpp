@@ -9,7 +9,8 @@ namespace spinodal {
 /// Spectra are stored [kx][ky].
 class FusedPipeline : public Pipeline {
 public:
-    FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision, const FusedShape& shape);
+    FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
+                  const FusedShape& shape);
 
     std::string name() const override { return "fused"; }
 

@@ -21,7 +21,8 @@ std::size_t FusedShape::scratch(std::size_t n, std::size_t lines, Precision prec
 bool FusedShape::fits(const Device& device, const Size3& size, Precision precision) const {
     const auto line_fits = [&](std::size_t n, std::size_t lines, std::size_t tile) {
         const std::size_t items = n / values;
-        return n <= values * values * values * values && tile <= items && items * lines <= device.largest_group &&
+        return n <= values * values * values * values && tile <= items &&
+               items * lines <= device.largest_group &&
                scratch(n, lines, precision) * 2 * real_bytes(precision) <= device.local_memory;
     };
     return line_fits(size[0], row_lines, tile_x) && line_fits(size[1], column_lines, tile_y);

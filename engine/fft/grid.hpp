@@ -19,7 +19,9 @@ struct Grid {
     std::size_t cells() const { return size[0] * size[1] * size[2]; }
     double volume() const { return length[0] * length[1] * length[2]; }
     double spacing(int axis) const { return length.at(axis) / static_cast<double>(size.at(axis)); }
-    double coordinate(int axis, std::size_t i) const { return origin.at(axis) + static_cast<double>(i) * spacing(axis); }
+    double coordinate(int axis, std::size_t i) const {
+        return origin.at(axis) + static_cast<double>(i) * spacing(axis);
+    }
 
     /// The wavenumber of mode 1, and of the Nyquist mode.
     double unit(int axis) const { return 2 * std::numbers::pi / length.at(axis); }
@@ -44,7 +46,9 @@ struct Layout {
     Size3 stride{};
 
     std::size_t modes() const { return modes_x * size[1] * size[2]; }
-    std::size_t index(const Size3& mode) const { return mode[0] * stride[0] + mode[1] * stride[1] + mode[2] * stride[2]; }
+    std::size_t index(const Size3& mode) const {
+        return mode[0] * stride[0] + mode[1] * stride[1] + mode[2] * stride[2];
+    }
 };
 
 }  // namespace spinodal

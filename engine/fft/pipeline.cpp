@@ -10,10 +10,18 @@
 namespace spinodal {
 
 Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit)
-    : stages_(stages), first_visit_(std::move(first_visit)), cells_(std::move(cells)), visit_(std::move(visit)) {}
+    : stages_(stages),
+      first_visit_(std::move(first_visit)),
+      cells_(std::move(cells)),
+      visit_(std::move(visit)) {}
 
-Pipeline::Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision)
-    : context_(std::move(context)), grid_(grid), layout_(layout), precision_(precision), queue_(context_->make_queue()) {}
+Pipeline::Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout,
+                   Precision precision)
+    : context_(std::move(context)),
+      grid_(grid),
+      layout_(layout),
+      precision_(precision),
+      queue_(context_->make_queue()) {}
 
 cl::Program Pipeline::build(const std::string& source) const {
     const bool huge = 2 * layout_.modes() > std::numeric_limits<std::int32_t>::max();
@@ -37,7 +45,8 @@ Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
     for (std::int64_t trip = 0; trip < trips; ++trip) {
-        if (pass.stages_ == Stages::load || (pass.stages_ == Stages::both && trip == 0)) run_modes(pass.first_visit_);
+        if (pass.stages_ == Stages::load || (pass.stages_ == Stages::both && trip == 0))
+            run_modes(pass.first_visit_);
         run_cells(pass.cells_, pass.stages_);
         if (pass.stages_ != Stages::load) run_modes(pass.visit_);
     }
@@ -53,8 +62,10 @@ void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
 }
 
 void Pipeline::prepare() {
-    auto forward = std::async(std::launch::async, [&] { return build_pass(Stages::store, embedded("kernels/forward.cl")); });
-    auto inverse = std::async(std::launch::async, [&] { return build_pass(Stages::load, embedded("kernels/inverse.cl")); });
+    auto forward = std::async(std::launch::async,
+                              [&] { return build_pass(Stages::store, embedded("kernels/forward.cl")); });
+    auto inverse = std::async(std::launch::async,
+                              [&] { return build_pass(Stages::load, embedded("kernels/inverse.cl")); });
     SelfCheck check(*this);
     forward_ = forward.get();
     inverse_ = inverse.get();

@@ -65,7 +65,9 @@ public:
 
     /// Compiles the source after kernels/common.cl. Safe to call from several threads.
     cl::Program build(const std::string& source) const;
-    Kernel kernel(const cl::Program& program, const char* name) const { return {queue_, precision_, program, name}; }
+    Kernel kernel(const cl::Program& program, const char* name) const {
+        return {queue_, precision_, program, name};
+    }
 
     /// Safe to call from several threads.
     Pass build_pass(Stages stages, const std::string& source) const;

@@ -52,8 +52,10 @@ struct Plan::Library {
     }
 };
 
-Plan::Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, Kind kind, Precision precision)
-    : library_(new Library{.queue = queue, .data = data.handle(), .bytes = data.size() * real_bytes(precision)}) {
+Plan::Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, Kind kind,
+           Precision precision)
+    : library_(
+          new Library{.queue = queue, .data = data.handle(), .bytes = data.size() * real_bytes(precision)}) {
     VkFFTConfiguration configuration{};
     for (const std::size_t points : size) {
         if (points > 1) configuration.size[configuration.FFTdim++] = points;

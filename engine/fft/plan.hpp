@@ -12,7 +12,8 @@ class Plan {
 public:
     enum class Kind { real, complex };
 
-    Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, Kind kind, Precision precision);
+    Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, Kind kind,
+         Precision precision);
     ~Plan();
 
     void forward();

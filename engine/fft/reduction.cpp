@@ -17,7 +17,8 @@ std::size_t Reduction::group_size(const Device& device) {
     return device.is_gpu ? std::min<std::size_t>(128, std::bit_floor(device.largest_group)) : 1;
 }
 
-Reduction::Reduction(const Pipeline& pipeline, const cl::Program& program, const char* name, std::size_t count)
+Reduction::Reduction(const Pipeline& pipeline, const cl::Program& program, const char* name,
+                     std::size_t count)
     : group_size_(group_size(pipeline.context().device())),
       group_count_(std::clamp<std::size_t>(count / 1024, 1, 2048)),
       groups_(pipeline.make_buffer(group_count_ * result_size)),

@@ -25,7 +25,8 @@ std::vector<Link> links(std::size_t from_size, std::size_t to_size) {
 
 std::complex<double> coefficient(const std::vector<double>& spectrum, const Layout& layout, Size3 mode) {
     const bool mirrored = mode[0] >= layout.modes_x;
-    for (int axis = 0; mirrored && axis < 3; ++axis) mode.at(axis) = (layout.size.at(axis) - mode.at(axis)) % layout.size.at(axis);
+    for (int axis = 0; mirrored && axis < 3; ++axis)
+        mode.at(axis) = (layout.size.at(axis) - mode.at(axis)) % layout.size.at(axis);
     const std::size_t at = 2 * layout.index(mode);
     return {spectrum[at], mirrored ? -spectrum[at + 1] : spectrum[at + 1]};
 }
@@ -41,7 +42,8 @@ std::vector<double> resample(const std::vector<double>& spectrum, const Layout& 
     for (const Link& z : links(from.size[2], to.size[2])) {
         for (const Link& y : along_y) {
             for (const Link& x : along_x) {
-                const auto value = x.share * y.share * z.share * coefficient(spectrum, from, {x.from, y.from, z.from});
+                const auto value =
+                    x.share * y.share * z.share * coefficient(spectrum, from, {x.from, y.from, z.from});
                 const std::size_t at = 2 * to.index({x.to, y.to, z.to});
                 result[at] += value.real();
                 result[at + 1] += value.imag();

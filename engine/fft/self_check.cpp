@@ -14,14 +14,16 @@ SelfCheck::SelfCheck(Pipeline& pipeline)
 
 void SelfCheck::run() {
     const double allowed = pipeline_.precision() == Precision::fp64 ? 1e-12 : 2e-5;
-    const auto require_match = [&](const char* direction, const char* kernel, std::size_t count, const Buffer& got) {
+    const auto require_match = [&](const char* direction, const char* kernel, std::size_t count,
+                                   const Buffer& got) {
         const std::vector<double> totals = Reduction(pipeline_, program_, kernel, count)(got).read();
         const double error = std::sqrt(totals[0] / totals[1]);
         if (error <= allowed) return;
         throw std::runtime_error(fmt::format(
             "The {} back end failed its self-check for a {} grid on {}: the {} transform is off by {:.1e}. "
             "Try another back end, grid size or device.",
-            pipeline_.name(), pipeline_.grid().size_text(), pipeline_.context().device().name, direction, error));
+            pipeline_.name(), pipeline_.grid().size_text(), pipeline_.context().device().name, direction,
+            error));
     };
 
     Buffer field = pipeline_.make_field();

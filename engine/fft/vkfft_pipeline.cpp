@@ -12,7 +12,8 @@ Layout rows_first(const Size3& size, Plan::Kind kind) {
 
 }  // namespace
 
-VkfftPipeline::VkfftPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision, Plan::Kind kind)
+VkfftPipeline::VkfftPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
+                             Plan::Kind kind)
     : Pipeline(std::move(context), grid, rows_first(grid.size, kind), precision),
       kind_(kind),
       work_(make_spectrum()),

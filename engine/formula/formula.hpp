@@ -8,9 +8,25 @@
 namespace spinodal {
 
 enum class Op : std::uint8_t {
-    constant, symbol,
-    add, subtract, multiply, divide, power, min, max,
-    negate, sqrt, exp, log, sin, cos, tan, tanh, abs, step
+    constant,
+    symbol,
+    add,
+    subtract,
+    multiply,
+    divide,
+    power,
+    min,
+    max,
+    negate,
+    sqrt,
+    exp,
+    log,
+    sin,
+    cos,
+    tan,
+    tanh,
+    abs,
+    step
 };
 
 /// One operation of a formula. Operands `a` and `b` are the numbers of earlier nodes, or -1.

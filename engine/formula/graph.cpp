@@ -71,7 +71,8 @@ int Graph::simplified(Op op, int a, int b) {
     case Op::power: {
         const double exponent = node(b).value;
         const bool whole = node(b).op == Op::constant && exponent == std::round(exponent);
-        return whole && std::abs(exponent) <= longest_product ? whole_power(a, static_cast<int>(exponent)) : -1;
+        return whole && std::abs(exponent) <= longest_product ? whole_power(a, static_cast<int>(exponent))
+                                                              : -1;
     }
     default: return -1;
     }

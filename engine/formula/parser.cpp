@@ -18,13 +18,21 @@ namespace {
 constexpr std::size_t longest_formula = 20000;
 constexpr int deepest_nesting = 200;
 
-const std::map<std::string, Op> functions{
-    {"sqrt", Op::sqrt}, {"exp", Op::exp},   {"log", Op::log}, {"ln", Op::log},  {"sin", Op::sin}, {"cos", Op::cos},
-    {"tan", Op::tan},   {"tanh", Op::tanh}, {"abs", Op::abs}, {"min", Op::min}, {"max", Op::max}, {"step", Op::step}};
+const std::map<std::string, Op> functions{{"sqrt", Op::sqrt}, {"exp", Op::exp},   {"log", Op::log},
+                                          {"ln", Op::log},    {"sin", Op::sin},   {"cos", Op::cos},
+                                          {"tan", Op::tan},   {"tanh", Op::tanh}, {"abs", Op::abs},
+                                          {"min", Op::min},   {"max", Op::max},   {"step", Op::step}};
 
 /// Signs that arrive with formulas pasted from papers, and what to type for them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> typeset_signs{
-    {{"−", "-"}, {"–", "-"}, {"×", "*"}, {"·", "*"}, {"⋅", "*"}, {"²", "^2"}, {"³", "^3"}, {"⁴", "^4"}, {"\u00a0", " "}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> typeset_signs{{{"−", "-"},
+                                                                                      {"–", "-"},
+                                                                                      {"×", "*"},
+                                                                                      {"·", "*"},
+                                                                                      {"⋅", "*"},
+                                                                                      {"²", "^2"},
+                                                                                      {"³", "^3"},
+                                                                                      {"⁴", "^4"},
+                                                                                      {"\u00a0", " "}}};
 
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -123,7 +131,8 @@ private:
         }
         if (name == "pi") return graph_.constant(std::numbers::pi);
         at_ = start;
-        if (functions.contains(name) || name == "noise") fail(fmt::format("{0} needs brackets: {0}(…)", name));
+        if (functions.contains(name) || name == "noise")
+            fail(fmt::format("{0} needs brackets: {0}(…)", name));
         std::vector<std::string> known = names;
         known.emplace_back("pi");
         fail(fmt::format("unknown name '{}'. Did you mean '{}'? Otherwise add it to the parameters", name,
@@ -188,7 +197,8 @@ private:
         const std::string_view left = rest();
         if (left.empty()) fail(fmt::format("expected {}, but the formula ends", wanted));
         for (const auto& [sign, plain] : typeset_signs) {
-            if (left.starts_with(sign)) fail(fmt::format("'{}' is a typeset sign; type '{}' for it", sign, plain));
+            if (left.starts_with(sign))
+                fail(fmt::format("'{}' is a typeset sign; type '{}' for it", sign, plain));
         }
         if (left.size() > 1 && left[0] == ',' && is_digit(left[1]) && at_ > 0 && is_digit(text_[at_ - 1])) {
             fail("write decimals with a point, not a comma");

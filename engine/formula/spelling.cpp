@@ -3,21 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace spinodal {
 namespace {
 
-/// Levenshtein's distance.
+/// Levenshtein's distance, where swapping two neighbours is half an edit. In halves.
 std::size_t edits(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] = 2 * j;
+    std::vector<std::size_t> above = row;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+        const std::vector<std::size_t> two_above = std::exchange(above, row);
+        row[0] += 2;
+        for (std::size_t j = 0; j < to.size(); ++j) {
+            row[j + 1] = std::min({above[j] + (from[i] == to[j] ? 0 : 2), above[j + 1] + 2, row[j] + 2});
+            if (i > 0 && j > 0 && from[i] == to[j - 1] && from[i - 1] == to[j])
+                row[j + 1] = std::min(row[j + 1], two_above[j - 1] + 1);
         }
     }
     return row.back();

@@ -38,10 +38,12 @@ QImage colour(const Picture& picture, const Palette& palette, Range range) {
     QImage image(picture.width, picture.height, QImage::Format_RGB32);
     if (image.isNull()) throw std::bad_alloc();
     const auto colours = static_cast<double>(palette.size());
-    std::transform(picture.values.begin(), picture.values.end(), reinterpret_cast<QRgb*>(image.bits()), [&](double value) {
-        const double place = range.width() > 0 ? (value - range.low) / range.width() : 0.5;
-        return palette.at(static_cast<std::size_t>(std::clamp(place * colours, 0.0, colours - 1)));
-    });
+    std::transform(
+        picture.values.begin(), picture.values.end(), reinterpret_cast<QRgb*>(image.bits()),
+        [&](double value) {
+            const double place = range.width() > 0 ? (value - range.low) / range.width() : 0.5;
+            return palette.at(static_cast<std::size_t>(std::clamp(place * colours, 0.0, colours - 1)));
+        });
     return image;
 }
 

@@ -22,8 +22,8 @@ std::string energy_header(const std::string& field, std::size_t probes) {
 }
 
 std::string energy_line(const Sample& sample) {
-    std::string line = fmt::format("{},{},{},{},{},{},{},", sample.time, sample.energy, sample.step, sample.dt,
-                                   sample.mean, sample.min, sample.max);
+    std::string line = fmt::format("{},{},{},{},{},{},{},", sample.time, sample.energy, sample.step,
+                                   sample.dt, sample.mean, sample.min, sample.max);
     if (sample.length) line += fmt::format("{}", *sample.length);
     for (const double probe : sample.probes) line += fmt::format(",{}", probe);
     return line;
@@ -32,7 +32,8 @@ std::string energy_line(const Sample& sample) {
 std::string energy_csv(const std::string& field, const std::vector<Row>& rows) {
     std::size_t probes = 0;
     for (const Row& row : rows) probes = std::max(probes, row.sample.probes.size());
-    const bool changed = std::any_of(rows.begin(), rows.end(), [](const Row& row) { return !row.change.empty(); });
+    const bool changed =
+        std::any_of(rows.begin(), rows.end(), [](const Row& row) { return !row.change.empty(); });
 
     std::string csv = energy_header(field, probes) + (changed ? ",changes\n" : "\n");
     for (const Row& row : rows) {
@@ -47,7 +48,8 @@ std::string energy_csv(const std::string& field, const std::vector<Row>& rows) {
 
 std::string structure_csv(const StructureFactor& structure, double time) {
     std::string csv = "k,structure_factor,time\n";
-    for (std::size_t i = 0; i < structure.k.size(); ++i) csv += fmt::format("{},{},{}\n", structure.k[i], structure.s[i], time);
+    for (std::size_t i = 0; i < structure.k.size(); ++i)
+        csv += fmt::format("{},{},{}\n", structure.k[i], structure.s[i], time);
     return csv;
 }
 

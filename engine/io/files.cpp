@@ -26,7 +26,8 @@ void write_png(const std::filesystem::path& path, const QImage& image) {
         QImageWriter writer(&file, "png");
         if (!writer.write(image)) {
             throw std::runtime_error(fmt::format("Cannot write {}: {} ({}).", path.string(),
-                                                 writer.errorString().toStdString(), file.errorString().toStdString()));
+                                                 writer.errorString().toStdString(),
+                                                 file.errorString().toStdString()));
         }
     });
 }

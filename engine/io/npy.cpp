@@ -22,17 +22,20 @@ std::string header(const Grid& grid, Precision precision) {
 
 template <typename Number>
 void write_numbers(QIODevice& file, const std::vector<Number>& numbers) {
-    file.write(reinterpret_cast<const char*>(numbers.data()), static_cast<qint64>(numbers.size() * sizeof(Number)));
+    file.write(reinterpret_cast<const char*>(numbers.data()),
+               static_cast<qint64>(numbers.size() * sizeof(Number)));
 }
 
 }  // namespace
 
-void write_npy(const std::filesystem::path& path, const Buffer& field, const Grid& grid, Precision precision) {
+void write_npy(const std::filesystem::path& path, const Buffer& field, const Grid& grid,
+               Precision precision) {
     constexpr std::size_t cells_at_once = 1 << 22;
     write_file(path, [&](QIODevice& file) {
         file.write(QByteArray::fromStdString(header(grid, precision)));
         for (std::size_t start = 0; start < field.size(); start += cells_at_once) {
-            const std::vector<double> values = field.read(start, std::min(cells_at_once, field.size() - start));
+            const std::vector<double> values =
+                field.read(start, std::min(cells_at_once, field.size() - start));
             if (precision == Precision::fp64) {
                 write_numbers(file, values);
             } else {

@@ -37,7 +37,8 @@ QImage portrait(const Simulation& simulation) {
     const std::size_t plane = size[0] * size[1];
     const Picture picture{static_cast<int>(size[0]), static_cast<int>(size[1]),
                           simulation.field().read(size[2] / 2 * plane, plane)};
-    return colour(picture, palette(simulation.scenario().colormap), {simulation.sample().min, simulation.sample().max});
+    return colour(picture, palette(simulation.scenario().colormap),
+                  {simulation.sample().min, simulation.sample().max});
 }
 
 }  // namespace
@@ -47,8 +48,9 @@ RunFolder::RunFolder(fs::path folder, const std::string& field, bool overwrite)
     make_folder(folder_);
     if (QSaveFile trial(energy_.fileName()); !trial.open(QIODevice::WriteOnly)) throw_write_error(trial);
     if (const auto earlier = earlier_results(); !overwrite && !earlier.empty()) {
-        throw InputError(fmt::format("{} already holds results ({}). Choose another folder, or add --overwrite.",
-                                     folder_.string(), earlier.front().filename().string()));
+        throw InputError(
+            fmt::format("{} already holds results ({}). Choose another folder, or add --overwrite.",
+                        folder_.string(), earlier.front().filename().string()));
     }
 }
 
@@ -75,7 +77,8 @@ void RunFolder::record(const Simulation& simulation) {
     write_text(folder_ / "snapshots" / "index.csv", index_);
 }
 
-void RunFolder::finish(const Simulation& simulation, double stepping_seconds, double wall_seconds, const std::string& error) {
+void RunFolder::finish(const Simulation& simulation, double stepping_seconds, double wall_seconds,
+                       const std::string& error) {
     record(simulation);
     write_field(folder_ / (field_ + ".npy"), simulation);
     write_png(folder_ / (field_ + ".png"), portrait(simulation));
@@ -95,20 +98,23 @@ void RunFolder::finish(const Simulation& simulation, double stepping_seconds, do
 /// The files that a run writes, and no others.
 std::vector<fs::path> RunFolder::earlier_results() const {
     std::vector<fs::path> found;
-    for (const std::string& name : std::initializer_list<std::string>{
-             "energy.csv", "summary.json", "scenario.toml", field_ + ".npy", field_ + ".png", "snapshots/index.csv"}) {
+    for (const std::string& name :
+         std::initializer_list<std::string>{"energy.csv", "summary.json", "scenario.toml", field_ + ".npy",
+                                            field_ + ".png", "snapshots/index.csv"}) {
         if (fs::exists(folder_ / name)) found.push_back(folder_ / name);
     }
     const QRegularExpression snapshot(R"(^.+_\d{4,}\.npy$)");
     std::error_code no_snapshots;
     for (const auto& entry : fs::directory_iterator(folder_ / "snapshots", no_snapshots)) {
-        if (snapshot.match(QString::fromStdString(entry.path().filename())).hasMatch()) found.push_back(entry.path());
+        if (snapshot.match(QString::fromStdString(entry.path().filename())).hasMatch())
+            found.push_back(entry.path());
     }
     return found;
 }
 
 void RunFolder::append(const std::string& line) {
-    if (energy_.write(QByteArray::fromStdString(line + '\n')) < 0 || !energy_.flush()) throw_write_error(energy_);
+    if (energy_.write(QByteArray::fromStdString(line + '\n')) < 0 || !energy_.flush())
+        throw_write_error(energy_);
 }
 
 }  // namespace spinodal

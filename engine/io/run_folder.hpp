@@ -20,7 +20,8 @@ public:
     /// Adds the current state's row, unless it has one, and its snapshot at an output time.
     void record(const Simulation& simulation);
 
-    void finish(const Simulation& simulation, double stepping_seconds, double wall_seconds, const std::string& error);
+    void finish(const Simulation& simulation, double stepping_seconds, double wall_seconds,
+                const std::string& error);
 
 private:
     std::vector<std::filesystem::path> earlier_results() const;

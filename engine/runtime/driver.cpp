@@ -26,7 +26,8 @@ std::string change_text(const Scenario& before, const Scenario& after, const Dev
         text += (text.empty() ? "" : "; ") + name + " = " + (value.empty() ? "default" : value);
     };
     for (const Difference& difference : differences(before, after)) {
-        if (difference.effect == Effect::live || difference.effect == Effect::rebuild) add(difference.path, difference.text);
+        if (difference.effect == Effect::live || difference.effect == Effect::rebuild)
+            add(difference.path, difference.text);
     }
     if (from.number != to.number) add("device", to.name);
     return text;
@@ -127,14 +128,16 @@ void Driver::reconcile() {
 }
 
 bool Driver::suits(LiveRun& run, const Device& device) const {
-    return run.device().number == device.number && !needs_rebuild(run.simulation().scenario(), wanted_->scenario);
+    return run.device().number == device.number &&
+           !needs_rebuild(run.simulation().scenario(), wanted_->scenario);
 }
 
 /// Carries out the request, on a run that was built for it or else on the current one.
 void Driver::adopt(std::unique_ptr<LiveRun> built) {
     const Scenario& scenario = wanted_->scenario;
     LiveRun& next = built ? *built : *run_;
-    const bool restart = wanted_->restart || !run_ || run_->simulation().scenario().size.size() != scenario.size.size();
+    const bool restart =
+        wanted_->restart || !run_ || run_->simulation().scenario().size.size() != scenario.size.size();
     std::string change;
     if (restart) {
         if (!built || next.simulation().scenario() != scenario) next.simulation().restart(scenario);
@@ -212,12 +215,9 @@ Status Driver::status() const {
     Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
     if (!run_) return status;
     const Simulation& simulation = run_->simulation();
-    status.run = {simulation.scenario(),
-                  simulation.resolved(),
-                  run_->device(),
-                  simulation.sample(),
-                  simulation.structure(),
-                  fastest_wavenumber(simulation.model(), simulation.sample().mean),
+    status.run = {simulation.scenario(),  simulation.resolved(),
+                  run_->device(),         simulation.sample(),
+                  simulation.structure(), fastest_wavenumber(simulation.model(), simulation.sample().mean),
                   simulation.warning()};
     return status;
 }

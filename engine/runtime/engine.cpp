@@ -5,7 +5,8 @@
 namespace spinodal {
 
 Engine::Engine(FrameTarget& target, std::function<void()> notify)
-    : notify_(std::move(notify)), thread_([this, &target](const std::stop_token& stop) { serve(stop, target); }) {}
+    : notify_(std::move(notify)),
+      thread_([this, &target](const std::stop_token& stop) { serve(stop, target); }) {}
 
 void Engine::request(Request request) {
     post([request = std::move(request)](Driver& driver) { driver.request(request); });

@@ -69,7 +69,8 @@ public:
     virtual std::shared_ptr<Context> open(const Device& device) = 0;
 
     /// Each film holds the floats of its region, or is null for a hidden view.
-    virtual void publish(const Pipeline& pipeline, const Caption& caption, const PerQuantity<const Buffer*>& films) = 0;
+    virtual void publish(const Pipeline& pipeline, const Caption& caption,
+                         const PerQuantity<const Buffer*>& films) = 0;
 
     /// The thread is about to end.
     virtual void close() = 0;

@@ -18,7 +18,8 @@ void History::add(Row row) {
 
 std::vector<std::size_t> History::outline(std::span<const double> column_starts) const {
     const auto first_from = [&](double time) -> std::size_t {
-        return std::partition_point(rows_.begin(), rows_.end(), [&](const Row& row) { return row.sample.time < time; }) -
+        return std::partition_point(rows_.begin(), rows_.end(),
+                                    [&](const Row& row) { return row.sample.time < time; }) -
                rows_.begin();
     };
     std::vector<std::size_t> places;
@@ -27,7 +28,8 @@ std::vector<std::size_t> History::outline(std::span<const double> column_starts)
     };
     for (std::size_t column = 0; column < column_starts.size(); ++column) {
         const std::size_t first = first_from(column_starts[column]);
-        const std::size_t end = column + 1 < column_starts.size() ? first_from(column_starts[column + 1]) : rows_.size();
+        const std::size_t end =
+            column + 1 < column_starts.size() ? first_from(column_starts[column + 1]) : rows_.size();
         if (first >= end) continue;
         add(first);
         const auto later = std::lower_bound(changes_.begin(), changes_.end(), end);

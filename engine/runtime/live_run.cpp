@@ -14,21 +14,26 @@ Region single_point(std::array<int, 2> point) {
 LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario)
     : simulation_(context, scenario), camera_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
-    for (const Quantity quantity : quantities) camera_.develop(quantity, source(quantity), {}, single_point({0, 0}));
+    for (const Quantity quantity : quantities)
+        camera_.develop(quantity, source(quantity), {}, single_point({0, 0}));
 }
 
 void LiveRun::publish(const Watch& watch, FrameTarget& target) {
     Caption shown = caption(watch.section);
     const std::array points = shown.section.points(shown.grid);
-    if (const auto& cursor = watch.cursor; cursor && cursor->point[0] < points[0] && cursor->point[1] < points[1]) {
+    if (const auto& cursor = watch.cursor;
+        cursor && cursor->point[0] < points[0] && cursor->point[1] < points[1]) {
         shown.cursor = cursor;
-        shown.cursor_value =
-            camera_.develop(cursor->quantity, source(cursor->quantity), shown.section, single_point(cursor->point)).values[0];
+        shown.cursor_value = camera_
+                                 .develop(cursor->quantity, source(cursor->quantity), shown.section,
+                                          single_point(cursor->point))
+                                 .values[0];
     }
     PerQuantity<const Buffer*> films;
     for (const Quantity quantity : quantities) {
         const Region& region = shown.regions[quantity] = watch.viewports[quantity].region(points);
-        if (region.pixel_count() > 0) films[quantity] = &camera_.shoot(quantity, source(quantity), shown.section, region);
+        if (region.pixel_count() > 0)
+            films[quantity] = &camera_.shoot(quantity, source(quantity), shown.section, region);
     }
     target.publish(simulation_.pipeline(), shown, films);
 }

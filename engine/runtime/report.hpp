@@ -52,7 +52,8 @@ struct Report {
         status = std::move(later.status);
         if (later.restarted) rows.clear();
         restarted |= later.restarted;
-        rows.insert(rows.end(), std::make_move_iterator(later.rows.begin()), std::make_move_iterator(later.rows.end()));
+        rows.insert(rows.end(), std::make_move_iterator(later.rows.begin()),
+                    std::make_move_iterator(later.rows.end()));
         reached_end |= later.reached_end;
         if (later.problem) problem = std::move(later.problem);
     }

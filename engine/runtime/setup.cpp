@@ -32,7 +32,8 @@ Grid largest_that_fits(const Device& device, Grid grid, Precision precision) {
     const Size3 asked = grid.size;
     for (int shrinks = 1; !fits(device, grid, precision) && grid.size != Size3{1, 1, 1}; ++shrinks) {
         for (int axis = 0; axis < 3; ++axis) {
-            grid.size.at(axis) = std::llround(std::ceil(static_cast<double>(asked.at(axis)) * std::pow(0.99, shrinks)));
+            grid.size.at(axis) =
+                std::llround(std::ceil(static_cast<double>(asked.at(axis)) * std::pow(0.99, shrinks)));
         }
     }
     for (std::size_t& points : grid.size) {
@@ -65,16 +66,18 @@ void require_capable(const Device& device, const Scenario& scenario) {
     const Grid grid = grid_of(scenario);
     const Precision precision = precision_of(scenario);
     if (precision == Precision::fp64 && !device.has_double) {
-        throw KeyError("fft.precision", device.name + " has no double precision. Choose \"single\", or another device");
+        throw KeyError("fft.precision",
+                       device.name + " has no double precision. Choose \"single\", or another device");
     }
     if (fits(device, grid, precision)) return;
-    throw KeyError("grid.size",
-                   fmt::format("{} in {} precision needs {} of memory, in four buffers, but {} has {} and allows {} "
-                               "per buffer. The largest grid that fits is about {}",
-                               grid.size_text(), scenario.precision, bytes_text(memory_needed(grid, precision)),
-                               device.name, bytes_text(static_cast<double>(device.memory)),
-                               bytes_text(static_cast<double>(device.largest_buffer)),
-                               largest_that_fits(device, grid, precision).size_text()));
+    throw KeyError(
+        "grid.size",
+        fmt::format("{} in {} precision needs {} of memory, in four buffers, but {} has {} and allows {} "
+                    "per buffer. The largest grid that fits is about {}",
+                    grid.size_text(), scenario.precision, bytes_text(memory_needed(grid, precision)),
+                    device.name, bytes_text(static_cast<double>(device.memory)),
+                    bytes_text(static_cast<double>(device.largest_buffer)),
+                    largest_that_fits(device, grid, precision).size_text()));
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
@@ -84,7 +87,8 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
     };
     const std::vector<Difference> changes = differences(before, after);
     return !same_names(before.parameters, after.parameters) || !same_names(before.fields, after.fields) ||
-           std::any_of(changes.begin(), changes.end(), [](const auto& change) { return change.effect == Effect::rebuild; });
+           std::any_of(changes.begin(), changes.end(),
+                       [](const auto& change) { return change.effect == Effect::rebuild; });
 }
 
 }  // namespace spinodal

@@ -72,7 +72,8 @@ void Simulation::restart(const Scenario& scenario) {
 
 void Simulation::retune(const Scenario& scenario) {
     const std::vector<Difference> changes = differences(scenario_, scenario);
-    if (std::none_of(changes.begin(), changes.end(), [](const auto& change) { return change.effect == Effect::live; })) {
+    if (std::none_of(changes.begin(), changes.end(),
+                     [](const auto& change) { return change.effect == Effect::live; })) {
         scenario_ = scenario;  // An automatic step stays as it is.
         return;
     }
@@ -95,9 +96,10 @@ void Simulation::advance(std::int64_t steps) {
         stop_before_blow_up(clock_.step() - good_clock_.step());
     }
     if (rose && warning_.empty()) {
-        warning_ = fmt::format("The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower "
-                               "time.step or raise time.stabilizer.",
-                               clock_.time(), clock_.dt());
+        warning_ = fmt::format(
+            "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower "
+            "time.step or raise time.stabilizer.",
+            clock_.time(), clock_.dt());
     }
     accept(std::move(next), !rose);
 }
@@ -123,10 +125,11 @@ void Simulation::begin(const Scenario& scenario, StepClock clock) {
     if (!measured.is_finite()) {
         model_.update(model_of(scenario_));
         roll_back();
-        throw KeyError("model.free_energy",
-                       fmt::format("is not finite for this field, which spans {:g} to {:g}. Keep the field where "
-                                   "the formula is defined, and away from overflow",
-                                   measured.sample.min, measured.sample.max));
+        throw KeyError(
+            "model.free_energy",
+            fmt::format("is not finite for this field, which spans {:g} to {:g}. Keep the field where "
+                        "the formula is defined, and away from overflow",
+                        measured.sample.min, measured.sample.max));
     }
     scenario_ = scenario;
     const SafeStep safe = safe_step(model(), pipeline_->grid(), range(measured.sample));
@@ -197,15 +200,18 @@ void Simulation::stop_before_blow_up(std::int64_t steps) {
     const SafeStep safe = safe_step(model(), pipeline_->grid(), range(sample()));
     const std::string cure =
         clock_.dt() > safe.dt
-            ? fmt::format("The step of {:g} is too long to be stable: lower time.step (try {:g}) or raise "
-                          "time.stabilizer (try {:.2g}).",
-                          clock_.dt(), safe.dt, std::max(safe.stabilizer, settings_.stabilizer) * 2)
-            : fmt::format("The field spans {:g} to {:g}: check that model.free_energy is defined around those "
-                          "values and has a minimum, or lower time.step from {:g}.",
-                          sample().min, sample().max, clock_.dt());
-    throw BlowUp(fmt::format("The field blew up after t = {:g} (step {}), so the run stopped there, on its last good "
-                             "state. {}",
-                             clock_.time(), clock_.step(), cure));
+            ? fmt::format(
+                  "The step of {:g} is too long to be stable: lower time.step (try {:g}) or raise "
+                  "time.stabilizer (try {:.2g}).",
+                  clock_.dt(), safe.dt, std::max(safe.stabilizer, settings_.stabilizer) * 2)
+            : fmt::format(
+                  "The field spans {:g} to {:g}: check that model.free_energy is defined around those "
+                  "values and has a minimum, or lower time.step from {:g}.",
+                  sample().min, sample().max, clock_.dt());
+    throw BlowUp(
+        fmt::format("The field blew up after t = {:g} (step {}), so the run stopped there, on its last good "
+                    "state. {}",
+                    clock_.time(), clock_.step(), cure));
 }
 
 }  // namespace spinodal

@@ -16,10 +16,14 @@ std::vector<Key> grid_keys(Scenario& s) {
         {"format", &s.format, Effect::none, "Format", "The version of the file format.", {.least = 1}},
         {"title", &s.title, Effect::none, "Title", "The name in the window's title bar."},
         {"description", &s.description, Effect::none, "Description", "What the scenario shows."},
-        {"grid.size", &s.size, Effect::rebuild, "Points",
+        {"grid.size",
+         &s.size,
+         Effect::rebuild,
+         "Points",
          "Grid points along x, y and z: one to three whole numbers. The field is resampled spectrally.",
          {.least = 1, .most = most_points_per_axis}},
-        {"grid.length", &s.length, Effect::rebuild, "Box", "The side lengths of the box, one per axis.", positive},
+        {"grid.length", &s.length, Effect::rebuild, "Box", "The side lengths of the box, one per axis.",
+         positive},
         {"grid.origin", &s.origin, Effect::rebuild, "Origin", "The coordinates of the first grid point."},
         {.path = "grid.boundary",
          .slot = &s.boundary,
@@ -31,7 +35,8 @@ std::vector<Key> grid_keys(Scenario& s) {
     };
 }
 
-Key formula_key(const std::string& path, std::string& text, Effect effect, const char* label, const char* help) {
+Key formula_key(const std::string& path, std::string& text, Effect effect, const char* label,
+                const char* help) {
     return {.path = path, .slot = &text, .effect = effect, .label = label, .help = help, .formula = true};
 }
 
@@ -47,9 +52,11 @@ std::vector<Key> model_keys(Scenario& s) {
                                    "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."));
         keys.push_back(formula_key(field_key(field, "mobility"), field.mobility, Effect::live, "Mobility M",
                                    "How fast the field follows its chemical potential."));
-        keys.push_back(formula_key(field_key(field, "order"), field.order, Effect::live, "Order s",
-                                   "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."));
-        keys.push_back(formula_key(field_key(field, "initial"), field.initial, Effect::restart, "Initial field",
+        keys.push_back(
+            formula_key(field_key(field, "order"), field.order, Effect::live, "Order s",
+                        "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."));
+        keys.push_back(formula_key(field_key(field, "initial"), field.initial, Effect::restart,
+                                   "Initial field",
                                    "The field at t = 0: a formula in x, y, z, the parameters and noise()."));
     }
     return keys;
@@ -57,7 +64,8 @@ std::vector<Key> model_keys(Scenario& s) {
 
 std::vector<Key> run_keys(Scenario& s) {
     return {
-        {"time.end", &s.end, Effect::live, "End time", "A run stops here, and the window pauses.", not_negative},
+        {"time.end", &s.end, Effect::live, "End time", "A run stops here, and the window pauses.",
+         not_negative},
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
@@ -68,7 +76,8 @@ std::vector<Key> run_keys(Scenario& s) {
          "The fixed time step. Without one, a safe step is worked out from the model.", positive},
         {"time.stabilizer", &s.stabilizer, Effect::live, "Stabiliser S",
          "Damping that keeps long steps stable. Half the largest f″ makes every step stable.", not_negative},
-        {"time.seed", &s.seed, Effect::restart, "Seed", "Chooses the random numbers of noise().", not_negative},
+        {"time.seed", &s.seed, Effect::restart, "Seed", "Chooses the random numbers of noise().",
+         not_negative},
         {.path = "fft.backend",
          .slot = &s.backend,
          .effect = Effect::rebuild,

@@ -34,8 +34,9 @@ struct Key {
     std::string help = {};
     Bounds bounds = {};
     std::vector<std::string> choices = {};
-    std::vector<std::string> unsupported = {};  ///< Choices that the format reserves and this version refuses.
-    bool formula = false;                       ///< The text is a formula, and a bare number serves as one.
+    std::vector<std::string> unsupported =
+        {};                ///< Choices that the format reserves and this version refuses.
+    bool formula = false;  ///< The text is a formula, and a bare number serves as one.
 };
 
 /// Every key of this scenario, in the order of a file. The slots point into `scenario`.

@@ -11,7 +11,8 @@
 namespace spinodal {
 namespace {
 
-Formula parse(const std::string& key, const std::string& text, Vocabulary vocabulary, const Scenario& scenario) {
+Formula parse(const std::string& key, const std::string& text, Vocabulary vocabulary,
+              const Scenario& scenario) {
     for (const Parameter& parameter : scenario.parameters) vocabulary.names.push_back(parameter.name);
     try {
         return parse_formula(text, vocabulary);
@@ -79,7 +80,8 @@ bool uses_parameter(const Scenario& scenario, int parameter) {
 }
 
 bool start_differs(const Scenario& before, const Scenario& after) {
-    if (before.seed != after.seed || before.fields.front().initial != after.fields.front().initial) return true;
+    if (before.seed != after.seed || before.fields.front().initial != after.fields.front().initial)
+        return true;
     const Model model = model_of(after);
     const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
     for (int i = 0; i < shared; ++i) {

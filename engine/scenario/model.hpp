@@ -9,9 +9,9 @@ namespace spinodal {
 ///
 ///     F = ∫ f(u) + (κ/2)|∇u|²,     ∂u/∂t = −M (−Δ)^s δF/δu.
 struct Model {
-    Formula f;    ///< Symbols: u, then the parameters.
-    Formula df;   ///< f′
-    Formula d2f;  ///< f″
+    Formula f;        ///< Symbols: u, then the parameters.
+    Formula df;       ///< f′
+    Formula d2f;      ///< f″
     Formula initial;  ///< Symbols: x, y, z, the parameters, then one per noise().
     std::vector<double> parameters;
     double kappa = 1;

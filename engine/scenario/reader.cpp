@@ -31,7 +31,8 @@ void add_if_new(std::vector<Named>& list, const std::string& name) {
 
 /// The format reserves some keys for physics that this version lacks. They are refused, unless switched off.
 bool is_reserved_and_off(const std::string& path, const toml::node& value) {
-    const bool term = path.starts_with(fields_prefix) && (path.ends_with(".kT") || path.ends_with(".long_range"));
+    const bool term =
+        path.starts_with(fields_prefix) && (path.ends_with(".kT") || path.ends_with(".long_range"));
     if (term && value.value<double>() == 0.0) return true;
     if (term || path == "grid.mask" || path == "time.tolerance") {
         throw KeyError(path, "is not supported by this version. Remove it");
@@ -75,7 +76,8 @@ public:
             return scenario_;
         } catch (const KeyError& error) {
             const auto place = places_.find(error.key());
-            throw InputError(fmt::format("{}: {}", place == places_.end() ? source_ : place->second, error.what()));
+            throw InputError(
+                fmt::format("{}: {}", place == places_.end() ? source_ : place->second, error.what()));
         }
     }
 
@@ -83,7 +85,8 @@ private:
     /// Visits the table in the order of the file, which is the order of fields and sliders.
     void walk(const toml::table& table, const std::string& prefix) {
         std::multimap<toml::source_position, std::pair<std::string, const toml::node*>> entries;
-        for (const auto& [name, value] : table) entries.insert({value.source().begin, {std::string(name), &value}});
+        for (const auto& [name, value] : table)
+            entries.insert({value.source().begin, {std::string(name), &value}});
         for (const auto& [position, entry] : entries) {
             const auto& [name, value] = entry;
             const std::string path = prefix + name;
@@ -103,7 +106,8 @@ private:
     void check_table_name(const std::string& name) {
         std::vector<std::string> tables{"parameters", "fields"};
         for (const Key& key : keys_of(scenario_)) {
-            if (const auto dot = key.path.find('.'); dot != std::string::npos) tables.push_back(key.path.substr(0, dot));
+            if (const auto dot = key.path.find('.'); dot != std::string::npos)
+                tables.push_back(key.path.substr(0, dot));
         }
         if (std::count(tables.begin(), tables.end(), name) == 0) {
             throw KeyError(name, fmt::format("unknown table. Did you mean [{}]?", nearest(name, tables)));
@@ -147,13 +151,15 @@ private:
 
 }  // namespace
 
-Scenario read_scenario(std::string_view toml, const std::string& source, const std::vector<std::string>& overrides) {
+Scenario read_scenario(std::string_view toml, const std::string& source,
+                       const std::vector<std::string>& overrides) {
     try {
         return Reader(source).read(toml::parse(toml), overrides);
     } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
-                                     "in straight quotes",
-                                     source, error.source().begin.line, error.description()));
+        throw InputError(
+            fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
+                        "in straight quotes",
+                        source, error.source().begin.line, error.description()));
     }
 }
 
@@ -165,11 +171,12 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
         return read_scenario(preset_text(file_or_preset), file_or_preset, overrides);
     }
     if (error) {
-        throw InputError(fmt::format("Cannot open {}: {}. Name a scenario file, or a preset: {}", file_or_preset,
-                                     error.message(), listed(presets)));
+        throw InputError(fmt::format("Cannot open {}: {}. Name a scenario file, or a preset: {}",
+                                     file_or_preset, error.message(), listed(presets)));
     }
     if (bytes > largest_file) {
-        throw InputError(fmt::format("{} is over {} MiB, too large for a scenario", file_or_preset, largest_file >> 20));
+        throw InputError(
+            fmt::format("{} is over {} MiB, too large for a scenario", file_or_preset, largest_file >> 20));
     }
     std::ifstream file(file_or_preset, std::ios::binary);
     if (!file) throw InputError(fmt::format("Cannot open {}: {}", file_or_preset, std::strerror(errno)));
@@ -191,7 +198,8 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
         // People type .5 and 5., which TOML forbids.
         double number = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error == std::errc() && end == text.data() + text.size()) parsed.insert_or_assign("value", number);
+        if (error == std::errc() && end == text.data() + text.size())
+            parsed.insert_or_assign("value", number);
     }
     assign(scenario, path, *parsed.get("value"));
 }

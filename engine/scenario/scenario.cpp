@@ -62,7 +62,8 @@ void check_parameters(const Scenario& scenario) {
     for (const Parameter& parameter : scenario.parameters) {
         const std::string key = parameter_key(parameter);
         check_name(key, parameter.name);
-        require(parameter.name != scenario.fields.front().name, key, "a field has this name; rename one of them");
+        require(parameter.name != scenario.fields.front().name, key,
+                "a field has this name; rename one of them");
         require(parameter.name.size() > 1 || axis_names.find(parameter.name) >= scenario.size.size(), key,
                 "a coordinate has this name; rename the parameter");
         require(!parameter.min || !parameter.max || *parameter.min < *parameter.max, key,

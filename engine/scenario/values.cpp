@@ -20,12 +20,15 @@ public:
         slot = node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.value_or(0.0);
         const Bounds& bounds = key_.bounds;
         if (!std::isfinite(slot)) fail("must be a finite number");
-        if (bounds.above && slot <= bounds.least) fail(fmt::format("must be more than {}, not {}", bounds.least, slot));
+        if (bounds.above && slot <= bounds.least)
+            fail(fmt::format("must be more than {}, not {}", bounds.least, slot));
         if (slot < bounds.least) fail(fmt::format("must be at least {}, not {}", bounds.least, slot));
         if (slot > bounds.most) fail(fmt::format("must be at most {}, not {}", bounds.most, slot));
     }
 
-    void operator()(const toml::node& node, std::optional<double>& slot) const { (*this)(node, slot.emplace()); }
+    void operator()(const toml::node& node, std::optional<double>& slot) const {
+        (*this)(node, slot.emplace());
+    }
 
     void operator()(const toml::node& node, std::int64_t& slot) const {
         constexpr double exact_in_a_double = 0x1p53;
@@ -82,7 +85,9 @@ public:
 private:
     std::string choice(const std::string& typed) const {
         std::string word = lower_case(typed);
-        const auto among = [&](const auto& words) { return std::count(words.begin(), words.end(), word) > 0; };
+        const auto among = [&](const auto& words) {
+            return std::count(words.begin(), words.end(), word) > 0;
+        };
         if (among(key_.choices)) return word;
         fail(fmt::format("\"{}\" is {}. Choose from: {}", typed,
                          among(key_.unsupported) ? "not supported by this version" : "not a choice",

@@ -71,7 +71,8 @@ std::string toml_value(const Key& key) {
         if (!parameter.help.empty()) extras += ", help = " + in_quotes(parameter.help);
         return extras.empty() ? text : "{ value = " + text + extras + " }";
     }
-    const bool is_text = std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
+    const bool is_text =
+        std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
     return is_text ? in_quotes(text) : text;
 }
 

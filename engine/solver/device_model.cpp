@@ -11,7 +11,8 @@ DeviceModel::DeviceModel(const Pipeline& pipeline, Model model)
 
 std::string DeviceModel::source() const {
     std::vector<std::string> symbols{"u"};
-    for (std::size_t i = 0; i < model_.parameters.size(); ++i) symbols.push_back(fmt::format("parameters[{}]", i));
+    for (std::size_t i = 0; i < model_.parameters.size(); ++i)
+        symbols.push_back(fmt::format("parameters[{}]", i));
     const auto function = [&](const char* name, const Formula& formula) {
         return fmt::format("INLINE real {}(real u, global const real* parameters) {{\n{}}}\n", name,
                            formula.opencl(symbols));

@@ -17,8 +17,8 @@ void SemiImplicit::advance(Buffer& state, std::int64_t steps, double dt, const S
         highest.at(axis) = settings.dealias == 0 ? points : (points - 1) / settings.dealias;
     }
     const Model& model = model_.host();
-    step_.bind(state, model_.parameters(), grid.units(), highest, model.kappa, model.order, settings.stabilizer,
-               dt * model.mobility);
+    step_.bind(state, model_.parameters(), grid.units(), highest, model.kappa, model.order,
+               settings.stabilizer, dt * model.mobility);
     pipeline_.run(step_, steps);
 }
 

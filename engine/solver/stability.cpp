@@ -20,7 +20,8 @@ double nearest_well(const Model& model, double start, double direction, double m
         if (!downhill(outside)) break;
         inside = outside;
     }
-    for (int i = 0; i < 30; ++i) (downhill((inside + outside) / 2) ? inside : outside) = (inside + outside) / 2;
+    for (int i = 0; i < 30; ++i)
+        (downhill((inside + outside) / 2) ? inside : outside) = (inside + outside) / 2;
     return inside;
 }
 
@@ -61,7 +62,8 @@ SafeStep safe_step(const Model& model, const Grid& grid, const FieldRange& field
     // The wave as fine as an interface, or the nearest that the grid holds.
     const double interface_k = model.kappa > 0 ? std::sqrt(strongest / (2 * model.kappa)) : highest_k;
     const double k = std::max(std::min(interface_k, highest_k), lowest_k);
-    const double rate = model.mobility * std::pow(k, 2 * model.order) * std::max(strongest / 2, model.kappa * k * k);
+    const double rate =
+        model.mobility * std::pow(k, 2 * model.order) * std::max(strongest / 2, model.kappa * k * k);
     return {.dt = rate > 0 && std::isfinite(rate) ? round_down(0.1 / rate) : 0.1, .stabilizer = stiffest / 2};
 }
 

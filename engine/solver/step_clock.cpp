@@ -18,7 +18,8 @@ StepClock::Stride StepClock::advance(std::int64_t most, double stop) {
     const double distance = (stop - anchor_) / dt_;
     const double round_off = 1e-9 + 8 * std::numeric_limits<double>::epsilon() * stop / dt_;
     const bool lands = std::abs(distance - std::round(distance)) <= round_off;
-    const double left = (lands ? std::round(distance) : std::floor(distance)) - static_cast<double>(since_anchor_);
+    const double left =
+        (lands ? std::round(distance) : std::floor(distance)) - static_cast<double>(since_anchor_);
 
     Stride stride{1, stop - time()};
     if (left >= 1) stride = {static_cast<std::int64_t>(std::min(left, static_cast<double>(most))), dt_};

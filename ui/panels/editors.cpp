@@ -60,7 +60,8 @@ private:
     void show_automatic_value() {
         if (!session().status().run || !line_->text().isEmpty()) return;
         Scenario resolved = session().status().run->resolved;
-        const std::optional<double> value = *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
+        const std::optional<double> value =
+            *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
         line_->setPlaceholderText(value ? QString("auto: %1").arg(*value, 0, 'g', 4) : "none");
     }
 
@@ -85,15 +86,23 @@ private:
         add_part(button, 0);
         connect(button, &QToolButton::clicked, this, [this, factor] {
             QStringList points;
-            for (const std::int64_t n : session().scenario().size) points << QString::number(qRound64(static_cast<double>(n) * factor));
+            for (const std::int64_t n : session().scenario().size)
+                points << QString::number(qRound64(static_cast<double>(n) * factor));
             commit('[' + points.join(',') + ']');
         });
     }
 
     QString typed() const override {
-        return '[' + line().text().split(QRegularExpression(R"((,\s|[][\s×xX*;])+)"), Qt::SkipEmptyParts).join(',') + ']';
+        return '[' +
+               line()
+                   .text()
+                   .split(QRegularExpression(R"((,\s|[][\s×xX*;])+)"), Qt::SkipEmptyParts)
+                   .join(',') +
+               ']';
     }
-    void show_key(const Key& key) override { show_text(qt(key_text(key)).remove('[').remove(']').replace(", ", " × ")); }
+    void show_key(const Key& key) override {
+        show_text(qt(key_text(key)).remove('[').remove(']').replace(", ", " × "));
+    }
 };
 
 /// A slider beside a number box.
@@ -128,7 +137,9 @@ public:
     }
 
 private:
-    QString text_at(int notch) const override { return QString::number(std::clamp(first_ + notch * step_, ends_->low, ends_->high), 'g', 12); }
+    QString text_at(int notch) const override {
+        return QString::number(std::clamp(first_ + notch * step_, ends_->low, ends_->high), 'g', 12);
+    }
 
     void show_key(const Key& key) override {
         SliderEditor::show_key(key);
@@ -159,13 +170,16 @@ private:
     static constexpr int unlimited = 51;
 
     QString text_at(int notch) const override {
-        return notch == unlimited ? "" : QString::number(QString::number(std::pow(10, notch / 10.0), 'g', 2).toDouble());
+        return notch == unlimited
+                   ? ""
+                   : QString::number(QString::number(std::pow(10, notch / 10.0), 'g', 2).toDouble());
     }
 
     void show_key(const Key& key) override {
         SliderEditor::show_key(key);
         const std::optional<double> speed = *std::get<std::optional<double>*>(key.slot);
-        show_notch(speed ? std::min(qRound(10 * std::log10(*speed)), unlimited - 1) : unlimited, -20, unlimited);
+        show_notch(speed ? std::min(qRound(10 * std::log10(*speed)), unlimited - 1) : unlimited, -20,
+                   unlimited);
     }
 };
 
@@ -178,9 +192,11 @@ public:
         box_->setTabChangesFocus(true);
         box_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         add_input(box_, 1);
-        connect(box_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, [this](QSizeF size) {
-            box_->setFixedHeight(std::min(qCeil(size.height()), 8 * fontMetrics().height()) + 2 * box_->frameWidth());
-        });
+        connect(box_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+                [this](QSizeF size) {
+                    box_->setFixedHeight(std::min(qCeil(size.height()), 8 * fontMetrics().height()) +
+                                         2 * box_->frameWidth());
+                });
     }
 
 private:

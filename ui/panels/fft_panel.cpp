@@ -8,7 +8,8 @@
 
 namespace spinodal {
 
-FftPanel::FftPanel(Session& session) : Form(session), devices_(new QComboBox), backend_(plain_label()), memory_(plain_label()) {
+FftPanel::FftPanel(Session& session)
+    : Form(session), devices_(new QComboBox), backend_(plain_label()), memory_(plain_label()) {
     devices_->setObjectName("device");
     devices_->setToolTip("The OpenCL device that runs the simulation. The field moves with it.");
     devices_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);

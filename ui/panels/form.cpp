@@ -40,7 +40,8 @@ void Form::add_heading(const QString& text) {
 }
 
 void Form::add_row(const QString& label, QWidget* control) {
-    QLabel* name = plain_label(fontMetrics().elidedText(label, Qt::ElideRight, fontMetrics().averageCharWidth() * 18));
+    QLabel* name =
+        plain_label(fontMetrics().elidedText(label, Qt::ElideRight, fontMetrics().averageCharWidth() * 18));
     name->setToolTip(control->toolTip());
     control->setAccessibleName(label);
     rows_->addRow(name, control);

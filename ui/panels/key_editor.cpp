@@ -26,9 +26,10 @@ KeyEditor::KeyEditor(Session& session, const Key& key)
     connect(&session, &Session::scenario_changed, this, &KeyEditor::refresh);
     connect(&session, &Session::opened, this, [this] { error_->hide(); });
     if (!key.choices.empty()) return;  // There is no typing to keep.
-    connect(&session, &Session::edit_refused, this, [this](const std::string& path, const std::string& message) {
-        if (path == path_) show_error(message);
-    });
+    connect(&session, &Session::edit_refused, this,
+            [this](const std::string& path, const std::string& message) {
+                if (path == path_) show_error(message);
+            });
 }
 
 void KeyEditor::refresh() {
@@ -81,7 +82,8 @@ bool KeyEditor::eventFilter(QObject* watched, QEvent* event) {
         event->ignore();
         return true;
     }
-    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) clear_error();
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        clear_error();
     return false;
 }
 

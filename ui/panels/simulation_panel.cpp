@@ -24,7 +24,8 @@ void SimulationPanel::follow_scenario() {
 
     const auto add_tables = [&](std::initializer_list<const char*> tables) {
         for (const Key& key : keys) {
-            if (std::ranges::any_of(tables, [&](const char* table) { return key.path.starts_with(table); })) add_key(key.path);
+            if (std::ranges::any_of(tables, [&](const char* table) { return key.path.starts_with(table); }))
+                add_key(key.path);
         }
     };
     clear();
@@ -53,7 +54,8 @@ void SimulationPanel::ask_for_parameter() {
     const QString question = "Its name, for use in formulas. It starts at 1.";
     QString prompt = question;
     while (true) {
-        const std::string name = QInputDialog::getText(this, "Add a parameter", prompt).trimmed().toStdString();
+        const std::string name =
+            QInputDialog::getText(this, "Add a parameter", prompt).trimmed().toStdString();
         const std::vector<Parameter>& known = session().scenario().parameters;
         if (name.empty() || std::ranges::count(known, name, &Parameter::name) > 0) return;
         try {

@@ -6,17 +6,20 @@
 
 namespace spinodal {
 
-ChartPane::ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x, const PlotData::Axis& y)
+ChartPane::ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
+                     const PlotData::Axis& y)
     : Pane(name, title),
       session_(session),
       plot_(new Plot),
       log_x_(add_switch(name + "_log_x", "log " + x.name, "A logarithmic horizontal axis.", x.log)),
-      log_y_(add_switch(name + "_log_y", "log " + y.name, "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log)) {
+      log_y_(add_switch(name + "_log_y", "log " + y.name,
+                        "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log)) {
     plot_->setObjectName(name + "_plot");
     setWidget(plot_);
     connect(&session, &Session::progressed, this, &ChartPane::refresh);
     connect(this, &QDockWidget::visibilityChanged, this, &ChartPane::refresh, Qt::QueuedConnection);
-    for (const QToolButton* button : {log_x_, log_y_}) connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
+    for (const QToolButton* button : {log_x_, log_y_})
+        connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
 }
 
 bool ChartPane::log_x() const {

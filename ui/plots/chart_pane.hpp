@@ -15,7 +15,8 @@ public:
 
 protected:
     /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
-    ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x, const PlotData::Axis& y);
+    ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
+              const PlotData::Axis& y);
 
     const Session& session() const { return session_; }
     bool log_x() const;

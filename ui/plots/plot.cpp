@@ -57,7 +57,9 @@ private:
 class Plot::Chart : public QChartView {
 public:
     Chart(const QPalette& palette, const QFont& font)
-        : x_(new TickedAxis(palette, font)), y_(new TickedAxis(palette, font)), line_height_(QFontMetrics(font).height()) {
+        : x_(new TickedAxis(palette, font)),
+          y_(new TickedAxis(palette, font)),
+          line_height_(QFontMetrics(font).height()) {
         setRenderHint(QPainter::Antialiasing);
         setFrameShape(QFrame::NoFrame);
         setAcceptDrops(false);
@@ -101,7 +103,8 @@ public:
         }
         for (std::size_t i = 0; i < curves_.size(); ++i) {
             QList<QPointF> places;
-            for (std::size_t j = 0; i < data.curves.size() && j < data.curves[i].size(); ++j) placed(places, data.curves[i][j]);
+            for (std::size_t j = 0; i < data.curves.size() && j < data.curves[i].size(); ++j)
+                placed(places, data.curves[i][j]);
             curves_[i]->replace(places);
         }
         QList<QPointF> marks;

@@ -6,7 +6,8 @@
 
 namespace spinodal {
 
-StructurePane::StructurePane(Session& session) : ChartPane(session, "structure", "Structure factor", {"k", true}, {"S", true}) {}
+StructurePane::StructurePane(Session& session)
+    : ChartPane(session, "structure", "Structure factor", {"k", true}, {"S", true}) {}
 
 PlotData StructurePane::gather(int pixels) const {
     PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}, {}, {}};
@@ -17,7 +18,9 @@ PlotData StructurePane::gather(int pixels) const {
     const std::vector<double>& k = run->structure.k;
     const std::vector<double>& s = run->structure.s;
     const auto column = [&](double wavenumber) {
-        return std::floor(pixels * (log_x() ? std::log(wavenumber / k.front()) / std::log(k.back() / k.front()) : wavenumber / k.back()));
+        return std::floor(pixels * (log_x()
+                                        ? std::log(wavenumber / k.front()) / std::log(k.back() / k.front())
+                                        : wavenumber / k.back()));
     };
     std::vector<QPointF>& curve = data.curves[0];
     for (std::size_t i = 0; i < k.size(); ++i) {
@@ -27,7 +30,9 @@ PlotData StructurePane::gather(int pixels) const {
             curve.back() = {k[i], s[i]};
         }
     }
-    if (run->fastest_wavenumber) data.rule = {*run->fastest_wavenumber, QString("fastest %1").arg(*run->fastest_wavenumber, 0, 'g', 3)};
+    if (run->fastest_wavenumber)
+        data.rule = {*run->fastest_wavenumber,
+                     QString("fastest %1").arg(*run->fastest_wavenumber, 0, 'g', 3)};
     return data;
 }
 

@@ -71,14 +71,16 @@ private:
         std::vector<cl::Memory> images;
         for (const Quantity quantity : quantities) {
             if (films[quantity] == nullptr) continue;
-            images.push_back(claim(frame.layers[quantity], pipeline.context(), frame.caption.regions[quantity].pixels));
+            images.push_back(
+                claim(frame.layers[quantity], pipeline.context(), frame.caption.regions[quantity].pixels));
         }
         if (images.empty()) return;
         const cl::CommandQueue& queue = pipeline.queue();
         queue.enqueueAcquireGLObjects(&images);
         for (const Quantity quantity : quantities) {
             if (films[quantity] == nullptr) continue;
-            textures_[&frame.layers[quantity]]->fill(queue, films[quantity]->handle(), frame.caption.regions[quantity].pixels);
+            textures_[&frame.layers[quantity]]->fill(queue, films[quantity]->handle(),
+                                                     frame.caption.regions[quantity].pixels);
         }
         queue.enqueueReleaseGLObjects(&images);
         queue.finish();
@@ -105,7 +107,8 @@ private:
             if (films[quantity] == nullptr) continue;
             std::vector<float>& values = frame.layers[quantity].values;
             values.resize(frame.caption.regions[quantity].pixel_count());
-            pipeline.queue().enqueueReadBuffer(films[quantity]->handle(), CL_TRUE, 0, values.size() * sizeof(float), values.data());
+            pipeline.queue().enqueueReadBuffer(films[quantity]->handle(), CL_TRUE, 0,
+                                               values.size() * sizeof(float), values.data());
         }
     }
 

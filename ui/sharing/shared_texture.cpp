@@ -17,15 +17,20 @@ SharedTexture::Name::~Name() {
 }
 
 SharedTexture::SharedTexture(const cl::Context& context, std::array<int, 2> size)
-    : context_(context), size_(size), name_(size), image_(context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, name_.value) {}
+    : context_(context),
+      size_(size),
+      name_(size),
+      image_(context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, name_.value) {}
 
 bool SharedTexture::holds(const cl::Context& context, std::array<int, 2> pixels) const {
     return context() == context_() && pixels[0] <= size_[0] && pixels[1] <= size_[1];
 }
 
-void SharedTexture::fill(const cl::CommandQueue& queue, const cl::Buffer& rows, std::array<int, 2> pixels) const {
-    queue.enqueueCopyBufferToImage(rows, image_, 0, {0, 0, 0},
-                                   {static_cast<std::size_t>(pixels[0]), static_cast<std::size_t>(pixels[1]), 1});
+void SharedTexture::fill(const cl::CommandQueue& queue, const cl::Buffer& rows,
+                         std::array<int, 2> pixels) const {
+    queue.enqueueCopyBufferToImage(
+        rows, image_, 0, {0, 0, 0},
+        {static_cast<std::size_t>(pixels[0]), static_cast<std::size_t>(pixels[1]), 1});
 }
 
 bool SharedTexture::works(const Context& context) {

@@ -31,8 +31,10 @@ Canvas::~Canvas() {
 void Canvas::initializeGL() {
     connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::release);
     resources_ = std::make_unique<Resources>();
-    resources_->program.addShaderFromSourceCode(QOpenGLShader::Vertex, embedded("resources/shaders/section.vert").c_str());
-    resources_->program.addShaderFromSourceCode(QOpenGLShader::Fragment, embedded("resources/shaders/section.frag").c_str());
+    resources_->program.addShaderFromSourceCode(QOpenGLShader::Vertex,
+                                                embedded("resources/shaders/section.vert").c_str());
+    resources_->program.addShaderFromSourceCode(QOpenGLShader::Fragment,
+                                                embedded("resources/shaders/section.frag").c_str());
     resources_->program.link();
     resources_->no_vertices.create();
     resources_->copied.create();
@@ -67,9 +69,9 @@ void Canvas::bind_textures(const Frame& frame) {
     gl().glActiveTexture(GL_TEXTURE1);
     if (std::exchange(resources_->colormap, look_.colormap) != look_.colormap) {
         const Palette colours = spinodal::palette(look_.colormap);
-        resources_->palette.emplace(
-            QImage(reinterpret_cast<const uchar*>(colours.data()), static_cast<int>(colours.size()), 1, QImage::Format_RGB32),
-            QOpenGLTexture::DontGenerateMipMaps);
+        resources_->palette.emplace(QImage(reinterpret_cast<const uchar*>(colours.data()),
+                                           static_cast<int>(colours.size()), 1, QImage::Format_RGB32),
+                                    QOpenGLTexture::DontGenerateMipMaps);
         resources_->palette->setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
     }
     resources_->palette->bind();
@@ -88,12 +90,16 @@ void Canvas::set_uniforms(const Caption& caption) {
     const std::array points = caption.section.points(caption.grid);
     QOpenGLShaderProgram& program = resources_->program;
     program.bind();
-    const auto set_pair = [&](const char* name, const auto& along) { program.setUniformValue(name, QPointF(along(0), along(1))); };
+    const auto set_pair = [&](const char* name, const auto& along) {
+        program.setUniformValue(name, QPointF(along(0), along(1)));
+    };
     set_pair("pixels", [&](int axis) { return region.pixels.at(axis); });
     set_pair("extent", [&](int axis) { return viewport_.extent.at(axis); });
-    set_pair("coverage", [&](int axis) { return static_cast<double>(region.span.at(axis)) / points.at(axis); });
+    set_pair("coverage",
+             [&](int axis) { return static_cast<double>(region.span.at(axis)) / points.at(axis); });
     set_pair("start", [&](int axis) {
-        const double start = viewport_.start.at(axis) - static_cast<double>(region.start.at(axis)) / points.at(axis);
+        const double start =
+            viewport_.start.at(axis) - static_cast<double>(region.start.at(axis)) / points.at(axis);
         return start - std::floor(start);
     });
     const Range range = look_.range(caption);

@@ -28,7 +28,8 @@ Widget* described(Widget* widget, const char* name, const char* help) {
 FieldPage::FieldPage(Session& session)
     : session_(session),
       view_(new SectionView(session, {})),
-      fixed_range_(described(new QCheckBox("Fixed range"), "fixed_range", "Keep the colour scale, rather than follow the field's extremes.")),
+      fixed_range_(described(new QCheckBox("Fixed range"), "fixed_range",
+                             "Keep the colour scale, rather than follow the field's extremes.")),
       low_(described(new QLineEdit, "range_low", "The value of the first colour.")),
       high_(described(new QLineEdit, "range_high", "The value of the last colour.")),
       smooth_(described(new QCheckBox("Smooth"), "smooth", "Blend between grid points.")),
@@ -74,7 +75,8 @@ QWidget* FieldPage::make_look_controls() {
         });
     }
     connect(tile, &QCheckBox::toggled, view_, &SectionView::set_tiled);
-    for (const QCheckBox* box : {smooth_, fixed_range_}) connect(box, &QCheckBox::toggled, this, &FieldPage::apply_look);
+    for (const QCheckBox* box : {smooth_, fixed_range_})
+        connect(box, &QCheckBox::toggled, this, &FieldPage::apply_look);
     connect(fixed_range_, &QCheckBox::toggled, this, &FieldPage::follow_range);
     return controls;
 }
@@ -104,7 +106,8 @@ void FieldPage::apply_look() {
     const bool usable = low_read && high_read && typed.width() > 0 && std::isfinite(typed.width());
     if (usable) look.fixed_range = typed;
     if (!fixed_range_->isChecked()) look.fixed_range.reset();
-    for (QLineEdit* end : {low_, high_}) end->setStyleSheet(fixed_range_->isChecked() && !usable ? "color: #dc3c32" : "");
+    for (QLineEdit* end : {low_, high_})
+        end->setStyleSheet(fixed_range_->isChecked() && !usable ? "color: #dc3c32" : "");
     view_->set_look(look);
 }
 

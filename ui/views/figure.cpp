@@ -21,7 +21,8 @@ double fraction_along(Range ends, double value) {
 }
 
 std::vector<Tick> ticks_along(Range ends, int parts) {
-    return linear_ticks({std::min(ends.low, ends.high), std::max(ends.low, ends.high)}, std::clamp(parts, 2, 8));
+    return linear_ticks({std::min(ends.low, ends.high), std::max(ends.low, ends.high)},
+                        std::clamp(parts, 2, 8));
 }
 
 /// The area under a row of values, as the views' shader draws it.
@@ -30,7 +31,8 @@ QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSi
     for (int x = 0; x < size.width(); ++x) {
         const double place = (x + 0.5) / size.width() * row.width - 0.5 + row.width;
         const auto left = static_cast<std::size_t>(place);
-        columns.values.push_back(std::lerp(row.values[left % row.width], row.values[(left + 1) % row.width], place - std::floor(place)));
+        columns.values.push_back(std::lerp(row.values[left % row.width], row.values[(left + 1) % row.width],
+                                           place - std::floor(place)));
     }
     const QImage colours = colour(columns, palette, range);
     QImage image(size, QImage::Format_RGB32);
@@ -38,7 +40,8 @@ QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSi
     QPainter painter(&image);
     for (int x = 0; x < size.width(); ++x) {
         const double level = std::clamp(fraction_along(range, columns.values[x]), -1.0, 2.0);
-        painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(), colours.pixelColor(x, 0));
+        painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(),
+                         colours.pixelColor(x, 0));
     }
     return image;
 }
@@ -100,9 +103,11 @@ void Figure::paint_axes(QPainter& painter, const QRect& picture) const {
     const int below = picture.bottom() + 1;
     painter.drawRect(picture.adjusted(-1, -1, 0, 0));
     for (const Tick& tick : ticks_along(across_.ends, picture.width() / label_width(painter.fontMetrics()))) {
-        const int x = picture.left() + qRound(fraction_along(across_.ends, tick.value) * (picture.width() - 1));
+        const int x =
+            picture.left() + qRound(fraction_along(across_.ends, tick.value) * (picture.width() - 1));
         painter.drawLine(x, below, x, below + tick_length);
-        painter.drawText(QRect(x, below + tick_length + 1, 0, line), Qt::AlignCenter | Qt::TextDontClip, tick.label);
+        painter.drawText(QRect(x, below + tick_length + 1, 0, line), Qt::AlignCenter | Qt::TextDontClip,
+                         tick.label);
     }
     painter.drawText(QRect(picture.left(), below + tick_length + line, picture.width(), line),
                      Qt::AlignCenter | Qt::TextDontClip, across_.name);
@@ -113,7 +118,8 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (profile_) return;
     const int line = painter.fontMetrics().height();
     const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
-    const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1, static_cast<int>(palette_.size()), QImage::Format_RGB32);
+    const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,
+                         static_cast<int>(palette_.size()), QImage::Format_RGB32);
     painter.drawImage(bar, colours.mirrored());
     painter.drawRect(bar.adjusted(-1, -1, 0, 0));
     paint_upright(painter, values_, bar, 1);
@@ -129,7 +135,8 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
         painter.drawLine(edge, y, edge + outwards * tick_length, y);
         painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
     }
-    painter.drawText(QRect(outwards > 0 ? along.left() : labels, along.top() - line * 3 / 2, 0, line), flags, axis.name);
+    painter.drawText(QRect(outwards > 0 ? along.left() : labels, along.top() - line * 3 / 2, 0, line), flags,
+                     axis.name);
 }
 
 QImage render_figure(const Capture& capture, const Look& look) {
@@ -139,7 +146,8 @@ QImage render_figure(const Capture& capture, const Look& look) {
     const bool profile = caption.grid.axes == 1;
     QSizeF shape(side_length(look.quantity, caption, 0), side_length(look.quantity, caption, 1));
     if (profile) shape = {2, 1};
-    const QSize size = shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
+    const QSize size =
+        shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
 
     QFont font;
     font.setPixelSize(16);
@@ -166,10 +174,13 @@ QImage render_figure(const Capture& capture, const Look& look) {
     if (const Section& section = caption.section; caption.grid.axes == 3) {
         const QChar normal = QString("xyz").at(section.normal);
         title += look.quantity == Quantity::field
-                     ? QString(",  %1 = %2").arg(normal).arg(caption.grid.coordinate(section.normal, section.depth))
+                     ? QString(",  %1 = %2")
+                           .arg(normal)
+                           .arg(caption.grid.coordinate(section.normal, section.depth))
                      : QString(",  k%1 = 0").arg(normal);
     }
-    painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip, title);
+    painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip,
+                     title);
     painter.end();
     image.setDevicePixelRatio(1);
     return image;

@@ -60,25 +60,31 @@ void SectionView::arrange() {
     QMargins margins = Figure::margins(fontMetrics()) + 4;
     if (profile) margins.setRight(2 * margins.top());
     const QRect room = rect().marginsRemoved(margins);
+    if (room.isEmpty()) return;
     const QSizeF sides(side_length(look_.quantity, caption(), 0), side_length(look_.quantity, caption(), 1));
 
     const std::array points = caption().section.points(caption().grid);
     if (session_.frame().serial > 0) {
-        zoom_ = std::clamp(zoom_, tiled_ ? 0.125 : 1, std::clamp(std::max(points[0], points[1]) / 4.0, 1.0, 4096.0));
+        zoom_ = std::clamp(zoom_, tiled_ ? 0.125 : 1,
+                           std::clamp(std::max(points[0], points[1]) / 4.0, 1.0, 4096.0));
     }
-    // The size of the whole section on the screen.
-    const QSizeF whole = profile ? QSizeF(room.width() * zoom_, room.height()) : sides.scaled(room.size(), Qt::KeepAspectRatio) * zoom_;
-    const QSize size = (tiled_ ? room.size() : whole.toSize().boundedTo(room.size())).expandedTo({1, 1});
-    for (int axis = 0; axis < 2; ++axis) {
-        const double shown = axis == 0 ? size.width() : size.height();
-        const double extent = shown / std::max(1.0, std::round(axis == 0 ? whole.width() : whole.height()));
-        double& centre = axis == 0 ? centre_.rx() : centre_.ry();
-        if (!tiled_) centre = std::max(extent / 2, std::min(centre, 1 - extent / 2));
-        viewport_.start.at(axis) = centre - extent / 2;
-        viewport_.extent.at(axis) = extent;
-        viewport_.pixels.at(axis) = qRound(shown * devicePixelRatioF());
-    }
-    canvas_->setGeometry({room.topLeft() + QPoint(room.width() - size.width(), room.height() - size.height()) / 2, size});
+    // Unless it is tiled, the section always covers the place that it has when it fits.
+    const double slack = tiled_ ? INFINITY : std::max(0.0, 1 - 1 / zoom_) / 2;
+    centre_ = {std::clamp(centre_.x(), 0.5 - slack, 0.5 + slack),
+               profile ? 0.5 : std::clamp(centre_.y(), 0.5 - slack, 0.5 + slack)};
+    const QSizeF size = profile ? QSizeF(room.width() * zoom_, room.height())
+                                : sides.scaled(room.size(), Qt::KeepAspectRatio) * zoom_;
+    const QPointF corner =
+        QRectF(room).center() - QPointF(centre_.x() * size.width(), centre_.y() * size.height());
+    const QRect whole(corner.toPoint(), size.toSize().expandedTo({1, 1}));
+    const QRect shown = tiled_ ? room : room & whole;
+
+    const QSizeF unit = whole.size();
+    viewport_.start = {(shown.x() - whole.x()) / unit.width(), (shown.y() - whole.y()) / unit.height()};
+    viewport_.extent = {shown.width() / unit.width(), shown.height() / unit.height()};
+    viewport_.pixels = {qRound(shown.width() * devicePixelRatioF()),
+                        qRound(shown.height() * devicePixelRatioF())};
+    canvas_->setGeometry(shown);
     canvas_->update();
     update();
     tell_engine();
@@ -91,7 +97,9 @@ void SectionView::tell_engine() {
     if (mouse_ && QRectF(canvas_->geometry()).contains(*mouse_)) {
         const QPointF fraction = fraction_at(*mouse_);
         const std::array points = caption().section.points(caption().grid);
-        const auto point = [](double place, int count) { return static_cast<int>((place - std::floor(place)) * count) % count; };
+        const auto point = [](double place, int count) {
+            return static_cast<int>((place - std::floor(place)) * count) % count;
+        };
         watch.cursor = {look_.quantity, {point(fraction.x(), points[0]), point(fraction.y(), points[1])}};
     }
     session_.set_watch(watch);
@@ -121,10 +129,13 @@ QString SectionView::reading() const {
     if (!cursor || cursor->quantity != look_.quantity) return {};
     QString text;
     for (int direction = 0; direction < std::min(2, caption().grid.axes); ++direction) {
-        const double fraction = (cursor->point.at(direction) + 0.5) / caption().section.points(caption().grid).at(direction);
+        const double fraction =
+            (cursor->point.at(direction) + 0.5) / caption().section.points(caption().grid).at(direction);
         const double place = coordinate(look_.quantity, caption(), direction, fraction);
         const bool zero = std::abs(place) < 1e-12 * side_length(look_.quantity, caption(), direction);
-        text += QString("%1 = %2   ").arg(coordinate_name(look_.quantity, caption(), direction)).arg(zero ? 0 : place);
+        text += QString("%1 = %2   ")
+                    .arg(coordinate_name(look_.quantity, caption(), direction))
+                    .arg(zero ? 0 : place);
     }
     return text + value_name(look_.quantity, caption()) + " = " + QString::number(caption().cursor_value);
 }

@@ -44,7 +44,8 @@ void Banner::show_notice(const QString& message, const QString& action, std::fun
 
 void Banner::present(const QString& message, const QColor& tint) {
     message_->setText(message);
-    setStyleSheet(QString("#banner { background: #28%1; border-left: 4px solid #%1; }").arg(tint.name().mid(1)));
+    setStyleSheet(
+        QString("#banner { background: #28%1; border-left: 4px solid #%1; }").arg(tint.name().mid(1)));
     show();
 }
 

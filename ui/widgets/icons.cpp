@@ -11,7 +11,8 @@ namespace spinodal {
 
 QIcon icon(const std::string& name) {
     QByteArray svg = QByteArray::fromStdString(embedded("resources/icons/" + name + ".svg"));
-    QSvgRenderer renderer(svg.replace("currentColor", QGuiApplication::palette().buttonText().color().name().toLatin1()));
+    QSvgRenderer renderer(
+        svg.replace("currentColor", QGuiApplication::palette().buttonText().color().name().toLatin1()));
     QIcon sizes;
     for (const int side : {16, 24, 32, 48, 128}) {
         QPixmap pixmap(side, side);

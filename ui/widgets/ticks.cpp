@@ -8,7 +8,8 @@ namespace {
 
 QString superscript(int number) {
     QString text;
-    for (const QChar digit : QString::number(number)) text += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
+    for (const QChar digit : QString::number(number))
+        text += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
     return text;
 }
 
@@ -24,7 +25,8 @@ QString label(double value, double step, double largest) {
     QString text = QString::number(value, 'f', std::max(0, -last_digit));
     if (exponent < -3 || exponent > 4) {
         const int own = exponent_of(std::abs(value));
-        text = QString::number(value / std::pow(10, own), 'g', std::max(1, own - last_digit + 1)) + "×10" + superscript(own);
+        text = QString::number(value / std::pow(10, own), 'g', std::max(1, own - last_digit + 1)) + "×10" +
+               superscript(own);
         if (text.startsWith("1×")) text.remove(0, 2);
     }
     return text.replace('-', u'−');
@@ -49,7 +51,8 @@ std::vector<Tick> linear_ticks(Range range, int parts) {
     }
     const double step = tick_step(range, parts);
     std::vector<Tick> ticks;
-    for (auto i = std::llround(std::ceil(range.low / step - 1e-6)); static_cast<double>(i) <= range.high / step + 1e-6; ++i) {
+    for (auto i = std::llround(std::ceil(range.low / step - 1e-6));
+         static_cast<double>(i) <= range.high / step + 1e-6; ++i) {
         const double value = static_cast<double>(i) * step;
         ticks.push_back({value, label(value, step, largest)});
     }
@@ -69,7 +72,9 @@ std::vector<Tick> log_ticks(Range range, int parts) {
     for (int decade = static_cast<int>(std::floor(range.low)); decade <= range.high + 1e-9; ++decade) {
         for (const double digit : {1, 2, 5}) {
             const double place = decade + std::log10(digit);
-            if ((digit > 1 && !between) || decade % stride != 0 || place < range.low - 1e-9 || place > range.high + 1e-9) continue;
+            if ((digit > 1 && !between) || decade % stride != 0 || place < range.low - 1e-9 ||
+                place > range.high + 1e-9)
+                continue;
             const double unit = std::pow(10, decade);
             ticks.push_back({place, label(digit * unit, unit, powers ? 1e9 : unit)});
         }

@@ -1,0 +1,192 @@
+#include <gmock/gmock.h>
+
+#include <QDir>
+#include <QImage>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <cmath>
+
+#include "engine/io/files.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/scenarios.hpp"
+
+namespace spinodal {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+struct Outcome {
+    int status;
+    QByteArray output;
+    std::string errors;
+};
+
+/// Runs the program that was built beside this one, in a folder of its own.
+class Commands : public testing::Test {
+protected:
+    Commands() { write_text(path("a run é.toml").toStdString(), double_well_text); }
+
+    QString path(const QString& name) const { return folder_.filePath(name); }
+
+    Outcome spinodal(const QStringList& arguments) const {
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(folder_.path());
+        process.start(QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir().filePath("spinodal"),
+                      arguments);
+        EXPECT_TRUE(process.waitForFinished(300'000));
+        EXPECT_EQ(process.exitStatus(), QProcess::NormalExit);
+        return {process.exitCode(), process.readAllStandardOutput(),
+                process.readAllStandardError().toStdString()};
+    }
+
+    Outcome run(const QString& out, const QStringList& settings, const QStringList& flags = {}) const {
+        QStringList arguments{"run", "a run é.toml", "--out", out};
+        for (const QString& setting : settings) arguments << "--set" << setting;
+        return spinodal(arguments + flags);
+    }
+
+    std::vector<double> array(const QString& name, const char* shape) const {
+        const QByteArray bytes = read_file(path(name));
+        const qsizetype start = 10 + static_cast<uchar>(bytes[8]);
+        EXPECT_TRUE(bytes.startsWith("\x93NUMPY\x01"));
+        EXPECT_THAT(bytes.first(start).toStdString(), AllOf(HasSubstr("<f8"), HasSubstr(shape)));
+        std::vector<double> values((bytes.size() - start) / sizeof(double));
+        std::memcpy(values.data(), bytes.data() + start, values.size() * sizeof(double));
+        return values;
+    }
+
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+
+private:
+    QTemporaryDir folder_;
+};
+
+TEST_F(Commands, RunLeavesItsResults) {
+    environment.remove("DISPLAY");
+    ASSERT_EQ(run("out", {"grid.size=[96,64]", "time.end=20", "output.times=[0, 1.234]",
+                          "fields.c.initial=0.01*y*step(x)"})
+                  .status,
+              0);
+
+    const Table energy(path("out/energy.csv"));
+    EXPECT_EQ(energy.header.join(','), "time,free_energy,step,dt,mean_c,min_c,max_c,length_c");
+    EXPECT_THAT(energy.numbers("time"),
+                AllOf(testing::IsSupersetOf({0.0, 1.234, 20.0}), testing::SizeIs(testing::Gt(100))));
+    EXPECT_TRUE(std::ranges::is_sorted(energy.numbers("free_energy"), std::greater()));
+
+    const std::vector<double> first = array("out/snapshots/c_0000.npy", "(64, 96");
+    EXPECT_NEAR(first.at(5 * 96 + 7), 0.05, 1e-14);
+    EXPECT_THAT(Table(path("out/snapshots/index.csv")).numbers("time"), testing::ElementsAre(0, 1.234));
+    const std::vector<double> last = array("out/c.npy", "(64, 96");
+    const auto highest = std::ranges::max_element(last);
+    EXPECT_EQ(*highest, energy.numbers("max_c").back());
+
+    const QImage picture(path("out/c.png"));
+    ASSERT_EQ(picture.size(), QSize(96, 64));
+    const auto cell = static_cast<int>(highest - last.begin());
+    EXPECT_EQ(picture.pixel(cell % 96, cell / 96), 0xfffde725);
+
+    const QJsonObject summary = QJsonDocument::fromJson(read_file(path("out/summary.json"))).object();
+    EXPECT_EQ(summary["steps"].toDouble(), energy.numbers("step").back());
+    EXPECT_GE(summary["transforms"].toInt(), 2 * summary["steps"].toInt());
+    EXPECT_EQ(summary["backend"], "vkfft");
+    for (const char* key : {"device", "rejected_steps", "stepping_seconds", "wall_seconds"})
+        EXPECT_TRUE(summary.contains(key));
+}
+
+TEST_F(Commands, TheResolvedScenarioGivesTheSameResult) {
+    ASSERT_EQ(run("first", {"time.end=10", "time.step=", "output.probes=[[3, 4]]"}).status, 0);
+    ASSERT_EQ(spinodal({"run", "first/scenario.toml", "--out", "second"}).status, 0);
+    EXPECT_EQ(read_file(path("second/energy.csv")), read_file(path("first/energy.csv")));
+    EXPECT_EQ(read_file(path("second/c.npy")), read_file(path("first/c.npy")));
+    const Table energy(path("first/energy.csv"));
+    EXPECT_EQ(energy.rows.size(), energy.numbers("step").back() + 1);
+    EXPECT_EQ(energy.numbers("probe1_c").back(), array("first/c.npy", "(64, 64").at(4 * 64 + 3));
+}
+
+TEST_F(Commands, ADecimalCommaChangesNothing) {
+    ASSERT_EQ(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", path("de_DE.UTF-8")}), 0);
+    const QStringList settings{"time.end=0.5", "grid.size=[96,64]"};
+    ASSERT_EQ(run("plain", settings).status, 0);
+    environment.insert("LOCPATH", path("."));
+    environment.insert("LC_ALL", "de_DE.UTF-8");
+    ASSERT_EQ(run("german", settings).status, 0);
+    EXPECT_EQ(read_file(path("german/energy.csv")), read_file(path("plain/energy.csv")));
+
+    environment.insert("XDG_CONFIG_HOME", path("config"));
+    const Outcome window =
+        spinodal({"a run é.toml", "--set", settings[1], "--measure", "0.5", "--screenshot", "window.png"});
+    ASSERT_EQ(window.status, 0) << window.errors;
+    EXPECT_GT(QJsonDocument::fromJson(window.output)["steps_per_second"].toDouble(), 0);
+    EXPECT_GT(QImage(path("window.png")).width(), 600);
+}
+
+TEST_F(Commands, ResultsAreReplacedOnlyOnRequest) {
+    ASSERT_EQ(run("out", {"time.end=0.1", "output.times=[0.05]"}).status, 0);
+    const QByteArray before = read_file(path("out/energy.csv"));
+    const Outcome refused = run("out", {"time.end=0.2"});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.errors, HasSubstr("--overwrite"));
+    EXPECT_EQ(run("out", {"time.end=0.2", "fields.c.initial=1/x"}, {"--overwrite"}).status, 2);
+    EXPECT_EQ(read_file(path("out/energy.csv")), before);
+
+    EXPECT_EQ(run("out", {"time.end=0.2"}, {"--overwrite"}).status, 0);
+    EXPECT_EQ(Table(path("out/energy.csv")).numbers("time").back(), 0.2);
+    EXPECT_FALSE(QFile::exists(path("out/snapshots/c_0000.npy")));
+}
+
+TEST_F(Commands, ABlowUpLeavesOnlyFiniteResults) {
+    const Outcome outcome = run("out", {"time.end=1e5", "time.step=100"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.errors, HasSubstr("time.step"));
+    const auto finite = testing::Each(testing::Truly([](double value) { return std::isfinite(value); }));
+    EXPECT_THAT(Table(path("out/energy.csv")).numbers("free_energy"), finite);
+    EXPECT_THAT(array("out/c.npy", "(64, 64"), finite);
+}
+
+TEST_F(Commands, BadInputExitsWithTwoAndNamesTheCause) {
+    environment.remove("DISPLAY");
+    environment.remove("WAYLAND_DISPLAY");
+    environment.remove("QT_QPA_PLATFORM");
+    const std::vector<std::pair<Outcome, std::string>> cases{
+        {run("out", {}), "time.end"},
+        {run("out", {"time.edn=1"}), "time.end"},
+        {run("out", {"time.end=1"}, {"--device", "99"}), "spinodal devices"},
+        {run("a run é.toml/out", {"time.end=1"}), "Cannot make the folder"},
+        {run("out", {"time.end=1", "grid.size=[1000000,1000000]"}), "largest grid that fits"},
+        {spinodal({"run", "missing.toml", "--out", "out"}), "missing.toml"},
+        {spinodal({"bench", "spinodal", "--steps", "0"}), "--steps"},
+        {spinodal({}), "no display"}};
+    for (const auto& [outcome, cause] : cases) {
+        EXPECT_EQ(outcome.status, 2) << cause;
+        EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    }
+}
+
+TEST_F(Commands, WithoutADriverTheySayWhatToInstall) {
+    QDir().mkpath(path("none"));
+    environment.insert("OCL_ICD_VENDORS", path("none"));
+    environment.remove("OCL_ICD_FILENAMES");
+    environment.insert("XDG_CONFIG_HOME", path("config"));
+    for (const Outcome& outcome :
+         {spinodal({"devices"}), run("out", {"time.end=1"}), spinodal({"--measure", "1"})}) {
+        EXPECT_NE(outcome.status, 0);
+        EXPECT_THAT(outcome.errors, HasSubstr("pocl-opencl-icd"));
+    }
+}
+
+TEST_F(Commands, BenchPrintsJsonForAListedDevice) {
+    const QJsonDocument result =
+        QJsonDocument::fromJson(spinodal({"bench", "a run é.toml", "--steps", "5", "--json"}).output);
+    EXPECT_GT(result["microseconds_per_step"].toDouble(), 0);
+    EXPECT_EQ(result["backend"], "fused");
+    EXPECT_THAT(spinodal({"devices"}).output.toStdString(),
+                HasSubstr("  " + result["device"].toString().toStdString() + "  "));
+}
+
+}  // namespace
+}  // namespace spinodal

@@ -1,0 +1,142 @@
+#include <fftw3.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <complex>
+#include <random>
+
+#include "engine/fft/backends.hpp"
+#include "engine/fft/fused_pipeline.hpp"
+#include "tests/support/simulations.hpp"
+
+namespace spinodal {
+namespace {
+
+struct Case {
+    Size3 size;
+    Precision precision;
+    std::string backend;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Case& shown) {
+    return stream << fmt::format("{}_{}x{}x{}_{}", shown.backend, shown.size[0], shown.size[1], shown.size[2],
+                                 shown.precision == Precision::fp32 ? "single" : "double");
+}
+
+Grid grid_with(const Size3& size) {
+    return {.axes = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1, .size = size};
+}
+
+/// The relative error of the forward transform of noise against FFTW's, and the largest of the round trip.
+void expect_right_transforms(Pipeline& pipeline) {
+    const Size3& size = pipeline.grid().size;
+    std::mt19937 random(7);
+    std::vector<double> values(pipeline.grid().cells());
+    for (double& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);
+
+    const std::size_t half = size[0] / 2 + 1;
+    std::vector<std::complex<double>> expected(half * size[1] * size[2]);
+    fftw_plan plan =
+        fftw_plan_dft_r2c_3d(static_cast<int>(size[2]), static_cast<int>(size[1]), static_cast<int>(size[0]),
+                             values.data(), reinterpret_cast<fftw_complex*>(expected.data()), FFTW_ESTIMATE);
+    fftw_execute(plan);
+    fftw_destroy_plan(plan);
+
+    Buffer field = pipeline.make_field();
+    Buffer spectrum = pipeline.make_spectrum();
+    field.write(values);
+    pipeline.forward(field, spectrum);
+    const std::vector<double> found = spectrum.read();
+    double error = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        const std::size_t at =
+            2 * pipeline.layout().index({i % half, i / half % size[1], i / half / size[1]});
+        error += std::norm(std::complex(found[at], found[at + 1]) * static_cast<double>(values.size()) -
+                           expected[i]);
+        total += std::norm(expected[i]);
+    }
+    const bool single = pipeline.precision() == Precision::fp32;
+    EXPECT_LT(std::sqrt(error / total), single ? 1e-6 : 1e-14);
+
+    field.clear();
+    pipeline.inverse(spectrum, field);
+    EXPECT_LT(largest_difference(field.read(), values), single ? 1e-5 : 1e-13);
+}
+
+class Transform : public testing::TestWithParam<Case> {};
+
+TEST_P(Transform, MatchesFftw) {
+    const auto pipeline =
+        make_pipeline(test_context(), grid_with(GetParam().size), GetParam().precision, GetParam().backend);
+    EXPECT_EQ(pipeline->name(), GetParam().backend);
+    expect_right_transforms(*pipeline);
+}
+
+constexpr Precision fp32 = Precision::fp32;
+constexpr Precision fp64 = Precision::fp64;
+
+// Between them, the fused cases hold every length from 64 to 4096.
+INSTANTIATE_TEST_SUITE_P(Small, Transform,
+                         testing::Values(Case{{64, 64, 1}, fp64, "fused"}, Case{{256, 256, 1}, fp32, "fused"},
+                                         Case{{128, 2048, 1}, fp64, "fused"},
+                                         Case{{4096, 64, 1}, fp32, "fused"},
+                                         Case{{1024, 512, 1}, fp32, "fused"},
+                                         Case{{64, 64, 1}, fp64, "vkfft"}, Case{{45, 27, 1}, fp64, "vkfft"},
+                                         Case{{32, 1, 1}, fp64, "vkfft"}, Case{{12, 10, 9}, fp64, "vkfft"},
+                                         Case{{37, 20, 1}, fp32, "vkfft"}),
+                         testing::PrintToStringParamName());
+
+// For a GPU, with --gtest_also_run_disabled_tests.
+INSTANTIATE_TEST_SUITE_P(
+    DISABLED_Large, Transform,
+    testing::Values(Case{{4096, 4096, 1}, fp32, "fused"}, Case{{4096, 4096, 1}, fp64, "fused"},
+                    Case{{2048, 2048, 1}, fp32, "fused"}, Case{{512, 4096, 1}, fp64, "fused"},
+                    Case{{4096, 4096, 1}, fp64, "vkfft"}, Case{{256, 256, 256}, fp32, "vkfft"},
+                    Case{{8192, 128, 1}, fp32, "vkfft"}, Case{{5005, 101, 1}, fp64, "vkfft"},
+                    Case{{100003, 1, 1}, fp64, "vkfft"}, Case{{1 << 20, 1, 1}, fp64, "vkfft"}),
+    testing::PrintToStringParamName());
+
+TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
+    for (const FusedShape shape :
+         {FusedShape{.values = 8, .tile_x = 4, .tile_y = 4}, FusedShape{.tile_x = 4, .split = true}}) {
+        FusedPipeline pipeline(test_context(), grid_with({64, 64, 1}), fp64, shape);
+        pipeline.prepare();
+        expect_right_transforms(pipeline);
+    }
+}
+
+TEST(FusedShapes, EverySizeHasOneOnASmallGpu) {
+    const Device small{
+        .name = {}, .platform = {}, .is_gpu = true, .local_memory = 48 << 10, .largest_group = 256};
+    for (std::size_t x = 64; x <= 4096; x *= 2) {
+        for (std::size_t y = 64; y <= 4096; y *= 2) {
+            EXPECT_TRUE(choose_fused_shape(small, {x, y, 1}, fp32) &&
+                        choose_fused_shape(small, {x, y, 1}, fp64))
+                << x << ' ' << y;
+        }
+    }
+}
+
+TEST(Backends, AutoTakesTheFusedKernelsWhereTheyApply) {
+    EXPECT_EQ(make_pipeline(test_context(), grid_with({64, 64, 1}), fp64, "auto")->name(), "fused");
+    EXPECT_EQ(make_pipeline(test_context(), grid_with({45, 27, 1}), fp64, "auto")->name(), "vkfft");
+    EXPECT_THAT(complaint([] {
+                    make_pipeline(test_context(), grid_with({45, 27, 1}), fp64, "fused");
+                }),
+                testing::HasSubstr("power of two"));
+}
+
+TEST(Backends, TheSelfCheckCatchesATransformThatIsSilentlyWrong) {
+    struct Forgetful : FusedPipeline {
+        using FusedPipeline::FusedPipeline;
+        void run_cells(const Kernel& kernel, Stages /*stages*/) override {
+            kernel.run_groups(31, 4);
+        }  // One group short.
+    };
+    Forgetful pipeline(test_context(), grid_with({64, 64, 1}), fp64, {.tile_x = 4, .split = true});
+    EXPECT_THROW(pipeline.prepare(), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace spinodal

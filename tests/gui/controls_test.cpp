@@ -1,0 +1,173 @@
+#include <QAction>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSlider>
+#include <QTextEdit>
+#include <QToolButton>
+
+#include "tests/gui/window_fixture.hpp"
+#include "ui/plots/chart_pane.hpp"
+
+namespace spinodal {
+namespace {
+
+using testing::HasSubstr;
+
+class Controls : public WindowFixture {
+protected:
+    std::string error_of(const QString& key) const {
+        const auto& label = find<QLabel>(key + ".error");
+        return label.isHidden() ? "" : label.text().toStdString();
+    }
+    const PlotData& plotted(const QString& pane) const {
+        return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")).data();
+    }
+};
+
+TEST_F(Controls, RunPauseStepAndReset) {
+    open({"time.end=0.5"});
+    const Sample first = sample();
+    QTest::keyClick(window.get(), Qt::Key_Period);
+    await([&] { return sample().step == 1; });
+    QTest::keyClick(window.get(), Qt::Key_Space);
+    await([&] { return !banner().empty(); });
+    EXPECT_THAT(banner(), HasSubstr("end time"));
+    EXPECT_EQ(find<QLabel>("status_time").text(), "t = 0.5");
+    EXPECT_EQ(find<QLabel>("status_step").text(), "step 50");
+    EXPECT_EQ(find<QAction>("run").text(), "Run");
+
+    trigger("run");
+    await([&] { return sample().time > 0.5; });
+    trigger("run");
+    await([&] { return !session->status().running; });
+    QTest::keyClick(window.get(), Qt::Key_R, Qt::ControlModifier);
+    await();
+    EXPECT_EQ(sample(), first);
+    EXPECT_EQ(session->history().rows().size(), 1);
+}
+
+TEST_F(Controls, DraggingASliderChangesTheRunAndMarksTheCurve) {
+    open({"time.step=0.05", "time.end=40"});
+    trigger("run");
+    await([&] { return sample().time == 40; });
+    auto& slider = find<QSlider>("parameters.quench.slider");
+    const QPoint beyond(slider.width() + 20, slider.height() / 2);
+    QTest::mousePress(&slider, Qt::LeftButton, {}, slider.rect().center());
+    QTest::mouseMove(&slider, beyond);
+    QTest::mouseRelease(&slider, Qt::LeftButton, {}, beyond);
+    EXPECT_EQ(find<QLineEdit>("parameters.quench").text(), "2");
+    type("time.end", "60");
+    await();
+    trigger("run");
+    await([&] { return plotted("energy").curves.at(0).back().x() == 60; });
+    EXPECT_NEAR(sample().max, std::sqrt(2), 0.1);
+    ASSERT_FALSE(plotted("energy").marks.empty());
+    EXPECT_EQ(plotted("energy").marks.back().point.x(), 40);
+    EXPECT_NEAR(plotted("structure").rule.value().x, 1, 1e-4);
+}
+
+TEST_F(Controls, TheMeanShiftsLiveAndAnotherStartWaitsForReset) {
+    open();
+    const double mean = sample().mean;
+    type("parameters.mean", "0.25");
+    await();
+    EXPECT_NEAR(sample().mean, mean + 0.25, 1e-14);
+    EXPECT_EQ(banner(), "");
+
+    type("fields.c.initial", "-0.5");
+    await([&] { return !banner().empty(); });
+    find<QFrame>("banner").findChild<QPushButton*>()->click();
+    await();
+    EXPECT_NEAR(sample().mean, -0.5, 1e-14);
+}
+
+TEST_F(Controls, ABadFormulaIsExplainedInPlaceAndKept) {
+    open();
+    type("model.free_energy", "(c^2 - qench)^2");
+    EXPECT_THAT(error_of("model.free_energy"), AllOf(HasSubstr("qench"), HasSubstr("quench")));
+    EXPECT_EQ(session->scenario(), double_well());
+
+    type("model.free_energy", "c * log(c)");
+    await();
+    EXPECT_THAT(error_of("model.free_energy"), HasSubstr("not finite"));
+    EXPECT_EQ(find<QTextEdit>("model.free_energy").toPlainText(), "c * log(c)");
+    EXPECT_EQ(session->scenario(), double_well());
+
+    QTest::keyClick(&find<QTextEdit>("model.free_energy"), Qt::Key_Escape);
+    EXPECT_EQ(error_of("model.free_energy"), "");
+    EXPECT_EQ(find<QTextEdit>("model.free_energy").toPlainText(), "(c^2 - quench)^2 / 4");
+}
+
+TEST_F(Controls, SizePrecisionAndDeviceKeepTheField) {
+    open({"time.step=0.1", "time.end=40"});
+    trigger("run");
+    await([&] { return sample().time == 40; });
+    const Sample before = sample();
+    const auto expect_kept = [&] {
+        await();
+        EXPECT_EQ(sample().time, before.time);
+        EXPECT_NEAR(sample().energy, before.energy, 1e-4 * before.energy);
+    };
+    type("grid.size", "96 x 64");
+    expect_kept();
+    EXPECT_EQ(session->frame().caption.grid.size, (Size3{96, 64, 1}));
+    type("grid.size", "64, 64");
+    choose("fft.precision", "single");
+    expect_kept();
+    EXPECT_EQ(session->status().run->scenario.precision, "single");
+    for (const Device& device : session->status().devices) {
+        choose("device", QString::fromStdString(device.name));
+        expect_kept();
+    }
+}
+
+TEST_F(Controls, AGridTooBigOrABlowUpLosesNothing) {
+    open();
+    const Sample before = sample();
+    type("grid.size", "1000000 x 1000000");
+    await();
+    EXPECT_THAT(banner(), HasSubstr("largest grid that fits"));
+    EXPECT_EQ(session->scenario(), double_well());
+    EXPECT_EQ(sample(), before);
+
+    type("time.step", "100");
+    trigger("run");
+    await([&] { return banner().find("blew up") != std::string::npos; });
+    EXPECT_FALSE(session->status().running);
+    EXPECT_LT(sample().max, 4);
+    type("time.step", "0.01");
+    const std::int64_t stopped = sample().step;
+    trigger("run");
+    await([&] { return sample().step > stopped + 100; });
+    EXPECT_EQ(banner(), "");
+}
+
+TEST_F(Controls, DocksRememberTheirPlace) {
+    open();
+    window->addDockWidget(Qt::BottomDockWidgetArea, &find<QDockWidget>("spectrum"));
+    find<QDockWidget>("spectrum").setFloating(true);
+    EXPECT_FALSE(pixels("spectrum_view").allGray());
+    find<QDockWidget>("spectrum").setFloating(false);
+    find<QDockWidget>("structure").close();
+    window->close();
+    open();
+    EXPECT_EQ(window->dockWidgetArea(&find<QDockWidget>("spectrum")), Qt::BottomDockWidgetArea);
+    EXPECT_TRUE(find<QDockWidget>("structure").isHidden());
+    trigger("first_layout");
+    EXPECT_EQ(window->dockWidgetArea(&find<QDockWidget>("spectrum")), Qt::RightDockWidgetArea);
+}
+
+TEST_F(Controls, APresetBringsItsOwnSliders) {
+    open();
+    trigger("preset_spinodal");
+    EXPECT_EQ(find<QLineEdit>("parameters.kappa").text(), "1");
+    await([&] { return sample().time > 30; });
+    EXPECT_GT(sample().max, 0.8);
+    EXPECT_EQ(find<QLineEdit>("view.speed").text(), "50");
+}
+
+}  // namespace
+}  // namespace spinodal

@@ -1,0 +1,130 @@
+#include <gmock/gmock.h>
+
+#include <semaphore>
+
+#include "engine/runtime/engine.hpp"
+#include "engine/runtime/history.hpp"
+#include "engine/runtime/pacer.hpp"
+#include "tests/support/simulations.hpp"
+
+namespace spinodal {
+namespace {
+
+/// An engine with no window.
+class Live : public testing::Test, public FrameTarget {
+protected:
+    std::shared_ptr<Context> open(const Device& /*device*/) override { return test_context(); }
+    void publish(const Pipeline& /*pipeline*/, const Caption& /*caption*/,
+                 const PerQuantity<const Buffer*>& /*films*/) override {}
+    void close() override {}
+
+    void request(const Overrides& overrides) {
+        engine.request({++generation, double_well(overrides), {}, false});
+    }
+
+    /// Gathers reports until the condition holds with no request open.
+    void await(const std::function<bool()>& condition) {
+        do {
+            ASSERT_TRUE(waiting.try_acquire_for(std::chrono::minutes(2)));
+            seen.absorb(engine.take_report().value());
+        } while (seen.status.generation != generation || !condition());
+    }
+
+    std::uint64_t generation = 0;
+    Report seen;
+    std::counting_semaphore<> waiting{0};
+    Engine engine{*this, [this] { waiting.release(); }};
+};
+
+TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
+    const Overrides overrides{"time.step=", "time.end=20", "view.speed=40"};
+    request(overrides);
+    await([&] { return seen.status.run->sample.time > 2; });
+    engine.set_running(false);
+    engine.step();
+    request({"time.step=", "time.end=20", "view.colormap=grey"});
+    engine.set_running(true);
+    await([&] { return seen.reached_end; });
+
+    Simulation alone = simulate(overrides);
+    while (!alone.at_end()) alone.advance(1000);
+    EXPECT_EQ(seen.rows.back().sample, alone.sample());
+    EXPECT_EQ(seen.rows.front().sample.time, 0);
+}
+
+TEST_F(Live, AChangeIsOnRecordWithTheStateBeforeAndAfter) {
+    engine.set_running(false);
+    request({});
+    await([] { return true; });
+    engine.step();
+    await([&] { return seen.status.run->sample.step == 1; });
+    request({"parameters.quench=2", "fields.c.kappa=3"});
+    await([] { return true; });
+    ASSERT_EQ(seen.rows.size(), 3);
+    EXPECT_EQ(seen.rows[2].change, "parameters.quench = 2; fields.c.kappa = 3");
+    EXPECT_EQ(seen.rows[2].sample.time, seen.rows[1].sample.time);
+    EXPECT_GT(seen.rows[2].sample.energy, 3 * seen.rows[1].sample.energy);
+}
+
+TEST_F(Live, OnlyTheLatestOfManyRequestsCounts) {
+    request({});
+    await([&] { return seen.status.run->sample.step > 0; });
+    request({"grid.size=[45,27]"});
+    await([] { return true; });
+    const double time = seen.status.run->sample.time;
+    for (const char* size : {"grid.size=[64,64]", "grid.size=[1000000,1000000]", "grid.size=[96,64]"})
+        request({size});
+    await([] { return true; });
+    EXPECT_EQ(seen.status.run->scenario.size[0], 96);
+    EXPECT_GE(seen.status.run->sample.time, time);
+}
+
+TEST(Pacer, KeepsToTheSpeedLimitWithLongStepsAndShort) {
+    for (const double dt : {0.001, 0.3, 7.0}) {
+        Pacer pacer(0.02);
+        double time = 0;
+        for (int frame = 0; frame < 5000; ++frame) {
+            const std::int64_t steps = pacer.begin_frame(0.02, dt, 5);
+            time += static_cast<double>(steps) * dt;
+            pacer.end_frame(steps, static_cast<double>(steps) * dt, 1e-3);
+        }
+        EXPECT_NEAR(time, 500, 1 + dt) << dt;
+    }
+}
+
+TEST(Pacer, FillsTheFrameWhereThereIsNoLimit) {
+    Pacer pacer(0.02);
+    std::int64_t steps = 0;
+    for (int frame = 0; frame < 30; ++frame) {
+        steps = pacer.begin_frame(0.02, 1, {});
+        pacer.end_frame(steps, 0, 0.005 + 1e-4 * static_cast<double>(steps));
+    }
+    EXPECT_NEAR(steps, 150, 2);
+}
+
+TEST(History, StaysBoundedAndKeepsItsChanges) {
+    History history(1000);
+    for (int i = 0; i < 1'000'000; ++i) {
+        Row row;
+        row.sample.time = i;
+        if (i % 100'000 == 7) row.change = "changed";
+        history.add(row);
+    }
+    EXPECT_LE(history.rows().size(), 1000);
+    EXPECT_EQ(history.changes().size(), 10);
+    const std::vector<std::size_t> outline = history.outline(std::array{0.0, 5e4});
+    EXPECT_THAT(outline,
+                testing::AllOf(testing::SizeIs(testing::Le(8)),
+                               testing::IsSupersetOf({std::size_t{0}, history.changes().front(),
+                                                      history.changes().back(), history.rows().size() - 1})));
+}
+
+TEST(Viewport, ALargeGridIsPublishedAtTheScreensResolution) {
+    EXPECT_EQ((Viewport{{0, 0}, {1, 1}, {800, 400}}.region({4096, 128})),
+              (Region{{0, 0}, {4096, 128}, {800, 128}}));
+    const Region close = Viewport{{-0.01, 0.5}, {0.02, 0.02}, {800, 800}}.region({4096, 4096});
+    EXPECT_EQ(close, (Region{{4053, 2046}, {87, 87}, {87, 87}}));
+}
+
+}  // namespace
+}  // namespace spinodal

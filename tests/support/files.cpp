@@ -1,0 +1,35 @@
+#include "tests/support/files.hpp"
+
+#include <QFile>
+#include <cmath>
+
+namespace spinodal {
+
+QByteArray read_file(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) throw std::runtime_error("Cannot read " + path.toStdString());
+    return file.readAll();
+}
+
+Table::Table(const QString& path) {
+    QStringList lines = QString::fromUtf8(read_file(path)).split('\n', Qt::SkipEmptyParts);
+    header = lines.takeFirst().split(',');
+    const int last = static_cast<int>(header.size()) - 1;
+    for (const QString& line : lines) rows << (line.split(',').first(last) << line.section(',', last));
+}
+
+std::vector<double> Table::numbers(const QString& column) const {
+    std::vector<double> values;
+    for (const QString& text : texts(column))
+        values.push_back(text.isEmpty() ? NAN : std::stod(text.toStdString()));
+    return values;
+}
+
+QStringList Table::texts(const QString& column) const {
+    if (!header.contains(column)) throw std::runtime_error("No column " + column.toStdString());
+    QStringList cells;
+    for (const QStringList& row : rows) cells << row[header.indexOf(column)];
+    return cells;
+}
+
+}  // namespace spinodal
