@@ -64,6 +64,7 @@ Capture Driver::capture(Quantity quantity) {
 
 std::optional<Driver::Clock::time_point> Driver::next_turn() const {
     if (!wanted_ && !build_.valid() && !stale_ && !(run_ && running_)) return std::nullopt;
+    if (run_ && running_ && !pacer_.is_held_back()) return last_turn_;
     return after(last_turn_, run_ ? pacer_.interval() : 0.01);
 }
 

@@ -12,6 +12,7 @@ std::int64_t Pacer::begin_frame(double elapsed, double dt, std::optional<double>
         allowance_ = std::min(std::max(allowance_, 0.0) + *speed * elapsed, dt + 2 * *speed * interval_);
         steps = std::min(steps, allowance_ / dt);
     }
+    held_back_ = steps < affordable_;
     return static_cast<std::int64_t>(steps);
 }
 

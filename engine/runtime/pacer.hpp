@@ -14,6 +14,9 @@ public:
     /// Seconds from frame to frame.
     double interval() const { return interval_; }
 
+    /// Whether the speed limit cut the latest frame short, so that the next should wait for its time.
+    bool is_held_back() const { return held_back_; }
+
     /// Starts a frame, `elapsed` seconds after the last one started. Returns the steps of size dt to take.
     std::int64_t begin_frame(double elapsed, double dt, std::optional<double> speed);
 
@@ -22,6 +25,7 @@ public:
 
 private:
     double interval_;
+    bool held_back_ = true;
     double affordable_ = 1;  ///< Steps that fit into an interval.
     double allowance_ = 0;   ///< Simulated time that the speed limit has granted and the run has not used.
 };

@@ -118,7 +118,7 @@ TEST_F(Controls, SizePrecisionAndDeviceKeepTheField) {
     choose("fft.precision", "single");
     expect_kept();
     EXPECT_EQ(session->status().run->scenario.precision, "single");
-    for (const Device& device : session->status().devices) {
+    for (const Device& device : list_devices()) {
         choose("device", QString::fromStdString(device.name));
         expect_kept();
     }

@@ -154,12 +154,13 @@ private:
         return series;
     }
 
-    /// At the top, on the side with more room.
+    /// At the bottom, and on the left where it fits.
     void place_rule_label() {
         if (rule_->count() == 0) return;
-        const QPointF top = chart()->mapToPosition(rule_->at(1), rule_);
+        const QPointF foot = chart()->mapToPosition(rule_->at(0), rule_);
         const double width = rule_label_->boundingRect().width();
-        rule_label_->setPos(top + QPointF(top.x() + width + 5 < chart()->size().width() ? 5 : -5 - width, 0));
+        rule_label_->setPos(foot + QPointF(foot.x() - width - 5 > chart()->plotArea().left() ? -5 - width : 5,
+                                           -line_height_ - 2));
     }
 
     TickedAxis* x_;
