@@ -35,29 +35,36 @@ INLINE real power_value(global const real* spectrum, uint2 p, int normal, uint d
     return mode.index == 0 ? 0 : norm_squared(((global const cplx*)spectrum)[mode.index]);
 }
 
-#define PICTURE_KERNEL(name, value_at, shown)                                                              \
-    kernel void name(global float* picture, global const real* source, int4 region, int width, int height, \
-                     int normal, int depth, real volume) {                                                 \
-        const uint2 pixels = (uint2)(width, height);                                                       \
-        const uint2 pixel = (uint2)((uint)get_global_id(0) % pixels.x, (uint)get_global_id(0) / pixels.x); \
-        if (pixel.y >= pixels.y) return;                                                                   \
-        const uint2 size = plane_size(normal);                                                             \
-        const uint2 from = pixel_start(pixel, region, pixels);                                             \
-        const uint2 to = pixel_start(pixel + 1, region, pixels);                                           \
-        real sum = 0;                                                                                      \
-        for (uint y = from.y; y < to.y; ++y) {                                                             \
-            for (uint x = from.x; x < to.x; ++x) {                                                         \
-                const uint2 p = (uint2)(x, y);                                                             \
-                sum += value_at(source, select(p, p - size, p >= size), normal, depth);                    \
-            }                                                                                              \
-        }                                                                                                  \
-        const real mean = sum / ((to.x - from.x) * (to.y - from.y));                                       \
-        picture[get_global_id(0)] = shown;                                                                 \
-    }
-
 INLINE real log_structure(real power, real volume) {
     return log10(fmax(volume * power, REAL_MIN));
 }
 
-PICTURE_KERNEL(field_picture, field_value, mean)
-PICTURE_KERNEL(power_picture, power_value, log_structure(mean, volume))
+// Neighbouring work-items, and the inner loop, follow `inner`: the direction that is contiguous in memory.
+#define PICTURE_KERNEL(name, value_at, shown, inner, outer)                                                \
+    kernel void name(global float* picture, global const real* source, int4 region, int width, int height, \
+                     int normal, int depth, real volume) {                                                 \
+        const uint2 pixels = (uint2)(width, height);                                                       \
+        uint2 pixel;                                                                                       \
+        pixel.inner = (uint)get_global_id(0) % pixels.inner;                                               \
+        pixel.outer = (uint)get_global_id(0) / pixels.inner;                                               \
+        if (pixel.outer >= pixels.outer) return;                                                           \
+        const int cut = NZ > 1 ? normal : 2;                                                               \
+        const uint2 size = plane_size(cut);                                                                \
+        const uint2 from = pixel_start(pixel, region, pixels);                                             \
+        const uint2 to = pixel_start(pixel + 1, region, pixels);                                           \
+        real sum = 0;                                                                                      \
+        for (uint2 p = from; p.outer < to.outer; ++p.outer) {                                              \
+            for (p.inner = from.inner; p.inner < to.inner; ++p.inner) {                                    \
+                sum += value_at(source, select(p, p - size, p >= size), cut, depth);                       \
+            }                                                                                              \
+        }                                                                                                  \
+        const real mean = sum / ((to.x - from.x) * (to.y - from.y));                                       \
+        picture[pixel.y * pixels.x + pixel.x] = shown;                                                     \
+    }
+
+PICTURE_KERNEL(field_picture, field_value, mean, x, y)
+#if STRIDE_X == 1
+PICTURE_KERNEL(power_picture, power_value, log_structure(mean, volume), x, y)
+#else
+PICTURE_KERNEL(power_picture, power_value, log_structure(mean, volume), y, x)
+#endif

@@ -1,6 +1,7 @@
 #include "ui/measurement.hpp"
 
 #include <QEventLoop>
+#include <QTimer>
 
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"

@@ -26,9 +26,7 @@ Session::Session(std::optional<int> device, bool allow_sharing)
     : device_(device), courier_(make_frame_courier(frames_, allow_sharing)), engine_(*courier_, [this] {
           QMetaObject::invokeMethod(this, &Session::receive, Qt::QueuedConnection);
       }) {
-    progress_.setSingleShot(true);
-    progress_.setInterval(100);
-    connect(&progress_, &QTimer::timeout, this, &Session::progressed);
+    since_progress_.start();
 }
 
 bool Session::start_is_pending() const {
@@ -98,10 +96,10 @@ void Session::receive() {
     if (report->restarted) emit restarted();
     if (report->reached_end) emit reached_end();
     if (report->problem) emit failed(*report->problem);
-    if (!steady || report->restarted) {
+    // Along with a frame, so that the window is redrawn once for both.
+    if (!steady || report->restarted || since_progress_.hasExpired(95)) {
+        since_progress_.start();
         emit progressed();
-    } else if (!progress_.isActive()) {
-        progress_.start();
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QObject>
-#include <QTimer>
 
 #include "engine/runtime/engine.hpp"
 #include "engine/runtime/history.hpp"
@@ -52,7 +52,7 @@ signals:
     void scenario_changed();
     void restarted();
     void frame_arrived();
-    /// The status and the history are newer; at most ten times a second while a run goes on.
+    /// The status and the history are newer; about ten times a second while a run goes on.
     void progressed();
     void reached_end();
     /// The engine cannot take the latest edit, which is about to be undone.
@@ -79,7 +79,7 @@ private:
     Status status_;
     History history_;
     Watch watch_;
-    QTimer progress_;
+    QElapsedTimer since_progress_;
 
     FrameRing frames_;
     std::unique_ptr<FrameTarget> courier_;

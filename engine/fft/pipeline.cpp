@@ -44,13 +44,24 @@ Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
 }
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
+    loaded_by_ = nullptr;
+    resume(pass, trips);
+}
+
+void Pipeline::resume(const Pass& pass, std::int64_t trips) {
     for (std::int64_t trip = 0; trip < trips; ++trip) {
-        if (pass.stages_ == Stages::load || (pass.stages_ == Stages::both && trip == 0))
-            run_modes(pass.first_visit_);
+        if (pass.stages_ != Stages::store && loaded_by_ != &pass) run_modes(pass.first_visit_);
         run_cells(pass.cells_, pass.stages_);
         if (pass.stages_ != Stages::load) run_modes(pass.visit_);
+        loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
     }
     transforms_ += trips * (pass.stages_ == Stages::both ? 2 : 1);
+}
+
+void Pipeline::finish_inverse(Buffer& field) {
+    run_cells(inverse_->bind(field, field).cells_, Stages::load);  // It reads no spectrum.
+    if (!inverse_keeps_input()) loaded_by_ = nullptr;
+    ++transforms_;
 }
 
 void Pipeline::forward(const Buffer& field, Buffer& spectrum) {

@@ -74,6 +74,12 @@ public:
 
     /// Enqueues that many trips.
     void run(const Pass& pass, std::int64_t trips = 1);
+    /// The same, for a caller that has not touched the pass's spectra since it last ran. Where the next input
+    /// of the inverse is still loaded, that saves the first visit.
+    void resume(const Pass& pass, std::int64_t trips);
+    /// Straight after a pass with both stages: the inverse transform of what its last visit returned.
+    void finish_inverse(Buffer& field);
+
     void forward(const Buffer& field, Buffer& spectrum);
     void inverse(const Buffer& spectrum, Buffer& field);
 
@@ -90,6 +96,8 @@ protected:
     virtual Pass assemble(Stages stages, const std::string& source) const = 0;
     virtual void run_modes(const Kernel& kernel) = 0;
     virtual void run_cells(const Kernel& kernel, Stages stages) = 0;
+    /// Whether an inverse transform leaves its input as it was.
+    virtual bool inverse_keeps_input() const = 0;
 
 private:
     std::shared_ptr<Context> context_;
@@ -99,6 +107,7 @@ private:
     cl::CommandQueue queue_;
     std::optional<Pass> forward_;
     std::optional<Pass> inverse_;
+    const Pass* loaded_by_ = nullptr;
     std::int64_t transforms_ = 0;
 };
 

@@ -17,6 +17,7 @@ protected:
     Pass assemble(Stages stages, const std::string& source) const override;
     void run_modes(const Kernel& kernel) override;
     void run_cells(const Kernel& kernel, Stages stages) override;
+    bool inverse_keeps_input() const override { return false; }
 
 private:
     Plan::Kind kind_;

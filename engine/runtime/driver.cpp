@@ -12,7 +12,7 @@ using Seconds = std::chrono::duration<double>;
 
 /// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
 double frame_interval(const Device& device) {
-    return device.is_gpu ? 0.0145 : 0.033;
+    return device.is_gpu ? 0.016 : 0.033;
 }
 
 Driver::Clock::time_point after(Driver::Clock::time_point start, double seconds) {
@@ -64,7 +64,7 @@ Capture Driver::capture(Quantity quantity) {
 
 std::optional<Driver::Clock::time_point> Driver::next_turn() const {
     if (!wanted_ && !build_.valid() && !stale_ && !(run_ && running_)) return std::nullopt;
-    if (run_ && running_ && !pacer_.is_held_back()) return last_turn_;
+    if (is_flat_out()) return last_turn_;
     return after(last_turn_, run_ ? pacer_.interval() : 0.01);
 }
 
@@ -213,7 +213,7 @@ void Driver::fail(const std::exception& error, bool refusal) {
 }
 
 Status Driver::status() const {
-    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
+    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_, is_flat_out()};
     if (!run_) return status;
     const Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),  simulation.resolved(),

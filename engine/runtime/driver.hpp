@@ -40,6 +40,7 @@ private:
     void record(std::string change = {});
     void measure_rate();
     void fail(const std::exception& error, bool refusal);
+    bool is_flat_out() const { return run_ && running_ && !pacer_.is_held_back(); }
     Status status() const;
 
     FrameTarget& target_;

@@ -88,6 +88,7 @@ void Simulation::continue_from(const Simulation& other) {
 }
 
 void Simulation::advance(std::int64_t steps) {
+    if (steps <= 0) return;
     take_steps(steps);
     Measurement next = measure();
     const bool rose = energy_rose(next);
@@ -121,6 +122,7 @@ bool Simulation::at_output_time() const {
 void Simulation::begin(const Scenario& scenario, StepClock clock) {
     model_.update(model_of(scenario));
     clock_ = clock;
+    pipeline_->inverse(state_, field_);
     Measurement measured = measure();
     if (!measured.is_finite()) {
         model_.update(model_of(scenario_));
@@ -157,10 +159,10 @@ void Simulation::take_steps(std::int64_t steps) {
         scheme_->advance(state_, stride.steps, stride.dt, settings_);
         steps -= stride.steps;
     }
+    pipeline_->finish_inverse(field_);
 }
 
 Measurement Simulation::measure() {
-    pipeline_->inverse(state_, field_);
     Measurement measured = meter_->measure(state_, field_);
     measured.sample.time = clock_.time();
     measured.sample.step = clock_.step();

@@ -19,7 +19,7 @@ void SemiImplicit::advance(Buffer& state, std::int64_t steps, double dt, const S
     const Model& model = model_.host();
     step_.bind(state, model_.parameters(), grid.units(), highest, model.kappa, model.order,
                settings.stabilizer, dt * model.mobility);
-    pipeline_.run(step_, steps);
+    pipeline_.resume(step_, steps);
 }
 
 }  // namespace spinodal

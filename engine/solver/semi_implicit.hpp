@@ -14,7 +14,8 @@ public:
 
     SemiImplicit(Pipeline& pipeline, const DeviceModel& model);
 
-    /// Enqueues steps of size dt on a spectrum.
+    /// Enqueues steps of size dt on a spectrum, and leaves the result loaded in the pipeline. A caller that
+    /// changes the spectrum or the dealiasing runs another pass before the next call.
     void advance(Buffer& state, std::int64_t steps, double dt, const Settings& settings);
 
 private:

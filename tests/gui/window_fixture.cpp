@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QOpenGLWidget>
 #include <QSettings>
+#include <QTimer>
 
 #include "ui/application.hpp"
 

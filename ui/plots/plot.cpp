@@ -62,6 +62,7 @@ public:
           line_height_(QFontMetrics(font).height()) {
         setRenderHint(QPainter::Antialiasing);
         setFrameShape(QFrame::NoFrame);
+        setViewportUpdateMode(NoViewportUpdate);  // Else one change redraws the window several times.
         setAcceptDrops(false);
         setFocusPolicy(Qt::NoFocus);
         setBackgroundBrush(palette.base());
@@ -81,7 +82,7 @@ public:
         marks_->setColor(accent);
         marks_->setBorderColor(palette.base().color());
         marks_->setMarkerSize(8);
-        connect(chart(), &QChart::plotAreaChanged, this, &Chart::place_rule_label);
+        connect(chart(), &QChart::plotAreaChanged, this, &Chart::finish);
         connect(marks_, &QScatterSeries::hovered, this, [this](const QPointF& point, bool over) {
             QToolTip::showText(QCursor::pos(), over ? notes_.value(marks_->points().indexOf(point)) : "");
         });
@@ -123,7 +124,8 @@ public:
         rule_label_->setText(rule.empty() ? "" : data.rule->label);
         x_->follow(x, data.x.name, width() / (4 * line_height_));
         y_->follow(y, data.y.name, height() / (2 * line_height_));
-        place_rule_label();
+        chart()->layout()->activate();
+        finish();
     }
 
     static void print(const PlotData& data, QPaintDevice& paper) {
@@ -138,7 +140,6 @@ public:
         chart.resize(print_size);
         chart.show();
         chart.draw(data);
-        chart.chart()->layout()->activate();
         QPainter painter(&paper);
         painter.setRenderHint(QPainter::Antialiasing);
         chart.render(&painter);
@@ -154,8 +155,9 @@ private:
         return series;
     }
 
-    /// At the bottom, and on the left where it fits.
-    void place_rule_label() {
+    /// Puts the rule's label at its foot, on the left where it fits, and asks for a repaint.
+    void finish() {
+        viewport()->update();
         if (rule_->count() == 0) return;
         const QPointF foot = chart()->mapToPosition(rule_->at(0), rule_);
         const double width = rule_label_->boundingRect().width();

@@ -17,8 +17,10 @@ SectionView::SectionView(Session& session, const Look& look)
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     connect(&session, &Session::frame_arrived, this, &SectionView::show_frame);
-    // Text costs more to draw than the picture does.
-    connect(&session, &Session::progressed, this, qOverload<>(&QWidget::update));
+    connect(&session, &Session::progressed, this, [this] {
+        canvas_->update();
+        update();
+    });
 }
 
 void SectionView::set_look(const Look& look) {
@@ -49,7 +51,8 @@ const Caption& SectionView::caption() const {
 
 void SectionView::show_frame() {
     if (caption().grid != arranged_grid_ || caption().section != arranged_section_) arrange();
-    canvas_->update();
+    // Each picture drawn takes the GPU from the engine for a moment, so the spectrum gives way to speed.
+    if (look_.quantity == Quantity::field || !session_.status().flat_out) canvas_->update();
     if (const QString now = reading(); now != std::exchange(reading_, now)) emit pointed(now);
 }
 
