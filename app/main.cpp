@@ -33,7 +33,7 @@ int dispatch(int argc, char** argv) {
         ->type_name("SECONDS")
         ->check(CLI::Range(0.1, 86400.0));
     app.add_option("--screenshot", options.screenshot,
-                   "Save the window after --measure (default 2 s), and quit")
+                   "Save the window after --measure, or else after 2 s, and quit")
         ->type_name("PNG");
 
     CLI::App* run = app.add_subcommand("run", "Run to time.end with no display, and write the results");

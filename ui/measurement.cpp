@@ -24,22 +24,27 @@ QJsonObject measure_window(Session& session, const SectionView& view, const QEla
     };
     const auto now = [&] { return static_cast<double>(launched.nsecsElapsed()) * 1e-9; };
 
-    const auto first_frame = QObject::connect(&session, &Session::frame_arrived, &loop, &QEventLoop::quit);
+    const auto first_frame = QObject::connect(&session, &Session::restarted, &loop, &QEventLoop::quit);
     wait();
     QObject::disconnect(first_frame);
     if (!session.status().run) throw std::runtime_error("The window was closed before its first frame.");
+    const double first_frame_time = now();
+    const auto wait_for = [&](double duration) {
+        QTimer::singleShot(qRound(duration * 1000), Qt::PreciseTimer, &loop, &QEventLoop::quit);
+        wait();
+    };
+    wait_for(1);
     const double start = now();
     const std::int64_t frames = view.canvas().frames_drawn();
-    const std::int64_t steps = session.status().run->sample.step;
+    const std::int64_t steps = session.frame().caption.sample.step;
 
-    QTimer::singleShot(qRound(seconds * 1000), Qt::PreciseTimer, &loop, &QEventLoop::quit);
-    wait();
+    wait_for(seconds);
     const double elapsed = now() - start;
     const RunState& run = *session.status().run;
-    return {{"seconds_to_first_frame", start},
+    return {{"seconds_to_first_frame", first_frame_time},
             {"seconds", elapsed},
             {"frames_per_second", static_cast<double>(view.canvas().frames_drawn() - frames) / elapsed},
-            {"steps_per_second", static_cast<double>(run.sample.step - steps) / elapsed},
+            {"steps_per_second", static_cast<double>(session.frame().caption.sample.step - steps) / elapsed},
             {"textures", session.frame().shared ? "shared" : "copied"},
             {"device", qt(run.device.name)},
             {"backend", qt(run.resolved.backend)}};

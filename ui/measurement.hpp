@@ -8,8 +8,8 @@ namespace spinodal {
 class SectionView;
 class Session;
 
-/// Runs the event loop until the first frame, and then for that many seconds. Returns how many new frames
-/// the view drew and how many steps the engine took, per second. Throws where the run fails.
+/// Runs the event loop until a second after the first frame, and then for that many seconds. Returns how many
+/// new frames the view drew and how many steps the engine took, per second. Throws where the run fails.
 QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched,
                            double seconds);
 

@@ -80,6 +80,7 @@ void Session::receive() {
     if (!report) return;
     const bool steady =
         report->status.running && status_.running && report->status.building == status_.building;
+    const bool moved = status_.run && report->status.run && status_.run->sample != report->status.run->sample;
     status_ = std::move(report->status);
     if (report->restarted) {
         history_.clear();
@@ -97,7 +98,7 @@ void Session::receive() {
     if (report->reached_end) emit reached_end();
     if (report->problem) emit failed(*report->problem);
     // Along with a frame, so that the window is redrawn once for both.
-    if (!steady || report->restarted || since_progress_.hasExpired(95)) {
+    if (!steady || report->restarted || (moved && since_progress_.hasExpired(85))) {
         since_progress_.start();
         emit progressed();
     }

@@ -12,7 +12,7 @@ using Seconds = std::chrono::duration<double>;
 
 /// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
 double frame_interval(const Device& device) {
-    return device.is_gpu ? 0.016 : 0.033;
+    return device.is_gpu ? 0.0163 : 0.033;
 }
 
 Driver::Clock::time_point after(Driver::Clock::time_point start, double seconds) {
@@ -59,6 +59,7 @@ void Driver::watch(const Watch& watch) {
 
 Capture Driver::capture(Quantity quantity) {
     if (!run_) throw InputError("There is no field to export yet.");
+    attempt([&] { run_->simulation().check(); });
     return run_->capture(quantity, watch_.section);
 }
 
@@ -71,27 +72,22 @@ std::optional<Driver::Clock::time_point> Driver::next_turn() const {
 Report Driver::turn() {
     const double elapsed = Seconds(Clock::now() - last_turn_).count();
     last_turn_ = Clock::now();
+    if (wanted_ && run_) attempt([&] { run_->simulation().check(); });
     try {
         reconcile();
     } catch (const std::exception& error) {
-        fail(error, true);
+        report_.problem = {explain(error), true};
+        settle();
     }
-    try {
-        if (run_) {
-            const Simulation& simulation = run_->simulation();
-            const Sample before = simulation.sample();
-            if (running_ && !report_.restarted) {  // A run's first frame shows t = 0.
-                advance(pacer_.begin_frame(elapsed, simulation.next_step(), simulation.scenario().speed),
-                        after(last_turn_, 1.5 * pacer_.interval()));
-            }
-            advance(std::exchange(steps_asked_, 0), Clock::time_point::max());
-            if (!running_) record();
-            if (stale_) run_->publish(watch_, target_);
-            pacer_.end_frame(simulation.sample().step - before.step, simulation.sample().time - before.time,
-                             Seconds(Clock::now() - last_turn_).count());
-        }
-    } catch (const std::exception& error) {
-        fail(error, false);
+    if (run_) {
+        const StepClock before = run_->simulation().clock();
+        attempt([&] { move_on(elapsed); });
+        if (!running_) record();
+        if (stale_) attempt([&] { run_->publish(watch_, target_); });
+        const StepClock& now = run_->simulation().clock();
+        pacer_.end_frame(now.step() - before.step(), now.time() - before.time(),
+                         Seconds(Clock::now() - last_turn_).count());
+        rate_steps_ += now.step() - before.step();
     }
     steps_asked_ = 0;
     stale_ = false;
@@ -168,23 +164,30 @@ void Driver::settle() {
     stale_ = true;
 }
 
+void Driver::move_on(double elapsed) {
+    Simulation& simulation = run_->simulation();
+    if (running_ && !report_.restarted) {  // A run's first frame shows t = 0.
+        advance(pacer_.begin_frame(elapsed, simulation.clock().dt(), simulation.scenario().speed),
+                after(last_turn_, 1.5 * pacer_.interval()));
+    }
+    advance(steps_asked_, Clock::time_point::max());
+    // Measuring costs about as much as two steps, so at full speed most frames go without.
+    if (!is_flat_out() || last_turn_ > after(last_check_, 0.09)) simulation.check();
+    if (simulation.is_checked()) last_check_ = last_turn_;
+}
+
 void Driver::advance(std::int64_t steps, Clock::time_point deadline) {
     Simulation& simulation = run_->simulation();
-    const std::int64_t first = simulation.sample().step;
-    try {
-        while (simulation.sample().step < first + steps) {
-            stale_ = true;
-            if (rows_.advance(simulation, first + steps - simulation.sample().step)) record();
-            if (simulation.at_end()) {
-                running_ = false;
-                report_.reached_end = true;
-            }
-            if (simulation.at_end() || Clock::now() > deadline) break;
+    const std::int64_t last = simulation.clock().step() + steps;
+    while (simulation.clock().step() < last) {
+        stale_ = true;
+        if (rows_.advance(simulation, last - simulation.clock().step())) record();
+        if (simulation.at_end()) {
+            running_ = false;
+            report_.reached_end = true;
         }
-    } catch (const BlowUp& error) {
-        fail(error, false);
+        if (simulation.at_end() || Clock::now() > deadline) break;
     }
-    rate_steps_ += simulation.sample().step - first;
 }
 
 /// Adds the current state's row, unless it has one and nothing has changed.
@@ -203,17 +206,19 @@ void Driver::measure_rate() {
     rate_steps_ = 0;
 }
 
-void Driver::fail(const std::exception& error, bool refusal) {
-    report_.problem = {explain(error), refusal};
-    if (refusal) {
-        settle();
-    } else {
+/// An error pauses the run.
+void Driver::attempt(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const std::exception& error) {
+        report_.problem = {explain(error), false};
         running_ = false;
+        stale_ = true;
     }
 }
 
 Status Driver::status() const {
-    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_, is_flat_out()};
+    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
     if (!run_) return status;
     const Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),  simulation.resolved(),

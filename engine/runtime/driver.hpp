@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <future>
 #include <map>
 
@@ -36,10 +37,11 @@ private:
     bool suits(LiveRun& run, const Device& device) const;
     void adopt(std::unique_ptr<LiveRun> built);
     void settle();
+    void move_on(double elapsed);
     void advance(std::int64_t steps, Clock::time_point deadline);
     void record(std::string change = {});
     void measure_rate();
-    void fail(const std::exception& error, bool refusal);
+    void attempt(const std::function<void()>& work);
     bool is_flat_out() const { return run_ && running_ && !pacer_.is_held_back(); }
     Status status() const;
 
@@ -60,6 +62,7 @@ private:
     std::int64_t steps_asked_ = 0;
     bool stale_ = false;  ///< The window has not seen the latest state.
     Clock::time_point last_turn_;
+    Clock::time_point last_check_;
 
     Clock::time_point rate_since_;
     std::int64_t rate_steps_ = 0;

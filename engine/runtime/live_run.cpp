@@ -31,11 +31,13 @@ void LiveRun::publish(const Watch& watch, FrameTarget& target) {
     }
     PerQuantity<const Buffer*> films;
     for (const Quantity quantity : quantities) {
+        if (quantity == Quantity::power && !simulation_.is_checked()) continue;
         const Region& region = shown.regions[quantity] = watch.viewports[quantity].region(points);
         if (region.pixel_count() > 0)
             films[quantity] = &camera_.shoot(quantity, source(quantity), shown.section, region);
     }
     target.publish(simulation_.pipeline(), shown, films);
+    simulation_.pipeline().queue().finish();  // With no view to wait for too, so that frames can be timed.
 }
 
 Capture LiveRun::capture(Quantity quantity, const Section& section) {
@@ -53,6 +55,8 @@ Caption LiveRun::caption(Section section) const {
     caption.section = section;
     caption.field = simulation_.scenario().fields.front().name;
     caption.sample = simulation_.sample();
+    caption.sample.time = simulation_.clock().time();
+    caption.sample.step = simulation_.clock().step();
     caption.peak = simulation_.structure().peak;
     return caption;
 }

@@ -14,6 +14,7 @@ public:
     Simulation& simulation() { return simulation_; }
     const Device& device() const { return simulation_.pipeline().context().device(); }
 
+    /// A state that is not yet checked has no picture of its spectrum, and the last checked one's figures.
     void publish(const Watch& watch, FrameTarget& target);
     Capture capture(Quantity quantity, const Section& section);
 

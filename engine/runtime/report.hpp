@@ -32,7 +32,6 @@ struct Status {
     bool running = true;
     bool building = false;
     double steps_per_second = 0;
-    bool flat_out = false;  ///< It is running with no speed limit holding it back.
 };
 
 struct Problem {

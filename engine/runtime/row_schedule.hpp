@@ -14,14 +14,18 @@ public:
         due_ = step + 1;
     }
 
-    /// Takes up to `most` steps, and says whether they ended on a row.
+    /// Runs ahead by up to `most` steps, and says whether they ended on a row, which is then checked.
     bool advance(Simulation& simulation, std::int64_t most) {
         constexpr std::int64_t longest_batch = 4096;  // Bounds the queue, and the replay after a blow-up.
-        const Sample& sample = simulation.sample();
-        simulation.advance(std::min({most, due_ - sample.step, longest_batch}));
-        if (sample.step < due_) return simulation.at_output_time() || simulation.at_end();
-        due_ += sample.probes.empty() ? std::max<std::int64_t>(1, (due_ - origin_) / 50) : 1;
-        return true;
+        const StepClock& clock = simulation.clock();
+        simulation.run_ahead(std::min({most, due_ - clock.step(), longest_batch}));
+        const bool due = clock.step() >= due_;
+        const bool row = due || simulation.at_output_time() || simulation.at_end();
+        if (row || clock.step() - simulation.sample().step >= longest_batch) simulation.check();
+        if (due)
+            due_ +=
+                simulation.scenario().probes.empty() ? std::max<std::int64_t>(1, (due_ - origin_) / 50) : 1;
+        return row;
     }
 
 private:

@@ -88,8 +88,23 @@ void Simulation::continue_from(const Simulation& other) {
 }
 
 void Simulation::advance(std::int64_t steps) {
+    run_ahead(steps);
+    check();
+}
+
+void Simulation::run_ahead(std::int64_t steps) {
     if (steps <= 0) return;
-    take_steps(steps);
+    const double stop = next_stop(scenario_, clock_.time());
+    while (steps > 0 && clock_.time() != stop) {
+        const StepClock::Stride stride = clock_.advance(steps, stop);
+        scheme_->advance(state_, stride.steps, stride.dt, settings_);
+        steps -= stride.steps;
+    }
+    pipeline_->finish_inverse(field_);
+}
+
+void Simulation::check() {
+    if (is_checked()) return;
     Measurement next = measure();
     const bool rose = energy_rose(next);
     // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
@@ -152,16 +167,6 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
     if (shift != 0) state_.write(std::array{state_.read(0, 1)[0] + shift});
 }
 
-void Simulation::take_steps(std::int64_t steps) {
-    const double stop = next_stop(scenario_, clock_.time());
-    while (steps > 0 && clock_.time() != stop) {
-        const StepClock::Stride stride = clock_.advance(steps, stop);
-        scheme_->advance(state_, stride.steps, stride.dt, settings_);
-        steps -= stride.steps;
-    }
-    pipeline_->finish_inverse(field_);
-}
-
 Measurement Simulation::measure() {
     Measurement measured = meter_->measure(state_, field_);
     measured.sample.time = clock_.time();
@@ -192,7 +197,7 @@ bool Simulation::energy_rose(const Measurement& next) const {
 void Simulation::stop_before_blow_up(std::int64_t steps) {
     roll_back();
     for (; steps > 0; --steps) {
-        take_steps(1);
+        run_ahead(1);
         Measurement next = measure();
         if (!next.is_finite() || energy_rose(next)) break;
         accept(std::move(next), true);

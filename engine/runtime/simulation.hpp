@@ -12,7 +12,7 @@ public:
     using InputError::InputError;
 };
 
-/// One run, synchronous. After every call the state is good and measured.
+/// One run, synchronous. After every call but run_ahead(), the state is good and measured.
 class Simulation {
 public:
     /// Builds the kernels, which can take seconds, and starts from the initial condition.
@@ -34,6 +34,13 @@ public:
     /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
     void advance(std::int64_t steps);
 
+    /// The two halves of advance(). run_ahead() moves the clock and field() on, without waiting for the
+    /// device; check() then measures and vets all such steps, and must come before any other change.
+    void run_ahead(std::int64_t steps);
+    void check();
+    bool is_checked() const { return clock_.step() == good_clock_.step(); }
+    const StepClock& clock() const { return clock_; }
+
     const Scenario& scenario() const { return scenario_; }
     /// The scenario with every automatic choice filled in.
     Scenario resolved() const;
@@ -44,8 +51,6 @@ public:
     const StructureFactor& structure() const { return measured_.structure; }
     const Buffer& field() const { return field_; }
     const Buffer& spectrum() const { return state_; }
-
-    double next_step() const { return clock_.dt(); }
 
     /// Whether the time is exactly an output time, or the end.
     bool at_output_time() const;
@@ -60,7 +65,6 @@ public:
 private:
     void begin(const Scenario& scenario, StepClock clock);
     void shift_mean(const Scenario& from, const Scenario& to);
-    void take_steps(std::int64_t steps);
     Measurement measure();
     void accept(Measurement measured, bool calm);
     void roll_back();

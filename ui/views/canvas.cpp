@@ -21,7 +21,9 @@ struct Canvas::Resources {
 };
 
 Canvas::Canvas(Session& session, const Look& look, const Viewport& viewport, QWidget* parent)
-    : QOpenGLWidget(parent), session_(session), look_(look), viewport_(viewport) {}
+    : QOpenGLWidget(parent), session_(session), look_(look), viewport_(viewport) {
+    setUpdateBehavior(PartialUpdate);  // A frame without this layer leaves the last picture in place.
+}
 
 Canvas::~Canvas() {
     if (context() != nullptr) context()->disconnect(this);
@@ -46,10 +48,13 @@ void Canvas::release() {
     doneCurrent();
 }
 
-void Canvas::paintGL() {
+void Canvas::resizeGL(int /*width*/, int /*height*/) {
     const QColor background = palette().base().color();
     gl().glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     gl().glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Canvas::paintGL() {
     Frame& frame = session_.frame();
     if (frame.caption.regions[look_.quantity].pixel_count() == 0) return;
 

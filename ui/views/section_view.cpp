@@ -17,10 +17,8 @@ SectionView::SectionView(Session& session, const Look& look)
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     connect(&session, &Session::frame_arrived, this, &SectionView::show_frame);
-    connect(&session, &Session::progressed, this, [this] {
-        canvas_->update();
-        update();
-    });
+    // Text costs more to draw than the picture does.
+    connect(&session, &Session::progressed, this, qOverload<>(&QWidget::update));
 }
 
 void SectionView::set_look(const Look& look) {
@@ -51,8 +49,7 @@ const Caption& SectionView::caption() const {
 
 void SectionView::show_frame() {
     if (caption().grid != arranged_grid_ || caption().section != arranged_section_) arrange();
-    // Each picture drawn takes the GPU from the engine for a moment, so the spectrum gives way to speed.
-    if (look_.quantity == Quantity::field || !session_.status().flat_out) canvas_->update();
+    if (caption().regions[look_.quantity].pixel_count() > 0) canvas_->update();
     if (const QString now = reading(); now != std::exchange(reading_, now)) emit pointed(now);
 }
 
