@@ -119,6 +119,8 @@ void MainWindow::arrange_docks() {
     resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
                 Qt::Horizontal);
     setDockNestingEnabled(true);
+    structure_->set_lag(20);
+    energy_->set_lag(50);
 }
 
 void MainWindow::add_file_menu() {

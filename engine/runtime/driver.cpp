@@ -12,7 +12,7 @@ using Seconds = std::chrono::duration<double>;
 
 /// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
 double frame_interval(const Device& device) {
-    return device.is_gpu ? 0.0163 : 0.033;
+    return device.is_gpu ? 0.0162 : 0.033;
 }
 
 Driver::Clock::time_point after(Driver::Clock::time_point start, double seconds) {
@@ -171,8 +171,9 @@ void Driver::move_on(double elapsed) {
                 after(last_turn_, 1.5 * pacer_.interval()));
     }
     advance(steps_asked_, Clock::time_point::max());
-    // Measuring costs about as much as two steps, so at full speed most frames go without.
-    if (!is_flat_out() || last_turn_ > after(last_check_, 0.09)) simulation.check();
+    // Measuring and showing the spectrum cost several steps, so at full speed some frames go without.
+    const std::int64_t unchecked = simulation.clock().step() - simulation.sample().step;
+    if (!is_flat_out() || unchecked >= 500 || last_turn_ > after(last_check_, 0.2)) simulation.check();
     if (simulation.is_checked()) last_check_ = last_turn_;
 }
 

@@ -16,7 +16,13 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
                         "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log)) {
     plot_->setObjectName(name + "_plot");
     setWidget(plot_);
-    connect(&session, &Session::progressed, this, &ChartPane::refresh);
+    connect(&session, &Session::progressed, this, [this] {
+        if (!stale_since_.isValid()) stale_since_.start();
+        if (!session_.status().running) refresh();
+    });
+    connect(&session, &Session::frame_arrived, this, [this] {
+        if (stale_since_.isValid() && stale_since_.elapsed() >= lag_) refresh();
+    });
     connect(this, &QDockWidget::visibilityChanged, this, &ChartPane::refresh, Qt::QueuedConnection);
     for (const QToolButton* button : {log_x_, log_y_})
         connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
@@ -31,6 +37,7 @@ bool ChartPane::log_y() const {
 }
 
 void ChartPane::refresh() {
+    stale_since_.invalidate();
     if (plot_->isVisible()) plot_->show_data(gather(plot_->width()));
 }
 

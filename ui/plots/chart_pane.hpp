@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QElapsedTimer>
+
 #include "ui/plots/plot.hpp"
 #include "ui/widgets/pane.hpp"
 
@@ -13,6 +15,9 @@ public:
     /// What the chart shows now, in enough detail for that many pixels across.
     virtual PlotData gather(int pixels) const = 0;
 
+    /// Delays its redrawing during a run. Charts that are all redrawn with one frame would make it late.
+    void set_lag(int milliseconds) { lag_ = milliseconds; }
+
 protected:
     /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
     ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
@@ -25,6 +30,8 @@ protected:
 
 private:
     Session& session_;
+    int lag_ = 0;
+    QElapsedTimer stale_since_;
     Plot* plot_;
     QToolButton* log_x_;
     QToolButton* log_y_;

@@ -17,8 +17,11 @@ SectionView::SectionView(Session& session, const Look& look)
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     connect(&session, &Session::frame_arrived, this, &SectionView::show_frame);
-    // Text costs more to draw than the picture does.
-    connect(&session, &Session::progressed, this, qOverload<>(&QWidget::update));
+    // The scale of values is redrawn less often than the picture, since text costs more.
+    connect(&session, &Session::progressed, this, [this] {
+        const bool profile = caption().grid.axes == 1;
+        update(rect().adjusted(profile ? 0 : canvas_->geometry().right() + 2, 0, 0, 0));
+    });
 }
 
 void SectionView::set_look(const Look& look) {
