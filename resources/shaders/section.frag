@@ -35,7 +35,8 @@ void main() {
     if (profile) {
         // ui/views/figure.cpp leaves the same 5% above and below the range.
         float depth = level - (1.05 - 1.1 * place.y);
-        colour = mix(background, colour, clamp(depth / fwidth(depth) + 0.5, 0.0, 1.0));
+        float pixel = abs(dFdy(depth)) + min(abs(dFdx(depth)), 0.02);
+        colour = mix(background, colour, clamp(depth / pixel + 0.5, 0.0, 1.0));
     }
     if (inside.x > 1.0 || inside.y > 1.0) colour = background;  // The next frame will cover it.
 }

@@ -133,7 +133,8 @@ def main() -> None:
     parser.add_argument("program", help="the spinodal executable")
     program = parser.parse_args().program
     jax.config.update("jax_enable_x64", True)
-    print(f"{torch.cuda.get_device_name()}; PyTorch {torch.__version__}, JAX {jax.__version__}, CuPy {cupy.__version__}")
+    print(torch.cuda.get_device_name())
+    print(f"PyTorch {torch.__version__}, JAX {jax.__version__}, CuPy {cupy.__version__}")
     check_same_step(program)
 
     print(f"\n| grid | precision | {' | '.join(PEERS)} | Spinodal, VkFFT | Spinodal | lead |")
@@ -146,7 +147,8 @@ def main() -> None:
         launches = sorted(time_spinodal(program, size, precision, "auto", steps) for _ in range(3))
         ours = [time_spinodal(program, size, precision, "vkfft", steps), launches[1]]
         cells = " | ".join(f"{microseconds:.1f}" for microseconds in peers + ours)
-        print(f"| {size}² | {precision} | {cells} ({launches[0]:.1f} to {launches[2]:.1f}) | {min(peers) / ours[-1]:.2f}× |", flush=True)
+        cells += f" ({launches[0]:.1f} to {launches[2]:.1f})"
+        print(f"| {size}² | {precision} | {cells} | {min(peers) / ours[-1]:.2f}× |", flush=True)
 
 
 if __name__ == "__main__":
