@@ -11,7 +11,9 @@
 namespace spinodal {
 
 void bench_command(const Options& options) {
-    const Scenario scenario = load_scenario(options.file, options.overrides);
+    Scenario scenario = load_scenario(options.file, options.overrides);
+    scenario.tolerance.reset();
+    if (scenario.scheme == "auto") scenario.scheme = "semi-implicit";
     const Device device = choose_device(list_devices(), options.device);
     Simulation simulation(std::make_shared<Context>(device), scenario);
     const auto times = time_steps(simulation, options.steps);
@@ -29,6 +31,7 @@ void bench_command(const Options& options) {
                              {"slowest_batch", times.back()},
                              {"steps", qint64{options.steps}},
                              {"size", size},
+                             {"scheme", QString::fromStdString(scenario.scheme)},
                              {"precision", QString::fromStdString(scenario.precision)},
                              {"device", QString::fromStdString(device.name)},
                              {"backend", QString::fromStdString(simulation.pipeline().name())}};

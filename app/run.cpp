@@ -29,9 +29,11 @@ void run_command(const Options& options) {
     RunFolder folder(options.out, scenario.fields.front().name, options.overwrite);
     Simulation simulation(std::make_shared<Context>(device), scenario);
     folder.start(simulation);
-    fmt::print(stderr, "{} on {}, {} back end, {} precision, step {:g}\n",
-               simulation.pipeline().grid().size_text(), device.name, simulation.pipeline().name(),
-               scenario.precision, *simulation.resolved().step);
+    const Scenario resolved = simulation.resolved();
+    fmt::print(stderr, "{} on {}, {} back end, {} precision, {} with {} {:g}\n",
+               simulation.pipeline().grid().size_text(), device.name, resolved.backend, resolved.precision,
+               resolved.scheme, resolved.tolerance ? "tolerance" : "step",
+               resolved.tolerance ? *resolved.tolerance : *resolved.step);
     if (!scenario.output_times.empty() && scenario.output_times.back() > *scenario.end) {
         fmt::print(stderr, "Output times after the end, t = {:g}, are not reached.\n", *scenario.end);
     }

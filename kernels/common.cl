@@ -56,8 +56,27 @@ INLINE real wavenumber_squared(Mode mode, real4 unit) {
     return kx * kx + ky * ky + kz * kz;
 }
 
+// Out of line, so that the unrolled transforms around it stay small.
+__attribute__((noinline)) real fractional_power(real k2, real order) {
+    return pow(k2, order);
+}
+
+// k^2s
+INLINE real laplacian_power(real k2, real order) {
+    return order == 1 ? k2 : order == 0 ? 1 : fractional_power(k2, order);
+}
+
+// Whether dealiasing keeps it.
+INLINE bool is_kept(Mode mode, int4 highest) {
+    return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
+}
+
+INLINE real inner(cplx a, cplx b) {
+    return a.x * b.x + a.y * b.y;
+}
+
 INLINE real norm_squared(cplx a) {
-    return a.x * a.x + a.y * a.y;
+    return inner(a, a);
 }
 
 INLINE cplx product(cplx a, cplx b) {

@@ -13,9 +13,8 @@ INLINE uint work_index(uint kx, uint y) {
     return kx / TILE_X * TILE_STRIDE_X + y / TILE_Y * TILE_STRIDE_Y + kx % TILE_X * TILE_Y + y % TILE_Y;
 }
 
-kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) void columns(
-    global cplx* restrict work, global const cplx* restrict twiddles, int first, ARGUMENTS) {
-    local cplx scratch[COLUMN_SCRATCH];
+INLINE void column_pass(global cplx* restrict work, global const cplx* restrict twiddles, local cplx* scratch,
+                        bool stores, bool loads, bool first, ARGUMENTS) {
     const uint item = get_local_id(0) % (COLUMN_LINES * COLUMN_ITEMS);
     const Line line = {
         NY, COLUMN_FIRST_RADIX, COLUMN_LINES, item % COLUMN_LINES, item / COLUMN_LINES, scratch, twiddles};
@@ -28,14 +27,12 @@ kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) 
     cplx v[VALUES];
     cplx held[VALUES];
 #pragma unroll
-    for (uint j = 0; j < VALUES; ++j) v[j] = STORES ? own[work_index(0, j * COLUMN_ITEMS)] : (cplx)(0, 0);
+    for (uint j = 0; j < VALUES; ++j) v[j] = stores ? own[work_index(0, j * COLUMN_ITEMS)] : (cplx)(0, 0);
 #if FETCH_EARLY
 #pragma unroll
     for (uint j = 0; j < VALUES; ++j) held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), PASSED);
 #endif
-#if STORES
-    fft(v, line);
-#endif
+    if (stores) fft(v, line);
 #if !FETCH_EARLY
 #pragma unroll
     for (uint j = 0; j < VALUES; ++j) held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), PASSED);
@@ -47,14 +44,26 @@ kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) 
             v[j] = visit_mode(mode, held[j], v[j] * (REAL(0.5) / CELLS), first, PASSED);
         }
     }
-#if LOADS
-    inverse_fft(v, line);
-    if (!spare) {
+    if (loads) inverse_fft(v, line);
+    if (loads && !spare) {
 #pragma unroll
         for (uint j = 0; j < VALUES; ++j) own[work_index(0, j * COLUMN_ITEMS)] = v[j];
     }
-#endif
 }
+
+#define COLUMN_KERNEL(name, stores, loads, is_first)                                              \
+    kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) void name(    \
+        global cplx* restrict work, global const cplx* restrict twiddles, int first, ARGUMENTS) { \
+        local cplx scratch[COLUMN_SCRATCH];                                                       \
+        column_pass(work, twiddles, scratch, stores, loads, is_first, PASSED);                    \
+    }
+
+#if ONCE
+COLUMN_KERNEL(first_columns, false, true, true)
+COLUMN_KERNEL(columns, true, false, false)
+#else
+COLUMN_KERNEL(columns, STORES, LOADS, first)
+#endif
 
 // Two real rows a and b travel as one complex row z = a + ib, so for 0 < k < NX/2
 //

@@ -39,22 +39,22 @@ INLINE real log_structure(real power, real volume) {
     return log10(fmax(volume * power, REAL_MIN));
 }
 
-// Neighbouring work-items, and the inner loop, follow `inner`: the direction that is contiguous in memory.
-#define PICTURE_KERNEL(name, value_at, shown, inner, outer)                                                \
+// Neighbouring work-items, and the inner loop, follow `along`: the direction that is contiguous in memory.
+#define PICTURE_KERNEL(name, value_at, shown, along, across)                                               \
     kernel void name(global float* picture, global const real* source, int4 region, int width, int height, \
                      int normal, int depth, real volume) {                                                 \
         const uint2 pixels = (uint2)(width, height);                                                       \
         uint2 pixel;                                                                                       \
-        pixel.inner = (uint)get_global_id(0) % pixels.inner;                                               \
-        pixel.outer = (uint)get_global_id(0) / pixels.inner;                                               \
-        if (pixel.outer >= pixels.outer) return;                                                           \
+        pixel.along = (uint)get_global_id(0) % pixels.along;                                               \
+        pixel.across = (uint)get_global_id(0) / pixels.along;                                              \
+        if (pixel.across >= pixels.across) return;                                                         \
         const int cut = NZ > 1 ? normal : 2;                                                               \
         const uint2 size = plane_size(cut);                                                                \
         const uint2 from = pixel_start(pixel, region, pixels);                                             \
         const uint2 to = pixel_start(pixel + 1, region, pixels);                                           \
         real sum = 0;                                                                                      \
-        for (uint2 p = from; p.outer < to.outer; ++p.outer) {                                              \
-            for (p.inner = from.inner; p.inner < to.inner; ++p.inner) {                                    \
+        for (uint2 p = from; p.across < to.across; ++p.across) {                                           \
+            for (p.along = from.along; p.along < to.along; ++p.along) {                                    \
                 sum += value_at(source, select(p, p - size, p >= size), cut, depth);                       \
             }                                                                                              \
         }                                                                                                  \

@@ -52,9 +52,9 @@ INLINE void finish_group(Tally tally, local Totals* shared, global Totals* group
     if (get_local_id(0) == 0) groups[get_group_id(0)] = totals;
 }
 
-kernel void add_up_groups(global const Totals* groups, int count, global Totals* result) {
+kernel void add_up_groups(global const Totals* groups, int count, global Totals* results, int place) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, count) add_to(&tally, groups[i].sum, groups[i].top);
-    finish_group(tally, shared, result);
+    finish_group(tally, shared, results + place);
 }

@@ -10,21 +10,15 @@
         real kappa, real order, real stabilizer, real dt_mobility
 #define PASSED state, parameters, unit, highest, kappa, order, stabilizer, dt_mobility
 
-// Out of line, so that the unrolled transforms around it stay small.
-__attribute__((noinline)) real fractional_power(real k2, real order) {
-    return pow(k2, order);
-}
-
 INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {
     return state[mode.index];
 }
 
 INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, ARGUMENTS) {
     const real k2 = wavenumber_squared(mode, unit);
-    const real a = dt_mobility * (order == 1 ? k2 : order == 0 ? 1 : fractional_power(k2, order));
+    const real a = dt_mobility * laplacian_power(k2, order);
     const cplx stepped = u - a / (1 + a * (kappa * k2 + stabilizer)) * (df + kappa * k2 * u);
-    const bool kept = abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
-    const cplx next = !kept ? (cplx)(0, 0) : first ? u : stepped;
+    const cplx next = !is_kept(mode, highest) ? (cplx)(0, 0) : first ? u : stepped;
     if (!first) state[mode.index] = next;
     return next;
 }

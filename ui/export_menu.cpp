@@ -29,7 +29,7 @@ ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu("&Export", par
 void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
                               const QKeySequence& shortcut) {
     const auto choose = [this, name, &view](bool figure) {
-        const Look look = view.look();
+        const Look& look = view.look();
         const std::shared_future<Capture> capture = session_.capture(look.quantity);
         write(ask(figure ? name + "-figure" : name, {png_filter}), [=](const auto& path) {
             const Capture& shot = capture.get();

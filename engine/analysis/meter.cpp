@@ -64,11 +64,12 @@ Meter::Meter(const Pipeline& pipeline, const DeviceModel& model,
       cells_(pipeline, program_, "total_cells", pipeline.grid().cells()),
       modes_(pipeline, program_, "total_modes", pipeline.layout().modes()),
       shells_(pipeline.kernel(program_, "total_shells")),
-      results_(pipeline.make_buffer(2 * shell_count_ + 2 * Reduction::result_size + probes.size())) {}
+      totals_place_(static_cast<int>(2 * shell_count_ / Reduction::result_size + 1)),
+      results_(pipeline.make_buffer((totals_place_ + 2) * Reduction::result_size + probes.size())) {}
 
 Measurement Meter::measure(const Buffer& spectrum, const Buffer& field) {
     const Grid& grid = pipeline_.grid();
-    const std::size_t cells_at = 2 * shell_count_;
+    const std::size_t cells_at = totals_place_ * Reduction::result_size;
     const std::size_t modes_at = cells_at + Reduction::result_size;
     const std::size_t probes_at = modes_at + Reduction::result_size;
 
@@ -76,8 +77,8 @@ Measurement Meter::measure(const Buffer& spectrum, const Buffer& field) {
     for (double& unit : spacing) unit /= shell_width_;
     shells_.bind(results_, spectrum, spacing)
         .run_groups(shell_count_, Reduction::group_size(pipeline_.context().device()));
-    results_.copy_from(cells_(field, model_.parameters()), 0, Reduction::result_size, cells_at);
-    results_.copy_from(modes_(spectrum, grid.units()), 0, Reduction::result_size, modes_at);
+    cells_.into(results_, totals_place_, field, model_.parameters());
+    modes_.into(results_, totals_place_ + 1, spectrum, grid.units());
     for (std::size_t i = 0; i < probe_cells_.size(); ++i)
         results_.copy_from(field, probe_cells_[i], 1, probes_at + i);
     const std::vector<double> results = results_.read();

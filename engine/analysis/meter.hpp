@@ -35,6 +35,7 @@ private:
     Reduction cells_;
     Reduction modes_;
     Kernel shells_;
+    int totals_place_;
     Buffer results_;  ///< The shells' totals, the two reductions, the probes.
 };
 

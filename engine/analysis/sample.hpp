@@ -18,6 +18,8 @@ struct Sample {
     double max = 0;
     std::optional<double> length;  ///< 2π/⟨k⟩; nothing for a uniform field.
     std::vector<double> probes;
+    int newton_iterations = 0;  ///< Spent on the step that led here, rejected attempts included.
+    int cg_iterations = 0;
 
     bool operator==(const Sample&) const = default;
 };

@@ -11,6 +11,12 @@ constexpr std::size_t real_bytes(Precision precision) {
     return precision == Precision::fp32 ? sizeof(float) : sizeof(double);
 }
 
+/// The least positive number of full precision.
+constexpr double smallest(Precision precision) {
+    return precision == Precision::fp32 ? std::numeric_limits<float>::min()
+                                        : std::numeric_limits<double>::min();
+}
+
 constexpr double epsilon(Precision precision) {
     return precision == Precision::fp32 ? std::numeric_limits<float>::epsilon()
                                         : std::numeric_limits<double>::epsilon();

@@ -66,7 +66,8 @@ Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
                            {"COLUMN_FIRST_RADIX", shape_.first_radix(size[1])},
                            {"COLUMN_SCRATCH", shape_.scratch(size[1], shape_.column_lines, precision())}}) +
               source + embedded("kernels/stockham.cl") + embedded("kernels/fused_pass.cl"));
-    return {stages, kernel(program, "columns").bind(work_, twiddles_, 1),
+    return {stages,
+            kernel(program, stages == Stages::once ? "first_columns" : "columns").bind(work_, twiddles_, 1),
             kernel(program, "rows").bind(work_, twiddles_),
             kernel(program, "columns").bind(work_, twiddles_, 0)};
 }

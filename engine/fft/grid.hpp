@@ -9,6 +9,14 @@ namespace spinodal {
 
 using Size3 = std::array<std::size_t, 3>;
 
+/// Whether it is a product of 2, 3 and 5.
+constexpr bool transforms_fast(std::size_t points) {
+    for (const std::size_t prime : {2, 3, 5}) {
+        while (points % prime == 0) points /= prime;
+    }
+    return points == 1;
+}
+
 /// A periodic box and its points, x first. An axis that the scenario lacks has one point and length 1.
 struct Grid {
     int axes = 1;
@@ -27,6 +35,16 @@ struct Grid {
     double unit(int axis) const { return 2 * std::numbers::pi / length.at(axis); }
     double nyquist(int axis) const { return std::numbers::pi / spacing(axis); }
     std::array<double, 4> units() const { return {unit(0), unit(1), unit(2), 0}; }
+
+    /// The highest mode number along each axis that is below N/dealias; all modes where that is 0.
+    std::array<int, 4> highest_modes(int dealias) const {
+        std::array<int, 4> highest{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const int points = static_cast<int>(size.at(axis));
+            highest.at(axis) = dealias == 0 ? points / 2 : (points - 1) / dealias;
+        }
+        return highest;
+    }
 
     /// "256 × 128".
     std::string size_text() const {

@@ -39,7 +39,8 @@ cl::Program Pipeline::build(const std::string& source) const {
 
 Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
     return assemble(stages, definitions({{"LOADS", stages == Stages::store ? 0 : 1},
-                                         {"STORES", stages == Stages::load ? 0 : 1}}) +
+                                         {"STORES", stages == Stages::load ? 0 : 1},
+                                         {"ONCE", stages == Stages::once ? 1 : 0}}) +
                                 source);
 }
 
@@ -55,7 +56,7 @@ void Pipeline::resume(const Pass& pass, std::int64_t trips) {
         if (pass.stages_ != Stages::load) run_modes(pass.visit_);
         loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
     }
-    transforms_ += trips * (pass.stages_ == Stages::both ? 2 : 1);
+    transforms_ += trips * (pass.stages_ == Stages::load || pass.stages_ == Stages::store ? 1 : 2);
 }
 
 void Pipeline::finish_inverse(Buffer& field) {

@@ -8,8 +8,9 @@
 
 namespace spinodal {
 
-/// Which transforms a pass holds: the inverse (load), the forward (store), or both.
-enum class Stages { load, store, both };
+/// Which transforms a pass holds: the inverse (load), the forward (store), or both. With `once` it holds
+/// both, but its trips do not chain, which spares starting the next.
+enum class Stages { load, store, both, once };
 
 /// One trip from Fourier space to real space and back, or half of one:
 ///

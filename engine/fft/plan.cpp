@@ -7,7 +7,7 @@
 
 // VkFFT prints its kernels with sprintf, and switches the whole process to the C locale meanwhile, which
 // would race with other threads. Planning here switches its own thread alone.
-#define setlocale(category, locale) static_cast<char*>(nullptr)
+#define setlocale(category, locale) (static_cast<char*>(nullptr))
 #include <vkFFT.h>
 #undef setlocale
 

@@ -26,7 +26,7 @@ Reduction::Reduction(const Pipeline& pipeline, const cl::Program& program, const
       tally_(pipeline.kernel(program, name)),
       add_up_(pipeline.kernel(program, "add_up_groups")) {
     tally_.bind(groups_);
-    add_up_.bind(groups_, static_cast<int>(group_count_), result_);
+    add_up_.bind(groups_, static_cast<int>(group_count_));
 }
 
 }  // namespace spinodal

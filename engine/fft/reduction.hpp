@@ -21,9 +21,15 @@ public:
     /// Enqueues it with the kernel's remaining arguments.
     template <typename... Arguments>
     const Buffer& operator()(const Arguments&... arguments) {
-        tally_.bind_last(arguments...).run_groups(group_count_, group_size_);
-        add_up_.run_groups(1, group_size_);
+        into(result_, 0, arguments...);
         return result_;
+    }
+
+    /// The same, to that place in an array of results.
+    template <typename... Arguments>
+    void into(Buffer& results, int place, const Arguments&... arguments) {
+        tally_.bind_last(arguments...).run_groups(group_count_, group_size_);
+        add_up_.bind_last(results, place).run_groups(1, group_size_);
     }
 
 private:

@@ -26,8 +26,10 @@ struct Dual {
 
 /// The derivative of y = op(a, b).
 Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
-    const auto [a, da] = first;
-    const auto [b, db] = second;
+    const Term a = first.value;
+    const Term da = first.slope;
+    const Term b = second.value;
+    const Term db = second.slope;
     const Term one{y.graph, y.graph->constant(1)};
     const auto choose = [&](Term a_wins) { return a_wins * da + (one - a_wins) * db; };
     switch (op) {

@@ -18,15 +18,16 @@ std::string text_cell(const std::string& text) {
 std::string energy_header(const std::string& field, std::size_t probes) {
     std::string header = fmt::format("time,free_energy,step,dt,mean_{0},min_{0},max_{0},length_{0}", field);
     for (std::size_t i = 1; i <= probes; ++i) header += fmt::format(",probe{}_{}", i, field);
-    return header;
+    return header + ",newton_iterations,cg_iterations";
 }
 
-std::string energy_line(const Sample& sample) {
+std::string energy_line(const Sample& sample, std::size_t probes) {
     std::string line = fmt::format("{},{},{},{},{},{},{},", sample.time, sample.energy, sample.step,
                                    sample.dt, sample.mean, sample.min, sample.max);
     if (sample.length) line += fmt::format("{}", *sample.length);
     for (const double probe : sample.probes) line += fmt::format(",{}", probe);
-    return line;
+    line.append(probes - sample.probes.size(), ',');
+    return line + fmt::format(",{},{}", sample.newton_iterations, sample.cg_iterations);
 }
 
 std::string energy_csv(const std::string& field, const std::vector<Row>& rows) {
@@ -37,8 +38,7 @@ std::string energy_csv(const std::string& field, const std::vector<Row>& rows) {
 
     std::string csv = energy_header(field, probes) + (changed ? ",changes\n" : "\n");
     for (const Row& row : rows) {
-        csv += energy_line(row.sample);
-        csv.append(probes - row.sample.probes.size(), ',');
+        csv += energy_line(row.sample, probes);
         // A change starts with a key's name, so no spreadsheet takes it for a formula.
         if (changed) csv += ',' + text_cell(row.change);
         csv += '\n';

@@ -69,7 +69,7 @@ void RunFolder::start(const Simulation& simulation) {
 void RunFolder::record(const Simulation& simulation) {
     const Sample& sample = simulation.sample();
     if (std::exchange(recorded_step_, sample.step) == sample.step) return;
-    append(energy_line(sample));
+    append(energy_line(sample, sample.probes.size()));
     if (!simulation.at_output_time()) return;
     const std::string name = fmt::format("{}_{:04}.npy", field_, snapshots_);
     write_field(folder_ / "snapshots" / name, simulation);
@@ -86,7 +86,7 @@ void RunFolder::finish(const Simulation& simulation, double stepping_seconds, do
                         {"backend", QString::fromStdString(simulation.pipeline().name())},
                         {"time", simulation.sample().time},
                         {"steps", qint64{simulation.sample().step}},
-                        {"rejected_steps", 0},  // Fixed steps are never retried.
+                        {"rejected_steps", qint64{simulation.rejected_steps()}},
                         {"transforms", qint64{simulation.transforms()}},
                         {"stepping_seconds", stepping_seconds},
                         {"wall_seconds", wall_seconds}};

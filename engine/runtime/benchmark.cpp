@@ -9,6 +9,9 @@ std::array<double, 5> time_steps(Simulation& simulation, std::int64_t steps) {
     Scenario endless = simulation.scenario();
     endless.end.reset();
     endless.output_times.clear();
+    if (simulation.is_adaptive()) endless.step = simulation.clock().dt();
+    endless.scheme = simulation.resolved().scheme;
+    endless.tolerance.reset();
     simulation.retune(endless);
     simulation.advance(steps);
 

@@ -152,7 +152,7 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
         pacer_ = Pacer(frame_interval(run_->device()));
     }
     if (restart || !change.empty()) {
-        rows_.restart(run_->simulation().sample().step);
+        rows_.restart(run_->simulation().clock());
         record(change);
     }
     settle();

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/scenario/writer.hpp"
+#include "engine/solver/implicit_scheme.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,28 +17,30 @@ double spectrum_bytes(const Grid& grid, Precision precision) {
     return static_cast<double>(row) * static_cast<double>(grid.size[1]) * static_cast<double>(grid.size[2]);
 }
 
-bool fits(const Device& device, const Grid& grid, Precision precision) {
-    return memory_needed(grid, precision) <= 0.9 * static_cast<double>(device.memory) &&
+/// The state, its last good copy, the pipeline's work array and the field; for an implicit scheme also the
+/// stage solver's seven arrays, three of history, and the state before.
+int buffer_count(const Scenario& scenario) {
+    return is_implicit(scenario) ? 15 : 4;
+}
+
+bool fits(const Device& device, const Grid& grid, const Scenario& scenario) {
+    const Precision precision = precision_of(scenario);
+    return buffer_count(scenario) * spectrum_bytes(grid, precision) <=
+               0.9 * static_cast<double>(device.memory) &&
            spectrum_bytes(grid, precision) <= static_cast<double>(device.largest_buffer);
 }
 
 /// The largest grid of about the same proportions, in sizes that transform fast.
-Grid largest_that_fits(const Device& device, Grid grid, Precision precision) {
-    const auto is_smooth = [](std::size_t n) {
-        for (const std::size_t prime : {2, 3, 5}) {
-            while (n % prime == 0) n /= prime;
-        }
-        return n == 1;
-    };
+Grid largest_that_fits(const Device& device, Grid grid, const Scenario& scenario) {
     const Size3 asked = grid.size;
-    for (int shrinks = 1; !fits(device, grid, precision) && grid.size != Size3{1, 1, 1}; ++shrinks) {
+    for (int shrinks = 1; !fits(device, grid, scenario) && grid.size != Size3{1, 1, 1}; ++shrinks) {
         for (int axis = 0; axis < 3; ++axis) {
             grid.size.at(axis) =
                 std::llround(std::ceil(static_cast<double>(asked.at(axis)) * std::pow(0.99, shrinks)));
         }
     }
     for (std::size_t& points : grid.size) {
-        while (!is_smooth(points)) --points;
+        while (!transforms_fast(points)) --points;
     }
     return grid;
 }
@@ -57,9 +60,12 @@ Precision precision_of(const Scenario& scenario) {
     return scenario.precision == "single" ? Precision::fp32 : Precision::fp64;
 }
 
-double memory_needed(const Grid& grid, Precision precision) {
-    // The state, its last good copy, the pipeline's work array and the field.
-    return 4 * spectrum_bytes(grid, precision);
+bool is_implicit(const Scenario& scenario) {
+    return scheme_of(scenario).make != nullptr;
+}
+
+double memory_needed(const Scenario& scenario) {
+    return buffer_count(scenario) * spectrum_bytes(grid_of(scenario), precision_of(scenario));
 }
 
 void require_capable(const Device& device, const Scenario& scenario) {
@@ -69,15 +75,15 @@ void require_capable(const Device& device, const Scenario& scenario) {
         throw KeyError("fft.precision",
                        device.name + " has no double precision. Choose \"single\", or another device");
     }
-    if (fits(device, grid, precision)) return;
+    if (fits(device, grid, scenario)) return;
     throw KeyError(
         "grid.size",
-        fmt::format("{} in {} precision needs {} of memory, in four buffers, but {} has {} and allows {} "
+        fmt::format("{} in {} precision needs {} of memory, in {} buffers, but {} has {} and allows {} "
                     "per buffer. The largest grid that fits is about {}",
-                    grid.size_text(), scenario.precision, bytes_text(memory_needed(grid, precision)),
-                    device.name, bytes_text(static_cast<double>(device.memory)),
+                    grid.size_text(), scenario.precision, bytes_text(memory_needed(scenario)),
+                    buffer_count(scenario), device.name, bytes_text(static_cast<double>(device.memory)),
                     bytes_text(static_cast<double>(device.largest_buffer)),
-                    largest_that_fits(device, grid, precision).size_text()));
+                    largest_that_fits(device, grid, scenario).size_text()));
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
@@ -86,7 +92,8 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
         return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
     };
     const std::vector<Difference> changes = differences(before, after);
-    return !same_names(before.parameters, after.parameters) || !same_names(before.fields, after.fields) ||
+    return is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
+           !same_names(before.fields, after.fields) ||
            std::any_of(changes.begin(), changes.end(),
                        [](const auto& change) { return change.effect == Effect::rebuild; });
 }

@@ -9,9 +9,10 @@ namespace spinodal {
 
 Grid grid_of(const Scenario& scenario);
 Precision precision_of(const Scenario& scenario);
+bool is_implicit(const Scenario& scenario);
 
 /// The device memory that a simulation holds, in bytes.
-double memory_needed(const Grid& grid, Precision precision);
+double memory_needed(const Scenario& scenario);
 
 /// Throws a KeyError, which names a grid that fits, where the device cannot run the scenario.
 void require_capable(const Device& device, const Scenario& scenario);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <future>
 
+#include "engine/analysis/resolution.hpp"
 #include "engine/fft/backends.hpp"
 #include "engine/fft/resample.hpp"
 #include "engine/runtime/setup.hpp"
@@ -49,10 +50,15 @@ Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario)
       state_(pipeline_->make_spectrum()),
       field_(pipeline_->make_field()),
       good_state_(pipeline_->make_spectrum()) {
-    auto scheme = std::async(std::launch::async, [&] { scheme_.emplace(*pipeline_, model_); });
-    meter_.emplace(*pipeline_, model_, scenario_.probes);
-    scheme.get();
-    scheme_->advance(state_, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
+    auto meter =
+        std::async(std::launch::async, [&] { meter_.emplace(*pipeline_, model_, scenario_.probes); });
+    if (is_implicit(scenario_)) {
+        implicit_.emplace(*pipeline_, model_);
+    } else {
+        scheme_.emplace(*pipeline_, model_);
+        scheme_->advance(state_, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
+    }
+    meter.get();
     restart(scenario_);
 }
 
@@ -68,13 +74,15 @@ void Simulation::restart(const Scenario& scenario) {
     pipeline_->forward(field_, state_);
     begin(scenario, {});
     transforms_at_start_ = transforms_before;
+    rejected_steps_ = 0;
 }
 
 void Simulation::retune(const Scenario& scenario) {
-    const std::vector<Difference> changes = differences(scenario_, scenario);
-    if (std::none_of(changes.begin(), changes.end(),
-                     [](const auto& change) { return change.effect == Effect::live; })) {
-        scenario_ = scenario;  // An automatic step stays as it is.
+    const auto alters_steps = [](const Difference& change) {
+        return change.effect == Effect::live && change.path != "time.end" && change.path != "output.times";
+    };
+    if (std::ranges::none_of(differences(scenario_, scenario), alters_steps)) {
+        scenario_ = scenario;  // An automatic step, or the history of steps, stays as it is.
         return;
     }
     shift_mean(scenario_, scenario);
@@ -95,6 +103,10 @@ void Simulation::advance(std::int64_t steps) {
 void Simulation::run_ahead(std::int64_t steps) {
     if (steps <= 0) return;
     const double stop = next_stop(scenario_, clock_.time());
+    if (implicit_) {
+        for (; steps > 0 && clock_.time() != stop; --steps) take_implicit_step(stop);
+        return;
+    }
     while (steps > 0 && clock_.time() != stop) {
         const StepClock::Stride stride = clock_.advance(steps, stop);
         scheme_->advance(state_, stride.steps, stride.dt, settings_);
@@ -105,12 +117,39 @@ void Simulation::run_ahead(std::int64_t steps) {
 
 void Simulation::check() {
     if (is_checked()) return;
-    Measurement next = measure();
-    const bool rose = energy_rose(next);
+    Measurement next = meter_->measure(state_, field_);
     // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
-    if (!next.is_finite() || (rose && extent(next.sample) > 4 * calm_extent_)) {
+    if (!next.is_finite() || (energy_rose(next) && extent(next.sample) > 4 * calm_extent_)) {
         stop_before_blow_up(clock_.step() - good_clock_.step());
     }
+    vet(std::move(next));
+}
+
+void Simulation::take_implicit_step(double stop) {
+    Measurement next;
+    try {
+        const Effort effort = implicit_->step(state_, clock_, stop, [&](const Buffer& candidate) {
+            pipeline_->inverse(candidate, field_);
+            next = meter_->measure(candidate, field_);
+            return !next.is_finite()   ? Failure::not_finite
+                   : energy_rose(next) ? Failure::energy_rose
+                                       : Failure::none;
+        });
+        next.sample.newton_iterations = effort.newton;
+        next.sample.cg_iterations = effort.cg;
+    } catch (const StepFailed& failure) {
+        roll_back();
+        throw BlowUp(fmt::format(
+            "No step could follow t = {:g} (step {}), so the run stopped there, on its last good state. {}",
+            clock_.time(), clock_.step(), failure.what()));
+    }
+    rejected_steps_ += implicit_->take_rejections();
+    vet(std::move(next));
+}
+
+/// Accepts a state that is finite, with any warning that it calls for.
+void Simulation::vet(Measurement next) {
+    const bool rose = energy_rose(next) && !is_adaptive();
     if (rose && warning_.empty()) {
         warning_ = fmt::format(
             "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower "
@@ -118,13 +157,40 @@ void Simulation::check() {
             clock_.time(), clock_.dt());
     }
     accept(std::move(next), !rose);
+    if (warning_.empty()) check_resolution();
+}
+
+void Simulation::check_resolution() {
+    // A rough start, or round-off on a flat field, has a heavy tail too.
+    const Grid& grid = pipeline_->grid();
+    const int dealias = scenario_.dealias_divisor();
+    const double damping =
+        model().mobility * model().kappa * std::pow(cutoff_wavenumber(grid, dealias), 2 + 2 * model().order);
+    const bool flat = sample().max - sample().min < 1e4 * epsilon(pipeline_->precision()) * extent(sample());
+    if (flat || !(damping * (clock_.time() - began_at_) > 20)) return;
+    if (const std::optional<Grid> finer = finer_grid_needed(structure(), grid, dealias)) {
+        warning_ = fmt::format(
+            "At t = {:g} the interfaces are too thin for this grid, which distorts and pins them. Raise "
+            "grid.size "
+            "to about {} in the same box, or raise κ.",
+            clock_.time(), finer->size_text());
+    }
+}
+
+const Buffer& Simulation::field_at(double time) {
+    const double share = (clock_.time() - time) / clock_.last_dt();
+    return is_adaptive() && share > 0 ? implicit_->field_before(state_, std::min(share, 1.0)) : field_;
 }
 
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
-    resolved.scheme = "semi-implicit";
-    resolved.step = clock_.dt();
-    resolved.stabilizer = settings_.stabilizer;
+    resolved.scheme = scheme_of(scenario_).name;
+    if (implicit_) {
+        implicit_->resolve(resolved);
+    } else {
+        resolved.step = clock_.dt();
+        resolved.stabilizer = settings_.stabilizer;
+    }
     resolved.backend = pipeline_->name();
     return resolved;
 }
@@ -138,7 +204,7 @@ void Simulation::begin(const Scenario& scenario, StepClock clock) {
     model_.update(model_of(scenario));
     clock_ = clock;
     pipeline_->inverse(state_, field_);
-    Measurement measured = measure();
+    Measurement measured = meter_->measure(state_, field_);
     if (!measured.is_finite()) {
         model_.update(model_of(scenario_));
         roll_back();
@@ -152,7 +218,9 @@ void Simulation::begin(const Scenario& scenario, StepClock clock) {
     const SafeStep safe = safe_step(model(), pipeline_->grid(), range(measured.sample));
     clock_.set_dt(scenario.step.value_or(safe.dt));
     settings_.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer);
-    settings_.dealias = scenario.dealias == "half" ? 4 : scenario.dealias == "two-thirds" ? 3 : 0;
+    settings_.dealias = scenario.dealias_divisor();
+    if (implicit_) implicit_->restart(scenario, safe);
+    began_at_ = clock_.time();
     warning_.clear();
     accept(std::move(measured), true);
 }
@@ -167,16 +235,11 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
     if (shift != 0) state_.write(std::array{state_.read(0, 1)[0] + shift});
 }
 
-Measurement Simulation::measure() {
-    Measurement measured = meter_->measure(state_, field_);
-    measured.sample.time = clock_.time();
-    measured.sample.step = clock_.step();
-    measured.sample.dt = clock_.last_dt();
-    return measured;
-}
-
 void Simulation::accept(Measurement measured, bool calm) {
     measured_ = std::move(measured);
+    measured_.sample.time = clock_.time();
+    measured_.sample.step = clock_.step();
+    measured_.sample.dt = clock_.last_dt();
     if (calm) calm_extent_ = extent(sample());
     good_state_.copy_from(state_);
     good_clock_ = clock_;
@@ -198,7 +261,7 @@ void Simulation::stop_before_blow_up(std::int64_t steps) {
     roll_back();
     for (; steps > 0; --steps) {
         run_ahead(1);
-        Measurement next = measure();
+        Measurement next = meter_->measure(state_, field_);
         if (!next.is_finite() || energy_rose(next)) break;
         accept(std::move(next), true);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/meter.hpp"
+#include "engine/solver/implicit_stepper.hpp"
 #include "engine/solver/semi_implicit.hpp"
 #include "engine/solver/step_clock.hpp"
 
@@ -36,6 +37,7 @@ public:
 
     /// The two halves of advance(). run_ahead() moves the clock and field() on, without waiting for the
     /// device; check() then measures and vets all such steps, and must come before any other change.
+    /// An implicit scheme checks each step as it goes.
     void run_ahead(std::int64_t steps);
     void check();
     bool is_checked() const { return clock_.step() == good_clock_.step(); }
@@ -52,6 +54,10 @@ public:
     const Buffer& field() const { return field_; }
     const Buffer& spectrum() const { return state_; }
 
+    bool is_adaptive() const { return implicit_ && implicit_->is_adaptive(); }
+    /// With adaptive steps: the field at a time within the last one, interpolated. It holds until the next.
+    const Buffer& field_at(double time);
+
     /// Whether the time is exactly an output time, or the end.
     bool at_output_time() const;
     bool at_end() const { return scenario_.end == clock_.time(); }
@@ -59,13 +65,17 @@ public:
     /// Single FFTs since t = 0.
     std::int64_t transforms() const { return pipeline_->transforms() - transforms_at_start_; }
 
-    /// Set once the energy has risen, which a gradient flow's never does.
+    std::int64_t rejected_steps() const { return rejected_steps_; }
+
+    /// Set once the energy has risen, which a gradient flow's never does, or the grid has proved too coarse.
     const std::string& warning() const { return warning_; }
 
 private:
     void begin(const Scenario& scenario, StepClock clock);
     void shift_mean(const Scenario& from, const Scenario& to);
-    Measurement measure();
+    void take_implicit_step(double stop);
+    void vet(Measurement next);
+    void check_resolution();
     void accept(Measurement measured, bool calm);
     void roll_back();
     bool energy_rose(const Measurement& next) const;
@@ -74,7 +84,8 @@ private:
     Scenario scenario_;
     std::unique_ptr<Pipeline> pipeline_;
     DeviceModel model_;
-    std::optional<SemiImplicit> scheme_;
+    std::optional<SemiImplicit> scheme_;  ///< One of these two.
+    std::optional<ImplicitStepper> implicit_;
     std::optional<Meter> meter_;
     SemiImplicit::Settings settings_;
 
@@ -86,6 +97,8 @@ private:
     Measurement measured_;
     double calm_extent_ = 0;  ///< max |u| when the energy last fell.
     std::int64_t transforms_at_start_ = 0;
+    std::int64_t rejected_steps_ = 0;
+    double began_at_ = 0;  ///< The time of the latest start or change.
     std::string warning_;
 };
 

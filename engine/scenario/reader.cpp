@@ -34,7 +34,7 @@ bool is_reserved_and_off(const std::string& path, const toml::node& value) {
     const bool term =
         path.starts_with(fields_prefix) && (path.ends_with(".kT") || path.ends_with(".long_range"));
     if (term && value.value<double>() == 0.0) return true;
-    if (term || path == "grid.mask" || path == "time.tolerance") {
+    if (term || path == "grid.mask") {
         throw KeyError(path, "is not supported by this version. Remove it");
     }
     return false;
@@ -191,9 +191,10 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
             return;
         }
     }
+    const bool emptied_list = text.empty() && path.starts_with("output.");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
-        parsed = toml::parse("value = " + text);
+        parsed = toml::parse("value = " + (emptied_list ? "[]" : text));
     } catch (const toml::parse_error&) {
         // People type .5 and 5., which TOML forbids.
         double number = 0;

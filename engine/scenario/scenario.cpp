@@ -77,6 +77,9 @@ void complete(Scenario& scenario) {
     complete_grid(scenario);
     check_fields(scenario);
     check_parameters(scenario);
+    require(!scenario.tolerance || scenario.scheme != "semi-implicit", "time.tolerance",
+            "the semi-implicit scheme takes fixed steps only. Remove the tolerance, or choose another "
+            "time.scheme");
     auto& times = scenario.output_times;
     std::sort(times.begin(), times.end());
     times.erase(std::unique(times.begin(), times.end()), times.end());

@@ -49,7 +49,12 @@ struct Scenario {
     std::optional<double> end;
     std::string scheme = "auto";
     std::optional<double> step;
+    std::optional<double> tolerance;
     std::optional<double> stabilizer;
+    std::int64_t newton_iterations = 8;
+    std::optional<double> newton_tolerance;
+    std::int64_t cg_iterations = 500;
+    std::optional<double> cg_tolerance;
     std::int64_t seed = 1;
 
     std::string backend = "auto";
@@ -61,6 +66,10 @@ struct Scenario {
 
     std::string colormap = "viridis";
     std::optional<double> speed;
+
+    bool has_fixed_step() const { return step && !tolerance; }
+    /// Dealiasing keeps the modes below N over this; 0 keeps all.
+    int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }
 
     bool operator==(const Scenario&) const = default;
 };

@@ -17,7 +17,8 @@ std::string DeviceModel::source() const {
         return fmt::format("INLINE real {}(real u, global const real* parameters) {{\n{}}}\n", name,
                            formula.opencl(symbols));
     };
-    return function("bulk_energy", model_.f) + function("bulk_slope", model_.df);
+    return function("bulk_energy", model_.f) + function("bulk_slope", model_.df) +
+           function("bulk_curvature", model_.d2f);
 }
 
 void DeviceModel::update(Model model) {

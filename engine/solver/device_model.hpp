@@ -14,7 +14,7 @@ public:
     const Model& host() const { return model_; }
     const Buffer& parameters() const { return parameters_; }
 
-    /// Defines bulk_energy(u, parameters) and bulk_slope(u, parameters): f and f′.
+    /// Defines bulk_energy, bulk_slope and bulk_curvature of (u, parameters): f, f′ and f″.
     std::string source() const;
 
     /// Takes a model with the same free energy formula, and other numbers.

@@ -11,14 +11,9 @@ SemiImplicit::SemiImplicit(Pipeline& pipeline, const DeviceModel& model)
 
 void SemiImplicit::advance(Buffer& state, std::int64_t steps, double dt, const Settings& settings) {
     const Grid& grid = pipeline_.grid();
-    Int4 highest{};
-    for (int axis = 0; axis < 3; ++axis) {
-        const int points = static_cast<int>(grid.size.at(axis));
-        highest.at(axis) = settings.dealias == 0 ? points : (points - 1) / settings.dealias;
-    }
     const Model& model = model_.host();
-    step_.bind(state, model_.parameters(), grid.units(), highest, model.kappa, model.order,
-               settings.stabilizer, dt * model.mobility);
+    step_.bind(state, model_.parameters(), grid.units(), grid.highest_modes(settings.dealias), model.kappa,
+               model.order, settings.stabilizer, dt * model.mobility);
     pipeline_.resume(step_, steps);
 }
 

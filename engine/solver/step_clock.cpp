@@ -7,10 +7,21 @@
 namespace spinodal {
 
 void StepClock::set_dt(double dt) {
-    if (dt == dt_) return;
+    if (dt == dt_ && adaptive_time_ == 0) return;
     anchor_ = time();
     since_anchor_ = 0;
+    adaptive_time_ = 0;
     dt_ = dt;
+}
+
+void StepClock::take(double dt, std::optional<double> lands_on) {
+    adaptive_time_ += dt;
+    last_dt_ = dt;
+    ++step_;
+    if (!lands_on) return;
+    anchor_ = *lands_on;
+    since_anchor_ = 0;
+    adaptive_time_ = 0;
 }
 
 StepClock::Stride StepClock::advance(std::int64_t most, double stop) {

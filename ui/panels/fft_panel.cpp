@@ -37,7 +37,7 @@ void FftPanel::follow_status() {
     for (const Device& device : status.devices) {
         if (device.number == devices_->count()) devices_->addItem(qt(device.name));
     }
-    std::string memory = bytes_text(memory_needed(grid_of(scenario), precision_of(scenario)));
+    std::string memory = bytes_text(memory_needed(scenario));
     if (status.run && session().is_settled()) {
         devices_->setCurrentIndex(status.run->device.number);
         backend_->setText(status.run->resolved.backend == "fused" ? "fused kernels" : "VkFFT");

@@ -1,0 +1,172 @@
+#include "engine/solver/implicit_stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace spinodal {
+
+ImplicitStepper::ImplicitStepper(Pipeline& pipeline, const DeviceModel& model)
+    : pipeline_(pipeline),
+      model_(model),
+      solver_(pipeline, model),
+      memory_{pipeline.make_spectrum(), pipeline.make_spectrum(), pipeline.make_spectrum()},
+      previous_(pipeline.make_spectrum()) {}
+
+void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
+    info_ = &scheme_of(scenario);
+    first_step_ = scenario.step;
+    tolerance_ = scenario.has_fixed_step() ? std::nullopt
+                                           : std::optional(scenario.tolerance.value_or(info_->tolerance));
+    // With fixed steps no error control watches over sloppy solves.
+    settings_ = {.well_curvature = 2 * safe.stabilizer,
+                 .dealias = scenario.dealias_divisor(),
+                 .newton_cap = static_cast<int>(scenario.newton_iterations),
+                 .newton_tolerance = scenario.newton_tolerance.value_or(tolerance_ ? *tolerance_ / 10 : 1e-9),
+                 .cg_cap = static_cast<int>(scenario.cg_iterations),
+                 .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4)};
+    solver_.configure(settings_);
+    scheme_.reset();
+    first_ = true;
+
+    const Model& model = model_.host();
+    double k2 = 0;
+    for (int axis = 0; axis < pipeline_.grid().axes; ++axis)
+        k2 += std::pow(pipeline_.grid().nyquist(axis), 2);
+    model_time_ = safe.dt;
+    grid_time_ = std::min(safe.dt, 1 / (model.mobility * std::pow(k2, model.order) *
+                                        (model.kappa * k2 + settings_.well_curvature)));
+}
+
+void ImplicitStepper::resolve(Scenario& scenario) const {
+    scenario.tolerance = tolerance_;
+    scenario.newton_tolerance = settings_.newton_tolerance;
+    scenario.cg_tolerance = settings_.cg_tolerance;
+}
+
+Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const Vet& vet) {
+    effort_ = {};
+    try {
+        if (is_adaptive()) {
+            adaptive_step(state, clock, stop, vet);
+        } else {
+            fixed_step(state, clock.advance(1, stop).dt, vet);
+        }
+    } catch (const StepFailed&) {
+        scheme_.reset();
+        throw;
+    }
+    return effort_;
+}
+
+const Buffer& ImplicitStepper::field_before(const Buffer& state, double share) {
+    if (first_) share = 0;
+    solver_.combine(solver_.guess(), {{1 - share, state}, {share, previous_}});
+    return solver_.to_field(solver_.guess());
+}
+
+void ImplicitStepper::start(const Buffer& state, double span, bool with_slope) {
+    if (with_slope) {
+        solver_.find_change(state, span, memory_[0]);
+    } else {
+        memory_[0].clear();
+    }
+    scheme_ = info_->make(solver_, memory_, span);
+}
+
+void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet) {
+    if (!scheme_) {
+        start(state, grid_time_, true);
+        // The error of a first-order step goes with the square of the change that it makes.
+        const double share = solver_.largest(memory_[0]) / solver_.largest(state);
+        dt_ = first_step_.value_or(
+            share > 0 ? std::min(model_time_, 0.1 * std::sqrt(*tolerance_) * grid_time_ / share)
+                      : model_time_);
+        dt_ = std::max(dt_, 1e-6 * grid_time_);
+    }
+    for (;; ++rejections_) {
+        // The last few steps before a stop are made equal, so that none is a sliver.
+        const double left = clock.time_to(stop);
+        const double steps = std::ceil(left / dt_ - 1e-6);
+        const double dt = steps <= 4 ? left / std::max(1.0, steps) : dt_;
+
+        Failure failure = scheme_->attempt(state, dt);
+        const Effort spent = solver_.take_effort();
+        effort_.newton += spent.newton;
+        effort_.cg += spent.cg;
+        const double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
+        if (!(error <= 1)) failure = Failure::error;
+        if (failure == Failure::none) failure = vet(solver_.guess());
+        // Dealiasing cuts the initial field down, and that may cost energy.
+        if (failure == Failure::energy_rose && first_ && settings_.dealias != 0) failure = Failure::none;
+
+        if (failure == Failure::none) {
+            const double ratio = std::min(scheme_->step_ratio(error), spent.near_cap ? 1.0 : INFINITY);
+            accept(state, dt);
+            clock.take(dt, steps <= 1 ? std::optional(stop) : std::nullopt);
+            // A step that a stop cut short says little about the next. At equilibrium, steps would overflow.
+            dt_ = std::min(ratio >= 1 ? std::max(dt_, dt * ratio) : dt * ratio, 1e10 * model_time_);
+            return;
+        }
+        dt_ = dt * (failure == Failure::error && std::isfinite(error)
+                        ? std::max(0.05, scheme_->step_ratio(error))
+                        : 0.5);
+        if (dt_ < 1e-9 * grid_time_)
+            throw StepFailed(fmt::format("Even with a step of {:.2g}, {}", dt, explain(failure)));
+    }
+}
+
+void ImplicitStepper::fixed_step(Buffer& state, double dt, const Vet& vet) {
+    if (!scheme_) {
+        dt_ = info_->multistep ? std::min(dt / 4096, grid_time_ / 4) : dt;
+        start(state, dt_, info_->multistep);
+    }
+    // A multistep scheme works its way up to a step in parts, which keeps its order.
+    for (double left = dt; left > 0;) {
+        const double parts = info_->multistep ? std::ceil(left / (1.5 * dt_)) : 1;
+        dt_ = left / parts;
+        left = parts > 1 ? left - dt_ : 0;
+        Failure failure = scheme_->attempt(state, dt_);
+        if (failure == Failure::none && left == 0) failure = vet(solver_.guess());
+        if (failure != Failure::none && failure != Failure::energy_rose) {
+            throw StepFailed(fmt::format(
+                "With the fixed step of {:g}, {} Or lower time.step, or remove it to let the steps adapt.",
+                dt, explain(failure)));
+        }
+        accept(state, dt_);
+    }
+    effort_ = solver_.take_effort();
+}
+
+void ImplicitStepper::accept(Buffer& state, double dt) {
+    scheme_->accept(dt);
+    std::swap(previous_, state);
+    std::swap(state, solver_.guess());
+    first_ = false;
+}
+
+std::string ImplicitStepper::explain(Failure failure) const {
+    switch (failure) {
+    case Failure::cg_cap:
+        return fmt::format(
+            "CG did not converge in {} iterations. Raise time.cg_iterations or time.cg_tolerance.",
+            settings_.cg_cap);
+    case Failure::newton_cap:
+        return fmt::format(
+            "Newton's method did not converge in {} iterations. Raise time.newton_iterations or "
+            "time.newton_tolerance.",
+            settings_.newton_cap);
+    case Failure::not_convex:
+        return "the field changes too fast for the implicit equation to have one solution. Check that "
+               "model.free_energy has a minimum.";
+    case Failure::not_finite:
+        return "the energy is not finite. Check that model.free_energy is defined where the field is "
+               "heading.";
+    default:
+        return "the step is not accurate. Check that model.free_energy is smooth and has a minimum, or raise "
+               "time.tolerance.";
+    }
+}
+
+}  // namespace spinodal

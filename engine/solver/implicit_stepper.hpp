@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/solver/implicit_scheme.hpp"
+#include "engine/solver/stability.hpp"
+#include "engine/solver/step_clock.hpp"
+
+namespace spinodal {
+
+/// No step can be taken. The text gives the cause and the cure.
+class StepFailed : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// Takes steps with an implicit scheme: fixed ones, or ones that it chooses, retrying those that fail.
+class ImplicitStepper {
+public:
+    /// The caller's verdict on the state that a step would lead to.
+    using Vet = std::function<Failure(const Buffer& spectrum)>;
+
+    ImplicitStepper(Pipeline& pipeline, const DeviceModel& model);
+
+    /// Forgets the history. Called whenever the model or the state changes from outside.
+    void restart(const Scenario& scenario, const SafeStep& safe);
+    /// Fills in the choices that it made.
+    void resolve(Scenario& scenario) const;
+    bool is_adaptive() const { return tolerance_.has_value(); }
+
+    /// One step, which does not pass `stop`. After StepFailed, the state and the clock are to be rolled back.
+    Effort step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
+    /// Attempts that were thrown away, since the last call.
+    std::int64_t take_rejections() { return std::exchange(rejections_, 0); }
+
+    /// The field that share of the last step before the state. It holds until the next step.
+    const Buffer& field_before(const Buffer& state, double share);
+
+private:
+    void start(const Buffer& state, double span, bool with_slope);
+    void adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
+    void fixed_step(Buffer& state, double dt, const Vet& vet);
+    void accept(Buffer& state, double dt);
+    std::string explain(Failure failure) const;
+
+    const Pipeline& pipeline_;
+    const DeviceModel& model_;
+    StageSolver solver_;
+    ImplicitScheme::Memory memory_;
+    Buffer previous_;
+
+    const SchemeInfo* info_ = nullptr;
+    StageSolver::Settings settings_;
+    std::optional<double> tolerance_;
+    std::optional<double> first_step_;
+    double model_time_ = 1;  ///< A step that suits the model's interfaces,
+    double grid_time_ = 1;   ///< and the time scale of the grid's finest mode.
+
+    std::unique_ptr<ImplicitScheme> scheme_;  ///< None until the first step.
+    double dt_ = 0;                           ///< The next step to try; with fixed steps, the last one taken.
+    bool first_ = true;
+    Effort effort_;
+    std::int64_t rejections_ = 0;
+};
+
+}  // namespace spinodal
