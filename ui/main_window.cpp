@@ -17,7 +17,8 @@
 #include "ui/panels/fft_panel.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/panels/simulation_panel.hpp"
-#include "ui/plots/energy_pane.hpp"
+#include "ui/panels/solver_panel.hpp"
+#include "ui/plots/history_pane.hpp"
 #include "ui/plots/structure_pane.hpp"
 #include "ui/scenario_files.hpp"
 #include "ui/session.hpp"
@@ -62,7 +63,8 @@ MainWindow::MainWindow(Session& session)
       field_(new FieldPage(session)),
       spectrum_(new SpectrumPane(session)),
       structure_(new StructurePane(session)),
-      energy_(new EnergyPane(session)),
+      energy_(HistoryPane::of_energy(session)),
+      history_(HistoryPane::of_details(session)),
       files_(new ScenarioFiles(session, this)),
       exports_(new ExportMenu(session, this)),
       tools_(addToolBar("Toolbar")) {
@@ -109,17 +111,21 @@ void MainWindow::arrange_docks() {
     auto* panels = new QTabWidget;
     panels->setDocumentMode(true);
     panels->addTab(new SimulationPanel(session_), "Simulation");
+    panels->addTab(new SolverPanel(session_), "Solver");
     panels->addTab(new FftPanel(session_), "Grid and FFT");
     auto* settings = new Pane("settings", "Settings");
     settings->setWidget(panels);
     addDockWidget(Qt::LeftDockWidgetArea, settings);
     const QList<QDockWidget*> right{spectrum_, structure_, energy_};
     for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
-    resizeDocks(right, {300, 240, 240}, Qt::Vertical);
+    tabifyDockWidget(structure_, history_);
+    structure_->raise();
+    resizeDocks(right, {280, 270, 230}, Qt::Vertical);
     resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
                 Qt::Horizontal);
     setDockNestingEnabled(true);
     structure_->set_lag(20);
+    history_->set_lag(35);
     energy_->set_lag(50);
 }
 
@@ -141,6 +147,7 @@ void MainWindow::add_file_menu() {
     exports_->addSeparator();
     exports_->add_chart("energy", "Energy", *energy_);
     exports_->add_chart("structure", "Structure factor", *structure_);
+    exports_->add_chart("history", "History", *history_);
     exports_->addSeparator();
     exports_->add_tables();
     tools_->addSeparator();

@@ -40,6 +40,7 @@ private:
     SpectrumPane* spectrum_;
     ChartPane* structure_;
     ChartPane* energy_;
+    ChartPane* history_;
     ScenarioFiles* files_;
     ExportMenu* exports_;
     QToolBar* tools_;

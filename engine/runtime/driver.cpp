@@ -80,14 +80,15 @@ Report Driver::turn() {
         settle();
     }
     if (run_) {
-        const StepClock before = run_->simulation().clock();
+        const std::int64_t before = run_->simulation().clock().step();
         attempt([&] { move_on(elapsed); });
-        if (!running_) record();
-        if (stale_) attempt([&] { run_->publish(watch_, target_); });
-        const StepClock& now = run_->simulation().clock();
-        pacer_.end_frame(now.step() - before.step(), now.time() - before.time(),
-                         Seconds(Clock::now() - last_turn_).count());
-        rate_steps_ += now.step() - before.step();
+        if (!running_) {
+            pacer_.catch_up();
+            record();
+        }
+        if (stale_) attempt([&] { run_->publish(watch_, pacer_.lead(), target_); });
+        pacer_.end_frame(Seconds(Clock::now() - last_turn_).count());
+        rate_steps_ += run_->simulation().clock().step() - before;
     }
     steps_asked_ = 0;
     stale_ = false;
@@ -140,6 +141,7 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
         if (!built || next.simulation().scenario() != scenario) next.simulation().restart(scenario);
         report_.restarted = true;
         report_.rows.clear();
+        ending_ = false;
         recorded_step_ = -1;
     } else {
         change = change_text(run_->simulation().scenario(), scenario, run_->device(), next.device());
@@ -152,6 +154,7 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
         pacer_ = Pacer(frame_interval(run_->device()));
     }
     if (restart || !change.empty()) {
+        pacer_.catch_up();
         rows_.restart(run_->simulation().clock());
         record(change);
     }
@@ -166,29 +169,34 @@ void Driver::settle() {
 
 void Driver::move_on(double elapsed) {
     Simulation& simulation = run_->simulation();
+    const StepClock& clock = simulation.clock();
+    ending_ &= simulation.at_end();
     if (running_ && !report_.restarted) {  // A run's first frame shows t = 0.
-        advance(pacer_.begin_frame(elapsed, simulation.clock().dt(), simulation.scenario().speed),
-                after(last_turn_, 1.5 * pacer_.interval()));
+        stale_ |= pacer_.lead() > 0;
+        pacer_.begin_frame(elapsed, simulation.is_adaptive() ? std::nullopt : std::optional(clock.dt()),
+                           simulation.scenario().speed);
+        while (!ending_ && pacer_.steps_due() > 0) {
+            const StepClock before = clock;
+            advance(pacer_.steps_due());
+            pacer_.spend(clock.step() - before.step(), before.time_to(clock.time()));
+            if (Clock::now() > after(last_turn_, 1.5 * pacer_.interval())) break;
+        }
     }
-    advance(steps_asked_, Clock::time_point::max());
+    for (; steps_asked_ > 0 && !ending_; --steps_asked_) advance(1);
+    if (ending_ && (!running_ || pacer_.lead() == 0)) {
+        ending_ = running_ = false;
+        report_.reached_end = true;
+    }
     // Measuring and showing the spectrum cost several steps, so at full speed some frames go without.
     const std::int64_t unchecked = simulation.clock().step() - simulation.sample().step;
     if (!is_flat_out() || unchecked >= 500 || last_turn_ > after(last_check_, 0.2)) simulation.check();
     if (simulation.is_checked()) last_check_ = last_turn_;
 }
 
-void Driver::advance(std::int64_t steps, Clock::time_point deadline) {
-    Simulation& simulation = run_->simulation();
-    const std::int64_t last = simulation.clock().step() + steps;
-    while (simulation.clock().step() < last) {
-        stale_ = true;
-        if (rows_.advance(simulation, last - simulation.clock().step())) record();
-        if (simulation.at_end()) {
-            running_ = false;
-            report_.reached_end = true;
-        }
-        if (simulation.at_end() || Clock::now() > deadline) break;
-    }
+void Driver::advance(std::int64_t most) {
+    stale_ = true;
+    if (rows_.advance(run_->simulation(), most)) record();
+    ending_ = run_->simulation().at_end();
 }
 
 /// Adds the current state's row, unless it has one and nothing has changed.
@@ -222,9 +230,13 @@ Status Driver::status() const {
     Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
     if (!run_) return status;
     const Simulation& simulation = run_->simulation();
-    status.run = {simulation.scenario(),  simulation.resolved(),
-                  run_->device(),         simulation.sample(),
-                  simulation.structure(), fastest_wavenumber(simulation.model(), simulation.sample().mean),
+    status.run = {simulation.scenario(),
+                  simulation.resolved(),
+                  run_->device(),
+                  simulation.sample(),
+                  simulation.structure(),
+                  fastest_wavenumber(simulation.model(), simulation.sample().mean),
+                  simulation.rejected_steps(),
                   simulation.warning()};
     return status;
 }

@@ -38,7 +38,7 @@ private:
     void adopt(std::unique_ptr<LiveRun> built);
     void settle();
     void move_on(double elapsed);
-    void advance(std::int64_t steps, Clock::time_point deadline);
+    void advance(std::int64_t most);
     void record(std::string change = {});
     void measure_rate();
     void attempt(const std::function<void()>& work);
@@ -59,6 +59,7 @@ private:
     Pacer pacer_;
     Watch watch_;
     bool running_ = true;
+    bool ending_ = false;  ///< The run is at its end time, and the display has yet to get there.
     std::int64_t steps_asked_ = 0;
     bool stale_ = false;  ///< The window has not seen the latest state.
     Clock::time_point last_turn_;

@@ -18,8 +18,12 @@ LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenar
         camera_.develop(quantity, source(quantity), {}, single_point({0, 0}));
 }
 
-void LiveRun::publish(const Watch& watch, FrameTarget& target) {
+void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
     Caption shown = caption(watch.section);
+    const Buffer& field = lead > 0 ? simulation_.look_back(lead, shown.sample) : simulation_.field();
+    const auto source = [&](Quantity quantity) -> const Buffer& {
+        return quantity == Quantity::field ? field : simulation_.spectrum();
+    };
     const std::array points = shown.section.points(shown.grid);
     if (const auto& cursor = watch.cursor;
         cursor && cursor->point[0] < points[0] && cursor->point[1] < points[1]) {

@@ -14,8 +14,9 @@ public:
     Simulation& simulation() { return simulation_; }
     const Device& device() const { return simulation_.pipeline().context().device(); }
 
+    /// Shows the field as it was `lead` before the run's time.
     /// A state that is not yet checked has no picture of its spectrum, and the last checked one's figures.
-    void publish(const Watch& watch, FrameTarget& target);
+    void publish(const Watch& watch, double lead, FrameTarget& target);
     Capture capture(Quantity quantity, const Section& section);
 
 private:

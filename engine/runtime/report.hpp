@@ -22,6 +22,7 @@ struct RunState {
     Sample sample;
     StructureFactor structure;
     std::optional<double> fastest_wavenumber;
+    std::int64_t rejected_steps = 0;
     std::string warning;
 };
 

@@ -177,9 +177,12 @@ void Simulation::check_resolution() {
     }
 }
 
-const Buffer& Simulation::field_at(double time) {
-    const double share = (clock_.time() - time) / clock_.last_dt();
-    return is_adaptive() && share > 0 ? implicit_->field_before(state_, std::min(share, 1.0)) : field_;
+const Buffer& Simulation::look_back(double time, Sample& shown) {
+    if (!is_adaptive() || earlier_.step + 1 != sample().step) return field_;
+    const double share = std::min(time / clock_.last_dt(), 1.0);
+    for (double Sample::*figure : {&Sample::time, &Sample::min, &Sample::max})
+        shown.*figure = std::lerp(sample().*figure, earlier_.*figure, share);
+    return implicit_->field_before(state_, share);
 }
 
 Scenario Simulation::resolved() const {
@@ -236,7 +239,7 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
 }
 
 void Simulation::accept(Measurement measured, bool calm) {
-    measured_ = std::move(measured);
+    earlier_ = std::exchange(measured_, std::move(measured)).sample;
     measured_.sample.time = clock_.time();
     measured_.sample.step = clock_.step();
     measured_.sample.dt = clock_.last_dt();

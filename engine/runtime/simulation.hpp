@@ -55,8 +55,9 @@ public:
     const Buffer& spectrum() const { return state_; }
 
     bool is_adaptive() const { return implicit_ && implicit_->is_adaptive(); }
-    /// With adaptive steps: the field at a time within the last one, interpolated. It holds until the next.
-    const Buffer& field_at(double time);
+    /// The field that much time ago, interpolated within the last adaptive step, which holds until the next.
+    /// `shown` gets its time and extremes.
+    const Buffer& look_back(double time, Sample& shown);
 
     /// Whether the time is exactly an output time, or the end.
     bool at_output_time() const;
@@ -95,6 +96,7 @@ private:
     Buffer good_state_;
     StepClock good_clock_;
     Measurement measured_;
+    Sample earlier_;          ///< The sample before.
     double calm_extent_ = 0;  ///< max |u| when the energy last fell.
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;

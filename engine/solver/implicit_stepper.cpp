@@ -61,7 +61,6 @@ Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const
 }
 
 const Buffer& ImplicitStepper::field_before(const Buffer& state, double share) {
-    if (first_) share = 0;
     solver_.combine(solver_.guess(), {{1 - share, state}, {share, previous_}});
     return solver_.to_field(solver_.guess());
 }
@@ -105,8 +104,10 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
             const double ratio = std::min(scheme_->step_ratio(error), spent.near_cap ? 1.0 : INFINITY);
             accept(state, dt);
             clock.take(dt, steps <= 1 ? std::optional(stop) : std::nullopt);
-            // A step that a stop cut short says little about the next. At equilibrium, steps would overflow.
-            dt_ = std::min(ratio >= 1 ? std::max(dt_, dt * ratio) : dt * ratio, 1e10 * model_time_);
+            // A step that a stop cut short says little about the next.
+            dt_ = ratio >= 1 ? std::max(dt_, dt * ratio) : dt * ratio;
+            if (std::isinf(stop))
+                dt_ = std::min(dt_, 1e10 * model_time_);  // At equilibrium the time would overflow.
             return;
         }
         dt_ = dt * (failure == Failure::error && std::isfinite(error)

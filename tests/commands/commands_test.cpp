@@ -73,7 +73,8 @@ TEST_F(Commands, RunLeavesItsResults) {
               0);
 
     const Table energy(path("out/energy.csv"));
-    EXPECT_EQ(energy.header.join(','), "time,free_energy,step,dt,mean_c,min_c,max_c,length_c");
+    EXPECT_EQ(energy.header.join(','),
+              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations");
     EXPECT_THAT(energy.numbers("time"),
                 AllOf(testing::IsSupersetOf({0.0, 1.234, 20.0}), testing::SizeIs(testing::Gt(100))));
     EXPECT_TRUE(std::ranges::is_sorted(energy.numbers("free_energy"), std::greater()));

@@ -62,7 +62,8 @@ TEST_F(Controls, DraggingASliderChangesTheRunAndMarksTheCurve) {
     type("time.end", "60");
     await();
     trigger("run");
-    await([&] { return plotted("energy").curves.at(0).back().x() == 60; });
+    await([&] { return sample().time == 60; });
+    EXPECT_EQ(plotted("energy").curves.at(0).back().x(), 60);
     EXPECT_NEAR(sample().max, std::sqrt(2), 0.1);
     ASSERT_FALSE(plotted("energy").marks.empty());
     EXPECT_EQ(plotted("energy").marks.back().point.x(), 40);
@@ -143,6 +144,32 @@ TEST_F(Controls, AGridTooBigOrABlowUpLosesNothing) {
     trigger("run");
     await([&] { return sample().step > stopped + 100; });
     EXPECT_EQ(banner(), "");
+}
+
+TEST_F(Controls, TheSchemeChangesLiveAndItsWorkIsPlotted) {
+    open({"time.step=0.1", "time.end=10"});
+    trigger("run");
+    await([&] { return sample().time == 10; });
+    type("time.step", "");
+    type("time.cg_tolerance", "1e-3");
+    type("output.probes", "[[3, 4], [9, 9]]");
+    type("time.end", "300");
+    await();
+    EXPECT_EQ(sample().time, 10);
+    trigger("run");
+    await([&] { return sample().time == 300 && !session->status().running; });
+    EXPECT_EQ(find<QLabel>("scheme_in_use").text(), "bdf3, adaptive");
+    EXPECT_EQ(session->status().run->resolved.cg_tolerance, 1e-3);
+
+    find<QDockWidget>("history").raise();
+    await(
+        [&] { return !plotted("history").curves.empty() && plotted("history").curves[0].back().x() == 300; });
+    EXPECT_EQ(plotted("history").curves[0].at(1).y(), 0.1);
+    EXPECT_GT(plotted("history").curves[0].back().y(), 0.5);
+    choose("history_topic", "Iterations");
+    EXPECT_EQ(plotted("history").curves.at(0).back().y(), sample().cg_iterations);
+    choose("history_topic", "Probes");
+    EXPECT_EQ(plotted("history").curves.at(1).back().y(), sample().probes.at(1));
 }
 
 TEST_F(Controls, DocksRememberTheirPlace) {

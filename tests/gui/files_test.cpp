@@ -51,7 +51,8 @@ TEST_F(Files, TablesAndChartsHoldTheRun) {
     await();
 
     const Table energy(save("export_energy_table", "energy.csv"));
-    EXPECT_EQ(energy.header.join(','), "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,changes");
+    EXPECT_EQ(energy.header.join(','),
+              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,changes");
     EXPECT_EQ(energy.rows.size(), 102);
     EXPECT_EQ(energy.numbers("free_energy").back(), sample().energy);
     EXPECT_EQ(energy.texts("changes").join(""), "\"fields.c.kappa = min(2, 3)\"");

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <semaphore>
+#include <set>
 
 #include "engine/runtime/engine.hpp"
 #include "engine/runtime/history.hpp"
@@ -13,9 +15,18 @@ namespace {
 /// An engine with no window.
 class Live : public testing::Test, public FrameTarget {
 protected:
+    struct Frame {
+        double time;
+        double corner;  ///< The field at the first point.
+    };
+
+    Live() { engine.watch({{}, {}, Cursor{}}); }
+
     std::shared_ptr<Context> open(const Device& /*device*/) override { return test_context(); }
-    void publish(const Pipeline& /*pipeline*/, const Caption& /*caption*/,
-                 const PerQuantity<const Buffer*>& /*films*/) override {}
+    void publish(const Pipeline& /*pipeline*/, const Caption& caption,
+                 const PerQuantity<const Buffer*>& /*films*/) override {
+        frames.push_back({caption.sample.time, caption.cursor_value});
+    }
     void close() override {}
 
     void request(const Overrides& overrides) {
@@ -32,24 +43,44 @@ protected:
 
     std::uint64_t generation = 0;
     Report seen;
+    std::vector<Frame> frames;  ///< To be read once the run has paused.
     std::counting_semaphore<> waiting{0};
     Engine engine{*this, [this] { waiting.release(); }};
 };
 
 TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
-    const Overrides overrides{"time.step=", "time.end=20", "view.speed=40"};
-    request(overrides);
-    await([&] { return seen.status.run->sample.time > 2; });
-    engine.set_running(false);
-    engine.step();
-    request({"time.step=", "time.end=20", "view.colormap=grey"});
-    engine.set_running(true);
-    await([&] { return seen.reached_end; });
+    for (const std::string scheme : {"time.scheme=semi-implicit", "time.scheme=auto"}) {
+        const Overrides overrides{scheme, "time.step=", "time.end=20", "view.speed=20"};
+        seen = {};
+        engine.request({++generation, double_well(overrides), {}, true});
+        engine.set_running(true);
+        await([&] { return seen.status.run->sample.time > 2; });
+        engine.step();
+        request({scheme, "time.step=", "time.end=20", "view.colormap=grey"});
+        engine.set_running(true);
+        await([&] { return seen.reached_end; });
 
-    Simulation alone = simulate(overrides);
-    while (!alone.at_end()) alone.advance(1000);
-    EXPECT_EQ(seen.rows.back().sample, alone.sample());
-    EXPECT_EQ(seen.rows.front().sample.time, 0);
+        Simulation alone = simulate(overrides);
+        while (!alone.at_end()) alone.advance(1000);
+        EXPECT_EQ(seen.rows.back().sample, alone.sample()) << scheme;
+        EXPECT_EQ(seen.rows.front().sample.time, 0);
+    }
+}
+
+TEST_F(Live, FramesMoveOnSmoothlyWithinLongSteps) {
+    // A faint wave that decays in a few long steps, and is slowed down to last two seconds.
+    request({"time.step=", "time.tolerance=0.1", "time.end=100", "view.speed=50", "parameters.quench=-1",
+             "fields.c.initial=1e-3*cos(2*pi*x/64)"});
+    await([&] { return seen.reached_end; });
+    std::set<double> step_times;
+    for (const Row& row : seen.rows) step_times.insert(row.sample.time);
+    EXPECT_TRUE(std::ranges::is_sorted(frames, {}, &Frame::time));
+    EXPECT_EQ(frames.back().time, 100);
+    EXPECT_TRUE(
+        std::ranges::any_of(frames, [&](const Frame& frame) { return !step_times.contains(frame.time); }));
+    const double k2 = std::pow(2 * std::numbers::pi / 64, 2);
+    for (const Frame& frame : frames)
+        EXPECT_NEAR(frame.corner, 1e-3 * std::exp(-k2 * (1 + k2) * frame.time), 2e-5) << frame.time;
 }
 
 TEST_F(Live, AChangeIsOnRecordWithTheStateBeforeAndAfter) {
@@ -81,14 +112,19 @@ TEST_F(Live, OnlyTheLatestOfManyRequestsCounts) {
 
 TEST(Pacer, KeepsToTheSpeedLimitWithLongStepsAndShort) {
     for (const double dt : {0.001, 0.3, 7.0}) {
-        Pacer pacer(0.02);
-        double time = 0;
-        for (int frame = 0; frame < 5000; ++frame) {
-            const std::int64_t steps = pacer.begin_frame(0.02, dt, 5);
-            time += static_cast<double>(steps) * dt;
-            pacer.end_frame(steps, static_cast<double>(steps) * dt, 1e-3);
+        for (const std::optional<double> fixed : {std::optional(dt), std::optional<double>()}) {
+            Pacer pacer(0.02);
+            double time = 0;
+            for (int frame = 0; frame < 5000; ++frame) {
+                pacer.begin_frame(0.02, fixed, 5);
+                while (const std::int64_t steps = pacer.steps_due()) {
+                    time += static_cast<double>(steps) * dt;
+                    pacer.spend(steps, static_cast<double>(steps) * dt);
+                }
+                pacer.end_frame(1e-3);
+            }
+            EXPECT_NEAR(time - pacer.lead(), 500, fixed ? 1 + dt : 1) << dt;
         }
-        EXPECT_NEAR(time, 500, 1 + dt) << dt;
     }
 }
 
@@ -96,10 +132,13 @@ TEST(Pacer, FillsTheFrameWhereThereIsNoLimit) {
     Pacer pacer(0.02);
     std::int64_t steps = 0;
     for (int frame = 0; frame < 30; ++frame) {
-        steps = pacer.begin_frame(0.02, 1, {});
-        pacer.end_frame(steps, 0, 0.005 + 1e-4 * static_cast<double>(steps));
+        pacer.begin_frame(0.02, 1, {});
+        steps = pacer.steps_due();
+        pacer.spend(steps, 0);
+        pacer.end_frame(0.005 + 1e-4 * static_cast<double>(steps));
     }
     EXPECT_NEAR(steps, 150, 2);
+    EXPECT_FALSE(pacer.is_held_back());
 }
 
 TEST(History, StaysBoundedAndKeepsItsChanges) {

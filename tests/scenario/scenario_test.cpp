@@ -72,6 +72,13 @@ TEST(Scenario, WhatIsNotBuiltIsRefusedByName) {
     }
 }
 
+TEST(Scenario, TheSemiImplicitSchemeRefusesATolerance) {
+    EXPECT_THAT(complaint([] {
+                    double_well({"time.scheme=semi-implicit", "time.tolerance=1e-4"});
+                }),
+                HasSubstr("time.tolerance"));
+}
+
 TEST(Scenario, AnOverrideKeepsAParametersRange) {
     const Parameter quench = double_well({"parameters.quench=0.5"}).parameters[1];
     EXPECT_EQ(quench.value, 0.5);

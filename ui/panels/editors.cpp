@@ -62,7 +62,9 @@ private:
         Scenario resolved = session().status().run->resolved;
         const std::optional<double> value =
             *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
-        line_->setPlaceholderText(value ? QString("auto: %1").arg(*value, 0, 'g', 4) : "none");
+        line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
+                                  : path() == "time.step" ? "adaptive"
+                                                          : "none");
     }
 
     QLineEdit* line_ = new QLineEdit;

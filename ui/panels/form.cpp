@@ -51,9 +51,11 @@ void Form::add_wide(QWidget* widget) {
     rows_->addRow(widget);
 }
 
-void Form::add_key(const std::string& path) {
+QWidget* Form::add_key(const std::string& path) {
     Scenario scenario = session_.scenario();
-    add_row(qt(find_key(scenario, path).label), make_key_editor(session_, path));
+    QWidget* editor = make_key_editor(session_, path);
+    add_row(qt(find_key(scenario, path).label), editor);
+    return editor;
 }
 
 }  // namespace spinodal

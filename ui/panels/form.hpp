@@ -23,7 +23,8 @@ protected:
     void add_heading(const QString& text);
     void add_row(const QString& label, QWidget* control);
     void add_wide(QWidget* widget);
-    void add_key(const std::string& path);
+    /// Returns its editor.
+    QWidget* add_key(const std::string& path);
 
 private:
     Session& session_;

@@ -46,8 +46,8 @@ void SimulationPanel::follow_scenario() {
     add_row({}, add);
     add_heading("Model");
     add_tables({"model.", "fields."});
-    add_heading("Time");
-    add_tables({"time."});
+    add_heading("Run");
+    for (const char* path : {"time.end", "time.step", "time.seed"}) add_key(path);
 }
 
 void SimulationPanel::ask_for_parameter() {

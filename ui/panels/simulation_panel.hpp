@@ -4,7 +4,7 @@
 
 namespace spinodal {
 
-/// The scenario's description, parameters, model and time stepping.
+/// The scenario's description, parameters, model, and the extent of its run.
 class SimulationPanel : public Form {
 public:
     explicit SimulationPanel(Session& session);

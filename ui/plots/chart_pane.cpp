@@ -23,7 +23,10 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
     connect(&session, &Session::frame_arrived, this, [this] {
         if (stale_since_.isValid() && stale_since_.elapsed() >= lag_) refresh();
     });
-    connect(this, &QDockWidget::visibilityChanged, this, &ChartPane::refresh, Qt::QueuedConnection);
+    connect(this, &QDockWidget::visibilityChanged, this, [this](bool visible) {
+        in_front_ = visible;
+        QMetaObject::invokeMethod(this, &ChartPane::refresh, Qt::QueuedConnection);
+    });
     for (const QToolButton* button : {log_x_, log_y_})
         connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
 }
@@ -36,9 +39,13 @@ bool ChartPane::log_y() const {
     return log_y_->isChecked();
 }
 
+void ChartPane::set_log_y(bool log) {
+    log_y_->setChecked(log);
+}
+
 void ChartPane::refresh() {
     stale_since_.invalidate();
-    if (plot_->isVisible()) plot_->show_data(gather(plot_->width()));
+    if (plot_->isVisible() && in_front_) plot_->show_data(gather(plot_->width()));
 }
 
 }  // namespace spinodal

@@ -26,10 +26,12 @@ protected:
     const Session& session() const { return session_; }
     bool log_x() const;
     bool log_y() const;
+    void set_log_y(bool log);
     void refresh();
 
 private:
     Session& session_;
+    bool in_front_ = true;  ///< Not behind another tab.
     int lag_ = 0;
     QElapsedTimer stale_since_;
     Plot* plot_;

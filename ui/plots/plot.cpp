@@ -5,6 +5,7 @@
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QGraphicsSimpleTextItem>
+#include <QLegendMarker>
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QSvgGenerator>
@@ -66,7 +67,9 @@ public:
         setAcceptDrops(false);
         setFocusPolicy(Qt::NoFocus);
         setBackgroundBrush(palette.base());
-        chart()->legend()->hide();
+        chart()->legend()->setFont(font);
+        chart()->legend()->setLabelBrush(palette.text());
+        chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->setBackgroundVisible(false);
         chart()->setMargins({2, 8, 10, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
@@ -107,7 +110,11 @@ public:
             for (std::size_t j = 0; i < data.curves.size() && j < data.curves[i].size(); ++j)
                 placed(places, data.curves[i][j]);
             curves_[i]->replace(places);
+            curves_[i]->setName(data.names.value(static_cast<int>(i)).toHtmlEscaped());
         }
+        chart()->legend()->setVisible(!data.names.empty());
+        for (QLegendMarker* marker : chart()->legend()->markers())
+            marker->setVisible(!marker->series()->name().isEmpty());
         QList<QPointF> marks;
         notes_.clear();
         for (const PlotData::Mark& mark : data.marks) {

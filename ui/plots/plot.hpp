@@ -28,6 +28,7 @@ struct PlotData {
     Axis x;
     Axis y;
     std::vector<std::vector<QPointF>> curves;
+    QStringList names;  ///< Of the curves, where they need a legend.
     std::vector<Mark> marks;
     std::optional<Rule> rule;  ///< An upright line.
 };

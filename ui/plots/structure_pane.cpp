@@ -10,7 +10,7 @@ StructurePane::StructurePane(Session& session)
     : ChartPane(session, "structure", "Structure factor", {"k", true}, {"S", true}) {}
 
 PlotData StructurePane::gather(int pixels) const {
-    PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}, {}, {}};
+    PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}, {}, {}, {}};
     const std::optional<RunState>& run = session().status().run;
     if (!run) return data;
 

@@ -1,0 +1,43 @@
+#include "ui/panels/solver_panel.hpp"
+
+#include "engine/solver/implicit_scheme.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+
+SolverPanel::SolverPanel(Session& session) : Form(session) {
+    QLabel* in_use = plain_label();
+    QLabel* rejected = plain_label();
+    in_use->setObjectName("scheme_in_use");
+    in_use->setToolTip("The scheme that is running.");
+    rejected->setToolTip("Attempts that failed, and were repeated with a shorter step.");
+
+    add_heading("Time stepping");
+    add_key("time.scheme");
+    add_key("time.tolerance");
+    QWidget* stabilizer = add_key("time.stabilizer");
+    add_row("In use", in_use);
+    add_row("Rejected", rejected);
+    add_heading("Implicit solver");
+    const std::array newton{add_key("time.newton_iterations"), add_key("time.newton_tolerance")};
+    const std::array cg{add_key("time.cg_iterations"), add_key("time.cg_tolerance")};
+    add_heading("Output");
+    add_key("output.times");
+    add_key("output.probes");
+
+    connect(&session, &Session::progressed, this, [=, &session] {
+        const SchemeInfo& scheme = scheme_of(session.scenario());
+        const bool implicit = scheme.make != nullptr;
+        stabilizer->setEnabled(!implicit);
+        for (QWidget* editor : newton) editor->setEnabled(implicit && !scheme.multistep);
+        for (QWidget* editor : cg) editor->setEnabled(implicit);
+        if (const std::optional<RunState>& run = session.status().run) {
+            in_use->setText(qt(run->resolved.scheme) +
+                            (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
+            rejected->setText(QString("%1 steps").arg(run->rejected_steps));
+        }
+    });
+}
+
+}  // namespace spinodal

@@ -1,0 +1,87 @@
+#include "ui/plots/history_pane.hpp"
+
+#include <QComboBox>
+#include <cmath>
+
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+using Values = std::vector<double>;
+
+/// The times at which equal columns of the axis start.
+std::vector<double> column_starts(const std::vector<Row>& rows, int columns, bool log) {
+    const auto started =
+        std::partition_point(rows.begin(), rows.end(), [](const Row& row) { return row.sample.time <= 0; });
+    std::vector<double> starts{0};
+    if (started == rows.end()) return starts;
+    const double first = started->sample.time;
+    const double last = rows.back().sample.time;
+    for (int i = 0; i < columns; ++i) {
+        const double share = static_cast<double>(i) / columns;
+        starts.push_back(log ? first * std::pow(last / first, share) : std::lerp(first, last, share));
+    }
+    return starts;
+}
+
+}  // namespace
+
+HistoryPane* HistoryPane::of_energy(Session& session) {
+    const auto energy = [](const Sample& sample) { return Values{sample.energy}; };
+    return new HistoryPane(session, "energy", "Energy", "F",
+                           {{"Energy", "free energy F", {}, false, energy}});
+}
+
+HistoryPane* HistoryPane::of_details(Session& session) {
+    const auto step = [](const Sample& sample) { return Values{sample.step > 0 ? sample.dt : NAN}; };
+    const auto iterations = [](const Sample& sample) {
+        return sample.step > 0 ? Values{1.0 * sample.cg_iterations, 1.0 * sample.newton_iterations}
+                               : Values{};
+    };
+    const auto probes = [](const Sample& sample) { return sample.probes; };
+    const auto length = [](const Sample& sample) { return Values{sample.length.value_or(NAN)}; };
+    return new HistoryPane(session, "history", "History", "y",
+                           {{"Step size", "step Δt", {}, true, step},
+                            {"Iterations", "iterations per step", {"CG", "Newton"}, false, iterations},
+                            {"Probes", "value at the probe", {}, false, probes},
+                            {"Length", "length 2π/⟨k⟩", {}, true, length}});
+}
+
+HistoryPane::HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
+                         std::vector<Topic> topics)
+    : ChartPane(session, name, title, {"t", true}, {symbol, topics.front().log}), topics_(std::move(topics)) {
+    if (topics_.size() == 1) return;
+    auto* choice = new QComboBox;
+    choice->setObjectName(name + "_topic");
+    choice->setToolTip("What to plot. Probes are set under Output, in the Solver tab.");
+    for (const Topic& topic : topics_) choice->addItem(topic.title);
+    add_control(choice);
+    connect(choice, &QComboBox::currentIndexChanged, this, [this](int index) {
+        topic_ = index;
+        set_log_y(topics_[topic_].log);
+        refresh();
+    });
+}
+
+PlotData HistoryPane::gather(int pixels) const {
+    const Topic& topic = topics_[topic_];
+    const History& history = session().history();
+    PlotData data{{"time t", log_x()}, {topic.axis, log_y()}, {}, topic.names, {}, {}};
+    for (const std::size_t place : history.outline(column_starts(history.rows(), pixels / 3, log_x()))) {
+        const Row& row = history.rows()[place];
+        const Values values = topic.values(row.sample);
+        data.curves.resize(std::max(data.curves.size(), values.size()));
+        for (std::size_t i = 0; i < values.size(); ++i)
+            data.curves[i].emplace_back(row.sample.time, values[i]);
+        if (row.change.empty() || values.empty()) continue;
+        data.marks.push_back(
+            {data.curves[0].back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
+    }
+    while (data.curves.size() > 1 && data.names.size() < std::ssize(data.curves))
+        data.names << QString::number(data.names.size() + 1);
+    return data;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/analysis/sample.hpp"
+#include "ui/plots/chart_pane.hpp"
+
+namespace spinodal {
+
+/// Figures of the run against time, with a mark at each change of the settings.
+class HistoryPane : public ChartPane {
+public:
+    static HistoryPane* of_energy(Session& session);
+    /// The step size, the iteration counts, the probes or the length, as the user chooses.
+    static HistoryPane* of_details(Session& session);
+
+    PlotData gather(int pixels) const override;
+
+private:
+    struct Topic {
+        QString title;
+        QString axis;
+        QStringList names;  ///< Of its curves. Without them, several curves are numbered.
+        bool log;
+        std::vector<double> (*values)(const Sample&);
+    };
+
+    HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
+                std::vector<Topic> topics);
+
+    std::vector<Topic> topics_;
+    std::size_t topic_ = 0;
+};
+
+}  // namespace spinodal
