@@ -17,7 +17,7 @@ const SchemeInfo& scheme_of(const Scenario& scenario) {
          .order = 3,
          .make = make_bdf3,
          .tolerance = 2e-5,
-         .cg_tolerance = 0.02,
+         .cg_tolerance = 0.01,
          .multistep = true}};
     const std::string chosen = scenario.has_fixed_step() ? "semi-implicit" : "bdf3";
     return schemes.at(

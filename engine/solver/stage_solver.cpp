@@ -39,6 +39,7 @@ StageSolver::StageSolver(Pipeline& pipeline, const DeviceModel& model)
     // Some drivers finish compiling at the first launch.
     configure({});
     find_change(guess_, 0, x_);
+    largest(x_);
     correct(0);
 }
 

@@ -90,8 +90,8 @@ TEST(Conservation, MassHoldsToRoundOffAndTheEnergyFalls) {
 }
 
 TEST(Conservation, TheAutomaticStepIsSafeInADeepQuench) {
-    Simulation simulation =
-        simulate({"time.scheme=semi-implicit", "time.step=", "parameters.quench=9", "fields.c.mobility=50"});
+    Simulation simulation = simulate({"time.scheme=semi-implicit", "time.step=", "parameters.quench=9",
+                                      "grid.length=[20,20]", "fields.c.mobility=50"});
     for (int i = 0; i < 50; ++i) simulation.advance(20);
     EXPECT_EQ(simulation.warning(), "");
     EXPECT_NEAR(simulation.sample().max, 3, 0.5);

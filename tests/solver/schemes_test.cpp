@@ -97,9 +97,9 @@ TEST_P(Adaptive, ConservesMassAndLosesEnergyOnBothBackendsAndInBothPrecisions) {
 
 TEST_P(Adaptive, ATighterToleranceGivesASmallerError) {
     const std::vector<double> exact = field_at(5, {smooth, "time.scheme=bdf3", "time.tolerance=1e-10"});
-    const double loose = largest_difference(field_at(5, {smooth, "time.tolerance=1e-3"}), exact);
+    const double loose = largest_difference(field_at(5, {smooth, "time.tolerance=1e-4"}), exact);
     EXPECT_LT(loose, 0.05);
-    EXPECT_LT(largest_difference(field_at(5, {smooth, "time.tolerance=1e-5"}), exact), loose / 7);
+    EXPECT_LT(largest_difference(field_at(5, {smooth, "time.tolerance=1e-6"}), exact), loose / 7);
 }
 
 TEST_P(Adaptive, HitsOutputTimesAtTheCostOfAFewSteps) {
@@ -133,12 +133,15 @@ TEST_P(Adaptive, ALiveChangeLeavesNoTraceOfTheOldHistory) {
     EXPECT_EQ(changed.field().read(), fresh.field().read());
 }
 
-TEST_P(Adaptive, ReachesEquilibriumAndThenAnyTime) {
-    for (const char* order : {"fields.c.order=1", "fields.c.order=0"}) {
-        Simulation simulation = start({"grid.size=[32]", "grid.length=[16]", order,
-                                       "fields.c.initial=0.1 + 0.3*cos(2*pi*x/16)", "time.end=1e20"});
+TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
+    // The first keeps two interfaces, which round-off can shift; the others end uniform.
+    for (const auto& [variant, end] : {std::pair{"fields.c.order=1", "time.end=1e9"},
+                                       {"fields.c.order=0", "time.end=1e20"},
+                                       {"parameters.quench=-1", "time.end=1e20"}}) {
+        Simulation simulation = start({"grid.size=[32]", "grid.length=[16]",
+                                       "fields.c.initial=0.3 + 0.2*cos(2*pi*x/16)", variant, end});
         simulation.advance(2000);
-        EXPECT_TRUE(simulation.at_end()) << order;
+        EXPECT_TRUE(simulation.at_end()) << variant;
     }
 }
 

@@ -26,7 +26,7 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     add_key("output.times");
     add_key("output.probes");
 
-    connect(&session, &Session::progressed, this, [=, &session] {
+    const auto follow = [=, &session] {
         const SchemeInfo& scheme = scheme_of(session.scenario());
         const bool implicit = scheme.make != nullptr;
         stabilizer->setEnabled(!implicit);
@@ -37,7 +37,9 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
                             (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
             rejected->setText(QString("%1 steps").arg(run->rejected_steps));
         }
-    });
+    };
+    connect(&session, &Session::progressed, this, follow);
+    connect(&session, &Session::scenario_changed, this, follow);
 }
 
 }  // namespace spinodal

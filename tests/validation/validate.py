@@ -1,0 +1,182 @@
+"""Runs the benchmarks of docs/validation.md, prints its tables and draws its plots.
+
+    ./dev validate [BENCHMARK...]
+
+Each run has a folder under --out, and one that has finished is not repeated.
+"""
+
+import argparse
+import json
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+Array = Any
+
+
+@dataclass
+class Run:
+    rows: Array
+    summary: dict[str, Any]
+
+    def energy(self, time: float) -> float:
+        return float(np.interp(time, self.rows["time"], self.rows["free_energy"]))
+
+    def crossing(self, probe: str) -> float:
+        values, times = self.rows[probe], self.rows["time"]
+        i = np.flatnonzero(values[1:] * values[:-1] <= 0)[0]
+        return float(times[i] + (times[i + 1] - times[i]) * values[i] / (values[i] - values[i + 1]))
+
+    def cost(self) -> str:
+        steps, pairs = self.summary["steps"], self.summary["transforms"] // 2
+        return f"{steps:,} steps, {pairs:,} pairs, {self.summary['stepping_seconds']:.2f} s"
+
+    def draw(self, axes: Any, label: str | None = None, column: str = "free_energy") -> Any:
+        return axes.plot(self.rows["time"][1:], self.rows[column][1:], label=label, linewidth=1.3)[0]
+
+
+@dataclass
+class Bench:
+    program: Path
+    out: Path
+    church_4_curve: Path | None
+
+    def run(self, preset: str, *settings: str) -> Run:
+        folder = self.out / "_".join([preset, *settings])
+        summary = folder / "summary.json"
+        if not summary.exists() or "error" in json.loads(summary.read_text()):
+            command = [str(self.program), "run", preset, "--out", str(folder), "--overwrite"]
+            subprocess.run(command + [f"--set={setting}" for setting in settings], check=True)
+        rows = np.genfromtxt(folder / "energy.csv", delimiter=",", names=True)
+        return Run(rows, json.loads(summary.read_text()))
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def compare(what: str, ours: float, reference: float) -> None:
+    row(what, f"{ours:.7g}", f"{reference:.7g}", f"{100 * (ours / reference - 1):+.4f}%")
+
+
+def mark(axes: Any, points: dict[float, float], colour: str = "black") -> None:
+    axes.plot(list(points), list(points.values()), "o", fillstyle="none", color=colour)
+
+
+def pfhub_1a(bench: Bench, axes: Any) -> None:
+    converged = {20.0: 213.3209, 100.0: 137.8227, 1000.0: 84.4786}
+    default = bench.run("pfhub-1a", "time.end=1e5")
+    for time, energy in converged.items():
+        compare(f"F({time:g}), defaults", default.energy(time), energy)
+    fixed = bench.run("pfhub-1a", "time.step=0.1")
+    for time, energy in {100: 136.522, 200: 118.154, 500: 98.614, 1000: 85.306}.items():
+        compare(f"F({time}), Δt = 0.1", fixed.energy(time), energy)
+    finer = {size: bench.run("pfhub-1a", "time.end=1e6", f"grid.size=[{size},{size}]") for size in (200, 256)}
+    compare("F(100), 200²", finer[200].energy(100), 136.460)
+    row("128² to 10⁵", default.cost())
+    default.draw(axes, "128²")
+    for size, run in finer.items():
+        row(f"{size}² to 10⁶", run.cost(), run.summary["device"])
+        run.draw(axes, f"{size}²")
+    mark(axes, converged)
+    axes.set(xscale="log", yscale="log", xlim=(1, 1e6), ylabel="F")
+
+
+def church_2(bench: Bench, axes: Any) -> None:
+    run = bench.run("church-2")
+    for probe, place, time in (("probe1_u", "π/2", 6.346), ("probe2_u", "3π/2", 26.009)):
+        compare(f"u < 0 at x = y = {place}", run.crossing(probe), time)
+        run.draw(axes, f"x = y = {place}", probe)
+        mark(axes, {time: 0})
+    axes.set(ylabel="u")
+
+
+def church_3(bench: Bench, axes: Any) -> None:
+    cases = [("bdf3", 1e-6, 8318.63), ("bdf3", 2e-5, 8318.63)]
+    cases += [("backward-euler", 10.0 ** (-4 - i), time) for i, time in enumerate((8179.8, 8273.3, 8304.1, 8314.0))]
+    for scheme, tolerance, time in cases:
+        run = bench.run("church-3", f"time.scheme={scheme}", f"time.tolerance={tolerance:g}")
+        compare(f"{scheme}, {tolerance:g}", run.crossing("probe1_u"), time)
+        if tolerance != 2e-5:
+            mark(axes, {time: 0}, run.draw(axes, f"{scheme}, {tolerance:g}", "probe1_u").get_color())
+    axes.set(xlim=(8100, 8400), ylabel="u(π)")
+
+
+def distance_d1(rows: Array, other: Array) -> float:
+    """∫ |ln F − ln F′| d(ln t) over [−5, 7]."""
+    places = np.linspace(-5, 7, 2401)
+    a, b = (
+        np.interp(places, np.log(r["time"][r["time"] > 0]), np.log(r["free_energy"][r["time"] > 0]))
+        for r in (rows, other)
+    )
+    return float(12 * np.abs(a - b).mean())
+
+
+def church_4(bench: Bench, axes: Any) -> None:
+    published = {0.0: 9.838426007210, 0.05: 5.878, 1.0: 1.99255, 10.0: 0.86661, 100.0: 0.46391, 1000.0: 0.2354038}
+    cases = [(512, 2e-5), (512, 1e-6), (512, 1e-7), (512, 1e-8), (1024, 1e-7), (1024, 1e-8)]
+    runs = [bench.run("church-4", f"grid.size=[{n},{n}]", f"time.tolerance={tolerance:g}") for n, tolerance in cases]
+    curve = bench.church_4_curve and np.genfromtxt(bench.church_4_curve, delimiter=",", names=True)
+    row("grid, tolerance", *(f"F({time:g})" for time in published), "D1 to the last", "D1 to theirs", "cost")
+    for (size, tolerance), run in zip(cases, runs, strict=True):
+        label = f"{size}², {tolerance:g}"
+        theirs = "" if curve is None else f"{distance_d1(run.rows, curve):.2g}"
+        energies = (f"{run.energy(time):.5f}" for time in published)
+        row(label, *energies, f"{distance_d1(run.rows, runs[-1].rows):.2g}", theirs, run.cost())
+        run.draw(axes, label)
+    mark(axes, published)
+    axes.set(xscale="log", yscale="log", xlim=(5e-3, 1.2e3), ylabel="F")
+
+
+def fractional(bench: Bench, axes: Any) -> None:
+    for order, early, late in ((1, 3.55591, 3.55381), (0.5, 3.56164, 3.55498), (0, 2.88743, 2.39038)):
+        run = bench.run("fractional", f"parameters.s={order}", "time.end=2")
+        compare(f"F(0.5), s = {order}", run.energy(0.5), early)
+        compare(f"F(2), s = {order}", run.energy(2), late)
+        mark(axes, {0.5: early, 2: late}, run.draw(axes, f"s = {order}").get_color())
+    axes.set(xscale="log", xlim=(1e-3, 2.5), ylabel="F")
+
+
+def shrinking_circle(bench: Bench, axes: Any) -> None:
+    rows = bench.run("shrinking-circle").rows
+    times, squares = rows["time"], 2 * np.pi * (rows["mean_u"] + 1)
+    compare("−dR²/dt from t = 20 to 120", -np.diff(np.interp([20, 120], times, squares))[0] / 100, 0.02)
+    axes.plot(times, squares, label="from the mean of u")
+    mark(axes, {time: 4 - 0.02 * time for time in range(0, 201, 25)})
+    axes.set(ylabel="R²")
+
+
+BENCHMARKS: dict[str, Callable[[Bench, Any], None]] = {
+    check.__name__.replace("_", "-"): check
+    for check in (pfhub_1a, church_2, church_3, fractional, shrinking_circle, church_4)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="BENCHMARK", help=f"of {', '.join(BENCHMARKS)}; default all")
+    parser.add_argument("--program", type=Path, required=True)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--church-4-curve", type=Path, help="the authors' time,free_energy table, for D1")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")
+    bench = Bench(options.program, options.out, options.church_4_curve)
+    for name in options.names or BENCHMARKS:
+        print(f"\n## {name}\n")
+        figure = Figure(figsize=(6.4, 3.4), layout="constrained")
+        axes = figure.subplots()
+        BENCHMARKS[name](bench, axes)
+        axes.plot([], [], "o", fillstyle="none", color="black", label="reference")
+        axes.set(xlabel="t")
+        axes.legend(frameon=False, fontsize="small")
+        figure.savefig(options.out / f"{name}.png", dpi=110)
+
+
+if __name__ == "__main__":
+    main()
