@@ -15,9 +15,20 @@ std::string with_stage(const char* path) {
     return embedded("kernels/stage.cl") + embedded(path);
 }
 
+std::future<Pass> build_aside(const Pipeline& pipeline, const std::string& source) {
+    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, Stages::once, source);
+}
+
 }  // namespace
 
 StageSolver::StageSolver(Pipeline& pipeline, const DeviceModel& model)
+    : StageSolver(pipeline, model,
+                  {build_aside(pipeline, model.source() + with_stage("kernels/linearise.cl")),
+                   build_aside(pipeline, with_stage("kernels/cg_iteration.cl")),
+                   std::async(std::launch::async, Reduction::build, std::cref(pipeline),
+                              with_stage("kernels/stage_algebra.cl"))}) {}
+
+StageSolver::StageSolver(Pipeline& pipeline, const DeviceModel& model, Builds builds)
     : pipeline_(pipeline),
       model_(model),
       guess_(pipeline.make_spectrum()),
@@ -28,9 +39,9 @@ StageSolver::StageSolver(Pipeline& pipeline, const DeviceModel& model)
       q_(pipeline.make_spectrum()),
       curvature_(pipeline.make_field()),
       log_(pipeline.make_buffer(log_length * Reduction::result_size)),
-      linearise_(pipeline.build_pass(Stages::once, model.source() + with_stage("kernels/linearise.cl"))),
-      iteration_(pipeline.build_pass(Stages::once, with_stage("kernels/cg_iteration.cl"))),
-      algebra_(Reduction::build(pipeline, with_stage("kernels/stage_algebra.cl"))),
+      linearise_(builds.linearise.get()),
+      iteration_(builds.iteration.get()),
+      algebra_(builds.algebra.get()),
       total_cg_(pipeline, algebra_, "total_cg", pipeline.layout().modes()),
       apply_correction_(pipeline, algebra_, "apply_correction", pipeline.layout().modes()),
       largest_(pipeline, algebra_, "largest_cell", pipeline.grid().cells()),

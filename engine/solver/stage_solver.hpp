@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "engine/fft/reduction.hpp"
 #include "engine/solver/device_model.hpp"
 
@@ -70,6 +72,14 @@ public:
     Failure solve(double h);
 
 private:
+    /// The kernels, being compiled side by side.
+    struct Builds {
+        std::future<Pass> linearise;
+        std::future<Pass> iteration;
+        std::future<cl::Program> algebra;
+    };
+
+    StageSolver(Pipeline& pipeline, const DeviceModel& model, Builds builds);
     Failure iterate(int& iterations, int& expected);
     Failure newton_step(double h, std::size_t number);
 

@@ -68,7 +68,7 @@ TEST(Church, BackwardEulerHasThePublishedStepControl) {
 }
 
 TEST(Church, EnergyDecayStartsRight) {
-    Simulation simulation = preset("church-4");
+    Simulation simulation = preset("church-4", {"time.tolerance="});
     expect_energies(simulation, {{0, 9.838426007210}, {0.05, 5.878}}, 2e-3);
 }
 

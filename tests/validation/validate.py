@@ -123,12 +123,17 @@ def church_4(bench: Bench, axes: Any) -> None:
     runs = [bench.run("church-4", f"grid.size=[{n},{n}]", f"time.tolerance={tolerance:g}") for n, tolerance in cases]
     curve = bench.church_4_curve and np.genfromtxt(bench.church_4_curve, delimiter=",", names=True)
     row("grid, tolerance", *(f"F({time:g})" for time in published), "D1 to the last", "D1 to theirs", "cost")
-    for (size, tolerance), run in zip(cases, runs, strict=True):
-        label = f"{size}², {tolerance:g}"
+
+    def report(label: str, run: Run) -> None:
         theirs = "" if curve is None else f"{distance_d1(run.rows, curve):.2g}"
         energies = (f"{run.energy(time):.5f}" for time in published)
         row(label, *energies, f"{distance_d1(run.rows, runs[-1].rows):.2g}", theirs, run.cost())
         run.draw(axes, label)
+
+    for (size, tolerance), run in zip(cases, runs, strict=True):
+        report(f"{size}², {tolerance:g}", run)
+    euler = bench.run("church-4", "time.scheme=backward-euler", "time.tolerance=1e-5")
+    report("512², backward Euler, 1e-05", euler)
     mark(axes, published)
     axes.set(xscale="log", yscale="log", xlim=(5e-3, 1.2e3), ylabel="F")
 
@@ -169,12 +174,12 @@ def main() -> None:
     bench = Bench(options.program, options.out, options.church_4_curve)
     for name in options.names or BENCHMARKS:
         print(f"\n## {name}\n")
-        figure = Figure(figsize=(6.4, 3.4), layout="constrained")
+        figure = Figure(figsize=(7.4, 3.4), layout="constrained")
         axes = figure.subplots()
         BENCHMARKS[name](bench, axes)
         axes.plot([], [], "o", fillstyle="none", color="black", label="reference")
         axes.set(xlabel="t")
-        axes.legend(frameon=False, fontsize="small")
+        axes.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
         figure.savefig(options.out / f"{name}.png", dpi=110)
 
 

@@ -103,7 +103,10 @@ private:
                ']';
     }
     void show_key(const Key& key) override {
-        show_text(qt(key_text(key)).remove('[').remove(']').replace(", ", " × "));
+        show_text(qt(key_text(key))
+                      .remove('[')
+                      .remove(']')
+                      .replace(", ", key.path == "grid.origin" ? ", " : " × "));
     }
 };
 

@@ -26,6 +26,16 @@ std::vector<double> column_starts(const std::vector<Row>& rows, int columns, boo
     return starts;
 }
 
+/// Adaptive steps start so short that a logarithmic axis would be mostly a level line.
+void trim_level_start(std::vector<QPointF>& curve) {
+    const auto [lowest, highest] = std::ranges::minmax(curve, {}, &QPointF::y);
+    const double visible = 0.005 * (highest.y() - lowest.y());
+    const auto moved = std::ranges::find_if(
+        curve, [&](const QPointF& point) { return std::abs(point.y() - curve.front().y()) > visible; });
+    if (moved != curve.end())
+        curve.erase(curve.begin(), std::ranges::lower_bound(curve, moved->x() / 10, {}, &QPointF::x));
+}
+
 }  // namespace
 
 HistoryPane* HistoryPane::of_energy(Session& session) {
@@ -79,6 +89,7 @@ PlotData HistoryPane::gather(int pixels) const {
         data.marks.push_back(
             {data.curves[0].back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
     }
+    if (log_x() && topics_.size() == 1 && !data.curves.empty()) trim_level_start(data.curves[0]);
     while (data.curves.size() > 1 && data.names.size() < std::ssize(data.curves))
         data.names << QString::number(data.names.size() + 1);
     return data;
