@@ -41,6 +41,7 @@ void run_command(const Options& options) {
     RowSchedule rows;
     double stepping = 0;
     std::string blow_up;
+    bool warned = false;
     auto reported = Clock::now();
     while (!simulation.at_end() && blow_up.empty()) {
         const auto start = Clock::now();
@@ -52,6 +53,8 @@ void run_command(const Options& options) {
         }
         stepping += seconds_since(start);
         if (row_due) folder.record(simulation);
+        if (!simulation.warning().empty() && !std::exchange(warned, true))
+            fmt::print(stderr, "Warning: {}\n", simulation.warning());
         if (seconds_since(reported) >= 2) {
             fmt::print(stderr, "t = {:g} of {:g}, F = {:g}\n", simulation.sample().time, *scenario.end,
                        simulation.sample().energy);
@@ -62,7 +65,6 @@ void run_command(const Options& options) {
     folder.finish(simulation, stepping, seconds_since(launched), blow_up);
     if (!blow_up.empty())
         throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, options.out));
-    if (!simulation.warning().empty()) fmt::print(stderr, "Warning: {}\n", simulation.warning());
     fmt::print(stderr, "Reached t = {:g} in {} steps and {:.3g} s; F = {:.10g}. The results are in {}.\n",
                *scenario.end, simulation.sample().step, stepping, simulation.sample().energy, options.out);
 }

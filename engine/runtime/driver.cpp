@@ -111,7 +111,7 @@ void Driver::reconcile() {
     const Device device = choose_device(devices_, wanted_->device);
 
     if (run_ && suits(*run_, device)) {
-        adopt(nullptr);
+        if (!is_gathering_speed()) adopt(nullptr);
     } else if (built && suits(*built, device)) {
         adopt(std::move(built));
     } else if (!build_.valid()) {
@@ -123,6 +123,14 @@ void Driver::reconcile() {
             return std::make_unique<LiveRun>(context, scenario);
         });
     }
+}
+
+/// Each change sends adaptive steps back to a short one. On a slow device a slider that is being dragged
+/// would hold the time still, unless the next change waits a moment.
+bool Driver::is_gathering_speed() const {
+    const Simulation& simulation = run_->simulation();
+    return !wanted_->restart && is_flat_out() && simulation.is_adaptive() &&
+           simulation.sample().step < changed_step_ + 20 && last_turn_ < after(changed_at_, 0.3);
 }
 
 bool Driver::suits(LiveRun& run, const Device& device) const {
@@ -154,6 +162,8 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
         pacer_ = Pacer(frame_interval(run_->device()));
     }
     if (restart || !change.empty()) {
+        changed_at_ = Clock::now();
+        changed_step_ = run_->simulation().sample().step;
         pacer_.catch_up();
         rows_.restart(run_->simulation().clock());
         record(change);
@@ -227,7 +237,7 @@ void Driver::attempt(const std::function<void()>& work) {
 }
 
 Status Driver::status() const {
-    Status status{generation_, devices_, std::nullopt, running_, wanted_.has_value(), rate_};
+    Status status{generation_, devices_, std::nullopt, running_, wanted_ && build_.valid(), rate_};
     if (!run_) return status;
     const Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),

@@ -34,6 +34,7 @@ public:
 
 private:
     void reconcile();
+    bool is_gathering_speed() const;
     bool suits(LiveRun& run, const Device& device) const;
     void adopt(std::unique_ptr<LiveRun> built);
     void settle();
@@ -64,6 +65,8 @@ private:
     bool stale_ = false;  ///< The window has not seen the latest state.
     Clock::time_point last_turn_;
     Clock::time_point last_check_;
+    Clock::time_point changed_at_;
+    std::int64_t changed_step_ = 0;
 
     Clock::time_point rate_since_;
     std::int64_t rate_steps_ = 0;

@@ -118,10 +118,7 @@ void Simulation::run_ahead(std::int64_t steps) {
 void Simulation::check() {
     if (is_checked()) return;
     Measurement next = meter_->measure(state_, field_);
-    // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
-    if (!next.is_finite() || (energy_rose(next) && extent(next.sample) > 4 * calm_extent_)) {
-        stop_before_blow_up(clock_.step() - good_clock_.step());
-    }
+    if (blew_up(next)) stop_before_blow_up(clock_.step() - good_clock_.step());
     vet(std::move(next));
 }
 
@@ -131,7 +128,7 @@ void Simulation::take_implicit_step(double stop) {
         const Effort effort = implicit_->step(state_, clock_, stop, [&](const Buffer& candidate) {
             pipeline_->inverse(candidate, field_);
             next = meter_->measure(candidate, field_);
-            return !next.is_finite()   ? Failure::not_finite
+            return blew_up(next)       ? Failure::blew_up
                    : energy_rose(next) ? Failure::energy_rose
                                        : Failure::none;
         });
@@ -152,11 +149,16 @@ void Simulation::vet(Measurement next) {
     const bool rose = energy_rose(next) && !is_adaptive();
     if (rose && warning_.empty()) {
         warning_ = fmt::format(
-            "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower "
-            "time.step or raise time.stabilizer.",
-            clock_.time(), clock_.dt());
+            "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower time.step, "
+            "or remove it{}.",
+            clock_.time(), clock_.dt(), implicit_ ? "" : ", or raise time.stabilizer");
     }
     accept(std::move(next), !rose);
+    if (warning_.empty() && implicit_ && implicit_->is_held_by_a_cap()) {
+        warning_ =
+            "The steps cannot grow, since the solves keep coming close to their caps. Raise "
+            "time.newton_iterations and time.cg_iterations.";
+    }
     if (warning_.empty()) check_resolution();
 }
 
@@ -257,6 +259,11 @@ void Simulation::roll_back() {
 bool Simulation::energy_rose(const Measurement& next) const {
     // A field that is uniform to round-off has no length, and its energy may be round-off alone.
     return next.sample.length && next.sample.energy > sample().energy + measured_.energy_round_off;
+}
+
+bool Simulation::blew_up(const Measurement& next) const {
+    // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
+    return !next.is_finite() || (energy_rose(next) && extent(next.sample) > 4 * calm_extent_);
 }
 
 /// Replays the failed batch step by step, for as long as the energy falls.

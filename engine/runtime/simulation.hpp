@@ -68,7 +68,7 @@ public:
 
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
-    /// Set once the energy has risen, which a gradient flow's never does, or the grid has proved too coarse.
+    /// The first sign of trouble since the last change: a rise of the energy, a cap, or too coarse a grid.
     const std::string& warning() const { return warning_; }
 
 private:
@@ -80,6 +80,7 @@ private:
     void accept(Measurement measured, bool calm);
     void roll_back();
     bool energy_rose(const Measurement& next) const;
+    bool blew_up(const Measurement& next) const;
     [[noreturn]] void stop_before_blow_up(std::int64_t steps);
 
     Scenario scenario_;

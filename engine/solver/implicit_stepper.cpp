@@ -29,6 +29,7 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     solver_.configure(settings_);
     scheme_.reset();
     first_ = true;
+    steps_near_cap_ = 0;
 
     const Model& model = model_.host();
     double k2 = 0;
@@ -102,6 +103,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
 
         if (failure == Failure::none) {
             const double ratio = std::min(scheme_->step_ratio(error), spent.near_cap ? 1.0 : INFINITY);
+            steps_near_cap_ = spent.near_cap ? steps_near_cap_ + 1 : 0;
             accept(state, dt);
             clock.take(dt, steps <= 1 ? std::optional(stop) : std::nullopt);
             // A step that a stop cut short says little about the next.
@@ -131,9 +133,7 @@ void ImplicitStepper::fixed_step(Buffer& state, double dt, const Vet& vet) {
         Failure failure = scheme_->attempt(state, dt_);
         if (failure == Failure::none && left == 0) failure = vet(solver_.guess());
         if (failure != Failure::none && failure != Failure::energy_rose) {
-            throw StepFailed(fmt::format(
-                "With the fixed step of {:g}, {} Or lower time.step, or remove it to let the steps adapt.",
-                dt, explain(failure)));
+            throw StepFailed(fmt::format("With the fixed step of {:g}, {}", dt, explain(failure)));
         }
         accept(state, dt_);
     }
@@ -148,6 +148,9 @@ void ImplicitStepper::accept(Buffer& state, double dt) {
 }
 
 std::string ImplicitStepper::explain(Failure failure) const {
+    const std::string cure = is_adaptive() ? "Check that model.free_energy is smooth, has a minimum, and is "
+                                             "defined where the field is heading."
+                                           : "Lower time.step, or remove it to let the steps adapt.";
     switch (failure) {
     case Failure::cg_cap:
         return fmt::format(
@@ -155,18 +158,11 @@ std::string ImplicitStepper::explain(Failure failure) const {
             settings_.cg_cap);
     case Failure::newton_cap:
         return fmt::format(
-            "Newton's method did not converge in {} iterations. Raise time.newton_iterations or "
-            "time.newton_tolerance.",
-            settings_.newton_cap);
-    case Failure::not_convex:
-        return "the field changes too fast for the implicit equation to have one solution. Check that "
-               "model.free_energy has a minimum.";
-    case Failure::not_finite:
-        return "the energy is not finite. Check that model.free_energy is defined where the field is "
-               "heading.";
-    default:
-        return "the step is not accurate. Check that model.free_energy is smooth and has a minimum, or raise "
-               "time.tolerance.";
+            "Newton's method did not converge in {} iterations. {} Or raise time.newton_iterations.",
+            settings_.newton_cap, cure);
+    case Failure::not_convex: return "the implicit equation has no single solution. " + cure;
+    case Failure::blew_up: return "the field blew up. " + cure;
+    default: return "the error is over time.tolerance, or the energy rises. " + cure;
     }
 }
 

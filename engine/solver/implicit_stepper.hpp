@@ -28,6 +28,8 @@ public:
     void resolve(Scenario& scenario) const;
     bool is_adaptive() const { return tolerance_.has_value(); }
 
+    bool is_held_by_a_cap() const { return steps_near_cap_ >= 100; }
+
     /// One step, which does not pass `stop`. After StepFailed, the state and the clock are to be rolled back.
     Effort step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
     /// Attempts that were thrown away, since the last call.
@@ -59,6 +61,7 @@ private:
     std::unique_ptr<ImplicitScheme> scheme_;  ///< None until the first step.
     double dt_ = 0;                           ///< The next step to try; with fixed steps, the last one taken.
     bool first_ = true;
+    std::int64_t steps_near_cap_ = 0;  ///< In a row.
     Effort effort_;
     std::int64_t rejections_ = 0;
 };

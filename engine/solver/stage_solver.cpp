@@ -122,7 +122,7 @@ Failure StageSolver::newton_step(double h, std::size_t number) {
     const std::vector<double> sums =
         apply_correction_(x_, p_, guess_, lag_, log_, (iterations - 1) % log_length).read();
     sizes_ = {std::sqrt(sums[0]), std::sqrt(sums[1]), std::sqrt(sums[model_.host().order > 0 ? 2 : 1])};
-    return std::isfinite(sizes_.field) ? Failure::none : Failure::not_finite;
+    return std::isfinite(sizes_.field) ? Failure::none : Failure::blew_up;
 }
 
 /// CG takes its coefficients from the log on the device. The host enqueues as many iterations as the last
@@ -144,7 +144,7 @@ Failure StageSolver::iterate(int& iterations, int& expected) {
             const auto sums = std::span(log).subspan(i % log_length * Reduction::result_size);
             const double size = sums[0];
             const double curvature = sums[1];
-            if (!std::isfinite(size + curvature)) return Failure::not_finite;
+            if (!std::isfinite(size + curvature)) return Failure::blew_up;
             if (i == 0) target = size * settings_.cg_tolerance * settings_.cg_tolerance;
             const bool vanished = size < 1e6 * smallest(pipeline_.precision());
             if (!vanished && curvature <= 0) return Failure::not_convex;

@@ -8,7 +8,7 @@
 namespace spinodal {
 
 /// Why an implicit step cannot be taken.
-enum class Failure { none, not_finite, not_convex, cg_cap, newton_cap, error, energy_rose };
+enum class Failure { none, blew_up, not_convex, cg_cap, newton_cap, error, energy_rose };
 
 /// The work that went into a step.
 struct Effort {

@@ -153,6 +153,18 @@ TEST_P(Adaptive, AFailureNamesItsCauseAndKeepsTheLastGoodState) {
     EXPECT_EQ(starved.sample().time, 0);
 }
 
+TEST_P(Scheme, AHugeFixedStepStopsTheRun) {
+    Simulation simulation = start({"time.step=100"});
+    EXPECT_THAT(complaint([&] { simulation.advance(100); }), HasSubstr("time.step"));
+    EXPECT_LT(largest_difference(simulation.field().read(), std::vector(4096, 0.0)), 2);
+}
+
+TEST(DefaultScheme, SaysWhenACapKeepsItsStepsShort) {
+    Simulation simulation = simulate({"time.step=", "time.cg_iterations=1"});
+    simulation.advance(120);
+    EXPECT_THAT(simulation.warning(), HasSubstr("time.cg_iterations"));
+}
+
 TEST(DefaultScheme, FollowsAFaintWaveWithNoSettings) {
     Simulation simulation = simulate({"time.step=", "grid.size=[96,64]", "grid.length=[48,20]",
                                       "fields.c.initial=1e-6*cos(2*pi*(3*x/48 + 2*y/20))"});
