@@ -4,17 +4,18 @@
 //
 // α and β come from the sums of the iteration before, at place `previous` of the log; −1 starts afresh.
 
-#define ARGUMENTS                                                                                          \
-    global cplx *restrict solution, global cplx *restrict r, global cplx *restrict p,                      \
-        global cplx *restrict q, global const real *restrict curvature, global const real4 *restrict sums, \
-        int previous, STAGE
-#define PASSED solution, r, p, q, curvature, sums, previous, STAGE_PASSED
+#define MODE_ARGUMENTS                                                                \
+    global cplx *restrict solution, global cplx *restrict r, global cplx *restrict p, \
+        global cplx *restrict q, global const real4 *restrict sums, int previous, STAGE
+#define MODE_PASSED solution, r, p, q, sums, previous, STAGE_PASSED
+#define CELL_ARGUMENTS global const real* restrict curvature
+#define CELL_PASSED curvature
 
-INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return p[mode.index];
 }
 
-INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, MODE_ARGUMENTS) {
     const index_t i = mode.index;
     const Symbols symbols = symbols_of(mode, STAGE_PASSED);
     if (!first) return q[i] = symbols.moves ? symbols.diagonal * direction + curved : (cplx)(0, 0);
@@ -29,6 +30,6 @@ INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, ARGUM
     return p[i] = symbols.precondition * residual + alpha_beta.y * direction;
 }
 
-INLINE real map_cell(index_t cell, real direction, ARGUMENTS) {
+INLINE real map_cell(index_t cell, real direction, CELL_ARGUMENTS) {
     return curvature[cell] * direction;
 }

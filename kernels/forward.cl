@@ -1,16 +1,18 @@
 // The plain forward transform, as a pass:   û(k) = Σ u(x) exp(−i k·x) / CELLS.
 
-#define ARGUMENTS global const real *restrict field, global cplx *restrict spectrum
-#define PASSED field, spectrum
+#define MODE_ARGUMENTS global cplx* restrict spectrum
+#define MODE_PASSED spectrum
+#define CELL_ARGUMENTS global const real* restrict field
+#define CELL_PASSED field
 
-INLINE real map_cell(index_t cell, real u, ARGUMENTS) {
+INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
     return field[cell];
 }
 
-INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return 0;
 }
 
-INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, MODE_ARGUMENTS) {
     return spectrum[mode.index] = transformed;
 }

@@ -9,15 +9,20 @@
 #define ROW_ITEMS (NX / VALUES)
 #define COLUMN_ITEMS (NY / VALUES)
 
+// The table follows the tiles, which saves an argument.
+INLINE global const cplx* twiddles_in(global const void* work) {
+    return (global const cplx*)work + TILES_SIZE;
+}
+
 INLINE uint work_index(uint kx, uint y) {
     return kx / TILE_X * TILE_STRIDE_X + y / TILE_Y * TILE_STRIDE_Y + kx % TILE_X * TILE_Y + y % TILE_Y;
 }
 
-INLINE void column_pass(global cplx* restrict work, global const cplx* restrict twiddles, local cplx* scratch,
-                        bool stores, bool loads, bool first, ARGUMENTS) {
+INLINE void column_pass(global cplx* restrict work, local cplx* scratch, bool stores, bool loads, bool first,
+                        MODE_ARGUMENTS) {
     const uint item = get_local_id(0) % (COLUMN_LINES * COLUMN_ITEMS);
-    const Line line = {
-        NY, COLUMN_FIRST_RADIX, COLUMN_LINES, item % COLUMN_LINES, item / COLUMN_LINES, scratch, twiddles};
+    const Line line = {NY,      COLUMN_FIRST_RADIX, COLUMN_LINES, item % COLUMN_LINES, item / COLUMN_LINES,
+                       scratch, twiddles_in(work)};
     // Spare lines of the last group repeat the last column, and write nothing.
     const uint column = get_group_id(0) * COLUMN_LINES + line.line;
     const bool spare = COLUMN_LINES > 1 && column >= MODES_X;
@@ -30,18 +35,20 @@ INLINE void column_pass(global cplx* restrict work, global const cplx* restrict 
     for (uint j = 0; j < VALUES; ++j) v[j] = stores ? own[work_index(0, j * COLUMN_ITEMS)] : (cplx)(0, 0);
 #if FETCH_EARLY
 #pragma unroll
-    for (uint j = 0; j < VALUES; ++j) held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), PASSED);
+    for (uint j = 0; j < VALUES; ++j)
+        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), MODE_PASSED);
 #endif
     if (stores) fft(v, line);
 #if !FETCH_EARLY
 #pragma unroll
-    for (uint j = 0; j < VALUES; ++j) held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), PASSED);
+    for (uint j = 0; j < VALUES; ++j)
+        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), MODE_PASSED);
 #endif
     if (!spare) {
 #pragma unroll
         for (uint j = 0; j < VALUES; ++j) {
             const Mode mode = mode_of(kx, line.t + j * COLUMN_ITEMS, 0);
-            v[j] = visit_mode(mode, held[j], v[j] * (REAL(0.5) / CELLS), first, PASSED);
+            v[j] = visit_mode(mode, held[j], v[j] * (REAL(0.5) / CELLS), first, MODE_PASSED);
         }
     }
     if (loads) inverse_fft(v, line);
@@ -51,11 +58,11 @@ INLINE void column_pass(global cplx* restrict work, global const cplx* restrict 
     }
 }
 
-#define COLUMN_KERNEL(name, stores, loads, is_first)                                              \
-    kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) void name(    \
-        global cplx* restrict work, global const cplx* restrict twiddles, int first, ARGUMENTS) { \
-        local cplx scratch[COLUMN_SCRATCH];                                                       \
-        column_pass(work, twiddles, scratch, stores, loads, is_first, PASSED);                    \
+#define COLUMN_KERNEL(name, stores, loads, is_first)                                           \
+    kernel __attribute__((reqd_work_group_size(COLUMN_LINES * COLUMN_ITEMS, 1, 1))) void name( \
+        global cplx* restrict work, int first, MODE_ARGUMENTS) {                               \
+        local cplx scratch[COLUMN_SCRATCH];                                                    \
+        column_pass(work, scratch, stores, loads, is_first, MODE_PASSED);                      \
     }
 
 #if ONCE
@@ -111,10 +118,11 @@ INLINE void split_rows(const cplx* v, global real4* pairs, Line line) {
 }
 
 kernel __attribute__((reqd_work_group_size(ROW_LINES * ROW_ITEMS, 1, 1))) void rows(
-    global real4* restrict work, global const cplx* restrict twiddles, ARGUMENTS) {
+    global real4* restrict work, CELL_ARGUMENTS) {
     local cplx scratch[ROW_SCRATCH];
     const uint item = get_local_id(0) % (ROW_LINES * ROW_ITEMS);
-    const Line line = {NX, ROW_FIRST_RADIX, ROW_LINES, item % ROW_LINES, item / ROW_LINES, scratch, twiddles};
+    const Line line = {NX,      ROW_FIRST_RADIX,  ROW_LINES, item % ROW_LINES, item / ROW_LINES,
+                       scratch, twiddles_in(work)};
     const uint y = 2 * (get_group_id(0) * ROW_LINES + line.line);
     global real4* pairs = work + work_index(line.t, y) / 2;
 
@@ -127,7 +135,7 @@ kernel __attribute__((reqd_work_group_size(ROW_LINES * ROW_ITEMS, 1, 1))) void r
     for (uint j = 0; j < VALUES; ++j) {
         const index_t cell = y * NX + line.t + j * ROW_ITEMS;
         const cplx u = LOADS ? v[j] : (cplx)(0, 0);
-        v[j] = (cplx)(map_cell(cell, u.x, PASSED), map_cell(cell + NX, u.y, PASSED));
+        v[j] = (cplx)(map_cell(cell, u.x, CELL_PASSED), map_cell(cell + NX, u.y, CELL_PASSED));
     }
 #if STORES
     fft(v, line);

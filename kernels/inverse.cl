@@ -1,16 +1,18 @@
 // The plain inverse transform, as a pass:   u(x) = Σ û(k) exp(i k·x).
 
-#define ARGUMENTS global const cplx *restrict spectrum, global real *restrict field
-#define PASSED spectrum, field
+#define MODE_ARGUMENTS global const cplx* restrict spectrum
+#define MODE_PASSED spectrum
+#define CELL_ARGUMENTS global real* restrict field
+#define CELL_PASSED field
 
-INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return spectrum[mode.index];
 }
 
-INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, MODE_ARGUMENTS) {
     return held;
 }
 
-INLINE real map_cell(index_t cell, real u, ARGUMENTS) {
+INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
     return field[cell] = u;
 }

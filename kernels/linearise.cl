@@ -4,23 +4,24 @@
 //
 // It keeps f″(u) for the Jacobian.
 
-#define ARGUMENTS                                                                                 \
-    global cplx *restrict guess, global const cplx *restrict lag, global cplx *restrict residual, \
-        global real *restrict curvature, global const real *restrict parameters, STAGE
-#define PASSED guess, lag, residual, curvature, parameters, STAGE_PASSED
+#define MODE_ARGUMENTS \
+    global cplx *restrict guess, global const cplx *restrict lag, global cplx *restrict residual, STAGE
+#define MODE_PASSED guess, lag, residual, STAGE_PASSED
+#define CELL_ARGUMENTS global real *restrict curvature, global const real *restrict parameters
+#define CELL_PASSED curvature, parameters
 
-INLINE cplx fetch_mode(Mode mode, ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return guess[mode.index];
 }
 
-INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
     if (first) return is_kept(mode, highest) ? u : (guess[mode.index] = 0);
     const Symbols symbols = symbols_of(mode, STAGE_PASSED);
     return residual[mode.index] =
                symbols.moves ? -(lag[mode.index] / symbols.a + symbols.gradient * u + df) : (cplx)(0, 0);
 }
 
-INLINE real map_cell(index_t cell, real u, ARGUMENTS) {
+INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
     curvature[cell] = bulk_curvature(u, parameters);
     return bulk_slope(u, parameters);
 }

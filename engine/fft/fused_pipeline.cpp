@@ -33,9 +33,9 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Grid& grid,
     : Pipeline(std::move(context), grid, columns_first(grid.size), precision),
       shape_(shape),
       tiling_(tile()),
-      work_(make_buffer(2 * tiling_.size)),
-      twiddles_(make_buffer(2 * std::max(grid.size[0], grid.size[1]))) {
-    twiddles_.write(twiddle_table(twiddles_.size() / 2));
+      twiddles_(std::max(grid.size[0], grid.size[1])),
+      work_(make_buffer(2 * (tiling_.size + twiddles_))) {
+    work_.write(twiddle_table(twiddles_), 2 * tiling_.size);
 }
 
 FusedPipeline::Tiling FusedPipeline::tile() const {
@@ -54,7 +54,8 @@ Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
         build(definitions({{"VALUES", shape_.values},
                            {"SPLIT", shape_.split ? 1 : 0},
                            {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
-                           {"TWIDDLES", twiddles_.size() / 2},
+                           {"TWIDDLES", twiddles_},
+                           {"TILES_SIZE", tiling_.size},
                            {"TILE_X", shape_.tile_x},
                            {"TILE_Y", shape_.tile_y},
                            {"TILE_STRIDE_X", tiling_.stride_x},
@@ -66,10 +67,8 @@ Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
                            {"COLUMN_FIRST_RADIX", shape_.first_radix(size[1])},
                            {"COLUMN_SCRATCH", shape_.scratch(size[1], shape_.column_lines, precision())}}) +
               source + embedded("kernels/stockham.cl") + embedded("kernels/fused_pass.cl"));
-    return {stages,
-            kernel(program, stages == Stages::once ? "first_columns" : "columns").bind(work_, twiddles_, 1),
-            kernel(program, "rows").bind(work_, twiddles_),
-            kernel(program, "columns").bind(work_, twiddles_, 0)};
+    return {stages, kernel(program, stages == Stages::once ? "first_columns" : "columns").bind(work_, 1),
+            kernel(program, "rows").bind(work_), kernel(program, "columns").bind(work_, 0)};
 }
 
 void FusedPipeline::run_modes(const Kernel& kernel) {

@@ -31,8 +31,8 @@ private:
 
     FusedShape shape_;
     Tiling tiling_;
-    Buffer work_;
-    Buffer twiddles_;
+    std::size_t twiddles_;
+    Buffer work_;  ///< The tiles, and then that many twiddles.
 };
 
 }  // namespace spinodal

@@ -60,17 +60,17 @@ void Pipeline::resume(const Pass& pass, std::int64_t trips) {
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
-    run_cells(inverse_->bind(field, field).cells_, Stages::load);  // It reads no spectrum.
+    run_cells(inverse_->bind_cells(field).cells_, Stages::load);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     ++transforms_;
 }
 
 void Pipeline::forward(const Buffer& field, Buffer& spectrum) {
-    run(forward_->bind(field, spectrum));
+    run(forward_->bind_cells(field).bind_modes(spectrum));
 }
 
 void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
-    run(inverse_->bind(spectrum, field));
+    run(inverse_->bind_modes(spectrum).bind_cells(field));
 }
 
 void Pipeline::prepare() {

@@ -16,13 +16,16 @@ enum class Stages { load, store, both, once };
 ///
 ///     visit_mode → inverse FFT → map_cell → forward FFT → visit_mode
 ///
-/// Its OpenCL source, such as kernels/semi_implicit.cl, defines ARGUMENTS, PASSED and three functions:
+/// Its OpenCL source, such as kernels/semi_implicit.cl, defines three functions:
 ///
-///     cplx fetch_mode(Mode, ARGUMENTS)     reads what visit_mode needs, early enough to hide the wait
-///     cplx visit_mode(Mode, cplx fetched, cplx transformed, bool first, ARGUMENTS)
-///                                          uses the forward transform, unless `first`, and returns the next
-///                                          input of the inverse
-///     real map_cell(index_t cell, real u, ARGUMENTS)
+///     cplx fetch_mode(Mode, MODE_ARGUMENTS)     reads what visit_mode needs, early enough to hide the wait
+///     cplx visit_mode(Mode, cplx fetched, cplx transformed, bool first, MODE_ARGUMENTS)
+///                                               uses the forward transform, unless `first`, and returns the
+///                                               next input of the inverse
+///     real map_cell(index_t cell, real u, CELL_ARGUMENTS)
+///
+/// It also defines those two lists, and their bare names as MODE_PASSED and CELL_PASSED. They are kept apart
+/// and short because each argument slows a launch, and launches are all that a small grid costs.
 ///
 /// One visit both ends a trip and starts the next, and the first visit runs the same compiled code, so how
 /// trips are grouped into calls does not change a bit of the result.
@@ -30,10 +33,15 @@ class Pass {
 public:
     Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit);
 
-    /// Sets ARGUMENTS.
     template <typename... Arguments>
-    Pass& bind(const Arguments&... arguments) {
-        for (Kernel* kernel : {&first_visit_, &cells_, &visit_}) kernel->bind_last(arguments...);
+    Pass& bind_modes(const Arguments&... arguments) {
+        for (Kernel* kernel : {&first_visit_, &visit_}) kernel->bind_last(arguments...);
+        return *this;
+    }
+
+    template <typename... Arguments>
+    Pass& bind_cells(const Arguments&... arguments) {
+        cells_.bind_last(arguments...);
         return *this;
     }
 

@@ -22,8 +22,7 @@ std::string header(const Grid& grid, Precision precision) {
 
 template <typename Number>
 void write_numbers(QIODevice& file, const std::vector<Number>& numbers) {
-    file.write(reinterpret_cast<const char*>(numbers.data()),
-               std::ssize(numbers) * qint64{sizeof(Number)});
+    file.write(reinterpret_cast<const char*>(numbers.data()), std::ssize(numbers) * qint64{sizeof(Number)});
 }
 
 }  // namespace

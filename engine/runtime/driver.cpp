@@ -129,8 +129,8 @@ void Driver::reconcile() {
 /// would hold the time still, unless the next change waits a moment.
 bool Driver::is_gathering_speed() const {
     const Simulation& simulation = run_->simulation();
-    return !wanted_->restart && is_flat_out() && simulation.is_adaptive() &&
-           simulation.sample().step < changed_step_ + 20 && last_turn_ < after(changed_at_, 0.3);
+    return is_flat_out() && simulation.is_adaptive() && simulation.sample().step < changed_step_ + 20 &&
+           last_turn_ < after(changed_at_, 0.3);
 }
 
 bool Driver::suits(LiveRun& run, const Device& device) const {
@@ -181,7 +181,7 @@ void Driver::move_on(double elapsed) {
     Simulation& simulation = run_->simulation();
     const StepClock& clock = simulation.clock();
     ending_ &= simulation.at_end();
-    if (running_ && !report_.restarted) {  // A run's first frame shows t = 0.
+    if (is_stepping() && !report_.restarted) {  // A run's first frame shows t = 0.
         stale_ |= pacer_.lead() > 0;
         pacer_.begin_frame(elapsed, simulation.is_adaptive() ? std::nullopt : std::optional(clock.dt()),
                            simulation.scenario().speed);

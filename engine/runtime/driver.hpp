@@ -43,7 +43,9 @@ private:
     void record(std::string change = {});
     void measure_rate();
     void attempt(const std::function<void()>& work);
-    bool is_flat_out() const { return run_ && running_ && !pacer_.is_held_back(); }
+    /// A run that is about to be replaced stands still, so that its end or its failure cannot pause the next.
+    bool is_stepping() const { return run_ && running_ && !(wanted_ && wanted_->restart); }
+    bool is_flat_out() const { return is_stepping() && !pacer_.is_held_back(); }
     Status status() const;
 
     FrameTarget& target_;

@@ -12,8 +12,9 @@ SemiImplicit::SemiImplicit(Pipeline& pipeline, const DeviceModel& model)
 void SemiImplicit::advance(Buffer& state, std::int64_t steps, double dt, const Settings& settings) {
     const Grid& grid = pipeline_.grid();
     const Model& model = model_.host();
-    step_.bind(state, model_.parameters(), grid.units(), grid.highest_modes(settings.dealias), model.kappa,
-               model.order, settings.stabilizer, dt * model.mobility);
+    const Real4 terms{dt * model.mobility, model.order, model.kappa, settings.stabilizer};
+    step_.bind_modes(state, grid.units(), grid.highest_modes(settings.dealias), terms)
+        .bind_cells(model_.parameters());
     pipeline_.resume(step_, steps);
 }
 

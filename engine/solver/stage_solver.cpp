@@ -91,8 +91,8 @@ double StageSolver::largest(const Buffer& spectrum) {
 const Buffer& StageSolver::linearise(double h) {
     const Model& model = model_.host();
     terms_ = {h * model.mobility, model.order, model.kappa, settings_.well_curvature};
-    pipeline_.run(linearise_.bind(guess_, lag_, r_, curvature_, model_.parameters(), pipeline_.grid().units(),
-                                  highest_, terms_));
+    pipeline_.run(linearise_.bind_cells(curvature_, model_.parameters())
+                      .bind_modes(guess_, lag_, r_, pipeline_.grid().units(), highest_, terms_));
     return r_;
 }
 
@@ -135,8 +135,8 @@ Failure StageSolver::iterate(int& iterations, int& expected) {
         const int end = std::min(settings_.cg_cap, first + std::min(batch, log_length));
         for (; iterations < end; ++iterations) {
             const int previous = (iterations - 1) % log_length;
-            pipeline_.run(
-                iteration_.bind(x_, r_, p_, q_, curvature_, log_, previous, units, highest_, terms_));
+            pipeline_.run(iteration_.bind_cells(curvature_)
+                              .bind_modes(x_, r_, p_, q_, log_, previous, units, highest_, terms_));
             total_cg_.into(log_, iterations % log_length, r_, p_, q_, units, highest_, terms_);
         }
         const std::vector<double> log = log_.read();

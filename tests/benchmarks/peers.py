@@ -5,7 +5,7 @@
 The step is that of step.toml:  û ← keep·û − gain·FFT(u³ − u),  keep = 1/(1 + Δt k⁴),  gain = Δt k² keep.
 Each peer gets those two tables ready made. Before any timing, each must reproduce Spinodal's field.
 A time is the median of five warm batches. On small grids the host's speed sets the time, and that varies from
-one process to the next, so Spinodal's own figure is the median of three processes, given with their range.
+one process to the next, so Spinodal's own figure is the median of five processes, given with their range.
 """
 
 import argparse
@@ -144,10 +144,10 @@ def main() -> None:
         field = np.random.default_rng(1).uniform(-0.05, 0.05, (size, size)).astype(precision)
         ready = tables(field)
         peers = [time_peer(peer(*ready), steps) for peer in PEERS.values()]
-        launches = sorted(time_spinodal(program, size, precision, "auto", steps) for _ in range(3))
-        ours = [time_spinodal(program, size, precision, "vkfft", steps), launches[1]]
+        launches = sorted(time_spinodal(program, size, precision, "auto", steps) for _ in range(5))
+        ours = [time_spinodal(program, size, precision, "vkfft", steps), launches[2]]
         cells = " | ".join(f"{microseconds:.1f}" for microseconds in peers + ours)
-        cells += f" ({launches[0]:.1f} to {launches[2]:.1f})"
+        cells += f" ({launches[0]:.1f} to {launches[-1]:.1f})"
         print(f"| {size}² | {precision} | {cells} | {min(peers) / ours[-1]:.2f}× |", flush=True)
 
 

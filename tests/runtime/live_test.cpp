@@ -97,6 +97,16 @@ TEST_F(Live, AChangeIsOnRecordWithTheStateBeforeAndAfter) {
     EXPECT_GT(seen.rows[2].sample.energy, 3 * seen.rows[1].sample.energy);
 }
 
+TEST_F(Live, ARunThatBlewUpDoesNotPauseItsSuccessor) {
+    request({"time.step=100"});
+    await([&] { return seen.problem.has_value(); });
+    seen.problem.reset();
+    engine.request({++generation, double_well({"grid.size=[45,27]"}), {}, true});
+    engine.set_running(true);
+    await([&] { return seen.problem || seen.status.run->sample.step > 10; });
+    EXPECT_FALSE(seen.problem);
+}
+
 TEST_F(Live, OnlyTheLatestOfManyRequestsCounts) {
     request({});
     await([&] { return seen.status.run->sample.step > 0; });
