@@ -132,8 +132,8 @@ def church_4(bench: Bench, axes: Any) -> None:
 
     for (size, tolerance), run in zip(cases, runs, strict=True):
         report(f"{size}², {tolerance:g}", run)
-    euler = bench.run("church-4", "time.scheme=backward-euler", "time.tolerance=1e-5")
-    report("512², backward Euler, 1e-05", euler)
+    euler = bench.run("church-4", "time.scheme=backward-euler", "time.tolerance=1e-6")
+    report("512², backward Euler, 1e-06", euler)
     mark(axes, published)
     axes.set(xscale="log", yscale="log", xlim=(5e-3, 1.2e3), ylabel="F")
 
