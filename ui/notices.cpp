@@ -1,5 +1,7 @@
 #include "ui/notices.hpp"
 
+#include <QTimer>
+
 #include "ui/session.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/text.hpp"
@@ -26,6 +28,11 @@ public:
         connect(&session, &Session::restarted, &banner, &QWidget::hide);
         connect(&session, &Session::scenario_changed, this, [this] {
             if (!start_pending_) banner_.hide();
+        });
+        QTimer::singleShot(1500, this, [this] {
+            if (session_.status().generation != 0) return;
+            banner_.show_notice(
+                "Building kernels for this device. They are kept, so the next launch is quick.");
         });
     }
 
