@@ -20,9 +20,10 @@ public:
         });
         connect(&session, &Session::reached_end, this, [this] {
             follow_status();
-            banner_.show_notice(
-                QString("The run has reached its end time, t = %1.").arg(session_.status().run->sample.time),
-                "Run on", [this] { session_.set_running(true); });
+            banner_.show_notice(QString("The run has reached its end time, t = %1. ")
+                                        .arg(session_.status().run->sample.time) +
+                                    qt(warning_),
+                                "Run on", [this] { session_.set_running(true); });
         });
         connect(&session, &Session::progressed, this, &Announcer::follow_status);
         connect(&session, &Session::restarted, &banner, &QWidget::hide);

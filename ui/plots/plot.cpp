@@ -71,7 +71,7 @@ public:
         chart()->legend()->setLabelBrush(palette.text());
         chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->setBackgroundVisible(false);
-        chart()->setMargins({2, 8, 10, 0});
+        chart()->setMargins({2, 8, line_height_ * 3 / 2, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->addAxis(x_, Qt::AlignBottom);
         chart()->addAxis(y_, Qt::AlignLeft);

@@ -31,6 +31,7 @@ Range Scale::ends() const {
 }
 
 std::vector<Tick> Scale::ticks(int parts) const {
+    if (!seen_) return {};
     return axis_.log ? log_ticks(ends(), parts) : linear_ticks(ends(), parts);
 }
 
