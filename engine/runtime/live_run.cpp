@@ -15,21 +15,18 @@ LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenar
     : simulation_(context, scenario), camera_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
     for (const Quantity quantity : quantities)
-        camera_.develop(quantity, source(quantity), {}, single_point({0, 0}));
+        camera_.develop(quantity, source(quantity, simulation_.field()), {}, single_point({0, 0}));
 }
 
 void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
     Caption shown = caption(watch.section);
     const Buffer& field = lead > 0 ? simulation_.look_back(lead, shown.sample) : simulation_.field();
-    const auto source = [&](Quantity quantity) -> const Buffer& {
-        return quantity == Quantity::field ? field : simulation_.spectrum();
-    };
     const std::array points = shown.section.points(shown.grid);
     if (const auto& cursor = watch.cursor;
         cursor && cursor->point[0] < points[0] && cursor->point[1] < points[1]) {
         shown.cursor = cursor;
         shown.cursor_value = camera_
-                                 .develop(cursor->quantity, source(cursor->quantity), shown.section,
+                                 .develop(cursor->quantity, source(cursor->quantity, field), shown.section,
                                           single_point(cursor->point))
                                  .values[0];
     }
@@ -38,7 +35,7 @@ void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
         if (quantity == Quantity::power && !simulation_.is_checked()) continue;
         const Region& region = shown.regions[quantity] = watch.viewports[quantity].region(points);
         if (region.pixel_count() > 0)
-            films[quantity] = &camera_.shoot(quantity, source(quantity), shown.section, region);
+            films[quantity] = &camera_.shoot(quantity, source(quantity, field), shown.section, region);
     }
     target.publish(simulation_.pipeline(), shown, films);
     simulation_.pipeline().queue().finish();  // With no view to wait for too, so that frames can be timed.
@@ -48,7 +45,8 @@ Capture LiveRun::capture(Quantity quantity, const Section& section) {
     Caption shown = caption(section);
     const std::array points = shown.section.points(shown.grid);
     shown.regions[quantity] = {.span = points, .pixels = points};
-    return {shown, camera_.develop(quantity, source(quantity), shown.section, shown.regions[quantity])};
+    return {shown, camera_.develop(quantity, source(quantity, simulation_.field()), shown.section,
+                                   shown.regions[quantity])};
 }
 
 Caption LiveRun::caption(Section section) const {
@@ -65,8 +63,8 @@ Caption LiveRun::caption(Section section) const {
     return caption;
 }
 
-const Buffer& LiveRun::source(Quantity quantity) const {
-    return quantity == Quantity::field ? simulation_.field() : simulation_.spectrum();
+const Buffer& LiveRun::source(Quantity quantity, const Buffer& field) const {
+    return quantity == Quantity::field ? field : simulation_.spectrum();
 }
 
 }  // namespace spinodal

@@ -21,7 +21,7 @@ public:
 
 private:
     Caption caption(Section section) const;
-    const Buffer& source(Quantity quantity) const;
+    const Buffer& source(Quantity quantity, const Buffer& field) const;
 
     Simulation simulation_;
     Camera camera_;

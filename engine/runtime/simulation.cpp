@@ -173,8 +173,7 @@ void Simulation::check_resolution() {
     if (const std::optional<Grid> finer = finer_grid_needed(structure(), grid, dealias)) {
         warning_ = fmt::format(
             "At t = {:g} the interfaces are too thin for this grid, which distorts and pins them. Raise "
-            "grid.size "
-            "to about {} in the same box, or raise κ.",
+            "grid.size to about {} in the same box, or raise κ.",
             clock_.time(), finer->size_text());
     }
 }

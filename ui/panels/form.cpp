@@ -30,10 +30,7 @@ void Form::clear() {
 }
 
 void Form::add_heading(const QString& text) {
-    QLabel* heading = plain_label(text);
-    QFont bold = heading->font();
-    bold.setBold(true);
-    heading->setFont(bold);
+    QLabel* heading = bold_label(text);
     heading->setWordWrap(true);
     heading->setContentsMargins(0, rows_->rowCount() == 0 ? 0 : 10, 0, 0);
     add_wide(heading);

@@ -1,5 +1,6 @@
 #include "ui/panels/solver_panel.hpp"
 
+#include "engine/runtime/setup.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
@@ -28,7 +29,7 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
 
     const auto follow = [=, &session] {
         const SchemeInfo& scheme = scheme_of(session.scenario());
-        const bool implicit = scheme.make != nullptr;
+        const bool implicit = is_implicit(session.scenario());
         stabilizer->setEnabled(!implicit);
         for (QWidget* editor : newton) editor->setEnabled(implicit && !scheme.multistep);
         for (QWidget* editor : cg) editor->setEnabled(implicit);

@@ -2,9 +2,8 @@
 
 #include <QHBoxLayout>
 #include <QPushButton>
-#include <QToolButton>
 
-#include "ui/widgets/icons.hpp"
+#include "ui/widgets/close_button.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -14,15 +13,10 @@ Banner::Banner() : message_(plain_label()), action_(new QPushButton) {
     message_->setWordWrap(true);
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     message_->setMinimumWidth(1);
-    auto* dismiss = new QToolButton;
-    dismiss->setIcon(icon("close"));
-    dismiss->setAutoRaise(true);
-    dismiss->setToolTip("Dismiss");
     auto* row = new QHBoxLayout(this);
     row->addWidget(message_, 1);
     row->addWidget(action_);
-    row->addWidget(dismiss, 0, Qt::AlignTop);
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    row->addWidget(close_button(*this, "Dismiss"), 0, Qt::AlignTop);
     connect(action_, &QPushButton::clicked, this, [this] {
         hide();
         act_();

@@ -3,27 +3,17 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
-#include "ui/widgets/icons.hpp"
+#include "ui/widgets/close_button.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 Pane::Pane(const QString& name, const QString& title) : QDockWidget(title), bar_(new QHBoxLayout) {
     setObjectName(name);
-    QLabel* heading = plain_label(title);
-    QFont bold = heading->font();
-    bold.setBold(true);
-    heading->setFont(bold);
-    auto* dismiss = new QToolButton;
-    dismiss->setIcon(icon("close"));
-    dismiss->setAutoRaise(true);
-    dismiss->setToolTip("Close. The View menu brings it back.");
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::close);
-
     bar_->setContentsMargins(8, 2, 2, 2);
     bar_->setSpacing(2);
-    bar_->addWidget(heading, 1);
-    bar_->addWidget(dismiss);
+    bar_->addWidget(bold_label(title), 1);
+    bar_->addWidget(close_button(*this, "Close. The View menu brings it back."));
     setTitleBarWidget(new QWidget);
     titleBarWidget()->setLayout(bar_);
 }

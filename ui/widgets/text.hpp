@@ -22,6 +22,14 @@ inline QLabel* plain_label(const QString& text = {}) {
     return label;
 }
 
+inline QLabel* bold_label(const QString& text) {
+    QLabel* label = plain_label(text);
+    QFont bold = label->font();
+    bold.setBold(true);
+    label->setFont(bold);
+    return label;
+}
+
 inline bool is_dark(const QPalette& palette) {
     return palette.window().color().lightness() < 128;
 }
