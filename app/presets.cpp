@@ -14,7 +14,7 @@ void presets_command(const Options& options) {
     const std::vector<std::string> names = preset_names();
     if (options.file.empty()) {
         for (const std::string& name : names)
-            fmt::print("{:<14}{}\n", name, read_scenario(preset_text(name), name).title);
+            fmt::print("{:<20}{}\n", name, read_scenario(preset_text(name), name).title);
     } else if (std::count(names.begin(), names.end(), options.file) > 0) {
         fmt::print("{}", preset_text(options.file));
     } else {

@@ -26,7 +26,7 @@ void run_command(const Options& options) {
                          ": time.end is missing. Give it in [time], or add --set time.end=100");
     }
     const Device device = choose_device(list_devices(), options.device);
-    RunFolder folder(options.out, scenario.fields.front().name, options.overwrite);
+    RunFolder folder(options.out, scenario.field_names(), options.overwrite);
     Simulation simulation(std::make_shared<Context>(device), scenario);
     folder.start(simulation);
     const Scenario resolved = simulation.resolved();

@@ -36,7 +36,7 @@ void window_command(const Options& options) {
     }
 
     const QJsonObject rates =
-        measure_window(session, window.field_view(), launched, options.measure_seconds.value_or(1));
+        measure_window(session, window.field_canvas(), launched, options.measure_seconds.value_or(1));
     if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
     if (!options.screenshot.empty()) write_png(options.screenshot, window.grab().toImage());
 }

@@ -1,6 +1,6 @@
-# The simulation itself, which knows no Qt.
+# The simulation itself. Of Qt it uses only the decoders of images, for masks.
 file(GLOB sources CONFIGURE_DEPENDS
-     formula/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp solver/*.cpp analysis/*.cpp runtime/*.cpp)
+     formula/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp sparse/*.cpp solver/*.cpp analysis/*.cpp runtime/*.cpp)
 add_library(spinodal_engine STATIC ${sources})
 target_include_directories(spinodal_engine SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(spinodal_engine
@@ -9,7 +9,7 @@ target_compile_definitions(spinodal_engine
   PRIVATE VKFFT_BACKEND=3)
 target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus)
+  PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen Qt6::Gui)
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 set_source_files_properties(fft/plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -8,8 +8,8 @@
     global cplx *restrict solution, global cplx *restrict r, global cplx *restrict p, \
         global cplx *restrict q, global const real4 *restrict sums, int previous, STAGE
 #define MODE_PASSED solution, r, p, q, sums, previous, STAGE_PASSED
-#define CELL_ARGUMENTS global const real* restrict curvature
-#define CELL_PASSED curvature
+#define CELL_ARGUMENTS global const real *restrict kept, global const real *restrict parameters
+#define CELL_PASSED kept, parameters
 
 INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return p[mode.index];
@@ -30,6 +30,13 @@ INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, MODE_
     return p[i] = symbols.precondition * residual + alpha_beta.y * direction;
 }
 
-INLINE real map_cell(index_t cell, real direction, CELL_ARGUMENTS) {
-    return curvature[cell] * direction;
+// `kept` comes from linearise.cl.
+INLINE void map_cell(index_t cell, real* direction, CELL_ARGUMENTS) {
+#if FIELDS == 1
+    direction[0] *= kept[cell];
+#else
+    real u[FIELDS];
+    FOR_FIELDS(f) u[f] = kept[f * CELLS + cell];
+    times_curvature(u, direction, parameters);
+#endif
 }

@@ -1,54 +1,56 @@
-// The types and grid conventions that every kernel shares. Spectra hold Fourier coefficients:
+// The grid conventions that every kernel shares. Spectra hold Fourier coefficients:
 //
 //     u(x) = Σ û(k) exp(i k·x),     k = 2π (mx/Lx, my/Ly, mz/Lz).
 //
-// The host defines DOUBLE, index_t, the sizes NX, NY, NZ, and the layout of a spectrum: MODES_X (NX/2 + 1,
-// or NX where both halves are stored) and STRIDE_X, STRIDE_Y, STRIDE_Z.
+// Between walls, these are the coefficients of the field joined to its mirror image: k = πm/L, and mode m > 0
+// stands for −m too, so that it adds 2 û cos(kx), with x counted from the wall.
+//
+// The host defines index_t, FIELDS, the sizes NX, NY, NZ, the flags WALL_X, WALL_Y, WALL_Z, and the layout of
+// a spectrum: MODES_X (NX/2 + 1, or NX where all are stored) and STRIDE_X, STRIDE_Y, STRIDE_Z.
 
-#if DOUBLE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double real;
-typedef double2 cplx;
-typedef double4 real4;
-#define REAL(literal) literal
-#define REAL_MIN DBL_MIN
-#else
-typedef float real;
-typedef float2 cplx;
-typedef float4 real4;
-#define REAL(literal) literal##f
-#define REAL_MIN FLT_MIN
-#endif
-
-#define INLINE static inline __attribute__((always_inline))
 #define CELLS ((index_t)NX * NY * NZ)
-#define MODES ((index_t)MODES_X * NY * NZ)
+#define FIELD_MODES ((index_t)MODES_X * NY * NZ)
+#define MODES (FIELD_MODES * FIELDS)
+#define WALLS (WALL_X || WALL_Y || WALL_Z)
+#define FOR_FIELDS(f) _Pragma("unroll") for (int f = 0; f < FIELDS; ++f)
 
 typedef struct {
-    index_t index;  // Its place in a spectrum.
+    index_t index;  // Its place in the spectra.
     int x, y, z;    // Signed mode numbers.
+    int field;
 } Mode;
 
-INLINE int signed_mode(uint i, uint n) {
-    return 2 * i <= n ? (int)i : (int)i - (int)n;
+INLINE int signed_mode(uint i, uint n, bool wall) {
+    return wall || 2 * i <= n ? (int)i : (int)i - (int)n;
 }
 
-INLINE Mode mode_of(uint ix, uint iy, uint iz) {
-    const Mode mode = {(index_t)ix * STRIDE_X + (index_t)iy * STRIDE_Y + (index_t)iz * STRIDE_Z,
-                       signed_mode(ix, NX), signed_mode(iy, NY), signed_mode(iz, NZ)};
+INLINE Mode mode_of(uint ix, uint iy, uint iz, int field) {
+    const Mode mode = {
+        field * FIELD_MODES + (index_t)ix * STRIDE_X + (index_t)iy * STRIDE_Y + (index_t)iz * STRIDE_Z,
+        signed_mode(ix, NX, WALL_X), signed_mode(iy, NY, WALL_Y), signed_mode(iz, NZ, WALL_Z), field};
     return mode;
 }
 
 INLINE Mode mode_at(index_t index) {
-    return mode_of(index / STRIDE_X % MODES_X, index / STRIDE_Y % NY, index / STRIDE_Z % NZ);
+    return mode_of(index / STRIDE_X % MODES_X, index / STRIDE_Y % NY, index / STRIDE_Z % NZ,
+                   FIELDS > 1 ? index / FIELD_MODES : 0);
 }
 
-// How many modes of the whole spectrum a stored one stands for: itself, and perhaps its conjugate.
+INLINE bool is_mean(Mode mode) {
+    return mode.x == 0 && mode.y == 0 && mode.z == 0;
+}
+
+// How many modes a stored one stands for: itself and its mirror images,
+INLINE real mirror_images(Mode mode) {
+    return (WALL_X && mode.x > 0 ? 2 : 1) * (WALL_Y && mode.y > 0 ? 2 : 1) * (WALL_Z && mode.z > 0 ? 2 : 1);
+}
+
+// and perhaps their conjugates.
 INLINE real multiplicity(Mode mode) {
-    return MODES_X == NX || mode.x == 0 || 2 * mode.x == NX ? 1 : 2;
+    return (MODES_X == NX || mode.x == 0 || 2 * mode.x == NX ? 1 : 2) * mirror_images(mode);
 }
 
-// `unit` is 2π/L along each axis.
+// `unit` is the wavenumber of mode 1 along each axis.
 INLINE real wavenumber_squared(Mode mode, real4 unit) {
     const real kx = mode.x * unit.x;
     const real ky = mode.y * unit.y;

@@ -5,8 +5,8 @@
 #define CELL_ARGUMENTS global const real* restrict field
 #define CELL_PASSED field
 
-INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
-    return field[cell];
+INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+    FOR_FIELDS(f) u[f] = field[f * CELLS + cell];
 }
 
 INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {

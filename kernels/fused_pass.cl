@@ -36,18 +36,18 @@ INLINE void column_pass(global cplx* restrict work, local cplx* scratch, bool st
 #if FETCH_EARLY
 #pragma unroll
     for (uint j = 0; j < VALUES; ++j)
-        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), MODE_PASSED);
+        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0, 0), MODE_PASSED);
 #endif
     if (stores) fft(v, line);
 #if !FETCH_EARLY
 #pragma unroll
     for (uint j = 0; j < VALUES; ++j)
-        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0), MODE_PASSED);
+        held[j] = fetch_mode(mode_of(kx, line.t + j * COLUMN_ITEMS, 0, 0), MODE_PASSED);
 #endif
     if (!spare) {
 #pragma unroll
         for (uint j = 0; j < VALUES; ++j) {
-            const Mode mode = mode_of(kx, line.t + j * COLUMN_ITEMS, 0);
+            const Mode mode = mode_of(kx, line.t + j * COLUMN_ITEMS, 0, 0);
             v[j] = visit_mode(mode, held[j], v[j] * (REAL(0.5) / CELLS), first, MODE_PASSED);
         }
     }
@@ -134,8 +134,11 @@ kernel __attribute__((reqd_work_group_size(ROW_LINES * ROW_ITEMS, 1, 1))) void r
 #pragma unroll
     for (uint j = 0; j < VALUES; ++j) {
         const index_t cell = y * NX + line.t + j * ROW_ITEMS;
-        const cplx u = LOADS ? v[j] : (cplx)(0, 0);
-        v[j] = (cplx)(map_cell(cell, u.x, CELL_PASSED), map_cell(cell + NX, u.y, CELL_PASSED));
+        real upper = LOADS ? v[j].x : 0;
+        real lower = LOADS ? v[j].y : 0;
+        map_cell(cell, &upper, CELL_PASSED);
+        map_cell(cell + NX, &lower, CELL_PASSED);
+        v[j] = (cplx)(upper, lower);
     }
 #if STORES
     fft(v, line);

@@ -13,6 +13,6 @@ INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, MODE_
     return held;
 }
 
-INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
-    return field[cell] = u;
+INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+    FOR_FIELDS(f) field[f * CELLS + cell] = u[f];
 }

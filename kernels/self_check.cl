@@ -1,42 +1,73 @@
 // A signal whose transform is known: an impulse, which fills every mode, and a wave, which fills every cell.
+// Each is a product over the axes, of
 //
-//     u(x) = δ(x − a) + w cos 2π(m·x/N + 1/8)
-//     CELLS û(k) = exp(−2πi k·a/N) + (w CELLS/2) (exp(2πi/8) δ(k − m) + exp(−2πi/8) δ(k + m))
+//     δ(x − a),   and   cos 2π(mx/N + 1/8),   or between walls   cos πm(x + ½)/N.
 //
-// With w = 1/√CELLS the two carry about the same power. Both kernels total (|error|², |expected|²).
+// With a height of 1/√CELLS, the wave carries about the impulse's power. Each field has its own m and a.
+// Both kernels total (|error|², |expected|²).
 
-#define IMPULSE ((int4)(NX * 5L / 7, NY * 3L / 11, NZ * 8L / 13, 0))
-#define WAVE ((int4)(NX * 3L / 13, NY * 2L / 7, NZ * 5L / 11, 0))
 #define WAVE_HEIGHT rsqrt((real)CELLS)
+#define OVER_AXES(multiply, factor, x, y, z, field)                                        \
+    multiply(multiply(factor(x, NX, WALL_X, 2 + field), factor(y, NY, WALL_Y, 5 + field)), \
+             factor(z, NZ, WALL_Z, 3 + field))
 
-// a·b/N in turns. Reduced in integers, it loses no accuracy on a large grid.
-INLINE real turns(int4 a, int4 b) {
-    return (real)((long)a.x * b.x % NX) / NX + (real)((long)a.y * b.y % NY) / NY +
-           (real)((long)a.z * b.z % NZ) / NZ;
+INLINE real times(real a, real b) {
+    return a * b;
 }
 
-INLINE bool same_point(int4 a, int4 b) {
-    return (a.x - b.x) % NX == 0 && (a.y - b.y) % NY == 0 && (a.z - b.z) % NZ == 0;
+INLINE long impulse_at(long n, int salt) {
+    return n * salt / 13;
 }
 
-INLINE real known_cell(index_t cell) {
-    const int4 x = (int4)((int)(cell % NX), (int)(cell / NX % NY), (int)(cell / NX / NY), 0);
-    return (same_point(x, IMPULSE) ? 1 : 0) + WAVE_HEIGHT * cospi(2 * turns(WAVE, x) + REAL(0.25));
+INLINE long wave_mode(long n, int salt) {
+    return n * salt / 29;
+}
+
+// The angle of mode m at point x, over π. Reduced in integers, it loses no accuracy on a large grid.
+INLINE real angle(long m, long x, long n, bool wall) {
+    return wall ? (real)(m * (2 * x + 1) % (4 * n)) / (2 * n) : (real)(2 * (m * x % n)) / n;
+}
+
+INLINE real impulse_cell(long x, long n, bool wall, int salt) {
+    return x == impulse_at(n, salt) ? 1 : 0;
+}
+
+INLINE real wave_cell(long x, long n, bool wall, int salt) {
+    return cospi(angle(wave_mode(n, salt), x, n, wall) + (wall ? 0 : REAL(0.25)));
+}
+
+// These two are n times the coefficient.
+INLINE cplx impulse_mode(long m, long n, bool wall, int salt) {
+    const real turned = -angle(m, impulse_at(n, salt), n, wall);
+    return (cplx)(cospi(turned), wall ? 0 : sinpi(turned));
+}
+
+INLINE cplx wave_peaks(long m, long n, bool wall, int salt) {
+    const long period = wall ? 2 * n : n;
+    const cplx half_wave = n * REAL(0.5) * (wall ? (cplx)(1, 0) : (cplx)(sqrt(REAL(0.5))));
+    cplx value = 0;
+    if ((m - wave_mode(n, salt)) % period == 0) value += half_wave;
+    if ((m + wave_mode(n, salt)) % period == 0) value += (cplx)(half_wave.x, -half_wave.y);
+    return value;
+}
+
+INLINE real known_cell(index_t i) {
+    const int field = i / CELLS;
+    const long x = i % NX;
+    const long y = i / NX % NY;
+    const long z = i / NX / NY % NZ;
+    return OVER_AXES(times, impulse_cell, x, y, z, field) +
+           WAVE_HEIGHT * OVER_AXES(times, wave_cell, x, y, z, field);
 }
 
 INLINE cplx known_mode(Mode mode) {
-    const int4 k = (int4)(mode.x, mode.y, mode.z, 0);
-    const real angle = -2 * turns(k, IMPULSE);
-    const real peak = WAVE_HEIGHT * CELLS / 2 * sqrt(REAL(0.5));
-    cplx value = (cplx)(cospi(angle), sinpi(angle));
-    if (same_point(k, WAVE)) value += (cplx)(peak, peak);
-    if (same_point(k, -WAVE)) value += (cplx)(peak, -peak);
-    return value;
+    return OVER_AXES(product, impulse_mode, mode.x, mode.y, mode.z, mode.field) +
+           WAVE_HEIGHT * OVER_AXES(product, wave_peaks, mode.x, mode.y, mode.z, mode.field);
 }
 
 kernel void write_known(global real* field) {
     const index_t cell = get_global_id(0);
-    if (cell < CELLS) field[cell] = known_cell(cell);
+    if (cell < CELLS * FIELDS) field[cell] = known_cell(cell);
 }
 
 kernel void compare_modes(global Totals* groups, global const cplx* spectrum) {
@@ -53,7 +84,7 @@ kernel void compare_modes(global Totals* groups, global const cplx* spectrum) {
 kernel void compare_cells(global Totals* groups, global const real* field) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
-    FOR_SHARE(i, CELLS) {
+    FOR_SHARE(i, CELLS * FIELDS) {
         const real expected = known_cell(i);
         const real error = field[i] - expected;
         add_to(&tally, (real4)(error * error, expected * expected, 0, 0), 0);

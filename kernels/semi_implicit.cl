@@ -1,12 +1,12 @@
-// One semi-implicit step, as a pass. With a = Δt M k^2s,
+// One semi-implicit step, as a pass. With a = Δt M k^2s, and L as in terms.cl,
 //
-//     û ← û − a (FFT(f′(u)) + κk² û) / (1 + a (κk² + S)).
+//     û ← û − (a (FFT(f′(u)) + L û) − noise) / (1 + a (L + S)).
 //
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
-// Modes beyond `highest` are dropped on the way into f′ and out of it. `terms` is (Δt M, s, κ, S).
+// Modes beyond `highest` are dropped on the way into f′ and out of it.
 
-#define MODE_ARGUMENTS global cplx *restrict state, real4 unit, int4 highest, real4 terms
-#define MODE_PASSED state, unit, highest, terms
+#define MODE_ARGUMENTS global cplx *restrict state, int4 draw, STAGE
+#define MODE_PASSED state, draw, STAGE_PASSED
 #define CELL_ARGUMENTS global const real* restrict parameters
 #define CELL_PASSED parameters
 
@@ -15,16 +15,17 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 }
 
 INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
-    const real k2 = wavenumber_squared(mode, unit);
-    const real a = terms.x * laplacian_power(k2, terms.y);
-    const real kappa = terms.z;
-    const real stabilizer = terms.w;
-    const cplx stepped = u - a / (1 + a * (kappa * k2 + stabilizer)) * (df + kappa * k2 * u);
+    const Wave wave = wave_of(mode, unit, terms);
+    const real denominator = 1 + wave.a * (wave.cost + wave.own.damping);
+    cplx stepped = u - wave.a / denominator * (df + wave.cost * u);
+#if NOISY
+    if (!first) stepped += mode_noise(mode, wave, draw) / denominator;
+#endif
     const cplx next = !is_kept(mode, highest) ? (cplx)(0, 0) : first ? u : stepped;
     if (!first) state[mode.index] = next;
     return next;
 }
 
-INLINE real map_cell(index_t cell, real u, CELL_ARGUMENTS) {
-    return bulk_slope(u, parameters);
+INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+    to_slopes(u, parameters);
 }

@@ -2,26 +2,51 @@
 //
 //     modes:  visit_mode          cells:  map_cell
 //
-// `work` is transformed in place. In space a row takes 2 MODES_X numbers: the real values and some padding,
-// or, with COMPLEX_CELLS, complex values.
+// `work` is transformed in place. In space a row takes 2 ROW_PLACES numbers: the real values and some
+// padding, or, with COMPLEX_CELLS, complex values. With walls, `coefficients` waits for cosine.cl to unfold
+// it.
 
-kernel void modes(global cplx* restrict work, int first, MODE_ARGUMENTS) {
+kernel void modes(global cplx* restrict work,
+#if WALLS
+                  global cplx* restrict coefficients,
+#endif
+                  int first, MODE_ARGUMENTS) {
     const index_t index = get_global_id(0);
     if (index >= MODES) return;
     const Mode mode = mode_at(index);
-    const cplx transformed = STORES ? work[index] * (REAL(1.0) / CELLS) : (cplx)(0, 0);
-    const cplx next = visit_mode(mode, fetch_mode(mode, MODE_PASSED), transformed, first, MODE_PASSED);
-    if (LOADS) work[index] = next;
+#if WALLS
+    const cplx sum = STORES && !first ? fold(work, coefficients, mode) : (cplx)(0, 0);
+#else
+    const cplx sum = STORES ? work[index] : (cplx)(0, 0);
+#endif
+    const cplx next =
+        visit_mode(mode, fetch_mode(mode, MODE_PASSED), sum * (REAL(1.0) / CELLS), first, MODE_PASSED);
+    if (!LOADS || (ONCE && !first)) return;
+#if WALLS
+    coefficients[index] = next;
+#else
+    work[index] = next;
+#endif
 }
 
-// Each work-item takes one complex place of `work`: one cell, or two neighbours.
+// Each work-item takes one complex place of each field: one cell, or two neighbours.
 kernel void cells(global cplx* restrict work, CELL_ARGUMENTS) {
     const index_t index = get_global_id(0);
-    const uint x = index % MODES_X * (COMPLEX_CELLS ? 1 : 2);
-    if (index >= MODES || x >= NX) return;
-    const index_t cell = index / MODES_X * NX + x;
-    const cplx u = LOADS ? work[index] : (cplx)(0, 0);
-    const real first = map_cell(cell, u.x, CELL_PASSED);
-    const real second = !COMPLEX_CELLS && x + 1 < NX ? map_cell(cell + 1, u.y, CELL_PASSED) : 0;
-    if (STORES) work[index] = (cplx)(first, second);
+    const uint x = index % ROW_PLACES * (COMPLEX_CELLS ? 1 : 2);
+    if (index >= PLACES || x >= NX) return;
+    const index_t row = index / ROW_PLACES;
+    const index_t start =
+        ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
+    const bool paired = !COMPLEX_CELLS && x + 1 < NX;
+    real first[FIELDS];
+    real second[FIELDS];
+    FOR_FIELDS(f) {
+        const cplx u = LOADS ? work[f * PLACES + index] : (cplx)(0, 0);
+        first[f] = u.x;
+        second[f] = paired ? u.y : 0;
+    }
+    map_cell(start + point_at(x, NX, WALL_X), first, CELL_PASSED);
+    if (paired) map_cell(start + point_at(x + 1, NX, WALL_X), second, CELL_PASSED);
+    if (!STORES) return;
+    FOR_FIELDS(f) work[f * PLACES + index] = (cplx)(first[f], second[f]);
 }

@@ -1,32 +1,30 @@
-// What the kernels of an implicit stage share. With a = h M k^2s, the stage is
+// What the kernels of an implicit stage share, at constant mobility. With a = h M k^2s, and L as in terms.cl,
+// the stage is
 //
-//     u − base + a μ(u) = 0,     μ(u) = f′(u) + κk² u.
+//     u − base + a μ(u) = 0,     μ(u) = f′(u) + L u.
 //
 // Divided by a, its Jacobian is symmetric, so plain CG on it is CG in the H^-s inner product:
 //
-//     K = 1/a + κk² + f″(u),     preconditioned by   P = 1/a + κk² + S,   S = f″ at the wells.
+//     K = 1/a + L + f″(u),     preconditioned by   P = 1/a + L + S,   S = the mean of max(f″, 0).
 //
-// `terms` is (h M, s, κ, S). A mode with a = 0, such as a conserved mean, takes no part.
-
-#define STAGE real4 unit, int4 highest, real4 terms
-#define STAGE_PASSED unit, highest, terms
+// For several fields, f″ is their Hessian. A mode with a = 0, such as a conserved mean, takes no part.
 
 typedef struct {
     bool moves;
     real a;
-    real gradient;      // κk²
-    real diagonal;      // 1/a + κk²
+    real cost;          // L
+    real diagonal;      // 1/a + L
     real precondition;  // 1/P, or 0 where it does not move.
 } Symbols;
 
 INLINE Symbols symbols_of(Mode mode, STAGE) {
-    const real k2 = wavenumber_squared(mode, unit);
+    const Wave wave = wave_of(mode, unit, terms);
     Symbols symbols;
-    symbols.a = terms.x * laplacian_power(k2, terms.y);
-    symbols.moves = symbols.a > 0 && is_kept(mode, highest);
-    symbols.gradient = terms.z * k2;
-    symbols.diagonal = symbols.moves ? 1 / symbols.a + symbols.gradient : 0;
-    symbols.precondition = symbols.moves ? 1 / (symbols.diagonal + terms.w) : 0;
+    symbols.a = wave.a;
+    symbols.moves = wave.a > 0 && is_kept(mode, highest);
+    symbols.cost = wave.cost;
+    symbols.diagonal = symbols.moves ? 1 / wave.a + wave.cost : 0;
+    symbols.precondition = symbols.moves ? 1 / (symbols.diagonal + wave.own.damping) : 0;
     return symbols;
 }
 

@@ -1,9 +1,18 @@
 file(GLOB files RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/kernels/*.cl presets/*.toml shaders/* icons/*.svg)
 list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+# Random123's generator as one OpenCL source, since kernels are compiled where its headers may be missing.
+set(philox ${CMAKE_CURRENT_BINARY_DIR}/philox.cl)
+add_custom_command(
+  OUTPUT ${philox}
+  COMMAND ${CMAKE_CXX_COMPILER} -E -P -x c -undef -nostdinc -D__OPENCL_VERSION__=120
+          "-DR123_STATIC_INLINE=static inline" ${RANDOM123_INCLUDE_DIR}/Random123/philox.h -o ${philox}
+  VERBATIM)
+list(APPEND files Random123/philox.cl)
+list(APPEND paths ${philox})
 add_custom_command(
   OUTPUT embedded.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" -DOUTPUT=embedded.cpp
+  COMMAND ${CMAKE_COMMAND} "-DNAMES=${files}" "-DPATHS=${paths}" -DOUTPUT=embedded.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake ${paths}
   VERBATIM)

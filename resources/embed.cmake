@@ -1,7 +1,7 @@
-# Writes OUTPUT, a C++ source that holds each of FILES (relative to ROOT) as text.
+# Writes OUTPUT, a C++ source that holds each of PATHS as text, under its entry in NAMES.
 set(entries "")
-foreach(file IN LISTS FILES)
-  file(READ "${ROOT}/${file}" text)
+foreach(file path IN ZIP_LISTS NAMES PATHS)
+  file(READ "${path}" text)
   string(APPEND entries "        {\"${file}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"resources/embedded.hpp\"

@@ -20,11 +20,14 @@ function(add_test_program name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(engine_tests formula scenario fft analysis)
-target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY})
+add_test_program(engine_tests formula scenario fft sparse analysis)
+target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY} Eigen3::Eigen)
 
 add_test_program(solver_tests solver runtime validation)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
+
+add_test_program(material_tests materials)
+target_link_libraries(material_tests PRIVATE GTest::gtest_main)
 
 add_test_program(command_tests commands)
 target_link_libraries(command_tests PRIVATE GTest::gtest_main)
@@ -38,5 +41,7 @@ foreach(scale 1.5 2)
 endforeach()
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
 
-add_executable(tune_fused benchmarks/tune_fused.cpp)
-target_link_libraries(tune_fused PRIVATE spinodal_engine)
+foreach(benchmark tune_fused sparse_rate)
+  add_executable(${benchmark} benchmarks/${benchmark}.cpp)
+  target_link_libraries(${benchmark} PRIVATE spinodal_engine)
+endforeach()

@@ -27,8 +27,12 @@ ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu("&Export", par
 }
 
 void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
-                              const QKeySequence& shortcut) {
-    const auto choose = [this, name, &view](bool figure) {
+                              const QKeySequence& shortcut, const std::function<QImage()>& instead) {
+    const auto choose = [this, name, &view, instead](bool figure) {
+        if (const QImage image = figure && instead ? instead() : QImage(); !image.isNull()) {
+            write(ask(name + "-figure", {png_filter}), [image](const auto& path) { write_png(path, image); });
+            return;
+        }
         const Look& look = view.look();
         const std::shared_future<Capture> capture = session_.capture(look.quantity);
         write(ask(figure ? name + "-figure" : name, {png_filter}), [=](const auto& path) {
@@ -60,14 +64,14 @@ void ExportMenu::add_tables() {
         const RunState run = *session_.status().run;
         const auto rows = std::make_shared<std::vector<Row>>(session_.history().rows());
         if (rows->empty() || rows->back().sample.step != run.sample.step) rows->push_back({run.sample, {}});
-        write(ask("energy", {csv_filter}), [=](const auto& path) {
-            write_text(path, energy_csv(run.scenario.fields.front().name, *rows));
-        });
+        write(ask("energy", {csv_filter}),
+              [=](const auto& path) { write_text(path, energy_csv(run.scenario, *rows)); });
     })->setShortcut(QKeySequence("Ctrl+Shift+E"));
     add("structure_table", "Structure factor as CSV…", [this] {
         const RunState run = *session_.status().run;
-        write(ask("structure", {csv_filter}),
-              [=](const auto& path) { write_text(path, structure_csv(run.structure, run.sample.time)); });
+        write(ask("structure", {csv_filter}), [=](const auto& path) {
+            write_text(path, structure_csv(run.structure, run.sample.time, run.scenario.units));
+        });
     });
 }
 

@@ -19,9 +19,10 @@ class ExportMenu : public QMenu {
 public:
     ExportMenu(Session& session, QWidget* parent);
 
-    /// A figure, and the exact pixels. `name` goes into the actions' names and the files'.
+    /// A figure, and the exact pixels. `name` goes into the actions' names and the files'. Where `instead`
+    /// gives an image, that is the figure.
     void add_pictures(const QString& name, const QString& title, const SectionView& view,
-                      const QKeySequence& shortcut = {});
+                      const QKeySequence& shortcut = {}, const std::function<QImage()>& instead = {});
     void add_chart(const QString& name, const QString& title, const ChartPane& pane);
     void add_tables();
 

@@ -19,6 +19,7 @@
 #include "ui/panels/simulation_panel.hpp"
 #include "ui/panels/solver_panel.hpp"
 #include "ui/plots/history_pane.hpp"
+#include "ui/plots/landscape_pane.hpp"
 #include "ui/plots/structure_pane.hpp"
 #include "ui/scenario_files.hpp"
 #include "ui/session.hpp"
@@ -65,6 +66,7 @@ MainWindow::MainWindow(Session& session)
       structure_(new StructurePane(session)),
       energy_(HistoryPane::of_energy(session)),
       history_(HistoryPane::of_details(session)),
+      landscape_(new LandscapePane(session)),
       files_(new ScenarioFiles(session, this)),
       exports_(new ExportMenu(session, this)),
       tools_(addToolBar("Toolbar")) {
@@ -100,11 +102,11 @@ MainWindow::MainWindow(Session& session)
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
     restoreState(settings.value("window/layout").toByteArray());
-    field_->view().setFocus();
+    field_->setFocus();
 }
 
-SectionView& MainWindow::field_view() const {
-    return field_->view();
+const Canvas& MainWindow::field_canvas() const {
+    return field_->canvas();
 }
 
 void MainWindow::arrange_docks() {
@@ -119,6 +121,7 @@ void MainWindow::arrange_docks() {
     const QList<QDockWidget*> right{spectrum_, structure_, energy_};
     for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
     tabifyDockWidget(structure_, history_);
+    tabifyDockWidget(history_, landscape_);
     structure_->raise();
     resizeDocks(right, {280, 270, 230}, Qt::Vertical);
     resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
@@ -126,6 +129,7 @@ void MainWindow::arrange_docks() {
     setDockNestingEnabled(true);
     structure_->set_lag(20);
     history_->set_lag(35);
+    landscape_->set_lag(35);
     energy_->set_lag(50);
 }
 
@@ -142,12 +146,14 @@ void MainWindow::add_file_menu() {
     menu->addSeparator();
     add_command(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
 
-    exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"));
+    exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"),
+                           [this] { return field_->volume_picture(); });
     exports_->add_pictures("spectrum", "Spectrum", spectrum_->view());
     exports_->addSeparator();
     exports_->add_chart("energy", "Energy", *energy_);
     exports_->add_chart("structure", "Structure factor", *structure_);
     exports_->add_chart("history", "History", *history_);
+    exports_->add_chart("landscape", "Free energy density", *landscape_);
     exports_->addSeparator();
     exports_->add_tables();
     tools_->addSeparator();
@@ -194,14 +200,16 @@ void MainWindow::add_run_menu() {
 
 void MainWindow::add_view_menu() {
     QMenu* menu = menuBar()->addMenu("&View");
-    const auto view = [this]() -> SectionView& {
-        return spectrum_->view().hasFocus() ? spectrum_->view() : field_->view();
+    SectionView* spectrum = &spectrum_->view();
+    const auto zoom = [this, spectrum](double factor) {
+        spectrum->hasFocus() ? spectrum->zoom_by(factor) : field_->zoom_by(factor);
     };
-    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [view] {
-        view().zoom_by(2);
+    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [zoom] {
+        zoom(2);
     })->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
-    add_command(menu, "zoom_out", "Zoom &out", QKeySequence::ZoomOut, [view] { view().zoom_by(0.5); });
-    add_command(menu, "fit", "&Fit", QKeySequence("Ctrl+0"), [view] { view().fit(); });
+    add_command(menu, "zoom_out", "Zoom &out", QKeySequence::ZoomOut, [zoom] { zoom(0.5); });
+    add_command(menu, "fit", "&Fit", QKeySequence("Ctrl+0"),
+                [this, spectrum] { spectrum->hasFocus() ? spectrum->fit() : field_->fit(); });
     add_command(menu, "full_screen", "F&ull screen", Qt::Key_F11,
                 [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     menu->addSeparator();

@@ -5,11 +5,11 @@
 namespace spinodal {
 
 class Banner;
+class Canvas;
 class ChartPane;
 class ExportMenu;
 class FieldPage;
 class ScenarioFiles;
-class SectionView;
 class Session;
 class SpectrumPane;
 
@@ -19,7 +19,7 @@ public:
     /// The session has a scenario open, and outlives the window.
     explicit MainWindow(Session& session);
 
-    SectionView& field_view() const;
+    const Canvas& field_canvas() const;
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -41,6 +41,7 @@ private:
     ChartPane* structure_;
     ChartPane* energy_;
     ChartPane* history_;
+    ChartPane* landscape_;
     ScenarioFiles* files_;
     ExportMenu* exports_;
     QToolBar* tools_;

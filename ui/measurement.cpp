@@ -5,12 +5,11 @@
 
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"
-#include "ui/views/section_view.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
-QJsonObject measure_window(Session& session, const SectionView& view, const QElapsedTimer& launched,
+QJsonObject measure_window(Session& session, const Canvas& canvas, const QElapsedTimer& launched,
                            double seconds) {
     QEventLoop loop;
     std::optional<Problem> problem;
@@ -35,7 +34,7 @@ QJsonObject measure_window(Session& session, const SectionView& view, const QEla
     };
     wait_for(1);
     const double start = now();
-    const std::int64_t frames = view.canvas().frames_drawn();
+    const std::int64_t frames = canvas.frames_drawn();
     const std::int64_t steps = session.frame().caption.sample.step;
 
     wait_for(seconds);
@@ -43,7 +42,7 @@ QJsonObject measure_window(Session& session, const SectionView& view, const QEla
     const RunState& run = *session.status().run;
     return {{"seconds_to_first_frame", first_frame_time},
             {"seconds", elapsed},
-            {"frames_per_second", static_cast<double>(view.canvas().frames_drawn() - frames) / elapsed},
+            {"frames_per_second", static_cast<double>(canvas.frames_drawn() - frames) / elapsed},
             {"steps_per_second", static_cast<double>(session.frame().caption.sample.step - steps) / elapsed},
             {"textures", session.frame().shared ? "shared" : "copied"},
             {"device", qt(run.device.name)},

@@ -67,7 +67,8 @@ void ScenarioFiles::save_as() {
 
 void ScenarioFiles::save_to(const QString& path) {
     try {
-        write_text(path.toStdString(), write_scenario(session_.scenario()));
+        write_text(path.toStdString(),
+                   write_scenario(session_.scenario(), QFileInfo(path).absolutePath().toStdString()));
         session_.saved_as(path);
         remember(path);
         emit written(path);

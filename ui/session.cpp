@@ -13,6 +13,7 @@ void fit_box_to_axes(Scenario& scenario, const Scenario& before) {
     if (axes == before.size.size()) return;
     scenario.length.resize(axes);
     scenario.origin.resize(axes);
+    if (scenario.boundary.size() > 1) scenario.boundary.resize(axes, "periodic");
     for (std::size_t axis = before.size.size(); axis < axes; ++axis) {
         scenario.length[axis] = scenario.length[0] * static_cast<double>(scenario.size[axis]) /
                                 static_cast<double>(scenario.size[0]);
@@ -52,6 +53,17 @@ void Session::edit(const std::string& key, const std::string& text) {
     Scenario edited = scenario_;
     set_key(edited, key, text);
     fit_box_to_axes(edited, scenario_);
+    replace(std::move(edited), key);
+}
+
+void Session::remove_field(const std::string& name) {
+    Scenario edited = scenario_;
+    std::erase_if(edited.fields, [&](const Field& field) { return field.name == name; });
+    if (edited.shown_field == name) edited.shown_field.clear();
+    replace(std::move(edited), {});
+}
+
+void Session::replace(Scenario edited, const std::string& key) {
     complete(edited);
     if (edited == scenario_) return;
     scenario_ = std::move(edited);

@@ -36,6 +36,8 @@ public:
 
     /// Sets a key from typed text. Throws a KeyError, with nothing changed, where the text is at fault.
     void edit(const std::string& key, const std::string& text);
+    /// Likewise, where a formula still uses it.
+    void remove_field(const std::string& name);
     void choose_device(int number);
 
     void set_running(bool running) { engine_.set_running(running); }
@@ -65,6 +67,7 @@ private:
         QString path;
     };
 
+    void replace(Scenario edited, const std::string& key);
     void send(bool restart, const std::string& edited_key = {});
     void receive();
     void take_back_request(const std::string& message);

@@ -38,7 +38,8 @@ void StatusBar::follow_status() {
     if (!status.run) return;
     const QLocale digits(QLocale::English);
     const double rate = status.steps_per_second;
-    time_->setText(QString("t = %1").arg(session_.frame().caption.sample.time, 0, 'g', 7));
+    time_->setText(QString("t = %1").arg(session_.frame().caption.sample.time, 0, 'g', 7) +
+                   after_number(status.run->scenario.units.time));
     step_->setText("step " + digits.toString(qint64{status.run->sample.step}));
     rate_->setText(digits.toString(rate, 'f', rate > 0 && rate < 10 ? 1 : 0) + " steps/s");
     const std::string& device = status.run->device.name;

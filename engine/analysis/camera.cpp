@@ -3,29 +3,52 @@
 #include "resources/embedded.hpp"
 
 namespace spinodal {
+namespace {
+
+/// Each field fills its colour over its own range, unless it is far fainter than another, as a vanished grain
+/// is.
+std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count) {
+    double widest = 1e-30;
+    for (const FieldFigures& field : fields) widest = std::max(widest, field.max - field.min);
+    std::vector<double> values;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        values.insert(values.end(), {fields[i].min, 1 / std::max(fields[i].max - fields[i].min, widest / 2)});
+        for (const int shift : {16, 8, 0}) values.push_back(field_colours.at(i) >> shift & 0xff);
+    }
+    values.resize(5 * count);
+    return values;
+}
+
+}  // namespace
 
 Camera::Camera(const Pipeline& pipeline) : Camera(pipeline, pipeline.build(embedded("kernels/picture.cl"))) {}
 
 Camera::Camera(const Pipeline& pipeline, const cl::Program& program)
     : pipeline_(pipeline),
-      kernels_{{pipeline.kernel(program, "field_picture"), pipeline.kernel(program, "power_picture")}} {}
+      kernels_{{pipeline.kernel(program, "field_picture"), pipeline.kernel(program, "power_picture"),
+                pipeline.kernel(program, "volume_picture")}} {}
 
-const Buffer& Camera::shoot(Quantity quantity, const Buffer& source, const Section& section,
+const Buffer& Camera::shoot(Quantity quantity, const Motif& motif, const Section& section,
                             const Region& region) {
     std::optional<Buffer>& film = films_[quantity];
     if (!film || film->size() < region.pixel_count())
         film.emplace(pipeline_.queue(), Precision::fp32, region.pixel_count());
-    kernels_[quantity]
-        .bind(*film, source, Int4{region.start[0], region.start[1], region.span[0], region.span[1]},
-              region.pixels[0], region.pixels[1], section.normal, section.depth, pipeline_.grid().volume())
-        .run_items(region.pixel_count());
+    Kernel& kernel = kernels_[quantity].bind(*film, motif.source, motif.composite.empty() ? motif.field : -1,
+                                             inks(motif.composite, pipeline_.fields()));
+    if (quantity == Quantity::volume) {
+        kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});
+    } else {
+        kernel.bind_last(Int4{region.start[0], region.start[1], region.span[0], region.span[1]},
+                         region.pixels[0], region.pixels[1], section.normal, section.depth,
+                         pipeline_.grid().volume());
+    }
+    kernel.run_items(region.pixel_count());
     return *film;
 }
 
-Picture Camera::develop(Quantity quantity, const Buffer& source, const Section& section,
-                        const Region& region) {
+Picture Camera::develop(Quantity quantity, const Motif& motif, const Section& section, const Region& region) {
     return {region.pixels[0], region.pixels[1],
-            shoot(quantity, source, section, region).read(0, region.pixel_count())};
+            shoot(quantity, motif, section, region).read(0, region.pixel_count()), !motif.composite.empty()};
 }
 
 }  // namespace spinodal

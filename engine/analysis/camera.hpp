@@ -1,22 +1,29 @@
 #pragma once
 
+#include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
 #include "engine/fft/pipeline.hpp"
 
 namespace spinodal {
 
-/// Samples sections of the field and the spectrum on the device (kernels/picture.cl).
+/// Samples the fields and their spectra on the device (kernels/picture.cl).
 class Camera {
 public:
+    /// What a picture is made from: one of the fields or spectra in a buffer or, given their figures, a
+    /// composite of all.
+    struct Motif {
+        const Buffer& source;
+        int field = 0;
+        std::span<const FieldFigures> composite = {};
+    };
+
     explicit Camera(const Pipeline& pipeline);
 
-    /// Enqueues a picture of `source`, a field or a spectrum. The floats stay valid until the next picture
-    /// of that quantity.
-    const Buffer& shoot(Quantity quantity, const Buffer& source, const Section& section,
-                        const Region& region);
+    /// Enqueues a picture. The floats stay valid until the next picture of that quantity.
+    const Buffer& shoot(Quantity quantity, const Motif& motif, const Section& section, const Region& region);
 
-    /// The same, brought to the host.
-    Picture develop(Quantity quantity, const Buffer& source, const Section& section, const Region& region);
+    /// A section, brought to the host.
+    Picture develop(Quantity quantity, const Motif& motif, const Section& section, const Region& region);
 
 private:
     Camera(const Pipeline& pipeline, const cl::Program& program);

@@ -9,14 +9,16 @@
 namespace spinodal {
 namespace {
 
-std::vector<std::size_t> nearest_cells(const Grid& grid, const std::vector<std::vector<double>>& points) {
+std::vector<std::size_t> nearest_cells(const Space& space, const std::vector<std::vector<double>>& points) {
+    const Grid& grid = space.grid();
     std::vector<std::size_t> cells;
     for (const auto& point : points) {
         std::size_t cell = 0;
-        for (int axis = grid.axes - 1; axis >= 0; --axis) {
-            const std::size_t i = std::llround((point[axis] - grid.origin.at(axis)) / grid.spacing(axis));
-            cell = cell * grid.size.at(axis) + i % grid.size.at(axis);
-        }
+        for (int axis = grid.axes - 1; axis >= 0; --axis)
+            cell = cell * grid.size.at(axis) + grid.nearest_point(axis, point[axis]);
+        if (!space.is_inside(cell))
+            throw KeyError("output.probes",
+                           "point " + std::to_string(cells.size() + 1) + " lies outside grid.mask");
         cells.push_back(cell);
     }
     return cells;
@@ -30,9 +32,8 @@ double shell_width(const Grid& grid) {
 std::size_t shell_count(const Grid& grid) {
     double count = 1;
     for (int axis = 0; axis < grid.axes; ++axis) {
-        const std::size_t highest = grid.size.at(axis) / 2;
         count =
-            std::max(count, std::round(static_cast<double>(highest) * grid.unit(axis) / shell_width(grid)));
+            std::max(count, std::round(grid.highest_modes(0).at(axis) * grid.unit(axis) / shell_width(grid)));
     }
     const std::size_t cap =
         std::max<std::size_t>(1 << 16, *std::max_element(grid.size.begin(), grid.size.end()));
@@ -50,58 +51,93 @@ std::optional<double> first_moment_length(const StructureFactor& structure) {
 }  // namespace
 
 bool Measurement::is_finite() const {
-    return std::isfinite(sample.energy) && std::isfinite(sample.mean);
+    return std::isfinite(sample.energy) && std::ranges::all_of(sample.fields, [](const FieldFigures& field) {
+               return std::isfinite(field.mean);
+           });
 }
 
-Meter::Meter(const Pipeline& pipeline, const DeviceModel& model,
-             const std::vector<std::vector<double>>& probes)
-    : pipeline_(pipeline),
+Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes)
+    : space_(space),
       model_(model),
-      probe_cells_(nearest_cells(pipeline.grid(), probes)),
-      shell_width_(shell_width(pipeline.grid())),
-      shell_count_(shell_count(pipeline.grid())),
-      program_(Reduction::build(pipeline, model.source() + embedded("kernels/measure.cl"))),
-      cells_(pipeline, program_, "total_cells", pipeline.grid().cells()),
-      modes_(pipeline, program_, "total_modes", pipeline.layout().modes()),
-      shells_(pipeline.kernel(program_, "total_shells")),
-      totals_place_(static_cast<int>(2 * shell_count_ / Reduction::result_size + 1)),
-      results_(pipeline.make_buffer((totals_place_ + 2) * Reduction::result_size + probes.size())) {}
+      probe_cells_(nearest_cells(space, probes)),
+      shell_width_(shell_width(space.grid())),
+      shell_count_(shell_count(space.grid())),
+      places_per_field_(shells +
+                        static_cast<int>((2 * shell_count_ + probes.size()) / Reduction::result_size + 1)),
+      program_(Reduction::build(
+          space.pipeline(), space.source() + model_source(model.host()) + embedded("kernels/measure.cl"))),
+      cells_(space.pipeline(), program_, "total_cells", space.points()),
+      modes_(space.pipeline(), program_, "total_modes", space.pipeline().layout().modes()),
+      shells_(space.pipeline().kernel(program_, "total_shells")),
+      results_(space.pipeline().make_buffer(space.pipeline().fields() * places_per_field_ *
+                                            Reduction::result_size)) {
+    if (const MaskedDomain* domain = space.domain()) {
+        const Pipeline& pipeline = space.pipeline();
+        masked_ = {pipeline.make_buffer(pipeline.fields() * domain->faces()), pipeline.make_field(),
+                   pipeline.make_spectrum(), Reduction(pipeline, program_, "total_faces", domain->faces()),
+                   pipeline.kernel(program_, "centre_field")};
+    }
+}
 
-Measurement Meter::measure(const Buffer& spectrum, const Buffer& field) {
-    const Grid& grid = pipeline_.grid();
-    const std::size_t cells_at = totals_place_ * Reduction::result_size;
-    const std::size_t modes_at = cells_at + Reduction::result_size;
-    const std::size_t probes_at = modes_at + Reduction::result_size;
+void Meter::enqueue(const Buffer& state, const Buffer& fields) {
+    Pipeline& pipeline = space_.pipeline();
+    const Grid& grid = pipeline.grid();
+    const int count = model_.host().field_count();
+    if (masked_) space_.domain()->gradient(state, masked_->gradient);
+    for (int field = 0; field < count; ++field) {
+        cells_.into(results_, place(field, cells), masked_ ? state : fields, model_.parameters(), field);
+        const std::size_t probes_at = place(field, shells) * Reduction::result_size + 2 * shell_count_;
+        for (std::size_t i = 0; i < probe_cells_.size(); ++i)
+            results_.copy_from(fields, field * grid.cells() + probe_cells_[i], 1, probes_at + i);
+        if (!masked_) continue;
+        masked_->faces.into(results_, place(field, faces), masked_->gradient, field);
+        masked_->centre.bind(masked_->centred, fields, field, results_, place(field, cells))
+            .run_items(grid.cells());
+    }
+    if (masked_) pipeline.forward(masked_->centred, masked_->spectra);
 
     Real4 spacing = grid.units();
     for (double& unit : spacing) unit /= shell_width_;
-    shells_.bind(results_, spectrum, spacing)
-        .run_groups(shell_count_, Reduction::group_size(pipeline_.context().device()));
-    cells_.into(results_, totals_place_, field, model_.parameters());
-    modes_.into(results_, totals_place_ + 1, spectrum, grid.units());
-    for (std::size_t i = 0; i < probe_cells_.size(); ++i)
-        results_.copy_from(field, probe_cells_[i], 1, probes_at + i);
+    for (int field = 0; field < count; ++field) {
+        modes_.into(results_, place(field, modes), spectra_of(state), field, grid.units(), model_.terms(0));
+        shells_
+            .bind(results_, place(field, shells) * int{Reduction::result_size / 2}, spectra_of(state), field,
+                  spacing)
+            .run_groups(shell_count_, Reduction::group_size(pipeline.context().device()));
+    }
+}
+
+Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
+    enqueue(state, fields);
     const std::vector<double> results = results_.read();
-    const auto of_cells = std::span(results).subspan(cells_at);
-    const auto of_modes = std::span(results).subspan(modes_at);
-    const auto probes = std::span(results).subspan(probes_at);
+    const Grid& grid = space_.grid();
+    const auto points = static_cast<double>(space_.points());
+    const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
+    const double round_off = 100 * epsilon(space_.pipeline().precision());
 
-    const auto cells = static_cast<double>(grid.cells());
-    const double gradient = model_.host().kappa / 2 * of_modes[0];
-    const double round_off = 100 * epsilon(pipeline_.precision());
     Measurement measured;
-    measured.structure = structure(std::span(results).first(cells_at));
-    measured.structure.peak = grid.volume() * of_modes[Reduction::first_maximum];
-    measured.energy_round_off = round_off * grid.volume() * (of_cells[1] / cells + gradient);
+    for (int field = 0; field < model_.host().field_count(); ++field) {
+        const auto totals = [&](Part part) {
+            return std::span(results).subspan(place(field, part) * Reduction::result_size);
+        };
+        const auto maxima = totals(cells).subspan(Reduction::first_maximum);
+        const double beyond_f =
+            masked_ ? cell_volume * model_.host().fields[field].kappa.value / 2 * totals(faces)[0]
+                    : grid.volume() / 2 * totals(modes)[0];
+        measured.sample.energy += cell_volume * totals(cells)[0] + beyond_f;
+        measured.energy_round_off += round_off * (cell_volume * totals(cells)[1] + beyond_f);
+        measured.curvatures.push_back(totals(cells)[3] / points);
+        measured.least_log_argument = -maxima[2];
 
-    Sample& sample = measured.sample;
-    sample.energy = grid.volume() * (of_cells[0] / cells + gradient);
-    sample.mean = of_cells[2] / cells;
-    sample.max = of_cells[Reduction::first_maximum];
-    sample.min = -of_cells[Reduction::first_maximum + 1];
-    sample.probes.assign(probes.begin(), probes.end());
-    const bool uniform = sample.max - sample.min <= round_off * std::abs(sample.mean);
-    if (!uniform) sample.length = first_moment_length(measured.structure);
+        StructureFactor& averaged = measured.structures.emplace_back(structure(totals(shells)));
+        averaged.peak = grid.volume() * totals(modes)[Reduction::first_maximum];
+        const auto probes = totals(shells).subspan(2 * shell_count_, probe_cells_.size());
+        FieldFigures figures{
+            totals(cells)[2] / points, -maxima[1], maxima[0], {}, {probes.begin(), probes.end()}};
+        const bool uniform = figures.max - figures.min <= round_off * std::abs(figures.mean);
+        if (!uniform) figures.length = first_moment_length(averaged);
+        measured.sample.fields.push_back(std::move(figures));
+    }
     return measured;
 }
 
@@ -111,7 +147,7 @@ StructureFactor Meter::structure(std::span<const double> shell_totals) const {
         const double modes = shell_totals[2 * shell + 1];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);
-        structure.s.push_back(pipeline_.grid().volume() * shell_totals[2 * shell] / modes);
+        structure.s.push_back(space_.grid().volume() * shell_totals[2 * shell] / modes);
     }
     return structure;
 }

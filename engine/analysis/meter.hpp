@@ -3,12 +3,15 @@
 #include "engine/analysis/sample.hpp"
 #include "engine/fft/reduction.hpp"
 #include "engine/solver/device_model.hpp"
+#include "engine/solver/space.hpp"
 
 namespace spinodal {
 
 struct Measurement {
     Sample sample;
-    StructureFactor structure;
+    std::vector<StructureFactor> structures;  ///< Of each field.
+    std::vector<double> curvatures;           ///< The mean of max(f″, 0) for each field.
+    double least_log_argument = 0;
     double energy_round_off = 0;  ///< A change of the energy below this means nothing.
 
     bool is_finite() const;
@@ -17,26 +20,43 @@ struct Measurement {
 /// Measures a state on the device (kernels/measure.cl), with one wait for all of it.
 class Meter {
 public:
-    /// Each probe is a point of the box, of which the nearest grid value is reported.
-    Meter(const Pipeline& pipeline, const DeviceModel& model, const std::vector<std::vector<double>>& probes);
+    /// Each probe is a point of the domain, of which the nearest grid value is reported. Throws KeyError.
+    Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes);
 
-    /// `field` is the inverse transform of `spectrum`. The sample's clock is left for the caller to fill in.
-    Measurement measure(const Buffer& spectrum, const Buffer& field);
+    /// `fields` are those of the state. The sample's clock is left for the caller to fill in.
+    Measurement measure(const Buffer& state, const Buffer& fields);
+
+    /// The spectra of the state that was last measured.
+    const Buffer& spectra_of(const Buffer& state) const { return masked_ ? masked_->spectra : state; }
 
 private:
+    struct Masked {
+        Buffer gradient;
+        Buffer centred;
+        Buffer spectra;
+        Reduction faces;
+        Kernel centre;
+    };
+
+    /// Each field has a block of results: its totals of cells, modes and faces, its shells, and its probes.
+    enum Part { cells, modes, faces, shells };
+    int place(int field, Part part) const { return field * places_per_field_ + part; }
+
+    void enqueue(const Buffer& state, const Buffer& fields);
     StructureFactor structure(std::span<const double> shell_totals) const;
 
-    const Pipeline& pipeline_;
+    Space& space_;
     const DeviceModel& model_;
     std::vector<std::size_t> probe_cells_;
     double shell_width_;
     std::size_t shell_count_;
+    int places_per_field_;
     cl::Program program_;
     Reduction cells_;
     Reduction modes_;
     Kernel shells_;
-    int totals_place_;
-    Buffer results_;  ///< The shells' totals, the two reductions, the probes.
+    std::optional<Masked> masked_;
+    Buffer results_;
 };
 
 }  // namespace spinodal

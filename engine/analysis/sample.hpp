@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,20 +8,32 @@
 
 namespace spinodal {
 
+struct FieldFigures {
+    double mean = 0;
+    double min = 0;
+    double max = 0;
+    std::optional<double> length;  ///< 2π/⟨k⟩; nothing for a uniform field.
+    std::vector<double> probes;
+
+    bool operator==(const FieldFigures&) const = default;
+};
+
 /// The figures of one state: a row of energy.csv.
 struct Sample {
     double time = 0;
     double energy = 0;
     std::int64_t step = 0;
     double dt = 0;  ///< The step that led here.
-    double mean = 0;
-    double min = 0;
-    double max = 0;
-    std::optional<double> length;  ///< 2π/⟨k⟩; nothing for a uniform field.
-    std::vector<double> probes;
+    std::vector<FieldFigures> fields;
     int newton_iterations = 0;  ///< Spent on the step that led here, rejected attempts included.
     int cg_iterations = 0;
 
+    /// max |u| over all fields.
+    double extent() const {
+        double largest = 0;
+        for (const FieldFigures& field : fields) largest = std::max({largest, -field.min, field.max});
+        return largest;
+    }
     bool operator==(const Sample&) const = default;
 };
 

@@ -7,8 +7,31 @@
 
 namespace spinodal {
 
-enum class Quantity { field, power };
-inline constexpr std::array quantities{Quantity::field, Quantity::power};
+/// What a view draws: a section of the field or of its spectrum, or the field's whole volume.
+enum class Quantity { field, power, volume };
+inline constexpr std::array quantities{Quantity::field, Quantity::power, Quantity::volume};
+
+/// A range of values, low to high.
+struct Range {
+    double low = 0;
+    double high = 1;
+
+    double width() const { return high - low; }
+    bool operator==(const Range&) const = default;
+};
+
+/// What the views of the field show. A composite's values are colours, 0xRRGGBB.
+struct Subject {
+    enum class Kind { field, potential, composite };
+    Kind kind = Kind::field;
+    int field = 0;
+
+    bool operator==(const Subject&) const = default;
+};
+
+/// The colour of each field in a composite, after Okabe and Ito's set for colour-blind readers.
+inline constexpr std::array<unsigned, 8> field_colours{0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7,
+                                                       0xf0e442, 0x0072b2, 0xd55e00, 0xdddddd};
 
 template <typename Value>
 struct PerQuantity {
@@ -33,20 +56,24 @@ struct Section {
 };
 
 /// A rectangle of a section's grid points, which may wrap round, and the pixels that stand for it.
+/// A volume is always the whole box, in several layers of pixels.
 struct Region {
     std::array<int, 2> start{0, 0};
     std::array<int, 2> span{0, 0};
     std::array<int, 2> pixels{0, 0};
+    int layers = 1;
 
-    std::size_t pixel_count() const { return static_cast<std::size_t>(pixels[0]) * pixels[1]; }
+    std::array<int, 3> shape() const { return {pixels[0], pixels[1], layers}; }
+    std::size_t pixel_count() const { return static_cast<std::size_t>(pixels[0]) * pixels[1] * layers; }
     bool operator==(const Region&) const = default;
 };
 
-/// Raw values in rows, top first.
+/// Raw values in rows, top first. They are NaN outside a mask.
 struct Picture {
     int width = 0;
     int height = 0;
     std::vector<double> values;
+    bool is_composite = false;
 };
 
 }  // namespace spinodal

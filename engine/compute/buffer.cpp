@@ -38,6 +38,14 @@ void Buffer::clear() {
     if (size_ > 0) queue_.enqueueFillBuffer(memory_, cl_uint{0}, 0, size_ * width_);
 }
 
+void Buffer::fill(double value, std::size_t offset, std::size_t count) {
+    if (width_ == sizeof(double)) {
+        queue_.enqueueFillBuffer(memory_, value, offset * width_, count * width_);
+    } else {
+        queue_.enqueueFillBuffer(memory_, static_cast<float>(value), offset * width_, count * width_);
+    }
+}
+
 void Buffer::copy_from(const Buffer& source, std::size_t source_offset, std::size_t count,
                        std::size_t offset) {
     queue_.enqueueCopyBuffer(source.memory_, memory_, source_offset * width_, offset * width_,

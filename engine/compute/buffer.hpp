@@ -26,6 +26,7 @@ public:
 
     /// These only enqueue.
     void clear();
+    void fill(double value, std::size_t offset, std::size_t count);
     void copy_from(const Buffer& source) { copy_from(source, 0, size_, 0); }
     void copy_from(const Buffer& source, std::size_t source_offset, std::size_t count, std::size_t offset);
 

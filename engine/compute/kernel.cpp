@@ -20,13 +20,12 @@ void Kernel::set(cl_uint index, double value) {
     }
 }
 
-void Kernel::set(cl_uint index, const Real4& value) {
+void Kernel::set(cl_uint index, std::span<const double> values) {
     if (precision_ == Precision::fp64) {
-        kernel_.setArg(index, value);
+        kernel_.setArg(index, values.size_bytes(), values.data());
     } else {
-        std::array<float, 4> narrowed{};
-        std::copy(value.begin(), value.end(), narrowed.begin());
-        kernel_.setArg(index, narrowed);
+        const std::vector<float> narrowed(values.begin(), values.end());
+        kernel_.setArg(index, narrowed.size() * sizeof(float), narrowed.data());
     }
 }
 

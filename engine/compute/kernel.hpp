@@ -9,7 +9,8 @@ namespace spinodal {
 using Real4 = std::array<double, 4>;
 using Int4 = std::array<int, 4>;
 
-/// A kernel with its arguments, on one queue. A double or a Real4 arrives in the kernel's own precision.
+/// A kernel with its arguments, on one queue. A double arrives in the kernel's own precision, and so do
+/// several, which fill a vector or a struct.
 class Kernel {
 public:
     Kernel(cl::CommandQueue queue, Precision precision, const cl::Program& program, const char* name)
@@ -38,10 +39,11 @@ public:
 
 private:
     void set(cl_uint index, const Buffer& buffer) { kernel_.setArg(index, buffer.handle()); }
+    void set(cl_uint index, const cl::Buffer& buffer) { kernel_.setArg(index, buffer); }
     void set(cl_uint index, int value) { kernel_.setArg(index, value); }
     void set(cl_uint index, const Int4& value) { kernel_.setArg(index, value); }
     void set(cl_uint index, double value);
-    void set(cl_uint index, const Real4& value);
+    void set(cl_uint index, std::span<const double> values);
 
     cl::CommandQueue queue_;
     Precision precision_;

@@ -11,8 +11,16 @@
 namespace spinodal {
 
 std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Grid& grid,
-                                        Precision precision, const std::string& backend) {
-    const std::optional<FusedShape> shape = choose_fused_shape(context->device(), grid.size, precision);
+                                        Precision precision, const std::string& backend, std::size_t fields) {
+    const bool plain = fields == 1 && !grid.has_walls();
+    if (backend == "fused" && !plain) {
+        throw InputError(
+            fmt::format("fft.backend: the fused kernels are not supported together with {}. Choose \"auto\" "
+                        "or \"vkfft\".",
+                        fields > 1 ? "several fields" : "no-flux walls"));
+    }
+    const std::optional<FusedShape> shape =
+        plain ? choose_fused_shape(context->device(), grid.size, precision) : std::nullopt;
     if (backend == "fused" && !shape) {
         throw InputError(fmt::format(
             "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
@@ -29,7 +37,7 @@ std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context,
     for (const Plan::Kind kind : {Plan::Kind::real, Plan::Kind::complex}) {
         if (backend == "fused" || (kind == Plan::Kind::real && grid.size[0] <= 2)) continue;
         candidates.emplace_back(
-            [&, kind] { return std::make_unique<VkfftPipeline>(context, grid, precision, kind); });
+            [&, kind] { return std::make_unique<VkfftPipeline>(context, grid, precision, kind, fields); });
     }
 
     for (std::size_t i = 0;; ++i) {

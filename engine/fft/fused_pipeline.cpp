@@ -30,7 +30,7 @@ std::vector<double> twiddle_table(std::size_t n) {
 
 FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
                              const FusedShape& shape)
-    : Pipeline(std::move(context), grid, columns_first(grid.size), precision),
+    : Pipeline(std::move(context), grid, columns_first(grid.size), precision, 1),
       shape_(shape),
       tiling_(tile()),
       twiddles_(std::max(grid.size[0], grid.size[1])),

@@ -5,8 +5,8 @@
 
 namespace spinodal {
 
-/// The back end for 2D powers of two: a whole trip is two launches (kernels/fused_pass.cl).
-/// Spectra are stored [kx][ky].
+/// The back end for one field on a periodic 2D grid of powers of two: a whole trip is two launches
+/// (kernels/fused_pass.cl). Spectra are stored [kx][ky].
 class FusedPipeline : public Pipeline {
 public:
     FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <numbers>
@@ -17,31 +18,46 @@ constexpr bool transforms_fast(std::size_t points) {
     return points == 1;
 }
 
-/// A periodic box and its points, x first. An axis that the scenario lacks has one point and length 1.
+/// A box and its points, x first. An axis that the scenario lacks has one point and length 1.
 struct Grid {
     int axes = 1;
     Size3 size{1, 1, 1};
     std::array<double, 3> length{1, 1, 1};
     std::array<double, 3> origin{0, 0, 0};
+    std::array<bool, 3>
+        wall{};  ///< An axis between no-flux walls has its points at the centres of its cells.
 
+    bool has_walls() const { return wall[0] || wall[1] || wall[2]; }
     std::size_t cells() const { return size[0] * size[1] * size[2]; }
     double volume() const { return length[0] * length[1] * length[2]; }
     double spacing(int axis) const { return length.at(axis) / static_cast<double>(size.at(axis)); }
     double coordinate(int axis, std::size_t i) const {
-        return origin.at(axis) + static_cast<double>(i) * spacing(axis);
+        return origin.at(axis) + (static_cast<double>(i) + (wall.at(axis) ? 0.5 : 0)) * spacing(axis);
+    }
+    std::size_t nearest_point(int axis, double place) const {
+        const auto i =
+            static_cast<std::size_t>(std::max(0.0, (place - coordinate(axis, 0)) / spacing(axis) + 0.5));
+        return wall.at(axis) ? std::min(i, size.at(axis) - 1) : i % size.at(axis);
+    }
+    /// The coordinates of a cell of a [z][y][x] array.
+    std::array<double, 3> position(std::size_t cell) const {
+        const std::size_t row = cell / size[0];
+        return {coordinate(0, cell % size[0]), coordinate(1, row % size[1]), coordinate(2, row / size[1])};
     }
 
     /// The wavenumber of mode 1, and of the Nyquist mode.
-    double unit(int axis) const { return 2 * std::numbers::pi / length.at(axis); }
+    double unit(int axis) const { return (wall.at(axis) ? 1 : 2) * std::numbers::pi / length.at(axis); }
     double nyquist(int axis) const { return std::numbers::pi / spacing(axis); }
     std::array<double, 4> units() const { return {unit(0), unit(1), unit(2), 0}; }
 
-    /// The highest mode number along each axis that is below N/dealias; all modes where that is 0.
+    /// The highest mode number along each axis that is below N/dealias, where N counts the mirror image
+    /// behind a wall too; all modes where that is 0.
     std::array<int, 4> highest_modes(int dealias) const {
         std::array<int, 4> highest{};
         for (int axis = 0; axis < 3; ++axis) {
             const int points = static_cast<int>(size.at(axis));
-            highest.at(axis) = dealias == 0 ? points / 2 : (points - 1) / dealias;
+            const int all = wall.at(axis) ? points - 1 : points / 2;
+            highest.at(axis) = dealias == 0 ? all : ((wall.at(axis) ? 2 : 1) * points - 1) / dealias;
         }
         return highest;
     }
@@ -57,7 +73,7 @@ struct Grid {
 };
 
 /// Where a back end keeps mode (ix, iy, iz) of a spectrum. It stores ix < modes_x, which is NX/2 + 1 unless
-/// both halves are kept.
+/// both halves are kept or x has walls. The spectra of several fields follow each other.
 struct Layout {
     Size3 size{};
     std::size_t modes_x = 0;

@@ -16,25 +16,30 @@ Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit)
       visit_(std::move(visit)) {}
 
 Pipeline::Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout,
-                   Precision precision)
+                   Precision precision, std::size_t fields)
     : context_(std::move(context)),
       grid_(grid),
       layout_(layout),
       precision_(precision),
+      fields_(fields),
       queue_(context_->make_queue()) {}
 
 cl::Program Pipeline::build(const std::string& source) const {
-    const bool huge = 2 * layout_.modes() > std::numeric_limits<std::int32_t>::max();
+    const bool huge = 2 * modes() > std::numeric_limits<std::int32_t>::max();
     return context_->build(fmt::format("typedef {} index_t;\n", huge ? "ulong" : "uint") +
                            definitions({{"DOUBLE", precision_ == Precision::fp64 ? 1 : 0},
                                         {"NX", grid_.size[0]},
                                         {"NY", grid_.size[1]},
                                         {"NZ", grid_.size[2]},
+                                        {"FIELDS", fields_},
+                                        {"WALL_X", grid_.wall[0] ? 1 : 0},
+                                        {"WALL_Y", grid_.wall[1] ? 1 : 0},
+                                        {"WALL_Z", grid_.wall[2] ? 1 : 0},
                                         {"MODES_X", layout_.modes_x},
                                         {"STRIDE_X", layout_.stride[0]},
                                         {"STRIDE_Y", layout_.stride[1]},
                                         {"STRIDE_Z", layout_.stride[2]}}) +
-                           embedded("kernels/common.cl") + source);
+                           embedded("kernels/precision.cl") + embedded("kernels/common.cl") + source);
 }
 
 Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
@@ -56,13 +61,14 @@ void Pipeline::resume(const Pass& pass, std::int64_t trips) {
         if (pass.stages_ != Stages::load) run_modes(pass.visit_);
         loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
     }
-    transforms_ += trips * (pass.stages_ == Stages::load || pass.stages_ == Stages::store ? 1 : 2);
+    transforms_ += trips * static_cast<std::int64_t>(fields_) *
+                   (pass.stages_ == Stages::load || pass.stages_ == Stages::store ? 1 : 2);
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
     run_cells(inverse_->bind_cells(field).cells_, Stages::load);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
-    ++transforms_;
+    transforms_ += static_cast<std::int64_t>(fields_);
 }
 
 void Pipeline::forward(const Buffer& field, Buffer& spectrum) {

@@ -22,7 +22,8 @@ enum class Stages { load, store, both, once };
 ///     cplx visit_mode(Mode, cplx fetched, cplx transformed, bool first, MODE_ARGUMENTS)
 ///                                               uses the forward transform, unless `first`, and returns the
 ///                                               next input of the inverse
-///     real map_cell(index_t cell, real u, CELL_ARGUMENTS)
+///     void map_cell(index_t cell, real* u, CELL_ARGUMENTS)
+///                                               replaces the values of all fields in that cell
 ///
 /// It also defines those two lists, and their bare names as MODE_PASSED and CELL_PASSED. They are kept apart
 /// and short because each argument slows a launch, and launches are all that a small grid costs.
@@ -54,7 +55,8 @@ private:
 };
 
 /// The spectral pipeline on one grid. A back end supplies the transforms and owns the layout of spectra.
-/// Fields are plain [z][y][x] arrays. It has its own in-order queue, and belongs to one thread at a time.
+/// Fields are one plain [field][z][y][x] array, and every transform takes all of them. It has its own
+/// in-order queue, and belongs to one thread at a time.
 class Pipeline {
 public:
     virtual ~Pipeline() = default;
@@ -64,13 +66,16 @@ public:
 
     const Grid& grid() const { return grid_; }
     const Layout& layout() const { return layout_; }
+    std::size_t fields() const { return fields_; }
+    /// Of all fields together.
+    std::size_t modes() const { return fields_ * layout_.modes(); }
     Precision precision() const { return precision_; }
     Context& context() const { return *context_; }
     const cl::CommandQueue& queue() const { return queue_; }
 
     Buffer make_buffer(std::size_t size) const { return {queue_, precision_, size}; }
-    Buffer make_field() const { return make_buffer(grid_.cells()); }
-    Buffer make_spectrum() const { return make_buffer(2 * layout_.modes()); }
+    Buffer make_field() const { return make_buffer(fields_ * grid_.cells()); }
+    Buffer make_spectrum() const { return make_buffer(2 * modes()); }
 
     /// Compiles the source after kernels/common.cl. Safe to call from several threads.
     cl::Program build(const std::string& source) const;
@@ -99,7 +104,8 @@ public:
     void prepare();
 
 protected:
-    Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision);
+    Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision,
+             std::size_t fields);
 
     /// The kernels around a pass's functions.
     virtual Pass assemble(Stages stages, const std::string& source) const = 0;
@@ -113,6 +119,7 @@ private:
     Grid grid_;
     Layout layout_;
     Precision precision_;
+    std::size_t fields_;
     cl::CommandQueue queue_;
     std::optional<Pass> forward_;
     std::optional<Pass> inverse_;

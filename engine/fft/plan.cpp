@@ -52,7 +52,7 @@ struct Plan::Library {
     }
 };
 
-Plan::Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, Kind kind,
+Plan::Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size, std::size_t batch, Kind kind,
            Precision precision)
     : library_(
           new Library{.queue = queue, .data = data.handle(), .bytes = data.size() * real_bytes(precision)}) {
@@ -61,6 +61,7 @@ Plan::Plan(const cl::CommandQueue& queue, const Buffer& data, const Size3& size,
         if (points > 1) configuration.size[configuration.FFTdim++] = points;
     }
     if (configuration.FFTdim == 0) return;  // One point is its own transform.
+    configuration.numberBatches = batch;
     configuration.performR2C = kind == Kind::real ? 1 : 0;
     configuration.doublePrecision = precision == Precision::fp64 ? 1 : 0;
     configuration.useLUT = 1;  // Native sines are too coarse.

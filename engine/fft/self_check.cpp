@@ -30,7 +30,7 @@ void SelfCheck::run() {
     Buffer spectrum = pipeline_.make_spectrum();
     pipeline_.kernel(program_, "write_known").bind(field).run_items(field.size());
     pipeline_.forward(field, spectrum);
-    require_match("forward", "compare_modes", pipeline_.layout().modes(), spectrum);
+    require_match("forward", "compare_modes", pipeline_.modes(), spectrum);
     field.clear();
     pipeline_.inverse(spectrum, field);
     require_match("inverse", "compare_cells", field.size(), field);

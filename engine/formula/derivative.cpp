@@ -1,22 +1,9 @@
-#include "engine/formula/formula.hpp"
-#include "engine/formula/graph.hpp"
+#include <functional>
+
+#include "engine/formula/term.hpp"
 
 namespace spinodal {
 namespace {
-
-/// A node with arithmetic operators, so that the rules below read as they do in a textbook.
-struct Term {
-    Graph* graph = nullptr;
-    int node = -1;
-
-    Term with(Op op) const { return {graph, graph->apply(op, node)}; }
-    Term with(Op op, Term other) const { return {graph, graph->apply(op, node, other.node)}; }
-    Term operator+(Term other) const { return with(Op::add, other); }
-    Term operator-(Term other) const { return with(Op::subtract, other); }
-    Term operator*(Term other) const { return with(Op::multiply, other); }
-    Term operator/(Term other) const { return with(Op::divide, other); }
-    Term operator-() const { return with(Op::negate); }
-};
 
 /// A value and its derivative.
 struct Dual {
@@ -56,17 +43,16 @@ Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
     return {y.graph, y.graph->constant(0)};
 }
 
-}  // namespace
-
-Formula Formula::derivative(int symbol) const {
+/// `slope` gives the node for the derivative of a symbol.
+Formula differentiate(const Formula& formula, const std::function<int(Graph&, int symbol)>& slope) {
     Graph graph;
     const auto number = [&](double value) { return Term{&graph, graph.constant(value)}; };
     std::vector<Dual> duals;
-    for (const Node& node : nodes_) {
+    for (const Node& node : formula.nodes()) {
         if (node.op == Op::constant) {
             duals.push_back({number(node.value), number(0)});
         } else if (node.op == Op::symbol) {
-            duals.push_back({{&graph, graph.symbol(node.symbol)}, number(node.symbol == symbol ? 1 : 0)});
+            duals.push_back({{&graph, graph.symbol(node.symbol)}, {&graph, slope(graph, node.symbol)}});
         } else {
             const Dual a = duals[node.a];
             const Dual b = node.b < 0 ? Dual{} : duals[node.b];
@@ -75,6 +61,17 @@ Formula Formula::derivative(int symbol) const {
         }
     }
     return graph.extract(duals.back().slope.node);
+}
+
+}  // namespace
+
+Formula Formula::derivative(int symbol) const {
+    return differentiate(*this, [&](Graph& graph, int i) { return graph.constant(i == symbol ? 1 : 0); });
+}
+
+Formula Formula::change(int count, int first) const {
+    return differentiate(
+        *this, [&](Graph& graph, int i) { return i < count ? graph.symbol(first + i) : graph.constant(0); });
 }
 
 }  // namespace spinodal

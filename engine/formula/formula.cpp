@@ -35,6 +35,11 @@ bool Formula::uses(int symbol) const {
     return std::any_of(nodes_.begin(), nodes_.end(), [&](const Node& node) { return node.symbol == symbol; });
 }
 
+bool Formula::uses_any(int count) const {
+    return std::any_of(nodes_.begin(), nodes_.end(),
+                       [&](const Node& node) { return node.symbol >= 0 && node.symbol < count; });
+}
+
 int Formula::symbol_count() const {
     int count = 0;
     for (const Node& node : nodes_) count = std::max(count, node.symbol + 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,11 +52,21 @@ public:
     const std::vector<Node>& nodes() const { return nodes_; }
     bool is_constant() const { return nodes_.back().op == Op::constant; }
     bool uses(int symbol) const;
+    /// Whether it uses any of the symbols 0 … count − 1.
+    bool uses_any(int count) const;
     /// One more than the highest symbol in use.
     int symbol_count() const;
 
     double operator()(std::span<const double> symbols) const;
     Formula derivative(int symbol) const;
+    /// The derivative along a direction, in which each symbol i < count changes by symbol first + i.
+    Formula change(int count, int first) const;
+
+    /// Continues each logarithm of the symbols 0 … count − 1 below symbol `floor`, along its tangent. Then x
+    /// ln x is finite and convex for every x, and a parabola down there, which suits Newton's method.
+    Formula with_extended_logs(int count, int floor) const;
+    /// The least argument of those logarithms, if there are any.
+    std::optional<Formula> least_log_argument(int count) const;
 
     /// The body of an OpenCL C function that returns the value as `real`. `symbols` spells each symbol,
     /// so no name that a user typed reaches a compiler.

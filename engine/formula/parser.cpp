@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "engine/error.hpp"
 #include "engine/formula/graph.hpp"
@@ -62,13 +63,38 @@ public:
     Parser(std::string_view text, const Vocabulary& vocabulary)
         : text_(text), vocabulary_(vocabulary), next_noise_(static_cast<int>(vocabulary.names.size())) {}
 
-    Formula parse() {
-        const int result = sum();
-        if (!rest().empty()) unexpected("an operator such as * or +");
-        return graph_.extract(result);
-    }
+    Formula parse() { return graph_.extract(whole()); }
 
 private:
+    int whole() {
+        if (text_.size() > longest_formula)
+            throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
+        const int result = sum();
+        if (!rest().empty()) unexpected("an operator such as * or +");
+        return result;
+    }
+
+    /// Reads a definition's text the first time that it is used.
+    int expand(const std::string& name, std::size_t start) {
+        constexpr int being_read = -1;
+        const auto [entry, is_new] = expanded_.try_emplace(name, being_read);
+        if (is_new) {
+            const std::string_view outer_text = std::exchange(text_, vocabulary_.definitions.at(name));
+            const std::size_t outer_at = std::exchange(at_, 0);
+            try {
+                entry->second = whole();
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("in {}, {}", name, error.what()));
+            }
+            text_ = outer_text;
+            at_ = outer_at;
+        } else if (entry->second == being_read) {
+            at_ = start;
+            fail(fmt::format("'{}' is defined in terms of itself", name));
+        }
+        return entry->second;
+    }
+
     int sum() {
         int left = product();
         while (true) {
@@ -126,6 +152,7 @@ private:
 
     int variable(const std::string& name, std::size_t start) {
         const auto& names = vocabulary_.names;
+        if (vocabulary_.definitions.contains(name)) return expand(name, start);
         if (const auto found = std::find(names.rbegin(), names.rend(), name); found != names.rend()) {
             return graph_.symbol(static_cast<int>(names.rend() - found) - 1);
         }
@@ -134,6 +161,7 @@ private:
         if (functions.contains(name) || name == "noise")
             fail(fmt::format("{0} needs brackets: {0}(…)", name));
         std::vector<std::string> known = names;
+        for (const auto& definition : vocabulary_.definitions) known.push_back(definition.first);
         known.emplace_back("pi");
         fail(fmt::format("unknown name '{}'. Did you mean '{}'? Otherwise add it to the parameters", name,
                          nearest(name, known)));
@@ -163,7 +191,8 @@ private:
     [[noreturn]] void not_a_function(const std::string& name, std::size_t start) {
         at_ = start;
         if (name == "noise") fail("noise() belongs in the initial condition only");
-        if (std::count(vocabulary_.names.begin(), vocabulary_.names.end(), name) > 0) {
+        if (std::count(vocabulary_.names.begin(), vocabulary_.names.end(), name) > 0 ||
+            vocabulary_.definitions.contains(name)) {
             fail(fmt::format("'{0}' is not a function. To multiply, write {0} * (…)", name));
         }
         std::vector<std::string> known{"noise"};
@@ -216,6 +245,7 @@ private:
     std::string_view text_;
     const Vocabulary& vocabulary_;
     Graph graph_;
+    std::map<std::string, int> expanded_;
     std::size_t at_ = 0;
     int depth_ = 0;
     int next_noise_;
@@ -224,10 +254,14 @@ private:
 }  // namespace
 
 Formula parse_formula(std::string_view text, const Vocabulary& vocabulary) {
-    if (text.size() > longest_formula) {
-        throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
-    }
     return Parser(text, vocabulary).parse();
+}
+
+bool mentions(std::string_view text, std::string_view name) {
+    for (; !text.empty(); text.remove_prefix(std::max<std::size_t>(1, name_length(text)))) {
+        if (text.substr(0, name_length(text)) == name) return true;
+    }
+    return false;
 }
 
 bool is_formula_name(std::string_view name) {

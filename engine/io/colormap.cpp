@@ -35,12 +35,16 @@ Palette palette(const std::string& name) {
 }
 
 QImage colour(const Picture& picture, const Palette& palette, Range range) {
-    QImage image(picture.width, picture.height, QImage::Format_RGB32);
+    const bool has_holes =
+        std::ranges::any_of(picture.values, [](double value) { return std::isnan(value); });
+    QImage image(picture.width, picture.height, has_holes ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     if (image.isNull()) throw std::bad_alloc();
     const auto colours = static_cast<double>(palette.size());
     std::transform(
         picture.values.begin(), picture.values.end(), reinterpret_cast<QRgb*>(image.bits()),
-        [&](double value) {
+        [&](double value) -> QRgb {
+            if (std::isnan(value)) return qRgba(255, 255, 255, 0);
+            if (picture.is_composite) return qRgb(0, 0, 0) | static_cast<QRgb>(value);
             const double place = range.width() > 0 ? (value - range.low) / range.width() : 0.5;
             return palette.at(static_cast<std::size_t>(std::clamp(place * colours, 0.0, colours - 1)));
         });

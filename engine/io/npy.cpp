@@ -27,14 +27,14 @@ void write_numbers(QIODevice& file, const std::vector<Number>& numbers) {
 
 }  // namespace
 
-void write_npy(const std::filesystem::path& path, const Buffer& field, const Grid& grid,
+void write_npy(const std::filesystem::path& path, const Buffer& fields, std::size_t field, const Grid& grid,
                Precision precision) {
     constexpr std::size_t cells_at_once = 1 << 22;
     write_file(path, [&](QIODevice& file) {
         file.write(QByteArray::fromStdString(header(grid, precision)));
-        for (std::size_t start = 0; start < field.size(); start += cells_at_once) {
+        for (std::size_t start = 0; start < grid.cells(); start += cells_at_once) {
             const std::vector<double> values =
-                field.read(start, std::min(cells_at_once, field.size() - start));
+                fields.read(field * grid.cells() + start, std::min(cells_at_once, grid.cells() - start));
             if (precision == Precision::fp64) {
                 write_numbers(file, values);
             } else {

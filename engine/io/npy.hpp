@@ -7,7 +7,8 @@
 
 namespace spinodal {
 
-/// Writes a field as NumPy's format 1.0, indexed [z][y][x], in the precision it was computed in.
-void write_npy(const std::filesystem::path& path, const Buffer& field, const Grid& grid, Precision precision);
+/// Writes one of the fields as NumPy's format 1.0, indexed [z][y][x], in the precision it was computed in.
+void write_npy(const std::filesystem::path& path, const Buffer& fields, std::size_t field, const Grid& grid,
+               Precision precision);
 
 }  // namespace spinodal

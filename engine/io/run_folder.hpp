@@ -12,7 +12,7 @@ class RunFolder {
 public:
     /// Makes the folder if need be, and checks that it can be written and, unless `overwrite`, that it holds
     /// no results. Earlier results stay until start().
-    RunFolder(std::filesystem::path folder, const std::string& field, bool overwrite);
+    RunFolder(std::filesystem::path folder, std::vector<std::string> fields, bool overwrite);
 
     /// Replaces earlier results with the scenario and the first row.
     void start(const Simulation& simulation);
@@ -28,7 +28,7 @@ private:
     void append(const std::string& line);
 
     std::filesystem::path folder_;
-    std::string field_;
+    std::vector<std::string> fields_;
     QFile energy_;
     std::int64_t recorded_step_ = -1;
     std::string index_ = "index,time,step,file\n";

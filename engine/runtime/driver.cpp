@@ -26,7 +26,7 @@ std::string change_text(const Scenario& before, const Scenario& after, const Dev
         text += (text.empty() ? "" : "; ") + name + " = " + (value.empty() ? "default" : value);
     };
     for (const Difference& difference : differences(before, after)) {
-        if (difference.effect == Effect::live || difference.effect == Effect::rebuild)
+        if (difference.effect != Effect::none && difference.effect != Effect::restart)
             add(difference.path, difference.text);
     }
     if (from.number != to.number) add("device", to.name);
@@ -142,8 +142,9 @@ bool Driver::suits(LiveRun& run, const Device& device) const {
 void Driver::adopt(std::unique_ptr<LiveRun> built) {
     const Scenario& scenario = wanted_->scenario;
     LiveRun& next = built ? *built : *run_;
-    const bool restart =
-        wanted_->restart || !run_ || run_->simulation().scenario().size.size() != scenario.size.size();
+    const bool restart = wanted_->restart || !run_ ||
+                         run_->simulation().scenario().size.size() != scenario.size.size() ||
+                         run_->simulation().scenario().field_names() != scenario.field_names();
     std::string change;
     if (restart) {
         if (!built || next.simulation().scenario() != scenario) next.simulation().restart(scenario);
@@ -244,8 +245,9 @@ Status Driver::status() const {
                   simulation.resolved(),
                   run_->device(),
                   simulation.sample(),
-                  simulation.structure(),
-                  fastest_wavenumber(simulation.model(), simulation.sample().mean),
+                  simulation.structures()[simulation.scenario().shown_index()],
+                  fastest_wavenumber(simulation.model(), simulation.sample().fields[0].mean,
+                                     simulation.pipeline().grid().axes),
                   simulation.rejected_steps(),
                   simulation.warning()};
     return status;

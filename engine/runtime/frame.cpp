@@ -27,4 +27,12 @@ Region Viewport::region(std::array<int, 2> points) const {
     return region;
 }
 
+Region Viewport::volume(const Grid& grid, int most) const {
+    if (pixels[0] <= 0 || pixels[1] <= 0 || grid.axes < 3) return {};
+    const std::size_t longest = std::min(most, std::max(pixels[0], pixels[1]));
+    // A whole number of points to a voxel, or nearly, which keeps surfaces even.
+    const auto voxels = [&](std::size_t n) { return static_cast<int>(n / ((n + longest - 1) / longest)); };
+    return {.pixels = {voxels(grid.size[0]), voxels(grid.size[1])}, .layers = voxels(grid.size[2])};
+}
+
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
 #include "engine/fft/grid.hpp"
+#include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
 
@@ -22,6 +23,8 @@ struct Viewport {
 
     /// The grid points behind it, at no more than the screen's resolution.
     Region region(std::array<int, 2> points) const;
+    /// The whole of a 3D grid, likewise, with no side longer than `most`.
+    Region volume(const Grid& grid, int most) const;
     bool operator==(const Viewport&) const = default;
 };
 
@@ -47,11 +50,14 @@ struct Caption {
     Grid grid;
     Section section;
     PerQuantity<Region> regions;
-    std::string field;
+    std::vector<std::string> fields;
+    Units units;
+    Subject subject;
+    Range range;  ///< The subject's extremes.
     Sample sample;
     double peak = 0;  ///< The largest S of a mode.
     std::optional<Cursor> cursor;
-    double cursor_value = 0;
+    std::vector<double> cursor_values;  ///< Of each field for a composite, and else one.
 };
 
 /// A whole section at the grid's resolution, for an export.
@@ -67,6 +73,9 @@ public:
 
     /// A context whose pictures it can take.
     virtual std::shared_ptr<Context> open(const Device& device) = 0;
+
+    /// The longest side of a volume that it can take from that context at every frame.
+    virtual int longest_volume_side(const Context& /*context*/) const { return 128; }
 
     /// Each film holds the floats of its region, or is null for a hidden view.
     virtual void publish(const Pipeline& pipeline, const Caption& caption,

@@ -9,33 +9,41 @@ Region single_point(std::array<int, 2> point) {
     return {.start = point, .span = {1, 1}, .pixels = {1, 1}};
 }
 
+Subject subject_of(const Scenario& scenario) {
+    using enum Subject::Kind;
+    return {scenario.show == "potential"   ? potential
+            : scenario.show == "composite" ? composite
+                                           : field,
+            static_cast<int>(scenario.shown_index())};
+}
+
 }  // namespace
 
 LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario)
     : simulation_(context, scenario), camera_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
-    for (const Quantity quantity : quantities)
-        camera_.develop(quantity, source(quantity, simulation_.field()), {}, single_point({0, 0}));
+    Caption shown = caption({});
+    const Buffer& prepared = prepare(simulation_.fields(), shown);
+    for (const Quantity quantity : {Quantity::field, Quantity::power})
+        camera_.develop(quantity, motif(quantity, prepared, shown), {}, single_point({0, 0}));
 }
 
 void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
     Caption shown = caption(watch.section);
-    const Buffer& field = lead > 0 ? simulation_.look_back(lead, shown.sample) : simulation_.field();
-    const std::array points = shown.section.points(shown.grid);
-    if (const auto& cursor = watch.cursor;
-        cursor && cursor->point[0] < points[0] && cursor->point[1] < points[1]) {
-        shown.cursor = cursor;
-        shown.cursor_value = camera_
-                                 .develop(cursor->quantity, source(cursor->quantity, field), shown.section,
-                                          single_point(cursor->point))
-                                 .values[0];
-    }
+    const Buffer& prepared =
+        prepare(lead > 0 ? simulation_.look_back(lead, shown.sample) : simulation_.fields(), shown);
+    if (watch.cursor) read_cursor(*watch.cursor, prepared, shown);
     PerQuantity<const Buffer*> films;
     for (const Quantity quantity : quantities) {
         if (quantity == Quantity::power && !simulation_.is_checked()) continue;
-        const Region& region = shown.regions[quantity] = watch.viewports[quantity].region(points);
+        const Viewport& viewport = watch.viewports[quantity];
+        const Region& region = shown.regions[quantity] =
+            quantity == Quantity::volume
+                ? viewport.volume(shown.grid, target.longest_volume_side(simulation_.pipeline().context()))
+                : viewport.region(shown.section.points(shown.grid));
         if (region.pixel_count() > 0)
-            films[quantity] = &camera_.shoot(quantity, source(quantity, field), shown.section, region);
+            films[quantity] =
+                &camera_.shoot(quantity, motif(quantity, prepared, shown), shown.section, region);
     }
     target.publish(simulation_.pipeline(), shown, films);
     simulation_.pipeline().queue().finish();  // With no view to wait for too, so that frames can be timed.
@@ -43,28 +51,58 @@ void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
 
 Capture LiveRun::capture(Quantity quantity, const Section& section) {
     Caption shown = caption(section);
+    const Buffer& prepared = prepare(simulation_.fields(), shown);
     const std::array points = shown.section.points(shown.grid);
     shown.regions[quantity] = {.span = points, .pixels = points};
-    return {shown, camera_.develop(quantity, source(quantity, simulation_.field()), shown.section,
+    return {shown, camera_.develop(quantity, motif(quantity, prepared, shown), shown.section,
                                    shown.regions[quantity])};
 }
 
 Caption LiveRun::caption(Section section) const {
+    const Scenario& scenario = simulation_.scenario();
     Caption caption;
     caption.grid = simulation_.pipeline().grid();
     if (caption.grid.axes < 3) section = {};
     section.depth = std::min(section.depth, static_cast<int>(caption.grid.size.at(section.normal)) - 1);
     caption.section = section;
-    caption.field = simulation_.scenario().fields.front().name;
+    caption.fields = scenario.field_names();
+    caption.units = scenario.units;
+    caption.subject = subject_of(scenario);
     caption.sample = simulation_.sample();
     caption.sample.time = simulation_.clock().time();
     caption.sample.step = simulation_.clock().step();
-    caption.peak = simulation_.structure().peak;
+    caption.peak = simulation_.structures()[caption.subject.field].peak;
     return caption;
 }
 
-const Buffer& LiveRun::source(Quantity quantity, const Buffer& field) const {
-    return quantity == Quantity::field ? field : simulation_.spectrum();
+const Buffer& LiveRun::prepare(const Buffer& fields, Caption& caption) {
+    const FieldFigures& figures = caption.sample.fields[caption.subject.field];
+    caption.range =
+        caption.subject.kind == Subject::Kind::composite ? Range{} : Range{figures.min, figures.max};
+    if (caption.subject.kind != Subject::Kind::potential) return fields;
+    const auto [potentials, range] = simulation_.potential(fields, caption.subject.field);
+    caption.range = range;
+    return potentials;
+}
+
+Camera::Motif LiveRun::motif(Quantity quantity, const Buffer& prepared, const Caption& caption) const {
+    if (quantity == Quantity::power) return {simulation_.spectra(), caption.subject.field};
+    if (caption.subject.kind == Subject::Kind::composite) return {prepared, 0, caption.sample.fields};
+    return {prepared, caption.subject.field};
+}
+
+void LiveRun::read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption) {
+    const std::array points = caption.section.points(caption.grid);
+    if (cursor.point[0] >= points[0] || cursor.point[1] >= points[1]) return;
+    caption.cursor = cursor;
+    const Camera::Motif shown = motif(cursor.quantity, prepared, caption);
+    for (int field = 0; field < std::ssize(caption.fields); ++field) {
+        if (shown.composite.empty() && field != shown.field) continue;
+        caption.cursor_values.push_back(
+            camera_
+                .develop(cursor.quantity, {shown.source, field}, caption.section, single_point(cursor.point))
+                .values[0]);
+    }
 }
 
 }  // namespace spinodal

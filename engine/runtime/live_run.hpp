@@ -6,7 +6,7 @@
 
 namespace spinodal {
 
-/// A simulation with the camera that watches it. Making one builds every kernel that it will need.
+/// A simulation with the camera that watches it. Making one builds the kernels that it starts with.
 class LiveRun {
 public:
     LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario);
@@ -21,7 +21,10 @@ public:
 
 private:
     Caption caption(Section section) const;
-    const Buffer& source(Quantity quantity, const Buffer& field) const;
+    /// The fields, or the potentials where those are the subject, whose range it puts in the caption.
+    const Buffer& prepare(const Buffer& fields, Caption& caption);
+    Camera::Motif motif(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
+    void read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption);
 
     Simulation simulation_;
     Camera camera_;

@@ -20,7 +20,7 @@ struct RunState {
     Scenario resolved;  ///< With every automatic choice filled in.
     Device device;
     Sample sample;
-    StructureFactor structure;
+    StructureFactor structure;  ///< Of the field that the view picks.
     std::optional<double> fastest_wavenumber;
     std::int64_t rejected_steps = 0;
     std::string warning;

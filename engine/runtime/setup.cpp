@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/implicit_scheme.hpp"
@@ -11,29 +12,83 @@
 namespace spinodal {
 namespace {
 
-/// In floating point, since a mistyped grid can overflow any integer.
-double spectrum_bytes(const Grid& grid, Precision precision) {
-    const std::size_t row = 2 * (grid.size[0] / 2 + 1) * real_bytes(precision);
+/// The spectra of all fields. In floating point, since a mistyped grid can overflow any integer.
+double state_bytes(const Grid& grid, const Scenario& scenario) {
+    const std::size_t modes_x = grid.wall[0] ? grid.size[0] : grid.size[0] / 2 + 1;
+    const std::size_t row = 2 * modes_x * real_bytes(precision_of(scenario)) * scenario.fields.size();
     return static_cast<double>(row) * static_cast<double>(grid.size[1]) * static_cast<double>(grid.size[2]);
 }
 
-/// The state, its last good copy, the pipeline's work array and the field; for an implicit scheme also the
-/// stage solver's seven arrays, three of history, and the state before.
-int buffer_count(const Scenario& scenario) {
-    return is_implicit(scenario) ? 15 : 4;
-}
+/// Counts the buffers of a scenario: those of the size of its spectra, and those of the size of its fields.
+class Footprint {
+public:
+    explicit Footprint(const Scenario& scenario) : scenario_(scenario) {
+        const bool implicit = is_implicit(scenario);
+        const bool masked = scenario.mask.is_set();
+        const bool varies = Model(scenario).has_varying_mobility();
+        const double axes = static_cast<double>(scenario.size.size());
+        double& states = masked ? fields_ : spectra_;
+        // The state and its last good copy; the fields and the pipeline's work array.
+        states += 2;
+        fields_ += 2;
+        if (grid_of(scenario).has_walls()) spectra_ += 1;
+        // A stage's guess, lag and correction, three of history, and the state before; then the iteration's
+        // own.
+        if (implicit) {
+            states += 7 + (masked || varies ? 5 : 3);
+            fields_ += masked || varies ? 2 : 1;
+        } else if (masked || varies) {
+            states += masked ? 6 : 1;
+        }
+        if (masked || varies) states += 1;
+        if (varies) fields_ += implicit ? 2 + axes + (masked ? 1 : 0) : 1;
+        if (!masked) return;
+        // The flow and the meter each have faces, a box and its spectra. The matrices have 2 + 4 × axes
+        // entries to a cell.
+        fields_ += 2 * axes + 2;
+        spectra_ += 2;
+        const auto width = static_cast<double>(real_bytes(precision_of(scenario)));
+        bytes_per_cell_ = (2 + 4 * axes) * (width + sizeof(int)) + (3 + axes) * sizeof(int);
+    }
 
-bool fits(const Device& device, const Grid& grid, const Scenario& scenario) {
-    const Precision precision = precision_of(scenario);
-    return buffer_count(scenario) * spectrum_bytes(grid, precision) <=
-               0.9 * static_cast<double>(device.memory) &&
-           spectrum_bytes(grid, precision) <= static_cast<double>(device.largest_buffer);
+    double bytes(Grid grid) const {
+        const double spectra = state_bytes(grid, scenario_);
+        grid.wall = {};
+        return spectra_ * spectra + fields_ * state_bytes(grid, scenario_) + bytes_per_cell_ * cells(grid);
+    }
+
+    bool fits(const Device& device, const Grid& grid) const {
+        const bool numbered = !scenario_.mask.is_set() || 6 * cells(grid) < std::numeric_limits<int>::max();
+        return numbered && bytes(grid) <= 0.9 * static_cast<double>(device.memory) &&
+               state_bytes(grid, scenario_) <= static_cast<double>(device.largest_buffer);
+    }
+
+private:
+    static double cells(const Grid& grid) {
+        return std::accumulate(grid.size.begin(), grid.size.end(), 1.0, std::multiplies<double>());
+    }
+
+    const Scenario& scenario_;
+    double spectra_ = 0;
+    double fields_ = 0;
+    double bytes_per_cell_ = 0;
+};
+
+bool mask_differs(const Scenario& before, const Scenario& after, const Model& earlier, const Model& later) {
+    if (before.mask != after.mask) return true;
+    if (!later.mask) return false;
+    const int count = static_cast<int>(later.parameters.size());
+    for (int i = 0; i < count; ++i) {
+        if (later.mask->uses(Model::coordinates + i) && earlier.parameters[i] != later.parameters[i])
+            return true;
+    }
+    return before.seed != after.seed && later.mask->symbol_count() > Model::coordinates + count;
 }
 
 /// The largest grid of about the same proportions, in sizes that transform fast.
-Grid largest_that_fits(const Device& device, Grid grid, const Scenario& scenario) {
+Grid largest_that_fits(const Device& device, Grid grid, const Footprint& footprint) {
     const Size3 asked = grid.size;
-    for (int shrinks = 1; !fits(device, grid, scenario) && grid.size != Size3{1, 1, 1}; ++shrinks) {
+    for (int shrinks = 1; !footprint.fits(device, grid) && grid.size != Size3{1, 1, 1}; ++shrinks) {
         for (int axis = 0; axis < 3; ++axis) {
             grid.size.at(axis) =
                 std::llround(std::ceil(static_cast<double>(asked.at(axis)) * std::pow(0.99, shrinks)));
@@ -53,6 +108,7 @@ Grid grid_of(const Scenario& scenario) {
     std::copy(scenario.size.begin(), scenario.size.end(), grid.size.begin());
     std::copy(scenario.length.begin(), scenario.length.end(), grid.length.begin());
     std::copy(scenario.origin.begin(), scenario.origin.end(), grid.origin.begin());
+    for (int axis = 0; axis < grid.axes; ++axis) grid.wall.at(axis) = scenario.has_wall(axis);
     return grid;
 }
 
@@ -65,7 +121,7 @@ bool is_implicit(const Scenario& scenario) {
 }
 
 double memory_needed(const Scenario& scenario) {
-    return buffer_count(scenario) * spectrum_bytes(grid_of(scenario), precision_of(scenario));
+    return Footprint(scenario).bytes(grid_of(scenario));
 }
 
 void require_capable(const Device& device, const Scenario& scenario) {
@@ -75,15 +131,15 @@ void require_capable(const Device& device, const Scenario& scenario) {
         throw KeyError("fft.precision",
                        device.name + " has no double precision. Choose \"single\", or another device");
     }
-    if (fits(device, grid, scenario)) return;
-    throw KeyError(
-        "grid.size",
-        fmt::format("{} in {} precision needs {} of memory, in {} buffers, but {} has {} and allows {} "
-                    "per buffer. The largest grid that fits is about {}",
-                    grid.size_text(), scenario.precision, bytes_text(memory_needed(scenario)),
-                    buffer_count(scenario), device.name, bytes_text(static_cast<double>(device.memory)),
-                    bytes_text(static_cast<double>(device.largest_buffer)),
-                    largest_that_fits(device, grid, scenario).size_text()));
+    const Footprint footprint(scenario);
+    if (footprint.fits(device, grid)) return;
+    throw KeyError("grid.size",
+                   fmt::format("{} in {} precision needs {} of memory, but {} has {} and allows {} "
+                               "per buffer. The largest grid that fits is about {}",
+                               grid.size_text(), scenario.precision, bytes_text(memory_needed(scenario)),
+                               device.name, bytes_text(static_cast<double>(device.memory)),
+                               bytes_text(static_cast<double>(device.largest_buffer)),
+                               largest_that_fits(device, grid, footprint).size_text()));
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
@@ -91,11 +147,15 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
     const auto same_names = [&](const auto& a, const auto& b) {
         return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
     };
-    const std::vector<Difference> changes = differences(before, after);
-    return is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
-           !same_names(before.fields, after.fields) ||
-           std::any_of(changes.begin(), changes.end(),
-                       [](const auto& change) { return change.effect == Effect::rebuild; });
+    const auto rebuilds = [](const Difference& change) { return change.effect == Effect::rebuild; };
+    if (is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
+        !same_names(before.fields, after.fields) ||
+        std::ranges::any_of(differences(before, after), rebuilds)) {
+        return true;
+    }
+    const Model earlier(before);
+    const Model later(after);
+    return model_source(earlier) != model_source(later) || mask_differs(before, after, earlier, later);
 }
 
 }  // namespace spinodal

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <future>
 
-#include "engine/analysis/resolution.hpp"
 #include "engine/fft/backends.hpp"
 #include "engine/fft/resample.hpp"
+#include "engine/runtime/advice.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/initial.hpp"
@@ -19,15 +19,15 @@ namespace {
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
     require_capable(context->device(), scenario);
-    return make_pipeline(context, grid_of(scenario), precision_of(scenario), scenario.backend);
+    return make_pipeline(context, grid_of(scenario), precision_of(scenario), scenario.backend,
+                         scenario.fields.size());
 }
 
-double extent(const Sample& sample) {
-    return std::max(std::abs(sample.min), std::abs(sample.max));
-}
-
-FieldRange range(const Sample& sample) {
-    return {sample.min, sample.mean, sample.max};
+std::vector<FieldRange> ranges(const Sample& sample) {
+    std::vector<FieldRange> found;
+    found.reserve(sample.fields.size());
+    for (const FieldFigures& field : sample.fields) found.push_back({field.min, field.mean, field.max});
+    return found;
 }
 
 /// The first output time or end after `time`; infinity where there is none.
@@ -46,17 +46,19 @@ Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& 
 Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario)
     : scenario_(std::move(scenario)),
       pipeline_(std::move(pipeline)),
-      model_(*pipeline_, model_of(scenario_)),
-      state_(pipeline_->make_spectrum()),
-      field_(pipeline_->make_field()),
-      good_state_(pipeline_->make_spectrum()) {
-    auto meter =
-        std::async(std::launch::async, [&] { meter_.emplace(*pipeline_, model_, scenario_.probes); });
+      space_(*pipeline_, cells_inside(scenario_, pipeline_->grid())),
+      model_(*pipeline_, Model(scenario_)),
+      state_(space_.make_state()),
+      fields_(pipeline_->make_field()),
+      good_state_(space_.make_state()) {
+    // Side by side, unless the solver's trial steps would change the model under the meter.
+    auto meter = std::async(model().is_driven() ? std::launch::deferred : std::launch::async,
+                            [&] { meter_.emplace(space_, model_, scenario_.probes); });
     if (is_implicit(scenario_)) {
-        implicit_.emplace(*pipeline_, model_);
+        implicit_.emplace(space_, model_);
     } else {
-        scheme_.emplace(*pipeline_, model_);
-        scheme_->advance(state_, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
+        scheme_ = make_semi_implicit(space_, model_);
+        scheme_->advance(state_, 0, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
     }
     meter.get();
     restart(scenario_);
@@ -65,34 +67,43 @@ Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario)
 void Simulation::restart(const Scenario& scenario) {
     const std::int64_t transforms_before = pipeline_->transforms();
     try {
-        write_initial_field(field_, model_of(scenario), pipeline_->grid(), scenario.seed,
-                            field_key(scenario.fields.front(), "initial"));
+        write_initial_fields(fields_, scenario, space_);
     } catch (const KeyError&) {
         roll_back();
         throw;
     }
-    pipeline_->forward(field_, state_);
-    begin(scenario, {});
+    space_.to_state(fields_, state_);
+    begin(scenario, {}, std::nullopt);
     transforms_at_start_ = transforms_before;
     rejected_steps_ = 0;
 }
 
 void Simulation::retune(const Scenario& scenario) {
-    const auto alters_steps = [](const Difference& change) {
-        return change.effect == Effect::live && change.path != "time.end" && change.path != "output.times";
-    };
+    const auto alters_steps = [](const Difference& change) { return change.effect == Effect::live; };
     if (std::ranges::none_of(differences(scenario_, scenario), alters_steps)) {
         scenario_ = scenario;  // An automatic step, or the history of steps, stays as it is.
         return;
     }
     shift_mean(scenario_, scenario);
-    begin(scenario, clock_);
+    begin(scenario, clock_, automatic_floor_);
 }
 
 void Simulation::continue_from(const Simulation& other) {
-    state_.write(resample(other.state_.read(), other.pipeline_->layout(), pipeline_->layout()));
+    const Grid& from = other.space_.grid();
+    const Grid& to = space_.grid();
+    const bool spectral = from.wall == to.wall && !space_.is_masked() && !other.space_.is_masked();
+    const std::size_t count = pipeline_->fields();
+    const Buffer& source = spectral ? other.state_ : other.fields_;
+    for (std::size_t field = 0; field < count; ++field) {
+        const std::vector<double> old = source.read(field * (source.size() / count), source.size() / count);
+        const std::vector<double> carried =
+            spectral ? resample(old, other.pipeline_->layout(), pipeline_->layout(), to.wall)
+                     : resample_cells(old, from, to, other.sample().fields[field].mean);
+        (spectral ? state_ : fields_).write(carried, field * carried.size());
+    }
+    if (!spectral) space_.to_state(fields_, state_);
     shift_mean(other.scenario_, scenario_);
-    begin(scenario_, other.clock_);
+    begin(scenario_, other.clock_, other.model().least_log_argument ? other.automatic_floor_ : std::nullopt);
 }
 
 void Simulation::advance(std::int64_t steps) {
@@ -103,43 +114,44 @@ void Simulation::advance(std::int64_t steps) {
 void Simulation::run_ahead(std::int64_t steps) {
     if (steps <= 0) return;
     const double stop = next_stop(scenario_, clock_.time());
-    if (implicit_) {
-        for (; steps > 0 && clock_.time() != stop; --steps) take_implicit_step(stop);
-        return;
-    }
-    while (steps > 0 && clock_.time() != stop) {
-        const StepClock::Stride stride = clock_.advance(steps, stop);
-        scheme_->advance(state_, stride.steps, stride.dt, settings_);
-        steps -= stride.steps;
-    }
-    pipeline_->finish_inverse(field_);
-}
-
-void Simulation::check() {
-    if (is_checked()) return;
-    Measurement next = meter_->measure(state_, field_);
-    if (blew_up(next)) stop_before_blow_up(clock_.step() - good_clock_.step());
-    vet(std::move(next));
-}
-
-void Simulation::take_implicit_step(double stop) {
-    Measurement next;
     try {
-        const Effort effort = implicit_->step(state_, clock_, stop, [&](const Buffer& candidate) {
-            pipeline_->inverse(candidate, field_);
-            next = meter_->measure(candidate, field_);
-            return blew_up(next)       ? Failure::blew_up
-                   : energy_rose(next) ? Failure::energy_rose
-                                       : Failure::none;
-        });
-        next.sample.newton_iterations = effort.newton;
-        next.sample.cg_iterations = effort.cg;
-    } catch (const StepFailed& failure) {
+        if (scheme_) take_fixed_steps(steps, stop);
+        for (; implicit_ && steps > 0 && clock_.time() != stop; --steps) take_implicit_step(stop);
+    } catch (const InputError& failure) {
         roll_back();
         throw BlowUp(fmt::format(
             "No step could follow t = {:g} (step {}), so the run stopped there, on its last good state. {}",
             clock_.time(), clock_.step(), failure.what()));
     }
+}
+
+void Simulation::check() {
+    if (is_checked()) return;
+    Measurement next = meter_->measure(state_, fields_);
+    if (blew_up(next)) stop_before_blow_up(clock_.step() - good_clock_.step());
+    vet(std::move(next));
+}
+
+void Simulation::take_fixed_steps(std::int64_t steps, double stop) {
+    while (steps > 0 && clock_.time() != stop) {
+        const std::int64_t first = clock_.step();
+        const StepClock::Stride stride = clock_.advance(model().is_driven() ? 1 : steps, stop);
+        scheme_->advance(state_, first, stride.steps, stride.dt, settings_);
+        model_.set_time(clock_.time());
+        steps -= stride.steps;
+    }
+    scheme_->finish(state_, fields_);
+}
+
+void Simulation::take_implicit_step(double stop) {
+    Measurement next;
+    const Effort effort = implicit_->step(state_, clock_, stop, [&](const Buffer& candidate) {
+        space_.to_fields(candidate, fields_);
+        next = meter_->measure(candidate, fields_);
+        return blew_up(next) ? Failure::blew_up : energy_rose(next) ? Failure::energy_rose : Failure::none;
+    });
+    next.sample.newton_iterations = effort.newton;
+    next.sample.cg_iterations = effort.cg;
     rejected_steps_ += implicit_->take_rejections();
     vet(std::move(next));
 }
@@ -159,31 +171,28 @@ void Simulation::vet(Measurement next) {
             "The steps cannot grow, since the solves keep coming close to their caps. Raise "
             "time.newton_iterations and time.cg_iterations.";
     }
-    if (warning_.empty()) check_resolution();
-}
-
-void Simulation::check_resolution() {
-    // A rough start, or round-off on a flat field, has a heavy tail too.
-    const Grid& grid = pipeline_->grid();
-    const int dealias = scenario_.dealias_divisor();
-    const double damping =
-        model().mobility * model().kappa * std::pow(cutoff_wavenumber(grid, dealias), 2 + 2 * model().order);
-    const bool flat = sample().max - sample().min < 1e4 * epsilon(pipeline_->precision()) * extent(sample());
-    if (flat || !(damping * (clock_.time() - began_at_) > 20)) return;
-    if (const std::optional<Grid> finer = finer_grid_needed(structure(), grid, dealias)) {
-        warning_ = fmt::format(
-            "At t = {:g} the interfaces are too thin for this grid, which distorts and pins them. Raise "
-            "grid.size to about {} in the same box, or raise κ.",
-            clock_.time(), finer->size_text());
-    }
+    if (warning_.empty()) warning_ = log_floor_warning(measured_, model());
+    // However long it is, one step damps a rough start only so far.
+    if (warning_.empty() && clock_.step() >= began_.step() + 20)
+        warning_ =
+            resolution_warning(measured_, model(), space_, settings_.dealias, clock_.time() - began_.time());
 }
 
 const Buffer& Simulation::look_back(double time, Sample& shown) {
-    if (!is_adaptive() || earlier_.step + 1 != sample().step) return field_;
+    if (!is_adaptive() || earlier_.step + 1 != sample().step) return fields_;
     const double share = std::min(time / clock_.last_dt(), 1.0);
-    for (double Sample::*figure : {&Sample::time, &Sample::min, &Sample::max})
-        shown.*figure = std::lerp(sample().*figure, earlier_.*figure, share);
-    return implicit_->field_before(state_, share);
+    shown.time = std::lerp(sample().time, earlier_.time, share);
+    for (std::size_t i = 0; i < shown.fields.size(); ++i) {
+        for (double FieldFigures::*figure : {&FieldFigures::min, &FieldFigures::max})
+            shown.fields[i].*figure =
+                std::lerp(sample().fields[i].*figure, earlier_.fields[i].*figure, share);
+    }
+    return implicit_->fields_before(state_, share);
+}
+
+std::pair<const Buffer&, Range> Simulation::potential(const Buffer& fields, int field) {
+    if (!potential_) potential_.emplace(space_, model_);
+    return {potential_->potentials(), potential_->work_out(fields, field)};
 }
 
 Scenario Simulation::resolved() const {
@@ -195,6 +204,7 @@ Scenario Simulation::resolved() const {
         resolved.step = clock_.dt();
         resolved.stabilizer = settings_.stabilizer;
     }
+    if (model().least_log_argument) resolved.log_floor = model().log_floor();
     resolved.backend = pipeline_->name();
     return resolved;
 }
@@ -203,40 +213,60 @@ bool Simulation::at_output_time() const {
     return std::binary_search(scenario_.output_times.begin(), scenario_.output_times.end(), clock_.time());
 }
 
-/// Makes state_, at that clock and under that scenario, the good state.
-void Simulation::begin(const Scenario& scenario, StepClock clock) {
-    model_.update(model_of(scenario));
-    clock_ = clock;
-    pipeline_->inverse(state_, field_);
-    Measurement measured = meter_->measure(state_, field_);
-    if (!measured.is_finite()) {
-        model_.update(model_of(scenario_));
+/// Makes state_, at that clock and under that scenario, the good state. Given no automatic log floor, it
+/// chooses one.
+void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor) {
+    const Model before = model();
+    const auto measure = [&] {
+        Scenario floored = scenario;
+        if (!floored.log_floor) floored.log_floor = automatic_floor;
+        model_.update(Model(floored));
+        model_.set_time(clock.time());
+        return meter_->measure(state_, fields_);
+    };
+    Measurement measured;
+    try {
+        space_.to_fields(state_, fields_);
+        measured = measure();
+        if (model().least_log_argument && !automatic_floor) {
+            automatic_floor = choose_log_floor(measured, pipeline_->precision());
+            measured = measure();
+        }
+        require_sound_start(measured, model(), scenario);
+    } catch (const KeyError&) {
+        model_.update(before);
         roll_back();
-        throw KeyError(
-            "model.free_energy",
-            fmt::format("is not finite for this field, which spans {:g} to {:g}. Keep the field where "
-                        "the formula is defined, and away from overflow",
-                        measured.sample.min, measured.sample.max));
+        throw;
     }
     scenario_ = scenario;
-    const SafeStep safe = safe_step(model(), pipeline_->grid(), range(measured.sample));
+    clock_ = clock;
+    automatic_floor_ = automatic_floor;
+    const SafeStep safe = safe_step(model(), space_.grid(), ranges(measured.sample), scenario.end);
     clock_.set_dt(scenario.step.value_or(safe.dt));
-    settings_.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer);
-    settings_.dealias = scenario.dealias_divisor();
+    settings_ = {.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
+                 .curvatures = safe.curvatures,
+                 .dealias = scenario.dealias_divisor(),
+                 .seed = scenario.seed,
+                 .cg_cap = static_cast<int>(scenario.cg_iterations),
+                 .cg_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
     if (implicit_) implicit_->restart(scenario, safe);
-    began_at_ = clock_.time();
-    warning_.clear();
+    began_ = clock_;
     accept(std::move(measured), true);
+    warning_ = log_floor_warning(measured_, model());
 }
 
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
-    const Model model = model_of(to);
-    double shift = 0;
-    for (std::size_t i = 0; i < std::min(from.parameters.size(), to.parameters.size()); ++i) {
-        const double change = to.parameters[i].value - from.parameters[i].value;
-        if (change != 0) shift += change * model.mean_shift_per_unit(static_cast<int>(i)).value_or(0);
+    const Model before(from);
+    const Model after(to);
+    const int shared = static_cast<int>(std::min(from.parameters.size(), to.parameters.size()));
+    for (int field = 0; field < after.field_count(); ++field) {
+        double shift = 0;
+        for (int i = 0; i < shared; ++i) {
+            const double change = after.parameters[i] - before.parameters[i];
+            if (change != 0) shift += change * after.mean_shift_per_unit(field, i);
+        }
+        if (shift != 0) space_.shift_mean(state_, field, shift);
     }
-    if (shift != 0) state_.write(std::array{state_.read(0, 1)[0] + shift});
 }
 
 void Simulation::accept(Measurement measured, bool calm) {
@@ -244,7 +274,10 @@ void Simulation::accept(Measurement measured, bool calm) {
     measured_.sample.time = clock_.time();
     measured_.sample.step = clock_.step();
     measured_.sample.dt = clock_.last_dt();
-    if (calm) calm_extent_ = extent(sample());
+    if (calm) calm_extent_ = sample().extent();
+    if (implicit_)
+        implicit_->set_terrain(
+            {measured_.curvatures, model().least_log_argument && measured_.least_log_argument < 0.01});
     good_state_.copy_from(state_);
     good_clock_ = clock_;
 }
@@ -252,41 +285,38 @@ void Simulation::accept(Measurement measured, bool calm) {
 void Simulation::roll_back() {
     state_.copy_from(good_state_);
     clock_ = good_clock_;
-    pipeline_->inverse(state_, field_);
+    model_.set_time(clock_.time());
+    space_.to_fields(state_, fields_);
 }
 
 bool Simulation::energy_rose(const Measurement& next) const {
-    // A field that is uniform to round-off has no length, and its energy may be round-off alone.
-    return next.sample.length && next.sample.energy > sample().energy + measured_.energy_round_off;
+    // Noise and ramps do work. Fields that are uniform to round-off have no length, and their energy may be
+    // round-off alone.
+    return !model().is_noisy() && !model().is_driven() &&
+           std::ranges::any_of(next.sample.fields,
+                               [](const FieldFigures& field) { return field.length.has_value(); }) &&
+           next.sample.energy > sample().energy + measured_.energy_round_off;
 }
 
 bool Simulation::blew_up(const Measurement& next) const {
     // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
-    return !next.is_finite() || (energy_rose(next) && extent(next.sample) > 4 * calm_extent_);
+    return !next.is_finite() || (energy_rose(next) && next.sample.extent() > 4 * calm_extent_);
 }
 
-/// Replays the failed batch step by step, for as long as the energy falls.
+/// Replays the failed batch step by step, for as long as the energy falls and the fields stay in bounds.
 void Simulation::stop_before_blow_up(std::int64_t steps) {
     roll_back();
     for (; steps > 0; --steps) {
         run_ahead(1);
-        Measurement next = meter_->measure(state_, field_);
-        if (!next.is_finite() || energy_rose(next)) break;
+        Measurement next = meter_->measure(state_, fields_);
+        const bool leapt = clock_.step() > 1 && next.sample.extent() > 4 * sample().extent();
+        if (!next.is_finite() || energy_rose(next) || leapt) break;
         accept(std::move(next), true);
     }
     roll_back();
 
-    const SafeStep safe = safe_step(model(), pipeline_->grid(), range(sample()));
-    const std::string cure =
-        clock_.dt() > safe.dt
-            ? fmt::format(
-                  "The step of {:g} is too long to be stable: lower time.step (try {:g}) or raise "
-                  "time.stabilizer (try {:.2g}).",
-                  clock_.dt(), safe.dt, std::max(safe.stabilizer, settings_.stabilizer) * 2)
-            : fmt::format(
-                  "The field spans {:g} to {:g}: check that model.free_energy is defined around those "
-                  "values and has a minimum, or lower time.step from {:g}.",
-                  sample().min, sample().max, clock_.dt());
+    const std::string cure = blow_up_cure(sample(), clock_.dt(), settings_.stabilizer,
+                                          safe_step(model(), space_.grid(), ranges(sample()), scenario_.end));
     throw BlowUp(
         fmt::format("The field blew up after t = {:g} (step {}), so the run stopped there, on its last good "
                     "state. {}",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/meter.hpp"
+#include "engine/analysis/potential_map.hpp"
 #include "engine/solver/implicit_stepper.hpp"
 #include "engine/solver/semi_implicit.hpp"
 #include "engine/solver/step_clock.hpp"
@@ -29,13 +30,14 @@ public:
     /// condition shifts the field. Where that throws, nothing has changed.
     void retune(const Scenario& scenario);
 
-    /// Takes over the clock and the field of another simulation, resampled spectrally.
+    /// Takes over the clock and the fields of another simulation, which has the same ones. They are resampled
+    /// spectrally, or from the nearest point where there is a mask or the walls differ.
     void continue_from(const Simulation& other);
 
     /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
     void advance(std::int64_t steps);
 
-    /// The two halves of advance(). run_ahead() moves the clock and field() on, without waiting for the
+    /// The two halves of advance(). run_ahead() moves the clock and fields() on, without waiting for the
     /// device; check() then measures and vets all such steps, and must come before any other change.
     /// An implicit scheme checks each step as it goes.
     void run_ahead(std::int64_t steps);
@@ -50,12 +52,15 @@ public:
     const Pipeline& pipeline() const { return *pipeline_; }
 
     const Sample& sample() const { return measured_.sample; }
-    const StructureFactor& structure() const { return measured_.structure; }
-    const Buffer& field() const { return field_; }
-    const Buffer& spectrum() const { return state_; }
+    const std::vector<StructureFactor>& structures() const { return measured_.structures; }
+    /// [field][z][y][x], with NaN outside a mask.
+    const Buffer& fields() const { return fields_; }
+    const Buffer& spectra() const { return meter_->spectra_of(state_); }
+    /// The chemical potential of one field, from any such fields. The first call builds its kernels.
+    std::pair<const Buffer&, Range> potential(const Buffer& fields, int field);
 
     bool is_adaptive() const { return implicit_ && implicit_->is_adaptive(); }
-    /// The field that much time ago, interpolated within the last adaptive step, which holds until the next.
+    /// The fields that much time ago, interpolated within the last adaptive step, which hold until the next.
     /// `shown` gets its time and extremes.
     const Buffer& look_back(double time, Sample& shown);
 
@@ -68,15 +73,16 @@ public:
 
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
-    /// The first sign of trouble since the last change: a rise of the energy, a cap, or too coarse a grid.
+    /// The first sign of trouble since the last change: a rise of the energy, a cap, too coarse a grid, or a
+    /// logarithm at its floor.
     const std::string& warning() const { return warning_; }
 
 private:
-    void begin(const Scenario& scenario, StepClock clock);
+    void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
     void shift_mean(const Scenario& from, const Scenario& to);
+    void take_fixed_steps(std::int64_t steps, double stop);
     void take_implicit_step(double stop);
     void vet(Measurement next);
-    void check_resolution();
     void accept(Measurement measured, bool calm);
     void roll_back();
     bool energy_rose(const Measurement& next) const;
@@ -85,14 +91,16 @@ private:
 
     Scenario scenario_;
     std::unique_ptr<Pipeline> pipeline_;
+    Space space_;
     DeviceModel model_;
-    std::optional<SemiImplicit> scheme_;  ///< One of these two.
+    std::unique_ptr<SemiImplicit> scheme_;  ///< One of these two.
     std::optional<ImplicitStepper> implicit_;
     std::optional<Meter> meter_;
+    std::optional<PotentialMap> potential_;
     SemiImplicit::Settings settings_;
 
-    Buffer state_;  ///< The spectrum.
-    Buffer field_;
+    Buffer state_;
+    Buffer fields_;
     StepClock clock_;
     Buffer good_state_;
     StepClock good_clock_;
@@ -101,7 +109,8 @@ private:
     double calm_extent_ = 0;  ///< max |u| when the energy last fell.
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;
-    double began_at_ = 0;  ///< The time of the latest start or change.
+    StepClock began_;  ///< At the latest start or change.
+    std::optional<double> automatic_floor_;
     std::string warning_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "engine/formula/parser.hpp"
 #include "engine/formula/spelling.hpp"
 
 namespace spinodal {
@@ -24,14 +27,26 @@ std::vector<Key> grid_keys(Scenario& s) {
          {.least = 1, .most = most_points_per_axis}},
         {"grid.length", &s.length, Effect::rebuild, "Box", "The side lengths of the box, one per axis.",
          positive},
-        {"grid.origin", &s.origin, Effect::rebuild, "Origin", "The coordinates of the first grid point."},
+        {"grid.origin", &s.origin, Effect::rebuild, "Origin", "The coordinates of the box's first corner."},
         {.path = "grid.boundary",
          .slot = &s.boundary,
          .effect = Effect::rebuild,
-         .label = "Boundary",
-         .help = "What happens at the sides of the box.",
-         .choices = {"periodic"},
-         .unsupported = {"no-flux"}},
+         .label = "No-flux walls",
+         .help = "Whether the box repeats along an axis, or ends at walls that nothing crosses.",
+         .choices = {"periodic", "no-flux"}},
+        {.path = "grid.mask",
+         .slot = &s.mask,
+         .effect = Effect::rebuild,
+         .label = "Mask",
+         .help =
+             "The domain is where this formula in x, y, z is above 0, or where an image is light. Nothing "
+             "crosses its edge.",
+         .formula = true},
+        {"units.length", &s.units.length, Effect::none, "Length",
+         "A label for axes and exports, such as nm."},
+        {"units.time", &s.units.time, Effect::none, "Time", "A label for axes and exports, such as s."},
+        {"units.energy", &s.units.energy, Effect::none, "Energy",
+         "A label for axes and exports, such as kT."},
     };
 }
 
@@ -40,37 +55,58 @@ Key formula_key(const std::string& path, std::string& text, Effect effect, const
     return {.path = path, .slot = &text, .effect = effect, .label = label, .help = help, .formula = true};
 }
 
+std::vector<Key> field_keys(Field& field) {
+    const auto live = [&](const char* name, std::string& text, const char* label, const char* help) {
+        return formula_key(field_key(field, name), text, Effect::live, label, help);
+    };
+    return {live("kappa", field.kappa, "Gradient κ",
+                 "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."),
+            live("mobility", field.mobility, "Mobility M",
+                 "How fast the field follows its chemical potential. It may depend on the fields, as 1 - c^2 "
+                 "does."),
+            live("order", field.order, "Order s",
+                 "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."),
+            live("kT", field.kT, "Noise kT", "The temperature of the thermal noise, in units of energy."),
+            live("long_range", field.long_range, "Long range σ",
+                 "The cost of large domains, which stops the coarsening of a block copolymer."),
+            live("misfit", field.misfit, "Misfit",
+                 "The strain of the lattice per unit of this field. It needs the elastic constants."),
+            formula_key(field_key(field, "initial"), field.initial, Effect::restart, "Initial field",
+                        "The field at t = 0: a formula in x, y, z, the parameters and noise().")};
+}
+
 std::vector<Key> model_keys(Scenario& s) {
     std::vector<Key> keys;
     for (Parameter& parameter : s.parameters) {
         keys.push_back({parameter_key(parameter), &parameter, Effect::live, parameter.name, parameter.help});
     }
-    keys.push_back(formula_key("model.free_energy", s.free_energy, Effect::rebuild, "Free energy f",
-                               "The bulk free energy density: a formula in the field and the parameters."));
-    for (Field& field : s.fields) {
-        keys.push_back(formula_key(field_key(field, "kappa"), field.kappa, Effect::live, "Gradient κ",
-                                   "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."));
-        keys.push_back(formula_key(field_key(field, "mobility"), field.mobility, Effect::live, "Mobility M",
-                                   "How fast the field follows its chemical potential."));
-        keys.push_back(
-            formula_key(field_key(field, "order"), field.order, Effect::live, "Order s",
-                        "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."));
-        keys.push_back(formula_key(field_key(field, "initial"), field.initial, Effect::restart,
-                                   "Initial field",
-                                   "The field at t = 0: a formula in x, y, z, the parameters and noise()."));
+    for (Definition& definition : s.definitions) {
+        keys.push_back(formula_key(definition_key(definition), definition.formula, Effect::rebuild,
+                                   definition.name.c_str(),
+                                   "A part of a formula, for use by this name. Empty it to remove it."));
     }
+    keys.push_back(formula_key("model.free_energy", s.free_energy, Effect::rebuild, "Free energy f",
+                               "The bulk free energy density: a formula in the fields and the parameters."));
+    keys.push_back({"model.log_floor", &s.log_floor, Effect::live, "Log floor",
+                    "Below this argument a logarithm goes on along its tangent, so that it stays finite.",
+                    positive});
+    for (Field& field : s.fields) std::ranges::move(field_keys(field), std::back_inserter(keys));
+    const char* help = "An elastic constant of the cubic lattice, whose axes are those of the box.";
+    keys.push_back(formula_key("elasticity.c11", s.elasticity.c11, Effect::live, "C₁₁", help));
+    keys.push_back(formula_key("elasticity.c12", s.elasticity.c12, Effect::live, "C₁₂", help));
+    keys.push_back(formula_key("elasticity.c44", s.elasticity.c44, Effect::live, "C₄₄", help));
     return keys;
 }
 
 std::vector<Key> run_keys(Scenario& s) {
     return {
-        {"time.end", &s.end, Effect::live, "End time", "A run stops here, and the window pauses.",
+        {"time.end", &s.end, Effect::stops, "End time", "A run stops here, and the window pauses.",
          not_negative},
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
          .help = "The time-stepping method. \"auto\" is adaptive bdf3, or semi-implicit where a step stands "
-                 "alone.",
+                 "alone or there is noise.",
          .choices = {"auto", "semi-implicit", "backward-euler", "dirk2", "bdf3"}},
         {"time.step", &s.step, Effect::live, "Step Δt",
          "A fixed time step; with a tolerance, the first step. Without one, steps are chosen for you.",
@@ -81,7 +117,7 @@ std::vector<Key> run_keys(Scenario& s) {
         {"time.stabilizer", &s.stabilizer, Effect::live, "Stabiliser S",
          "Damping for the semi-implicit scheme alone. Half the largest f″ makes every step stable.",
          not_negative},
-        {"time.seed", &s.seed, Effect::restart, "Seed", "Chooses the random numbers of noise().",
+        {"time.seed", &s.seed, Effect::restart, "Seed", "Chooses the random numbers of noise() and kT.",
          not_negative},
         {"time.newton_iterations",
          &s.newton_iterations,
@@ -95,7 +131,7 @@ std::vector<Key> run_keys(Scenario& s) {
          &s.cg_iterations,
          Effect::live,
          "CG cap",
-         "The most conjugate gradient iterations for one linear solve.",
+         "The most iterations for one linear solve: of CG, or of BiCGStab with a mask or a varying mobility.",
          {.least = 1, .most = 100'000}},
         {"time.cg_tolerance",
          &s.cg_tolerance,
@@ -107,7 +143,8 @@ std::vector<Key> run_keys(Scenario& s) {
          .slot = &s.backend,
          .effect = Effect::rebuild,
          .label = "Back end",
-         .help = "The fused kernels are fastest, for 2D powers of two from 64 to 4096. VkFFT takes any grid.",
+         .help = "The fused kernels are fastest, for one field on a periodic 2D grid of powers of two from "
+                 "64 to 4096. VkFFT takes all.",
          .choices = {"auto", "vkfft", "fused"}},
         {.path = "fft.precision",
          .slot = &s.precision,
@@ -120,7 +157,7 @@ std::vector<Key> run_keys(Scenario& s) {
          .label = "Dealiasing",
          .help = "Keeps only the modes below N/3 or N/4. A cubic term needs \"half\" to be free of aliasing.",
          .choices = {"none", "two-thirds", "half"}},
-        {"output.times", &s.output_times, Effect::live, "Output times",
+        {"output.times", &s.output_times, Effect::stops, "Output times",
          "Times that are hit exactly, each with a row and a snapshot, such as [1, 10, 100].", not_negative},
         {"output.probes", &s.probes, Effect::rebuild, "Probes",
          "Points whose nearest grid value is recorded at every step, such as [[50, 25], [10, 10]]."},
@@ -132,6 +169,19 @@ std::vector<Key> run_keys(Scenario& s) {
          .choices = {"viridis", "magma", "cividis", "blue-red", "grey"}},
         {"view.speed", &s.speed, Effect::none, "Speed limit",
          "The most simulated time that the window covers per second.", positive},
+        {.path = "view.show",
+         .slot = &s.show,
+         .effect = Effect::none,
+         .label = "Show",
+         .help = "A field, its chemical potential, or all fields at once, each in a colour of its own.",
+         .choices = {"field", "potential", "composite"}},
+        {"view.field", &s.shown_field, Effect::none, "Field", "The field that the views and charts follow."},
+        {.path = "view.style",
+         .slot = &s.style,
+         .effect = Effect::none,
+         .label = "Style",
+         .help = "How a 3D grid is drawn.",
+         .choices = {"slice", "volume", "isosurface", "planes"}},
     };
 }
 
@@ -158,8 +208,21 @@ Key find_key(Scenario& scenario, const std::string& path) {
                                      misplaced.empty() ? nearest(path, known) : misplaced));
 }
 
+bool is_mentioned(Scenario scenario, const std::string& name) {
+    return std::ranges::any_of(keys_of(scenario), [&](const Key& key) {
+        if (const auto* parameter = std::get_if<Parameter*>(&key.slot))
+            return mentions((*parameter)->schedule, name);
+        if (const auto* source = std::get_if<Source*>(&key.slot)) return mentions((*source)->formula, name);
+        return key.formula && mentions(*std::get<std::string*>(key.slot), name);
+    });
+}
+
 std::string field_key(const Field& field, const std::string& name) {
     return "fields." + field.name + "." + name;
+}
+
+std::string definition_key(const Definition& definition) {
+    return "definitions." + definition.name;
 }
 
 std::string parameter_key(const Parameter& parameter) {

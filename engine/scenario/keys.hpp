@@ -10,6 +10,7 @@ namespace spinodal {
 /// What a change of a key does to a run in progress.
 enum class Effect {
     none,     ///< It concerns the display alone.
+    stops,    ///< It moves the times that steps land on.
     live,     ///< It holds from the next step.
     rebuild,  ///< It needs new kernels; the field carries over.
     restart   ///< It shapes the initial field, so it shows at the next reset.
@@ -25,7 +26,8 @@ struct Bounds {
 /// The one description of a key, from which the reader, the writer, the panels and their errors derive.
 struct Key {
     using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
-                              std::vector<double>*, std::vector<std::vector<double>>*, Parameter*>;
+                              std::vector<double>*, std::vector<std::vector<double>>*,
+                              std::vector<std::string>*, Parameter*, Source*>;
 
     std::string path;
     Slot slot;  ///< The member of the scenario that holds the value.
@@ -34,8 +36,6 @@ struct Key {
     std::string help = {};
     Bounds bounds = {};
     std::vector<std::string> choices = {};
-    std::vector<std::string> unsupported =
-        {};                ///< Choices that the format reserves and this version refuses.
     bool formula = false;  ///< The text is a formula, and a bare number serves as one.
 };
 
@@ -45,7 +45,11 @@ std::vector<Key> keys_of(Scenario& scenario);
 /// Throws a KeyError that names the nearest key there is.
 Key find_key(Scenario& scenario, const std::string& path);
 
+/// Whether some formula of the scenario holds that name.
+bool is_mentioned(Scenario scenario, const std::string& name);
+
 std::string field_key(const Field& field, const std::string& name);
+std::string definition_key(const Definition& definition);
 std::string parameter_key(const Parameter& parameter);
 
 }  // namespace spinodal

@@ -10,7 +10,6 @@
 #include <map>
 
 #include "engine/formula/spelling.hpp"
-#include "engine/scenario/model.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/values.hpp"
 
@@ -20,6 +19,7 @@ namespace {
 constexpr std::int64_t newest_format = 1;
 constexpr std::uintmax_t largest_file = 16 << 20;
 constexpr std::string_view parameters_prefix = "parameters.";
+constexpr std::string_view definitions_prefix = "definitions.";
 constexpr std::string_view fields_prefix = "fields.";
 
 template <typename Named>
@@ -29,19 +29,14 @@ void add_if_new(std::vector<Named>& list, const std::string& name) {
     }
 }
 
-/// The format reserves some keys for physics that this version lacks. They are refused, unless switched off.
-bool is_reserved_and_off(const std::string& path, const toml::node& value) {
-    const bool term =
-        path.starts_with(fields_prefix) && (path.ends_with(".kT") || path.ends_with(".long_range"));
-    if (term && value.value<double>() == 0.0) return true;
-    if (term || path == "grid.mask") {
-        throw KeyError(path, "is not supported by this version. Remove it");
-    }
-    return false;
-}
-
 void assign(Scenario& scenario, const std::string& path, const toml::node& value) {
-    if (is_reserved_and_off(path, value)) return;
+    constexpr std::string_view initial = ".initial";
+    if (path.starts_with(definitions_prefix))
+        add_if_new(scenario.definitions, path.substr(definitions_prefix.size()));
+    if (path.starts_with(fields_prefix) && path.substr(fields_prefix.size()).ends_with(initial)) {
+        add_if_new(scenario.fields,
+                   path.substr(fields_prefix.size(), path.size() - fields_prefix.size() - initial.size()));
+    }
     if (path.starts_with(parameters_prefix)) {
         const std::size_t count = scenario.parameters.size();
         add_if_new(scenario.parameters, path.substr(parameters_prefix.size()));
@@ -64,15 +59,19 @@ std::string trimmed(const std::string& text) {
 /// Gathers a scenario, and remembers where each key came from.
 class Reader {
 public:
-    explicit Reader(std::string source) : source_(std::move(source)) {}
+    Reader(std::string source, std::filesystem::path folder)
+        : source_(std::move(source)), folder_(std::move(folder)) {}
 
     Scenario read(const toml::table& document, const std::vector<std::string>& overrides) {
         try {
             walk(document, "");
-            const std::size_t declared = scenario_.parameters.size();
+            const Scenario declared = scenario_;
             for (const std::string& assignment : overrides) apply_override(assignment);
+            if (!scenario_.mask.file.empty()) scenario_.mask.file = folder_ / scenario_.mask.file;
             complete(scenario_);
-            refuse_unused_parameters(declared);
+            refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
+            refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
+            refuse_unused(scenario_.fields, declared.fields.size(), fields_prefix);
             return scenario_;
         } catch (const KeyError& error) {
             const auto place = places_.find(error.key());
@@ -104,7 +103,7 @@ private:
     }
 
     void check_table_name(const std::string& name) {
-        std::vector<std::string> tables{"parameters", "fields"};
+        std::vector<std::string> tables{"parameters", "definitions", "fields"};
         for (const Key& key : keys_of(scenario_)) {
             if (const auto dot = key.path.find('.'); dot != std::string::npos)
                 tables.push_back(key.path.substr(0, dot));
@@ -130,21 +129,23 @@ private:
         set_key(scenario_, path, text);
     }
 
-    /// A parameter that an override brings in and no formula uses is a typo.
-    void refuse_unused_parameters(std::size_t declared) const {
+    /// A name that an override brings in and no formula uses is a typo.
+    template <typename Named>
+    void refuse_unused(const std::vector<Named>& list, std::size_t declared, std::string_view prefix) const {
         std::vector<std::string> names;
-        for (const Parameter& parameter : scenario_.parameters) {
-            if (names.size() >= declared && !uses_parameter(scenario_, static_cast<int>(names.size()))) {
-                throw KeyError(parameter_key(parameter),
+        for (const Named& item : list) {
+            if (names.size() >= declared && !is_mentioned(scenario_, item.name)) {
+                throw KeyError(std::string(prefix) + item.name,
                                names.empty() ? "no formula uses it"
-                                             : fmt::format("no formula uses it. Did you mean parameters.{}?",
-                                                           nearest(parameter.name, names)));
+                                             : fmt::format("no formula uses it. Did you mean {}{}?", prefix,
+                                                           nearest(item.name, names)));
             }
-            names.push_back(parameter.name);
+            names.push_back(item.name);
         }
     }
 
     std::string source_;
+    std::filesystem::path folder_;
     Scenario scenario_;
     std::map<std::string, std::string> places_;
 };
@@ -152,9 +153,9 @@ private:
 }  // namespace
 
 Scenario read_scenario(std::string_view toml, const std::string& source,
-                       const std::vector<std::string>& overrides) {
+                       const std::vector<std::string>& overrides, const std::filesystem::path& folder) {
     try {
-        return Reader(source).read(toml::parse(toml), overrides);
+        return Reader(source, folder).read(toml::parse(toml), overrides);
     } catch (const toml::parse_error& error) {
         throw InputError(
             fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
@@ -180,10 +181,13 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     }
     std::ifstream file(file_or_preset, std::ios::binary);
     if (!file) throw InputError(fmt::format("Cannot open {}: {}", file_or_preset, std::strerror(errno)));
-    return read_scenario(std::string(std::istreambuf_iterator<char>(file), {}), file_or_preset, overrides);
+    return read_scenario(std::string(std::istreambuf_iterator<char>(file), {}), file_or_preset, overrides,
+                         std::filesystem::path(file_or_preset).parent_path());
 }
 
 void set_key(Scenario& scenario, const std::string& path, const std::string& text) {
+    const auto is_named = [&](const Definition& definition) { return definition_key(definition) == path; };
+    if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;
     if (text.empty()) {
         const Key key = find_key(scenario, path);
         if (const auto* optional = std::get_if<std::optional<double>*>(&key.slot)) {

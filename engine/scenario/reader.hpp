@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "engine/scenario/scenario.hpp"
@@ -7,15 +8,16 @@
 namespace spinodal {
 
 /// Reads TOML, applies each "key=value" override, and completes the result. An InputError names `source`
-/// and the line, or the override, at fault.
+/// and the line, or the override, at fault. Paths start from `folder`.
 Scenario read_scenario(std::string_view toml, const std::string& source,
-                       const std::vector<std::string>& overrides = {});
+                       const std::vector<std::string>& overrides = {},
+                       const std::filesystem::path& folder = {});
 
 /// The same for a file, or for a preset where no file has that name.
 Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {});
 
 /// Sets one key from typed text: a TOML value, or bare words where the key holds text. Empty text unsets
-/// an optional key. The scenario then needs complete(). Throws KeyError.
+/// an optional key, and removes a definition. The scenario then needs complete(). Throws KeyError.
 void set_key(Scenario& scenario, const std::string& path, const std::string& text);
 
 }  // namespace spinodal

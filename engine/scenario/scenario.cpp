@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "engine/formula/parser.hpp"
+#include "engine/formula/spelling.hpp"
+#include "engine/scenario/combinations.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/scenario/model.hpp"
 
@@ -27,6 +29,18 @@ void complete_grid(Scenario& scenario) {
     require(scenario.length.size() == axes, "grid.length", per_axis);
     require(scenario.origin.size() == axes, "grid.origin", per_axis);
 
+    std::vector<std::string>& boundary = scenario.boundary;
+    if (boundary.empty()) boundary = {"periodic"};
+    if (std::ranges::count(boundary, boundary.front()) == std::ssize(boundary)) boundary.resize(1);
+    require(boundary.size() == 1 || boundary.size() == axes, "grid.boundary",
+            fmt::format("needs one choice for all axes or one for each, and grid.size has {}", axes));
+    if (Source& mask = scenario.mask; !mask.file.empty() && mask.written == Source().written) {
+        std::error_code error;
+        mask.file = std::filesystem::absolute(mask.file).lexically_normal();
+        mask.written = std::filesystem::last_write_time(mask.file, error);
+        require(!error, "grid.mask", fmt::format("cannot open {}: {}", mask.file, error.message()));
+    }
+
     for (const auto& probe : scenario.probes) {
         require(probe.size() == axes, "output.probes", "each point " + per_axis);
         for (std::size_t axis = 0; axis < axes; ++axis) {
@@ -39,9 +53,22 @@ void complete_grid(Scenario& scenario) {
     }
 }
 
-void check_name(const std::string& key, const std::string& name) {
-    require(is_formula_name(name), key,
+void check_names(const Scenario& scenario) {
+    std::map<std::string, std::string> owners;
+    const auto claim = [&](const std::string& key, const std::string& name, const char* owner) {
+        require(
+            is_formula_name(name), key,
             "formulas cannot use this name. Use letters, digits and _, start with a letter, and avoid pi");
+        const auto [earlier, is_new] = owners.emplace(name, owner);
+        require(is_new, key, earlier->second + " has this name; rename one of them");
+    };
+    for (const Field& field : scenario.fields) claim("fields." + field.name, field.name, "a field");
+    for (std::size_t axis = 0; axis < scenario.size.size(); ++axis)
+        owners.emplace(axis_names.substr(axis, 1), "a coordinate");
+    for (const Parameter& parameter : scenario.parameters)
+        claim(parameter_key(parameter), parameter.name, "a parameter");
+    for (const Definition& definition : scenario.definitions)
+        claim(definition_key(definition), definition.name, "a definition");
 }
 
 void check_fields(const Scenario& scenario) {
@@ -49,41 +76,52 @@ void check_fields(const Scenario& scenario) {
             "is missing. Give a formula, such as free_energy = \"(c^2 - 1)^2 / 4\"");
     require(!scenario.fields.empty(), "fields",
             "there is none. Add a table such as [fields.c] with initial = \"0.05 * noise()\"");
-    const Field& field = scenario.fields.back();
-    require(scenario.fields.size() == 1, "fields." + field.name,
-            fmt::format("this version evolves a single field, and there is already '{}'",
-                        scenario.fields.front().name));
-    check_name("fields." + field.name, field.name);
-    require(!field.initial.empty(), field_key(field, "initial"),
-            "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
+    require(scenario.fields.size() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
+            fmt::format("a scenario has at most {} fields", Scenario::most_fields));
+    for (const Field& field : scenario.fields) {
+        require(!field.initial.empty(), field_key(field, "initial"),
+                "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
+    }
+    const std::vector<std::string> names = scenario.field_names();
+    require(scenario.shown_field.empty() || std::ranges::count(names, scenario.shown_field) > 0, "view.field",
+            fmt::format("there is no field '{}'. Choose from: {}", scenario.shown_field, listed(names)));
 }
 
 void check_parameters(const Scenario& scenario) {
     for (const Parameter& parameter : scenario.parameters) {
-        const std::string key = parameter_key(parameter);
-        check_name(key, parameter.name);
-        require(parameter.name != scenario.fields.front().name, key,
-                "a field has this name; rename one of them");
-        require(parameter.name.size() > 1 || axis_names.find(parameter.name) >= scenario.size.size(), key,
-                "a coordinate has this name; rename the parameter");
-        require(!parameter.min || !parameter.max || *parameter.min < *parameter.max, key,
+        require(!parameter.min || !parameter.max || *parameter.min < *parameter.max, parameter_key(parameter),
                 "min must be less than max");
     }
 }
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::string>> Units::named() const {
+    std::vector<std::pair<std::string, std::string>> all{
+        {"length", length}, {"time", time}, {"energy", energy}};
+    std::erase_if(all, [](const auto& unit) { return unit.second.empty(); });
+    return all;
+}
+
+std::vector<std::string> Scenario::field_names() const {
+    std::vector<std::string> names;
+    std::ranges::transform(fields, std::back_inserter(names), &Field::name);
+    return names;
+}
+
+std::size_t Scenario::shown_index() const {
+    return shown_field.empty() ? 0 : std::ranges::find(fields, shown_field, &Field::name) - fields.begin();
+}
+
 void complete(Scenario& scenario) {
     complete_grid(scenario);
     check_fields(scenario);
+    check_names(scenario);
     check_parameters(scenario);
-    require(!scenario.tolerance || scenario.scheme != "semi-implicit", "time.tolerance",
-            "the semi-implicit scheme takes fixed steps only. Remove the tolerance, or choose another "
-            "time.scheme");
     auto& times = scenario.output_times;
     std::sort(times.begin(), times.end());
     times.erase(std::unique(times.begin(), times.end()), times.end());
-    model_of(scenario);
+    refuse_unsupported(scenario, Model(scenario));
 }
 
 }  // namespace spinodal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,8 +16,47 @@ struct Parameter {
     std::optional<double> min;  ///< The ends of its slider.
     std::optional<double> max;
     std::string help;
+    std::string schedule = {};  ///< A formula of the time, in place of the value.
 
     bool operator==(const Parameter&) const = default;
+};
+
+/// A name for a part of a formula.
+struct Definition {
+    std::string name;
+    std::string formula;
+
+    bool operator==(const Definition&) const = default;
+};
+
+/// A formula, or else a file; with neither, it is unset.
+struct Source {
+    std::string formula;
+    std::string file;
+    std::filesystem::file_time_type written = {};  ///< When the file last changed before it was named.
+
+    bool is_set() const { return !formula.empty() || !file.empty(); }
+    bool operator==(const Source&) const = default;
+};
+
+/// The cubic elastic constants, as formulas; empty without elasticity.
+struct Elasticity {
+    std::string c11;
+    std::string c12;
+    std::string c44;
+
+    bool operator==(const Elasticity&) const = default;
+};
+
+/// Labels only: no number is converted.
+struct Units {
+    std::string length;
+    std::string time;
+    std::string energy;
+
+    /// Those that are set, with the names of their quantities.
+    std::vector<std::pair<std::string, std::string>> named() const;
+    bool operator==(const Units&) const = default;
 };
 
 /// Each coefficient is the text of a formula, which may be a plain number.
@@ -25,6 +65,9 @@ struct Field {
     std::string kappa = "1";
     std::string mobility = "1";
     std::string order = "1";
+    std::string kT = "0";
+    std::string long_range = "0";
+    std::string misfit = "0";
     std::string initial;
 
     bool operator==(const Field&) const = default;
@@ -40,11 +83,16 @@ struct Scenario {
     std::vector<std::int64_t> size;
     std::vector<double> length;
     std::vector<double> origin;
-    std::string boundary = "periodic";
+    std::vector<std::string> boundary{"periodic"};  ///< One for all axes, or one each.
+    Source mask;
+    Units units;
 
     std::vector<Parameter> parameters;
+    std::vector<Definition> definitions;
     std::string free_energy;
+    std::optional<double> log_floor;
     std::vector<Field> fields;
+    Elasticity elasticity;
 
     std::optional<double> end;
     std::string scheme = "auto";
@@ -66,7 +114,16 @@ struct Scenario {
 
     std::string colormap = "viridis";
     std::optional<double> speed;
+    std::string show = "field";
+    std::string shown_field;  ///< Empty for the first.
+    std::string style = "slice";
 
+    static constexpr std::size_t most_fields = 8;
+
+    std::vector<std::string> field_names() const;
+    /// The place of the field that the view picks.
+    std::size_t shown_index() const;
+    bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }
     bool has_fixed_step() const { return step && !tolerance; }
     /// Dealiasing keeps the modes below N over this; 0 keeps all.
     int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }

@@ -54,8 +54,6 @@ public:
             slot = fmt::format("{}", number);
         } else if (key_.formula && node.is_table() && node.as_table()->contains("file")) {
             fail("this version cannot read a field from a file. Give a formula");
-        } else if (key_.path == "grid.boundary" && node.is_array()) {
-            for (const toml::node& item : *node.as_array()) (*this)(item, slot);
         } else if (!node.is_string()) {
             wrong_type(node, key_.formula ? "a number, or a formula in quotes" : "text in quotes");
         } else {
@@ -63,14 +61,35 @@ public:
         }
     }
 
+    /// One choice, or a list of them.
+    void operator()(const toml::node& node, std::vector<std::string>& slot) const {
+        if (node.is_array()) {
+            operator()<std::string>(node, slot);
+        } else {
+            slot.resize(1);
+            (*this)(node, slot.front());
+        }
+    }
+
+    void operator()(const toml::node& node, Source& slot) const {
+        slot = {};
+        if (!node.is_table()) {
+            (*this)(node, slot.formula);
+            return;
+        }
+        slot.file = node.at_path("file").value_or("");
+        if (slot.file.empty() || node.as_table()->size() != 1)
+            fail("name a file as { file = \"pores.png\" }");
+    }
+
     void operator()(const toml::node& node, Parameter& slot) const {
         if (!node.is_table()) {
-            (*this)(node, slot.value);
+            store_number_or_schedule(node, slot);
             return;
         }
         for (const auto& [name, item] : *node.as_table()) {
             if (name == "value") {
-                (*this)(item, slot.value);
+                store_number_or_schedule(item, slot);
             } else if (name == "min" || name == "max") {
                 (*this)(item, name == "min" ? slot.min : slot.max);
             } else if (name == "help") {
@@ -85,13 +104,14 @@ public:
 private:
     std::string choice(const std::string& typed) const {
         std::string word = lower_case(typed);
-        const auto among = [&](const auto& words) {
-            return std::count(words.begin(), words.end(), word) > 0;
-        };
-        if (among(key_.choices)) return word;
-        fail(fmt::format("\"{}\" is {}. Choose from: {}", typed,
-                         among(key_.unsupported) ? "not supported by this version" : "not a choice",
-                         listed(key_.choices)));
+        if (std::ranges::count(key_.choices, word) > 0) return word;
+        fail(fmt::format("\"{}\" is not a choice. Choose from: {}", typed, listed(key_.choices)));
+    }
+
+    void store_number_or_schedule(const toml::node& node, Parameter& slot) const {
+        slot.schedule = node.value_or("");
+        slot.value = 0;
+        if (slot.schedule.empty()) (*this)(node, slot.value);
     }
 
     [[noreturn]] void wrong_type(const toml::node& node, const std::string& wanted) const {

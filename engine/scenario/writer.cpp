@@ -32,7 +32,7 @@ std::string plain(const std::optional<double>& number) {
 }
 
 std::string plain(const Parameter& parameter) {
-    return plain(parameter.value);
+    return parameter.schedule.empty() ? plain(parameter.value) : parameter.schedule;
 }
 
 template <typename Item>
@@ -47,6 +47,16 @@ std::string in_quotes(const std::string& text) {
     std::ostringstream stream;
     stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
     return stream.str();
+}
+
+std::string plain(const Source& source) {
+    return source.file.empty() ? source.formula : "{ file = " + in_quotes(source.file) + " }";
+}
+
+std::string plain(const std::vector<std::string>& choices) {
+    std::vector<std::string> quoted;
+    std::ranges::transform(choices, std::back_inserter(quoted), in_quotes);
+    return choices.size() == 1 ? choices.front() : "[" + listed(quoted) + "]";
 }
 
 bool is_plain_number(const std::string& text) {
@@ -65,14 +75,17 @@ std::string toml_value(const Key& key) {
     std::string text = key_text(key);
     if (const auto* slot = std::get_if<Parameter*>(&key.slot)) {
         const Parameter& parameter = **slot;
+        if (!parameter.schedule.empty()) text = in_quotes(text);
         std::string extras;
         if (parameter.min) extras += ", min = " + plain(parameter.min);
         if (parameter.max) extras += ", max = " + plain(parameter.max);
         if (!parameter.help.empty()) extras += ", help = " + in_quotes(parameter.help);
         return extras.empty() ? text : "{ value = " + text + extras + " }";
     }
-    const bool is_text =
-        std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
+    bool is_text = std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
+    if (const auto* source = std::get_if<Source*>(&key.slot)) is_text = (*source)->file.empty();
+    if (const auto* choices = std::get_if<std::vector<std::string>*>(&key.slot))
+        is_text = (*choices)->size() == 1;
     return is_text ? in_quotes(text) : text;
 }
 
@@ -82,7 +95,12 @@ std::string key_text(const Key& key) {
     return std::visit([](const auto* slot) { return plain(*slot); }, key.slot);
 }
 
-std::string write_scenario(Scenario scenario) {
+std::string write_scenario(Scenario scenario, const std::filesystem::path& folder) {
+    if (!folder.empty() && !scenario.mask.file.empty()) {
+        const std::filesystem::path within =
+            std::filesystem::path(scenario.mask.file).lexically_proximate(std::filesystem::absolute(folder));
+        if (*within.begin() != "..") scenario.mask.file = within;
+    }
     std::string document;
     std::string open_table;
     for (const Key& key : keys_of(scenario)) {

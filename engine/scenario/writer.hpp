@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
+
 #include "engine/scenario/keys.hpp"
 
 namespace spinodal {
 
-/// TOML that read_scenario() turns back into the same value.
-std::string write_scenario(Scenario scenario);
+/// TOML that read_scenario() turns back into the same value. A file that lies within the folder that the
+/// text is meant for is named relative to it, so that the two can move together.
+std::string write_scenario(Scenario scenario, const std::filesystem::path& folder = {});
 
 /// A key's value as one would type it: text without quotes, a parameter without its range, nothing if unset.
 std::string key_text(const Key& key);

@@ -13,10 +13,10 @@ class BackwardEuler : public ImplicitScheme {
 public:
     using ImplicitScheme::ImplicitScheme;
 
-    Failure attempt(const Buffer& state, double dt) override {
+    Failure attempt(const Buffer& state, double time, double dt) override {
         solver_.combine(solver_.lag(), {{dt / span_, change()}});
         solver_.combine(solver_.guess(), {{1, state}, {1, solver_.lag()}});
-        return solver_.solve(dt);
+        return solver_.solve(time + dt, dt);
     }
 
     double error(double dt, double tolerance) override {

@@ -3,6 +3,7 @@
 //
 //     predictor = uₙ + Σ Φⱼ,     uₙ₊₁ = predictor + x,     Σ σⱼ Φⱼ + σₖ x = u̇ₙ₊₁,     error ≈ x/(σₖ τₖ).
 //
+// Near the limit of a logarithm, f″ changes too fast for one linearisation, and x comes from Newton's method.
 // The history starts as u₀ and u̇₀, which is the same time twice, and gains an order with each step.
 
 #include <algorithm>
@@ -17,7 +18,7 @@ class Bdf3 : public ImplicitScheme {
 public:
     using ImplicitScheme::ImplicitScheme;
 
-    Failure attempt(const Buffer& state, double dt) override {
+    Failure attempt(const Buffer& state, double time, double dt) override {
         const double h = 1 / sigma(order_, dt);
         std::vector<StageSolver::Term> predictor{{1, state}};
         std::vector<StageSolver::Term> lag;
@@ -27,7 +28,13 @@ public:
         }
         solver_.combine(solver_.guess(), predictor);
         solver_.combine(solver_.lag(), lag);
-        return solver_.correct(h);
+        if (!solver_.is_steep()) return solver_.correct(time + dt, h);
+
+        const Failure failure = solver_.solve(time + dt, h);
+        for (StageSolver::Term& term : lag) term.weight = -term.weight;
+        lag.push_back({1, solver_.lag()});
+        solver_.set_correction(lag);
+        return failure;
     }
 
     /// Relative to the pattern's amplitude, since an error made while it is faint grows along with it.

@@ -5,8 +5,8 @@
 
 namespace spinodal {
 
-/// A model as kernels see it: its formulas as source text, and its parameters in a buffer, so that a new
-/// value needs no new kernel.
+/// A model as kernels see it: its formulas as source text, its parameters in a buffer and its coefficients as
+/// an argument, so that a new value needs no new kernel.
 class DeviceModel {
 public:
     DeviceModel(const Pipeline& pipeline, Model model);
@@ -14,15 +14,34 @@ public:
     const Model& host() const { return model_; }
     const Buffer& parameters() const { return parameters_; }
 
-    /// Defines bulk_energy, bulk_slope and bulk_curvature of (u, parameters): f, f′ and f″.
-    std::string source() const;
+    /// The `Terms` of kernels/terms.cl for a step of size h. The lists have a value for each field, or none.
+    std::vector<double> terms(double h, std::span<const double> damping = {},
+                              std::span<const double> curvatures = {}) const;
 
-    /// Takes a model with the same free energy formula, and other numbers.
+    /// Takes a model with the same source, and other numbers.
     void update(Model model);
+    /// Does not wait for the device. Throws a KeyError where a coefficient leaves its range then.
+    void set_time(double time);
 
 private:
     Model model_;
+    double volume_;
     Buffer parameters_;
 };
+
+/// kernels/terms.cl, for the terms that the model has.
+std::string terms_source(const Model& model);
+
+/// The same, then kernels/noise.cl if it is NOISY, and these functions of the fields' values u in one place:
+///
+///     real bulk_energy(u, parameters)                  f
+///     real bulk_slope(field, u, parameters)            ∂f/∂u, and to_slopes(u, parameters) for all, in place
+///     real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x, parameters) for
+///     f″x, in place real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x,
+///     parameters) along x real least_log_argument(u, parameters)
+std::string model_source(const Model& model);
+
+/// What kernels/noise.cl takes.
+Int4 noise_draw(std::int64_t seed, std::int64_t step);
 
 }  // namespace spinodal

@@ -18,13 +18,14 @@ class Dirk2 : public ImplicitScheme {
 public:
     using ImplicitScheme::ImplicitScheme;
 
-    Failure attempt(const Buffer& state, double dt) override {
+    Failure attempt(const Buffer& state, double time, double dt) override {
         solver_.combine(solver_.lag(), {{gamma * dt / span_, change()}});
         solver_.combine(solver_.guess(), {{1, state}, {1, solver_.lag()}});
-        if (const Failure failure = solver_.solve(gamma * dt); failure != Failure::none) return failure;
+        if (const Failure failure = solver_.solve(time + gamma * dt, gamma * dt); failure != Failure::none)
+            return failure;
         solver_.combine(stage_change(), {{1, solver_.lag()}});
         solver_.combine(solver_.guess(), {{1, state}, {1 / gamma, stage_change()}});
-        return solver_.solve(gamma * dt);
+        return solver_.solve(time + dt, gamma * dt);
     }
 
     double error(double dt, double tolerance) override {

@@ -7,7 +7,7 @@ namespace spinodal {
 /// The formula of an implicit method, and its memory of earlier steps.
 class ImplicitScheme {
 public:
-    /// Spectra for it to keep what it likes in. At the start, the first is `span`·du/dt, or 0 if that is
+    /// States for it to keep what it likes in. At the start, the first is `span`·du/dt, or 0 if that is
     /// unknown.
     using Memory = std::array<Buffer, 3>;
 
@@ -16,7 +16,7 @@ public:
     virtual ~ImplicitScheme() = default;
 
     /// Leaves the state after dt in the solver's guess. Its memory is unchanged until accept().
-    virtual Failure attempt(const Buffer& state, double dt) = 0;
+    virtual Failure attempt(const Buffer& state, double time, double dt) = 0;
     /// The local error of that attempt, over what the tolerance and round-off allow.
     virtual double error(double dt, double tolerance) = 0;
     virtual void accept(double dt) = 0;

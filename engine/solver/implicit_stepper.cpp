@@ -7,12 +7,11 @@
 
 namespace spinodal {
 
-ImplicitStepper::ImplicitStepper(Pipeline& pipeline, const DeviceModel& model)
-    : pipeline_(pipeline),
-      model_(model),
-      solver_(pipeline, model),
-      memory_{pipeline.make_spectrum(), pipeline.make_spectrum(), pipeline.make_spectrum()},
-      previous_(pipeline.make_spectrum()) {}
+ImplicitStepper::ImplicitStepper(Space& space, DeviceModel& model)
+    : model_(model),
+      solver_(make_stage_solver(space, model)),
+      memory_{space.make_state(), space.make_state(), space.make_state()},
+      previous_(space.make_state()) {}
 
 void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     info_ = &scheme_of(scenario);
@@ -20,24 +19,18 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     tolerance_ = scenario.has_fixed_step() ? std::nullopt
                                            : std::optional(scenario.tolerance.value_or(info_->tolerance));
     // With fixed steps no error control watches over sloppy solves.
-    settings_ = {.well_curvature = 2 * safe.stabilizer,
-                 .dealias = scenario.dealias_divisor(),
+    settings_ = {.dealias = scenario.dealias_divisor(),
                  .newton_cap = static_cast<int>(scenario.newton_iterations),
                  .newton_tolerance = scenario.newton_tolerance.value_or(tolerance_ ? *tolerance_ / 10 : 1e-9),
                  .cg_cap = static_cast<int>(scenario.cg_iterations),
                  .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4)};
-    solver_.configure(settings_);
+    solver_->configure(settings_);
     scheme_.reset();
     first_ = true;
     steps_near_cap_ = 0;
-
-    const Model& model = model_.host();
-    double k2 = 0;
-    for (int axis = 0; axis < pipeline_.grid().axes; ++axis)
-        k2 += std::pow(pipeline_.grid().nyquist(axis), 2);
+    parameter_scales_.assign(model_.host().parameters.size(), 0);
     model_time_ = safe.dt;
-    grid_time_ = std::min(safe.dt, 1 / (model.mobility * std::pow(k2, model.order) *
-                                        (model.kappa * k2 + settings_.well_curvature)));
+    grid_time_ = safe.grid_time;
 }
 
 void ImplicitStepper::resolve(Scenario& scenario) const {
@@ -52,7 +45,8 @@ Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const
         if (is_adaptive()) {
             adaptive_step(state, clock, stop, vet);
         } else {
-            fixed_step(state, clock.advance(1, stop).dt, vet);
+            const double time = clock.time();
+            fixed_step(state, time, clock.advance(1, stop).dt, vet);
         }
     } catch (const StepFailed&) {
         scheme_.reset();
@@ -61,43 +55,44 @@ Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const
     return effort_;
 }
 
-const Buffer& ImplicitStepper::field_before(const Buffer& state, double share) {
-    solver_.combine(solver_.guess(), {{1 - share, state}, {share, previous_}});
-    return solver_.to_field(solver_.guess());
+const Buffer& ImplicitStepper::fields_before(const Buffer& state, double share) {
+    solver_->combine(solver_->guess(), {{1 - share, state}, {share, previous_}});
+    return solver_->to_fields(solver_->guess());
 }
 
 void ImplicitStepper::start(const Buffer& state, double span, bool with_slope) {
     if (with_slope) {
-        solver_.find_change(state, span, memory_[0]);
+        solver_->find_change(state, span, memory_[0]);
     } else {
         memory_[0].clear();
     }
-    scheme_ = info_->make(solver_, memory_, span);
+    scheme_ = info_->make(*solver_, memory_, span);
 }
 
 void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet) {
     if (!scheme_) {
         start(state, grid_time_, true);
         // The error of a first-order step goes with the square of the change that it makes.
-        const double share = solver_.largest(memory_[0]) / solver_.largest(state);
+        const double share = solver_->largest(memory_[0]) / solver_->largest(state);
         dt_ = first_step_.value_or(
             share > 0 ? std::min(model_time_, 0.1 * std::sqrt(*tolerance_) * grid_time_ / share)
                       : model_time_);
         dt_ = std::max(dt_, 1e-6 * grid_time_);
     }
+    if (model_.host().is_driven()) dt_ = follow_schedules(clock.time(), dt_);
     for (;; ++rejections_) {
         // The last few steps before a stop are made equal, so that none is a sliver.
         const double left = clock.time_to(stop);
         const double steps = std::ceil(left / dt_ - 1e-6);
         const double dt = steps <= 4 ? left / std::max(1.0, steps) : dt_;
 
-        Failure failure = scheme_->attempt(state, dt);
-        const Effort spent = solver_.take_effort();
+        Failure failure = scheme_->attempt(state, clock.time(), dt);
+        const Effort spent = solver_->take_effort();
         effort_.newton += spent.newton;
         effort_.cg += spent.cg;
         const double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
         if (!(error <= 1)) failure = Failure::error;
-        if (failure == Failure::none) failure = vet(solver_.guess());
+        if (failure == Failure::none) failure = vet(solver_->guess());
         // Dealiasing cuts the initial field down, and that may cost energy.
         if (failure == Failure::energy_rose && first_ && settings_.dealias != 0) failure = Failure::none;
 
@@ -120,7 +115,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
     }
 }
 
-void ImplicitStepper::fixed_step(Buffer& state, double dt, const Vet& vet) {
+void ImplicitStepper::fixed_step(Buffer& state, double time, double dt, const Vet& vet) {
     if (!scheme_) {
         dt_ = info_->multistep ? std::min(dt / 4096, grid_time_ / 4) : dt;
         start(state, dt_, info_->multistep);
@@ -129,21 +124,43 @@ void ImplicitStepper::fixed_step(Buffer& state, double dt, const Vet& vet) {
     for (double left = dt; left > 0;) {
         const double parts = info_->multistep ? std::ceil(left / (1.5 * dt_)) : 1;
         dt_ = left / parts;
+        Failure failure = scheme_->attempt(state, time + (dt - left), dt_);
         left = parts > 1 ? left - dt_ : 0;
-        Failure failure = scheme_->attempt(state, dt_);
-        if (failure == Failure::none && left == 0) failure = vet(solver_.guess());
+        if (failure == Failure::none && left == 0) failure = vet(solver_->guess());
         if (failure != Failure::none && failure != Failure::energy_rose) {
             throw StepFailed(fmt::format("With the fixed step of {:g}, {}", dt, explain(failure)));
         }
         accept(state, dt_);
     }
-    effort_ = solver_.take_effort();
+    effort_ = solver_->take_effort();
+}
+
+/// A mixture at rest makes no error, and its steps would leap over a quench. So they are cut to end before
+/// any parameter has changed by a twentieth.
+double ImplicitStepper::follow_schedules(double time, double dt) {
+    constexpr int parts = 16;
+    const std::vector<double> now = model_.host().parameters_at(time);
+    for (std::size_t i = 0; i < now.size(); ++i)
+        parameter_scales_[i] = std::max(parameter_scales_[i], std::abs(now[i]));
+    const auto is_calm_after = [&](double span) {
+        const std::vector<double> later = model_.host().parameters_at(time + span);
+        for (std::size_t i = 0; i + 1 < now.size(); ++i) {
+            if (std::abs(later[i] - now[i]) > parameter_scales_[i] / 20) return false;
+        }
+        return true;
+    };
+    for (; dt > grid_time_; dt = std::max(grid_time_, dt / parts)) {
+        int calm = 0;
+        while (calm < parts && is_calm_after(dt * (calm + 1) / parts)) ++calm;
+        if (calm > 0) return std::max(grid_time_, dt * calm / parts);
+    }
+    return dt;
 }
 
 void ImplicitStepper::accept(Buffer& state, double dt) {
     scheme_->accept(dt);
     std::swap(previous_, state);
-    std::swap(state, solver_.guess());
+    std::swap(state, solver_->guess());
     first_ = false;
 }
 
@@ -154,7 +171,8 @@ std::string ImplicitStepper::explain(Failure failure) const {
     switch (failure) {
     case Failure::cg_cap:
         return fmt::format(
-            "CG did not converge in {} iterations. Raise time.cg_iterations or time.cg_tolerance.",
+            "the linear solve did not converge in {} iterations. Raise time.cg_iterations or "
+            "time.cg_tolerance.",
             settings_.cg_cap);
     case Failure::newton_cap:
         return fmt::format(

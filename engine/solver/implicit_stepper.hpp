@@ -8,22 +8,17 @@
 
 namespace spinodal {
 
-/// No step can be taken. The text gives the cause and the cure.
-class StepFailed : public InputError {
-public:
-    using InputError::InputError;
-};
-
 /// Takes steps with an implicit scheme: fixed ones, or ones that it chooses, retrying those that fail.
 class ImplicitStepper {
 public:
     /// The caller's verdict on the state that a step would lead to.
-    using Vet = std::function<Failure(const Buffer& spectrum)>;
+    using Vet = std::function<Failure(const Buffer& state)>;
 
-    ImplicitStepper(Pipeline& pipeline, const DeviceModel& model);
+    ImplicitStepper(Space& space, DeviceModel& model);
 
     /// Forgets the history. Called whenever the model or the state changes from outside.
     void restart(const Scenario& scenario, const SafeStep& safe);
+    void set_terrain(Terrain terrain) { solver_->set_terrain(std::move(terrain)); }
     /// Fills in the choices that it made.
     void resolve(Scenario& scenario) const;
     bool is_adaptive() const { return tolerance_.has_value(); }
@@ -35,19 +30,19 @@ public:
     /// Attempts that were thrown away, since the last call.
     std::int64_t take_rejections() { return std::exchange(rejections_, 0); }
 
-    /// The field that share of the last step before the state. It holds until the next step.
-    const Buffer& field_before(const Buffer& state, double share);
+    /// The fields that share of the last step before the state. They hold until the next step.
+    const Buffer& fields_before(const Buffer& state, double share);
 
 private:
     void start(const Buffer& state, double span, bool with_slope);
     void adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
-    void fixed_step(Buffer& state, double dt, const Vet& vet);
+    void fixed_step(Buffer& state, double time, double dt, const Vet& vet);
+    double follow_schedules(double time, double dt);
     void accept(Buffer& state, double dt);
     std::string explain(Failure failure) const;
 
-    const Pipeline& pipeline_;
     const DeviceModel& model_;
-    StageSolver solver_;
+    std::unique_ptr<StageSolver> solver_;
     ImplicitScheme::Memory memory_;
     Buffer previous_;
 
@@ -60,6 +55,7 @@ private:
 
     std::unique_ptr<ImplicitScheme> scheme_;  ///< None until the first step.
     double dt_ = 0;                           ///< The next step to try; with fixed steps, the last one taken.
+    std::vector<double> parameter_scales_;    ///< The largest size of each so far.
     bool first_ = true;
     std::int64_t steps_near_cap_ = 0;  ///< In a row.
     Effort effort_;

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "engine/compute/buffer.hpp"
-#include "engine/fft/grid.hpp"
 #include "engine/scenario/model.hpp"
+#include "engine/solver/space.hpp"
 
 namespace spinodal {
 
-/// Evaluates the initial condition into a field. That happens on the host in double precision, and noise()
-/// is Philox4x32 of (seed, cell, call), so every device starts from the same numbers.
-/// Throws a KeyError, for `key`, where a value is not finite.
-void write_initial_field(Buffer& field, const Model& model, const Grid& grid, std::int64_t seed,
-                         const std::string& key);
+/// Formulas of a place are evaluated on the host in double precision, and noise() is Philox4x32 of (seed,
+/// cell, call, field), so every device starts from the same numbers. Both throw KeyError.
+
+/// The initial condition of every field. It need only be finite inside the mask.
+void write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space);
+
+/// Which cells the scenario's mask keeps; empty where it has none.
+std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid);
 
 }  // namespace spinodal

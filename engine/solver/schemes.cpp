@@ -3,6 +3,15 @@
 #include "engine/solver/implicit_scheme.hpp"
 
 namespace spinodal {
+namespace {
+
+/// The panels ask often, and most scenarios need no parsing for this.
+bool is_noisy(const Scenario& scenario) {
+    return std::ranges::any_of(scenario.fields, [](const Field& field) { return field.kT != "0"; }) &&
+           Model(scenario).is_noisy();
+}
+
+}  // namespace
 
 const SchemeInfo& scheme_of(const Scenario& scenario) {
     static const std::vector<SchemeInfo> schemes{
@@ -19,10 +28,9 @@ const SchemeInfo& scheme_of(const Scenario& scenario) {
          .tolerance = 2e-5,
          .cg_tolerance = 0.01,
          .multistep = true}};
-    const std::string chosen = scenario.has_fixed_step() ? "semi-implicit" : "bdf3";
-    return schemes.at(
-        std::ranges::find(schemes, scenario.scheme == "auto" ? chosen : scenario.scheme, &SchemeInfo::name) -
-        schemes.begin());
+    std::string name = scenario.scheme;
+    if (name == "auto") name = scenario.has_fixed_step() || is_noisy(scenario) ? "semi-implicit" : "bdf3";
+    return schemes.at(std::ranges::find(schemes, name, &SchemeInfo::name) - schemes.begin());
 }
 
 }  // namespace spinodal

@@ -1,21 +1,106 @@
 #include "engine/solver/semi_implicit.hpp"
 
+#include <fmt/core.h>
+
+#include "engine/solver/bicgstab.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
+namespace {
 
-SemiImplicit::SemiImplicit(Pipeline& pipeline, const DeviceModel& model)
-    : pipeline_(pipeline),
-      model_(model),
-      step_(pipeline.build_pass(Stages::both, model.source() + embedded("kernels/semi_implicit.cl"))) {}
+std::vector<double> terms_for(const DeviceModel& model, double dt, const SemiImplicit::Settings& settings) {
+    return model.terms(dt, std::vector(model.host().fields.size(), settings.stabilizer), settings.curvatures);
+}
 
-void SemiImplicit::advance(Buffer& state, std::int64_t steps, double dt, const Settings& settings) {
-    const Grid& grid = pipeline_.grid();
-    const Model& model = model_.host();
-    const Real4 terms{dt * model.mobility, model.order, model.kappa, settings.stabilizer};
-    step_.bind_modes(state, grid.units(), grid.highest_modes(settings.dealias), terms)
-        .bind_cells(model_.parameters());
-    pipeline_.resume(step_, steps);
+/// A step is one pass, whose end starts the next.
+class DiagonalSteps : public SemiImplicit {
+public:
+    DiagonalSteps(Pipeline& pipeline, const DeviceModel& model)
+        : pipeline_(pipeline),
+          model_(model),
+          noisy_(model.host().is_noisy()),
+          pass_(pipeline.build_pass(Stages::both,
+                                    model_source(model.host()) + embedded("kernels/semi_implicit.cl"))) {}
+
+    void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
+                 const Settings& settings) override {
+        const Grid& grid = pipeline_.grid();
+        const std::vector<double> terms = terms_for(model_, dt, settings);
+        const std::int64_t alike = noisy_ ? 1 : count;
+        pass_.bind_cells(model_.parameters());
+        for (std::int64_t done = 0; done < count; done += alike) {
+            pass_.bind_modes(state, noise_draw(settings.seed, step + done), grid.units(),
+                             grid.highest_modes(settings.dealias), terms);
+            pipeline_.resume(pass_, alike);
+        }
+    }
+
+    void finish(const Buffer& /*state*/, Buffer& fields) override { pipeline_.finish_inverse(fields); }
+
+private:
+    Pipeline& pipeline_;
+    const DeviceModel& model_;
+    bool noisy_;
+    Pass pass_;
+};
+
+/// u ← u + (1 + Δt A (L + S))⁻¹ Δt du/dt. On the whole box, A there has the largest mobility throughout,
+/// which makes it diagonal (Zhu, Chen, Shen and Tikare, Phys. Rev. E 60, 1999).
+class FlowSteps : public SemiImplicit {
+public:
+    FlowSteps(Space& space, const DeviceModel& model)
+        : space_(space),
+          model_(model),
+          flow_(make_flow(space, model, Flow::Scheme::semi_implicit)),
+          algebra_(space),
+          change_(space.make_state()) {
+        if (space.is_masked()) krylov_.emplace(space, algebra_, *flow_);
+    }
+
+    void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
+                 const Settings& settings) override {
+        const std::vector<double> terms = terms_for(model_, dt, settings);
+        for (const std::int64_t end = step + count; step < end; ++step) {
+            flow_->evaluate(state, {terms, settings.dealias, noise_draw(settings.seed, step)},
+                            krylov_ ? krylov_->right_side() : change_);
+            if (krylov_) {
+                solve(settings);
+            } else {
+                flow_->precondition(change_);
+            }
+            algebra_.combine(state, {{1, state}, {1, change_}});
+        }
+    }
+
+    void finish(const Buffer& state, Buffer& fields) override { space_.to_fields(state, fields); }
+
+private:
+    void solve(const Settings& settings) {
+        int iterations = 0;
+        change_.clear();
+        const Failure failure = krylov_->solve(change_, settings.cg_tolerance, settings.cg_cap, iterations);
+        if (failure == Failure::blew_up)
+            change_.fill(NAN, 0, change_.size());  // The next check deals with it.
+        if (failure != Failure::cg_cap) return;
+        throw StepFailed(
+            fmt::format("The linear solve did not converge in {} iterations. Lower time.step, or raise "
+                        "time.cg_iterations or time.cg_tolerance.",
+                        settings.cg_cap));
+    }
+
+    Space& space_;
+    const DeviceModel& model_;
+    std::unique_ptr<Flow> flow_;
+    StateAlgebra algebra_;
+    Buffer change_;
+    std::optional<BiCgStab> krylov_;
+};
+
+}  // namespace
+
+std::unique_ptr<SemiImplicit> make_semi_implicit(Space& space, const DeviceModel& model) {
+    if (needs_flow(space, model.host())) return std::make_unique<FlowSteps>(space, model);
+    return std::make_unique<DiagonalSteps>(space.pipeline(), model);
 }
 
 }  // namespace spinodal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/solver/device_model.hpp"
+#include "engine/solver/space.hpp"
 
 namespace spinodal {
 
@@ -9,19 +10,23 @@ class SemiImplicit {
 public:
     struct Settings {
         double stabilizer = 0;
-        int dealias = 0;  ///< Keeps the modes with |m| < N/dealias; 0 keeps all.
+        std::vector<double> curvatures = {};  ///< The f″ of each field's phases, for the noise.
+        int dealias = 0;                      ///< Keeps the modes with |m| < N/dealias; 0 keeps all.
+        std::int64_t seed = 0;
+        int cg_cap = 500;  ///< A mask needs an iterative solve.
+        double cg_tolerance = 1e-4;
     };
 
-    SemiImplicit(Pipeline& pipeline, const DeviceModel& model);
+    virtual ~SemiImplicit() = default;
 
-    /// Enqueues steps of size dt on a spectrum, and leaves the result loaded in the pipeline. A caller that
-    /// changes the spectrum or the dealiasing runs another pass before the next call.
-    void advance(Buffer& state, std::int64_t steps, double dt, const Settings& settings);
-
-private:
-    Pipeline& pipeline_;
-    const DeviceModel& model_;
-    Pass step_;
+    /// Enqueues `count` steps of size dt, numbered on from `step`. A caller that changes the state or the
+    /// dealiasing runs another pass before the next call. Throws StepFailed.
+    virtual void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
+                         const Settings& settings) = 0;
+    /// Straight after advance(): the fields of its state.
+    virtual void finish(const Buffer& state, Buffer& fields) = 0;
 };
+
+std::unique_ptr<SemiImplicit> make_semi_implicit(Space& space, const DeviceModel& model);
 
 }  // namespace spinodal

@@ -14,15 +14,19 @@ struct FieldRange {
 struct SafeStep {
     double dt = 0;
     double stabilizer = 0;
+    double grid_time = 0;            ///< The time scale of the grid's finest mode.
+    std::vector<double> curvatures;  ///< The largest f″ of each field.
 };
 
 /// A step and a stabiliser for the semi-implicit scheme, from the largest |f″| over the values that the
-/// field has or is heading for. S = max f″/2 keeps the energy falling at any step (Shen and Yang, Discrete
-/// Contin. Dyn. Syst. 28, 2010), and Δt is a tenth of the fastest time scale, or a little less.
-SafeStep safe_step(const Model& model, const Grid& grid, const FieldRange& field);
+/// fields have or are heading for, from the model's time to `end`. S = max f″/2 keeps the energy falling at
+/// any step (Shen and Yang, Discrete Contin. Dyn. Syst. 28, 2010), and Δt is a tenth of the fastest time
+/// scale, or a little less.
+SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<FieldRange>& fields,
+                   std::optional<double> end);
 
-/// Small waves on a uniform field grow at σ(k) = −M k^2s (f″ + κk²). This is the k of the largest σ,
-/// √(−f″ s/(κ (1 + s))), or nothing where no wave grows or no k is fastest.
-std::optional<double> fastest_wavenumber(const Model& model, double mean);
+/// Small waves of one field on a uniform mixture grow at σ(k) = −M k^2s (f″ + L(k)). This is the k of the
+/// largest σ, or nothing where no wave grows or no k is fastest. A misfit is taken along its softest axis.
+std::optional<double> fastest_wavenumber(const Model& model, double mean, int axes);
 
 }  // namespace spinodal

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <future>
+#include <utility>
 
-#include "engine/fft/reduction.hpp"
 #include "engine/solver/device_model.hpp"
+#include "engine/solver/failure.hpp"
+#include "engine/solver/state_algebra.hpp"
 
 namespace spinodal {
-
-/// Why an implicit step cannot be taken.
-enum class Failure { none, blew_up, not_convex, cg_cap, newton_cap, error, energy_rose };
 
 /// The work that went into a step.
 struct Effort {
@@ -17,13 +15,20 @@ struct Effort {
     bool near_cap = false;  ///< Some solve used over 70% of a cap.
 };
 
-/// Solves the equation of an implicit stage, u = base + h du/dt(u), for the schemes (kernels/stage.cl).
+/// What f is like around the current state.
+struct Terrain {
+    std::vector<double> curvatures;  ///< What stands in for each field's f″ in the preconditioner.
+    bool is_steep = false;           ///< Somewhere a logarithm is near its limit.
+};
+
+/// Solves the equation of an implicit stage, u = base + h du/dt(u), for the schemes, by Newton's method.
 /// A scheme sets guess() and lag() = guess − base; a solve moves both, so that lag()/h is then du/dt.
 /// Differences are never formed from whole fields, which is what lets single precision work.
 class StageSolver {
 public:
+    using Term = StateAlgebra::Term;
+
     struct Settings {
-        double well_curvature = 0;
         int dealias = 0;
         int newton_cap = 1;
         double newton_tolerance = 0;  ///< On the RMS of a correction.
@@ -35,80 +40,62 @@ public:
     struct Sizes {
         double correction = 0;
         double field = 0;
-        double moving = 0;  ///< Of the field without a conserved mean.
+        double moving = 0;  ///< Of the fields without their conserved means.
     };
 
-    struct Term {
-        double weight;
-        const Buffer& spectrum;
-    };
-
-    StageSolver(Pipeline& pipeline, const DeviceModel& model);
+    virtual ~StageSolver() = default;
 
     /// Also forgets all that earlier solves have taught it.
-    void configure(const Settings& settings);
-    double round_off() const { return epsilon(pipeline_.precision()); }
+    virtual void configure(const Settings& settings);
+    void set_terrain(Terrain terrain) { terrain_ = std::move(terrain); }
+    bool is_steep() const { return terrain_.is_steep; }
+    double round_off() const { return epsilon(space_.pipeline().precision()); }
 
     Buffer& guess() { return guess_; }
     Buffer& lag() { return lag_; }
     const Buffer& correction() const { return x_; }
+    /// For a scheme that needs the sum of Newton's corrections.
+    void set_correction(const std::vector<Term>& terms);
     const Sizes& sizes() const { return sizes_; }
     Effort take_effort() { return std::exchange(effort_, {}); }
 
-    /// Up to four terms.
-    void combine(Buffer& sum, const std::vector<Term>& terms);
+    void combine(Buffer& sum, const std::vector<Term>& terms) { algebra_.combine(sum, terms); }
     /// h du/dt at a state.
-    void find_change(const Buffer& state, double h, Buffer& change);
-    /// The inverse transform, which holds until the next solve.
-    const Buffer& to_field(const Buffer& spectrum);
+    virtual void find_change(const Buffer& state, double h, Buffer& change) = 0;
+    /// The fields of a state, which hold until the next solve.
+    const Buffer& to_fields(const Buffer& state);
     /// max |u| in real space.
-    double largest(const Buffer& spectrum);
+    double largest(const Buffer& state) { return algebra_.largest(to_fields(state)); }
 
-    /// The stage's residual at the guess, divided by h M k^2s.
-    const Buffer& linearise(double h);
-    /// One step of Newton's method.
-    Failure correct(double h);
+    /// One step of Newton's method, for a stage that ends at that time.
+    Failure correct(double time, double h);
     /// Newton's method, to its tolerance.
-    Failure solve(double h);
+    Failure solve(double time, double h);
 
-private:
-    /// The kernels, being compiled side by side.
-    struct Builds {
-        std::future<Pass> linearise;
-        std::future<Pass> iteration;
-        std::future<cl::Program> algebra;
-    };
+protected:
+    StageSolver(Space& space, DeviceModel& model);
 
-    StageSolver(Pipeline& pipeline, const DeviceModel& model, Builds builds);
-    Failure iterate(int& iterations, int& expected);
-    Failure newton_step(double h, std::size_t number);
+    /// Solves for the correction of Newton step `number`, applies it, and sets the sizes.
+    virtual Failure newton_step(double h, std::size_t number, int& iterations) = 0;
 
-    Pipeline& pipeline_;
-    const DeviceModel& model_;
+    Space& space_;
+    DeviceModel& model_;
+    StateAlgebra algebra_;
     Settings settings_;
-    Real4 terms_{};
-    Int4 highest_{};
-    std::array<int, 3>
-        expected_{};  ///< The CG iterations that the latest first, second and later solve needed.
+    Terrain terrain_;
     Sizes sizes_;
-    Effort effort_;
-
     Buffer guess_;
     Buffer lag_;
     Buffer x_;
-    Buffer r_;
-    Buffer p_;
-    Buffer q_;
-    Buffer curvature_;
-    Buffer log_;  ///< The sums of the latest iterations.
-    Pass linearise_;
-    Pass iteration_;
-    cl::Program algebra_;
-    Reduction total_cg_;
-    Reduction apply_correction_;
-    Reduction largest_;
-    Kernel to_change_;
-    Kernel combine_;
+    Buffer scratch_;  ///< Fields, which a solve may use as it likes.
+
+private:
+    Failure counted_step(double h, std::size_t number);
+
+    Effort effort_;
 };
+
+/// Conjugate gradients where the mobility is constant on the whole box, and else BiCGStab.
+std::unique_ptr<StageSolver> make_stage_solver(Space& space, DeviceModel& model);
 
 }  // namespace spinodal

@@ -13,9 +13,9 @@ using std::numbers::pi;
 TEST(Meter, LengthHasNoStrayFactorOfTwoPi) {
     for (const char* wave : {"fields.c.initial=0.1*cos(2*pi*x/16)", "fields.c.initial=0.1*sin(2*pi*y/16)"}) {
         const Simulation simulation = simulate({wave});
-        const StructureFactor& structure = simulation.structure();
+        const StructureFactor& structure = simulation.structures()[0];
         EXPECT_NEAR(structure.k[std::ranges::max_element(structure.s) - structure.s.begin()], 0.392699, 1e-6);
-        EXPECT_NEAR(simulation.sample().length.value(), 16, 1e-9);
+        EXPECT_NEAR(simulation.sample().fields[0].length.value(), 16, 1e-9);
         // Two modes share the variance of 0.005.
         EXPECT_NEAR(2 * structure.peak / (64 * 64), 0.005, 1e-15);
     }
@@ -27,8 +27,8 @@ TEST(Meter, EnergyOfAWaveIsExact) {
     const double k2 = 4 * pi * pi * (1.0 / 256 + 1.0 / 1024);
     const double bulk = (0.0625 * 3 / 8 - 0.25 + 1) / 4;
     EXPECT_NEAR(sample.energy / 4096, bulk + 1.5 * k2 * 0.125, 1e-14);
-    EXPECT_NEAR(sample.min, -0.5, 1e-14);
-    EXPECT_NEAR(sample.max, 0.5, 1e-14);
+    EXPECT_NEAR(sample.fields[0].min, -0.5, 1e-14);
+    EXPECT_NEAR(sample.fields[0].max, 0.5, 1e-14);
 }
 
 TEST(Meter, GradientEnergyCountsTheNyquistModeOnce) {
@@ -43,21 +43,22 @@ TEST(Meter, AnImpulseHasAFlatStructureFactorOnAnyGrid) {
          {"grid.size=[64,64]", "grid.size=[45,27]", "grid.size=[12,10,9]", "grid.size=[32]"}) {
         const Simulation simulation = simulate({size, "fields.c.initial=step(0.5 - x - y - z)"});
         const double flat = 1.0 / static_cast<double>(simulation.pipeline().grid().cells());
-        EXPECT_THAT(simulation.structure().s, testing::AllOf(testing::Not(testing::IsEmpty()),
-                                                             testing::Each(testing::DoubleNear(flat, 1e-14))))
+        EXPECT_THAT(
+            simulation.structures()[0].s,
+            testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::DoubleNear(flat, 1e-14))))
             << size;
     }
 }
 
 TEST(Meter, AUniformFieldHasNoLength) {
-    EXPECT_FALSE(simulate({"fields.c.initial=0.3", "grid.size=[45,27]"}).sample().length);
+    EXPECT_FALSE(simulate({"fields.c.initial=0.3", "grid.size=[45,27]"}).sample().fields[0].length);
 }
 
 TEST(Meter, ProbesReadTheNearestPoint) {
     const Sample sample =
         simulate({"fields.c.initial=(x + 100*y)/1e4", "grid.origin=[-10, 0]", "output.probes=[[3.4, 7.6]]"})
             .sample();
-    EXPECT_NEAR(sample.probes.at(0), 0.0803, 1e-14);
+    EXPECT_NEAR(sample.fields[0].probes.at(0), 0.0803, 1e-14);
 }
 
 TEST(Camera, SlicesAlongEachAxis) {
@@ -67,15 +68,16 @@ TEST(Camera, SlicesAlongEachAxis) {
     const std::array expected{3 + 200 + 5e4, 2 + 300 + 5e4, 2 + 500 + 3e4};
     for (int normal = 0; normal < 3; ++normal) {
         const Picture point =
-            camera.develop(Quantity::field, simulation.field(), {normal, 3}, {{2, 5}, {1, 1}, {1, 1}});
+            camera.develop(Quantity::field, {simulation.fields()}, {normal, 3}, {{2, 5}, {1, 1}, {1, 1}});
         EXPECT_NEAR(point.values[0] * 1e5, expected.at(normal), 0.01);
     }
 }
 
 TEST(Camera, AveragesAndWrapsRound) {
     const Simulation simulation = simulate({"fields.c.initial=x/100"});
-    const Picture picture = Camera(simulation.pipeline())
-                                .develop(Quantity::field, simulation.field(), {}, {{62, 0}, {4, 2}, {2, 1}});
+    const Picture picture =
+        Camera(simulation.pipeline())
+            .develop(Quantity::field, {simulation.fields()}, {}, {{62, 0}, {4, 2}, {2, 1}});
     EXPECT_LT(largest_difference(picture.values, {0.625, 0.005}), 1e-7);
 }
 
@@ -86,7 +88,7 @@ TEST(Camera, CentresTheSpectrumOnEvenAndOddGrids) {
                       "grid.length=[1,1]", "fields.c.initial=0.2*cos(2*pi*(3*x - 2*y))"});
         const Picture power =
             Camera(simulation.pipeline())
-                .develop(Quantity::power, simulation.spectrum(), {}, {{0, 0}, {nx, ny}, {nx, ny}});
+                .develop(Quantity::power, {simulation.spectra()}, {}, {{0, 0}, {nx, ny}, {nx, ny}});
         EXPECT_NEAR(power.values[(ny / 2 - 2) * nx + nx / 2 + 3], -2, 1e-6);
         EXPECT_NEAR(power.values[(ny / 2 + 2) * nx + nx / 2 - 3], -2, 1e-6);
         EXPECT_EQ(std::ranges::count_if(power.values, [](double value) { return value > -20; }), 2);

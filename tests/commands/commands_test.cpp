@@ -65,6 +65,38 @@ private:
     QTemporaryDir folder_;
 };
 
+TEST_F(Commands, EveryFieldHasItsColumnsAndFilesWithinAnImageMask) {
+    QImage mask(2, 1, QImage::Format_RGB32);
+    mask.fill(Qt::white);
+    mask.setPixelColor(0, 0, Qt::black);
+    write_png(path("half é.png").toStdString(), mask);
+    ASSERT_EQ(
+        run("out", {"grid.size=[24,18]", "time.end=0.1", "output.times=[0.05]", "output.probes=[[20, 3]]",
+                    "grid.mask={ file = 'half é.png' }", "fields.a.initial=2", "fields.a.mobility=0",
+                    "fields.c.mobility=a", "units.time=µs"})
+            .status,
+        0);
+    const Table energy(path("out/energy.csv"));
+    EXPECT_EQ(energy.header.mid(4, 10).join(','),
+              "mean_c,min_c,max_c,length_c,probe1_c,mean_a,min_a,max_a,length_a,probe1_a");
+    EXPECT_THAT(energy.numbers("mean_a"), testing::Each(2));
+    EXPECT_EQ(Table(path("out/snapshots/index.csv")).texts("file"),
+              (QStringList{"c_0000.npy", "a_0000.npy"}));
+    const std::vector<double> a = array("out/a.npy", "(18, 24, )");
+    EXPECT_TRUE(std::isnan(a[11]));
+    EXPECT_EQ(a[12], 2);
+    EXPECT_EQ(qAlpha(QImage(path("out/c.png")).pixel(11, 0)), 0);
+    EXPECT_EQ(QJsonDocument::fromJson(read_file(path("out/summary.json")))["time_unit"].toString(), "µs");
+
+    ASSERT_EQ(spinodal({"run", "out/scenario.toml", "--out", "again"}).status, 0);
+    EXPECT_EQ(read_file(path("again/c.npy")), read_file(path("out/c.npy")));
+    write_text(path("half é.png").toStdString(), "not a picture");
+    const Outcome damaged = spinodal({"run", "out/scenario.toml", "--out", "again", "--overwrite"});
+    EXPECT_EQ(damaged.status, 2);
+    EXPECT_THAT(damaged.errors, AllOf(HasSubstr("grid.mask"), HasSubstr("half é.png")));
+    EXPECT_TRUE(QFile::exists(path("again/c.npy")));
+}
+
 TEST_F(Commands, RunLeavesItsResults) {
     environment.remove("DISPLAY");
     ASSERT_EQ(run("out", {"grid.size=[96,64]", "time.end=20", "output.times=[0, 1.234]",

@@ -64,7 +64,7 @@ TEST_F(Controls, DraggingASliderChangesTheRunAndMarksTheCurve) {
     trigger("run");
     await([&] { return sample().time == 60; });
     EXPECT_EQ(plotted("energy").curves.at(0).back().x(), 60);
-    EXPECT_NEAR(sample().max, std::sqrt(2), 0.1);
+    EXPECT_NEAR(sample().fields[0].max, std::sqrt(2), 0.1);
     ASSERT_FALSE(plotted("energy").marks.empty());
     EXPECT_EQ(plotted("energy").marks.back().point.x(), 40);
     EXPECT_NEAR(plotted("structure").rule.value().x, 1, 1e-4);
@@ -72,17 +72,17 @@ TEST_F(Controls, DraggingASliderChangesTheRunAndMarksTheCurve) {
 
 TEST_F(Controls, TheMeanShiftsLiveAndAnotherStartWaitsForReset) {
     open();
-    const double mean = sample().mean;
+    const double mean = sample().fields[0].mean;
     type("parameters.mean", "0.25");
     await();
-    EXPECT_NEAR(sample().mean, mean + 0.25, 1e-14);
+    EXPECT_NEAR(sample().fields[0].mean, mean + 0.25, 1e-14);
     EXPECT_EQ(banner(), "");
 
     type("fields.c.initial", "-0.5");
     await([&] { return !banner().empty(); });
     find<QFrame>("banner").findChild<QPushButton*>()->click();
     await();
-    EXPECT_NEAR(sample().mean, -0.5, 1e-14);
+    EXPECT_NEAR(sample().fields[0].mean, -0.5, 1e-14);
 }
 
 TEST_F(Controls, ABadFormulaIsExplainedInPlaceAndKept) {
@@ -138,7 +138,7 @@ TEST_F(Controls, AGridTooBigOrABlowUpLosesNothing) {
     trigger("run");
     await([&] { return banner().find("blew up") != std::string::npos; });
     EXPECT_FALSE(session->status().running);
-    EXPECT_LT(sample().max, 4);
+    EXPECT_LT(sample().fields[0].max, 4);
     type("time.step", "0.01");
     const std::int64_t stopped = sample().step;
     trigger("run");
@@ -169,7 +169,7 @@ TEST_F(Controls, TheSchemeChangesLiveAndItsWorkIsPlotted) {
     choose("history_topic", "Iterations");
     EXPECT_EQ(plotted("history").curves.at(0).back().y(), sample().cg_iterations);
     choose("history_topic", "Probes");
-    EXPECT_EQ(plotted("history").curves.at(1).back().y(), sample().probes.at(1));
+    EXPECT_EQ(plotted("history").curves.at(1).back().y(), sample().fields[0].probes.at(1));
 }
 
 TEST_F(Controls, DocksRememberTheirPlace) {
@@ -192,7 +192,7 @@ TEST_F(Controls, APresetBringsItsOwnSliders) {
     trigger("preset_spinodal");
     EXPECT_EQ(find<QLineEdit>("parameters.kappa").text(), "1");
     await([&] { return sample().time > 30; });
-    EXPECT_GT(sample().max, 0.8);
+    EXPECT_GT(sample().fields[0].max, 0.8);
     EXPECT_EQ(find<QLineEdit>("view.speed").text(), "50");
 }
 

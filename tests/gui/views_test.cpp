@@ -21,10 +21,6 @@ constexpr QRgb highest = 0xfffde725;
 /// High in the top right quarter of a square of 64.
 constexpr const char* corner = "fields.c.initial=step(x - 31.5) * step(31.5 - y)";
 
-QRgb at(const QImage& image, double across, double down) {
-    return image.pixel(static_cast<int>(across * image.width()), static_cast<int>(down * image.height()));
-}
-
 TEST_F(Views, TheFieldHasItsOrientationAspectAndColours) {
     open({corner, "grid.length=[64,32]", "grid.origin=[0,16]"});
     const QImage field = pixels("field_view");
@@ -62,7 +58,7 @@ TEST_F(Views, TilingRepeatsTheBoxAndDraggingPans) {
     EXPECT_EQ(in_boxes(tiled, -0.75, 0.75), highest);
     EXPECT_EQ(in_boxes(tiled, -0.25, -0.25), lowest);
 
-    QWidget* view = &window->field_view();
+    QWidget* view = &find<SectionView>("field_view");
     const QPoint start = view->rect().center();
     const QPoint end = start - QPoint(qRound(box / 2), 0);
     QTest::mousePress(view, Qt::LeftButton, {}, start);
@@ -86,7 +82,7 @@ TEST_F(Views, A3dGridShowsTheChosenSlice) {
     EXPECT_EQ(at(pixels("field_view"), 0.5, 0.5), lowest);
     QTest::keyClick(&find<QSlider>("slice_depth"), Qt::Key_End);
     EXPECT_EQ(at(pixels("field_view"), 0.5, 0.5), highest);
-    choose("slice_axis", "Slice at y");
+    choose("slice_axis", "Plane at y");
     const QImage side = pixels("field_view");
     EXPECT_EQ(at(side, 0.5, 0.3), lowest);
     EXPECT_EQ(at(side, 0.5, 0.83), highest);
@@ -105,7 +101,7 @@ class Pointer : public WindowFixture {
 protected:
     std::string reading_at(QPoint position) {
         QMouseEvent move(QEvent::MouseMove, position, position, Qt::NoButton, {}, {});
-        QCoreApplication::sendEvent(&window->field_view(), &move);
+        QCoreApplication::sendEvent(&find<SectionView>("field_view"), &move);
         pixels("field_view");
         return window->statusBar()->currentMessage().toStdString();
     }
@@ -114,7 +110,7 @@ protected:
 TEST_F(Pointer, ReadsTheCellThatIsDrawnUnderItAtAnyZoom) {
     open({"fields.c.initial=0.25 * step(0.5 - abs(x - 50) - abs(y - 9))"});
     find<QCheckBox>("smooth").click();
-    const auto* canvas = window->field_view().findChild<QOpenGLWidget*>();
+    const auto* canvas = find<SectionView>("field_view").findChild<QOpenGLWidget*>();
     const QPoint cell =
         canvas->pos() + QPoint(qRound(50.5 / 64 * canvas->width()), qRound(9.5 / 64 * canvas->height()));
     for (int zooms = 0; zooms < 3; ++zooms) {
@@ -123,7 +119,7 @@ TEST_F(Pointer, ReadsTheCellThatIsDrawnUnderItAtAnyZoom) {
         EXPECT_NEAR(field.width(), canvas->width() * canvas->devicePixelRatioF(), 1);
         EXPECT_EQ(field.pixel((cell - canvas->pos()) * canvas->devicePixelRatioF()), highest);
         QWheelEvent wheel(cell, cell, {}, {0, 360}, {}, {}, Qt::NoScrollPhase, false);
-        QCoreApplication::sendEvent(&window->field_view(), &wheel);
+        QCoreApplication::sendEvent(&find<SectionView>("field_view"), &wheel);
     }
     EXPECT_THAT(reading_at(cell - QPoint(canvas->width() / 8, 0)), testing::StartsWith("x = 49   y = 9 "));
 }

@@ -1,8 +1,10 @@
 #include "tests/gui/window_fixture.hpp"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QOpenGLWidget>
@@ -61,6 +63,16 @@ void WindowFixture::answer(const QString& action, const QString& file) {
         dialog.accept();
     });
     trigger(action);
+}
+
+void WindowFixture::reply(const QString& button, const QString& text) {
+    QTimer::singleShot(0, [&] {
+        auto& dialog = find<QInputDialog>();
+        dialog.setTextValue(text);
+        dialog.accept();
+    });
+    find<QAbstractButton>(button).click();
+    await();
 }
 
 QString WindowFixture::save(const QString& action, const QString& name) {

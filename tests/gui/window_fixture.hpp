@@ -11,6 +11,11 @@
 
 namespace spinodal {
 
+/// The pixel at those shares of the width and the height.
+inline QRgb at(const QImage& image, double across, double down) {
+    return image.pixel(static_cast<int>(across * image.width()), static_cast<int>(down * image.height()));
+}
+
 /// The real window, paused on the double well, and ways to use it as a person would.
 class WindowFixture : public testing::Test {
 protected:
@@ -37,7 +42,9 @@ protected:
     void choose(const QString& box, const QString& choice);
     /// Triggers an action and answers its file dialog.
     void answer(const QString& action, const QString& file);
-    /// The same, and waits for the file. Returns its path.
+    /// Clicks a button and answers the question that it asks.
+    void reply(const QString& button, const QString& text);
+    /// Triggers an action, answers its file dialog, and waits for the file. Returns its path.
     QString save(const QString& action, const QString& name);
     /// What the banner says; empty while it is hidden.
     std::string banner() const;

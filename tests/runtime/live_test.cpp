@@ -25,7 +25,7 @@ protected:
     std::shared_ptr<Context> open(const Device& /*device*/) override { return test_context(); }
     void publish(const Pipeline& /*pipeline*/, const Caption& caption,
                  const PerQuantity<const Buffer*>& /*films*/) override {
-        frames.push_back({caption.sample.time, caption.cursor_value});
+        frames.push_back({caption.sample.time, caption.cursor_values.empty() ? 0 : caption.cursor_values[0]});
     }
     void close() override {}
 

@@ -14,7 +14,7 @@ TEST(Simulation, HowStepsAreGroupedChangesNoBit) {
         Simulation in_parts = simulate({backend, "time.step=0.1"});
         at_once.advance(120);
         for (int steps = 1; steps <= 15; ++steps) in_parts.advance(steps);
-        EXPECT_EQ(in_parts.field().read(), at_once.field().read());
+        EXPECT_EQ(in_parts.fields().read(), at_once.fields().read());
         EXPECT_EQ(in_parts.sample(), at_once.sample());
     }
 }
@@ -30,9 +30,9 @@ TEST(Simulation, LandsOnOutputTimesWithNoSliverOfAStep) {
 
 TEST(Simulation, NoiseIsUniformAndFollowsTheSeed) {
     const Simulation first = simulate({"fields.c.initial=noise()"});
-    EXPECT_NEAR(first.sample().mean, 0, 0.03);
-    EXPECT_NEAR(first.sample().min, -0.998, 0.002);
-    EXPECT_NEAR(first.sample().max, 0.998, 0.002);
+    EXPECT_NEAR(first.sample().fields[0].mean, 0, 0.03);
+    EXPECT_NEAR(first.sample().fields[0].min, -0.998, 0.002);
+    EXPECT_NEAR(first.sample().fields[0].max, 0.998, 0.002);
     EXPECT_EQ(simulate({"fields.c.initial=noise()"}).sample(), first.sample());
     EXPECT_NE(simulate({"fields.c.initial=noise()", "time.seed=2"}).sample(), first.sample());
 }
@@ -41,12 +41,12 @@ TEST(Simulation, AParameterChangesWithoutARebuild) {
     const Scenario deeper = double_well({"parameters.quench=1.69", "parameters.mean=0.2"});
     ASSERT_FALSE(needs_rebuild(double_well(), deeper));
     Simulation simulation = simulate({});
-    const double mean = simulation.sample().mean;
+    const double mean = simulation.sample().fields[0].mean;
     simulation.advance(10);
     simulation.retune(deeper);
     run_to(simulation, 60);
-    EXPECT_NEAR(simulation.sample().min, -1.3, 0.1);
-    EXPECT_NEAR(simulation.sample().mean, mean + 0.2, 1e-14);
+    EXPECT_NEAR(simulation.sample().fields[0].min, -1.3, 0.1);
+    EXPECT_NEAR(simulation.sample().fields[0].mean, mean + 0.2, 1e-14);
 }
 
 TEST(Simulation, CarriesItsFieldToAnotherGrid) {
@@ -56,7 +56,7 @@ TEST(Simulation, CarriesItsFieldToAnotherGrid) {
         Simulation moved = simulate({smooth[0], size});
         moved.continue_from(simulate(smooth));
         EXPECT_LT(
-            largest_difference(moved.field().read(), simulate({smooth[0], smooth[1], size}).field().read()),
+            largest_difference(moved.fields().read(), simulate({smooth[0], smooth[1], size}).fields().read()),
             1e-14)
             << size;
     }
@@ -69,17 +69,17 @@ TEST(Simulation, GoingToAFinerGridAndBackLosesNothing) {
     finer.continue_from(start);
     Simulation back = simulate({"time.seed=2"});
     back.continue_from(finer);
-    EXPECT_LT(largest_difference(back.field().read(), start.field().read()), 1e-15);
+    EXPECT_LT(largest_difference(back.fields().read(), start.fields().read()), 1e-15);
     EXPECT_EQ(back.sample().time, start.sample().time);
 }
 
 TEST(Simulation, ARefusedRestartLeavesTheRunAsItWas) {
     Simulation simulation = simulate({});
     simulation.advance(5);
-    const std::vector<double> before = simulation.field().read();
+    const std::vector<double> before = simulation.fields().read();
     EXPECT_THAT(complaint([&] { simulation.restart(double_well({"fields.c.initial=1/x"})); }),
                 HasSubstr("fields.c.initial"));
-    EXPECT_EQ(simulation.field().read(), before);
+    EXPECT_EQ(simulation.fields().read(), before);
     EXPECT_EQ(simulation.sample().step, 5);
 }
 

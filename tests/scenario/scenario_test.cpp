@@ -22,8 +22,9 @@ TEST(Scenario, DefaultsAreFilledIn) {
     EXPECT_THAT(scenario.origin, ElementsAre(0, 0));
     EXPECT_EQ(scenario.precision, "double");
     EXPECT_EQ(scenario.seed, 1);
-    const Model model = model_of(scenario);
-    EXPECT_THAT((std::array{model.kappa, model.mobility, model.order}), ElementsAre(1, 1, 1));
+    const FieldModel field = Model(scenario).fields.front();
+    EXPECT_THAT((std::array{field.kappa.value, field.mobility.value, field.order.value, field.kT.value}),
+                ElementsAre(1, 1, 1, 0));
 }
 
 TEST(Scenario, EveryPresetSurvivesSaving) {
@@ -63,13 +64,73 @@ TEST(Scenario, BadValuesNameTheirKey) {
     }
 }
 
-TEST(Scenario, WhatIsNotBuiltIsRefusedByName) {
-    for (const std::string later :
-         {"grid.boundary=no-flux", "grid.mask=x", "fields.c.kT=0.1", "fields.c.mobility=1 - c^2"}) {
-        EXPECT_THAT(refusal_of(later),
-                    AllOf(HasSubstr(later.substr(0, later.find('='))), HasSubstr("support")))
-            << later;
+TEST(Scenario, AnUnsupportedCombinationIsRefusedByBothNames) {
+    const Overrides lattice{"elasticity.c11=2", "elasticity.c12=1", "elasticity.c44=1"};
+    const std::vector<std::pair<Overrides, std::array<const char*, 2>>> cases{
+        {{"fields.c.kT=0.1", "time.tolerance=1e-4"}, {"fields.c.kT", "time.tolerance"}},
+        {{"fields.c.kT=0.1", "time.scheme=bdf3"}, {"fields.c.kT", "time.scheme"}},
+        {{"fields.c.kT=0.1", "fields.c.mobility=1 - c^2", "grid.mask=x"}, {"fields.c.kT", "grid.mask"}},
+        {{"fields.c.kT=0.1", "fields.c.mobility=1 - c^2", "fields.c.order=0"},
+         {"fields.c.kT", "fields.c.mobility"}},
+        {{"fields.c.mobility=1 - c^2", "fields.c.order=0.5"}, {"fields.c.mobility", "fields.c.order"}},
+        {{"grid.mask=x", "fields.c.order=0.5"}, {"fields.c.order", "grid.mask"}},
+        {{"grid.mask=x", "fields.c.long_range=1"}, {"fields.c.long_range", "grid.mask"}},
+        {{"grid.mask=x", "fields.c.misfit=0.1"}, {"fields.c.misfit", "grid.mask"}},
+        {{"grid.mask=x", "fft.dealias=half"}, {"fft.dealias", "grid.mask"}},
+        {{"grid.mask=x - quench", "parameters.quench=t"}, {"grid.mask", "time"}},
+        {{"fields.c.order=min(1, t)"}, {"fields.c.order", "time"}},
+        {{"fields.c.kappa=1 + c^2"}, {"fields.c.kappa", "depends on c"}},
+        {{"fields.d.initial=0", "fields.c.mobility=d", "fields.c.misfit=0.1", "fields.d.misfit=0.1"},
+         {"fields.d.misfit", "fields.c.misfit"}}};
+    for (const auto& each : cases) {
+        Overrides overrides = lattice;
+        overrides.insert(overrides.end(), each.first.begin(), each.first.end());
+        EXPECT_THAT(complaint([&] { double_well(overrides); }),
+                    AllOf(HasSubstr(each.second[0]), HasSubstr(each.second[1]), HasSubstr("not supported")));
     }
+}
+
+TEST(Scenario, TheKeysOfRealMaterialsSurviveSaving) {
+    const Scenario scenario =
+        double_well({"grid.boundary=['no-flux', 'Periodic']", "grid.mask=x - 3", "units.length=µm",
+                     "parameters.quench={ value = 'min(1, t)', max = 3 }", "definitions.h=c * d",
+                     "fields.d.initial=noise()", "model.free_energy=h^2", "view.field=d"});
+    EXPECT_THAT(scenario.boundary, ElementsAre("no-flux", "periodic"));
+    EXPECT_THAT(scenario.field_names(), ElementsAre("c", "d"));
+    EXPECT_EQ(read_scenario(write_scenario(scenario), "saved"), scenario);
+}
+
+TEST(Scenario, DefinitionsStandInForTheirNamesInAnyOrder) {
+    const Model model(double_well(
+        {"definitions.well=gap^2", "definitions.gap=c^2 - quench", "model.free_energy=well / 4"}));
+    EXPECT_EQ(model.at(model.f, 3), 16);
+    EXPECT_EQ(model.at(model.fields[0].slope, 3), 24);
+}
+
+TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
+    const std::vector<std::pair<Overrides, const char*>> cases{
+        {{"definitions.a=b", "definitions.b=1 + a"}, "in terms of itself"},
+        {{"definitions.a=c +"}, "definitions.a: column 4"},
+        {{"definitions.r=x", "model.free_energy=r * c"}, "in r, column 1: unknown name 'x'"},
+        {{"definitions.mean=1"}, "a parameter has this name"},
+        {{"parameters.mean=quench", "parameters.quench=t"}, "must stand above it"},
+        {{"fields.C.initial=0"}, "Did you mean fields.c?"},
+        {{"fields.c.misfit=0.1"}, "elasticity.c11"},
+        {{"grid.boundary=['no-flux', 'periodic', 'periodic']"}, "grid.boundary"},
+        {{"grid.mask={ file = 'nowhere.png' }"}, "nowhere.png: No such file"},
+        {{"view.field=d"}, "no field 'd'"}};
+    for (const auto& each : cases)
+        EXPECT_THAT(complaint([&] { double_well(each.first); }), HasSubstr(each.second));
+    Overrides nine;
+    for (const char name : std::string("defghijk"))
+        nine.push_back(std::string("fields.") + name + ".initial=0");
+    EXPECT_THAT(complaint([&] { double_well(nine); }), HasSubstr("at most 8 fields"));
+}
+
+TEST(Scenario, AParameterNamedTHidesTheTime) {
+    const Model model(double_well({"parameters.t=3", "model.free_energy=t * c"}));
+    EXPECT_FALSE(model.is_driven());
+    EXPECT_EQ(model.at(model.f, 2), 6);
 }
 
 TEST(Scenario, TheSemiImplicitSchemeRefusesATolerance) {

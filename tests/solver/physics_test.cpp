@@ -15,9 +15,9 @@ using std::numbers::pi;
 double growth(Overrides overrides, const std::string& phase, double time) {
     overrides.push_back("fields.c.initial=1e-6*cos(" + phase + ")");
     Simulation simulation = simulate(overrides);
-    const double before = simulation.structure().peak;
+    const double before = simulation.structures()[0].peak;
     run_to(simulation, time);
-    return std::sqrt(simulation.structure().peak / before);
+    return std::sqrt(simulation.structures()[0].peak / before);
 }
 
 double linear_rate(double k2, double order = 1) {
@@ -56,17 +56,17 @@ TEST(Growth, OneStepIsTheStatedFormulaForAnyOrder) {
 TEST(Growth, TheMarkedWavenumberIsTheFastest) {
     for (const double order : {0.5, 1.0}) {
         const double k =
-            fastest_wavenumber(model_of(double_well({fmt::format("fields.c.order={}", order)})), 0).value();
+            fastest_wavenumber(Model(double_well({fmt::format("fields.c.order={}", order)})), 0, 2).value();
         EXPECT_NEAR(linear_rate(k * k + 1e-6, order), linear_rate(k * k - 1e-6, order), 1e-14);
     }
-    EXPECT_FALSE(fastest_wavenumber(model_of(double_well()), 0.6));
+    EXPECT_FALSE(fastest_wavenumber(Model(double_well()), 0.6, 2));
 }
 
 TEST(Interface, RelaxesToTheTanhProfile) {
     Simulation simulation = simulate({"grid.length=[32,32]", "time.step=0.1", "time.stabilizer=1",
                                       "fields.c.initial=tanh(8 - abs(x - 16))"});
     run_to(simulation, 300);
-    const std::vector<double> field = simulation.field().read();
+    const std::vector<double> field = simulation.fields().read();
     for (int i = 0; i < 64; ++i)
         EXPECT_NEAR(field[i], std::tanh((8 - std::abs(i / 2.0 - 16)) / std::sqrt(2)), 1e-4) << i;
     EXPECT_NEAR(simulation.sample().energy / (2 * 32), 2 * std::sqrt(2) / 3, 1e-6);  // The surface tension.
@@ -83,7 +83,7 @@ TEST(Conservation, MassHoldsToRoundOffAndTheEnergyFalls) {
             const Sample before = simulation.sample();
             simulation.advance(1 + before.step / 20);
             ASSERT_LE(simulation.sample().energy, before.energy * (1 + 1e-14));
-            ASSERT_NEAR(simulation.sample().mean, first.mean, 1e-14);
+            ASSERT_NEAR(simulation.sample().fields[0].mean, first.fields[0].mean, 1e-14);
         }
         EXPECT_LT(simulation.sample().energy, 0.95 * first.energy);
     }
@@ -94,15 +94,15 @@ TEST(Conservation, TheAutomaticStepIsSafeInADeepQuench) {
                                       "grid.length=[20,20]", "fields.c.mobility=50"});
     for (int i = 0; i < 50; ++i) simulation.advance(20);
     EXPECT_EQ(simulation.warning(), "");
-    EXPECT_NEAR(simulation.sample().max, 3, 0.5);
+    EXPECT_NEAR(simulation.sample().fields[0].max, 3, 0.5);
 }
 
 TEST(Backends, AgreeWithEachOtherAndAcrossPrecisions) {
     const auto field_from = [](const char* choice) {
         Simulation simulation = simulate({choice, "time.step=0.1"});
         run_to(simulation, 30);
-        EXPECT_GT(simulation.sample().max, 0.8);
-        return simulation.field().read();
+        EXPECT_GT(simulation.sample().fields[0].max, 0.8);
+        return simulation.fields().read();
     };
     const std::vector<double> fused = field_from("fft.backend=fused");
     EXPECT_LT(largest_difference(field_from("fft.backend=vkfft"), fused), 1e-12);
@@ -113,8 +113,8 @@ TEST(Faults, NothingBlowsUpLate) {
     for (const char* choice : {"fft.backend=fused", "fft.backend=vkfft", "fft.precision=single"}) {
         Simulation simulation = simulate({choice, "time.step=0.1", "fields.c.initial=0.05 + 0.01*noise()"});
         run_to(simulation, 600);
-        EXPECT_NEAR(simulation.sample().max, 1, 0.1) << choice;
-        EXPECT_NEAR(simulation.sample().min, -1, 0.1) << choice;
+        EXPECT_NEAR(simulation.sample().fields[0].max, 1, 0.1) << choice;
+        EXPECT_NEAR(simulation.sample().fields[0].min, -1, 0.1) << choice;
     }
 }
 
@@ -122,7 +122,7 @@ TEST(Faults, AnOddGridKeepsADiscSymmetric) {
     Simulation simulation =
         simulate({"grid.size=[45,27]", "fields.c.initial=2*step(60 - (x-22)^2 - (y-13)^2) - 1"});
     run_to(simulation, 5);
-    const std::vector<double> field = simulation.field().read();
+    const std::vector<double> field = simulation.fields().read();
     for (int cell = 0; cell < 45 * 27; ++cell) {
         ASSERT_NEAR(field[cell], field[cell / 45 * 45 + 44 - cell % 45], 1e-12);
         ASSERT_NEAR(field[cell], field[(26 - cell / 45) * 45 + cell % 45], 1e-12);
@@ -135,7 +135,7 @@ TEST(Faults, TheHalfRuleRemovesAliasing) {
         Simulation simulation = simulate({"grid.size=[32]", "fft.dealias=" + rule,
                                           fmt::format("fields.c.initial=cos(2*pi*{}*x/32)", mode)});
         simulation.advance(1);
-        return std::sqrt(simulation.structure().s[32 - 3 * mode - 1] / 32);
+        return std::sqrt(simulation.structures()[0].s[32 - 3 * mode - 1] / 32);
     };
     EXPECT_GT(alias(10, "none"), 1e-5);
     EXPECT_GT(alias(10, "two-thirds"), 1e-5);
@@ -148,11 +148,11 @@ TEST(Faults, ABlowUpStopsOnTheLastGoodState) {
     Simulation simulation = simulate({"time.step=100"});
     EXPECT_THAT(complaint([&] { simulation.advance(1000); }),
                 AllOf(testing::HasSubstr("blew up"), testing::HasSubstr("time.step")));
-    EXPECT_LT(largest_difference(simulation.field().read(), std::vector(4096, 0.0)), 2);
+    EXPECT_LT(largest_difference(simulation.fields().read(), std::vector(4096, 0.0)), 2);
 
     simulation.retune(double_well({"time.step=0.1"}));
     simulation.advance(500);
-    EXPECT_NEAR(simulation.sample().max, 1, 0.1);
+    EXPECT_NEAR(simulation.sample().fields[0].max, 1, 0.1);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "engine/fft/backends.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/keys.hpp"
+#include "engine/solver/cg_stage_solver.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -42,7 +43,7 @@ protected:
     static std::vector<double> field_at(double time, const Overrides& overrides) {
         Simulation simulation = start(overrides);
         run_to(simulation, time);
-        return simulation.field().read();
+        return simulation.fields().read();
     }
 };
 INSTANTIATE_TEST_SUITE_P(, Scheme, testing::ValuesIn(schemes(false)), test_name);
@@ -71,19 +72,19 @@ TEST_P(Scheme, GrowsAFaintWaveAtTheLinearRate) {
                                        "fields.c.initial=1e-6*cos(2*pi*(3*x + 4*y)/64)"});
         run_to(simulation, 0.5);
         const double rate = std::pow(k2, order) * (1 - k2);
-        EXPECT_NEAR(std::log(simulation.sample().max / 1e-6) / 0.5, rate, 0.005 * rate) << order;
+        EXPECT_NEAR(std::log(simulation.sample().fields[0].max / 1e-6) / 0.5, rate, 0.005 * rate) << order;
     }
 }
 
 TEST_P(Adaptive, ConservesMassAndLosesEnergyOnBothBackendsAndInBothPrecisions) {
     const auto energy = [](const char* choice, double round_off) {
         Simulation simulation = start({choice, "parameters.mean=0.2", "time.end=60"});
-        const double mean = simulation.sample().mean;
+        const double mean = simulation.sample().fields[0].mean;
         while (!simulation.at_end()) {
             const double before = simulation.sample().energy;
             simulation.advance(1);
             EXPECT_LE(simulation.sample().energy, before * (1 + 100 * round_off));
-            EXPECT_NEAR(simulation.sample().mean, mean, round_off);
+            EXPECT_NEAR(simulation.sample().fields[0].mean, mean, round_off);
         }
         EXPECT_EQ(simulation.warning(), "");
         return simulation.sample();
@@ -118,7 +119,7 @@ TEST_P(Adaptive, AFirstStepThatIsFarTooLongIsRolledBack) {
     Simulation reckless = start({smooth, "time.step=1000", "time.tolerance=1e-5"});
     run_to(reckless, 5);
     EXPECT_GT(reckless.rejected_steps(), 0);
-    EXPECT_LT(largest_difference(reckless.field().read(), field_at(5, {smooth, "time.tolerance=1e-5"})),
+    EXPECT_LT(largest_difference(reckless.fields().read(), field_at(5, {smooth, "time.tolerance=1e-5"})),
               1e-3);
 }
 
@@ -130,7 +131,7 @@ TEST_P(Adaptive, ALiveChangeLeavesNoTraceOfTheOldHistory) {
     fresh.continue_from(changed);
     changed.retune(scenario(deeper));
     for (Simulation* simulation : {&changed, &fresh}) simulation->advance(30);
-    EXPECT_EQ(changed.field().read(), fresh.field().read());
+    EXPECT_EQ(changed.fields().read(), fresh.fields().read());
 }
 
 TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
@@ -147,16 +148,16 @@ TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
 
 TEST_P(Adaptive, AFailureNamesItsCauseAndKeepsTheLastGoodState) {
     Simulation starved = start({smooth, "time.step=0.5", "time.cg_iterations=1"});
-    const std::vector<double> before = starved.field().read();
+    const std::vector<double> before = starved.fields().read();
     EXPECT_THAT(complaint([&] { starved.advance(5); }), HasSubstr("time.cg_iterations"));
-    EXPECT_EQ(starved.field().read(), before);
+    EXPECT_EQ(starved.fields().read(), before);
     EXPECT_EQ(starved.sample().time, 0);
 }
 
 TEST_P(Scheme, AHugeFixedStepStopsTheRun) {
     Simulation simulation = start({"time.step=100"});
     EXPECT_THAT(complaint([&] { simulation.advance(100); }), HasSubstr("time.step"));
-    EXPECT_LT(largest_difference(simulation.field().read(), std::vector(4096, 0.0)), 2);
+    EXPECT_LT(largest_difference(simulation.fields().read(), std::vector(4096, 0.0)), 2);
 }
 
 TEST(DefaultScheme, SaysWhenACapKeepsItsStepsShort) {
@@ -170,7 +171,7 @@ TEST(DefaultScheme, FollowsAFaintWaveWithNoSettings) {
                                       "fields.c.initial=1e-6*cos(2*pi*(3*x/48 + 2*y/20))"});
     EXPECT_EQ(simulation.resolved().scheme, "bdf3");
     run_to(simulation, 10);
-    EXPECT_NEAR(simulation.sample().max / 1e-6, 11.8935, 0.002 * 11.8935);
+    EXPECT_NEAR(simulation.sample().fields[0].max / 1e-6, 11.8935, 0.002 * 11.8935);
 }
 
 TEST(DefaultScheme, AnEnergyWithNoMinimumStopsTheRun) {
@@ -184,7 +185,7 @@ TEST(DefaultScheme, KeepsDealiasedModesEmpty) {
     Simulation simulation = simulate(
         {"time.step=", "grid.size=[32]", "grid.length=[8]", "fft.dealias=half", "fields.c.initial=noise()"});
     run_to(simulation, 20);
-    const std::vector<double>& s = simulation.structure().s;
+    const std::vector<double>& s = simulation.structures()[0].s;
     EXPECT_GT(s[6], 0);
     EXPECT_THAT(std::vector(s.begin() + 7, s.end()), testing::Each(0));
 }
@@ -196,17 +197,19 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             const Simulation source = simulate({backend, order, "fields.c.initial=noise()"});
             const auto pipeline = make_pipeline(test_context(), source.pipeline().grid(), Precision::fp64,
                                                 source.pipeline().name());
-            const DeviceModel model(*pipeline, source.model());
-            StageSolver solver(*pipeline, model);
-            solver.configure({.well_curvature = 2, .cg_cap = 200, .cg_tolerance = 1e-12});
+            DeviceModel model(*pipeline, source.model());
+            Space space(*pipeline);
+            CgStageSolver solver(space, model);
+            solver.configure({.cg_cap = 200, .cg_tolerance = 1e-12});
+            solver.set_terrain({{2}});
             const auto residual = [&](double along) {
                 solver.combine(solver.lag(), {{along, solver.correction()}});
-                solver.combine(solver.guess(), {{1, source.spectrum()}, {1, solver.lag()}});
+                solver.combine(solver.guess(), {{1, source.spectra()}, {1, solver.lag()}});
                 return solver.linearise(0.5).read();
             };
             source.pipeline().queue().finish();
             const std::vector<double> r = residual(0);
-            ASSERT_EQ(solver.correct(0.5), Failure::none);
+            ASSERT_EQ(solver.correct(0, 0.5), Failure::none);
             std::vector<double> slope = residual(-1e-4);
             const std::vector<double> ahead = residual(1e-4);
             for (std::size_t i = 0; i < slope.size(); ++i) slope[i] = (slope[i] - ahead[i]) / 2e-4;

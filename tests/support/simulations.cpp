@@ -1,6 +1,7 @@
 #include "tests/support/simulations.hpp"
 
 #include <fmt/core.h>
+#include <gtest/gtest.h>
 
 #include <cmath>
 
@@ -25,6 +26,25 @@ void run_to(Simulation& simulation, double time) {
     scenario.end = time;
     simulation.retune(scenario);
     while (!simulation.at_end()) simulation.advance(1000);
+}
+
+void expect_gradient_flow(Simulation& simulation, int steps) {
+    const Sample start = simulation.sample();
+    for (int step = 0; step < steps; ++step) {
+        const double before = simulation.sample().energy;
+        simulation.advance(1);
+        ASSERT_LE(simulation.sample().energy, before + 1e-13 * std::abs(before)) << "step " << step;
+    }
+    EXPECT_LT(simulation.sample().energy, start.energy);
+    for (std::size_t i = 0; i < start.fields.size(); ++i) {
+        if (!simulation.model().fields[i].is_conserved()) continue;
+        EXPECT_NEAR(simulation.sample().fields[i].mean, start.fields[i].mean, 1e-14);
+    }
+}
+
+Overrides operator+(Overrides first, const Overrides& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
 }
 
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b) {

@@ -13,6 +13,13 @@ Simulation simulate(const Overrides& overrides);
 
 void run_to(Simulation& simulation, double time);
 
+/// Takes that many steps one by one. Expects the energy never to rise, and the conserved means to stay, both
+/// to round-off.
+void expect_gradient_flow(Simulation& simulation, int steps);
+
+/// `first`, then `second`.
+Overrides operator+(Overrides first, const Overrides& second);
+
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b);
 
 }  // namespace spinodal

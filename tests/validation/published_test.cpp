@@ -28,8 +28,8 @@ double crossing(Simulation& simulation, std::size_t probe) {
     while (!simulation.at_end()) {
         const Sample before = simulation.sample();
         simulation.advance(1);
-        const double from = before.probes.at(probe);
-        const double to = simulation.sample().probes.at(probe);
+        const double from = before.fields[0].probes.at(probe);
+        const double to = simulation.sample().fields[0].probes.at(probe);
         if (from * to <= 0) return std::lerp(before.time, simulation.sample().time, from / (from - to));
     }
     return NAN;
@@ -46,6 +46,33 @@ TEST(Pfhub1a, TheDefaultsAreAccurateAndCheap) {
     run_to(simulation, 1e5);
     EXPECT_LE(simulation.transforms() / 2, 15'000);
     EXPECT_EQ(simulation.warning(), "");
+}
+
+TEST(Pfhub1b, LiesAmongTheUploads) {
+    Simulation simulation = preset("pfhub-1b");
+    expect_energies(simulation, {{0, 319.043}}, 1e-5);
+    expect_energies(simulation, {{100, 129.5}, {200, 110.5}}, 1.5 / 129.5);
+}
+
+TEST(Pfhub1c, LiesAmongTheUploads) {
+    Simulation simulation = preset("pfhub-1c");
+    expect_energies(simulation, {{0, 31.884}}, 1e-4);
+    expect_energies(simulation, {{100, 14.2}}, 0.3 / 14.2);
+}
+
+TEST(Pfhub2a, StartsBesideTheUploads) {
+    Simulation simulation = preset("pfhub-2a");
+    expect_energies(simulation, {{1, 3486}}, 5e-3);
+}
+
+TEST(Pfhub8a, SeedsLieOnTheRightSidesOfCritical) {
+    Simulation large = preset("pfhub-8a");
+    const double seed = large.sample().fields[0].mean;
+    expect_energies(large, {{0, 3.6435}, {100, 3.112}}, 3e-4);
+    EXPECT_GT(large.sample().fields[0].mean, 1.2 * seed);
+    Simulation small = preset("pfhub-8a", {"parameters.radius=4.95"});
+    run_to(small, 100);
+    EXPECT_LT(small.sample().fields[0].max, 0.01);
 }
 
 TEST(Church, SevenCirclesVanishOnTime) {
@@ -84,7 +111,7 @@ TEST(AllenCahn, ACircleLosesAreaAtTheRateOfCurvatureFlow) {
     Simulation simulation = preset("shrinking-circle");
     const auto squared_radius = [&](double time) {
         run_to(simulation, time);
-        return 2 * std::numbers::pi * (simulation.sample().mean + 1);
+        return 2 * std::numbers::pi * (simulation.sample().fields[0].mean + 1);
     };
     const double earlier = squared_radius(20);
     EXPECT_NEAR((earlier - squared_radius(120)) / 100, 2 * 0.1 * 0.1, 1e-4);

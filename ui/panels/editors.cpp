@@ -1,7 +1,6 @@
-// The kinds of KeyEditor.
+// The kinds of KeyEditor that take typing.
 
 #include <QAbstractTextDocumentLayout>
-#include <QComboBox>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -10,7 +9,9 @@
 #include <QToolButton>
 #include <cmath>
 
+#include "engine/scenario/model.hpp"
 #include "engine/scenario/writer.hpp"
+#include "ui/file_dialogs.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
@@ -18,20 +19,6 @@
 
 namespace spinodal {
 namespace {
-
-class ChoiceEditor : public KeyEditor {
-public:
-    ChoiceEditor(Session& session, const Key& key) : KeyEditor(session, key) {
-        for (const std::string& choice : key.choices) box_->addItem(qt(choice));
-        add_input(box_, 1);
-        connect(box_, &QComboBox::textActivated, this, &ChoiceEditor::commit);
-    }
-
-private:
-    void show_key(const Key& key) override { box_->setCurrentText(qt(key_text(key))); }
-
-    QComboBox* box_ = new QComboBox;
-};
 
 /// A line of text. Left empty, an optional key shows what was chosen for it.
 class LineEditor : public KeyEditor {
@@ -222,9 +209,53 @@ private:
     QTextEdit* box_ = new QTextEdit;
 };
 
+/// A parameter that follows a formula of the time, and its value now.
+class ScheduleEditor : public FormulaEditor {
+public:
+    ScheduleEditor(Session& session, const Key& key) : FormulaEditor(session, key) {
+        QLabel* now =
+            described(plain_label(), "now", "Its value at the current time. Type a number to get a slider.");
+        now->setFixedWidth(fontMetrics().horizontalAdvance("= -0.000"));
+        add_part(now, 0);
+        now->setFocusPolicy(Qt::NoFocus);
+        connect(&session, &Session::progressed, this, [&session, now, name = key.label] {
+            const std::optional<RunState>& run = session.status().run;
+            if (!run || !now->isVisible()) return;
+            const std::vector<Parameter>& parameters = run->scenario.parameters;
+            const auto own = std::ranges::find(parameters, name, &Parameter::name);
+            if (own == parameters.end()) return;
+            const double value =
+                Model(run->scenario).parameters_at(run->sample.time)[own - parameters.begin()];
+            now->setText("= " + QString::number(value, 'g', 3));
+        });
+    }
+};
+
+/// A formula, or an image that a button chooses.
+class MaskEditor : public FormulaEditor {
+public:
+    MaskEditor(Session& session, const Key& key) : FormulaEditor(session, key) {
+        auto* button =
+            described(new QToolButton, "grid.mask.image", "Take the domain from an image: light is inside.");
+        button->setText("Image…");
+        add_part(button, 0);
+        connect(button, &QToolButton::clicked, this, [this] {
+            Source image{.formula = {},
+                         .file = ask_file_to_open(this, "Choose a mask",
+                                                  "Image (*.png *.tif *.tiff *.jpg *.jpeg *.bmp)")
+                                     .toStdString()};
+            if (image.is_set()) commit(qt(key_text({path(), &image})));
+        });
+    }
+};
+
 KeyEditor* editor_for(Session& session, const Key& key) {
-    if (!key.choices.empty()) return new ChoiceEditor(session, key);
-    if (std::holds_alternative<Parameter*>(key.slot)) return new ParameterEditor(session, key);
+    if (!key.choices.empty() || key.path == "view.field") return make_choice_editor(session, key);
+    if (const auto* parameter = std::get_if<Parameter*>(&key.slot)) {
+        if ((*parameter)->schedule.empty()) return new ParameterEditor(session, key);
+        return new ScheduleEditor(session, key);
+    }
+    if (std::holds_alternative<Source*>(key.slot)) return new MaskEditor(session, key);
     if (key.path == "view.speed") return new SpeedEditor(session, key);
     if (key.path.starts_with("grid.")) return new AxesEditor(session, key);
     if (key.formula && key.effect != Effect::live) return new FormulaEditor(session, key);

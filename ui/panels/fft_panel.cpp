@@ -18,7 +18,10 @@ FftPanel::FftPanel(Session& session)
     memory_->setToolTip("The device memory that this grid needs.");
 
     add_heading("Grid");
-    for (const char* path : {"grid.size", "grid.length", "grid.origin"}) add_key(path);
+    for (const char* path : {"grid.size", "grid.length", "grid.origin", "grid.boundary", "grid.mask"})
+        add_key(path);
+    add_heading("Units");
+    for (const char* path : {"units.length", "units.time", "units.energy"}) add_key(path);
     add_heading("Transforms");
     for (const char* path : {"fft.precision", "fft.dealias", "fft.backend"}) add_key(path);
     add_row("In use", backend_);
@@ -37,7 +40,8 @@ void FftPanel::follow_status() {
     for (const Device& device : status.devices) {
         if (device.number == devices_->count()) devices_->addItem(qt(device.name));
     }
-    std::string memory = bytes_text(memory_needed(scenario));
+    if (scenario != std::exchange(estimated_, scenario)) needed_ = memory_needed(scenario);
+    std::string memory = bytes_text(needed_);
     if (status.run && session().is_settled()) {
         devices_->setCurrentIndex(status.run->device.number);
         backend_->setText(status.run->resolved.backend == "fused" ? "fused kernels" : "VkFFT");

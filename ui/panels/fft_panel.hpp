@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/scenario/scenario.hpp"
 #include "ui/panels/form.hpp"
 
 class QComboBox;
@@ -18,6 +19,8 @@ private:
     QComboBox* devices_;
     QLabel* backend_;
     QLabel* memory_;
+    Scenario estimated_;
+    double needed_ = 0;  ///< By that scenario, in bytes.
 };
 
 }  // namespace spinodal

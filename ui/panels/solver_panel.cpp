@@ -18,6 +18,7 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     add_key("time.scheme");
     add_key("time.tolerance");
     QWidget* stabilizer = add_key("time.stabilizer");
+    QWidget* log_floor = add_key("model.log_floor");
     add_row("In use", in_use);
     add_row("Rejected", rejected);
     add_heading("Implicit solver");
@@ -30,9 +31,11 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     const auto follow = [=, &session] {
         const SchemeInfo& scheme = scheme_of(session.scenario());
         const bool implicit = is_implicit(session.scenario());
+        const bool has_logs = session.status().run && session.status().run->resolved.log_floor;
         stabilizer->setEnabled(!implicit);
-        for (QWidget* editor : newton) editor->setEnabled(implicit && !scheme.multistep);
-        for (QWidget* editor : cg) editor->setEnabled(implicit);
+        for (QWidget* editor : newton) editor->setEnabled(implicit && (!scheme.multistep || has_logs));
+        log_floor->setEnabled(has_logs);
+        for (QWidget* editor : cg) editor->setEnabled(implicit || session.scenario().mask.is_set());
         if (const std::optional<RunState>& run = session.status().run) {
             in_use->setText(qt(run->resolved.scheme) +
                             (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));

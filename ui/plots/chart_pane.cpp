@@ -1,21 +1,27 @@
 #include "ui/plots/chart_pane.hpp"
 
 #include <QToolButton>
+#include <QVBoxLayout>
 
 #include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
-ChartPane::ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
-                     const PlotData::Axis& y)
-    : Pane(name, title),
-      session_(session),
-      plot_(new Plot),
-      log_x_(add_switch(name + "_log_x", "log " + x.name, "A logarithmic horizontal axis.", x.log)),
-      log_y_(add_switch(name + "_log_y", "log " + y.name,
-                        "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log)) {
+ChartPane::ChartPane(Session& session, const QString& name, const QString& title)
+    : Pane(name, title), session_(session), plot_(new Plot), note_(plain_label()) {
     plot_->setObjectName(name + "_plot");
-    setWidget(plot_);
+    note_->setObjectName(name + "_note");
+    note_->setWordWrap(true);
+    note_->setMinimumWidth(1);
+    note_->setMargin(4);
+    note_->hide();
+    setWidget(new QWidget);
+    auto* column = new QVBoxLayout(widget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(plot_, 1);
+    column->addWidget(note_);
     connect(&session, &Session::progressed, this, [this] {
         if (!stale_since_.isValid()) stale_since_.start();
         if (!session_.status().running) refresh();
@@ -27,8 +33,20 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
         in_front_ = visible;
         QMetaObject::invokeMethod(this, &ChartPane::refresh, Qt::QueuedConnection);
     });
+}
+
+ChartPane::ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
+                     const PlotData::Axis& y)
+    : ChartPane(session, name, title) {
+    log_x_ = add_switch(name + "_log_x", "log " + x.name, "A logarithmic horizontal axis.", x.log);
+    log_y_ = add_switch(name + "_log_y", "log " + y.name,
+                        "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log);
     for (const QToolButton* button : {log_x_, log_y_})
         connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
+}
+
+QString ChartPane::of_shown_field(const Scenario& scenario) {
+    return scenario.fields.size() > 1 ? " of " + qt(scenario.fields[scenario.shown_index()].name) : "";
 }
 
 bool ChartPane::log_x() const {
@@ -45,7 +63,10 @@ void ChartPane::set_log_y(bool log) {
 
 void ChartPane::refresh() {
     stale_since_.invalidate();
-    if (plot_->isVisible() && in_front_) plot_->show_data(gather(plot_->width()));
+    if (!plot_->isVisible() || !in_front_) return;
+    plot_->show_data(gather(plot_->width()));
+    note_->setText(plot_->data().note);
+    note_->setVisible(!note_->text().isEmpty());
 }
 
 }  // namespace spinodal

@@ -5,9 +5,12 @@
 #include "ui/plots/plot.hpp"
 #include "ui/widgets/pane.hpp"
 
+class QLabel;
+
 namespace spinodal {
 
 class Session;
+struct Scenario;
 
 /// A dock with a chart that follows the run, and a switch for each logarithmic axis.
 class ChartPane : public Pane {
@@ -19,11 +22,15 @@ public:
     void set_lag(int milliseconds) { lag_ = milliseconds; }
 
 protected:
+    /// With linear axes.
+    ChartPane(Session& session, const QString& name, const QString& title);
     /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
     ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
               const PlotData::Axis& y);
 
     const Session& session() const { return session_; }
+    /// " of c", where there are several fields.
+    static QString of_shown_field(const Scenario& scenario);
     bool log_x() const;
     bool log_y() const;
     void set_log_y(bool log);
@@ -35,8 +42,9 @@ private:
     int lag_ = 0;
     QElapsedTimer stale_since_;
     Plot* plot_;
-    QToolButton* log_x_;
-    QToolButton* log_y_;
+    QLabel* note_;
+    QToolButton* log_x_ = nullptr;
+    QToolButton* log_y_ = nullptr;
 };
 
 }  // namespace spinodal

@@ -39,24 +39,41 @@ void trim_level_start(std::vector<QPointF>& curve) {
 }  // namespace
 
 HistoryPane* HistoryPane::of_energy(Session& session) {
-    const auto energy = [](const Sample& sample) { return Values{sample.energy}; };
+    const auto energy = [](const Sample& sample, const FieldFigures&) { return Values{sample.energy}; };
     return new HistoryPane(session, "energy", "Energy", "F",
-                           {{"Energy", "free energy F", {}, false, energy}});
+                           {{.title = "Energy",
+                             .axis = "free energy F",
+                             .values = energy,
+                             .unit = &Units::energy,
+                             .starts_level = true}});
 }
 
 HistoryPane* HistoryPane::of_details(Session& session) {
-    const auto step = [](const Sample& sample) { return Values{sample.step > 0 ? sample.dt : NAN}; };
-    const auto iterations = [](const Sample& sample) {
+    const auto step = [](const Sample& sample, const FieldFigures&) {
+        return Values{sample.step > 0 ? sample.dt : NAN};
+    };
+    const auto iterations = [](const Sample& sample, const FieldFigures&) {
         return sample.step > 0 ? Values{1.0 * sample.cg_iterations, 1.0 * sample.newton_iterations}
                                : Values{};
     };
-    const auto probes = [](const Sample& sample) { return sample.probes; };
-    const auto length = [](const Sample& sample) { return Values{sample.length.value_or(NAN)}; };
-    return new HistoryPane(session, "history", "History", "y",
-                           {{"Step size", "step Δt", {}, true, step},
-                            {"Iterations", "iterations per step", {"CG", "Newton"}, false, iterations},
-                            {"Probes", "value at the probe", {}, false, probes},
-                            {"Length", "length 2π/⟨k⟩", {}, true, length}});
+    const auto probes = [](const Sample&, const FieldFigures& shown) { return shown.probes; };
+    const auto length = [](const Sample&, const FieldFigures& shown) {
+        return Values{shown.length.value_or(NAN)};
+    };
+    return new HistoryPane(
+        session, "history", "History", "y",
+        {{.title = "Step size", .axis = "step Δt", .values = step, .unit = &Units::time, .log = true},
+         {.title = "Iterations",
+          .axis = "iterations per step",
+          .values = iterations,
+          .names = {"linear", "Newton"}},
+         {.title = "Probes", .axis = "probed value", .values = probes, .of_field = true},
+         {.title = "Length",
+          .axis = "length 2π/⟨k⟩",
+          .values = length,
+          .unit = &Units::length,
+          .log = true,
+          .of_field = true}});
 }
 
 HistoryPane::HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
@@ -79,9 +96,14 @@ PlotData HistoryPane::gather(int pixels) const {
     const Topic& topic = topics_[topic_];
     const History& history = session().history();
     PlotData data{{"time t", log_x()}, {topic.axis, log_y()}, {}, topic.names, {}, {}};
+    if (!session().status().run) return data;
+    const Scenario& scenario = session().status().run->scenario;
+    data.x.name = with_unit(data.x.name, scenario.units.time);
+    if (topic.of_field) data.y.name += of_shown_field(scenario);
+    if (topic.unit != nullptr) data.y.name = with_unit(data.y.name, scenario.units.*topic.unit);
     for (const std::size_t place : history.outline(column_starts(history.rows(), pixels / 3, log_x()))) {
         const Row& row = history.rows()[place];
-        const Values values = topic.values(row.sample);
+        const Values values = topic.values(row.sample, row.sample.fields[scenario.shown_index()]);
         data.curves.resize(std::max(data.curves.size(), values.size()));
         for (std::size_t i = 0; i < values.size(); ++i)
             data.curves[i].emplace_back(row.sample.time, values[i]);
@@ -89,7 +111,7 @@ PlotData HistoryPane::gather(int pixels) const {
         data.marks.push_back(
             {data.curves[0].back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
     }
-    if (log_x() && topics_.size() == 1 && !data.curves.empty()) trim_level_start(data.curves[0]);
+    if (log_x() && topic.starts_level && !data.curves.empty()) trim_level_start(data.curves[0]);
     while (data.curves.size() > 1 && data.names.size() < std::ssize(data.curves))
         data.names << QString::number(data.names.size() + 1);
     return data;

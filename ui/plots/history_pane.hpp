@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
+#include "engine/scenario/scenario.hpp"
 #include "ui/plots/chart_pane.hpp"
 
 namespace spinodal {
@@ -18,9 +19,12 @@ private:
     struct Topic {
         QString title;
         QString axis;
-        QStringList names;  ///< Of its curves. Without them, several curves are numbered.
-        bool log;
-        std::vector<double> (*values)(const Sample&);
+        std::vector<double> (*values)(const Sample&, const FieldFigures& shown);
+        std::string Units::*unit = nullptr;
+        QStringList names = {};  ///< Of its curves. Without them, several curves are numbered.
+        bool log = false;
+        bool of_field = false;
+        bool starts_level = false;
     };
 
     HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,

@@ -31,6 +31,7 @@ struct PlotData {
     QStringList names;  ///< Of the curves, where they need a legend.
     std::vector<Mark> marks;
     std::optional<Rule> rule;  ///< An upright line.
+    QString note = {};         ///< A sentence for beneath the chart.
 };
 
 /// A line chart. This is the only class that knows Qt Charts.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
@@ -13,6 +14,8 @@ PlotData StructurePane::gather(int pixels) const {
     PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}, {}, {}, {}};
     const std::optional<RunState>& run = session().status().run;
     if (!run) return data;
+    data.x.name = with_unit(data.x.name, inverse_of(run->scenario.units.length));
+    data.y.name += of_shown_field(run->scenario);
 
     // Of the shells in one column of pixels, the highest stands for all.
     const std::vector<double>& k = run->structure.k;

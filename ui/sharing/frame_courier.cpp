@@ -25,8 +25,9 @@ public:
         if (device.is_gpu && make_gl_current()) {
             try {
                 auto context = std::make_shared<Context>(device, current_gl_properties());
-                if (SharedTexture::works(*context)) {
+                if (SharedTexture::works(*context, GL_TEXTURE_2D)) {
                     sharing_.insert(context->handle()());
+                    if (shares_volumes(*context)) sharing_volumes_.insert(context->handle()());
                     return context;
                 }
             } catch (const cl::Error&) {
@@ -36,15 +37,23 @@ public:
         return std::make_shared<Context>(device);
     }
 
+    /// Three textures and a film of 512³ take 2 GiB.
+    int longest_volume_side(const Context& context) const override {
+        constexpr std::uint64_t ample = std::uint64_t{20} << 30;
+        if (!sharing_volumes_.contains(context.handle()())) return FrameTarget::longest_volume_side(context);
+        return getenv("SIDE") ? atoi(getenv("SIDE")) : context.device().memory >= ample ? 512 : 256;
+    }
+
     void publish(const Pipeline& pipeline, const Caption& caption, const Films& films) override {
         Frame& frame = ring_.filling();
         frame.caption = caption;
-        frame.shared = sharing_.contains(pipeline.context().handle()());
+        frame.shared = (films[Quantity::volume] != nullptr ? sharing_volumes_ : sharing_)
+                           .contains(pipeline.context().handle()());
         if (frame.shared) {
             try {
                 share(pipeline, films, frame);
             } catch (const cl::Error&) {
-                sharing_.erase(pipeline.context().handle()());
+                for (auto* able : {&sharing_, &sharing_volumes_}) able->erase(pipeline.context().handle()());
                 frame.shared = false;
             }
         }
@@ -58,6 +67,14 @@ public:
     }
 
 private:
+    static bool shares_volumes(const Context& context) {
+        try {
+            return SharedTexture::works(context, GL_TEXTURE_3D);
+        } catch (const cl::Error&) {
+            return false;
+        }
+    }
+
     bool make_gl_current() {
         if (!gl_ && surface_.isValid()) {
             gl_ = std::make_unique<QOpenGLContext>();
@@ -71,8 +88,8 @@ private:
         std::vector<cl::Memory> images;
         for (const Quantity quantity : quantities) {
             if (films[quantity] == nullptr) continue;
-            images.push_back(
-                claim(frame.layers[quantity], pipeline.context(), frame.caption.regions[quantity].pixels));
+            images.push_back(claim(frame.layers[quantity], pipeline.context(), quantity,
+                                   frame.caption.regions[quantity].shape()));
         }
         if (images.empty()) return;
         const cl::CommandQueue& queue = pipeline.queue();
@@ -80,24 +97,27 @@ private:
         for (const Quantity quantity : quantities) {
             if (films[quantity] == nullptr) continue;
             textures_[&frame.layers[quantity]]->fill(queue, films[quantity]->handle(),
-                                                     frame.caption.regions[quantity].pixels);
+                                                     frame.caption.regions[quantity].shape());
         }
         queue.enqueueReleaseGLObjects(&images);
         queue.finish();
     }
 
     /// The layer's image, large enough, once OpenGL has finished with it.
-    const cl::Memory& claim(Layer& layer, const Context& context, std::array<int, 2> pixels) {
+    const cl::Memory& claim(Layer& layer, const Context& context, Quantity quantity,
+                            SharedTexture::Shape size) {
         if (layer.drawn != nullptr) {
             constexpr GLuint64 one_second = 1'000'000'000;
             gl().glClientWaitSync(layer.drawn, 0, one_second);
             gl().glDeleteSync(std::exchange(layer.drawn, nullptr));
         }
         std::optional<SharedTexture>& texture = textures_[&layer];
-        if (!texture || !texture->holds(context.handle(), pixels)) {
-            const auto roomy = [](int n) { return (n + 255) / 256 * 256; };
-            texture.emplace(context.handle(), std::array{roomy(pixels[0]), roomy(pixels[1])});
-        }
+        // A section changes size as its view zooms. A volume fills its texture, so that filtering stops at
+        // its sides.
+        for (int axis = 0; quantity != Quantity::volume && axis < 2; ++axis)
+            size.at(axis) = (size.at(axis) + 255) / 256 * 256;
+        if (!texture || !texture->is(context.handle(), size))
+            texture.emplace(context.handle(), texture_target(quantity), size);
         layer.texture = texture->name();
         return texture->image();
     }
@@ -116,6 +136,7 @@ private:
     QOffscreenSurface surface_;
     std::unique_ptr<QOpenGLContext> gl_;  ///< Current on the engine's thread.
     std::set<cl_context> sharing_;
+    std::set<cl_context> sharing_volumes_;
     std::map<const Layer*, std::optional<SharedTexture>> textures_;
 };
 

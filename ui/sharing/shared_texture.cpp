@@ -6,9 +6,9 @@
 
 namespace spinodal {
 
-SharedTexture::Name::Name(std::array<int, 2> size) {
+SharedTexture::Name::Name(GLenum target, Shape size) {
     gl().glGenTextures(1, &value);
-    define_texture(value, size, nullptr);
+    define_texture(target, value, size, nullptr);
     gl().glFinish();
 }
 
@@ -16,28 +16,28 @@ SharedTexture::Name::~Name() {
     gl().glDeleteTextures(1, &value);
 }
 
-SharedTexture::SharedTexture(const cl::Context& context, std::array<int, 2> size)
+SharedTexture::SharedTexture(const cl::Context& context, GLenum target, Shape size)
     : context_(context),
       size_(size),
-      name_(size),
-      image_(context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, name_.value) {}
+      name_(target, size),
+      image_(context, CL_MEM_WRITE_ONLY, target, 0, name_.value) {}
 
-bool SharedTexture::holds(const cl::Context& context, std::array<int, 2> pixels) const {
-    return context() == context_() && pixels[0] <= size_[0] && pixels[1] <= size_[1];
+bool SharedTexture::is(const cl::Context& context, Shape size) const {
+    return context() == context_() && size == size_;
 }
 
-void SharedTexture::fill(const cl::CommandQueue& queue, const cl::Buffer& rows,
-                         std::array<int, 2> pixels) const {
-    queue.enqueueCopyBufferToImage(
-        rows, image_, 0, {0, 0, 0},
-        {static_cast<std::size_t>(pixels[0]), static_cast<std::size_t>(pixels[1]), 1});
+void SharedTexture::fill(const cl::CommandQueue& queue, const cl::Buffer& rows, Shape pixels) const {
+    queue.enqueueCopyBufferToImage(rows, image_, 0, {0, 0, 0},
+                                   {static_cast<std::size_t>(pixels[0]), static_cast<std::size_t>(pixels[1]),
+                                    static_cast<std::size_t>(pixels[2])});
 }
 
-bool SharedTexture::works(const Context& context) {
-    constexpr std::array size{24, 10};
-    std::vector<float> pattern(std::size_t{size[0]} * size[1]);
+bool SharedTexture::works(const Context& context, GLenum target) {
+    const Shape size{24, 10, target == GL_TEXTURE_3D ? 3 : 1};
+    const int area = size[0] * size[1];
+    std::vector<float> pattern(static_cast<std::size_t>(area) * size[2]);
     std::iota(pattern.begin(), pattern.end(), -7.5F);
-    const SharedTexture texture(context.handle(), size);
+    const SharedTexture texture(context.handle(), target, size);
     const cl::CommandQueue queue = context.make_queue();
     const cl::Buffer rows(queue, pattern.begin(), pattern.end(), true);
     const std::vector images{texture.image()};
@@ -50,8 +50,14 @@ bool SharedTexture::works(const Context& context) {
     GLuint framebuffer = 0;
     gl().glGenFramebuffers(1, &framebuffer);
     gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name(), 0);
-    gl().glReadPixels(0, 0, size[0], size[1], GL_RED, GL_FLOAT, seen.data());
+    for (int layer = 0; layer < size[2]; ++layer) {
+        if (target == GL_TEXTURE_3D) {
+            gl().glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.name(), 0, layer);
+        } else {
+            gl().glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, texture.name(), 0);
+        }
+        gl().glReadPixels(0, 0, size[0], size[1], GL_RED, GL_FLOAT, &seen[layer * area]);
+    }
     gl().glDeleteFramebuffers(1, &framebuffer);
     return seen == pattern;
 }

@@ -1,9 +1,9 @@
 #include "ui/views/canvas.hpp"
 
+#include <QOpenGLFramebufferObject>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLTexture>
 #include <QOpenGLVertexArrayObject>
-#include <cmath>
 
 #include "resources/embedded.hpp"
 #include "ui/session.hpp"
@@ -12,7 +12,9 @@
 namespace spinodal {
 
 struct Canvas::Resources {
-    QOpenGLShaderProgram program;
+    std::map<std::string, QOpenGLShaderProgram> programs;  ///< By their constants.
+    bool in_software = false;
+    std::optional<QOpenGLFramebufferObject> coarse;
     QOpenGLVertexArrayObject no_vertices;
     QOpenGLTexture copied{QOpenGLTexture::Target2D};
     std::uint64_t copied_serial = 0;
@@ -20,8 +22,9 @@ struct Canvas::Resources {
     std::string colormap;
 };
 
-Canvas::Canvas(Session& session, const Look& look, const Viewport& viewport, QWidget* parent)
-    : QOpenGLWidget(parent), session_(session), look_(look), viewport_(viewport) {
+Canvas::Canvas(Session& session, const Look& look, const char* shader, Uniforms uniforms, QWidget* parent)
+    : QOpenGLWidget(parent), session_(session), look_(look), shader_(shader), uniforms_(std::move(uniforms)) {
+    setAttribute(Qt::WA_TransparentForMouseEvents);
     setUpdateBehavior(PartialUpdate);  // A frame without this layer leaves the last picture in place.
 }
 
@@ -30,14 +33,20 @@ Canvas::~Canvas() {
     release();
 }
 
+void Canvas::set_constants(std::string constants) {
+    constants_ = std::move(constants);
+    update();
+}
+
+void Canvas::set_hurried(bool hurried) {
+    if (hurried != std::exchange(hurried_, hurried)) update();
+}
+
 void Canvas::initializeGL() {
     connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Canvas::release);
     resources_ = std::make_unique<Resources>();
-    resources_->program.addShaderFromSourceCode(QOpenGLShader::Vertex,
-                                                embedded("resources/shaders/section.vert").c_str());
-    resources_->program.addShaderFromSourceCode(QOpenGLShader::Fragment,
-                                                embedded("resources/shaders/section.frag").c_str());
-    resources_->program.link();
+    resources_->in_software = std::string_view(reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER)))
+                                  .starts_with("llvmpipe");
     resources_->no_vertices.create();
     resources_->copied.create();
 }
@@ -58,10 +67,10 @@ void Canvas::paintGL() {
     Frame& frame = session_.frame();
     if (frame.caption.regions[look_.quantity].pixel_count() == 0) return;
 
+    fit_coarse_target();
     bind_textures(frame);
-    set_uniforms(frame.caption);
-    const QOpenGLVertexArrayObject::Binder vertices(&resources_->no_vertices);
-    gl().glDrawArrays(GL_TRIANGLES, 0, 3);
+    use_program(frame.caption);
+    draw();
     if (frame.shared) {
         GLsync& drawn = frame.layers[look_.quantity].drawn;
         gl().glDeleteSync(std::exchange(drawn, gl().glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
@@ -85,35 +94,56 @@ void Canvas::bind_textures(const Frame& frame) {
     const Layer& layer = frame.layers[look_.quantity];
     const GLuint texture = frame.shared ? layer.texture : resources_->copied.textureId();
     if (!frame.shared && std::exchange(resources_->copied_serial, frame.serial) != frame.serial) {
-        define_texture(texture, frame.caption.regions[look_.quantity].pixels, layer.values.data());
+        define_texture(texture_target(look_.quantity), texture, frame.caption.regions[look_.quantity].shape(),
+                       layer.values.data());
     }
-    gl().glBindTexture(GL_TEXTURE_2D, texture);
+    gl().glBindTexture(texture_target(look_.quantity), texture);
 }
 
-void Canvas::set_uniforms(const Caption& caption) {
-    const Region& region = caption.regions[look_.quantity];
-    const std::array points = caption.section.points(caption.grid);
-    QOpenGLShaderProgram& program = resources_->program;
+void Canvas::fit_coarse_target() {
+    const QSize coarse = (size() * devicePixelRatioF() / 3).expandedTo({1, 1});
+    if (!hurried_ || !resources_->in_software) {
+        resources_->coarse.reset();
+    } else if (!resources_->coarse || resources_->coarse->size() != coarse) {
+        resources_->coarse.emplace(coarse);
+    }
+}
+
+void Canvas::draw() {
+    const QOpenGLVertexArrayObject::Binder vertices(&resources_->no_vertices);
+    if (!resources_->coarse) {
+        gl().glDrawArrays(GL_TRIANGLES, 0, 3);
+        return;
+    }
+    const QRect fine({}, size() * devicePixelRatioF());
+    const QRect coarse({}, resources_->coarse->size());
+    resources_->coarse->bind();
+    gl().glViewport(0, 0, coarse.width(), coarse.height());
+    gl().glDrawArrays(GL_TRIANGLES, 0, 3);
+    resources_->coarse->release();
+    QOpenGLFramebufferObject::blitFramebuffer(nullptr, fine, &*resources_->coarse, coarse,
+                                              GL_COLOR_BUFFER_BIT, GL_LINEAR);
+}
+
+void Canvas::use_program(const Caption& caption) {
+    const std::string head = std::string("#version 150\nconst bool composite = ") +
+                             (look_.is_composite(caption) ? "true;\n" : "false;\n") + constants_;
+    const auto [known, is_new] = resources_->programs.try_emplace(head);
+    QOpenGLShaderProgram& program = known->second;
+    if (is_new) {
+        program.addShaderFromSourceCode(QOpenGLShader::Vertex,
+                                        embedded("resources/shaders/canvas.vert").c_str());
+        program.addShaderFromSourceCode(
+            QOpenGLShader::Fragment,
+            (head + embedded("resources/shaders/colours.frag") + embedded(shader_)).c_str());
+    }
     program.bind();
-    const auto set_pair = [&](const char* name, const auto& along) {
-        program.setUniformValue(name, QPointF(along(0), along(1)));
-    };
-    set_pair("pixels", [&](int axis) { return region.pixels.at(axis); });
-    set_pair("extent", [&](int axis) { return viewport_.extent.at(axis); });
-    set_pair("coverage",
-             [&](int axis) { return static_cast<double>(region.span.at(axis)) / points.at(axis); });
-    set_pair("start", [&](int axis) {
-        const double start =
-            viewport_.start.at(axis) - static_cast<double>(region.start.at(axis)) / points.at(axis);
-        return start - std::floor(start);
-    });
+    uniforms_(program, caption);
     const Range range = look_.range(caption);
     program.setUniformValue("values", 0);
     program.setUniformValue("palette", 1);
     program.setUniformValue("low", static_cast<float>(range.low));
     program.setUniformValue("scale", static_cast<float>(range.width() > 1e-30 ? 1 / range.width() : 0));
-    program.setUniformValue("blend", static_cast<int>(look_.smooth));
-    program.setUniformValue("profile", static_cast<int>(caption.grid.axes == 1));
     program.setUniformValue("background", palette().base().color());
 }
 

@@ -3,41 +3,46 @@
 #include <QWidget>
 
 class QCheckBox;
-class QComboBox;
-class QLabel;
 class QLineEdit;
-class QSlider;
 
 namespace spinodal {
 
+class Canvas;
 class SectionView;
 class Session;
+class VolumeView;
 
-/// The field's view, with the controls of its look and, on a 3D grid, of its slice.
+/// The field's views, of a section and of the volume, with the controls of what they show and how.
 class FieldPage : public QWidget {
 public:
     explicit FieldPage(Session& session);
 
     SectionView& view() { return *view_; }
+    /// These concern the view that is in front.
+    const Canvas& canvas() const;
+    void zoom_by(double factor);
+    void fit();
+
+    /// The 3D view as it is on the screen, or a null image while a section is shown.
+    QImage volume_picture() const;
 
 private:
     QWidget* make_look_controls();
-    QWidget* make_slice_controls();
     void apply_look();
-    void apply_slice();
-    void follow_grid();
+    void follow_scenario();
     void follow_range();
 
     Session& session_;
     SectionView* view_;
+    VolumeView* volume_;
+    QWidget* depth_controls_;
+    QWidget* field_choice_;
     QCheckBox* fixed_range_;
     QLineEdit* low_;
     QLineEdit* high_;
     QCheckBox* smooth_;
-    QWidget* slice_controls_ = nullptr;
-    QComboBox* normal_;
-    QSlider* depth_;
-    QLabel* depth_text_;
+    QCheckBox* tile_;
+    std::pair<std::string, std::string> subject_;  ///< The keys view.show and view.field.
 };
 
 }  // namespace spinodal

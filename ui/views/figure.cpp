@@ -26,20 +26,25 @@ std::vector<Tick> ticks_along(Range ends, int parts) {
 }
 
 /// The area under a row of values, as the views' shader draws it.
-QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSize size) {
-    Picture columns{size.width(), 1, {}};
+QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSize size, bool wall) {
+    Picture columns{size.width(), 1, {}, row.is_composite};
     for (int x = 0; x < size.width(); ++x) {
         const double place = (x + 0.5) / size.width() * row.width - 0.5 + row.width;
         const auto left = static_cast<std::size_t>(place);
-        columns.values.push_back(std::lerp(row.values[left % row.width], row.values[(left + 1) % row.width],
-                                           place - std::floor(place)));
+        const double share = row.is_composite ? 0 : place - std::floor(place);
+        const std::size_t first = wall ? std::max<std::size_t>(left, row.width) : left;
+        const std::size_t second = wall ? std::min<std::size_t>(left + 1, 2 * row.width - 1) : left + 1;
+        columns.values.push_back(
+            std::lerp(row.values[first % row.width], row.values[second % row.width], share));
     }
     const QImage colours = colour(columns, palette, range);
     QImage image(size, QImage::Format_RGB32);
     image.fill(Qt::white);
     QPainter painter(&image);
     for (int x = 0; x < size.width(); ++x) {
-        const double level = std::clamp(fraction_along(range, columns.values[x]), -1.0, 2.0);
+        if (std::isnan(columns.values[x])) continue;
+        const double level =
+            row.is_composite ? 1.05 : std::clamp(fraction_along(range, columns.values[x]), -1.0, 2.0);
         painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(),
                          colours.pixelColor(x, 0));
     }
@@ -49,8 +54,8 @@ QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSi
 }  // namespace
 
 Range Look::range(const Caption& caption) const {
-    if (fixed_range) return *fixed_range;
-    if (quantity == Quantity::field) return {caption.sample.min, caption.sample.max};
+    if (fixed_range && !is_composite(caption)) return *fixed_range;
+    if (quantity != Quantity::power) return caption.range;
     const double top = std::log10(std::max(caption.peak, 1e-30));
     return {top - 6, top};
 }
@@ -65,8 +70,8 @@ double coordinate(Quantity quantity, const Caption& caption, int direction, doub
     const int axis = caption.section.axes().at(direction);
     const auto points = static_cast<double>(grid.size.at(axis));
     const double point = fraction * points - 0.5;
-    return quantity == Quantity::field ? grid.origin.at(axis) + point * grid.spacing(axis)
-                                       : (point - std::floor(points / 2)) * grid.unit(axis);
+    return quantity == Quantity::field ? grid.coordinate(axis, 0) + point * grid.spacing(axis)
+                                       : (point - std::floor(points / 2)) * 2 * grid.nyquist(axis) / points;
 }
 
 QString coordinate_name(Quantity quantity, const Caption& caption, int direction) {
@@ -75,20 +80,30 @@ QString coordinate_name(Quantity quantity, const Caption& caption, int direction
 }
 
 QString value_name(Quantity quantity, const Caption& caption) {
-    return quantity == Quantity::field ? qt(caption.field) : "log₁₀ S";
+    if (quantity == Quantity::power) return "log₁₀ S";
+    if (caption.fields.empty()) return {};
+    const QString field = qt(caption.fields[caption.subject.field]);
+    return caption.subject.kind == Subject::Kind::potential ? "μ " + field : field;
+}
+
+QString time_title(const Caption& caption) {
+    return QString("t = %1").arg(caption.sample.time) + after_number(caption.units.time);
 }
 
 Figure::Figure(const Caption& caption, const Look& look, const Viewport& viewport)
     : palette_(palette(look.colormap)), profile_(caption.grid.axes == 1) {
     const auto axis = [&](int direction) {
         const double start = viewport.start.at(direction);
-        return Axis{coordinate_name(look.quantity, caption, direction),
+        const std::string& unit = caption.units.length;
+        return Axis{with_unit(coordinate_name(look.quantity, caption, direction),
+                              look.quantity == Quantity::power ? inverse_of(unit) : unit),
                     {coordinate(look.quantity, caption, direction, start),
                      coordinate(look.quantity, caption, direction, start + viewport.extent.at(direction))}};
     };
     const Range range = look.range(caption);
     const double spare = profile_ ? 0.05 * range.width() : 0;
     values_ = {value_name(look.quantity, caption), {range.high + spare, range.low - spare}};
+    if (look.is_composite(caption)) legend_ = caption.fields;
     across_ = axis(0);
     down_ = profile_ ? values_ : axis(1);
 }
@@ -118,6 +133,13 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (profile_) return;
     const int line = painter.fontMetrics().height();
     const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
+    for (std::size_t i = 0; i < legend_.size(); ++i) {
+        const QRect swatch(bar.left(), bar.top() + static_cast<int>(i) * line * 3 / 2, bar.width(), line);
+        painter.fillRect(swatch, QColor(field_colours.at(i)));
+        painter.drawText(swatch.translated(swatch.width() + 5, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                         qt(legend_[i]));
+    }
+    if (!legend_.empty()) return;
     const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,
                          static_cast<int>(palette_.size()), QImage::Format_RGB32);
     painter.drawImage(bar, colours.mirrored());
@@ -135,7 +157,9 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
         painter.drawLine(edge, y, edge + outwards * tick_length, y);
         painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
     }
-    painter.drawText(QRect(outwards > 0 ? along.left() : labels, along.top() - line * 3 / 2, 0, line), flags,
+    const int start = outwards > 0 ? along.left()
+                                   : std::max(2, labels - painter.fontMetrics().horizontalAdvance(axis.name));
+    painter.drawText(QRect(start, along.top() - line * 3 / 2, 0, line), Qt::AlignVCenter | Qt::TextDontClip,
                      axis.name);
 }
 
@@ -162,7 +186,8 @@ QImage render_figure(const Capture& capture, const Look& look) {
     const Palette colours = palette(look.colormap);
     const Range range = look.range(caption);
     const bool blend = look.smooth || capture.picture.width > size.width() * density;
-    painter.drawImage(area, profile ? draw_profile(capture.picture, colours, range, size * density)
+    painter.drawImage(area, profile ? draw_profile(capture.picture, colours, range, size * density,
+                                                   look.quantity == Quantity::field && caption.grid.wall[0])
                                     : colour(capture.picture, colours, range)
                                           .scaled(size * density, Qt::IgnoreAspectRatio,
                                                   blend ? Qt::SmoothTransformation : Qt::FastTransformation));
@@ -170,13 +195,14 @@ QImage render_figure(const Capture& capture, const Look& look) {
     figure.paint_axes(painter, area);
     figure.paint_colour_bar(painter, area);
 
-    QString title = QString("t = %1").arg(caption.sample.time);
+    QString title = time_title(caption);
     if (const Section& section = caption.section; caption.grid.axes == 3) {
         const QChar normal = QString("xyz").at(section.normal);
         title += look.quantity == Quantity::field
                      ? QString(",  %1 = %2")
-                           .arg(normal)
-                           .arg(caption.grid.coordinate(section.normal, section.depth))
+                               .arg(normal)
+                               .arg(caption.grid.coordinate(section.normal, section.depth)) +
+                           after_number(caption.units.length)
                      : QString(",  k%1 = 0").arg(normal);
     }
     painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip,

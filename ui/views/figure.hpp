@@ -16,11 +16,14 @@ namespace spinodal {
 struct Look {
     Quantity quantity = Quantity::field;
     std::string colormap = "viridis";
-    std::optional<Range> fixed_range;
+    std::optional<Range> fixed_range = {};
     bool smooth = true;
 
-    /// The fixed range; else the field's extremes, or six decades below the strongest mode.
+    /// The fixed range; else the subject's extremes, or six decades below the strongest mode.
     Range range(const Caption& caption) const;
+    bool is_composite(const Caption& caption) const {
+        return quantity != Quantity::power && caption.subject.kind == Subject::Kind::composite;
+    }
 };
 
 /// The side of a section in its own units, x or k, and the coordinate at a fraction of that side.
@@ -28,6 +31,8 @@ double side_length(Quantity quantity, const Caption& caption, int direction);
 double coordinate(Quantity quantity, const Caption& caption, int direction, double fraction);
 QString coordinate_name(Quantity quantity, const Caption& caption, int direction);
 QString value_name(Quantity quantity, const Caption& caption);
+/// "t = 20 s".
+QString time_title(const Caption& caption);
 
 /// The axes and the colour bar around a picture, on the screen and in an export alike.
 class Figure {
@@ -38,6 +43,7 @@ public:
     static QMargins margins(const QFontMetrics& font);
 
     void paint_axes(QPainter& painter, const QRect& picture) const;
+    /// For a composite, a legend.
     void paint_colour_bar(QPainter& painter, const QRect& picture) const;
 
 private:
@@ -53,6 +59,7 @@ private:
     Axis down_;
     Axis values_;
     Palette palette_;
+    std::vector<std::string> legend_;
     bool profile_;
 };
 

@@ -1,17 +1,21 @@
 #include "ui/views/section_view.hpp"
 
+#include <QOpenGLShaderProgram>
 #include <QPainter>
 #include <QWheelEvent>
 #include <cmath>
 
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"
+#include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 SectionView::SectionView(Session& session, const Look& look)
-    : session_(session), look_(look), canvas_(new Canvas(session, look_, viewport_, this)) {
-    canvas_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    : session_(session),
+      look_(look),
+      canvas_(new Canvas(session, look_, "resources/shaders/section.frag",
+                         std::bind_front(&SectionView::set_uniforms, this), this)) {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
@@ -50,8 +54,39 @@ const Caption& SectionView::caption() const {
     return session_.frame().caption;
 }
 
+void SectionView::set_uniforms(QOpenGLShaderProgram& program, const Caption& shown) const {
+    const Region& region = shown.regions[look_.quantity];
+    const std::array points = shown.section.points(shown.grid);
+    const auto set_pair = [&](const char* name, const auto& along) {
+        program.setUniformValue(name, QPointF(along(0), along(1)));
+    };
+    const auto coverage = [&](int axis) {
+        return static_cast<double>(region.span.at(axis)) / points.at(axis);
+    };
+    set_pair("pixels", [&](int axis) { return region.pixels.at(axis); });
+    set_pair("extent", [&](int axis) { return viewport_.extent.at(axis); });
+    set_pair("coverage", coverage);
+    set_pair("start", [&](int axis) {
+        const double start =
+            viewport_.start.at(axis) - static_cast<double>(region.start.at(axis)) / points.at(axis);
+        return start - std::floor(start);
+    });
+    for (const int end : {0, 1}) {
+        set_pair(end == 0 ? "first" : "last", [&](int axis) -> double {
+            if (look_.quantity == Quantity::power || !shown.grid.wall.at(shown.section.axes().at(axis)))
+                return end;
+            const double half_pixel = 0.5 * coverage(axis) / region.pixels.at(axis);
+            return (std::abs(end - half_pixel) - viewport_.start.at(axis)) / viewport_.extent.at(axis);
+        });
+    }
+    program.setUniformValue("blend", static_cast<int>(look_.smooth));
+    program.setUniformValue("profile", static_cast<int>(shown.grid.axes == 1));
+}
+
 void SectionView::show_frame() {
-    if (caption().grid != arranged_grid_ || caption().section != arranged_section_) arrange();
+    if (caption().grid != arranged_grid_ || caption().section != arranged_section_ ||
+        caption().units != arranged_units_)
+        arrange();
     if (caption().regions[look_.quantity].pixel_count() > 0) canvas_->update();
     if (const QString now = reading(); now != std::exchange(reading_, now)) emit pointed(now);
 }
@@ -59,6 +94,7 @@ void SectionView::show_frame() {
 void SectionView::arrange() {
     arranged_grid_ = caption().grid;
     arranged_section_ = caption().section;
+    arranged_units_ = caption().units;
     const bool profile = caption().grid.axes == 1;
     QMargins margins = Figure::margins(fontMetrics()) + 4;
     if (profile) margins.setRight(2 * margins.top());
@@ -140,7 +176,14 @@ QString SectionView::reading() const {
                     .arg(coordinate_name(look_.quantity, caption(), direction))
                     .arg(zero ? 0 : place);
     }
-    return text + value_name(look_.quantity, caption()) + " = " + QString::number(caption().cursor_value);
+    const std::vector<double>& values = caption().cursor_values;
+    if (std::isnan(values.front())) return text + "outside the mask";
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        text += (look_.is_composite(caption()) ? qt(caption().fields[i])
+                                               : value_name(look_.quantity, caption())) +
+                " = " + QString::number(values[i]) + "   ";
+    }
+    return text.trimmed();
 }
 
 bool SectionView::event(QEvent* event) {

@@ -4,6 +4,8 @@
 
 #include "ui/views/figure.hpp"
 
+class QOpenGLShaderProgram;
+
 namespace spinodal {
 
 class Canvas;
@@ -44,6 +46,7 @@ protected:
 
 private:
     const Caption& caption() const;
+    void set_uniforms(QOpenGLShaderProgram& program, const Caption& shown) const;
     void show_frame();
     void arrange();
     void tell_engine();
@@ -63,6 +66,7 @@ private:
     std::optional<QPointF> mouse_;
     Grid arranged_grid_;
     Section arranged_section_;
+    Units arranged_units_;
     QString reading_;
 };
 

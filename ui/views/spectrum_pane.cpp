@@ -10,8 +10,7 @@ namespace spinodal {
 SpectrumPane::SpectrumPane(Session& session)
     : Pane("spectrum", "Spectrum"),
       session_(session),
-      view_(new SectionView(
-          session, {.quantity = Quantity::power, .colormap = "magma", .fixed_range = {}, .smooth = false})),
+      view_(new SectionView(session, {.quantity = Quantity::power, .colormap = "magma", .smooth = false})),
       whole_(add_switch("whole_spectrum", "all k", "Show every mode, up to the Nyquist wavenumber.", false)) {
     view_->setObjectName("spectrum_view");
     setWidget(view_);

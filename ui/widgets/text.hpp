@@ -9,6 +9,21 @@ inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
+/// " nm", or nothing without a unit.
+inline QString after_number(const std::string& unit) {
+    return unit.empty() ? "" : ' ' + qt(unit);
+}
+
+/// "x (nm)", or just the name.
+inline QString with_unit(const QString& name, const std::string& unit) {
+    return unit.empty() ? name : name + " (" + qt(unit) + ')';
+}
+
+/// "1/nm", or nothing without a unit.
+inline std::string inverse_of(const std::string& unit) {
+    return unit.empty() ? unit : "1/" + unit;
+}
+
 /// For the places where Qt looks for markup, such as tooltips. Long text wraps there too.
 inline QString as_rich_text(const std::string& text) {
     return "<span>" + qt(text).toHtmlEscaped() + "</span>";
@@ -28,6 +43,14 @@ inline QLabel* bold_label(const QString& text) {
     bold.setBold(true);
     label->setFont(bold);
     return label;
+}
+
+/// Gives a control its name and its tooltip.
+template <typename Widget>
+Widget* described(Widget* widget, const char* name, const char* help) {
+    widget->setObjectName(name);
+    widget->setToolTip(help);
+    return widget;
 }
 
 inline bool is_dark(const QPalette& palette) {

@@ -1,4 +1,4 @@
-// The sums and linear combinations of an implicit stage (stage.cl). Inner products are means over the box:
+// The sums of conjugate gradients on an implicit stage (stage.cl). Inner products are means over the box:
 //
 //     a·b = Σ Re(conj(â) b̂).
 
@@ -17,10 +17,10 @@ kernel void total_cg(global Totals* groups, global const cplx* restrict r, globa
     finish_group(tally, shared, groups);
 }
 
-// Takes CG's last step, and adds x to the guess and the lag. Sums: x·x, u·u, and u·u without the mean.
+// Takes CG's last step, and adds x to the guess and the lag. Sums: x·x, u·u, and u·u without conserved means.
 kernel void apply_correction(global Totals* groups, global cplx* restrict x, global const cplx* restrict p,
                              global cplx* restrict guess, global cplx* restrict lag,
-                             global const real4* restrict sums, int last) {
+                             global const real4* restrict sums, int last, Terms terms) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     const real alpha = cg_coefficients(sums[2 * last]).x;
@@ -30,18 +30,12 @@ kernel void apply_correction(global Totals* groups, global cplx* restrict x, glo
         x[i] = correction;
         guess[i] = u;
         lag[i] += correction;
+        const Mode mode = mode_at(i);
         const real power = norm_squared(u);
+        const bool conserved = is_mean(mode) && terms_of(mode.field, terms).order > 0;
         add_to(&tally,
-               multiplicity(mode_at(i)) * (real4)(norm_squared(correction), power, i == 0 ? 0 : power, 0), 0);
+               multiplicity(mode) * (real4)(norm_squared(correction), power, conserved ? 0 : power, 0), 0);
     }
-    finish_group(tally, shared, groups);
-}
-
-// Maximum: |u|.
-kernel void largest_cell(global Totals* groups, global const real* restrict field) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, CELLS) add_to(&tally, 0, fabs(field[i]));
     finish_group(tally, shared, groups);
 }
 
@@ -49,17 +43,4 @@ kernel void largest_cell(global Totals* groups, global const real* restrict fiel
 kernel void residual_to_change(global cplx* restrict change, global const cplx* restrict r, STAGE) {
     const index_t i = get_global_id(0);
     if (i < MODES) change[i] = symbols_of(mode_at(i), STAGE_PASSED).a * r[i];
-}
-
-// `sum` may be one of the terms. One of weight 0 is not read, and the first, as the largest, is added last.
-kernel void combine(global cplx* sum, real4 weights, global const cplx* a, global const cplx* b,
-                    global const cplx* c, global const cplx* d) {
-    const index_t i = get_global_id(0);
-    if (i >= MODES) return;
-    cplx total = 0;
-    if (weights.w != 0) total += weights.w * d[i];
-    if (weights.z != 0) total += weights.z * c[i];
-    if (weights.y != 0) total += weights.y * b[i];
-    if (weights.x != 0) total += weights.x * a[i];
-    sum[i] = total;
 }

@@ -1,0 +1,159 @@
+#include "engine/analysis/landscape.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+
+namespace spinodal {
+namespace {
+
+/// The edge between a value where the condition holds and one where it does not.
+double edge(double inside, double outside, const std::function<bool(double)>& holds) {
+    for (int i = 0; i < 60; ++i) (holds((inside + outside) / 2) ? inside : outside) = (inside + outside) / 2;
+    return inside;
+}
+
+class Surveyor {
+public:
+    Surveyor(const Model& model, const FieldFigures& figures)
+        : model_(model), field_(model.fields.front()), figures_(figures) {}
+
+    Landscape survey(const Grid& grid) const {
+        Landscape found;
+        found.spinodal = nearest_spinodal();
+        const std::optional<Range> tangent = found.spinodal ? common_tangent(*found.spinodal) : std::nullopt;
+        const double reach = std::max(1.0, std::abs(figures_.mean)) / 2;
+        const Range core = tangent          ? widened(*tangent, 0.15)
+                           : found.spinodal ? widened(*found.spinodal, 0.6)
+                                            : Range{figures_.mean - reach, figures_.mean + reach};
+        found.window = defined_part({std::min(core.low, figures_.min), std::max(core.high, figures_.max)});
+        if (field_.is_conserved()) found.phases = tangent;
+        found.verdict = verdict(found, grid);
+        return found;
+    }
+
+private:
+    double f(double u) const { return model_.at(model_.f, u); }
+    double slope(double u) const { return model_.at(field_.slope, u); }
+    double curvature(double u) const { return model_.at(field_.curvature, u); }
+
+    bool is_defined(double u) const {
+        return std::isfinite(f(u)) &&
+               (!model_.least_log_argument || model_.at(*model_.least_log_argument, u) >= 0);
+    }
+
+    static Range widened(Range range, double share) {
+        return {range.low - share * range.width(), range.high + share * range.width()};
+    }
+
+    Range defined_part(Range range) const {
+        for (double* end : {&range.low, &range.high}) {
+            if (!is_defined(*end)) *end = edge(figures_.mean, *end, [&](double u) { return is_defined(u); });
+        }
+        return range;
+    }
+
+    /// The scale of the field's values is not known, so the search strides out from the mean geometrically.
+    std::optional<Range> nearest_spinodal() const {
+        const auto concave = [&](double u) { return is_defined(u) && curvature(u) < 0; };
+        const auto first = [&](double start, double direction, bool wanted) -> std::optional<double> {
+            double before = start;
+            for (int i = 0; i < 1400; ++i) {
+                const double u = start + direction * 1e-6 * std::pow(1.02, i);
+                if (concave(u) == wanted) return wanted ? edge(u, before, concave) : edge(before, u, concave);
+                before = u;
+            }
+            return std::nullopt;
+        };
+        const double mean = figures_.mean;
+        std::optional<Range> nearest;
+        for (const double direction : {-1, 1}) {
+            const std::optional<double> near =
+                concave(mean) ? first(mean, -direction, false) : first(mean, direction, true);
+            const std::optional<double> far = near ? first(*near, direction, false) : std::nullopt;
+            if (far && (!nearest || std::abs(*near - mean) < std::abs(nearest->high - mean)))
+                nearest = {std::min(*near, *far), std::max(*near, *far)};
+        }
+        return nearest;
+    }
+
+    /// Maxwell's construction: the slope μ at which the wells of f − μu on both sides are equally deep.
+    std::optional<Range> common_tangent(Range spinodal) const {
+        bool bounded = true;
+        const auto well = [&](double start, double direction, double mu) {
+            const auto downhill = [&](double u) {
+                return std::isfinite(f(u)) && direction * (slope(u) - mu) < 0;
+            };
+            double beyond = start;
+            for (int i = 0; downhill(beyond) && bounded; ++i) {
+                beyond = start + direction * spinodal.width() * std::pow(1.5, i) / 16;
+                bounded = i < 30;
+            }
+            return edge(start, beyond, downhill);
+        };
+        const auto wells = [&](double mu) {
+            return Range{well(spinodal.low, -1, mu), well(spinodal.high, 1, mu)};
+        };
+        const Range touching = wells(edge(slope(spinodal.high), slope(spinodal.low), [&](double mu) {
+            const Range at = wells(mu);
+            return f(at.high) - f(at.low) > mu * at.width();
+        }));
+        return bounded ? std::optional(touching) : std::nullopt;
+    }
+
+    std::string verdict(const Landscape& found, const Grid& grid) const {
+        const double mean = figures_.mean;
+        if (field_.mobility.value == 0) return "Frozen: the mobility is 0.";
+        if (!field_.is_conserved())
+            return "This field is not conserved, so each place slides down f to the nearest minimum.";
+        if (!found.spinodal && curvature(mean) >= 0)
+            return "Stable: f curves upwards everywhere, so unmixing would cost energy.";
+        if (!found.phases) return "f has no pair of wells here, so there are no two phases to settle in.";
+        const Range phases = *found.phases;
+        if (mean <= phases.low || mean >= phases.high)
+            return fmt::format(
+                "Stable: the mean lies outside the two phases, {:.3g} and {:.3g}, so it stays mixed.",
+                phases.low, phases.high);
+        if (figures_.min < found.spinodal->low && figures_.max > found.spinodal->high) {
+            return fmt::format(
+                "Separated: the phases are near {:.3g} and {:.3g}, with {:.0f}% of the second.", phases.low,
+                phases.high, 100 * (mean - phases.low) / phases.width());
+        }
+        if (curvature(mean) >= 0) {
+            return fmt::format(
+                "Metastable: small waves die outside the spinodal, {:.3g} to {:.3g}. It takes a seed, or "
+                "noise (kT), to separate.",
+                found.spinodal->low, found.spinodal->high);
+        }
+        if (const char* cause = obstacle(grid))
+            return fmt::format("Inside the spinodal, but no wave can grow: {}.", cause);
+        if (!figures_.length && field_.kT.value == 0)
+            return "Unstable, but exactly uniform. Add noise() to the initial field to set it off.";
+        return "Unstable: the mean lies inside the spinodal, where f curves downwards, so small waves grow.";
+    }
+
+    /// What holds back a mixture with f″ < 0, if anything does.
+    const char* obstacle(const Grid& grid) const {
+        const double drive = -curvature(figures_.mean) - model_.least_strain_cost(field_, grid.axes);
+        const double kappa = field_.kappa.value;
+        const std::array units = grid.units();
+        const double lowest_k = *std::min_element(units.begin(), units.begin() + grid.axes);
+        if (drive <= 0) return "the strain of the misfit costs too much";
+        if (drive <= 2 * std::sqrt(kappa * field_.long_range.value))
+            return "the long-range term costs too much";
+        return drive <= kappa * lowest_k * lowest_k ? "the box is too small for this κ" : nullptr;
+    }
+
+    const Model& model_;
+    const FieldModel& field_;
+    const FieldFigures& figures_;
+};
+
+}  // namespace
+
+Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field) {
+    return Surveyor(model, field).survey(grid);
+}
+
+}  // namespace spinodal

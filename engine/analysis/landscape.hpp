@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/analysis/sample.hpp"
+#include "engine/analysis/section.hpp"
+#include "engine/scenario/model.hpp"
+
+namespace spinodal {
+
+/// The free energy density f(u) of a model with one field, around where that field is.
+struct Landscape {
+    Range window;                   ///< The values worth drawing.
+    std::optional<Range> spinodal;  ///< Where f″ < 0; the nearest such stretch to the mean.
+    std::optional<Range> phases;    ///< Where the common tangent over it touches f, for a conserved field.
+    std::string verdict;            ///< What the mixture will do and why, for a newcomer.
+};
+
+Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field);
+
+}  // namespace spinodal

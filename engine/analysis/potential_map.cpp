@@ -1,0 +1,31 @@
+#include "engine/analysis/potential_map.hpp"
+
+#include "resources/embedded.hpp"
+
+namespace spinodal {
+
+PotentialMap::PotentialMap(Space& space, const DeviceModel& model)
+    : space_(space),
+      model_(model),
+      state_(space.make_state()),
+      faces_(space.pipeline().make_buffer(
+          space.is_masked() ? space.pipeline().fields() * space.domain()->faces() : 0)),
+      potentials_(space.pipeline().make_field()),
+      program_(Reduction::build(
+          space.pipeline(), space.source() + model_source(model.host()) + embedded("kernels/potential.cl"))),
+      apply_cost_(space.pipeline().kernel(program_, "apply_cost")),
+      add_slope_(space.pipeline(), program_, "add_slope", space.grid().cells()) {}
+
+Range PotentialMap::work_out(const Buffer& fields, int field) {
+    space_.to_state(fields, state_);
+    if (MaskedDomain* domain = space_.domain()) {
+        domain->gradient(state_, faces_);
+        domain->convergence(faces_, state_);
+    }
+    apply_cost_.bind(state_, space_.grid().units(), model_.terms(0)).run_items(space_.entries());
+    space_.to_fields(state_, potentials_);
+    const std::vector<double> totals = add_slope_(potentials_, fields, model_.parameters(), field).read();
+    return {-totals[Reduction::first_maximum + 1], totals[Reduction::first_maximum]};
+}
+
+}  // namespace spinodal

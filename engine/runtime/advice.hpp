@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/analysis/meter.hpp"
+#include "engine/solver/stability.hpp"
+
+namespace spinodal {
+
+/// What a run says about the state that it is in. Each is empty where there is nothing to say.
+
+/// `settled` is the time since the latest start or change.
+std::string resolution_warning(const Measurement& measured, const Model& model, const Space& space,
+                               int dealias, double settled);
+
+std::string log_floor_warning(const Measurement& measured, const Model& model);
+
+/// How to mend a semi-implicit run that blew up after that sample.
+std::string blow_up_cure(const Sample& last_good, double dt, double stabilizer, const SafeStep& safe);
+
+/// The default, or far below the arguments of a start that is more dilute than that, unless it touches 0.
+double choose_log_floor(const Measurement& start, Precision precision);
+
+/// Throws a KeyError where a run cannot begin from that state.
+void require_sound_start(const Measurement& start, const Model& model, const Scenario& scenario);
+
+}  // namespace spinodal

@@ -1,0 +1,58 @@
+#include "engine/solver/bicgstab.hpp"
+
+#include <cmath>
+
+namespace spinodal {
+
+BiCgStab::BiCgStab(const Space& space, StateAlgebra& algebra, Flow& flow)
+    : algebra_(algebra),
+      flow_(flow),
+      negligible_(1e12 * smallest(space.pipeline().precision())),
+      r_(space.make_state()),
+      shadow_(space.make_state()),
+      p_(space.make_state()),
+      v_(space.make_state()),
+      t_(space.make_state()) {}
+
+Failure BiCgStab::solve(Buffer& x, double tolerance, int cap, int& iterations) {
+    const auto multiply = [&](const Buffer& direction, Buffer& product) {
+        flow_.apply(direction, product);
+        flow_.precondition(product);
+        ++iterations;
+        return algebra_.products(product, r_, shadow_);
+    };
+    flow_.precondition(r_);
+    double target = -1;
+    double rho = 0;  // shadow·r, or 0 to start afresh from r.
+    while (iterations < cap) {
+        if (rho == 0) {
+            shadow_.copy_from(r_);
+            p_.copy_from(r_);
+        }
+        const StateAlgebra::Products v = multiply(p_, v_);
+        if (rho == 0) rho = v.bb;
+        if (target < 0) target = std::max(tolerance * tolerance * v.bb, negligible_);
+        if (v.bb <= target) return Failure::none;
+        const double alpha = rho / v.ac;
+        if (!std::isfinite(alpha + v.aa)) return Failure::blew_up;
+        // This estimate of the next residual cancels too much to be trusted further.
+        const double halfway = v.bb - 2 * alpha * v.ab + alpha * alpha * v.aa;
+        if (std::abs(halfway) + 1e-6 * v.bb <= target) {
+            algebra_.combine(x, {{1, x}, {alpha, p_}});
+            return Failure::none;
+        }
+
+        algebra_.combine(r_, {{1, r_}, {-alpha, v_}});
+        const StateAlgebra::Products t = multiply(r_, t_);
+        const double omega = t.aa > 0 ? t.ab / t.aa : 0;
+        algebra_.combine(x, {{1, x}, {alpha, p_}, {omega, r_}});
+        if (std::abs(t.bb - omega * t.ab) + 1e-6 * t.bb <= target) return Failure::none;
+        algebra_.combine(r_, {{1, r_}, {-omega, t_}});
+        const double beta = -t.ac / rho * alpha;
+        rho = -omega * t.ac;
+        algebra_.combine(p_, {{1, r_}, {beta, p_}, {-beta * omega, v_}});
+    }
+    return Failure::cg_cap;
+}
+
+}  // namespace spinodal

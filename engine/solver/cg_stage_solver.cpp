@@ -1,0 +1,111 @@
+#include "engine/solver/cg_stage_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "resources/embedded.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Also the most iterations between two looks at the log.
+constexpr int log_length = 64;
+
+std::string with_stage(const char* path) {
+    return embedded("kernels/stage.cl") + embedded(path);
+}
+
+std::future<Pass> build_aside(const Pipeline& pipeline, const std::string& source) {
+    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, Stages::once, source);
+}
+
+}  // namespace
+
+CgStageSolver::CgStageSolver(Space& space, DeviceModel& model)
+    : CgStageSolver(
+          space, model,
+          {build_aside(space.pipeline(), model_source(model.host()) + with_stage("kernels/linearise.cl")),
+           // For one field it does not depend on the free energy, so a new one finds it built.
+           build_aside(space.pipeline(),
+                       (model.host().field_count() == 1 ? terms_source : model_source)(model.host()) +
+                           with_stage("kernels/cg_iteration.cl")),
+           std::async(std::launch::async, Reduction::build, std::cref(space.pipeline()),
+                      terms_source(model.host()) + with_stage("kernels/cg_sums.cl"))}) {}
+
+CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, Builds builds)
+    : StageSolver(space, model),
+      pipeline_(space.pipeline()),
+      r_(space.make_state()),
+      p_(space.make_state()),
+      q_(space.make_state()),
+      log_(pipeline_.make_buffer(log_length * Reduction::result_size)),
+      linearise_(builds.linearise.get()),
+      iteration_(builds.iteration.get()),
+      sums_(builds.sums.get()),
+      total_cg_(pipeline_, sums_, "total_cg", pipeline_.modes()),
+      apply_correction_(pipeline_, sums_, "apply_correction", pipeline_.modes()),
+      to_change_(pipeline_.kernel(sums_, "residual_to_change")) {}
+
+void CgStageSolver::configure(const Settings& settings) {
+    StageSolver::configure(settings);
+    highest_ = pipeline_.grid().highest_modes(settings.dealias);
+    expected_.fill(2);
+}
+
+void CgStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
+    guess_.copy_from(state);
+    lag_.clear();
+    linearise(h);
+    to_change_.bind(change, r_, pipeline_.grid().units(), highest_, terms_).run_items(pipeline_.modes());
+}
+
+const Buffer& CgStageSolver::linearise(double h) {
+    terms_ = model_.terms(h, terrain_.curvatures);
+    pipeline_.run(linearise_.bind_cells(scratch_, model_.parameters())
+                      .bind_modes(guess_, lag_, r_, pipeline_.grid().units(), highest_, terms_));
+    return r_;
+}
+
+Failure CgStageSolver::newton_step(double h, std::size_t number, int& iterations) {
+    linearise(h);
+    const Failure failure = iterate(iterations, expected_.at(std::min(number, expected_.size() - 1)));
+    if (failure != Failure::none) return failure;
+    const std::vector<double> sums =
+        apply_correction_(x_, p_, guess_, lag_, log_, (iterations - 1) % log_length, terms_).read();
+    sizes_ = {std::sqrt(sums[0]), std::sqrt(sums[1]), std::sqrt(sums[2])};
+    return Failure::none;
+}
+
+/// CG takes its coefficients from the log on the device. The host enqueues as many iterations as the last
+/// solve needed, and only then reads the log; any beyond convergence just improve the solution.
+Failure CgStageSolver::iterate(int& iterations, int& expected) {
+    const Real4 units = pipeline_.grid().units();
+    double target = 0;
+    for (int batch = expected; iterations < settings_.cg_cap; batch = 2 + iterations / 6) {
+        const int first = iterations;
+        const int end = std::min(settings_.cg_cap, first + std::min(batch, log_length));
+        for (; iterations < end; ++iterations) {
+            const int previous = (iterations - 1) % log_length;
+            pipeline_.run(iteration_.bind_cells(scratch_, model_.parameters())
+                              .bind_modes(x_, r_, p_, q_, log_, previous, units, highest_, terms_));
+            total_cg_.into(log_, iterations % log_length, r_, p_, q_, units, highest_, terms_);
+        }
+        const std::vector<double> log = log_.read();
+        for (int i = first; i < end; ++i) {
+            const auto sums = std::span(log).subspan(i % log_length * Reduction::result_size);
+            const double size = sums[0];
+            const double curvature = sums[1];
+            if (!std::isfinite(size + curvature)) return Failure::blew_up;
+            if (i == 0) target = size * settings_.cg_tolerance * settings_.cg_tolerance;
+            const bool vanished = size < 1e6 * smallest(pipeline_.precision());
+            if (!vanished && curvature <= 0) return Failure::not_convex;
+            if (vanished || size * (1 - (2 * sums[2] - size / curvature * sums[3]) / curvature) <= target) {
+                expected = i + 1;
+                return Failure::none;
+            }
+        }
+    }
+    return Failure::cg_cap;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/error.hpp"
+
+namespace spinodal {
+
+/// Why a step cannot be taken.
+enum class Failure { none, blew_up, not_convex, cg_cap, newton_cap, error, energy_rose };
+
+/// No step can be taken. The text gives the cause and the cure.
+class StepFailed : public InputError {
+public:
+    using InputError::InputError;
+};
+
+}  // namespace spinodal

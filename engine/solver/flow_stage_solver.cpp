@@ -1,0 +1,41 @@
+#include "engine/solver/flow_stage_solver.hpp"
+
+namespace spinodal {
+
+FlowStageSolver::FlowStageSolver(Space& space, DeviceModel& model)
+    : StageSolver(space, model),
+      flow_(make_flow(space, model, Flow::Scheme::implicit)),
+      krylov_(space, algebra_, *flow_) {}
+
+void FlowStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
+    guess_.copy_from(state);
+    evaluate(h, change);
+}
+
+void FlowStageSolver::evaluate(double h, Buffer& change) {
+    flow_->evaluate(guess_, {model_.terms(h, terrain_.curvatures), settings_.dealias}, change);
+}
+
+Failure FlowStageSolver::newton_step(double h, std::size_t /*number*/, int& iterations) {
+    Buffer& residual = krylov_.right_side();
+    Buffer& spare = krylov_.spare();
+    evaluate(h, residual);
+    combine(residual, {{1, residual}, {-1, lag_}});
+    // Round-off gives the lag a mean, which a predictor would magnify from step to step. The correction takes
+    // it back.
+    spare.copy_from(lag_);
+    flow_->remove_means(spare);
+    combine(x_, {{1, spare}, {-1, lag_}});
+
+    const Failure failure = krylov_.solve(x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
+    if (failure != Failure::none) return failure;
+    combine(guess_, {{1, guess_}, {1, x_}});
+    combine(lag_, {{1, lag_}, {1, x_}});
+    spare.copy_from(guess_);
+    flow_->remove_means(spare);
+    const StateAlgebra::Products whole = algebra_.products(x_, guess_, guess_);
+    sizes_ = {std::sqrt(whole.aa), std::sqrt(whole.bb), std::sqrt(algebra_.products(spare, spare, spare).aa)};
+    return Failure::none;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/solver/bicgstab.hpp"
+#include "engine/solver/stage_solver.hpp"
+
+namespace spinodal {
+
+/// Stages of a flow. Each Newton step solves J x = h du/dt − lag.
+class FlowStageSolver : public StageSolver {
+public:
+    FlowStageSolver(Space& space, DeviceModel& model);
+
+    void find_change(const Buffer& state, double h, Buffer& change) override;
+
+private:
+    void evaluate(double h, Buffer& change);
+    Failure newton_step(double h, std::size_t number, int& iterations) override;
+
+    std::unique_ptr<Flow> flow_;
+    BiCgStab krylov_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,47 @@
+#include "engine/solver/space.hpp"
+
+#include "resources/embedded.hpp"
+
+namespace spinodal {
+
+Space::Space(Pipeline& pipeline, std::vector<bool> inside) : pipeline_(pipeline) {
+    if (inside.empty()) return;
+    MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(), std::move(inside),
+                        static_cast<int>(pipeline.fields()));
+    const cl::Program program =
+        pipeline.build(definitions({{"POINTS", domain.points()}}) + embedded("kernels/mask.cl"));
+    mask_ = {std::move(domain), pipeline.kernel(program, "gather_points"),
+             pipeline.kernel(program, "scatter_points")};
+}
+
+std::string Space::source() const {
+    return definitions({{"MASKED", mask_ ? 1 : 0},
+                        {"POINTS", points()},
+                        {"FACES", mask_ ? mask_->domain.faces() : 0}}) +
+           embedded("kernels/state.cl");
+}
+
+void Space::to_state(const Buffer& fields, Buffer& state) {
+    if (mask_) {
+        mask_->gather.bind(state, fields, mask_->domain.point_of_cell()).run_items(grid().cells());
+    } else {
+        pipeline_.forward(fields, state);
+    }
+}
+
+void Space::to_fields(const Buffer& state, Buffer& fields, double outside) {
+    if (mask_) {
+        mask_->scatter.bind(fields, state, mask_->domain.point_of_cell(), outside).run_items(grid().cells());
+    } else {
+        pipeline_.inverse(state, fields);
+    }
+}
+
+void Space::shift_mean(Buffer& state, std::size_t field, double shift) const {
+    const std::size_t start = field * (state.size() / pipeline_.fields());
+    std::vector<double> values = state.read(start, mask_ ? points() : 1);
+    for (double& value : values) value += shift;
+    state.write(values, start);
+}
+
+}  // namespace spinodal

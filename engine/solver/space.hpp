@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cmath>
+
+#include "engine/fft/pipeline.hpp"
+#include "engine/sparse/masked_domain.hpp"
+
+namespace spinodal {
+
+/// Where the fields live, and so what a state is: their spectra on the whole box, or their values at the
+/// points of a mask (kernels/state.cl).
+class Space {
+public:
+    /// `inside` has an entry for each cell, or none where there is no mask.
+    explicit Space(Pipeline& pipeline, std::vector<bool> inside = {});
+
+    Pipeline& pipeline() const { return pipeline_; }
+    const Grid& grid() const { return pipeline_.grid(); }
+    /// Null without a mask.
+    MaskedDomain* domain() { return mask_ ? &mask_->domain : nullptr; }
+    bool is_inside(std::size_t cell) const { return !mask_ || mask_->domain.inside()[cell]; }
+    bool is_masked() const { return mask_.has_value(); }
+
+    /// The values of one field in real space, and the entries of a whole state.
+    std::size_t points() const { return mask_ ? mask_->domain.points() : grid().cells(); }
+    std::size_t entries() const { return mask_ ? pipeline_.fields() * points() : pipeline_.modes(); }
+    Buffer make_state() const { return pipeline_.make_buffer((mask_ ? 1 : 2) * entries()); }
+
+    /// Defines MASKED, POINTS and FACES, and holds kernels/state.cl.
+    std::string source() const;
+
+    void to_state(const Buffer& fields, Buffer& state);
+    void to_fields(const Buffer& state, Buffer& fields, double outside = NAN);
+    void shift_mean(Buffer& state, std::size_t field, double shift) const;
+
+private:
+    struct Mask {
+        MaskedDomain domain;
+        Kernel gather;
+        Kernel scatter;
+    };
+
+    Pipeline& pipeline_;
+    std::optional<Mask> mask_;
+};
+
+}  // namespace spinodal

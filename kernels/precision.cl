@@ -1,0 +1,18 @@
+// The numbers of every kernel. The host defines DOUBLE.
+
+#if DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double real;
+typedef double2 cplx;
+typedef double4 real4;
+#define REAL(literal) literal
+#define REAL_MIN DBL_MIN
+#else
+typedef float real;
+typedef float2 cplx;
+typedef float4 real4;
+#define REAL(literal) literal##f
+#define REAL_MIN FLT_MIN
+#endif
+
+#define INLINE static inline __attribute__((always_inline))

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <QImage>
+#include <QTemporaryDir>
+#include <cmath>
+
+#include "engine/fft/backends.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/reader.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/solver/flow.hpp"
+#include "engine/solver/initial.hpp"
+#include "tests/support/simulations.hpp"
+
+namespace spinodal {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Mask, ARectangleConvergesToTheNoFluxResultAtSecondOrder) {
+    const Overrides smooth{
+        "fields.c.initial=0.1 + 0.5 * cos(pi * x / 6) * cos(pi * y / 8) + 0.2 * cos(pi * y / 4)",
+        "grid.boundary=no-flux", "time.step=", "time.tolerance=1e-7"};
+    Simulation exact = simulate(smooth + Overrides{"grid.size=[36,24]", "grid.length=[12,8]"});
+    run_to(exact, 3);
+    const std::vector<double> reference = exact.fields().read();
+    std::vector<double> errors;
+    // Dividing cells by three keeps the coarse centres.
+    for (const std::size_t fine : {1, 3}) {
+        Simulation masked = simulate(
+            smooth + Overrides{fmt::format("grid.size=[{},{}]", 16 * fine, 10 * fine), "grid.length=[16,10]",
+                               "grid.origin=[-2,0]", "grid.mask=min(x, 12 - x, 8 - y)"});
+        run_to(masked, 3);
+        const std::vector<double> found = masked.fields().read();
+        double error = 0;
+        for (std::size_t i = 0; i < 96; ++i) {
+            const std::size_t x = i % 12, y = i / 12;
+            error = std::max(error,
+                             std::abs(found[(y * fine + fine / 2) * 16 * fine + (x + 2) * fine + fine / 2] -
+                                      reference[(3 * y + 1) * 36 + 3 * x + 1]));
+        }
+        errors.push_back(error);
+        EXPECT_TRUE(std::isnan(found[0]));
+    }
+    const double order = std::log(errors[0] / errors[1]) / std::log(3);
+    fmt::print("Errors {:.2e} and {:.2e}: order {:.2f}\n", errors[0], errors[1], order);
+    EXPECT_NEAR(order, 2, 0.1);
+}
+
+/// Two discs, and two fields whose mobilities vary. Nothing is defined outside.
+const Overrides discs{"grid.size=[24,18]",
+                      "definitions.room=5.5 - sqrt((abs(x - 12) - 6)^2 + (y - 9)^2)",
+                      "grid.mask=room",
+                      "fields.c.initial=0.3 * step(x - 12) + 0.2 * noise() + 1e-3 * sqrt(room)",
+                      "fields.d.initial=0.5",
+                      "fields.d.order=0",
+                      "model.free_energy=(c^2 - 1)^2 / 4 + (d - c)^2 / 8",
+                      "fields.c.mobility=1.2 - c^2 * d",
+                      "fields.d.mobility=1 + c * d",
+                      "time.step="};
+
+double left_mass(const Simulation& simulation) {
+    const std::vector<double> values = simulation.fields().read(0, 24 * 18);
+    double sum = 0;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        sum += i % 24 < 12 && !std::isnan(values[i]) ? values[i] : 0;
+    return sum;
+}
+
+TEST(Mask, EachPieceKeepsItsMassAndTheEnergyFallsInEveryScheme) {
+    std::vector<double> energies;
+    for (const char* scheme : {"bdf3", "dirk2", "backward-euler", "semi-implicit"}) {
+        Simulation simulation = simulate(discs + Overrides{fmt::format("time.scheme={}", scheme)});
+        const double mass = left_mass(simulation);
+        run_to(simulation, 10);
+        energies.push_back(simulation.sample().energy);
+        expect_gradient_flow(simulation, 40);
+        run_to(simulation, simulation.is_adaptive() ? 1e4 : 30);
+        EXPECT_NEAR(left_mass(simulation), mass, 1e-12) << scheme;
+    }
+    EXPECT_THAT(energies, testing::Each(testing::DoubleNear(energies[0], 0.005 * energies[0])));
+}
+
+TEST(Flow, TheJacobianAgreesWithFiniteDifferences) {
+    const Overrides walled{"grid.mask=", "grid.size=[12,18]", "grid.boundary=['no-flux', 'periodic']"};
+    for (const Overrides& place : {Overrides{}, walled}) {
+        const Scenario scenario = double_well(
+            discs + place +
+            Overrides{"fields.c.initial=0.5 * noise() + 0 * room", "fields.d.initial=0.5 * noise()"});
+        const auto pipeline = make_pipeline(test_context(), grid_of(scenario), Precision::fp64, "auto", 2);
+        Space space(*pipeline, cells_inside(scenario, pipeline->grid()));
+        const DeviceModel model(*pipeline, Model(scenario));
+        StateAlgebra algebra(space);
+        const auto flow = make_flow(space, model, Flow::Scheme::implicit);
+        Buffer fields = pipeline->make_field();
+        Buffer u = space.make_state(), x = space.make_state(), moved = space.make_state(),
+               ahead = space.make_state(), behind = space.make_state();
+        Scenario seeded = scenario;
+        for (Buffer* state : {&u, &x}) {
+            ++seeded.seed;
+            write_initial_fields(fields, seeded, space);
+            space.to_state(fields, *state);
+        }
+        for (const double along : {1e-5, -1e-5, 0.0}) {
+            algebra.combine(moved, {{1, u}, {along, x}});
+            Buffer unused = space.make_state();
+            flow->evaluate(moved, {model.terms(0.1)}, along > 0 ? ahead : along < 0 ? behind : unused);
+        }
+        flow->apply(x, moved);
+        algebra.combine(ahead, {{1, x}, {-0.5e5, ahead}, {0.5e5, behind}, {-1, moved}});
+        const StateAlgebra::Products sizes = algebra.products(ahead, moved, moved);
+        // On the whole box, it leaves out how the mean mobility of Nyquist's modes changes.
+        EXPECT_LT(std::sqrt(sizes.aa / sizes.bb), space.is_masked() ? 1e-8 : 1e-2);
+    }
+}
+
+TEST(Mask, WhatCannotWorkIsNamed) {
+    EXPECT_THAT(complaint([] { simulate({"grid.size=[24,18]", "grid.mask=-1"}); }), HasSubstr("no point"));
+    EXPECT_THAT(complaint([] { simulate(discs + Overrides{"output.probes=[[12, 0]]"}); }),
+                HasSubstr("outside grid.mask"));
+}
+
+TEST(Mask, AParameterOfItsFormulaCallsForARebuild) {
+    const Scenario before = double_well({"grid.mask=x - quench"});
+    EXPECT_TRUE(needs_rebuild(before, double_well({"grid.mask=x - quench", "parameters.quench=2"})));
+    EXPECT_FALSE(needs_rebuild(before, double_well({"grid.mask=x - quench", "parameters.mean=0.1"})));
+}
+
+TEST(Mask, AnImageReadsTheSameHoweverItWasSaved) {
+    QImage drawn(4, 2, QImage::Format_RGB32);
+    drawn.fill(Qt::black);
+    for (const QPoint& white : {QPoint(0, 0), QPoint(1, 0), QPoint(3, 1)})
+        drawn.setPixelColor(white, Qt::white);
+    drawn = drawn.scaled(64, 32);
+    QImage labels(drawn.size(), QImage::Format_Grayscale16);
+    QImage cut_out(drawn.size(), QImage::Format_ARGB32);
+    for (int i = 0; i < 64 * 32; ++i) {
+        const int inside = qRed(drawn.pixel(i % 64, i / 64)) / 255;
+        reinterpret_cast<quint16*>(labels.bits())[i] = inside;
+        cut_out.setPixel(i % 64, i / 64, qRgba(0, 0, 0, 255 * inside));
+    }
+    const QTemporaryDir folder;
+    const std::map<QString, QImage> files{{"plain.png", drawn},
+                                          {"poré s.PNG", drawn.convertToFormat(QImage::Format_Mono)},
+                                          {"palette.png", drawn.convertToFormat(QImage::Format_Indexed8)},
+                                          {"labels.png", labels},
+                                          {"labels.tif", labels},
+                                          {"cut-out.png", cut_out},
+                                          {"photo.jpg", drawn},
+                                          {"old.bmp", drawn}};
+    for (const auto& [name, image] : files) {
+        ASSERT_TRUE(image.save(folder.filePath(name)));
+        const Scenario scenario =
+            read_scenario(double_well_text, "test",
+                          {"grid.size=[4,2]", "grid.mask={ file = '" + name.toStdString() + "' }"},
+                          folder.path().toStdString());
+        EXPECT_THAT(cells_inside(scenario, grid_of(scenario)),
+                    testing::ElementsAre(true, true, false, false, false, false, false, true))
+            << name.toStdString();
+        EXPECT_THAT(write_scenario(scenario, folder.path().toStdString()),
+                    HasSubstr("file = \"" + name.toStdString()));
+    }
+}
+
+}  // namespace
+}  // namespace spinodal

@@ -1,0 +1,93 @@
+// The kinds of KeyEditor that offer a list.
+
+#include <QCheckBox>
+#include <QComboBox>
+
+#include "engine/scenario/writer.hpp"
+#include "ui/panels/key_editor.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+class ChoiceEditor : public KeyEditor {
+public:
+    ChoiceEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        for (const std::string& choice : key.choices) box_->addItem(qt(choice));
+        add_input(box_, 1);
+        connect(box_, &QComboBox::textActivated, this, &ChoiceEditor::commit);
+    }
+
+private:
+    void show_key(const Key& key) override { box_->setCurrentText(qt(key_text(key))); }
+
+    QComboBox* box_ = new QComboBox;
+};
+
+/// One of the scenario's fields.
+class FieldEditor : public KeyEditor {
+public:
+    FieldEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        box_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        add_input(box_, 1);
+        connect(box_, &QComboBox::textActivated, this,
+                [this](const QString& name) { commit('"' + name + '"'); });
+    }
+
+private:
+    void show_key(const Key& /*key*/) override {
+        const Scenario& scenario = session().scenario();
+        if (const std::vector<std::string> names = scenario.field_names();
+            names != std::exchange(names_, names)) {
+            box_->clear();
+            for (const std::string& name : names) box_->addItem(qt(name));
+        }
+        box_->setCurrentIndex(static_cast<int>(scenario.shown_index()));
+    }
+
+    QComboBox* box_ = new QComboBox;
+    std::vector<std::string> names_;
+};
+
+/// A tick for each axis that ends at walls.
+class BoundaryEditor : public KeyEditor {
+public:
+    BoundaryEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        for (std::size_t axis = 0; axis < walls_.size(); ++axis) {
+            QCheckBox* wall = walls_.at(axis) = new QCheckBox(QString("xyz").mid(static_cast<int>(axis), 1));
+            wall->setObjectName(qt(key.path) + '.' + wall->text());
+            add_part(wall, 1);
+            connect(wall, &QCheckBox::clicked, this, &BoundaryEditor::commit_walls);
+        }
+    }
+
+private:
+    void show_key(const Key& /*key*/) override {
+        const Scenario& scenario = session().scenario();
+        for (std::size_t axis = 0; axis < walls_.size(); ++axis) {
+            walls_.at(axis)->setEnabled(axis < scenario.size.size());
+            walls_.at(axis)->setChecked(axis < scenario.size.size() && scenario.has_wall(axis));
+        }
+    }
+
+    void commit_walls() {
+        QStringList choices;
+        for (const QCheckBox* wall : walls_) {
+            if (wall->isEnabled()) choices << (wall->isChecked() ? "'no-flux'" : "'periodic'");
+        }
+        commit('[' + choices.join(',') + ']');
+    }
+
+    std::array<QCheckBox*, 3> walls_{};
+};
+
+}  // namespace
+
+KeyEditor* make_choice_editor(Session& session, const Key& key) {
+    if (key.path == "view.field") return new FieldEditor(session, key);
+    if (key.path == "grid.boundary") return new BoundaryEditor(session, key);
+    return new ChoiceEditor(session, key);
+}
+
+}  // namespace spinodal

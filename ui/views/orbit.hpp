@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QPointF>
+#include <QSizeF>
+#include <QVector3D>
+
+namespace spinodal {
+
+/// A camera that circles the centre of a box, with z up. Lengths are in diagonals of the box.
+class Orbit {
+public:
+    void turn(QPointF degrees);
+    void zoom_by(double factor);
+
+    QVector3D eye() const { return -distance * forward(); }
+    QVector3D forward() const;
+    QVector3D right() const;
+    QVector3D down() const { return QVector3D::crossProduct(forward(), right()); }
+
+    /// The tangents of half the angles of view of a canvas, across and down.
+    QSizeF spread(QSizeF canvas) const;
+    QPointF project(QVector3D point, QSizeF canvas) const;
+
+private:
+    static constexpr float distance = 2.5;
+
+    double azimuth_ = -55;  ///< Of the eye, from x towards y.
+    double elevation_ = 24;
+    double zoom_ = 1;
+};
+
+}  // namespace spinodal
