@@ -5,8 +5,13 @@
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
 // Modes beyond `highest` are dropped on the way into f′ and out of it.
 
+#if NOISY
 #define MODE_ARGUMENTS global cplx *restrict state, int4 draw, STAGE
 #define MODE_PASSED state, draw, STAGE_PASSED
+#else
+#define MODE_ARGUMENTS global cplx *restrict state, STAGE
+#define MODE_PASSED state, STAGE_PASSED
+#endif
 #define CELL_ARGUMENTS global const real* restrict parameters
 #define CELL_PASSED parameters
 

@@ -73,7 +73,8 @@ double choose_log_floor(const Measurement& start, Precision precision) {
 }
 
 void require_sound_start(const Measurement& start, const Model& model, const Scenario& scenario) {
-    if (!start.is_finite()) {
+    const bool astray = model.least_log_argument && start.least_log_argument < -start.sample.extent() / 20;
+    if (!start.is_finite() || astray) {
         throw KeyError("model.free_energy",
                        fmt::format("is not finite for this field, which spans {}. Keep the field where "
                                    "the formula is defined, and away from overflow",

@@ -26,13 +26,12 @@ public:
                  const Settings& settings) override {
         const Grid& grid = pipeline_.grid();
         const std::vector<double> terms = terms_for(model_, dt, settings);
-        const std::int64_t alike = noisy_ ? 1 : count;
+        const Int4 highest = grid.highest_modes(settings.dealias);
         pass_.bind_cells(model_.parameters());
-        for (std::int64_t done = 0; done < count; done += alike) {
-            pass_.bind_modes(state, noise_draw(settings.seed, step + done), grid.units(),
-                             grid.highest_modes(settings.dealias), terms);
-            pipeline_.resume(pass_, alike);
-        }
+        if (!noisy_) return pipeline_.resume(pass_.bind_modes(state, grid.units(), highest, terms), count);
+        for (const std::int64_t end = step + count; step < end; ++step)
+            pipeline_.resume(
+                pass_.bind_modes(state, noise_draw(settings.seed, step), grid.units(), highest, terms), 1);
     }
 
     void finish(const Buffer& /*state*/, Buffer& fields) override { pipeline_.finish_inverse(fields); }

@@ -72,7 +72,7 @@ vec4 march_volume(vec3 ray, vec2 span, float stride) {
     for (float t = span.x + jitter * stride; t < span.y && seen.a < 0.97; t += stride) {
         vec3 p = eye + t * ray;
         float depth = depth_at(p);
-        float opacity = 1.0 - exp(-40.0 * reach * smoothstep(0.0, 0.4, depth));
+        float opacity = 1.0 - exp(-max(40.0 * reach, 0.35) * smoothstep(0.0, 0.4, depth));
         if (opacity <= 0.0) continue;
         float shade = clamp(0.8 + 1.8 * (depth - depth_at(p + light / sides * reach)), 0.45, 1.1);
         seen += (1.0 - seen.a) * opacity * vec4(shade * colour_at(p, depth), 1.0);

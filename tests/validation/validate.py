@@ -87,6 +87,50 @@ def pfhub_1a(bench: Bench, axes: Any) -> None:
     axes.set(xscale="log", yscale="log", xlim=(1, 1e6), ylabel="F")
 
 
+def among_uploads(axes: Any, runs: dict[str, Run], uploads: dict[float, tuple[float, float]]) -> None:
+    """Each run's energies, beside the lowest and highest of other people's."""
+    row("run", *(f"F({time:g})" for time in uploads), "cost")
+    row("uploads", *(f"{low:g} to {high:g}" for low, high in uploads.values()), "")
+    for label, run in runs.items():
+        row(label, *(f"{run.energy(time):.6g}" for time in uploads), run.cost())
+        run.draw(axes, label)
+    for end in (0, 1):
+        mark(axes, {time: ends[end] for time, ends in uploads.items() if time > 0})
+    axes.set(xscale="log", xlim=(0.3, 1200), ylabel="F")
+
+
+def pfhub_1b(bench: Bench, axes: Any) -> None:
+    runs = {f"{n}²": bench.run("pfhub-1b", f"grid.size=[{n},{n}]") for n in (128, 256, 512)}
+    among_uploads(axes, runs, {0: (319.043, 319.043), 100: (128, 131), 200: (109, 112)})
+
+
+def pfhub_1c(bench: Bench, axes: Any) -> None:
+    runs = {
+        f"dx = {1 / n:g}": bench.run("pfhub-1c", f"grid.size=[{100 * n},{120 * n}]", "grid.length=[100,120]")
+        for n in (1, 2, 4)
+    }
+    among_uploads(axes, runs, {0: (31.884, 31.884), 100: (13.9, 14.5)})
+
+
+def pfhub_2(bench: Bench, axes: Any) -> None:
+    runs = {
+        f"2{kind}, {n}²": bench.run(f"pfhub-2{kind}", f"grid.size=[{n},{n}]", "grid.length=[200,200]")
+        for kind, n in (("a", 200), ("a", 400), ("a", 800), ("b", 200), ("b", 400))
+    }
+    among_uploads(axes, runs, {1: (3479, 3486), 10: (2068, 2069), 100: (916, 991)})
+    axes.set(ylim=(0, 4000))
+
+
+def pfhub_8a(bench: Bench, axes: Any) -> None:
+    for radius in (4.95, 5.05):
+        run = bench.run("pfhub-8a", f"parameters.radius={radius}")
+        times, radii = run.rows["time"], np.sqrt(np.maximum(run.rows["mean_phi"], 0) * 1e4 / np.pi)
+        figures = (f"t = {t}: F = {run.energy(t):.5g}, R = {np.interp(t, times, radii):.3f}" for t in (0, 100, 200))
+        row(f"r₀ = {radius}", *figures)
+        axes.plot(times, radii, label=f"r₀ = {radius}")
+    axes.set(ylabel="R, from the mean of φ")
+
+
 def church_2(bench: Bench, axes: Any) -> None:
     run = bench.run("church-2")
     for probe, place, time in (("probe1_u", "π/2", 6.346), ("probe2_u", "3π/2", 26.009)):
@@ -158,7 +202,8 @@ def shrinking_circle(bench: Bench, axes: Any) -> None:
 
 BENCHMARKS: dict[str, Callable[[Bench, Any], None]] = {
     check.__name__.replace("_", "-"): check
-    for check in (pfhub_1a, church_2, church_3, fractional, shrinking_circle, church_4)
+    for check in (pfhub_1a, pfhub_1b, pfhub_1c, pfhub_2, pfhub_8a)
+    + (church_2, church_3, fractional, shrinking_circle, church_4)
 }
 
 
@@ -177,7 +222,8 @@ def main() -> None:
         figure = Figure(figsize=(7.4, 3.4), layout="constrained")
         axes = figure.subplots()
         BENCHMARKS[name](bench, axes)
-        axes.plot([], [], "o", fillstyle="none", color="black", label="reference")
+        if any(line.get_marker() == "o" for line in axes.lines):
+            axes.plot([], [], "o", fillstyle="none", color="black", label="reference")
         axes.set(xlabel="t")
         axes.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
         figure.savefig(options.out / f"{name}.png", dpi=110)

@@ -220,7 +220,7 @@ public:
         now->setFocusPolicy(Qt::NoFocus);
         connect(&session, &Session::progressed, this, [&session, now, name = key.label] {
             const std::optional<RunState>& run = session.status().run;
-            if (!run || !now->isVisible()) return;
+            if (!run) return;
             const std::vector<Parameter>& parameters = run->scenario.parameters;
             const auto own = std::ranges::find(parameters, name, &Parameter::name);
             if (own == parameters.end()) return;

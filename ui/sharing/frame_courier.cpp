@@ -41,7 +41,7 @@ public:
     int longest_volume_side(const Context& context) const override {
         constexpr std::uint64_t ample = std::uint64_t{20} << 30;
         if (!sharing_volumes_.contains(context.handle()())) return FrameTarget::longest_volume_side(context);
-        return getenv("SIDE") ? atoi(getenv("SIDE")) : context.device().memory >= ample ? 512 : 256;
+        return context.device().memory >= ample ? 512 : 256;
     }
 
     void publish(const Pipeline& pipeline, const Caption& caption, const Films& films) override {
