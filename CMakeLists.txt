@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Spinodal VERSION 0.1.0 LANGUAGES CXX)
+project(Spinodal VERSION 0.1.0 LANGUAGES C CXX)  # C only serves to find HDF5.
 
 option(SPINODAL_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
@@ -24,6 +24,8 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(TIFF 4.5 REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS CXX)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,33 @@ struct Options {
     std::string out;
     bool overwrite = false;
 
+    std::vector<std::string> varied;
+    std::int64_t seeds = 1;
+    std::string shard;
+
+    std::vector<double> spacing;
+    std::string boundary;
+    std::vector<std::int64_t> crop;
+    double blur = 0;
+    std::optional<double> threshold;
+    std::string phase;
+    std::string field;
+
+    std::string chart = "energy";
+    std::vector<std::string> overlays;
+    std::vector<std::string> columns;
+    std::vector<double> line;
+
+    std::optional<int> width;
+    bool bare = false;
+    bool no_scale_bar = false;
+    std::vector<double> range;
+    std::optional<double> from;
+    std::optional<double> to;
+    int frames = 200;
+    bool log = false;
+    double frames_per_second = 25;
+
     std::int64_t steps = 200;
 
     bool copy_textures = false;
@@ -24,8 +52,17 @@ struct Options {
     std::string screenshot;
 };
 
+/// The command has said why it is not done. Its exit status is 1.
+class Unfinished : public std::exception {};
+
 /// Each throws an InputError for bad input.
 void run_command(const Options& options);
+void resume_command(const Options& options);
+void sweep_command(const Options& options);
+void analyze_command(const Options& options);
+void plot_command(const Options& options);
+void export_command(const Options& options);
+void movie_command(const Options& options);
 void bench_command(const Options& options);
 void devices_command(const Options& options);
 void presets_command(const Options& options);

@@ -3,82 +3,214 @@
 #include "app/commands.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/error.hpp"
+#include "engine/study/film.hpp"
+#include "ui/views/figure.hpp"
 
 namespace spinodal {
 namespace {
 
 constexpr int bad_input = 2;
 
-CLI::Option* add_scenario_options(CLI::App& command, Options& options) {
-    command
-        .add_option("--set", options.overrides, "Override a scenario key, such as time.end=50; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-    command.add_option("--device", options.device, "The device's number in `spinodal devices`")
-        ->type_name("N");
-    return command.add_option("FILE", options.file, "A scenario file, or a preset's name");
-}
-
-int dispatch(int argc, char** argv) {
-    Options options;
-    CLI::App app("Simulates phase separation, live on any GPU. Without a command, opens the window.",
-                 "spinodal");
-    app.set_version_flag("--version", "spinodal " SPINODAL_VERSION);
-    app.require_subcommand(0, 1);
-    add_scenario_options(app, options);
-    app.add_flag("--copy-textures", options.copy_textures,
-                 "Copy frames through the host, even where sharing works");
-    app.add_option("--measure", options.measure_seconds,
-                   "Run for this long, print frame and step rates as JSON, and quit")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.1, 86400.0));
-    app.add_option("--screenshot", options.screenshot,
-                   "Save the window after --measure, or else after 2 s, and quit")
-        ->type_name("PNG");
-
-    CLI::App* run = app.add_subcommand("run", "Run to time.end with no display, and write the results");
-    add_scenario_options(*run, options)->required();
-    run->add_option("--out", options.out, "The folder for the results")->type_name("DIR")->required();
-    run->add_flag("--overwrite", options.overwrite, "Replace results that the folder already holds");
-
-    CLI::App* bench = app.add_subcommand("bench", "Time fixed steps, warm");
-    add_scenario_options(*bench, options)->required();
-    bench->add_option("--steps", options.steps, "Steps in each of five batches")
-        ->capture_default_str()
-        ->check(CLI::Range(1, 1000000));
-    bench->add_flag("--json", options.json, "Print JSON");
-
-    CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");
-    devices->add_flag("--json", options.json, "Print JSON");
-
-    CLI::App* presets = app.add_subcommand("presets", "List the presets, or print one as a scenario file");
-    presets->add_option("NAME", options.file, "The preset to print");
-
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : bad_input;
+/// Describes the commands, each of which fills in the options.
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "spinodal " SPINODAL_VERSION);
+        app_.require_subcommand(0, 1);
+        add_window();
+        add_runs();
+        add_analyze();
+        add_plot();
+        add_pictures();
+        add_tools();
     }
-    if (run->parsed()) {
-        run_command(options);
-    } else if (bench->parsed()) {
-        bench_command(options);
-    } else if (devices->parsed()) {
-        devices_command(options);
-    } else if (presets->parsed()) {
-        presets_command(options);
-    } else {
-        window_command(options);
+
+    int dispatch(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? 0 : bad_input;
+        }
+        (app_.get_subcommands().empty() ? window_command
+                                        : commands_.at(app_.get_subcommands().front()))(options_);
+        return 0;
     }
-    return 0;
-}
+
+private:
+    using Command = void (*)(const Options&);
+
+    CLI::App& add(const char* name, const char* help, Command command) {
+        CLI::App* added = app_.add_subcommand(name, help);
+        commands_[added] = command;
+        return *added;
+    }
+
+    CLI::Option* add_input(CLI::App& command, const char* help, const char* name = "FILE") {
+        command
+            .add_option("--set", options_.overrides,
+                        "Override a scenario key, such as time.end=50; repeatable")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
+        add_device(command);
+        return command.add_option(name, options_.file, help);
+    }
+
+    void add_device(CLI::App& command) {
+        command.add_option("--device", options_.device, "The device's number in `spinodal devices`")
+            ->type_name("N");
+    }
+    void add_out(CLI::App& command, const char* kind, const char* help) {
+        command.add_option("--out", options_.out, help)->type_name(kind)->required();
+    }
+    void add_field(CLI::App& command) {
+        command.add_option("--field", options_.field, "The field to take, where there are several")
+            ->type_name("NAME");
+    }
+
+    template <typename List>
+    static CLI::Option* add_list(CLI::App& command, const char* name, List& list, const char* kind,
+                                 const char* help) {
+        return command.add_option(name, list, help)->type_name(kind)->delimiter(',')->allow_extra_args(false);
+    }
+
+    void add_window() {
+        add_input(app_, "A scenario file, a preset's name, or a checkpoint");
+        app_.add_flag("--copy-textures", options_.copy_textures,
+                      "Copy frames through the host, even where sharing works");
+        app_.add_option("--measure", options_.measure_seconds,
+                        "Run for this long, print frame and step rates as JSON, and quit")
+            ->type_name("SECONDS")
+            ->check(CLI::Range(0.1, 86400.0));
+        app_.add_option("--screenshot", options_.screenshot,
+                        "Save the window after --measure, or else after 2 s, and quit")
+            ->type_name("PNG");
+    }
+
+    void add_runs() {
+        CLI::App& run = add("run", "Run to time.end with no display, and write the results", run_command);
+        add_input(add("resume", "Carry on from the checkpoint of a run", resume_command),
+                  "The folder of the run", "DIR")
+            ->required();
+        CLI::App& sweep =
+            add("sweep", "Run every combination of values and seeds, and gather the results", sweep_command);
+        for (CLI::App* command : {&run, &sweep}) {
+            add_input(*command, "A scenario file, or a preset's name")->required();
+            add_out(*command, "DIR", "The folder for the results");
+            command->add_flag("--overwrite", options_.overwrite,
+                              "Replace results that the folder already holds");
+        }
+        sweep.add_option("--vary", options_.varied, "A key and its values; repeatable")
+            ->type_name("KEY=V1,V2")
+            ->allow_extra_args(false);
+        sweep.add_option("--seeds", options_.seeds, "Runs of each combination, from time.seed on")
+            ->type_name("N")
+            ->check(CLI::Range(1, 100'000));
+        sweep
+            .add_option(
+                "--shard", options_.shard,
+                "Do the K-th of N parts, with K from 0; by default as mpirun, srun or a Slurm array says")
+            ->type_name("K/N");
+    }
+
+    void add_analyze() {
+        CLI::App& analyze =
+            add("analyze", "Measure a picture, an array, a checkpoint or the last field of a run",
+                analyze_command);
+        add_input(analyze, "A PNG, TIFF, JPEG, BMP or NPY file, a checkpoint, or the folder of a run")
+            ->required();
+        add_list(analyze, "--spacing", options_.spacing, "DX[,DY[,DZ]]", "The size of a pixel; by default 1")
+            ->check(CLI::Range(1e-100, 1e100).description(""));
+        analyze.add_option("--boundary", options_.boundary, "Whether the edges join; by default they do")
+            ->transform(CLI::IsMember({"periodic", "no-flux"}, CLI::ignore_case));
+        add_list(analyze, "--crop", options_.crop, "X,Y,WIDTH,HEIGHT",
+                 "The part to take, in pixels from the top left");
+        analyze.add_option("--blur", options_.blur, "The width of a Gaussian to apply first, in pixels")
+            ->check(CLI::Range(0.0, 100.0));
+        analyze.add_option("--threshold", options_.threshold,
+                           "The value at the edge of a droplet; grey runs from 0 to 1");
+        analyze.add_option("--phase", options_.phase, "The phase whose pieces are droplets")
+            ->transform(CLI::IsMember({"minority", "high", "low"}, CLI::ignore_case));
+        add_field(analyze);
+        analyze.add_flag("--json", options_.json, "Print JSON, with the distributions too");
+    }
+
+    void add_plot() {
+        CLI::App& plot = add("plot", "Draw a chart of a run", plot_command);
+        add_input(plot, "A checkpoint or the folder of a run; for the energy, any CSV file too")->required();
+        add_out(plot, "PNG|SVG|CSV", "The file to write");
+        plot.add_option("--chart", options_.chart, "What to draw")
+            ->capture_default_str()
+            ->transform(
+                CLI::IsMember({"energy", "lengths", "slope", "collapse", "histogram", "droplets", "profile"},
+                              CLI::ignore_case));
+        plot.add_option("--overlay", options_.overlays,
+                        "Another run or CSV file, to draw beside the energy; repeatable")
+            ->type_name("FILE")
+            ->allow_extra_args(false);
+        add_list(plot, "--columns", options_.columns, "TIME,ENERGY",
+                 "The headings or numbers of a CSV file's columns")
+            ->expected(2);
+        add_list(plot, "--line", options_.line, "X0,Y0,X1,Y1", "The ends of a profile");
+        add_field(plot);
+    }
+
+    void add_pictures() {
+        CLI::App& still =
+            add("export", "Write a field as a figure, or as an array for NumPy or VTK", export_command);
+        CLI::App& movie =
+            add("movie", "Run, and write frames at even steps of time or log time", movie_command);
+        add_out(still, "PNG|NPY|VTI", "The file to write");
+        add_out(movie, "MP4|DIR", "An MP4 file, which needs ffmpeg, or a folder for PNG frames");
+        for (CLI::App* command : {&still, &movie}) {
+            add_input(*command, "A scenario file, a preset's name, a checkpoint, or the folder of a run")
+                ->required();
+            add_field(*command);
+            command->add_option("--width", options_.width, "Of the whole picture, in pixels")
+                ->check(CLI::Range(FigureStyle::least_width, FigureStyle::most_width));
+            command->add_flag("--bare", options_.bare, "Leave out the axes, the colour bar and the time");
+            command->add_flag("--no-scale-bar", options_.no_scale_bar, "Leave out the scale bar");
+            add_list(*command, "--range", options_.range, "LOW,HIGH",
+                     "The ends of the colour scale; by default the field's extremes")
+                ->expected(2);
+        }
+        movie.add_option("--from", options_.from, "The time of the first frame");
+        movie.add_option("--to", options_.to, "The time of the last frame; by default time.end");
+        movie.add_option("--frames", options_.frames, "How many frames")
+            ->capture_default_str()
+            ->check(CLI::Range(2, FrameTimes::most_frames));
+        movie.add_flag("--log", options_.log, "Space the frames evenly in log time");
+        movie.add_option("--fps", options_.frames_per_second, "The frames a second of an MP4")
+            ->capture_default_str()
+            ->check(CLI::Range(0.1, 240.0));
+    }
+
+    void add_tools() {
+        CLI::App& bench = add("bench", "Time fixed steps, warm", bench_command);
+        add_input(bench, "A scenario file, or a preset's name")->required();
+        bench.add_option("--steps", options_.steps, "Steps in each of five batches")
+            ->capture_default_str()
+            ->check(CLI::Range(1, 1000000));
+        bench.add_flag("--json", options_.json, "Print JSON");
+        add("devices", "List the OpenCL devices", devices_command)
+            .add_flag("--json", options_.json, "Print JSON");
+        add("presets", "List the presets, or print one as a scenario file", presets_command)
+            .add_option("NAME", options_.file, "The preset to print");
+    }
+
+    Options options_;
+    CLI::App app_{"Simulates phase separation, live on any GPU. Without a command, opens the window.",
+                  "spinodal"};
+    std::map<const CLI::App*, Command> commands_;
+};
 
 }  // namespace
 }  // namespace spinodal
 
 int main(int argc, char** argv) {
     try {
-        return spinodal::dispatch(argc, argv);
+        return spinodal::CommandLine().dispatch(argc, argv);
+    } catch (const spinodal::Unfinished&) {
+        return 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "spinodal: %s\n", spinodal::explain(error).c_str());
         return dynamic_cast<const spinodal::InputError*>(&error) != nullptr ? spinodal::bad_input : 1;

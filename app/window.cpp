@@ -4,10 +4,9 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include "app/commands.hpp"
+#include "app/inputs.hpp"
 #include "engine/io/files.hpp"
 #include "engine/scenario/presets.hpp"
-#include "engine/scenario/reader.hpp"
 #include "ui/application.hpp"
 #include "ui/main_window.hpp"
 #include "ui/measurement.hpp"
@@ -19,18 +18,24 @@ namespace spinodal {
 void window_command(const Options& options) {
     QElapsedTimer launched;
     launched.start();
-    const Scenario scenario =
-        load_scenario(options.file.empty() ? default_preset : options.file, options.overrides);
+    Options chosen = options;
+    if (chosen.file.empty()) chosen.file = default_preset;
+    Start start(chosen);
     if (options.device) choose_device(list_devices(), options.device);
 
     const Application application;
     QCoreApplication::setApplicationVersion(SPINODAL_VERSION);
     Session session(options.device, !options.copy_textures);
     const QFileInfo file(qt(options.file));
-    session.open(scenario, file.isFile() ? file.absoluteFilePath() : QString());
+    if (start.checkpoint.moment) {
+        session.open(std::move(start.checkpoint), file.absoluteFilePath(), start.scenario);
+    } else {
+        session.open(start.scenario, file.isFile() ? file.absoluteFilePath() : QString());
+    }
     MainWindow window(session);
     window.show();
     if (!options.measure_seconds && options.screenshot.empty()) {
+        window.offer_recovery();
         QApplication::exec();
         return;
     }

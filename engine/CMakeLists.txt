@@ -1,6 +1,7 @@
-# The simulation itself. Of Qt it uses only the decoders of images, for masks.
+# The simulation itself. Of Qt it uses only what reads pictures and arrays.
 file(GLOB sources CONFIGURE_DEPENDS
-     formula/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp sparse/*.cpp solver/*.cpp analysis/*.cpp runtime/*.cpp)
+     formula/*.cpp raster/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp sparse/*.cpp solver/*.cpp analysis/*.cpp
+     runtime/*.cpp)
 add_library(spinodal_engine STATIC ${sources})
 target_include_directories(spinodal_engine SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(spinodal_engine
@@ -9,11 +10,11 @@ target_compile_definitions(spinodal_engine
   PRIVATE VKFFT_BACKEND=3)
 target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen Qt6::Gui)
+  PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen Qt6::Gui TIFF::TIFF)
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 set_source_files_properties(fft/plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# Files: Qt's images, JSON and atomic writes, but no widgets and no display.
-file(GLOB sources CONFIGURE_DEPENDS io/*.cpp)
+# Files, and the runs and sweeps that fill them: Qt's images, JSON and atomic writes, but no widgets and no display.
+file(GLOB sources CONFIGURE_DEPENDS io/*.cpp study/*.cpp)
 add_library(spinodal_io STATIC ${sources})
-target_link_libraries(spinodal_io PUBLIC spinodal_engine Qt6::Gui)
+target_link_libraries(spinodal_io PUBLIC spinodal_engine Qt6::Gui PRIVATE HDF5::HDF5)

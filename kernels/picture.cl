@@ -1,7 +1,7 @@
 // Plane sections of the fields and of a centred spectrum, and whole volumes, for the views:
 //
-//     field: u          spectrum: log₁₀ S = log₁₀(V |û|²)          composite: Σ wᵢ² colourᵢ,  wᵢ = (uᵢ −
-//     lowᵢ) scaleᵢ
+//     field: u          spectrum: log₁₀ S = log₁₀(V |û|²)
+//     composite: Σ wᵢ² colourᵢ,  wᵢ = (uᵢ − lowᵢ) scaleᵢ
 //
 // A picture of `pixels` covers `region` (x, y, width, height in grid points, wrapping round), and each pixel
 // is the mean of the points it covers. `normal` is the axis that the section cuts, at point `depth`.

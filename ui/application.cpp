@@ -12,7 +12,13 @@ namespace spinodal {
 namespace {
 
 /// Does what must come before QApplication, and returns its argument count.
-int& prepare() {
+int& prepare(Application::Screen screen) {
+    static int count = 1;
+    if (screen == Application::Screen::none) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME");  // A desktop's theme would look for its display.
+        return count;
+    }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         throw InputError(
@@ -24,7 +30,6 @@ int& prepare() {
     format.setProfile(QSurfaceFormat::CoreProfile);
     QSurfaceFormat::setDefaultFormat(format);
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);  // The engine's textures serve every view.
-    static int count = 1;
     return count;
 }
 
@@ -36,9 +41,9 @@ char** program_name() {
 
 }  // namespace
 
-Application::Application() : QApplication(prepare(), program_name()) {
-    std::setlocale(LC_NUMERIC,
-                   "C");  // Qt has just taken the user's, and a decimal comma breaks OpenCL compilers.
+Application::Application(Screen screen) : QApplication(prepare(screen), program_name()) {
+    // Qt has just taken the user's locale, and a decimal comma breaks OpenCL compilers.
+    std::setlocale(LC_NUMERIC, "C");
     setOrganizationName("spinodal");
     setApplicationName("spinodal");
     setApplicationDisplayName("Spinodal");

@@ -7,8 +7,10 @@ namespace spinodal {
 /// Qt, set up as the window needs it.
 class Application : public QApplication {
 public:
-    /// Throws an InputError where there is no display.
-    Application();
+    enum class Screen { needed, none };
+
+    /// Without a screen it serves to draw figures. Throws an InputError where one is needed, and missing.
+    explicit Application(Screen screen = Screen::needed);
 };
 
 }  // namespace spinodal

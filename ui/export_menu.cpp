@@ -2,10 +2,12 @@
 
 #include <QFileInfo>
 
-#include "engine/compute/failure.hpp"
+#include "engine/io/arrays.hpp"
 #include "engine/io/csv.hpp"
 #include "engine/io/files.hpp"
+#include "ui/dialogs/movie_dialog.hpp"
 #include "ui/file_dialogs.hpp"
+#include "ui/file_writer.hpp"
 #include "ui/plots/chart_pane.hpp"
 #include "ui/session.hpp"
 #include "ui/views/section_view.hpp"
@@ -19,8 +21,8 @@ constexpr const char* csv_filter = "CSV table (*.csv)";
 
 }  // namespace
 
-ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu("&Export", parent), session_(session) {
-    writers_.setMaxThreadCount(1);
+ExportMenu::ExportMenu(Session& session, FileWriter& writer, QWidget* parent)
+    : QMenu("&Export", parent), session_(session), writer_(writer) {
     connect(&session, &Session::progressed, this, [this] {
         for (QAction* action : actions()) action->setEnabled(session_.status().run.has_value());
     });
@@ -28,50 +30,78 @@ ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu("&Export", par
 
 void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
                               const QKeySequence& shortcut, const std::function<QImage()>& instead) {
-    const auto choose = [this, name, &view, instead](bool figure) {
-        if (const QImage image = figure && instead ? instead() : QImage(); !image.isNull()) {
-            write(ask(name + "-figure", {png_filter}), [image](const auto& path) { write_png(path, image); });
-            return;
-        }
-        const Look& look = view.look();
-        const std::shared_future<Capture> capture = session_.capture(look.quantity);
-        write(ask(figure ? name + "-figure" : name, {png_filter}), [=](const auto& path) {
+    add(name + "_figure", title + " as a figure…", [this, name, &view, instead] {
+        export_figure(name + "-figure", view, instead ? instead() : QImage());
+    })->setShortcut(shortcut);
+    add(name + "_pixels", title + " as grid pixels…", [this, name, &view] {
+        const auto write = [look = view.look(), capture = session_.capture(view.look().quantity).share(),
+                            scenario = session_.status().run->resolved](const std::string& path) {
             const Capture& shot = capture.get();
-            write_png(path, figure ? render_figure(shot, look)
-                                   : colour(shot.picture, spinodal::palette(look.colormap),
-                                            look.range(shot.caption)));
-        });
-    };
-    add(name + "_figure", title + " as a figure…", [choose] { choose(true); })->setShortcut(shortcut);
-    add(name + "_pixels", title + " as grid pixels…", [choose] { choose(false); });
+            write_png(path, labelled(colour(shot.picture, spinodal::palette(look.colormap),
+                                            look.range(shot.caption)),
+                                     scenario, shot.caption.sample.time));
+        };
+        writer_.write(ask(name, {png_filter}), write);
+    });
+}
+
+void ExportMenu::export_figure(const QString& name, const SectionView& view, const QImage& instead) {
+    const Scenario scenario = session_.status().run->resolved;
+    if (!instead.isNull()) {
+        const QImage image = labelled(instead, scenario, session_.frame().caption.sample.time);
+        writer_.write(ask(name, {png_filter}), [image](const std::string& path) { write_png(path, image); });
+        return;
+    }
+    const std::shared_future<Capture> capture = session_.capture(view.look().quantity);
+    FormDialog dialog(parentWidget(), "Figure");
+    dialog.setObjectName("figure_dialog");
+    const FigureOptions options(dialog, "figure", FigureStyle().width);
+    if (dialog.exec() != QDialog::Accepted) return;
+    writer_.write(ask(name, {png_filter}),
+                  [capture, scenario, look = view.look(), style = options.take()](const std::string& path) {
+                      write_png(path, labelled(render_figure(capture.get(), look, style), scenario,
+                                               capture.get().caption.sample.time));
+                  });
 }
 
 void ExportMenu::add_chart(const QString& name, const QString& title, const ChartPane& pane) {
     add(name + "_chart", title + " chart…", [this, name, &pane] {
         const PlotData data = pane.gather(1500);
-        const QString chosen = ask(name, {png_filter, "SVG drawing (*.svg)"});
-        if (chosen.endsWith(".svg", Qt::CaseInsensitive)) {
-            write(chosen,
-                  [svg = Plot::render_svg(data)](const auto& path) { write_text(path, svg.toStdString()); });
-        } else if (!chosen.isEmpty()) {
-            write(chosen, [image = Plot::render_image(data)](const auto& path) { write_png(path, image); });
-        }
+        const Scenario scenario = session_.status().run->resolved;
+        const QString path = ask(name, {png_filter, "SVG drawing (*.svg)", "The points as CSV (*.csv)"});
+        if (!path.isEmpty())
+            writer_.write(path, [write = Plot::prepare_file(data, scenario, path.toStdString())](
+                                    const std::string&) { write(); });
     });
+}
+
+void ExportMenu::add_arrays() {
+    add("field_array", "Field as NPY or VTI…", [this] {
+        const std::function<Checkpoint()> kept = session_.keep();
+        writer_.write(ask("field", {"NumPy array (*.npy)", "VTK image, with all fields (*.vti)"}),
+                      [kept](const std::string& path) { write_array(path, *kept().moment); });
+    });
+}
+
+void ExportMenu::add_movie(const SectionView& view) {
+    add("movie", "Movie…",
+        [this, &view] { show_dialog<MovieDialog>(parentWidget(), "movie_dialog", session_, view.look()); });
 }
 
 void ExportMenu::add_tables() {
     add("energy_table", "Energy as CSV…", [this] {
         const RunState run = *session_.status().run;
-        const auto rows = std::make_shared<std::vector<Row>>(session_.history().rows());
+        const auto rows = std::make_shared<std::vector<Row>>(session_.rows());
         if (rows->empty() || rows->back().sample.step != run.sample.step) rows->push_back({run.sample, {}});
-        write(ask("energy", {csv_filter}),
-              [=](const auto& path) { write_text(path, energy_csv(run.scenario, *rows)); });
+        writer_.write(ask("energy", {csv_filter}), [rows, scenario = run.scenario](const std::string& path) {
+            write_text(path, energy_csv(scenario, *rows));
+        });
     })->setShortcut(QKeySequence("Ctrl+Shift+E"));
     add("structure_table", "Structure factor as CSV…", [this] {
         const RunState run = *session_.status().run;
-        write(ask("structure", {csv_filter}), [=](const auto& path) {
-            write_text(path, structure_csv(run.structure, run.sample.time, run.scenario.units));
-        });
+        const std::string table = structure_csv(run.structure, run.sample.time, run.scenario.units);
+        writer_.write(ask("structure", {csv_filter}),
+                      [table](const std::string& path) { write_text(path, table); });
     });
 }
 
@@ -85,18 +115,6 @@ QAction* ExportMenu::add(const QString& name, const QString& text, const std::fu
 QString ExportMenu::ask(const QString& name, const QStringList& filters) {
     const QString stem = QFileInfo(session_.path()).completeBaseName();
     return ask_file_to_write(parentWidget(), "Export", stem.isEmpty() ? name : stem + '-' + name, filters);
-}
-
-void ExportMenu::write(const QString& path, Writer writer) {
-    if (path.isEmpty()) return;
-    writers_.start([this, path, writer = std::move(writer)] {
-        try {
-            writer(path.toStdString());
-            emit written(path);
-        } catch (const std::exception& error) {
-            emit failed(qt(explain(error)));
-        }
-    });
 }
 
 }  // namespace spinodal

@@ -15,6 +15,10 @@ QString chosen_file(QFileDialog& dialog) {
 
 }  // namespace
 
+bool matches(const QString& filter, const QString& path) {
+    return QDir::match(filter.section('(', 1).chopped(1), QFileInfo(path).fileName());
+}
+
 QString ask_file_to_open(QWidget* parent, const QString& title, const QString& filter) {
     QFileDialog dialog(parent, title, QSettings().value("folder").toString(), filter + ";;All files (*)");
     dialog.setFileMode(QFileDialog::ExistingFile);
@@ -32,6 +36,13 @@ QString ask_file_to_write(QWidget* parent, const QString& title, const QString& 
     QObject::connect(&dialog, &QFileDialog::filterSelected, use_ending);
     use_ending(filters.front());
     dialog.selectFile(suggestion + '.' + dialog.defaultSuffix());
+    return chosen_file(dialog);
+}
+
+QString ask_folder(QWidget* parent, const QString& title) {
+    QFileDialog dialog(parent, title, QSettings().value("folder").toString());
+    dialog.setFileMode(QFileDialog::Directory);
+    dialog.setOption(QFileDialog::ShowDirsOnly);
     return chosen_file(dialog);
 }
 

@@ -12,15 +12,21 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "ui/dialogs/sweep_dialog.hpp"
 #include "ui/export_menu.hpp"
+#include "ui/file_dialogs.hpp"
+#include "ui/file_writer.hpp"
 #include "ui/notices.hpp"
 #include "ui/panels/fft_panel.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/panels/simulation_panel.hpp"
 #include "ui/panels/solver_panel.hpp"
+#include "ui/plots/analysis_pane.hpp"
+#include "ui/plots/energy_pane.hpp"
 #include "ui/plots/history_pane.hpp"
 #include "ui/plots/landscape_pane.hpp"
 #include "ui/plots/structure_pane.hpp"
+#include "ui/recovery.hpp"
 #include "ui/scenario_files.hpp"
 #include "ui/session.hpp"
 #include "ui/status_bar.hpp"
@@ -64,11 +70,14 @@ MainWindow::MainWindow(Session& session)
       field_(new FieldPage(session)),
       spectrum_(new SpectrumPane(session)),
       structure_(new StructurePane(session)),
-      energy_(HistoryPane::of_energy(session)),
+      energy_(new EnergyPane(session)),
       history_(HistoryPane::of_details(session)),
       landscape_(new LandscapePane(session)),
-      files_(new ScenarioFiles(session, this)),
-      exports_(new ExportMenu(session, this)),
+      analysis_(new AnalysisPane(session)),
+      writer_(new FileWriter(this)),
+      recovery_(new Recovery(session, this)),
+      files_(new ScenarioFiles(session, *writer_, this)),
+      exports_(new ExportMenu(session, *writer_, this)),
       tools_(addToolBar("Toolbar")) {
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
@@ -89,7 +98,7 @@ MainWindow::MainWindow(Session& session)
     add_view_menu();
     add_help_menu();
 
-    announce_run(session, *banner_);
+    announce_run(session, *banner_, *findChild<QAction*>("reset"));
     for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {
         connect(view, &SectionView::pointed, this,
                 [this](const QString& reading) { statusBar()->showMessage(reading); });
@@ -109,6 +118,10 @@ const Canvas& MainWindow::field_canvas() const {
     return field_->canvas();
 }
 
+void MainWindow::offer_recovery() {
+    recovery_->offer();
+}
+
 void MainWindow::arrange_docks() {
     auto* panels = new QTabWidget;
     panels->setDocumentMode(true);
@@ -122,6 +135,7 @@ void MainWindow::arrange_docks() {
     for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
     tabifyDockWidget(structure_, history_);
     tabifyDockWidget(history_, landscape_);
+    tabifyDockWidget(landscape_, analysis_);
     structure_->raise();
     resizeDocks(right, {280, 270, 230}, Qt::Vertical);
     resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
@@ -130,6 +144,7 @@ void MainWindow::arrange_docks() {
     structure_->set_lag(20);
     history_->set_lag(35);
     landscape_->set_lag(35);
+    analysis_->set_lag(35);
     energy_->set_lag(50);
 }
 
@@ -139,32 +154,40 @@ void MainWindow::add_file_menu() {
     add_command(menu, "open", "&Open…", QKeySequence::Open, [this] { files_->ask_and_open(); });
     menu->addMenu(files_->recent());
     menu->addMenu(files_->presets());
+    add_command(menu, "import", "Start from a p&icture…", QKeySequence("Ctrl+I"),
+                [this] { files_->ask_and_import(); });
     menu->addSeparator();
     add_command(menu, "save", "&Save", QKeySequence::Save, [this] { files_->save(); });
     add_command(menu, "save_as", "Save &as…", QKeySequence("Ctrl+Shift+S"), [this] { files_->save_as(); });
+    add_command(menu, "save_checkpoint", "Save a &checkpoint…", QKeySequence("Ctrl+K"),
+                [this] { files_->save_checkpoint(); });
     menu->addMenu(exports_);
     menu->addSeparator();
     add_command(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
 
     exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"),
                            [this] { return field_->volume_picture(); });
+    exports_->add_arrays();
+    exports_->add_movie(field_->view());
     exports_->add_pictures("spectrum", "Spectrum", spectrum_->view());
     exports_->addSeparator();
     exports_->add_chart("energy", "Energy", *energy_);
     exports_->add_chart("structure", "Structure factor", *structure_);
     exports_->add_chart("history", "History", *history_);
     exports_->add_chart("landscape", "Free energy density", *landscape_);
+    exports_->add_chart("analysis", "Analysis", *analysis_);
     exports_->addSeparator();
     exports_->add_tables();
     tools_->addSeparator();
     add_menu_button(tools_, files_->presets(), "presets");
     add_menu_button(tools_, exports_, "export");
 
-    const auto confirm = [this](const QString& path) { statusBar()->showMessage("Saved " + path, 6000); };
-    connect(files_, &ScenarioFiles::written, this, confirm);
-    connect(exports_, &ExportMenu::written, this, confirm);
+    connect(writer_, &FileWriter::written, this,
+            [this](const QString& path) { statusBar()->showMessage("Saved " + path, 6000); });
+    connect(writer_, &FileWriter::failed, banner_, &Banner::show_error);
     connect(files_, &ScenarioFiles::failed, banner_, &Banner::show_error);
-    connect(exports_, &ExportMenu::failed, banner_, &Banner::show_error);
+    connect(energy_, &EnergyPane::failed, banner_, &Banner::show_error);
+    connect(recovery_, &Recovery::failed, banner_, &Banner::show_error);
 }
 
 void MainWindow::add_run_menu() {
@@ -172,8 +195,9 @@ void MainWindow::add_run_menu() {
     QAction* run = add_command(menu, "run", "Pause", Qt::Key_Space,
                                [this] { session_.set_running(!session_.status().running); });
     QAction* step = add_command(menu, "step", "Step", Qt::Key_Period, [this] { session_.step(); });
-    QAction* reset =
-        add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] { session_.reset(); });
+    QAction* reset = add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] {
+        if (files_->may_discard(true)) session_.reset();
+    });
     run->setIcon(icon("pause"));
     run->setToolTip("Run or pause (Space)");
     step->setIcon(icon("step"));
@@ -188,6 +212,12 @@ void MainWindow::add_run_menu() {
     });
 
     tools_->addActions(menu->actions());
+    menu->addSeparator();
+    QAction* undo =
+        add_command(menu, "undo", "&Undo the last stroke", QKeySequence::Undo, [this] { session_.undo(); });
+    connect(&session_, &Session::progressed, undo, [this, undo] { undo->setEnabled(session_.can_undo()); });
+    add_command(menu, "sweep", "S&weep…", {},
+                [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
     tools_->widgetForAction(run)->setMinimumWidth(tools_->widgetForAction(run)->sizeHint().width());
     tools_->addSeparator();
     KeyEditor* speed = make_key_editor(session_, "view.speed");
@@ -236,6 +266,15 @@ void MainWindow::show_title() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    const auto is_working = [](const QDialog* dialog) {
+        const auto* job = dynamic_cast<const JobDialog*>(dialog);
+        return job != nullptr && job->is_working();
+    };
+    const bool stays =
+        std::ranges::any_of(findChildren<QDialog*>(), is_working) &&
+        QMessageBox::question(this, "Quit", "A sweep or a movie is still being made. Stop it, and quit?") !=
+            QMessageBox::Yes;
+    if (stays || !files_->may_discard()) return event->ignore();
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/layout", saveState());
@@ -247,7 +286,13 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    files_->open(dropped_file(*event->mimeData()));
+    // Once the drop is over, since a dialog would hold up the program that the file came from.
+    QMetaObject::invokeMethod(
+        this,
+        [this, path = dropped_file(*event->mimeData())] {
+            matches(table_filter, path) ? energy_->overlay_file(path) : files_->open(path);
+        },
+        Qt::QueuedConnection);
 }
 
 }  // namespace spinodal

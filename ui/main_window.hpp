@@ -7,8 +7,11 @@ namespace spinodal {
 class Banner;
 class Canvas;
 class ChartPane;
+class EnergyPane;
 class ExportMenu;
 class FieldPage;
+class FileWriter;
+class Recovery;
 class ScenarioFiles;
 class Session;
 class SpectrumPane;
@@ -20,6 +23,8 @@ public:
     explicit MainWindow(Session& session);
 
     const Canvas& field_canvas() const;
+    /// Where an earlier window crashed with unsaved work.
+    void offer_recovery();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -39,9 +44,12 @@ private:
     FieldPage* field_;
     SpectrumPane* spectrum_;
     ChartPane* structure_;
-    ChartPane* energy_;
+    EnergyPane* energy_;
     ChartPane* history_;
     ChartPane* landscape_;
+    ChartPane* analysis_;
+    FileWriter* writer_;
+    Recovery* recovery_;
     ScenarioFiles* files_;
     ExportMenu* exports_;
     QToolBar* tools_;

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include <QAction>
 #include "ui/session.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/text.hpp"
@@ -12,7 +13,8 @@ namespace {
 /// Says each thing once, as it becomes true.
 class Announcer : public QObject {
 public:
-    Announcer(Session& session, Banner& banner) : QObject(&banner), session_(session), banner_(banner) {
+    Announcer(Session& session, Banner& banner, QAction& reset)
+        : QObject(&banner), session_(session), banner_(banner), reset_(reset) {
         connect(&session, &Session::failed, this, [this](const Problem& problem) {
             follow_status();
             banner_.show_error(qt(problem.message) +
@@ -47,7 +49,7 @@ private:
             banner_.hide();
             if (pending)
                 banner_.show_notice("The initial field has changed. It takes effect at the next reset.",
-                                    "Reset now", [this] { session_.reset(); });
+                                    "Reset now", [this] { reset_.trigger(); });
         }
         const std::string& warning = status.run->warning;
         if (warning != std::exchange(warning_, warning) && !warning.empty()) banner_.show_notice(qt(warning));
@@ -55,6 +57,7 @@ private:
 
     Session& session_;
     Banner& banner_;
+    QAction& reset_;
     bool running_ = true;
     bool start_pending_ = false;
     std::string warning_;
@@ -62,8 +65,8 @@ private:
 
 }  // namespace
 
-void announce_run(Session& session, Banner& banner) {
-    new Announcer(session, banner);
+void announce_run(Session& session, Banner& banner, QAction& reset) {
+    new Announcer(session, banner, reset);
 }
 
 }  // namespace spinodal

@@ -4,12 +4,16 @@
 #include <QMenu>
 #include <QSettings>
 
+#include <QMessageBox>
 #include "engine/compute/failure.hpp"
+#include "engine/io/checkpoint.hpp"
 #include "engine/io/files.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
+#include "ui/dialogs/import_dialog.hpp"
 #include "ui/file_dialogs.hpp"
+#include "ui/file_writer.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -18,20 +22,23 @@ namespace {
 
 constexpr const char* scenario_filter = "Scenario (*.toml)";
 constexpr int files_remembered = 10;
+constexpr double seconds_worth_a_question = 300;
 
 }  // namespace
 
-ScenarioFiles::ScenarioFiles(Session& session, QWidget* window)
+ScenarioFiles::ScenarioFiles(Session& session, FileWriter& writer, QWidget* window)
     : QObject(window),
       session_(session),
+      writer_(writer),
       window_(window),
       presets_(new QMenu("&Presets", window)),
       recent_(new QMenu("Open &recent", window)) {
     presets_->setToolTipsVisible(true);
     for (const std::string& name : preset_names()) {
         const Scenario preset = read_scenario(preset_text(name), name);
-        QAction* action =
-            presets_->addAction(qt(preset.title), this, [this, preset] { session_.open(preset, {}); });
+        QAction* action = presets_->addAction(qt(preset.title), this, [this, preset] {
+            if (may_discard()) session_.open(preset, {});
+        });
         action->setObjectName(qt("preset_" + name));
         action->setToolTip(as_rich_text(preset.description));
     }
@@ -42,39 +49,98 @@ ScenarioFiles::ScenarioFiles(Session& session, QWidget* window)
 }
 
 void ScenarioFiles::open(const QString& path) {
+    if (matches(picture_filter, path)) return import(path);
     try {
-        session_.open(load_scenario(path.toStdString()), path);
+        if (is_checkpoint(path.toStdString())) {
+            Checkpoint checkpoint = read_checkpoint(path.toStdString());
+            if (may_discard()) session_.open(std::move(checkpoint), path);
+        } else if (const Scenario scenario = load_scenario(path.toStdString()); may_discard()) {
+            session_.open(scenario, path);
+        }
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }
 }
 
 void ScenarioFiles::ask_and_open() {
-    if (const QString path = ask_file_to_open(window_, "Open a scenario", scenario_filter); !path.isEmpty())
+    if (const QString path = ask_file_to_open(window_, "Open", "Scenario or checkpoint (*.toml *.h5)");
+        !path.isEmpty())
         open(path);
 }
 
-void ScenarioFiles::save() {
-    session_.path().isEmpty() ? save_as() : save_to(session_.path());
+void ScenarioFiles::ask_and_import() {
+    if (const QString path = ask_file_to_open(window_, "Start from a picture", picture_filter);
+        !path.isEmpty())
+        import(path);
 }
 
-void ScenarioFiles::save_as() {
-    const QString stem = QFileInfo(session_.path()).completeBaseName();
-    const QString path = ask_file_to_write(window_, "Save the scenario", stem.isEmpty() ? "scenario" : stem,
-                                           {scenario_filter});
-    if (!path.isEmpty()) save_to(path);
-}
-
-void ScenarioFiles::save_to(const QString& path) {
+void ScenarioFiles::import(const QString& path) {
     try {
-        write_text(path.toStdString(),
-                   write_scenario(session_.scenario(), QFileInfo(path).absolutePath().toStdString()));
-        session_.saved_as(path);
-        remember(path);
-        emit written(path);
+        ImportDialog dialog(path, session_.scenario(), session_.phases(), window_);
+        if (dialog.exec() == QDialog::Accepted && may_discard(true)) session_.restart_with(dialog.scenario());
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }
+}
+
+bool ScenarioFiles::save() {
+    return session_.path().isEmpty() || is_checkpoint(session_.path().toStdString())
+               ? save_as()
+               : save_to(session_.path());
+}
+
+bool ScenarioFiles::save_as() {
+    return save_to(
+        ask_file_to_write(window_, "Save the scenario", suggestion("scenario"), {scenario_filter}));
+}
+
+bool ScenarioFiles::save_to(const QString& path) {
+    if (path.isEmpty()) return false;
+    try {
+        write_text(path.toStdString(),
+                   write_scenario(session_.scenario(), QFileInfo(path).absolutePath().toStdString()));
+    } catch (const std::exception& error) {
+        emit failed(qt(explain(error)));
+        return false;
+    }
+    session_.saved_as(path);
+    remember(path);
+    emit writer_.written(path);
+    return true;
+}
+
+std::future<bool> ScenarioFiles::save_checkpoint() {
+    const std::function<Checkpoint()> kept = session_.keep();
+    const QString path =
+        ask_file_to_write(window_, "Save a checkpoint", suggestion("checkpoint"), {"Checkpoint (*.h5)"});
+    if (!path.isEmpty()) session_.set_run_saved(true);
+    remember(path);
+    return writer_.write(path, [kept, session = &session_](const std::string& file) {
+        try {
+            const Checkpoint checkpoint = kept();
+            write_checkpoint(file, *checkpoint.moment, checkpoint.rows);
+        } catch (const std::exception&) {
+            QMetaObject::invokeMethod(session, [session] { session->set_run_saved(false); });
+            throw;
+        }
+    });
+}
+
+bool ScenarioFiles::may_discard(bool only_run) {
+    const bool run = session_.has_unsaved_run(seconds_worth_a_question);
+    if (!run && (only_run || !session_.has_unsaved_work(seconds_worth_a_question))) return true;
+    const QMessageBox::StandardButton answer = QMessageBox::warning(
+        window_, "Unsaved work",
+        run ? "This run has not been saved. Save it as a checkpoint first?"
+            : "The scenario has changed. Save it first?",
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer != QMessageBox::Save) return answer == QMessageBox::Discard;
+    return run ? save_checkpoint().get() : save();
+}
+
+QString ScenarioFiles::suggestion(const QString& otherwise) const {
+    const QString stem = QFileInfo(session_.path()).completeBaseName();
+    return stem.isEmpty() ? otherwise : stem;
 }
 
 void ScenarioFiles::remember(const QString& path) {

@@ -1,39 +1,52 @@
 #pragma once
 
 #include <QObject>
+#include <future>
 
 class QMenu;
 
 namespace spinodal {
 
+class FileWriter;
 class Session;
 
-/// Opens and saves scenarios, and keeps the menus of presets and recent files.
+/// Opens and saves scenarios and checkpoints, and keeps the menus of presets and recent files. It asks before
+/// it lets unsaved work go.
 class ScenarioFiles : public QObject {
     Q_OBJECT
 
 public:
-    ScenarioFiles(Session& session, QWidget* window);
+    ScenarioFiles(Session& session, FileWriter& writer, QWidget* window);
 
     QMenu* presets() const { return presets_; }
     QMenu* recent() const { return recent_; }
 
-    /// A file that cannot be read leaves the run as it was.
+    /// A scenario, a checkpoint, or a picture to start from. A file that cannot be read leaves the run as it
+    /// was.
     void open(const QString& path);
     void ask_and_open();
-    void save();
-    void save_as();
+    void ask_and_import();
+
+    /// Each says whether it has saved.
+    bool save();
+    bool save_as();
+    std::future<bool> save_checkpoint();
+
+    /// Offers to save, and says whether to go on. `only_run` is for an action that keeps the scenario.
+    bool may_discard(bool only_run = false);
 
 signals:
-    void written(const QString& path);
     void failed(const QString& message);
 
 private:
-    void save_to(const QString& path);
+    void import(const QString& path);
+    bool save_to(const QString& path);
+    QString suggestion(const QString& otherwise) const;
     void remember(const QString& path);
     void list_recent();
 
     Session& session_;
+    FileWriter& writer_;
     QWidget* window_;
     QMenu* presets_;
     QMenu* recent_;

@@ -1,7 +1,9 @@
 #include "ui/session.hpp"
 
+#include "engine/analysis/landscape.hpp"
 #include "engine/scenario/model.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/scenario/writer.hpp"
 #include "ui/sharing/frame_courier.hpp"
 
 namespace spinodal {
@@ -28,19 +30,73 @@ Session::Session(std::optional<int> device, bool allow_sharing)
           QMetaObject::invokeMethod(this, &Session::receive, Qt::QueuedConnection);
       }) {
     since_progress_.start();
+    since_report_.start();
 }
 
 bool Session::start_is_pending() const {
     return status_.run && start_differs(started_with_, status_.run->scenario);
 }
 
+bool Session::has_unsaved_work(double seconds) const {
+    const auto matters = [](const Difference& change) { return !change.path.starts_with("view."); };
+    return has_unsaved_run(seconds) ||
+           (is_modified() && (std::ranges::any_of(differences(source_.scenario, scenario_), matters) ||
+                              std::ranges::any_of(differences(scenario_, source_.scenario), matters)));
+}
+
+std::vector<Row> Session::rows() const {
+    if (!status_.run) return {};
+    const std::span all = history_.rows();
+    const std::span own = all.first(history_.place_of(status_.run->row + 1));
+    return {own.begin(), own.end()};
+}
+
+bool Session::is_rewound() const {
+    return status_.run && !history_.rows().empty() && status_.run->row < history_.rows().back().number;
+}
+
+const Device& Session::device() const {
+    if (!status_.run) throw InputError("There is no run yet.");
+    return status_.run->device;
+}
+
+Range Session::phases() const {
+    if (!status_.run) return {};
+    const RunState& run = *status_.run;
+    Model model(run.resolved);
+    model.set_time(run.sample.time);
+    return phase_values(model, run.sample.fields[run.scenario.shown_index()]);
+}
+
 void Session::open(const Scenario& scenario, const QString& path) {
+    begin(scenario, {scenario, path}, {});
+}
+
+void Session::open(Checkpoint checkpoint, const QString& path, const std::optional<Scenario>& changed) {
+    const Scenario scenario = checkpoint.moment->scenario;
+    begin(changed.value_or(scenario), {scenario, path}, std::move(checkpoint));
+    opens_unsaved_ = path.isEmpty();
+}
+
+void Session::restart_with(const Scenario& edited) {
+    begin(edited, source_, {});
+}
+
+void Session::begin(const Scenario& scenario, Source source, Checkpoint from) {
     scenario_ = scenario;
-    source_ = {scenario, path};
-    send(true);
+    source_ = std::move(source);
+    line_.reset();
+    opens_unsaved_ = false;
+    send(true, {}, std::move(from.moment), std::move(from.rows));
     set_running(true);
     emit opened();
     emit scenario_changed();
+}
+
+void Session::set_run_saved(bool saved) {
+    edited_by_hand_ = !saved;
+    unsaved_seconds_ = 0;
+    if (saved) saved_as(path());
 }
 
 void Session::saved_as(const QString& path) {
@@ -76,15 +132,70 @@ void Session::choose_device(int number) {
     send(false);
 }
 
+void Session::rewind(const std::shared_ptr<const Moment>& moment) {
+    set_running(false);
+    go_to(moment);
+}
+
+void Session::paint(const Dab& dab, bool starts_stroke) {
+    edited_by_hand_ = true;
+    engine_.paint(dab, starts_stroke);
+}
+
+void Session::undo() {
+    if (can_undo()) go_to(status_.run->undo);
+}
+
+void Session::go_to(const std::shared_ptr<const Moment>& moment) {
+    if (status_.generation < restart_generation_) return;  // It belongs to a run that is being replaced.
+    scenario_ = with_view_of(moment->scenario, scenario_);
+    send(false, {}, moment);
+    emit scenario_changed();
+}
+
+void Session::draw_line(const Line& line) {
+    line_ = line;
+    emit line_drawn();
+}
+
+std::function<Checkpoint()> Session::keep() {
+    return [known = std::make_shared<const std::vector<Row>>(history_.rows()),
+            answer = engine_.keep().share()] {
+        const Checkpoint& latest = answer.get();
+        const std::int64_t first = latest.rows.empty() ? latest.moment->row + 1 : latest.rows.front().number;
+        Checkpoint whole{latest.moment,
+                         {known->begin(), std::ranges::lower_bound(*known, first, {}, &Row::number)}};
+        whole.rows.insert(whole.rows.end(), latest.rows.begin(), latest.rows.end());
+        return whole;
+    };
+}
+
 void Session::set_watch(const Watch& watch) {
     if (watch == watch_) return;
     watch_ = watch;
     engine_.watch(watch);
 }
 
-void Session::send(bool restart, const std::string& edited_key) {
+void Session::send(bool restart, const std::string& edited_key, std::shared_ptr<const Moment> from,
+                   std::vector<Row> rows) {
     edited_key_ = edited_key;
-    engine_.request({++generation_, scenario_, device_, restart});
+    engine_.request({++generation_, scenario_, device_, restart, std::move(from), std::move(rows)});
+    if (restart) restart_generation_ = generation_;
+}
+
+void Session::take_rows(Report& report) {
+    if (const qint64 milliseconds = since_report_.restart(); status_.running)
+        unsaved_seconds_ += static_cast<double>(milliseconds) / 1000;
+    if (report.restarted) {
+        history_.clear();
+        started_with_ = report.status.run->scenario;
+        edited_by_hand_ = std::exchange(opens_unsaved_, false);
+        unsaved_seconds_ = 0;
+    }
+    for (Row& row : report.rows) {
+        if (const std::vector<Row> left = history_.cut(row.number); !left.empty()) emit branched(left);
+        history_.add(std::move(row));
+    }
 }
 
 void Session::receive() {
@@ -93,12 +204,8 @@ void Session::receive() {
     const bool steady =
         report->status.running && status_.running && report->status.building == status_.building;
     const bool moved = status_.run && report->status.run && status_.run->sample != report->status.run->sample;
+    take_rows(*report);
     status_ = std::move(report->status);
-    if (report->restarted) {
-        history_.clear();
-        started_with_ = status_.run->scenario;
-    }
-    for (Row& row : report->rows) history_.add(std::move(row));
     if (is_settled() && status_.run) {
         const bool refused = report->problem && report->problem->refusal;
         if (refused) take_back_request(report->problem->message);

@@ -21,6 +21,10 @@ public:
     /// The scenario's file; empty for a preset.
     const QString& path() const { return source_.path; }
     bool is_modified() const { return scenario_ != source_.scenario; }
+    /// Whether the run was painted or recovered, or has taken that many seconds, since its last checkpoint.
+    bool has_unsaved_run(double seconds) const { return edited_by_hand_ || unsaved_seconds_ > seconds; }
+    /// Likewise, or whether the scenario has changed in more than its looks.
+    bool has_unsaved_work(double seconds) const;
     /// Whether a reset would start from another field than this run did.
     bool start_is_pending() const;
 
@@ -28,11 +32,25 @@ public:
     /// Whether the engine has carried out, or refused, all that was asked of it.
     bool is_settled() const { return status_.generation == generation_; }
     const History& history() const { return history_; }
+    /// A copy of those up to the state that the run is in.
+    std::vector<Row> rows() const;
+    /// Whether the history goes on beyond that state.
+    bool is_rewound() const;
+    /// The device in use. Throws an InputError where there is none yet.
+    const Device& device() const;
+    /// The values of the two phases of the field that the view picks, as well as they are known.
+    Range phases() const;
     Frame& frame() { return frames_.shown(); }
 
     /// Starts a scenario from t = 0.
     void open(const Scenario& scenario, const QString& path);
+    /// Carries on from a checkpoint, perhaps with changes. One without a path is unsaved.
+    void open(Checkpoint checkpoint, const QString& path, const std::optional<Scenario>& changed = {});
+    /// Starts from t = 0 with an edit of the scenario.
+    void restart_with(const Scenario& edited);
     void saved_as(const QString& path);
+    /// After a checkpoint; or, with false, after one that could not be written.
+    void set_run_saved(bool saved);
 
     /// Sets a key from typed text. Throws a KeyError, with nothing changed, where the text is at fault.
     void edit(const std::string& key, const std::string& text);
@@ -44,15 +62,31 @@ public:
     void step() { engine_.step(); }
     void reset() { send(true); }
 
+    /// Pauses, and goes to one of the run's moments. All but the view's settings go back too.
+    void rewind(const std::shared_ptr<const Moment>& moment);
+    void paint(const Dab& dab, bool starts_stroke);
+    bool can_undo() const { return status_.run && status_.run->undo; }
+    void undo();
+
+    using Line = std::array<Dab::Place, 2>;
+    const std::optional<Line>& line() const { return line_; }
+    void draw_line(const Line& line);
+
     const Watch& watch() const { return watch_; }
     void set_watch(const Watch& watch);
     std::future<Capture> capture(Quantity quantity) { return engine_.capture(quantity); }
+    std::future<Snapshot> snapshot() { return engine_.snapshot(); }
+    /// The run as it is now. The function waits for the engine, so it is for another thread.
+    std::function<Checkpoint()> keep();
 
 signals:
     /// Another scenario has taken the place of the last.
     void opened();
     void scenario_changed();
     void restarted();
+    /// The run has gone on from an earlier moment, and left those rows behind.
+    void branched(const std::vector<spinodal::Row>& left);
+    void line_drawn();
     void frame_arrived();
     /// The status and the history are newer; about ten times a second while a run goes on.
     void progressed();
@@ -68,7 +102,11 @@ private:
     };
 
     void replace(Scenario edited, const std::string& key);
-    void send(bool restart, const std::string& edited_key = {});
+    void begin(const Scenario& scenario, Source source, Checkpoint from);
+    void go_to(const std::shared_ptr<const Moment>& moment);
+    void send(bool restart, const std::string& edited_key = {}, std::shared_ptr<const Moment> from = {},
+              std::vector<Row> rows = {});
+    void take_rows(Report& report);
     void receive();
     void take_back_request(const std::string& message);
 
@@ -78,6 +116,12 @@ private:
     Source running_source_;  ///< Of the run that the engine holds.
     Scenario started_with_;
     std::uint64_t generation_ = 0;
+    std::uint64_t restart_generation_ = 0;
+    bool edited_by_hand_ = false;
+    bool opens_unsaved_ = false;
+    double unsaved_seconds_ = 0;
+    QElapsedTimer since_report_;
+    std::optional<Line> line_;
     std::string edited_key_;  ///< Where the latest request was an edit.
     Status status_;
     History history_;

@@ -29,8 +29,14 @@ public:
                                             : Range{figures_.mean - reach, figures_.mean + reach};
         found.window = defined_part({std::min(core.low, figures_.min), std::max(core.high, figures_.max)});
         if (field_.is_conserved()) found.phases = tangent;
+        found.bulk_energy = field_.is_conserved() ? mixture_energy(tangent) : least_energy(found.window);
         found.verdict = verdict(found, grid);
         return found;
+    }
+
+    std::optional<Range> nearest_tangent() const {
+        const std::optional<Range> spinodal = nearest_spinodal();
+        return spinodal ? common_tangent(*spinodal) : std::nullopt;
     }
 
 private:
@@ -102,6 +108,23 @@ private:
         return bounded ? std::optional(touching) : std::nullopt;
     }
 
+    double mixture_energy(std::optional<Range> phases) const {
+        const double mean = figures_.mean;
+        if (!phases || mean <= phases->low || mean >= phases->high) return f(mean);
+        return std::lerp(f(phases->low), f(phases->high), (mean - phases->low) / phases->width());
+    }
+
+    double least_energy(Range window) const {
+        constexpr int parts = 200;
+        const double stride = window.width() / parts;
+        double best = window.low;
+        for (int i = 1; i <= parts; ++i) {
+            if (f(window.low + i * stride) < f(best)) best = window.low + i * stride;
+        }
+        return std::fmin(f(best),
+                         f(edge(best - stride, best + stride, [&](double u) { return slope(u) < 0; })));
+    }
+
     std::string verdict(const Landscape& found, const Grid& grid) const {
         const double mean = figures_.mean;
         if (field_.mobility.value == 0) return "Frozen: the mobility is 0.";
@@ -154,6 +177,15 @@ private:
 
 Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field) {
     return Surveyor(model, field).survey(grid);
+}
+
+Range phase_values(const Model& model, const FieldFigures& field) {
+    if (model.field_count() == 1) {
+        if (const std::optional<Range> tangent = Surveyor(model, field).nearest_tangent()) return *tangent;
+    }
+    return field.max - field.min > 0.1 * std::max(std::abs(field.min), std::abs(field.max))
+               ? Range{field.min, field.max}
+               : Range{};
 }
 
 }  // namespace spinodal

@@ -11,9 +11,14 @@ struct Landscape {
     Range window;                   ///< The values worth drawing.
     std::optional<Range> spinodal;  ///< Where f″ < 0; the nearest such stretch to the mean.
     std::optional<Range> phases;    ///< Where the common tangent over it touches f, for a conserved field.
+    double bulk_energy = 0;         ///< Per volume, of the state that it is heading for, without interfaces.
     std::string verdict;            ///< What the mixture will do and why, for a newcomer.
 };
 
 Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field);
+
+/// Two values for a field of any model to take: the ends of the common tangent where it has one, and else the
+/// field's extremes, or 0 and 1 while it is nearly uniform.
+Range phase_values(const Model& model, const FieldFigures& field);
 
 }  // namespace spinodal

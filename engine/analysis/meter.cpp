@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "engine/analysis/lengths.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -38,14 +38,6 @@ std::size_t shell_count(const Grid& grid) {
     const std::size_t cap =
         std::max<std::size_t>(1 << 16, *std::max_element(grid.size.begin(), grid.size.end()));
     return static_cast<std::size_t>(std::min(count, static_cast<double>(cap)));
-}
-
-std::optional<double> first_moment_length(const StructureFactor& structure) {
-    const double total = std::accumulate(structure.s.begin(), structure.s.end(), 0.0);
-    const double moment =
-        std::inner_product(structure.s.begin(), structure.s.end(), structure.k.begin(), 0.0);
-    const double length = 2 * std::numbers::pi * total / moment;
-    return std::isfinite(length) ? std::optional(length) : std::nullopt;
 }
 
 }  // namespace
@@ -147,6 +139,7 @@ StructureFactor Meter::structure(std::span<const double> shell_totals) const {
         const double modes = shell_totals[2 * shell + 1];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);
+        structure.modes.push_back(modes);
         structure.s.push_back(space_.grid().volume() * shell_totals[2 * shell] / modes);
     }
     return structure;

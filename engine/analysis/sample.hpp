@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ struct FieldFigures {
     double max = 0;
     std::optional<double> length;  ///< 2π/⟨k⟩; nothing for a uniform field.
     std::vector<double> probes;
+    std::optional<double> correlation_length = {};  ///< Only in a full sample.
 
     bool operator==(const FieldFigures&) const = default;
 };
@@ -27,6 +29,7 @@ struct Sample {
     std::vector<FieldFigures> fields;
     int newton_iterations = 0;  ///< Spent on the step that led here, rejected attempts included.
     int cg_iterations = 0;
+    std::optional<double> energy_length = {};  ///< V/(F − bulk energy); only in a full sample.
 
     /// max |u| over all fields.
     double extent() const {
@@ -37,17 +40,21 @@ struct Sample {
     bool operator==(const Sample&) const = default;
 };
 
-/// A sample in the record of a live run, with the settings that were changed just before it.
-struct Row {
-    Sample sample;
-    std::string change;  ///< "parameters.kappa = 2; time.step = 0.5", or empty.
-};
-
 /// S = ΔV |FFT(u)|²/cells, averaged over each shell that holds modes. k = 0 is left out.
 struct StructureFactor {
     std::vector<double> k;
     std::vector<double> s;
-    double peak = 0;  ///< The largest S of a single mode.
+    std::vector<double> modes;  ///< How many each shell holds.
+    double peak = 0;            ///< The largest S of a single mode.
+};
+
+/// A full sample in the record of a run, with what was changed just before it.
+struct Row {
+    Sample sample;
+    std::string change;  ///< "parameters.kappa = 2; time.step = 0.5", "brush", or empty.
+    std::int64_t number = 0;
+    /// Of each field, for the first row after each doubling of the time, and else null.
+    std::shared_ptr<const std::vector<StructureFactor>> structures = {};
 };
 
 }  // namespace spinodal

@@ -17,6 +17,7 @@ struct Range {
     double high = 1;
 
     double width() const { return high - low; }
+    double fraction_at(double value) const { return width() != 0 ? (value - low) / width() : 0.5; }
     bool operator==(const Range&) const = default;
 };
 

@@ -22,16 +22,24 @@ void Buffer::write(std::span<const double> values, std::size_t offset) {
     queue_.enqueueWriteBuffer(memory_, CL_TRUE, offset * width_, values.size() * width_, data);
 }
 
+void Buffer::write_exactly(const Numbers& numbers) {
+    const std::span<const std::byte> bytes = bytes_of(numbers);
+    if (bytes.empty() || bytes.size() != count_of(numbers) * width_) return write(widened(numbers));
+    queue_.enqueueWriteBuffer(memory_, CL_TRUE, 0, bytes.size(), bytes.data());
+}
+
 std::vector<double> Buffer::read(std::size_t offset, std::size_t count) const {
-    const auto read_as = [&](auto number) {
+    return widened(read_exactly(offset, count));
+}
+
+Numbers Buffer::read_exactly(std::size_t offset, std::size_t count) const {
+    const auto read_as = [&](auto number) -> Numbers {
         std::vector<decltype(number)> values(count);
         if (count > 0)
             queue_.enqueueReadBuffer(memory_, CL_TRUE, offset * width_, count * width_, values.data());
         return values;
     };
-    if (width_ == sizeof(double)) return read_as(0.0);
-    const std::vector<float> narrow = read_as(0.0F);
-    return {narrow.begin(), narrow.end()};
+    return width_ == sizeof(double) ? read_as(0.0) : read_as(0.0F);
 }
 
 void Buffer::clear() {

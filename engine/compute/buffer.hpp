@@ -3,6 +3,7 @@
 #include <CL/opencl.hpp>
 #include <span>
 
+#include "engine/compute/numbers.hpp"
 #include "engine/compute/precision.hpp"
 
 namespace spinodal {
@@ -23,6 +24,10 @@ public:
     void write(std::span<const double> values, std::size_t offset = 0);
     std::vector<double> read(std::size_t offset, std::size_t count) const;
     std::vector<double> read() const { return read(0, size_); }
+    /// The same without widening them.
+    Numbers read_exactly(std::size_t offset, std::size_t count) const;
+    Numbers read_exactly() const { return read_exactly(0, size_); }
+    void write_exactly(const Numbers& numbers);
 
     /// These only enqueue.
     void clear();

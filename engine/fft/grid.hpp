@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <numbers>
+#include <optional>
 #include <string>
 
 namespace spinodal {
@@ -45,6 +46,14 @@ struct Grid {
         return {coordinate(0, cell % size[0]), coordinate(1, row % size[1]), coordinate(2, row / size[1])};
     }
 
+    /// The next cell along an axis, round a periodic edge too.
+    std::optional<std::size_t> neighbour(std::size_t cell, int axis) const {
+        const std::size_t stride = axis == 0 ? 1 : size[0] * (axis == 1 ? 1 : size[1]);
+        const std::size_t last = size.at(axis) - 1;
+        if (cell / stride % size.at(axis) < last) return cell + stride;
+        return wall.at(axis) || last == 0 ? std::nullopt : std::optional(cell - last * stride);
+    }
+
     /// The wavenumber of mode 1, and of the Nyquist mode.
     double unit(int axis) const { return (wall.at(axis) ? 1 : 2) * std::numbers::pi / length.at(axis); }
     double nyquist(int axis) const { return std::numbers::pi / spacing(axis); }
@@ -83,6 +92,7 @@ struct Layout {
     std::size_t index(const Size3& mode) const {
         return mode[0] * stride[0] + mode[1] * stride[1] + mode[2] * stride[2];
     }
+    bool operator==(const Layout&) const = default;
 };
 
 }  // namespace spinodal

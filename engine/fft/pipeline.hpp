@@ -91,6 +91,8 @@ public:
     /// The same, for a caller that has not touched the pass's spectra since it last ran. Where the next input
     /// of the inverse is still loaded, that saves the first visit.
     void resume(const Pass& pass, std::int64_t trips);
+    /// For a caller that has replaced the spectra, and runs no other pass before it resumes.
+    void unload() { loaded_by_ = nullptr; }
     /// Straight after a pass with both stages: the inverse transform of what its last visit returned.
     void finish_inverse(Buffer& field);
 

@@ -3,16 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include "engine/analysis/lengths.hpp"
+#include "engine/runtime/setup.hpp"
 
 namespace spinodal {
 namespace {
-
-/// An apostrophe keeps a spreadsheet from taking it for a formula.
-std::string text_cell(const std::string& text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-    return text.empty() ? text : '"' + cell + '"';
-}
 
 /// What follows the header, and what follows each line.
 std::pair<std::string, std::string> unit_columns(const Units& units) {
@@ -26,37 +22,37 @@ std::pair<std::string, std::string> unit_columns(const Units& units) {
 
 }  // namespace
 
-std::string energy_header(const std::vector<std::string>& fields, std::size_t probes) {
-    std::string header = "time,free_energy,step,dt";
-    for (const std::string& field : fields) {
-        header += fmt::format(",mean_{0},min_{0},max_{0},length_{0}", field);
-        for (std::size_t i = 1; i <= probes; ++i) header += fmt::format(",probe{}_{}", i, field);
-    }
-    return header + ",newton_iterations,cg_iterations";
+std::string number_cell(double number) {
+    return std::isnan(number) ? "" : fmt::format("{}", number);
 }
 
-std::string energy_line(const Sample& sample, std::size_t probes) {
-    std::string line = fmt::format("{},{},{},{}", sample.time, sample.energy, sample.step, sample.dt);
-    for (const FieldFigures& field : sample.fields) {
-        line += fmt::format(",{},{},{},", field.mean, field.min, field.max);
-        if (field.length) line += fmt::format("{}", *field.length);
-        for (const double probe : field.probes) line += fmt::format(",{}", probe);
-        line.append(probes - field.probes.size(), ',');
-    }
-    return line + fmt::format(",{},{}", sample.newton_iterations, sample.cg_iterations);
+std::string text_cell(const std::string& text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+    return text.empty() ? text : '"' + cell + '"';
+}
+
+std::string energy_header(const Columns& columns) {
+    std::string header;
+    for (const std::string& name : columns.names()) header += ',' + name;
+    return header.substr(1);
+}
+
+std::string energy_line(const Columns& columns, const Sample& sample) {
+    std::string line;
+    for (const double value : columns.values(sample)) line += ',' + number_cell(value);
+    return line.substr(1);
 }
 
 std::string energy_csv(const Scenario& scenario, const std::vector<Row>& rows) {
-    std::size_t probes = 0;
-    for (const Row& row : rows) probes = std::max(probes, row.sample.fields.front().probes.size());
+    const Columns columns(scenario.field_names(), rows);
     const bool changed =
         std::any_of(rows.begin(), rows.end(), [](const Row& row) { return !row.change.empty(); });
     const auto [unit_names, unit_labels] = unit_columns(scenario.units);
 
-    std::string csv =
-        energy_header(scenario.field_names(), probes) + unit_names + (changed ? ",changes\n" : "\n");
+    std::string csv = energy_header(columns) + unit_names + (changed ? ",changes\n" : "\n");
     for (const Row& row : rows) {
-        csv += energy_line(row.sample, probes) + unit_labels;
+        csv += energy_line(columns, row.sample) + unit_labels;
         if (changed) csv += ',' + text_cell(row.change);
         csv += '\n';
     }
@@ -68,6 +64,22 @@ std::string structure_csv(const StructureFactor& structure, double time, const U
     std::string csv = "k,structure_factor,time" + unit_names + '\n';
     for (std::size_t i = 0; i < structure.k.size(); ++i)
         csv += fmt::format("{},{},{}{}\n", structure.k[i], structure.s[i], time, unit_labels);
+    return csv;
+}
+
+std::string structures_csv(const Scenario& scenario, const std::vector<Row>& rows) {
+    std::string csv = "time,field,k,structure_factor,scaled_k,scaled_structure_factor\n";
+    for (const Row& row : rows) {
+        for (std::size_t field = 0; row.structures && field < scenario.fields.size(); ++field) {
+            const StructureFactor& plain = (*row.structures)[field];
+            const StructureFactor scaled = rescaled(plain, grid_of(scenario));
+            for (std::size_t i = 0; i < plain.k.size(); ++i) {
+                csv +=
+                    fmt::format("{},{},{},{},{},{}\n", row.sample.time, scenario.fields[field].name,
+                                plain.k[i], plain.s[i], number_cell(scaled.k[i]), number_cell(scaled.s[i]));
+            }
+        }
+    }
     return csv;
 }
 

@@ -6,7 +6,8 @@
 #include <QImageWriter>
 #include <QSaveFile>
 
-#include "engine/error.hpp"
+#include "engine/formula/spelling.hpp"
+#include "engine/scenario/writer.hpp"
 
 namespace spinodal {
 
@@ -38,6 +39,24 @@ void throw_write_error(const QFileDevice& file) {
                     file.fileName().toStdString(), file.errorString().toStdString());
     if (file.error() == QFileDevice::OpenError) throw InputError(message);
     throw std::runtime_error(message);
+}
+
+void make_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (!error) return;
+    throw InputError(fmt::format("Cannot make the folder {}: {}. Choose a place that you may write to.",
+                                 folder.string(), error.message()));
+}
+
+bool has_ending(const std::filesystem::path& path, const char* ending) {
+    return lower_case(path.extension().string()) == ending;
+}
+
+QImage labelled(QImage image, const Scenario& scenario, std::optional<double> time) {
+    if (time) image.setText("Time", QString::fromStdString(fmt::format("{}", *time)));
+    image.setText(scenario_text_key, QString::fromStdString(write_scenario(scenario)));
+    return image;
 }
 
 }  // namespace spinodal

@@ -10,6 +10,8 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
+constexpr double timeline_interval = 0.25;
+
 /// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
 double frame_interval(const Device& device) {
     return device.is_gpu ? 0.0162 : 0.033;
@@ -19,24 +21,19 @@ Driver::Clock::time_point after(Driver::Clock::time_point start, double seconds)
     return start + std::chrono::duration_cast<Driver::Clock::duration>(Seconds(seconds));
 }
 
-/// The differences that bear on the run from here on, as a Row holds them.
 std::string change_text(const Scenario& before, const Scenario& after, const Device& from, const Device& to) {
-    std::string text;
-    const auto add = [&](const std::string& name, const std::string& value) {
-        text += (text.empty() ? "" : "; ") + name + " = " + (value.empty() ? "default" : value);
-    };
-    for (const Difference& difference : differences(before, after)) {
-        if (difference.effect != Effect::none && difference.effect != Effect::restart)
-            add(difference.path, difference.text);
-    }
-    if (from.number != to.number) add("device", to.name);
-    return text;
+    const std::string text = spinodal::change_text(before, after);
+    return from.number == to.number ? text : text + (text.empty() ? "" : "; ") + "device = " + to.name;
 }
 
 }  // namespace
 
 void Driver::request(Request request) {
-    request.restart |= wanted_ && wanted_->restart;
+    if (wanted_ && !request.restart && !request.from) {
+        request.restart = wanted_->restart;
+        request.from = std::move(wanted_->from);
+        request.rows = std::move(wanted_->rows);
+    }
     wanted_ = std::move(request);
 }
 
@@ -57,10 +54,34 @@ void Driver::watch(const Watch& watch) {
     stale_ = true;
 }
 
+void Driver::paint(const Dab& dab, bool starts_stroke) {
+    if (starts_stroke) attempt([&] { apply_dabs(); });
+    stroke_starts_ |= starts_stroke;
+    dabs_.push_back(dab);
+    stale_ = true;
+}
+
 Capture Driver::capture(Quantity quantity) {
-    if (!run_) throw InputError("There is no field to export yet.");
+    return checked_run().capture(quantity, watch_.section);
+}
+
+Snapshot Driver::snapshot() {
+    return checked_run().snapshot();
+}
+
+Checkpoint Driver::keep() {
+    Simulation& simulation = checked_run().simulation();
+    record();
+    stale_ = true;
+    return {rows_.keep(simulation, true),
+            {recent_rows_.begin(), std::ranges::upper_bound(recent_rows_, rows_.latest(), {}, &Row::number)}};
+}
+
+LiveRun& Driver::checked_run() {
+    if (!run_) throw InputError("There is no field yet.");
     attempt([&] { run_->simulation().check(); });
-    return run_->capture(quantity, watch_.section);
+    attempt([&] { apply_dabs(); });
+    return *run_;
 }
 
 std::optional<Driver::Clock::time_point> Driver::next_turn() const {
@@ -80,6 +101,7 @@ Report Driver::turn() {
         settle();
     }
     if (run_) {
+        attempt([&] { apply_dabs(); });
         const std::int64_t before = run_->simulation().clock().step();
         attempt([&] { move_on(elapsed); });
         if (!running_) {
@@ -110,18 +132,23 @@ void Driver::reconcile() {
     if (devices_.empty()) devices_ = list_devices();
     const Device device = choose_device(devices_, wanted_->device);
 
-    if (run_ && suits(*run_, device)) {
-        if (!is_gathering_speed()) adopt(nullptr);
-    } else if (built && suits(*built, device)) {
-        adopt(std::move(built));
+    // A checkpoint gets a run of its own, on the back end that it was made with.
+    const bool opens = wanted_->from && wanted_->restart;
+    const auto carry_out = wanted_->from ? &Driver::go_to_moment : &Driver::adopt;
+    if (run_ && !opens && suits(*run_, device)) {
+        if (!is_gathering_speed()) (this->*carry_out)(nullptr);
+    } else if (built && suits(*built, device) && built_from_.lock() == wanted_->from) {
+        (this->*carry_out)(std::move(built));
     } else if (!build_.valid()) {
-        require_capable(device, wanted_->scenario);
+        require_capable(device, wanted_->first_scenario());
         std::shared_ptr<Context>& context = contexts_[device.number];
         if (!context) context = target_.open(device);
         build_generation_ = wanted_->generation;
-        build_ = std::async(std::launch::async, [context, scenario = wanted_->scenario] {
-            return std::make_unique<LiveRun>(context, scenario);
-        });
+        built_from_ = wanted_->from;
+        build_ =
+            std::async(std::launch::async, [context, scenario = wanted_->scenario, from = wanted_->from] {
+                return std::make_unique<LiveRun>(context, scenario, from.get());
+            });
     }
 }
 
@@ -135,7 +162,7 @@ bool Driver::is_gathering_speed() const {
 
 bool Driver::suits(LiveRun& run, const Device& device) const {
     return run.device().number == device.number &&
-           !needs_rebuild(run.simulation().scenario(), wanted_->scenario);
+           !needs_rebuild(run.simulation().scenario(), wanted_->first_scenario());
 }
 
 /// Carries out the request, on a run that was built for it or else on the current one.
@@ -147,29 +174,89 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
                          run_->simulation().scenario().field_names() != scenario.field_names();
     std::string change;
     if (restart) {
-        if (!built || next.simulation().scenario() != scenario) next.simulation().restart(scenario);
-        report_.restarted = true;
-        report_.rows.clear();
-        ending_ = false;
-        recorded_step_ = -1;
+        if (!built || next.simulation().scenario() != scenario || next.simulation().clock().step() > 0)
+            next.simulation().restart(scenario);
+        begin_record();
     } else {
         change = change_text(run_->simulation().scenario(), scenario, run_->device(), next.device());
         if (!change.empty()) record();
         if (built) next.simulation().continue_from(run_->simulation());
         next.simulation().retune(scenario);
     }
+    install(std::move(built));
+    if (restart || !change.empty()) note_change(change);
+    settle();
+}
+
+/// Where the request has changes on top of its moment that need new kernels, it stays open for the next turn.
+void Driver::go_to_moment(std::unique_ptr<LiveRun> built) {
+    const std::shared_ptr<const Moment> moment = std::exchange(wanted_->from, nullptr);
+    RowSchedule rows;
+    rows.restore(*moment);
+    if (std::exchange(wanted_->restart, false)) {
+        begin_record();
+        report_.rows = std::exchange(wanted_->rows, {});
+    } else {
+        record();
+        add_to_timeline();  // So that the present can be come back to.
+    }
+    if (!built) run_->simulation().restore(*moment);
+    install(std::move(built));
+    rows_ = rows;
+    if (report_.restarted) add_to_timeline();
+    pacer_.catch_up();
+    ending_ = report_.restarted && run_->simulation().at_end();
+    stale_ = true;
+    if (!needs_rebuild(moment->scenario, wanted_->scenario)) adopt(nullptr);
+}
+
+void Driver::install(std::unique_ptr<LiveRun> built) {
     if (built) {
         run_ = std::move(built);
         pacer_ = Pacer(frame_interval(run_->device()));
     }
-    if (restart || !change.empty()) {
-        changed_at_ = Clock::now();
-        changed_step_ = run_->simulation().sample().step;
-        pacer_.catch_up();
-        rows_.restart(run_->simulation().clock());
-        record(change);
-    }
-    settle();
+    timeline_.set_budget(wanted_->scenario.timeline_memory.value_or(Scenario::default_timeline_memory) *
+                         (1 << 20));
+}
+
+void Driver::begin_record() {
+    report_.restarted = true;
+    report_.rows.clear();
+    ending_ = false;
+    rows_ = {};
+    recent_rows_.clear();
+    timeline_ = {};
+    timeline_due_ = {};
+    dabs_.clear();
+}
+
+void Driver::note_change(const std::string& change) {
+    changed_at_ = Clock::now();
+    changed_step_ = run_->simulation().sample().step;
+    pacer_.catch_up();
+    rows_.restart(run_->simulation().clock());
+    record(change);
+}
+
+void Driver::apply_dabs() {
+    const std::vector<Dab> dabs = std::exchange(dabs_, {});
+    if (dabs.empty() || !run_) return;
+    run_->simulation().check();
+    record();
+    if (stroke_starts_) add_to_timeline();
+    run_->simulation().paint(dabs);
+    timeline_due_ = std::max(timeline_due_, after(Clock::now(), timeline_interval));
+    note_change("brush");
+    if (std::exchange(stroke_starts_, false)) timeline_.mark_for_undo(rows_.latest() - 1);
+}
+
+/// Copying a state to the host may take a hundredth of the time.
+void Driver::add_to_timeline() {
+    Simulation& simulation = run_->simulation();
+    if (!timeline_.has_room_for(simulation.bytes_to_keep()) || timeline_.holds(rows_.latest())) return;
+    const Clock::time_point start = Clock::now();
+    timeline_.add(rows_.keep(simulation, false));
+    timeline_due_ = after(start, std::max(timeline_interval, 100 * Seconds(Clock::now() - start).count()));
 }
 
 void Driver::settle() {
@@ -212,10 +299,14 @@ void Driver::advance(std::int64_t most) {
 
 /// Adds the current state's row, unless it has one and nothing has changed.
 void Driver::record(std::string change) {
-    const Sample& sample = run_->simulation().sample();
-    if (std::exchange(recorded_step_, sample.step) != sample.step || !change.empty()) {
-        report_.rows.push_back({sample, std::move(change)});
-    }
+    std::optional<Row> row = rows_.record(run_->simulation(), std::move(change));
+    if (!row) return;
+    timeline_.cut(row->number);
+    while (!recent_rows_.empty() && recent_rows_.back().number >= row->number) recent_rows_.pop_back();
+    recent_rows_.push_back(*row);
+    if (recent_rows_.size() > 4096) recent_rows_.pop_front();
+    report_.rows.push_back(std::move(*row));
+    if (Clock::now() >= timeline_due_) add_to_timeline();
 }
 
 void Driver::measure_rate() {
@@ -237,19 +328,22 @@ void Driver::attempt(const std::function<void()>& work) {
     }
 }
 
-Status Driver::status() const {
+Status Driver::status() {
     Status status{generation_, devices_, std::nullopt, running_, wanted_ && build_.valid(), rate_};
     if (!run_) return status;
-    const Simulation& simulation = run_->simulation();
+    Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),
                   simulation.resolved(),
                   run_->device(),
-                  simulation.sample(),
+                  simulation.full_sample(),
                   simulation.structures()[simulation.scenario().shown_index()],
                   fastest_wavenumber(simulation.model(), simulation.sample().fields[0].mean,
                                      simulation.pipeline().grid().axes),
                   simulation.rejected_steps(),
-                  simulation.warning()};
+                  simulation.warning(),
+                  rows_.latest(),
+                  timeline_.moments(),
+                  timeline_.undo(rows_.latest())};
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include <future>
 #include <map>
 
+#include <deque>
 #include "engine/runtime/live_run.hpp"
 #include "engine/runtime/pacer.hpp"
 #include "engine/runtime/report.hpp"
@@ -24,7 +25,10 @@ public:
     void set_running(bool running);
     void step();
     void watch(const Watch& watch);
+    void paint(const Dab& dab, bool starts_stroke);
     Capture capture(Quantity quantity);
+    Snapshot snapshot();
+    Checkpoint keep();
 
     /// When turn() next has something to do, if ever.
     std::optional<Clock::time_point> next_turn() const;
@@ -37,6 +41,13 @@ private:
     bool is_gathering_speed() const;
     bool suits(LiveRun& run, const Device& device) const;
     void adopt(std::unique_ptr<LiveRun> built);
+    void go_to_moment(std::unique_ptr<LiveRun> built);
+    void install(std::unique_ptr<LiveRun> built);
+    void begin_record();
+    void note_change(const std::string& change);
+    void apply_dabs();
+    LiveRun& checked_run();
+    void add_to_timeline();
     void settle();
     void move_on(double elapsed);
     void advance(std::int64_t most);
@@ -46,7 +57,7 @@ private:
     /// A run that is about to be replaced stands still, so that its end or its failure cannot pause the next.
     bool is_stepping() const { return run_ && running_ && !(wanted_ && wanted_->restart); }
     bool is_flat_out() const { return is_stepping() && !pacer_.is_held_back(); }
-    Status status() const;
+    Status status();
 
     FrameTarget& target_;
     std::vector<Device> devices_;
@@ -55,10 +66,15 @@ private:
     std::uint64_t generation_ = 0;
     std::future<std::unique_ptr<LiveRun>> build_;
     std::uint64_t build_generation_ = 0;
+    std::weak_ptr<const Moment> built_from_;
 
     std::unique_ptr<LiveRun> run_;
     RowSchedule rows_;
-    std::int64_t recorded_step_ = -1;
+    std::deque<Row> recent_rows_;  ///< Those that may not have reached the window yet.
+    Timeline timeline_;
+    Clock::time_point timeline_due_;
+    std::vector<Dab> dabs_;
+    bool stroke_starts_ = false;
     Pacer pacer_;
     Watch watch_;
     bool running_ = true;

@@ -24,12 +24,28 @@ void Engine::watch(const Watch& watch) {
     post([watch](Driver& driver) { driver.watch(watch); });
 }
 
-std::future<Capture> Engine::capture(Quantity quantity) {
-    const auto task = std::make_shared<std::packaged_task<Capture(Driver&)>>(
-        [quantity](Driver& driver) { return driver.capture(quantity); });
-    std::future<Capture> result = task->get_future();
+void Engine::paint(const Dab& dab, bool starts_stroke) {
+    post([=](Driver& driver) { driver.paint(dab, starts_stroke); });
+}
+
+template <typename Result>
+std::future<Result> Engine::ask(std::function<Result(Driver&)> question) {
+    const auto task = std::make_shared<std::packaged_task<Result(Driver&)>>(std::move(question));
+    std::future<Result> result = task->get_future();
     post([task](Driver& driver) { (*task)(driver); });
     return result;
+}
+
+std::future<Capture> Engine::capture(Quantity quantity) {
+    return ask<Capture>([quantity](Driver& driver) { return driver.capture(quantity); });
+}
+
+std::future<Snapshot> Engine::snapshot() {
+    return ask<Snapshot>(&Driver::snapshot);
+}
+
+std::future<Checkpoint> Engine::keep() {
+    return ask<Checkpoint>(&Driver::keep);
 }
 
 std::optional<Report> Engine::take_report() {

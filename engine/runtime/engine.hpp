@@ -5,8 +5,10 @@
 #include <future>
 #include <thread>
 
+#include "engine/analysis/morphology.hpp"
 #include "engine/runtime/frame.hpp"
 #include "engine/runtime/report.hpp"
+#include "engine/solver/brush.hpp"
 
 namespace spinodal {
 
@@ -24,7 +26,14 @@ public:
     /// Pauses, and takes one step.
     void step();
     void watch(const Watch& watch);
+    /// Each stroke can be undone.
+    void paint(const Dab& dab, bool starts_stroke);
+
+    /// These come after all earlier commands, and throw an InputError where there is no run yet.
     std::future<Capture> capture(Quantity quantity);
+    std::future<Snapshot> snapshot();
+    /// The moment with its fields, and its latest few thousand rows.
+    std::future<Checkpoint> keep();
 
     std::optional<Report> take_report();
 
@@ -32,6 +41,8 @@ private:
     using Command = std::function<void(Driver&)>;
 
     void post(Command command);
+    template <typename Result>
+    std::future<Result> ask(std::function<Result(Driver&)> question);
     void serve(const std::stop_token& stop, FrameTarget& target);
     void deliver(Report report);
 

@@ -10,6 +10,18 @@ void History::clear() {
     changes_.clear();
 }
 
+std::size_t History::place_of(std::int64_t number) const {
+    return std::ranges::lower_bound(rows_, number, {}, &Row::number) - rows_.begin();
+}
+
+std::vector<Row> History::cut(std::int64_t number) {
+    const std::size_t kept = place_of(number);
+    std::vector<Row> dropped(rows_.begin() + static_cast<std::ptrdiff_t>(kept), rows_.end());
+    rows_.resize(kept);
+    changes_.erase(std::ranges::lower_bound(changes_, kept), changes_.end());
+    return dropped;
+}
+
 void History::add(Row row) {
     if (rows_.size() >= capacity_) halve();
     if (!row.change.empty()) changes_.push_back(rows_.size());
@@ -47,7 +59,8 @@ void History::halve() {
     std::vector<Row> all = std::exchange(rows_, {});
     changes_.clear();
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (i % 2 == 0 || (keep_changes && !all[i].change.empty())) add(std::move(all[i]));
+        if (i % 2 == 0 || all[i].structures || (keep_changes && !all[i].change.empty()))
+            add(std::move(all[i]));
     }
 }
 

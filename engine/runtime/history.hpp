@@ -16,6 +16,11 @@ public:
     /// When full, it drops every second row. It keeps the changes, unless they fill half of it.
     void add(Row row);
 
+    /// The place of the first row with that number or a higher one.
+    std::size_t place_of(std::int64_t number) const;
+    /// Removes and returns the rows from there on.
+    std::vector<Row> cut(std::int64_t number);
+
     const std::vector<Row>& rows() const { return rows_; }
     /// The places of the rows that record a change.
     const std::vector<std::size_t>& changes() const { return changes_; }

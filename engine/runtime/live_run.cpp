@@ -19,19 +19,19 @@ Subject subject_of(const Scenario& scenario) {
 
 }  // namespace
 
-LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario)
-    : simulation_(context, scenario), camera_(simulation_.pipeline()) {
+LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario, const Moment* moment)
+    : simulation_(moment != nullptr ? Simulation(context, *moment) : Simulation(context, scenario)),
+      camera_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
     Caption shown = caption({});
-    const Buffer& prepared = prepare(simulation_.fields(), shown);
+    const Buffer& prepared = prepare(0, shown);
     for (const Quantity quantity : {Quantity::field, Quantity::power})
         camera_.develop(quantity, motif(quantity, prepared, shown), {}, single_point({0, 0}));
 }
 
 void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
     Caption shown = caption(watch.section);
-    const Buffer& prepared =
-        prepare(lead > 0 ? simulation_.look_back(lead, shown.sample) : simulation_.fields(), shown);
+    const Buffer& prepared = prepare(lead, shown);
     if (watch.cursor) read_cursor(*watch.cursor, prepared, shown);
     PerQuantity<const Buffer*> films;
     for (const Quantity quantity : quantities) {
@@ -49,13 +49,20 @@ void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
     simulation_.pipeline().queue().finish();  // With no view to wait for too, so that frames can be timed.
 }
 
-Capture LiveRun::capture(Quantity quantity, const Section& section) {
+Capture LiveRun::capture(Quantity quantity, const Section& section, double lead) {
     Caption shown = caption(section);
-    const Buffer& prepared = prepare(simulation_.fields(), shown);
+    const Buffer& prepared = prepare(lead, shown);
     const std::array points = shown.section.points(shown.grid);
     shown.regions[quantity] = {.span = points, .pixels = points};
     return {shown, camera_.develop(quantity, motif(quantity, prepared, shown), shown.section,
                                    shown.regions[quantity])};
+}
+
+Snapshot LiveRun::snapshot() const {
+    const Grid& grid = simulation_.pipeline().grid();
+    return {grid,
+            simulation_.fields().read(simulation_.scenario().shown_index() * grid.cells(), grid.cells()),
+            simulation_.clock().time()};
 }
 
 Caption LiveRun::caption(Section section) const {
@@ -75,7 +82,8 @@ Caption LiveRun::caption(Section section) const {
     return caption;
 }
 
-const Buffer& LiveRun::prepare(const Buffer& fields, Caption& caption) {
+const Buffer& LiveRun::prepare(double lead, Caption& caption) {
+    const Buffer& fields = lead > 0 ? simulation_.look_back(lead, caption.sample) : simulation_.fields();
     const FieldFigures& figures = caption.sample.fields[caption.subject.field];
     caption.range =
         caption.subject.kind == Subject::Kind::composite ? Range{} : Range{figures.min, figures.max};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/camera.hpp"
+#include "engine/analysis/morphology.hpp"
 #include "engine/runtime/frame.hpp"
 #include "engine/runtime/simulation.hpp"
 
@@ -9,7 +10,9 @@ namespace spinodal {
 /// A simulation with the camera that watches it. Making one builds the kernels that it starts with.
 class LiveRun {
 public:
-    LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario);
+    /// From t = 0, or else from the moment, with that one's scenario.
+    LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario,
+            const Moment* moment = nullptr);
 
     Simulation& simulation() { return simulation_; }
     const Device& device() const { return simulation_.pipeline().context().device(); }
@@ -17,12 +20,14 @@ public:
     /// Shows the field as it was `lead` before the run's time.
     /// A state that is not yet checked has no picture of its spectrum, and the last checked one's figures.
     void publish(const Watch& watch, double lead, FrameTarget& target);
-    Capture capture(Quantity quantity, const Section& section);
+    Capture capture(Quantity quantity, const Section& section, double lead = 0);
+    /// The field that the view picks.
+    Snapshot snapshot() const;
 
 private:
     Caption caption(Section section) const;
-    /// The fields, or the potentials where those are the subject, whose range it puts in the caption.
-    const Buffer& prepare(const Buffer& fields, Caption& caption);
+    /// The fields that long ago, or the potentials where those are the subject. Sets the caption's range.
+    const Buffer& prepare(double lead, Caption& caption);
     Camera::Motif motif(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
     void read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption);
 

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/compute/device.hpp"
+#include "engine/runtime/timeline.hpp"
 #include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
@@ -11,7 +12,12 @@ struct Request {
     std::uint64_t generation = 0;  ///< Rises with each request.
     Scenario scenario;
     std::optional<int> device;
-    bool restart = false;  ///< From t = 0, rather than with the current field.
+    bool restart = false;  ///< As a new run, rather than with the current field.
+    /// A moment to go to first: of this run or, with `restart`, the start of the new one in place of t = 0.
+    std::shared_ptr<const Moment> from = {};
+    std::vector<Row> rows = {};  ///< Those that led to such a start.
+
+    const Scenario& first_scenario() const { return from ? from->scenario : scenario; }
 };
 
 /// The run that the engine holds.
@@ -24,6 +30,9 @@ struct RunState {
     std::optional<double> fastest_wavenumber;
     std::int64_t rejected_steps = 0;
     std::string warning;
+    std::int64_t row = 0;        ///< The number of the latest row, or of the one that it went back to.
+    Timeline::Moments timeline;  ///< Empty where two states are over its budget.
+    std::shared_ptr<const Moment> undo;  ///< The moment before the last stroke of the brush.
 };
 
 struct Status {
@@ -44,7 +53,7 @@ struct Problem {
 struct Report {
     Status status;
     bool restarted = false;  ///< The rows begin a new run.
-    std::vector<Row> rows;
+    std::vector<Row> rows;   ///< Each takes the place of all with its number or a higher one.
     bool reached_end = false;
     std::optional<Problem> problem;
 

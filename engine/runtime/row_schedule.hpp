@@ -10,35 +10,30 @@ namespace spinodal {
 class RowSchedule {
 public:
     /// Starts the count again, so that the response to a change is recorded closely.
-    void restart(const StepClock& clock) {
-        origin_ = clock;
-        due_ = clock.step() + 1;
-    }
+    void restart(const StepClock& clock);
 
     /// Runs ahead by up to `most` steps, or one adaptive step, and says whether they ended on a row, which is
     /// then checked.
-    bool advance(Simulation& simulation, std::int64_t most) {
-        constexpr std::int64_t longest_batch = 4096;  // Bounds the queue, and the replay after a blow-up.
-        const StepClock& clock = simulation.clock();
-        const bool adaptive = simulation.is_adaptive();
-        simulation.run_ahead(std::min({most, due_ - clock.step(), adaptive ? 1 : longest_batch}));
-        const double elapsed = clock.time() - origin_.time();
-        const bool due = clock.step() >= due_ || (adaptive && elapsed >= due_time_);
-        const bool row = due || simulation.at_output_time() || simulation.at_end();
-        if (row || clock.step() - simulation.sample().step >= longest_batch) simulation.check();
-        if (due) {
-            const std::int64_t gap =
-                simulation.scenario().probes.empty() ? (clock.step() - origin_.step()) / 50 : 0;
-            due_ = clock.step() + std::max<std::int64_t>(1, gap);
-            due_time_ = 1.02 * elapsed;
-        }
-        return row;
-    }
+    bool advance(Simulation& simulation, std::int64_t most);
+
+    /// The row of a checked state; nothing where it has one already and nothing has changed.
+    std::optional<Row> record(Simulation& simulation, std::string change = {});
+    /// The number of the latest row.
+    std::int64_t latest() const { return latest_; }
+
+    /// The moment of a checked state, with this schedule's part in it; and back.
+    std::shared_ptr<Moment> keep(Simulation& simulation, bool with_fields);
+    void restore(const Moment& moment);
 
 private:
+    void exchange(const Archive& archive);
+
     StepClock origin_;
     std::int64_t due_ = 1;
     double due_time_ = 0;
+    std::int64_t latest_ = -1;
+    std::int64_t recorded_step_ = -1;
+    double recorded_time_ = 0;
 };
 
 }  // namespace spinodal

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/fft/backends.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 
@@ -156,6 +157,15 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
     const Model earlier(before);
     const Model later(after);
     return model_source(earlier) != model_source(later) || mask_differs(before, after, earlier, later);
+}
+
+std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                       const std::string& earlier_backend) {
+    require_capable(context->device(), scenario);
+    // "auto" takes the fused kernels wherever they run.
+    const bool keeps_vkfft = scenario.backend == "auto" && earlier_backend == "vkfft";
+    return make_pipeline(context, grid_of(scenario), precision_of(scenario),
+                         keeps_vkfft ? earlier_backend : scenario.backend, scenario.fields.size());
 }
 
 }  // namespace spinodal

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <memory>
 #include "engine/compute/device.hpp"
 #include "engine/compute/precision.hpp"
 #include "engine/fft/grid.hpp"
 #include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
+
+class Context;
+class Pipeline;
 
 Grid grid_of(const Scenario& scenario);
 Precision precision_of(const Scenario& scenario);
@@ -19,5 +23,9 @@ void require_capable(const Device& device, const Scenario& scenario);
 
 /// Whether a simulation built for `before` cannot take `after` through retune().
 bool needs_rebuild(const Scenario& before, const Scenario& after);
+
+/// For a scenario that the device can run. "auto" keeps to the back end that the run had earlier, if it can.
+std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                       const std::string& earlier_backend = {});
 
 }  // namespace spinodal

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <future>
 
-#include "engine/fft/backends.hpp"
+#include "engine/analysis/landscape.hpp"
+#include "engine/analysis/lengths.hpp"
 #include "engine/fft/resample.hpp"
 #include "engine/runtime/advice.hpp"
 #include "engine/runtime/setup.hpp"
@@ -16,12 +17,6 @@
 
 namespace spinodal {
 namespace {
-
-std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
-    require_capable(context->device(), scenario);
-    return make_pipeline(context, grid_of(scenario), precision_of(scenario), scenario.backend,
-                         scenario.fields.size());
-}
 
 std::vector<FieldRange> ranges(const Sample& sample) {
     std::vector<FieldRange> found;
@@ -43,7 +38,10 @@ double next_stop(const Scenario& scenario, double time) {
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario)
     : Simulation(pipeline_for(context, scenario), scenario) {}
 
-Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario)
+Simulation::Simulation(const std::shared_ptr<Context>& context, const Moment& moment)
+    : Simulation(pipeline_for(context, moment.scenario, backend_of(moment)), moment.scenario, &moment) {}
+
+Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario, const Moment* moment)
     : scenario_(std::move(scenario)),
       pipeline_(std::move(pipeline)),
       space_(*pipeline_, cells_inside(scenario_, pipeline_->grid())),
@@ -61,19 +59,21 @@ Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario)
         scheme_->advance(state_, 0, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
     }
     meter.get();
-    restart(scenario_);
+    moment != nullptr ? restore(*moment) : restart(scenario_);
 }
 
 void Simulation::restart(const Scenario& scenario) {
     const std::int64_t transforms_before = pipeline_->transforms();
+    std::string warning;
     try {
-        write_initial_fields(fields_, scenario, space_);
+        warning = write_initial_fields(fields_, scenario, space_);
     } catch (const KeyError&) {
         roll_back();
         throw;
     }
     space_.to_state(fields_, state_);
     begin(scenario, {}, std::nullopt);
+    if (!warning.empty()) warning_ = warning;
     transforms_at_start_ = transforms_before;
     rejected_steps_ = 0;
 }
@@ -82,6 +82,7 @@ void Simulation::retune(const Scenario& scenario) {
     const auto alters_steps = [](const Difference& change) { return change.effect == Effect::live; };
     if (std::ranges::none_of(differences(scenario_, scenario), alters_steps)) {
         scenario_ = scenario;  // An automatic step, or the history of steps, stays as it is.
+        full_sample_.reset();
         return;
     }
     shift_mean(scenario_, scenario);
@@ -104,6 +105,18 @@ void Simulation::continue_from(const Simulation& other) {
     if (!spectral) space_.to_state(fields_, state_);
     shift_mean(other.scenario_, scenario_);
     begin(scenario_, other.clock_, other.model().least_log_argument ? other.automatic_floor_ : std::nullopt);
+}
+
+void Simulation::paint(std::span<const Dab> dabs) {
+    std::vector<double> owed(pipeline_->fields());
+    for (const Dab& dab : dabs) {
+        if (dab.field >= owed.size()) continue;  // It was meant for a run that has been replaced.
+        const double added = apply_dab(dab, space_.grid(), fields_);
+        if (dab.keeps_mean) owed[dab.field] += added / static_cast<double>(space_.points());
+    }
+    space_.to_state(fields_, state_);
+    for (std::size_t field = 0; field < owed.size(); ++field) space_.shift_mean(state_, field, -owed[field]);
+    begin(scenario_, clock_, automatic_floor_);
 }
 
 void Simulation::advance(std::int64_t steps) {
@@ -178,6 +191,30 @@ void Simulation::vet(Measurement next) {
             resolution_warning(measured_, model(), space_, settings_.dealias, clock_.time() - began_.time());
 }
 
+const Sample& Simulation::full_sample() {
+    if (full_sample_) return *full_sample_;
+    Sample& full = full_sample_.emplace(sample());
+    const Grid& grid = space_.grid();
+    for (std::size_t i = 0; i < full.fields.size(); ++i) {
+        if (full.fields[i].length)
+            full.fields[i].correlation_length = correlation_length(structures()[i], grid);
+    }
+    const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
+                                       : model().is_driven() ? find_bulk_energy()
+                                                             : bulk_energy_;
+    const double volume =
+        grid.volume() * static_cast<double>(space_.points()) / static_cast<double>(grid.cells());
+    if (const double excess = full.energy - volume * bulk.value_or(NAN);
+        excess > measured_.energy_round_off && std::isfinite(volume / excess))
+        full.energy_length = volume / excess;
+    return full;
+}
+
+std::optional<double> Simulation::find_bulk_energy() const {
+    if (model().field_count() > 1) return std::nullopt;
+    return survey_landscape(model(), space_.grid(), sample().fields.front()).bulk_energy;
+}
+
 const Buffer& Simulation::look_back(double time, Sample& shown) {
     if (!is_adaptive() || earlier_.step + 1 != sample().step) return fields_;
     const double share = std::min(time / clock_.last_dt(), 1.0);
@@ -205,6 +242,8 @@ Scenario Simulation::resolved() const {
         resolved.stabilizer = settings_.stabilizer;
     }
     if (model().least_log_argument) resolved.log_floor = model().log_floor();
+    resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);
+    resolved.timeline_memory = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory);
     resolved.backend = pipeline_->name();
     return resolved;
 }
@@ -218,10 +257,7 @@ bool Simulation::at_output_time() const {
 void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor) {
     const Model before = model();
     const auto measure = [&] {
-        Scenario floored = scenario;
-        if (!floored.log_floor) floored.log_floor = automatic_floor;
-        model_.update(Model(floored));
-        model_.set_time(clock.time());
+        set_model(scenario, automatic_floor, clock.time());
         return meter_->measure(state_, fields_);
     };
     Measurement measured;
@@ -243,16 +279,28 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<
     automatic_floor_ = automatic_floor;
     const SafeStep safe = safe_step(model(), space_.grid(), ranges(measured.sample), scenario.end);
     clock_.set_dt(scenario.step.value_or(safe.dt));
-    settings_ = {.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
-                 .curvatures = safe.curvatures,
-                 .dealias = scenario.dealias_divisor(),
-                 .seed = scenario.seed,
-                 .cg_cap = static_cast<int>(scenario.cg_iterations),
-                 .cg_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
-    if (implicit_) implicit_->restart(scenario, safe);
+    configure(safe);
     began_ = clock_;
     accept(std::move(measured), true);
+    bulk_energy_ = find_bulk_energy();
     warning_ = log_floor_warning(measured_, model());
+}
+
+void Simulation::set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time) {
+    Scenario floored = scenario;
+    if (!floored.log_floor) floored.log_floor = automatic_floor;
+    model_.update(Model(floored));
+    model_.set_time(time);
+}
+
+void Simulation::configure(const SafeStep& safe) {
+    settings_ = {.stabilizer = scenario_.stabilizer.value_or(scenario_.step ? 0 : safe.stabilizer),
+                 .curvatures = safe.curvatures,
+                 .dealias = scenario_.dealias_divisor(),
+                 .seed = scenario_.seed,
+                 .cg_cap = static_cast<int>(scenario_.cg_iterations),
+                 .cg_tolerance = scenario_.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
+    if (implicit_) implicit_->restart(scenario_, safe);
 }
 
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
@@ -271,6 +319,7 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
 
 void Simulation::accept(Measurement measured, bool calm) {
     earlier_ = std::exchange(measured_, std::move(measured)).sample;
+    full_sample_.reset();
     measured_.sample.time = clock_.time();
     measured_.sample.step = clock_.step();
     measured_.sample.dt = clock_.last_dt();

@@ -2,8 +2,11 @@
 
 #include "engine/analysis/meter.hpp"
 #include "engine/analysis/potential_map.hpp"
+#include "engine/runtime/moment.hpp"
+#include "engine/solver/brush.hpp"
 #include "engine/solver/implicit_stepper.hpp"
 #include "engine/solver/semi_implicit.hpp"
+#include "engine/solver/stability.hpp"
 #include "engine/solver/step_clock.hpp"
 
 namespace spinodal {
@@ -20,8 +23,11 @@ public:
     /// Builds the kernels, which can take seconds, and starts from the initial condition.
     Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario);
 
-    /// The same on a pipeline that the caller chose.
-    Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario);
+    /// The same, but it carries on from a moment, on the back end that it had where the device allows.
+    Simulation(const std::shared_ptr<Context>& context, const Moment& moment);
+
+    /// Either, on a pipeline that the caller chose.
+    Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario, const Moment* moment = nullptr);
 
     /// Goes back to t = 0 with a scenario that needs no rebuild. Where that throws, nothing has changed.
     void restart(const Scenario& scenario);
@@ -33,6 +39,15 @@ public:
     /// Takes over the clock and the fields of another simulation, which has the same ones. They are resampled
     /// spectrally, or from the nearest point where there is a mask or the walls differ.
     void continue_from(const Simulation& other);
+
+    /// Where that throws, nothing has changed.
+    void paint(std::span<const Dab> dabs);
+
+    /// Copies all that later steps depend on to the host. Without the fields, that is about bytes_to_keep().
+    Moment keep(bool with_fields);
+    std::size_t bytes_to_keep() const;
+    /// Goes to a moment whose scenario needs no rebuild, other than for its back end or precision.
+    void restore(const Moment& moment);
 
     /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
     void advance(std::int64_t steps);
@@ -52,6 +67,8 @@ public:
     const Pipeline& pipeline() const { return *pipeline_; }
 
     const Sample& sample() const { return measured_.sample; }
+    /// With the two lengths that steps do not need, and which take longer to work out.
+    const Sample& full_sample();
     const std::vector<StructureFactor>& structures() const { return measured_.structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return fields_; }
@@ -79,6 +96,11 @@ public:
 
 private:
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
+    void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
+    void configure(const SafeStep& safe);
+    static std::string backend_of(const Moment& moment);
+    void exchange(const Archive& archive);
+    std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);
     void take_fixed_steps(std::int64_t steps, double stop);
     void take_implicit_step(double stop);
@@ -111,6 +133,8 @@ private:
     std::int64_t rejected_steps_ = 0;
     StepClock began_;  ///< At the latest start or change.
     std::optional<double> automatic_floor_;
+    std::optional<double> bulk_energy_;  ///< At the latest start or change.
+    std::optional<Sample> full_sample_;
     std::string warning_;
 };
 

@@ -71,8 +71,13 @@ std::vector<Key> field_keys(Field& field) {
                  "The cost of large domains, which stops the coarsening of a block copolymer."),
             live("misfit", field.misfit, "Misfit",
                  "The strain of the lattice per unit of this field. It needs the elastic constants."),
-            formula_key(field_key(field, "initial"), field.initial, Effect::restart, "Initial field",
-                        "The field at t = 0: a formula in x, y, z, the parameters and noise().")};
+            {.path = field_key(field, "initial"),
+             .slot = &field.initial,
+             .effect = Effect::restart,
+             .label = "Initial field",
+             .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or "
+                     "an array.",
+             .formula = true}};
 }
 
 std::vector<Key> model_keys(Scenario& s) {
@@ -161,6 +166,29 @@ std::vector<Key> run_keys(Scenario& s) {
          "Times that are hit exactly, each with a row and a snapshot, such as [1, 10, 100].", not_negative},
         {"output.probes", &s.probes, Effect::rebuild, "Probes",
          "Points whose nearest grid value is recorded at every step, such as [[50, 25], [10, 10]]."},
+        {"output.checkpoint_seconds", &s.checkpoint_seconds, Effect::none, "Checkpoints",
+         "The seconds between two checkpoints of a run or a sweep.", positive},
+    };
+}
+
+std::vector<Key> view_keys(Scenario& s) {
+    return {
+        {"analysis.fit", &s.fit, Effect::none, "Fit",
+         "The first and last time of the power-law fit, such as [200, 2000]. Without them, it takes the last "
+         "decade.",
+         positive},
+        {"analysis.bulk_energy", &s.bulk_energy, Effect::none, "Bulk energy",
+         "The energy per volume without interfaces, for the length V/ΔF. For one field it comes from f."},
+        {"analysis.threshold", &s.droplet_threshold, Effect::none, "Threshold",
+         "The value at the edge of a droplet. Without one, it lies midway between the two phases."},
+        {.path = "analysis.phase",
+         .slot = &s.droplet_phase,
+         .effect = Effect::none,
+         .label = "Droplets of",
+         .help = "The phase whose pieces count as droplets.",
+         .choices = {"minority", "high", "low"}},
+        {"view.timeline_memory", &s.timeline_memory, Effect::none, "Timeline MiB",
+         "The memory for the states that the timeline and undo go back to.", not_negative},
         {.path = "view.colormap",
          .slot = &s.colormap,
          .effect = Effect::none,
@@ -189,7 +217,8 @@ std::vector<Key> run_keys(Scenario& s) {
 
 std::vector<Key> keys_of(Scenario& scenario) {
     std::vector<Key> keys;
-    for (const auto& section : {grid_keys(scenario), model_keys(scenario), run_keys(scenario)}) {
+    for (const auto& section :
+         {grid_keys(scenario), model_keys(scenario), run_keys(scenario), view_keys(scenario)}) {
         keys.insert(keys.end(), section.begin(), section.end());
     }
     return keys;

@@ -72,7 +72,8 @@ FieldModel read_field(const Reader& reader, const Field& field, const Formula& f
     const Formula slope = f.derivative(index);
     return {.slope = slope,
             .curvature = slope.derivative(index),
-            .initial = reader.of_place(field_key(field, "initial"), field.initial, true),
+            .initial = reader.of_place(field_key(field, "initial"),
+                                       field.initial.file.empty() ? field.initial.formula : "0", true),
             .varying_mobility = varies ? std::optional(mobility) : std::nullopt,
             .kappa = coefficient("kappa", field.kappa),
             .mobility = coefficient("mobility", varies ? "1" : field.mobility),
@@ -232,6 +233,9 @@ bool start_differs(const Scenario& before, const Scenario& after) {
     const Model model(after);
     const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
     for (int field = 0; field < model.field_count(); ++field) {
+        const Source& source = after.fields[field].initial;
+        const Source& former = before.fields[field].initial;
+        if (source != former && !(source.file.empty() && former.file.empty())) return true;
         const std::vector<Node>& nodes = model.fields[field].initial.nodes();
         // A new parameter renumbers the symbols after it.
         const auto alike = [&](const Node& a, const Node& b) {

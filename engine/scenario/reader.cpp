@@ -12,6 +12,7 @@
 #include "engine/formula/spelling.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/values.hpp"
+#include "engine/scenario/writer.hpp"
 
 namespace spinodal {
 namespace {
@@ -59,15 +60,18 @@ std::string trimmed(const std::string& text) {
 /// Gathers a scenario, and remembers where each key came from.
 class Reader {
 public:
-    Reader(std::string source, std::filesystem::path folder)
-        : source_(std::move(source)), folder_(std::move(folder)) {}
+    Reader(std::string source, std::filesystem::path folder, const KeptFiles& files)
+        : source_(std::move(source)), folder_(std::move(folder)), files_(files) {}
 
     Scenario read(const toml::table& document, const std::vector<std::string>& overrides) {
         try {
             walk(document, "");
+            for (const auto& [key, source] : file_sources(scenario_)) {
+                if (files_.contains(key)) source->contents = files_.at(key);
+            }
             const Scenario declared = scenario_;
             for (const std::string& assignment : overrides) apply_override(assignment);
-            if (!scenario_.mask.file.empty()) scenario_.mask.file = folder_ / scenario_.mask.file;
+            for (const auto& [key, source] : file_sources(scenario_)) source->file = folder_ / source->file;
             complete(scenario_);
             refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
             refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
@@ -146,6 +150,7 @@ private:
 
     std::string source_;
     std::filesystem::path folder_;
+    const KeptFiles& files_;
     Scenario scenario_;
     std::map<std::string, std::string> places_;
 };
@@ -153,9 +158,10 @@ private:
 }  // namespace
 
 Scenario read_scenario(std::string_view toml, const std::string& source,
-                       const std::vector<std::string>& overrides, const std::filesystem::path& folder) {
+                       const std::vector<std::string>& overrides, const std::filesystem::path& folder,
+                       const KeptFiles& files) {
     try {
-        return Reader(source, folder).read(toml::parse(toml), overrides);
+        return Reader(source, folder, files).read(toml::parse(toml), overrides);
     } catch (const toml::parse_error& error) {
         throw InputError(
             fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
@@ -185,6 +191,12 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
                          std::filesystem::path(file_or_preset).parent_path());
 }
 
+Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides) {
+    KeptFiles files;
+    for (const auto& [key, source] : file_sources(scenario)) files[key] = source->contents;
+    return read_scenario(write_scenario(scenario), "the scenario", overrides, {}, files);
+}
+
 void set_key(Scenario& scenario, const std::string& path, const std::string& text) {
     const auto is_named = [&](const Definition& definition) { return definition_key(definition) == path; };
     if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;
@@ -195,7 +207,7 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
             return;
         }
     }
-    const bool emptied_list = text.empty() && path.starts_with("output.");
+    const bool emptied_list = text.empty() && (path.starts_with("output.") || path == "analysis.fit");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
         parsed = toml::parse("value = " + (emptied_list ? "[]" : text));

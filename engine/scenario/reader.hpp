@@ -11,10 +11,13 @@ namespace spinodal {
 /// and the line, or the override, at fault. Paths start from `folder`.
 Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::vector<std::string>& overrides = {},
-                       const std::filesystem::path& folder = {});
+                       const std::filesystem::path& folder = {}, const KeptFiles& files = {});
 
 /// The same for a file, or for a preset where no file has that name.
 Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {});
+
+/// The same for a scenario that is complete already, whose files are not read again.
+Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides);
 
 /// Sets one key from typed text: a TOML value, or bare words where the key holds text. Empty text unsets
 /// an optional key, and removes a definition. The scenario then needs complete(). Throws KeyError.

@@ -19,6 +19,20 @@ void require(bool holds, const std::string& key, const std::string& problem) {
     if (!holds) throw KeyError(key, problem);
 }
 
+void load_files(Scenario& scenario) {
+    for (const auto& [key, source] : file_sources(scenario)) {
+        source->file = std::filesystem::absolute(source->file).lexically_normal();
+        try {
+            if (!source->contents.bytes) source->contents = Contents::of(source->file);
+        } catch (const InputError& error) {
+            throw KeyError(key, error.what());
+        }
+        if (!scenario.size.empty()) continue;
+        const Raster raster = values_of(key, *source);
+        scenario.size.assign(raster.size.begin(), raster.size.begin() + raster.axes);
+    }
+}
+
 void complete_grid(Scenario& scenario) {
     const std::size_t axes = scenario.size.size();
     require(axes > 0, "grid.size", "is missing. Give the points per axis, such as size = [256, 256]");
@@ -34,12 +48,6 @@ void complete_grid(Scenario& scenario) {
     if (std::ranges::count(boundary, boundary.front()) == std::ssize(boundary)) boundary.resize(1);
     require(boundary.size() == 1 || boundary.size() == axes, "grid.boundary",
             fmt::format("needs one choice for all axes or one for each, and grid.size has {}", axes));
-    if (Source& mask = scenario.mask; !mask.file.empty() && mask.written == Source().written) {
-        std::error_code error;
-        mask.file = std::filesystem::absolute(mask.file).lexically_normal();
-        mask.written = std::filesystem::last_write_time(mask.file, error);
-        require(!error, "grid.mask", fmt::format("cannot open {}: {}", mask.file, error.message()));
-    }
 
     for (const auto& probe : scenario.probes) {
         require(probe.size() == axes, "output.probes", "each point " + per_axis);
@@ -79,7 +87,7 @@ void check_fields(const Scenario& scenario) {
     require(scenario.fields.size() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
             fmt::format("a scenario has at most {} fields", Scenario::most_fields));
     for (const Field& field : scenario.fields) {
-        require(!field.initial.empty(), field_key(field, "initial"),
+        require(field.initial.is_set(), field_key(field, "initial"),
                 "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
     }
     const std::vector<std::string> names = scenario.field_names();
@@ -113,11 +121,30 @@ std::size_t Scenario::shown_index() const {
     return shown_field.empty() ? 0 : std::ranges::find(fields, shown_field, &Field::name) - fields.begin();
 }
 
+std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {
+    std::vector<std::pair<std::string, Source*>> sources;
+    for (Field& field : scenario.fields) sources.emplace_back(field_key(field, "initial"), &field.initial);
+    sources.emplace_back("grid.mask", &scenario.mask);
+    std::erase_if(sources, [](const auto& entry) { return entry.second->file.empty(); });
+    return sources;
+}
+
+Raster values_of(const std::string& key, const Source& source) {
+    try {
+        return source.values();
+    } catch (const InputError& error) {
+        throw KeyError(key, error.what());
+    }
+}
+
 void complete(Scenario& scenario) {
+    load_files(scenario);
     complete_grid(scenario);
     check_fields(scenario);
     check_names(scenario);
     check_parameters(scenario);
+    require(scenario.fit.empty() || (scenario.fit.size() == 2 && scenario.fit[0] < scenario.fit[1]),
+            "analysis.fit", "needs the first and the last time of the fit, such as [200, 2000]");
     auto& times = scenario.output_times;
     std::sort(times.begin(), times.end());
     times.erase(std::unique(times.begin(), times.end()), times.end());

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/error.hpp"
+#include "engine/scenario/source.hpp"
 
 namespace spinodal {
 
@@ -27,16 +26,6 @@ struct Definition {
     std::string formula;
 
     bool operator==(const Definition&) const = default;
-};
-
-/// A formula, or else a file; with neither, it is unset.
-struct Source {
-    std::string formula;
-    std::string file;
-    std::filesystem::file_time_type written = {};  ///< When the file last changed before it was named.
-
-    bool is_set() const { return !formula.empty() || !file.empty(); }
-    bool operator==(const Source&) const = default;
 };
 
 /// The cubic elastic constants, as formulas; empty without elasticity.
@@ -68,7 +57,7 @@ struct Field {
     std::string kT = "0";
     std::string long_range = "0";
     std::string misfit = "0";
-    std::string initial;
+    Source initial;
 
     bool operator==(const Field&) const = default;
 };
@@ -111,14 +100,23 @@ struct Scenario {
 
     std::vector<double> output_times;
     std::vector<std::vector<double>> probes;
+    std::optional<double> checkpoint_seconds;
+
+    std::vector<double> fit;  ///< The first and last time of a power law; empty for the last decade.
+    std::optional<double> bulk_energy;
+    std::optional<double> droplet_threshold;
+    std::string droplet_phase = "minority";
 
     std::string colormap = "viridis";
     std::optional<double> speed;
     std::string show = "field";
     std::string shown_field;  ///< Empty for the first.
     std::string style = "slice";
+    std::optional<double> timeline_memory;  ///< In MiB.
 
     static constexpr std::size_t most_fields = 8;
+    static constexpr double default_checkpoint_seconds = 30;
+    static constexpr double default_timeline_memory = 512;
 
     std::vector<std::string> field_names() const;
     /// The place of the field that the view picks.
@@ -145,7 +143,14 @@ private:
     std::string problem_;
 };
 
-/// Fills in the defaults that depend on other keys, and checks the whole. Throws KeyError.
+/// The mask and the initial fields that come from files, with their keys.
+std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
+
+/// The values of such a source. Throws a KeyError for that key.
+Raster values_of(const std::string& key, const Source& source);
+
+/// Reads the files that it names, fills in the defaults that depend on other keys, and checks the whole.
+/// Throws KeyError.
 void complete(Scenario& scenario);
 
 }  // namespace spinodal

@@ -52,8 +52,6 @@ public:
             double number = 0;
             (*this)(node, number);
             slot = fmt::format("{}", number);
-        } else if (key_.formula && node.is_table() && node.as_table()->contains("file")) {
-            fail("this version cannot read a field from a file. Give a formula");
         } else if (!node.is_string()) {
             wrong_type(node, key_.formula ? "a number, or a formula in quotes" : "text in quotes");
         } else {
@@ -77,9 +75,9 @@ public:
             (*this)(node, slot.formula);
             return;
         }
-        slot.file = node.at_path("file").value_or("");
-        if (slot.file.empty() || node.as_table()->size() != 1)
-            fail("name a file as { file = \"pores.png\" }");
+        for (const auto& [name, item] : *node.as_table()) store_file_option(std::string(name), item, slot);
+        if (slot.file.empty()) fail("name a file as { file = \"start.png\" }");
+        if (slot.has_threshold() && !slot.levels.empty()) fail("takes a threshold or levels, but not both");
     }
 
     void operator()(const toml::node& node, Parameter& slot) const {
@@ -106,6 +104,27 @@ private:
         std::string word = lower_case(typed);
         if (std::ranges::count(key_.choices, word) > 0) return word;
         fail(fmt::format("\"{}\" is not a choice. Choose from: {}", typed, listed(key_.choices)));
+    }
+
+    void store_file_option(const std::string& name, const toml::node& node, Source& slot) const {
+        if (name == "file") {
+            slot.file = node.value_or("");
+        } else if (name == "crop") {
+            (*this)(node, slot.crop);
+        } else if (name == "blur") {
+            (*this)(node, slot.blur);
+            if (slot.blur < 0 || slot.blur > 100) fail("blur is from 0 to 100 pixels");
+        } else if (name == "threshold") {
+            slot.finds_threshold = lower_case(node.value_or("")) == "auto";
+            if (!slot.finds_threshold) (*this)(node, slot.threshold);
+        } else if (name == "levels" || name == "range") {
+            std::vector<double>& ends = name == "range" ? slot.range : slot.levels;
+            (*this)(node, ends);
+            if (ends.size() != 2) fail(name + " needs two numbers, such as [0, 1]");
+        } else {
+            fail(fmt::format("unknown key '{}'. Did you mean {}?", name,
+                             nearest(name, {"file", "crop", "blur", "threshold", "levels", "range"})));
+        }
     }
 
     void store_number_or_schedule(const toml::node& node, Parameter& slot) const {

@@ -50,7 +50,15 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string plain(const Source& source) {
-    return source.file.empty() ? source.formula : "{ file = " + in_quotes(source.file) + " }";
+    if (source.file.empty()) return source.formula;
+    std::string table = "{ file = " + in_quotes(source.file);
+    for (const auto& [name, text] :
+         {std::pair("crop", plain(source.crop)), std::pair("blur", source.blur > 0 ? plain(source.blur) : ""),
+          std::pair("threshold", source.finds_threshold ? in_quotes("auto") : plain(source.threshold)),
+          std::pair("levels", plain(source.levels)), std::pair("range", plain(source.range))}) {
+        if (!text.empty()) table += fmt::format(", {} = {}", name, text);
+    }
+    return table + " }";
 }
 
 std::string plain(const std::vector<std::string>& choices) {
@@ -83,7 +91,8 @@ std::string toml_value(const Key& key) {
         return extras.empty() ? text : "{ value = " + text + extras + " }";
     }
     bool is_text = std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
-    if (const auto* source = std::get_if<Source*>(&key.slot)) is_text = (*source)->file.empty();
+    if (const auto* source = std::get_if<Source*>(&key.slot))
+        is_text = (*source)->file.empty() && !is_plain_number(text);
     if (const auto* choices = std::get_if<std::vector<std::string>*>(&key.slot))
         is_text = (*choices)->size() == 1;
     return is_text ? in_quotes(text) : text;
@@ -96,10 +105,11 @@ std::string key_text(const Key& key) {
 }
 
 std::string write_scenario(Scenario scenario, const std::filesystem::path& folder) {
-    if (!folder.empty() && !scenario.mask.file.empty()) {
+    for (const auto& [key, source] : file_sources(scenario)) {
+        if (folder.empty()) break;
         const std::filesystem::path within =
-            std::filesystem::path(scenario.mask.file).lexically_proximate(std::filesystem::absolute(folder));
-        if (*within.begin() != "..") scenario.mask.file = within;
+            std::filesystem::path(source->file).lexically_proximate(std::filesystem::absolute(folder));
+        if (*within.begin() != "..") source->file = within;
     }
     std::string document;
     std::string open_table;
@@ -127,6 +137,26 @@ std::vector<Difference> differences(Scenario before, Scenario after) {
         if (text != old_texts[key.path]) found.push_back({key.path, std::move(text), key.effect});
     }
     return found;
+}
+
+std::string change_text(const Scenario& before, const Scenario& after) {
+    std::string text;
+    for (const Difference& difference : differences(before, after)) {
+        if (difference.effect == Effect::none || difference.effect == Effect::restart) continue;
+        text += (text.empty() ? "" : "; ") + difference.path + " = " +
+                (difference.text.empty() ? "default" : difference.text);
+    }
+    return text;
+}
+
+Scenario with_view_of(Scenario scenario, Scenario other) {
+    for (const Key& key : keys_of(other)) {
+        if (key.effect != Effect::none) continue;
+        std::visit([&]<typename Value>(
+                       Value* value) { *std::get<Value*>(find_key(scenario, key.path).slot) = *value; },
+                   key.slot);
+    }
+    return scenario;
 }
 
 }  // namespace spinodal

@@ -22,4 +22,10 @@ struct Difference {
 /// The keys of `after` whose values `before` does not share.
 std::vector<Difference> differences(Scenario before, Scenario after);
 
+/// The differences that bear on a run from here on: "parameters.kappa = 2; time.step = default".
+std::string change_text(const Scenario& before, const Scenario& after);
+
+/// The scenario with the keys that concern the display alone taken from another, which has the same fields.
+Scenario with_view_of(Scenario scenario, Scenario other);
+
 }  // namespace spinodal

@@ -69,6 +69,15 @@ public:
         return std::min(1.5, ratio);
     }
 
+    void exchange(const Archive& archive) override {
+        archive("order", order_);
+        archive("ages", ages_);
+        archive("scales", scales_);
+        archive("amplitude", amplitude_);
+        archive("last_error", last_error_);
+        if (order_ < 1 || order_ > 3) archive.refuse("order");
+    }
+
 private:
     /// Holds Dⱼ times scales_[j].
     Buffer& difference(int j) { return memory_.at(j - 1); }

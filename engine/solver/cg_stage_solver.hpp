@@ -12,6 +12,7 @@ public:
     CgStageSolver(Space& space, DeviceModel& model);
 
     void configure(const Settings& settings) override;
+    void exchange(const Archive& archive) override { archive("expected_iterations", expected_); }
     void find_change(const Buffer& state, double h, Buffer& change) override;
 
     /// The stage's residual at the guess, divided by h M k^2s.

@@ -36,9 +36,9 @@ std::string terms_source(const Model& model);
 ///
 ///     real bulk_energy(u, parameters)                  f
 ///     real bulk_slope(field, u, parameters)            ∂f/∂u, and to_slopes(u, parameters) for all, in place
-///     real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x, parameters) for
-///     f″x, in place real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x,
-///     parameters) along x real least_log_argument(u, parameters)
+///     real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x, parameters)
+///     real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x, parameters)
+///     real least_log_argument(u, parameters)
 std::string model_source(const Model& model);
 
 /// What kernels/noise.cl takes.

@@ -24,6 +24,9 @@ public:
     /// The next step over this one, given that error: after a success, or else for another attempt.
     virtual double step_ratio(double error) = 0;
 
+    /// All that it remembers besides its states.
+    virtual void exchange(const Archive& archive) { archive("span", span_); }
+
 protected:
     /// For errors in the maximum norm, where round-off is largest.
     double largest_error(const std::vector<StageSolver::Term>& terms, double tolerance) {

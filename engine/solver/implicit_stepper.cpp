@@ -60,6 +60,23 @@ const Buffer& ImplicitStepper::fields_before(const Buffer& state, double share) 
     return solver_->to_fields(solver_->guess());
 }
 
+void ImplicitStepper::exchange(const Archive& archive) {
+    archive("model_time", model_time_);
+    archive("grid_time", grid_time_);
+    archive("dt", dt_);
+    archive("first", first_);
+    archive("steps_near_cap", steps_near_cap_);
+    archive("parameter_scales", parameter_scales_);
+    if (parameter_scales_.size() != model_.host().parameters.size()) archive.refuse("parameter_scales");
+    solver_->exchange(archive);
+    bool started = scheme_ != nullptr;
+    archive("started", started);
+    if (!started) return;
+    if (archive.is_loading()) scheme_ = info_->make(*solver_, memory_, 0);
+    scheme_->exchange(archive);
+    for (std::size_t i = 0; i < memory_.size(); ++i) archive(fmt::format("memory{}", i), memory_.at(i));
+}
+
 void ImplicitStepper::start(const Buffer& state, double span, bool with_slope) {
     if (with_slope) {
         solver_->find_change(state, span, memory_[0]);

@@ -33,6 +33,9 @@ public:
     /// The fields that share of the last step before the state. They hold until the next step.
     const Buffer& fields_before(const Buffer& state, double share);
 
+    /// Its history. To load, it must have been restarted with the same scenario.
+    void exchange(const Archive& archive);
+
 private:
     void start(const Buffer& state, double span, bool with_slope);
     void adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);

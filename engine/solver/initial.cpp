@@ -8,8 +8,8 @@
 #include <functional>
 #include <thread>
 
+#include "engine/raster/filters.hpp"
 #include "engine/scenario/keys.hpp"
-#include "engine/scenario/stencil.hpp"
 
 namespace spinodal {
 namespace {
@@ -63,28 +63,66 @@ struct Sampler {
     }
 };
 
-[[noreturn]] void refuse_value(const std::string& key, const Grid& grid, std::size_t cell) {
+[[noreturn]] void refuse_value(const Field& field, const Grid& grid, std::size_t cell) {
     const auto [x, y, z] = grid.position(cell);
-    throw KeyError(key, fmt::format("is not a finite number at x = {:g}, y = {:g}, z = {:g}. Look for a "
-                                    "division by zero, or a root or logarithm of a negative number",
-                                    x, y, z));
+    throw KeyError(
+        field_key(field, "initial"),
+        fmt::format("is not a finite number at x = {:g}, y = {:g}, z = {:g}. {}", x, y, z,
+                    field.initial.file.empty()
+                        ? "Look for a division by zero, or a root or logarithm of a negative number"
+                        : "Where NaN stands for a hole, name the same file as grid.mask, with a threshold "
+                          "below all its values"));
+}
+
+Raster read_file(const std::string& key, const Source& source, const Grid& grid) {
+    Raster raster = values_of(key, source);
+    for (int axis = grid.axes; axis < 3; ++axis) {
+        if (raster.size.at(axis) == 1) continue;
+        throw KeyError(
+            key, fmt::format(
+                     "{} has {} points, which is more axes than grid.size has. Crop it, or change grid.size",
+                     source.file, raster.size_text()));
+    }
+    return raster;
+}
+
+/// A file that is stretched unevenly has most likely had its axes swapped.
+std::string stretch_warning(const Source& source, const Raster& raster, const Grid& grid) {
+    const auto stretch = [&](int axis) {
+        return grid.length.at(axis) / static_cast<double>(raster.size.at(axis));
+    };
+    for (int axis = 1; axis < std::min(raster.axes, grid.axes) && raster.size != grid.size; ++axis) {
+        if (std::abs(stretch(axis) / stretch(0) - 1) < 0.05) continue;
+        return fmt::format(
+            "{} has {} points, and is stretched unevenly over the grid of {}. An array is indexed [z][y][x].",
+            source.file, raster.size_text(), grid.size_text());
+    }
+    return {};
 }
 
 }  // namespace
 
-void write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
+std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
     const Model model(scenario);
     const Grid& grid = space.grid();
+    std::string warning;
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
-        Sampler{model.fields[field].initial, model, grid, scenario.seed, field}.run(
-            [&](std::size_t start, const auto& slab) {
-                for (std::size_t i = 0; i < slab.size(); ++i) {
-                    if (!std::isfinite(slab[i]) && space.is_inside(start + i))
-                        refuse_value(field_key(scenario.fields[field], "initial"), grid, start + i);
-                }
-                fields.write(slab, field * grid.cells() + start);
-            });
+        const auto write = [&](std::size_t start, const std::vector<double>& slab) {
+            for (std::size_t i = 0; i < slab.size(); ++i) {
+                if (!std::isfinite(slab[i]) && space.is_inside(start + i))
+                    refuse_value(scenario.fields[field], grid, start + i);
+            }
+            fields.write(slab, field * grid.cells() + start);
+        };
+        if (const Source& source = scenario.fields[field].initial; source.file.empty()) {
+            Sampler{model.fields[field].initial, model, grid, scenario.seed, field}.run(write);
+        } else {
+            Raster raster = read_file(field_key(scenario.fields[field], "initial"), source, grid);
+            if (warning.empty()) warning = stretch_warning(source, raster, grid);
+            write(0, resized(std::move(raster), grid.size).values);
+        }
     }
+    return warning;
 }
 
 std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
@@ -97,9 +135,11 @@ std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
                 for (const double value : slab) inside.push_back(value > 0);
             });
     } else {
-        const std::vector<bool> plane = read_stencil(scenario.mask.file, grid.size[0], grid.size[1]);
-        for (std::size_t z = 0; z < grid.size[2]; ++z)
-            inside.insert(inside.end(), plane.begin(), plane.end());
+        Raster raster = read_file("grid.mask", scenario.mask, grid);
+        const auto [darkest, lightest] = raster.extremes();
+        const double level = darkest < lightest ? (darkest + lightest) / 2 : 0;
+        for (const double value : resized(std::move(raster), grid.size).values)
+            inside.push_back(value > level);
     }
     if (std::ranges::count(inside, true) == 0) {
         throw KeyError("grid.mask",

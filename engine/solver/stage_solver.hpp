@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/compute/memento.hpp"
 #include "engine/solver/device_model.hpp"
 #include "engine/solver/failure.hpp"
 #include "engine/solver/state_algebra.hpp"
@@ -47,6 +48,8 @@ public:
 
     /// Also forgets all that earlier solves have taught it.
     virtual void configure(const Settings& settings);
+    /// What they have taught it.
+    virtual void exchange(const Archive& /*archive*/) {}
     void set_terrain(Terrain terrain) { terrain_ = std::move(terrain); }
     bool is_steep() const { return terrain_.is_steep; }
     double round_off() const { return epsilon(space_.pipeline().precision()); }

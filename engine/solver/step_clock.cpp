@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include "engine/compute/memento.hpp"
 
 namespace spinodal {
 
@@ -42,6 +43,15 @@ StepClock::Stride StepClock::advance(std::int64_t most, double stop) {
         since_anchor_ = 0;
     }
     return stride;
+}
+
+void StepClock::exchange(const Archive& archive) {
+    archive("anchor", anchor_);
+    archive("steps_since_anchor", since_anchor_);
+    archive("adaptive_time", adaptive_time_);
+    archive("step", step_);
+    archive("dt", dt_);
+    archive("last_dt", last_dt_);
 }
 
 }  // namespace spinodal

@@ -5,6 +5,8 @@
 
 namespace spinodal {
 
+class Archive;
+
 /// Counts steps. With fixed ones the time is an anchor plus a whole number of steps, so it gathers no
 /// round-off and does not depend on how steps are grouped. Adaptive ones add up apart from the anchor, so
 /// that short ones still count at a late time.
@@ -30,6 +32,8 @@ public:
 
     /// One step of any size, perhaps to a time that is then exact.
     void take(double dt, std::optional<double> lands_on);
+
+    void exchange(const Archive& archive);
 
 private:
     double elapsed() const { return adaptive_time_ + static_cast<double>(since_anchor_) * dt_; }

@@ -1,7 +1,7 @@
 #include "engine/sparse/masked_domain.hpp"
 
 #include <cmath>
-#include <numeric>
+#include "engine/sparse/pieces.hpp"
 
 namespace spinodal {
 
@@ -29,35 +29,22 @@ struct MaskedDomain::Mesh {
 
     void join_neighbours(const Grid& grid) {
         for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
-            std::size_t stride = 1;
-            for (int axis = 0; axis < grid.axes && point_of_cell[cell] >= 0; stride *= grid.size.at(axis++)) {
-                const std::size_t last = grid.size.at(axis) - 1;
-                const bool wraps = cell / stride % grid.size.at(axis) == last;
-                const int next = point_of_cell[wraps ? cell - last * stride : cell + stride];
-                if (next < 0 || (wraps && (grid.wall.at(axis) || last == 0))) continue;
+            for (int axis = 0; axis < grid.axes && point_of_cell[cell] >= 0; ++axis) {
+                const std::optional<std::size_t> beside = grid.neighbour(cell, axis);
+                const int next = beside ? point_of_cell[*beside] : -1;
+                if (next < 0) continue;
                 gradient.push_back({faces, point_of_cell[cell], -1 / grid.spacing(axis)});
                 gradient.push_back({faces++, next, 1 / grid.spacing(axis)});
             }
         }
     }
 
-    /// The piece of each point, by union-find. A point's parent never comes after it.
+    /// The piece of each point.
     std::vector<int> find_pieces() {
-        std::vector<int> parent(points);
-        std::iota(parent.begin(), parent.end(), 0);
-        const auto root = [&](int point) {
-            while (parent[point] != point) point = parent[point] = parent[parent[point]];
-            return point;
-        };
-        for (std::size_t entry = 0; entry < gradient.size(); entry += 2) {
-            const int a = root(gradient[entry].column);
-            const int b = root(gradient[entry + 1].column);
-            parent[std::max(a, b)] = std::min(a, b);
-        }
-        std::vector<int> piece_of(points);
-        for (int point = 0; point < points; ++point)
-            piece_of[point] = parent[point] == point ? pieces++ : piece_of[parent[point]];
-        return piece_of;
+        Pieces<int> joined(points);
+        for (std::size_t entry = 0; entry < gradient.size(); entry += 2)
+            joined.join(gradient[entry].column, gradient[entry + 1].column);
+        return std::move(joined).numbered(pieces);
     }
 
     /// The points of a piece are dealt out in turn, so that neighbouring rows read neighbouring memory.

@@ -1,69 +1,17 @@
-#include <gmock/gmock.h>
-
 #include <QDir>
 #include <QImage>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
-#include <QTemporaryDir>
 #include <cmath>
 
 #include "engine/io/files.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/scenarios.hpp"
+#include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-
-struct Outcome {
-    int status;
-    QByteArray output;
-    std::string errors;
-};
-
-/// Runs the program that was built beside this one, in a folder of its own.
-class Commands : public testing::Test {
-protected:
-    Commands() { write_text(path("a run é.toml").toStdString(), double_well_text); }
-
-    QString path(const QString& name) const { return folder_.filePath(name); }
-
-    Outcome spinodal(const QStringList& arguments) const {
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.setWorkingDirectory(folder_.path());
-        process.start(QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir().filePath("spinodal"),
-                      arguments);
-        EXPECT_TRUE(process.waitForFinished(300'000));
-        EXPECT_EQ(process.exitStatus(), QProcess::NormalExit);
-        return {process.exitCode(), process.readAllStandardOutput(),
-                process.readAllStandardError().toStdString()};
-    }
-
-    Outcome run(const QString& out, const QStringList& settings, const QStringList& flags = {}) const {
-        QStringList arguments{"run", "a run é.toml", "--out", out};
-        for (const QString& setting : settings) arguments << "--set" << setting;
-        return spinodal(arguments + flags);
-    }
-
-    std::vector<double> array(const QString& name, const char* shape) const {
-        const QByteArray bytes = read_file(path(name));
-        const qsizetype start = 10 + static_cast<uchar>(bytes[8]);
-        EXPECT_TRUE(bytes.startsWith("\x93NUMPY\x01"));
-        EXPECT_THAT(bytes.first(start).toStdString(), AllOf(HasSubstr("<f8"), HasSubstr(shape)));
-        std::vector<double> values((bytes.size() - start) / sizeof(double));
-        std::memcpy(values.data(), bytes.data() + start, values.size() * sizeof(double));
-        return values;
-    }
-
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-
-private:
-    QTemporaryDir folder_;
-};
 
 TEST_F(Commands, EveryFieldHasItsColumnsAndFilesWithinAnImageMask) {
     QImage mask(2, 1, QImage::Format_RGB32);
@@ -106,7 +54,8 @@ TEST_F(Commands, RunLeavesItsResults) {
 
     const Table energy(path("out/energy.csv"));
     EXPECT_EQ(energy.header.join(','),
-              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations");
+              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,"
+              "correlation_length_c,energy_length");
     EXPECT_THAT(energy.numbers("time"),
                 AllOf(testing::IsSupersetOf({0.0, 1.234, 20.0}), testing::SizeIs(testing::Gt(100))));
     EXPECT_TRUE(std::ranges::is_sorted(energy.numbers("free_energy"), std::greater()));
@@ -150,7 +99,6 @@ TEST_F(Commands, ADecimalCommaChangesNothing) {
     ASSERT_EQ(run("german", settings).status, 0);
     EXPECT_EQ(read_file(path("german/energy.csv")), read_file(path("plain/energy.csv")));
 
-    environment.insert("XDG_CONFIG_HOME", path("config"));
     const Outcome window =
         spinodal({"a run é.toml", "--set", settings[1], "--measure", "0.5", "--screenshot", "window.png"});
     ASSERT_EQ(window.status, 0) << window.errors;
@@ -204,7 +152,6 @@ TEST_F(Commands, WithoutADriverTheySayWhatToInstall) {
     QDir().mkpath(path("none"));
     environment.insert("OCL_ICD_VENDORS", path("none"));
     environment.remove("OCL_ICD_FILENAMES");
-    environment.insert("XDG_CONFIG_HOME", path("config"));
     for (const Outcome& outcome :
          {spinodal({"devices"}), run("out", {"time.end=1"}), spinodal({"--measure", "1"})}) {
         EXPECT_NE(outcome.status, 0);

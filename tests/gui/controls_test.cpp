@@ -22,9 +22,6 @@ protected:
         const auto& label = find<QLabel>(key + ".error");
         return label.isHidden() ? "" : label.text().toStdString();
     }
-    const PlotData& plotted(const QString& pane) const {
-        return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")).data();
-    }
 };
 
 TEST_F(Controls, RunPauseStepAndReset) {
@@ -63,7 +60,7 @@ TEST_F(Controls, DraggingASliderChangesTheRunAndMarksTheCurve) {
     await();
     trigger("run");
     await([&] { return sample().time == 60; });
-    EXPECT_EQ(plotted("energy").curves.at(0).back().x(), 60);
+    EXPECT_EQ(plotted("energy").curves.at(0).points.back().x(), 60);
     EXPECT_NEAR(sample().fields[0].max, std::sqrt(2), 0.1);
     ASSERT_FALSE(plotted("energy").marks.empty());
     EXPECT_EQ(plotted("energy").marks.back().point.x(), 40);
@@ -162,14 +159,15 @@ TEST_F(Controls, TheSchemeChangesLiveAndItsWorkIsPlotted) {
     EXPECT_EQ(session->status().run->resolved.cg_tolerance, 1e-3);
 
     find<QDockWidget>("history").raise();
-    await(
-        [&] { return !plotted("history").curves.empty() && plotted("history").curves[0].back().x() == 300; });
-    EXPECT_EQ(plotted("history").curves[0].at(1).y(), 0.1);
-    EXPECT_GT(plotted("history").curves[0].back().y(), 0.5);
+    await([&] {
+        return !plotted("history").curves.empty() && plotted("history").curves[0].points.back().x() == 300;
+    });
+    EXPECT_EQ(plotted("history").curves[0].points.at(1).y(), 0.1);
+    EXPECT_GT(plotted("history").curves[0].points.back().y(), 0.5);
     choose("history_topic", "Iterations");
-    EXPECT_EQ(plotted("history").curves.at(0).back().y(), sample().cg_iterations);
+    EXPECT_EQ(plotted("history").curves.at(0).points.back().y(), sample().cg_iterations);
     choose("history_topic", "Probes");
-    EXPECT_EQ(plotted("history").curves.at(1).back().y(), sample().fields[0].probes.at(1));
+    EXPECT_EQ(plotted("history").curves.at(1).points.back().y(), sample().fields[0].probes.at(1));
 }
 
 TEST_F(Controls, DocksRememberTheirPlace) {

@@ -32,14 +32,18 @@ TEST_F(Files, PicturesHoldTheGrid) {
     EXPECT_EQ(exact.pixel(48, 15), viridis.back());
     EXPECT_EQ(exact.pixel(47, 15), viridis.front());
 
+    accept_dialog("figure_dialog");
     const QImage figure(save("export_field_figure", "figure.png"));
     EXPECT_NEAR(static_cast<double>(count_of(figure, viridis.front())) / count_of(figure, viridis.back()), 7,
                 0.5);
     EXPECT_GT(count_of(figure, viridis[100]), 20);  // The colour bar.
+    EXPECT_EQ(figure.width(), 1600);
+    EXPECT_THAT(figure.text("Scenario").toStdString(), HasSubstr("size = [96, 64]"));
 
     const QImage spectrum(save("export_spectrum_pixels", "spectrum.png"));
     ASSERT_EQ(spectrum.size(), QSize(96, 64));
     EXPECT_EQ(spectrum.pixel(48, 33), palette("magma").back());
+    accept_dialog("figure_dialog");
     EXPECT_FALSE(QImage(save("export_spectrum_figure", "spectrum-figure.png")).allGray());
 }
 
@@ -52,7 +56,8 @@ TEST_F(Files, TablesAndChartsHoldTheRun) {
 
     const Table energy(save("export_energy_table", "energy.csv"));
     EXPECT_EQ(energy.header.join(','),
-              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,changes");
+              "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,"
+              "correlation_length_c,energy_length,changes");
     EXPECT_EQ(energy.rows.size(), 102);
     EXPECT_EQ(energy.numbers("free_energy").back(), sample().energy);
     EXPECT_EQ(energy.texts("changes").join(""), "\"fields.c.kappa = min(2, 3)\"");
@@ -103,7 +108,7 @@ TEST_F(Files, ADroppedFileOpensAndABadOneChangesNothing) {
     QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(window.get(), &enter);
     QCoreApplication::sendEvent(window.get(), &drop);
-    await();
+    await([&] { return !session->path().isEmpty(); });
     EXPECT_EQ(session->status().run->scenario.title, "<b>Mine</b>");
 
     write_text(path("bad.toml").toStdString(), "[grid]\nsise = [8]");

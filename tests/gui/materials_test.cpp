@@ -92,7 +92,7 @@ TEST_F(Materials, ThePhasesChartSaysWhyNothingSeparates) {
     await([&] { return note.text().startsWith("Metastable"); });
     const PlotData& data = static_cast<Plot&>(find<QWidget>("landscape_plot")).data();
     EXPECT_NEAR(data.rule.value().x, 0.8, 0.01);
-    EXPECT_NEAR(data.curves.at(1).back().x(), 1, 1e-9);
+    EXPECT_NEAR(data.curves.at(1).points.back().x(), 1, 1e-9);
 }
 
 /// The canvas's pixels that are neither background nor a grey edge of the box: how many, and their centre.

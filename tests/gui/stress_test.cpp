@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include <random>
 
+#include <QMessageBox>
 #include "tests/gui/window_fixture.hpp"
 
 namespace spinodal {
@@ -52,8 +53,15 @@ TEST_F(Stress, HastyCommandsLeaveTheWindowAndTheEngineAgreed) {
         [&] {
             find<QDockWidget>(any({"spectrum", "history"})).toggleViewAction()->trigger();
         },
+        [&] { QTest::keyClick(&find<QWidget>("timeline"), random() % 2 == 0 ? Qt::Key_Left : Qt::Key_End); },
+        [&] { session->paint({.radius = 5, .value = 1}, random() % 2 == 0); },
+        [&] { session->undo(); },
         [&] { window->resize(static_cast<int>(random() % 1400), static_cast<int>(random() % 900)); }};
     open();
+    on_dialog([](QDialog& question) {
+        dynamic_cast<QMessageBox&>(question).button(QMessageBox::Discard)->click();
+        return false;
+    });
     for (int i = 0; i < 300; ++i) {
         commands[random() % commands.size()]();
         QTest::qWait(static_cast<int>(random() % 30));

@@ -3,7 +3,6 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -11,12 +10,15 @@
 #include <QSettings>
 #include <QTimer>
 
+#include <QMouseEvent>
 #include "ui/application.hpp"
+#include "ui/plots/plot.hpp"
 
 namespace spinodal {
 
 WindowFixture::WindowFixture() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
+    qputenv("XDG_DATA_HOME", path("data").toUtf8());
 }
 
 void WindowFixture::open(const Overrides& overrides, bool allow_sharing) {
@@ -41,12 +43,63 @@ void WindowFixture::trigger(const QString& action) {
     find<QAction>(action).trigger();
 }
 
-void WindowFixture::type(const QString& box, const QString& text) {
+void WindowFixture::type(const QString& box, const QString& text, bool enter) {
     auto* widget = &find<QWidget>(box);
     QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClick(widget, Qt::Key_Backspace);
     QTest::keyClicks(widget, text);
-    QTest::keyClick(widget, Qt::Key_Return);
+    if (enter) QTest::keyClick(widget, Qt::Key_Return);
+}
+
+void WindowFixture::drag(QWidget& widget, QPointF from, QPointF to) {
+    QMouseEvent press(QEvent::MouseButtonPress, from, from, Qt::LeftButton, Qt::LeftButton, {});
+    QMouseEvent move(QEvent::MouseMove, to, to, Qt::NoButton, Qt::LeftButton, {});
+    QMouseEvent release(QEvent::MouseButtonRelease, to, to, Qt::LeftButton, Qt::NoButton, {});
+    for (QMouseEvent* event : {&press, &move, &release}) QCoreApplication::sendEvent(&widget, event);
+}
+
+void WindowFixture::run_to_end() {
+    await();
+    session->set_running(true);
+    await([&] { return sample().time == session->scenario().end && !session->status().running; });
+}
+
+const PlotData& WindowFixture::plotted(const QString& pane) const {
+    return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")).data();
+}
+
+void WindowFixture::on_dialog(std::function<bool(QDialog&)> handle) {
+    auto* timer = new QTimer(window.get());
+    QObject::connect(timer, &QTimer::timeout, [timer, handle = std::move(handle)] {
+        auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        if (dialog != nullptr && handle(*dialog)) timer->stop();
+    });
+    timer->start(5);
+}
+
+void WindowFixture::accept_dialog(const QString& name) {
+    on_dialog([name](QDialog& dialog) {
+        if (dialog.objectName() == name) dialog.accept();
+        return dialog.objectName() == name;
+    });
+}
+
+void WindowFixture::answer_question(QMessageBox::StandardButton button) {
+    on_dialog([button](QDialog& dialog) {
+        const auto* box = qobject_cast<QMessageBox*>(&dialog);
+        if (box != nullptr) box->button(button)->click();
+        return box != nullptr;
+    });
+}
+
+void WindowFixture::answer_file_dialog(const QString& file) {
+    on_dialog([file](QDialog& dialog) {
+        auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
+        if (name == nullptr) return false;
+        name->setText(file);
+        dialog.accept();
+        return true;
+    });
 }
 
 void WindowFixture::choose(const QString& box, const QString& choice) {
@@ -57,11 +110,7 @@ void WindowFixture::choose(const QString& box, const QString& choice) {
 }
 
 void WindowFixture::answer(const QString& action, const QString& file) {
-    QTimer::singleShot(0, [&] {
-        QDialog& dialog = find<QFileDialog>();
-        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(file);
-        dialog.accept();
-    });
+    answer_file_dialog(file);
     trigger(action);
 }
 

@@ -5,8 +5,10 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <QMessageBox>
 #include "tests/support/scenarios.hpp"
 #include "ui/main_window.hpp"
+#include "ui/plots/plot_data.hpp"
 #include "ui/session.hpp"
 
 namespace spinodal {
@@ -34,11 +36,21 @@ protected:
     }
 
     const Sample& sample() const { return session->status().run.value().sample; }
-    QString path(const QString& name) const { return folder_.filePath(name); }
+    QString path(const QString& name) const { return folder.filePath(name); }
 
     void trigger(const QString& action);
-    /// Replaces a box's text, and presses Return.
-    void type(const QString& box, const QString& text);
+    /// Replaces a box's text, and unless told not to presses Return.
+    void type(const QString& box, const QString& text, bool enter = true);
+    static void drag(QWidget& widget, QPointF from, QPointF to);
+    void run_to_end();
+    const PlotData& plotted(const QString& pane) const;
+
+    /// Shows each modal dialog that opens from now on to the function, until it says that it was the one.
+    void on_dialog(std::function<bool(QDialog&)> handle);
+    void accept_dialog(const QString& name);
+    void answer_question(QMessageBox::StandardButton button);
+    void answer_file_dialog(const QString& file);
+
     void choose(const QString& box, const QString& choice);
     /// Triggers an action and answers its file dialog.
     void answer(const QString& action, const QString& file);
@@ -51,11 +63,9 @@ protected:
     /// The pixels of a view's canvas, once it shows all that was asked for.
     QImage pixels(const QString& view);
 
+    QTemporaryDir folder;
     std::unique_ptr<Session> session;
     std::unique_ptr<MainWindow> window;
-
-private:
-    QTemporaryDir folder_;
 };
 
 }  // namespace spinodal

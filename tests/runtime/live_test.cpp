@@ -62,7 +62,7 @@ TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
 
         Simulation alone = simulate(overrides);
         while (!alone.at_end()) alone.advance(1000);
-        EXPECT_EQ(seen.rows.back().sample, alone.sample()) << scheme;
+        EXPECT_EQ(seen.rows.back().sample, alone.full_sample()) << scheme;
         EXPECT_EQ(seen.rows.front().sample.time, 0);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <QFile>
 #include <cmath>
+#include <random>
 
 namespace spinodal {
 
@@ -9,6 +10,20 @@ QByteArray read_file(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw std::runtime_error("Cannot read " + path.toStdString());
     return file.readAll();
+}
+
+QImage micrograph() {
+    QImage image(192, 144, QImage::Format_Grayscale16);
+    std::mt19937 random(1);
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            const int particle = y / 64 * 3 + x / 64;
+            const bool inside = std::hypot(x % 64 - 32, y % 64 - 32) < 24 - 3 * particle;
+            reinterpret_cast<quint16*>(image.scanLine(y))[x] =
+                y >= 128 ? 65535 : (inside ? 22000 : 9000) + random() % 15000;
+        }
+    }
+    return image;
 }
 
 Table::Table(const QString& path) {

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <QImage>
 #include <QStringList>
 
 namespace spinodal {
 
 QByteArray read_file(const QString& path);
+
+/// Six light particles of falling size on a dark ground, 192 × 128 with noise, above a white strip for the
+/// microscope's data. The largest is at (32, 32).
+QImage micrograph();
 
 /// A CSV file whose only commas within quotes are in its last column.
 struct Table {

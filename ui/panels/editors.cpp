@@ -240,10 +240,7 @@ public:
         button->setText("Image…");
         add_part(button, 0);
         connect(button, &QToolButton::clicked, this, [this] {
-            Source image{.formula = {},
-                         .file = ask_file_to_open(this, "Choose a mask",
-                                                  "Image (*.png *.tif *.tiff *.jpg *.jpeg *.bmp)")
-                                     .toStdString()};
+            Source image{.file = ask_file_to_open(this, "Choose a mask", picture_filter).toStdString()};
             if (image.is_set()) commit(qt(key_text({path(), &image})));
         });
     }
@@ -255,7 +252,7 @@ KeyEditor* editor_for(Session& session, const Key& key) {
         if ((*parameter)->schedule.empty()) return new ParameterEditor(session, key);
         return new ScheduleEditor(session, key);
     }
-    if (std::holds_alternative<Source*>(key.slot)) return new MaskEditor(session, key);
+    if (key.path == "grid.mask") return new MaskEditor(session, key);
     if (key.path == "view.speed") return new SpeedEditor(session, key);
     if (key.path.starts_with("grid.")) return new AxesEditor(session, key);
     if (key.formula && key.effect != Effect::live) return new FormulaEditor(session, key);

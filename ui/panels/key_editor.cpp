@@ -9,13 +9,9 @@
 namespace spinodal {
 
 KeyEditor::KeyEditor(Session& session, const Key& key)
-    : session_(session), path_(key.path), row_(new QHBoxLayout), error_(plain_label()) {
+    : session_(session), path_(key.path), row_(new QHBoxLayout), error_(error_label()) {
     setToolTip(as_rich_text(key.help.empty() ? key.path : key.help));
     error_->setObjectName(qt(path_ + ".error"));
-    error_->setWordWrap(true);
-    error_->setMinimumWidth(1);
-    error_->setStyleSheet(is_dark(palette()) ? "color: #ff8a80" : "color: #c62828");
-    error_->hide();
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(2);

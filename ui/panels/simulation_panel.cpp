@@ -12,19 +12,6 @@
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
-namespace {
-
-QWidget* side_by_side(std::initializer_list<QWidget*> parts) {
-    auto* holder = new QWidget;
-    auto* row = new QHBoxLayout(holder);
-    row->setContentsMargins({});
-    row->setSpacing(4);
-    for (QWidget* part : parts) row->addWidget(part);
-    row->addStretch();
-    return holder;
-}
-
-}  // namespace
 
 SimulationPanel::SimulationPanel(Session& session) : Form(session) {
     connect(&session, &Session::opened, this, [this] {

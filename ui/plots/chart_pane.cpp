@@ -63,7 +63,7 @@ void ChartPane::set_log_y(bool log) {
 
 void ChartPane::refresh() {
     stale_since_.invalidate();
-    if (!plot_->isVisible() || !in_front_) return;
+    if (!is_on_show()) return;
     plot_->show_data(gather(plot_->width()));
     note_->setText(plot_->data().note);
     note_->setVisible(!note_->text().isEmpty());

@@ -28,7 +28,9 @@ protected:
     ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
               const PlotData::Axis& y);
 
-    const Session& session() const { return session_; }
+    Session& session() const { return session_; }
+    Plot& plot() const { return *plot_; }
+    bool is_on_show() const { return plot_->isVisible() && in_front_; }
     /// " of c", where there are several fields.
     static QString of_shown_field(const Scenario& scenario);
     bool log_x() const;

@@ -26,27 +26,7 @@ std::vector<double> column_starts(const std::vector<Row>& rows, int columns, boo
     return starts;
 }
 
-/// Adaptive steps start so short that a logarithmic axis would be mostly a level line.
-void trim_level_start(std::vector<QPointF>& curve) {
-    const auto [lowest, highest] = std::ranges::minmax(curve, {}, &QPointF::y);
-    const double visible = 0.005 * (highest.y() - lowest.y());
-    const auto moved = std::ranges::find_if(
-        curve, [&](const QPointF& point) { return std::abs(point.y() - curve.front().y()) > visible; });
-    if (moved != curve.end())
-        curve.erase(curve.begin(), std::ranges::lower_bound(curve, moved->x() / 10, {}, &QPointF::x));
-}
-
 }  // namespace
-
-HistoryPane* HistoryPane::of_energy(Session& session) {
-    const auto energy = [](const Sample& sample, const FieldFigures&) { return Values{sample.energy}; };
-    return new HistoryPane(session, "energy", "Energy", "F",
-                           {{.title = "Energy",
-                             .axis = "free energy F",
-                             .values = energy,
-                             .unit = &Units::energy,
-                             .starts_level = true}});
-}
 
 HistoryPane* HistoryPane::of_details(Session& session) {
     const auto step = [](const Sample& sample, const FieldFigures&) {
@@ -95,7 +75,7 @@ HistoryPane::HistoryPane(Session& session, const QString& name, const QString& t
 PlotData HistoryPane::gather(int pixels) const {
     const Topic& topic = topics_[topic_];
     const History& history = session().history();
-    PlotData data{{"time t", log_x()}, {topic.axis, log_y()}, {}, topic.names, {}, {}};
+    PlotData data{{"time t", log_x()}, {topic.axis, log_y()}};
     if (!session().status().run) return data;
     const Scenario& scenario = session().status().run->scenario;
     data.x.name = with_unit(data.x.name, scenario.units.time);
@@ -106,14 +86,14 @@ PlotData HistoryPane::gather(int pixels) const {
         const Values values = topic.values(row.sample, row.sample.fields[scenario.shown_index()]);
         data.curves.resize(std::max(data.curves.size(), values.size()));
         for (std::size_t i = 0; i < values.size(); ++i)
-            data.curves[i].emplace_back(row.sample.time, values[i]);
+            data.curves[i].points.emplace_back(row.sample.time, values[i]);
         if (row.change.empty() || values.empty()) continue;
         data.marks.push_back(
-            {data.curves[0].back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
+            {data.curves[0].points.back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
     }
-    if (log_x() && topic.starts_level && !data.curves.empty()) trim_level_start(data.curves[0]);
-    while (data.curves.size() > 1 && data.names.size() < std::ssize(data.curves))
-        data.names << QString::number(data.names.size() + 1);
+    for (int i = 0; data.curves.size() > 1 && i < std::ssize(data.curves); ++i)
+        data.curves[i].name = topic.names.value(i, QString::number(i + 1));
+    if (session().is_rewound()) data.rule = {session().status().run->sample.time, "here"};
     return data;
 }
 

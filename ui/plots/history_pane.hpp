@@ -9,13 +9,12 @@ namespace spinodal {
 /// Figures of the run against time, with a mark at each change of the settings.
 class HistoryPane : public ChartPane {
 public:
-    static HistoryPane* of_energy(Session& session);
     /// The step size, the iteration counts, the probes or the length, as the user chooses.
     static HistoryPane* of_details(Session& session);
 
     PlotData gather(int pixels) const override;
 
-private:
+protected:
     struct Topic {
         QString title;
         QString axis;
@@ -24,12 +23,12 @@ private:
         QStringList names = {};  ///< Of its curves. Without them, several curves are numbered.
         bool log = false;
         bool of_field = false;
-        bool starts_level = false;
     };
 
     HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
                 std::vector<Topic> topics);
 
+private:
     std::vector<Topic> topics_;
     std::size_t topic_ = 0;
 };

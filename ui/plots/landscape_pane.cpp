@@ -24,8 +24,7 @@ PlotData LandscapePane::gather(int pixels) const {
 
     const auto on_f = [&](double u) { return QPointF(u, model.at(model.f, u)); };
     const auto add_curve = [&](const QString& name, std::optional<Range> range, int parts) {
-        std::vector<QPointF>& curve = data.curves.emplace_back();
-        data.names << (range ? name : "");
+        std::vector<QPointF>& curve = data.curves.emplace_back(PlotData::Curve{{}, range ? name : ""}).points;
         for (int i = 0; range && i <= parts; ++i)
             curve.push_back(on_f(std::lerp(range->low, range->high, 1.0 * i / parts)));
     };

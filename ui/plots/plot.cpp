@@ -12,14 +12,19 @@
 #include <QToolTip>
 #include <QVBoxLayout>
 
+#include <QGraphicsPathItem>
+#include "engine/io/files.hpp"
+#include "engine/scenario/writer.hpp"
 #include "ui/plots/scale.hpp"
+#include "ui/plots/span_drag.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 namespace {
 
 constexpr QSize print_size{720, 450};
-constexpr std::array<QRgb, 5> curve_colours{0x2a7ab9, 0x2f9e6e, 0x9467bd, 0xc2a018, 0x7f7f7f};
+constexpr std::array<QRgb, 8> curve_colours{0x2a7ab9, 0x2f9e6e, 0x9467bd, 0xc2a018,
+                                            0xd1495b, 0x17becf, 0x8c564b, 0x7f7f7f};
 constexpr QRgb accent = 0xe0701a;
 
 /// A chart's axis with our own ticks. Those of Qt Charts are not round, and vanish within a decade.
@@ -60,7 +65,8 @@ public:
     Chart(const QPalette& palette, const QFont& font)
         : x_(new TickedAxis(palette, font)),
           y_(new TickedAxis(palette, font)),
-          line_height_(QFontMetrics(font).height()) {
+          line_height_(QFontMetrics(font).height()),
+          ink_(palette.text().color()) {
         setRenderHint(QPainter::Antialiasing);
         setFrameShape(QFrame::NoFrame);
         setViewportUpdateMode(NoViewportUpdate);  // Else one change redraws the window several times.
@@ -76,6 +82,13 @@ public:
         chart()->addAxis(x_, Qt::AlignBottom);
         chart()->addAxis(y_, Qt::AlignLeft);
 
+        chart()->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+        shade_ = new QGraphicsRectItem(chart());
+        shade_->setPen(QPen(QColor(127, 127, 127, 140), 1));
+        shade_->setBrush(QColor(127, 127, 127, 36));
+        bars_ = new QGraphicsPathItem(chart());
+        bars_->setPen(QPen(ink_, 1));
+        bars_->setZValue(100);
         rule_ = add_series<QLineSeries>();
         rule_->setPen(QPen(QColor(accent), 1.2, Qt::DashLine));
         rule_label_ = new QGraphicsSimpleTextItem(chart());
@@ -101,18 +114,34 @@ public:
             places.append({x.place(point.x()), y.place(point.y())});
             return true;
         };
-        while (curves_.size() < data.curves.size()) {
-            const QRgb colour = curve_colours.at(curves_.size() % curve_colours.size());
-            curves_.emplace_back(add_series<QLineSeries>())->setPen(QPen(QColor(colour), 1.8));
-        }
+        while (curves_.size() < data.curves.size()) curves_.push_back(add_series<QLineSeries>());
+        errors_.clear();
+        const PlotData::Curve none;
         for (std::size_t i = 0; i < curves_.size(); ++i) {
+            const PlotData::Curve& curve = i < data.curves.size() ? data.curves[i] : none;
             QList<QPointF> places;
-            for (std::size_t j = 0; i < data.curves.size() && j < data.curves[i].size(); ++j)
-                placed(places, data.curves[i][j]);
+            for (std::size_t j = 0; j < curve.points.size(); ++j) {
+                const QPointF error(0, j < curve.errors.size() ? curve.errors[j] : NAN);
+                QList<QPointF> ends;
+                if (placed(places, curve.points[j]) && placed(ends, curve.points[j] - error) &&
+                    placed(ends, curve.points[j] + error))
+                    errors_.emplace_back(ends[0], ends[1]);
+            }
+            const bool inked = curve.colour == PlotData::Curve::ink;
+            const QPen pen(
+                inked
+                    ? ink_
+                    : QColor(curve_colours.at((curve.colour < 0 ? i : curve.colour) % curve_colours.size())),
+                inked ? 1.2 : 1.8, curve.line);
+            if (pen != curves_[i]->pen()) curves_[i]->setPen(pen);
             curves_[i]->replace(places);
-            curves_[i]->setName(data.names.value(static_cast<int>(i)).toHtmlEscaped());
+            curves_[i]->setName(places.empty() ? "" : curve.name.toHtmlEscaped());
         }
-        chart()->legend()->setVisible(!data.names.empty());
+        log_x_ = data.x.log;
+        span_.reset();
+        if (data.span && x.takes(data.span->low)) span_ = {x.place(data.span->low), x.place(data.span->high)};
+        chart()->legend()->setVisible(
+            std::ranges::any_of(curves_, [](const QLineSeries* curve) { return !curve->name().isEmpty(); }));
         for (QLegendMarker* marker : chart()->legend()->markers())
             marker->setVisible(!marker->series()->name().isEmpty());
         QList<QPointF> marks;
@@ -143,6 +172,11 @@ public:
         font.setPixelSize(15);
         Chart chart(white, font);
         chart.chart()->setMargins({12, 18, 24, 10});
+        // Long names, or many, do not fit in a row.
+        qsizetype letters = 0;
+        for (const PlotData::Curve& curve : data.curves)
+            letters += curve.name.isEmpty() ? 0 : curve.name.size() + 5;
+        if (letters > 70) chart.chart()->legend()->setAlignment(Qt::AlignRight);
         chart.setAttribute(Qt::WA_DontShowOnScreen);
         chart.resize(print_size);
         chart.show();
@@ -152,7 +186,31 @@ public:
         chart.render(&painter);
     }
 
+    double position_of(double x) const { return pixel_at({log_x_ ? std::log10(x) : x, 0}).x(); }
+
+    std::function<void(Range)> span_dragged;
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        const double x = event->position().x();
+        if (span_ && span_dragged) drag_.emplace(*span_, place_at(x), place_at(x + 6) - place_at(x));
+    }
+
+    void mouseMoveEvent(QMouseEvent* event) override {
+        const bool over_span =
+            span_ && span_dragged && shade_->rect().adjusted(-6, 0, 6, 0).contains(event->position());
+        viewport()->setCursor(over_span ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        if (!drag_ || event->buttons() == Qt::NoButton) return QChartView::mouseMoveEvent(event);
+        const Range span = drag_->to(std::clamp(place_at(event->position().x()), x_->min(), x_->max()));
+        span_dragged(log_x_ ? Range{std::pow(10, span.low), std::pow(10, span.high)} : span);
+    }
+
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override { drag_.reset(); }
+
 private:
+    QPointF pixel_at(QPointF place) const { return chart()->mapToPosition(place, rule_); }
+    double place_at(double pixel) const { return chart()->mapToValue({pixel, 0}, rule_).x(); }
+
     template <typename Series>
     Series* add_series() {
         auto* series = new Series;
@@ -162,11 +220,26 @@ private:
         return series;
     }
 
-    /// Puts the rule's label at its foot, on the left where it fits, and asks for a repaint.
+    /// Places what Qt Charts has no series for, and asks for a repaint. The rule's label goes at its foot, on
+    /// the left where it fits.
     void finish() {
         viewport()->update();
+        const QRectF area = chart()->plotArea();
+        shade_->setVisible(span_.has_value());
+        if (span_)
+            shade_->setRect(area & QRectF(QPointF(pixel_at({span_->low, 0}).x(), area.top()),
+                                          QPointF(pixel_at({span_->high, 0}).x(), area.bottom())));
+        QPainterPath bars;
+        for (const QLineF& error : errors_) {
+            const QLineF bar(pixel_at(error.p1()), pixel_at(error.p2()));
+            const QPointF cap(2.5, 0);
+            for (const QLineF& line :
+                 {bar, QLineF(bar.p1() - cap, bar.p1() + cap), QLineF(bar.p2() - cap, bar.p2() + cap)})
+                bars.addPolygon(QPolygonF({line.p1(), line.p2()}));
+        }
+        bars_->setPath(bars);
         if (rule_->count() == 0) return;
-        const QPointF foot = chart()->mapToPosition(rule_->at(0), rule_);
+        const QPointF foot = pixel_at(rule_->at(0));
         const double width = rule_label_->boundingRect().width();
         rule_label_->setPos(foot + QPointF(foot.x() - width - 5 > chart()->plotArea().left() ? -5 - width : 5,
                                            -line_height_ - 2));
@@ -175,6 +248,13 @@ private:
     TickedAxis* x_;
     TickedAxis* y_;
     int line_height_;
+    QColor ink_;
+    bool log_x_ = false;
+    std::optional<Range> span_;  ///< This and the next are in the places of the axes.
+    std::vector<QLineF> errors_;
+    std::optional<SpanDrag> drag_;
+    QGraphicsRectItem* shade_;
+    QGraphicsPathItem* bars_;
     std::vector<QLineSeries*> curves_;
     QLineSeries* rule_;
     QGraphicsSimpleTextItem* rule_label_;
@@ -195,23 +275,33 @@ void Plot::show_data(PlotData data) {
     chart_->draw(data_);
 }
 
-QImage Plot::render_image(const PlotData& data) {
-    QImage image(print_size * 2, QImage::Format_RGB32);
-    image.fill(Qt::white);
-    Chart::print(data, image);
-    return image;
+void Plot::on_span_dragged(std::function<void(Range)> dragged) {
+    chart_->span_dragged = std::move(dragged);
 }
 
-QByteArray Plot::render_svg(const PlotData& data) {
+double Plot::position_of(double x) const {
+    return chart_->position_of(x);
+}
+
+std::function<void()> Plot::prepare_file(const PlotData& data, const Scenario& scenario,
+                                         const std::filesystem::path& path) {
+    if (has_ending(path, ".csv")) return [=] { write_text(path, data.csv()); };
+    const bool has_scenario = !scenario.fields.empty();
+    if (!has_ending(path, ".svg")) {
+        QImage image(print_size * 2, QImage::Format_RGB32);
+        image.fill(Qt::white);
+        Chart::print(data, image);
+        return [=] { write_png(path, has_scenario ? labelled(image, scenario) : image); };
+    }
     QBuffer buffer;
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
     svg.setSize(print_size);
     svg.setViewBox(QRect({}, print_size));
     svg.setTitle(data.y.name.toHtmlEscaped());
-    svg.setDescription("Made by Spinodal");
+    svg.setDescription(has_scenario ? qt(write_scenario(scenario)).toHtmlEscaped() : "Made by Spinodal");
     Chart::print(data, svg);
-    return buffer.data();
+    return [path, text = buffer.data().toStdString()] { write_text(path, text); };
 }
 
 }  // namespace spinodal

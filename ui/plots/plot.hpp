@@ -1,38 +1,16 @@
 #pragma once
 
 #include <QImage>
-#include <QPointF>
 #include <QWidget>
+#include <filesystem>
+#include <functional>
 #include <memory>
-#include <optional>
+
+#include "ui/plots/plot_data.hpp"
 
 namespace spinodal {
 
-/// What a chart shows. Points that a logarithmic axis cannot take are left out.
-struct PlotData {
-    struct Axis {
-        QString name;
-        bool log = false;
-        /// On a logarithmic axis, the most decades to show below the largest value.
-        double decades = 30;
-    };
-    struct Mark {
-        QPointF point;
-        QString note;
-    };
-    struct Rule {
-        double x = 0;
-        QString label;
-    };
-
-    Axis x;
-    Axis y;
-    std::vector<std::vector<QPointF>> curves;
-    QStringList names;  ///< Of the curves, where they need a legend.
-    std::vector<Mark> marks;
-    std::optional<Rule> rule;  ///< An upright line.
-    QString note = {};         ///< A sentence for beneath the chart.
-};
+struct Scenario;
 
 /// A line chart. This is the only class that knows Qt Charts.
 class Plot : public QWidget {
@@ -43,9 +21,15 @@ public:
     const PlotData& data() const { return data_; }
     void show_data(PlotData data);
 
-    /// For print: black on white, whatever the theme and the window's size.
-    static QImage render_image(const PlotData& data);
-    static QByteArray render_svg(const PlotData& data);
+    /// Lets the user drag the span or one of its ends, or draw a new one.
+    void on_span_dragged(std::function<void(Range)> dragged);
+    /// Where a value of x lies in the widget.
+    double position_of(double x) const;
+
+    /// Draws it for print, black on white, as SVG or CSV where the path ends so and else as PNG. Returns the
+    /// writing itself, which any thread may do.
+    static std::function<void()> prepare_file(const PlotData& data, const Scenario& scenario,
+                                              const std::filesystem::path& path);
 
     QSize sizeHint() const override { return {380, 220}; }
     QSize minimumSizeHint() const override { return {220, 120}; }

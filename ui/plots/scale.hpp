@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plots/plot.hpp"
+#include "ui/plots/plot_data.hpp"
 #include "ui/widgets/ticks.hpp"
 
 namespace spinodal {

@@ -11,7 +11,7 @@ StructurePane::StructurePane(Session& session)
     : ChartPane(session, "structure", "Structure factor", {"k", true}, {"S", true}) {}
 
 PlotData StructurePane::gather(int pixels) const {
-    PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}, {}, {}, {}};
+    PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}};
     const std::optional<RunState>& run = session().status().run;
     if (!run) return data;
     data.x.name = with_unit(data.x.name, inverse_of(run->scenario.units.length));
@@ -25,7 +25,7 @@ PlotData StructurePane::gather(int pixels) const {
                                         ? std::log(wavenumber / k.front()) / std::log(k.back() / k.front())
                                         : wavenumber / k.back()));
     };
-    std::vector<QPointF>& curve = data.curves[0];
+    std::vector<QPointF>& curve = data.curves[0].points;
     for (std::size_t i = 0; i < k.size(); ++i) {
         if (curve.empty() || column(k[i]) != column(curve.back().x())) {
             curve.emplace_back(k[i], s[i]);

@@ -9,7 +9,9 @@
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/views/depth_controls.hpp"
+#include "ui/views/field_tools.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/views/timeline_bar.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -19,6 +21,7 @@ FieldPage::FieldPage(Session& session)
       view_(new SectionView(session, {})),
       volume_(new VolumeView(session)),
       depth_controls_(new DepthControls(session, *volume_)),
+      tools_(new FieldTools(session, *view_)),
       field_choice_(make_key_editor(session, "view.field")),
       fixed_range_(described(new QCheckBox("Fixed range"), "fixed_range",
                              "Keep the colour scale, rather than follow the field's extremes.")),
@@ -35,6 +38,13 @@ FieldPage::FieldPage(Session& session)
     column->addWidget(volume_, 1);
     column->addWidget(depth_controls_);
     column->addWidget(make_look_controls());
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(8, 0, 8, 4);
+    row->setSpacing(12);
+    row->addWidget(tools_);
+    row->addWidget(new TimelineBar(session), 1);
+    column->addLayout(row);
+    column->addWidget(tools_->brush_controls());
 
     connect(&session, &Session::scenario_changed, this, &FieldPage::follow_scenario);
     connect(&session, &Session::progressed, this, &FieldPage::follow_range);
@@ -111,6 +121,7 @@ void FieldPage::follow_scenario() {
     const bool solid = grid.axes == 3 && scenario.style != "slice";
     for (QWidget* flat : std::initializer_list<QWidget*>{view_, smooth_, tile_}) flat->setVisible(!solid);
     volume_->setVisible(solid);
+    tools_->setEnabled(!solid);
     setFocusProxy(solid ? static_cast<QWidget*>(volume_) : view_);
     depth_controls_->setVisible(grid.axes == 3);
     field_choice_->setVisible(scenario.fields.size() > 1);

@@ -8,6 +8,7 @@ class QLineEdit;
 namespace spinodal {
 
 class Canvas;
+class FieldTools;
 class SectionView;
 class Session;
 class VolumeView;
@@ -36,6 +37,7 @@ private:
     SectionView* view_;
     VolumeView* volume_;
     QWidget* depth_controls_;
+    FieldTools* tools_;
     QWidget* field_choice_;
     QCheckBox* fixed_range_;
     QLineEdit* low_;

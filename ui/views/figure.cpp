@@ -16,39 +16,9 @@ int label_width(const QFontMetrics& font) {
     return font.horizontalAdvance("−0.0000");
 }
 
-double fraction_along(Range ends, double value) {
-    return ends.width() != 0 ? (value - ends.low) / ends.width() : 0.5;
-}
-
 std::vector<Tick> ticks_along(Range ends, int parts) {
     return linear_ticks({std::min(ends.low, ends.high), std::max(ends.low, ends.high)},
                         std::clamp(parts, 2, 8));
-}
-
-/// The area under a row of values, as the views' shader draws it.
-QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSize size, bool wall) {
-    Picture columns{size.width(), 1, {}, row.is_composite};
-    for (int x = 0; x < size.width(); ++x) {
-        const double place = (x + 0.5) / size.width() * row.width - 0.5 + row.width;
-        const auto left = static_cast<std::size_t>(place);
-        const double share = row.is_composite ? 0 : place - std::floor(place);
-        const std::size_t first = wall ? std::max<std::size_t>(left, row.width) : left;
-        const std::size_t second = wall ? std::min<std::size_t>(left + 1, 2 * row.width - 1) : left + 1;
-        columns.values.push_back(
-            std::lerp(row.values[first % row.width], row.values[second % row.width], share));
-    }
-    const QImage colours = colour(columns, palette, range);
-    QImage image(size, QImage::Format_RGB32);
-    image.fill(Qt::white);
-    QPainter painter(&image);
-    for (int x = 0; x < size.width(); ++x) {
-        if (std::isnan(columns.values[x])) continue;
-        const double level =
-            row.is_composite ? 1.05 : std::clamp(fraction_along(range, columns.values[x]), -1.0, 2.0);
-        painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(),
-                         colours.pixelColor(x, 0));
-    }
-    return image;
 }
 
 }  // namespace
@@ -118,8 +88,7 @@ void Figure::paint_axes(QPainter& painter, const QRect& picture) const {
     const int below = picture.bottom() + 1;
     painter.drawRect(picture.adjusted(-1, -1, 0, 0));
     for (const Tick& tick : ticks_along(across_.ends, picture.width() / label_width(painter.fontMetrics()))) {
-        const int x =
-            picture.left() + qRound(fraction_along(across_.ends, tick.value) * (picture.width() - 1));
+        const int x = picture.left() + qRound(across_.ends.fraction_at(tick.value) * (picture.width() - 1));
         painter.drawLine(x, below, x, below + tick_length);
         painter.drawText(QRect(x, below + tick_length + 1, 0, line), Qt::AlignCenter | Qt::TextDontClip,
                          tick.label);
@@ -153,7 +122,7 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
     const int flags = (outwards > 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter | Qt::TextDontClip;
     const int labels = edge + outwards * (tick_length + 3);
     for (const Tick& tick : ticks_along(axis.ends, along.height() * 2 / (3 * line))) {
-        const int y = along.top() + qRound(fraction_along(axis.ends, tick.value) * (along.height() - 1));
+        const int y = along.top() + qRound(axis.ends.fraction_at(tick.value) * (along.height() - 1));
         painter.drawLine(edge, y, edge + outwards * tick_length, y);
         painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
     }
@@ -161,55 +130,6 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
                                    : std::max(2, labels - painter.fontMetrics().horizontalAdvance(axis.name));
     painter.drawText(QRect(start, along.top() - line * 3 / 2, 0, line), Qt::AlignVCenter | Qt::TextDontClip,
                      axis.name);
-}
-
-QImage render_figure(const Capture& capture, const Look& look) {
-    constexpr int density = 2;  // Pixels to a unit of the layout.
-    constexpr double longest_side = 640;
-    const Caption& caption = capture.caption;
-    const bool profile = caption.grid.axes == 1;
-    QSizeF shape(side_length(look.quantity, caption, 0), side_length(look.quantity, caption, 1));
-    if (profile) shape = {2, 1};
-    const QSize size =
-        shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
-
-    QFont font;
-    font.setPixelSize(16);
-    const QMargins margins = Figure::margins(QFontMetrics(font)) + QMargins(20, 12, profile ? -60 : 12, 10);
-    QImage image(size.grownBy(margins) * density, QImage::Format_RGB32);
-    image.fill(Qt::white);
-    image.setDevicePixelRatio(density);
-    QPainter painter(&image);
-    painter.setFont(font);
-    const QRect area({margins.left(), margins.top()}, size);
-
-    const Palette colours = palette(look.colormap);
-    const Range range = look.range(caption);
-    const bool blend = look.smooth || capture.picture.width > size.width() * density;
-    painter.drawImage(area, profile ? draw_profile(capture.picture, colours, range, size * density,
-                                                   look.quantity == Quantity::field && caption.grid.wall[0])
-                                    : colour(capture.picture, colours, range)
-                                          .scaled(size * density, Qt::IgnoreAspectRatio,
-                                                  blend ? Qt::SmoothTransformation : Qt::FastTransformation));
-    const Figure figure(caption, look, {});
-    figure.paint_axes(painter, area);
-    figure.paint_colour_bar(painter, area);
-
-    QString title = time_title(caption);
-    if (const Section& section = caption.section; caption.grid.axes == 3) {
-        const QChar normal = QString("xyz").at(section.normal);
-        title += look.quantity == Quantity::field
-                     ? QString(",  %1 = %2")
-                               .arg(normal)
-                               .arg(caption.grid.coordinate(section.normal, section.depth)) +
-                           after_number(caption.units.length)
-                     : QString(",  k%1 = 0").arg(normal);
-    }
-    painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip,
-                     title);
-    painter.end();
-    image.setDevicePixelRatio(1);
-    return image;
 }
 
 }  // namespace spinodal

@@ -63,7 +63,16 @@ private:
     bool profile_;
 };
 
-/// A section with its axes, its colour bar and its time, black on white.
-QImage render_figure(const Capture& capture, const Look& look);
+struct FigureStyle {
+    static constexpr int least_width = 100;
+    static constexpr int most_width = 10'000;
+
+    int width = 1600;  ///< Of the whole, in pixels.
+    bool axes = true;  ///< With the colour bar and the time.
+    bool scale_bar = true;
+};
+
+/// A section for print, black on white (figure_export.cpp). Any thread may draw it.
+QImage render_figure(const Capture& capture, const Look& look, const FigureStyle& style);
 
 }  // namespace spinodal

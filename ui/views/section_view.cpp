@@ -50,6 +50,36 @@ void SectionView::fit(double zoom) {
     arrange();
 }
 
+std::array<double, 3> SectionView::place_at(QPointF position) const {
+    const Grid& grid = caption().grid;
+    const Section& section = caption().section;
+    const std::array fractions{fraction_at(position).x(), fraction_at(position).y()};
+    std::array<double, 3> place{};
+    place.at(section.normal) = grid.coordinate(section.normal, section.depth);
+    for (int direction = 0; direction < std::min(2, grid.axes); ++direction) {
+        const int axis = section.axes().at(direction);
+        place.at(axis) =
+            grid.coordinate(axis, 0) +
+            std::floor(fractions.at(direction) * section.points(grid).at(direction)) * grid.spacing(axis);
+    }
+    return place;
+}
+
+QPointF SectionView::position_of(const std::array<double, 3>& place) const {
+    const auto along = [&](int direction, int pixels) {
+        const Range side{coordinate(Quantity::field, caption(), direction, 0),
+                         coordinate(Quantity::field, caption(), direction, 1)};
+        return (side.fraction_at(place.at(caption().section.axes().at(direction))) -
+                viewport_.start.at(direction)) /
+               viewport_.extent.at(direction) * pixels;
+    };
+    return canvas_->pos() + QPointF(along(0, canvas_->width()), along(1, canvas_->height()));
+}
+
+double SectionView::pixels_per_length() const {
+    return canvas_->width() / (viewport_.extent[0] * side_length(Quantity::field, caption(), 0));
+}
+
 const Caption& SectionView::caption() const {
     return session_.frame().caption;
 }

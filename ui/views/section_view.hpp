@@ -28,6 +28,11 @@ public:
     /// Centres it, at that multiple of the size that fits.
     void fit(double zoom = 1);
 
+    /// The coordinates of the field's grid point at a position in the widget, and back.
+    std::array<double, 3> place_at(QPointF position) const;
+    QPointF position_of(const std::array<double, 3>& place) const;
+    double pixels_per_length() const;
+
     QSize sizeHint() const override { return {380, 260}; }
     QSize minimumSizeHint() const override { return {220, 130}; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHBoxLayout>
 #include <QLabel>
 #include <string>
 
@@ -55,6 +56,28 @@ Widget* described(Widget* widget, const char* name, const char* help) {
 
 inline bool is_dark(const QPalette& palette) {
     return palette.window().color().lightness() < 128;
+}
+
+/// Hidden to begin with.
+inline QLabel* error_label() {
+    QLabel* label = plain_label();
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setStyleSheet(is_dark(label->palette()) ? "color: #ff8a80" : "color: #c62828");
+    label->hide();
+    return label;
+}
+
+/// `packed` keeps them to the left, unless one of them expands.
+inline QWidget* side_by_side(std::initializer_list<QWidget*> parts, bool packed = true) {
+    auto* holder = new QWidget;
+    auto* row = new QHBoxLayout(holder);
+    row->setContentsMargins({});
+    row->setSpacing(4);
+    for (QWidget* part : parts)
+        row->addWidget(part, (part->sizePolicy().expandingDirections() & Qt::Horizontal) != 0 ? 1 : 0);
+    if (packed) row->addStretch();
+    return holder;
 }
 
 }  // namespace spinodal

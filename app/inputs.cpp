@@ -1,0 +1,35 @@
+#include "app/inputs.hpp"
+
+#include "engine/compute/context.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/reader.hpp"
+
+namespace spinodal {
+
+std::shared_ptr<Context> open_context(const Options& options) {
+    return std::make_shared<Context>(choose_device(list_devices(), options.device));
+}
+
+Start::Start(const Options& options) {
+    std::vector<std::string> overrides = options.overrides;
+    if (!options.field.empty()) overrides.push_back("view.field='" + options.field + "'");
+    if (!is_checkpoint(options.file)) {
+        scenario = load_scenario(options.file, overrides);
+        return;
+    }
+    checkpoint = read_checkpoint(options.file);
+    scenario = overridden(checkpoint.moment->scenario, overrides);
+    if (scenario.field_names() != checkpoint.moment->scenario.field_names())
+        throw InputError("--set: a checkpoint cannot be given another field.");
+}
+
+Snapshot Start::snapshot() const {
+    const Moment& moment = *checkpoint.moment;
+    return {grid_of(moment.scenario),
+            widened(part_of(moment.memento.arrays.at(Moment::fields), scenario.shown_index(),
+                            scenario.fields.size())),
+            moment.time};
+}
+
+}  // namespace spinodal

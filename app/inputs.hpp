@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/commands.hpp"
+#include "engine/analysis/morphology.hpp"
+#include "engine/runtime/moment.hpp"
+
+namespace spinodal {
+
+class Context;
+
+/// On the device that the options choose.
+std::shared_ptr<Context> open_context(const Options& options);
+
+/// The scenario of a file, a preset or a checkpoint, with the options' overrides and field.
+struct Start {
+    explicit Start(const Options& options);
+
+    Checkpoint checkpoint;  ///< Without a moment for a scenario.
+    Scenario scenario;
+
+    /// The checkpoint's field that the view picks.
+    Snapshot snapshot() const;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,67 @@
+#include "ui/plots/plot.hpp"
+
+#include <fmt/core.h>
+
+#include "app/inputs.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/io/files.hpp"
+#include "ui/application.hpp"
+#include "ui/plots/study_charts.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+PlotData energy_chart(const Options& options, const Units& units) {
+    PlotData data{{with_unit("time t", units.time), true}, {with_unit("free energy F", units.energy)}};
+    const auto add = [&](const std::string& path, bool foreign) {
+        const int colour = data.curves.empty() ? 0 : data.curves.back().colour + 1;
+        try {
+            for (const Overlay& overlay :
+                 read_overlays(path, foreign ? options.columns : std::vector<std::string>()))
+                data.curves.emplace_back(overlay_curve(overlay)).colour = colour;
+        } catch (const AmbiguousColumns& doubt) {
+            throw InputError(fmt::format("{}. Choose with --columns TIME,ENERGY.", doubt.what()));
+        }
+    };
+    add(options.file, options.overlays.empty());
+    for (const std::string& path : options.overlays) add(path, !is_checkpoint(path));
+    trim_level_start(data);
+    return data;
+}
+
+PlotData study_chart(const Options& options, const Start& start) {
+    if (options.chart == "lengths") return lengths_chart(start.scenario, start.checkpoint.rows);
+    if (options.chart == "slope") return slope_chart(start.scenario, start.checkpoint.rows);
+    if (options.chart == "collapse") return collapse_chart(start.scenario, start.checkpoint.rows);
+    if (options.chart == "histogram") return histogram_chart(start.scenario, start.snapshot());
+    if (options.chart == "droplets") return droplets_chart(start.scenario, start.snapshot());
+    const std::size_t axes = start.scenario.size.size();
+    if (options.line.size() != 2 * axes)
+        throw InputError(fmt::format(
+            "A profile needs --line with the {} coordinates of its start and then those of its end.", axes));
+    std::array<std::array<double, 3>, 2> line{};
+    for (std::size_t i = 0; i < 2 * axes; ++i) line.at(i / axes).at(i % axes) = options.line[i];
+    return profile_chart(start.scenario, start.snapshot(), line);
+}
+
+}  // namespace
+
+void plot_command(const Options& options) {
+    if (!has_ending(options.out, ".png") && !has_ending(options.out, ".svg") &&
+        !has_ending(options.out, ".csv"))
+        throw InputError("--out must end in .png, .svg or .csv.");
+    const bool of_energy = options.chart == "energy";
+    if (!of_energy && !options.overlays.empty()) throw InputError("--overlay is for the energy chart.");
+    if (!of_energy && !is_checkpoint(options.file))
+        throw InputError(options.file + " is neither a checkpoint nor the folder of a run.");
+    const std::optional<Start> start =
+        is_checkpoint(options.file) ? std::optional<Start>(options) : std::nullopt;
+    const Scenario scenario = start ? start->scenario : Scenario();
+    const PlotData data = of_energy ? energy_chart(options, scenario.units) : study_chart(options, *start);
+    const Application application(Application::Screen::none);
+    Plot::prepare_file(data, scenario, options.out)();
+    if (!data.note.isEmpty()) fmt::print(stderr, "{}\n", data.note.toStdString());
+}
+
+}  // namespace spinodal

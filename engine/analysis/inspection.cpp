@@ -1,0 +1,48 @@
+#include "engine/analysis/inspection.hpp"
+
+#include <cmath>
+
+#include "engine/analysis/lengths.hpp"
+#include "engine/analysis/meter.hpp"
+#include "engine/fft/backends.hpp"
+
+namespace spinodal {
+
+Inspection inspect(const std::shared_ptr<Context>& context, const Snapshot& field) {
+    std::vector<bool> inside;
+    for (const double value : field.values) {
+        if (std::isinf(value))
+            throw InputError("The field holds an infinite value. Only NaN may stand for a hole.");
+        inside.push_back(!std::isnan(value));
+    }
+    const auto points = static_cast<std::size_t>(std::ranges::count(inside, true));
+    if (points == 0) throw InputError("The field holds nothing but NaN.");
+    if (points == inside.size()) inside.clear();
+
+    Scenario bare;
+    bare.free_energy = "0";
+    bare.fields = {{.name = "u", .initial = {"0"}}};
+    const auto pipeline = make_pipeline(
+        context, field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32, "auto");
+    Space space(*pipeline, std::move(inside));
+    const DeviceModel model(*pipeline, Model(bare));
+    Buffer values = pipeline->make_field();
+    Buffer state = space.make_state();
+    values.write(field.values);
+    space.to_state(values, state);
+    const Measurement measured = Meter(space, model, {}).measure(state, values);
+
+    Inspection found{measured.sample.fields.front(), 0, measured.structures.front(), {}};
+    for (const double value : field.values) {
+        if (!std::isnan(value)) found.variance += std::pow(value - found.figures.mean, 2);
+    }
+    found.variance /= static_cast<double>(points);
+    if (found.figures.length) {
+        found.figures.correlation_length = correlation_length(found.structure, field.grid);
+        found.peak_k =
+            found.structure.k[std::ranges::max_element(found.structure.s) - found.structure.s.begin()];
+    }
+    return found;
+}
+
+}  // namespace spinodal

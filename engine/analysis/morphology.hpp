@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "engine/analysis/section.hpp"
+
+namespace spinodal {
+
+/// One field on the host, as [z][y][x], with NaN outside a mask.
+struct Snapshot {
+    Grid grid;
+    std::vector<double> values;
+    double time = 0;
+
+    /// Interpolated linearly, at a place in the coordinates of the grid.
+    double at(const std::array<double, 3>& place) const;
+};
+
+struct Histogram {
+    Range range;
+    std::vector<double> counts;  ///< In equal bins.
+};
+
+/// Over the range, or else between the extremes. NaN is left out.
+Histogram histogram_of(std::span<const double> values, std::size_t bins, std::optional<Range> range = {});
+
+/// The pieces of one phase. Points belong together where they share a face, across periodic edges too.
+struct Droplets {
+    double threshold = 0;
+    bool above = true;            ///< The phase lies above the threshold.
+    double fraction = 0;          ///< Its share of the domain.
+    std::vector<double> volumes;  ///< Largest first; areas in 2D.
+    std::vector<double> radii;    ///< Of balls, discs or segments of those volumes.
+
+    double mean_radius() const;
+    Histogram size_distribution() const;
+};
+
+/// `phase` is "high", "low", or "minority". By default the threshold lies midway between the means of the
+/// phases. A field that is uniform to round-off has no droplets.
+Droplets find_droplets(const Snapshot& field, std::optional<double> threshold, const std::string& phase);
+
+}  // namespace spinodal

@@ -1,0 +1,121 @@
+#include "engine/io/checkpoint.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/hdf5.hpp"
+#include "engine/io/history_table.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/reader.hpp"
+#include "engine/scenario/writer.hpp"
+
+namespace spinodal {
+namespace {
+
+constexpr int newest_format = 1;
+constexpr std::string_view files_prefix = "files/";
+
+/// The datasets that fill buffers on the device.
+bool is_array(const std::string& name) {
+    return name == "solver/state" || name.starts_with("solver/implicit/memory");
+}
+
+void add_memento(Hdf5Tree& tree, const Memento& memento) {
+    tree.texts.insert(memento.texts.begin(), memento.texts.end());
+    for (const auto& [name, numbers] : memento.numbers)
+        tree.datasets[name] = {{numbers.size()}, std::as_bytes(std::span(numbers)), sizeof(double)};
+    for (const auto& [name, array] : memento.arrays) {
+        if (name != Moment::fields)
+            tree.datasets[name] = {
+                {count_of(array)}, bytes_of(array), bytes_of(array).size() / count_of(array)};
+    }
+}
+
+void add_fields(Hdf5Tree& tree, const Scenario& scenario, const Numbers& fields) {
+    const std::span<const std::byte> bytes = bytes_of(fields);
+    const std::size_t each = bytes.size() / scenario.fields.size();
+    for (std::size_t i = 0; i < scenario.fields.size(); ++i) {
+        tree.datasets["fields/" + scenario.fields[i].name] = {{scenario.size.rbegin(), scenario.size.rend()},
+                                                              bytes.subspan(i * each, each),
+                                                              bytes.size() / count_of(fields)};
+    }
+}
+
+/// Takes them out of the contents, as one array.
+Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Archive& archive) {
+    Numbers all;
+    for (const Field& field : scenario.fields) {
+        const auto found = contents.numbers.extract("fields/" + field.name);
+        if (!found || count_of(found.mapped()) != grid_of(scenario).cells())
+            archive.refuse("fields/" + field.name);
+        if (count_of(all) == 0) {
+            all = std::move(found.mapped());
+        } else {
+            std::visit([](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }, all,
+                       found.mapped());
+        }
+    }
+    return all;
+}
+
+}  // namespace
+
+void write_checkpoint(const std::filesystem::path& path, const Moment& moment, const std::vector<Row>& rows) {
+    Scenario scenario = moment.scenario;
+    const Memento history = history_table(scenario, rows);
+    Hdf5Tree tree{
+        {{"spinodal_format", std::int64_t{newest_format}}, {"time", moment.time}, {"row", moment.row}},
+        {{"scenario", write_scenario(scenario)}},
+        {}};
+    add_memento(tree, moment.memento);
+    add_memento(tree, history);
+    add_fields(tree, scenario, moment.memento.arrays.at(Moment::fields));
+    for (const auto& [key, source] : file_sources(scenario)) {
+        const std::string& bytes = *source->contents.bytes;
+        tree.datasets[std::string(files_prefix) + key] = {{bytes.size()}, std::as_bytes(std::span(bytes))};
+    }
+    write_hdf5(path, tree);
+}
+
+bool is_checkpoint(const std::filesystem::path& path) {
+    return is_hdf5(path) || is_hdf5(path / checkpoint_name);
+}
+
+Checkpoint read_checkpoint(std::filesystem::path path) {
+    if (is_directory(path)) path /= checkpoint_name;
+    if (!exists(path)) throw InputError(fmt::format("There is no checkpoint {}.", path.string()));
+    Hdf5Contents contents = read_hdf5(path);
+    const double format = contents.attributes["spinodal_format"];
+    if (format < 1)
+        throw InputError(fmt::format("{} is an HDF5 file, but not a checkpoint of Spinodal.", path.string()));
+    if (format > newest_format) {
+        throw InputError(fmt::format("{} has format {}, but this version reads up to {}. Update Spinodal.",
+                                     path.string(), format, newest_format));
+    }
+
+    KeptFiles files;
+    for (auto& [name, bytes] : contents.texts) {
+        if (name.starts_with(files_prefix))
+            files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
+    }
+    Moment moment{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
+                  contents.attributes["time"],
+                  static_cast<std::int64_t>(contents.attributes["row"]),
+                  {}};
+    Memento history;
+    moment.memento.arrays[Moment::fields] = take_fields(contents, moment.scenario, Archive::loading(history));
+    const auto owner = [&](const std::string& name) -> Memento& {
+        return name.starts_with("history/") ? history : moment.memento;
+    };
+    for (auto& [name, numbers] : contents.numbers) {
+        if (is_array(name)) {
+            moment.memento.arrays[name] = std::move(numbers);
+        } else {
+            owner(name).numbers[name] = widened(std::move(numbers));
+        }
+    }
+    for (auto& [name, text] : contents.texts) owner(name).texts[name] = std::move(text);
+    std::vector<Row> rows = rows_of_table(moment.scenario, history);
+    return {std::make_shared<Moment>(std::move(moment)), std::move(rows)};
+}
+
+}  // namespace spinodal

@@ -1,0 +1,70 @@
+#include "engine/io/columns.hpp"
+
+#include <cmath>
+
+namespace spinodal {
+
+Columns::Columns(std::vector<std::string> fields, const std::vector<Row>& rows) : fields_(std::move(fields)) {
+    for (const Row& row : rows) probes_ = std::max(probes_, row.sample.fields.front().probes.size());
+}
+
+/// `visit` gets the stem of each column's name, its field or else null, and a value that it may change.
+/// Released columns keep their places, so new ones go last.
+template <typename Visit>
+void Columns::walk(Sample& sample, const Visit& visit) const {
+    const auto whole = [&]<typename Number>(const char* stem, Number& number) {
+        auto value = static_cast<double>(number);
+        visit(stem, nullptr, value);
+        number = std::isfinite(value) ? static_cast<Number>(value) : 0;
+    };
+    const auto optional = [&](const char* stem, const std::string* field, std::optional<double>& number) {
+        double value = number.value_or(NAN);
+        visit(stem, field, value);
+        number = std::isnan(value) ? std::nullopt : std::optional(value);
+    };
+    sample.fields.resize(fields_.size());
+    visit("time", nullptr, sample.time);
+    visit("free_energy", nullptr, sample.energy);
+    whole("step", sample.step);
+    visit("dt", nullptr, sample.dt);
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+        FieldFigures& field = sample.fields[i];
+        visit("mean", &fields_[i], field.mean);
+        visit("min", &fields_[i], field.min);
+        visit("max", &fields_[i], field.max);
+        optional("length", &fields_[i], field.length);
+        field.probes.resize(probes_, NAN);
+        for (std::size_t j = 0; j < probes_; ++j)
+            visit(("probe" + std::to_string(j + 1)).c_str(), &fields_[i], field.probes[j]);
+        std::erase_if(field.probes, [](double value) { return std::isnan(value); });
+    }
+    whole("newton_iterations", sample.newton_iterations);
+    whole("cg_iterations", sample.cg_iterations);
+    for (std::size_t i = 0; i < fields_.size(); ++i)
+        optional("correlation_length", &fields_[i], sample.fields[i].correlation_length);
+    optional("energy_length", nullptr, sample.energy_length);
+}
+
+std::vector<std::string> Columns::names() const {
+    std::vector<std::string> all;
+    Sample any;
+    walk(any, [&](const char* stem, const std::string* field, double) {
+        all.push_back(field != nullptr ? stem + ('_' + *field) : stem);
+    });
+    return all;
+}
+
+std::vector<double> Columns::values(Sample sample) const {
+    std::vector<double> all;
+    walk(sample, [&](const char*, const std::string*, double value) { all.push_back(value); });
+    return all;
+}
+
+Sample Columns::sample(const std::vector<double>& values) const {
+    Sample read;
+    std::size_t next = 0;
+    walk(read, [&](const char*, const std::string*, double& value) { value = values.at(next++); });
+    return read;
+}
+
+}  // namespace spinodal

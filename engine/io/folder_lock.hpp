@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QFile>
+#include <filesystem>
+#include "engine/error.hpp"
+
+namespace spinodal {
+
+class FolderInUse : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// Keeps other processes out of a folder, on other machines too where the file system has locks. The system
+/// lifts it however the process ends.
+class FolderLock {
+public:
+    enum class Mode { wait, refuse };
+
+    /// Makes the folder if need be. Throws an InputError where it cannot be written, or is in use.
+    FolderLock(const std::filesystem::path& folder, Mode mode);
+
+private:
+    QFile file_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,176 @@
+#include "engine/io/foreign_table.hpp"
+
+#include <fmt/core.h>
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QTextStream>
+#include <algorithm>
+#include <cmath>
+
+#include "engine/error.hpp"
+
+namespace spinodal {
+namespace {
+
+using Line = ForeignTable::Line;
+
+/// A space as the separator stands for any run of blanks.
+QStringList split(const QString& line, QChar separator) {
+    QStringList cells{{}};
+    bool quoted = false;
+    for (const QChar c : separator == ' ' ? line.simplified() : line) {
+        if (c == '"') {
+            quoted = !quoted;
+        } else if (c == separator && !quoted) {
+            cells.append(QString());
+        } else {
+            cells.back() += c;
+        }
+    }
+    for (QString& cell : cells) cell = cell.trimmed();
+    return cells;
+}
+
+/// Without spaces or apostrophes between thousands, and with a plain minus and exponent.
+QString tidied(QString cell) {
+    static const QRegularExpression gap(R"((?<=\d)[ '’\x{a0}\x{202f}](?=\d{3}(\D|$)))");
+    return cell.remove(gap).replace(u'−', '-').replace("D", "e", Qt::CaseInsensitive);
+}
+
+std::optional<double> parse(const QString& cell, QChar decimal) {
+    static const auto pattern = [](const char* point, const char* group) {
+        return QRegularExpression(
+            QString(R"(^[-+]?([1-9]\d{0,2}(%2\d{3})+|\d+|(?=%1\d))(%1\d*)?([eE][-+]?\d+)?$)")
+                .arg(point, group));
+    };
+    static const QRegularExpression with_point = pattern(R"(\.)", ",");
+    static const QRegularExpression with_comma = pattern(",", R"(\.)");
+    QString text = tidied(cell);
+    if (!(decimal == '.' ? with_point : with_comma).match(text).hasMatch()) return std::nullopt;
+    return text.remove(decimal == '.' ? ',' : '.').replace(decimal, '.').toDouble();
+}
+
+bool is_number(const QString& cell) {
+    return parse(cell, '.') || parse(cell, ',');
+}
+
+bool is_blank(const QString& cell) {
+    static const QStringList blanks{"", "-", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"};
+    return blanks.contains(cell, Qt::CaseInsensitive);
+}
+
+bool holds_data(const Line& line) {
+    return std::ranges::count_if(line.cells, is_number) >= 2;
+}
+
+/// The separator that makes most lines hold data. A comma comes last, since it may be a decimal one.
+QChar choose_separator(const QStringList& lines) {
+    QChar best = ',';
+    std::ptrdiff_t most = 0;
+    for (const QChar separator : QString("\t;| ,")) {
+        const std::ptrdiff_t count = std::ranges::count_if(
+            lines.first(std::min<qsizetype>(lines.size(), 500)), [&](const QString& line) {
+                return holds_data({0, split(line, separator)});
+            });
+        if (count <= most + most / 4) continue;
+        best = separator;
+        most = count;
+    }
+    return best;
+}
+
+}  // namespace
+
+ForeignTable::ForeignTable(const std::filesystem::path& path) : path_(path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError(fmt::format("Cannot open {}: {}", path_, file.errorString().toStdString()));
+    const QStringList texts = QTextStream(&file).readAll().split(QRegularExpression("\r\n|\r|\n"));
+    separator_ = choose_separator(texts);
+
+    std::vector<Line> above;
+    for (int i = 0; i < texts.size(); ++i) {
+        const bool comment = texts[i].trimmed().startsWith('#');
+        Line line{i + 1, split(comment ? texts[i].trimmed().mid(1) : texts[i], separator_)};
+        if (line.cells.join("").isEmpty() || (comment && !rows_.empty())) continue;
+        // A heading within the table is a repeat of the first, or starts another run.
+        if (!rows_.empty() && std::ranges::count(above, line.cells, &Line::cells) > 0) continue;
+        (!comment && (!rows_.empty() || holds_data(line)) ? rows_ : above).push_back(std::move(line));
+    }
+    while (!rows_.empty() && (!holds_data(rows_.back()) ||
+                              is_number(rows_.back().cells[0]) != is_number(rows_.front().cells[0])))
+        rows_.pop_back();
+    if (rows_.empty())
+        throw InputError(fmt::format(
+            "{} has no line with two numbers. Save it as CSV, with a column each for time and energy.",
+            path_));
+
+    // The heading may be followed by a line of units, and may leave a column of labels unnamed.
+    const QStringList& first = rows_.front().cells;
+    const auto width = [](const QStringList& cells) { return cells.size() - cells.count(QString()); };
+    const auto is_heading = [&](const Line& line) {
+        return width(line.cells) >= std::max<qsizetype>(2, std::ranges::count_if(first, is_number) - 1) &&
+               line.cells.size() >= width(first);
+    };
+    auto heading = std::find_if(above.rbegin(), above.rend(), is_heading);
+    if (heading == above.rend() && separator_ == ',' && !above.empty() && width(above.back().cells) >= 2)
+        heading = above.rbegin();
+    has_headings_ = heading != above.rend();
+    for (int i = 0; i < first.size(); ++i) {
+        QStringList parts;
+        for (auto line = heading; line != above.rend() && line - heading < 2 && is_heading(*line); ++line)
+            parts.prepend(line->cells.value(i));
+        names_ << (parts.join("").isEmpty() ? QString("column %1").arg(i + 1) : parts.join('\n'));
+    }
+    for (const Line& row : rows_) {
+        const QStringList& full = has_headings_ ? heading->cells : first;
+        if (row.cells.size() > full.size() && !row.cells.mid(full.size()).join("").isEmpty())
+            refuse(row, static_cast<int>(full.size()),
+                   "lies beyond the last column. Is a decimal comma also the separator?");
+    }
+}
+
+std::vector<std::vector<double>> ForeignTable::numbers(const std::vector<int>& columns) const {
+    const QChar decimal = decimal_mark(columns);
+    std::vector<std::vector<double>> lists;
+    for (const int column : columns) {
+        std::vector<double>& list = lists.emplace_back();
+        for (const Line& row : rows_) {
+            const QString cell = row.cells.value(column);
+            const std::optional<double> number = is_blank(cell) ? NAN : parse(cell, decimal);
+            if (!number)
+                refuse(row, column,
+                       is_number(cell) ? "has another decimal mark than the rest" : "is not a number");
+            list.push_back(*number);
+        }
+    }
+    return lists;
+}
+
+/// The first cell that reads one way only decides. Between commas, 1.234 has a decimal point.
+QChar ForeignTable::decimal_mark(const std::vector<int>& columns) const {
+    for (const Line& row : rows_) {
+        for (const QString& cell : row.cells) {
+            if (const bool point = parse(cell, '.').has_value(); point != parse(cell, ',').has_value())
+                return point ? '.' : ',';
+        }
+    }
+    for (const Line& row : rows_) {
+        for (const int column : columns) {
+            const QString cell = row.cells.value(column);
+            if (parse(cell, '.') != parse(cell, ',') && (separator_ != ',' || cell.contains(',')))
+                refuse(row, column,
+                       "may have a decimal mark or one for thousands. Save the numbers without marks for "
+                       "thousands, and with more or fewer than three decimals");
+        }
+    }
+    return '.';
+}
+
+void ForeignTable::refuse(const Line& line, int column, const QString& problem) const {
+    throw InputError(fmt::format("{}, line {}: \"{}\" {}", path_, line.number,
+                                 line.cells.value(column).toStdString(), problem.toStdString()));
+}
+
+}  // namespace spinodal

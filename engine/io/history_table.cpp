@@ -1,0 +1,82 @@
+#include "engine/io/history_table.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/columns.hpp"
+
+namespace spinodal {
+namespace {
+
+std::string structure_name(std::int64_t row, const Field& field) {
+    return fmt::format("structures/{}/{}", row, field.name);
+}
+
+void exchange(const Archive& archive, StructureFactor& structure) {
+    archive("k", structure.k);
+    archive("s", structure.s);
+    archive("modes", structure.modes);
+    if (structure.s.size() != structure.k.size() || structure.modes.size() != structure.k.size())
+        archive.refuse("s");
+}
+
+}  // namespace
+
+Memento history_table(const Scenario& scenario, const std::vector<Row>& rows) {
+    const Columns columns(scenario.field_names(), rows);
+    const std::vector<std::string> names = columns.names();
+    Memento table;
+    const Archive archive = Archive::saving(table).part("history");
+    std::vector<std::vector<double>> lists(names.size());
+    std::vector<double> numbers;
+    for (const Row& row : rows) {
+        const std::vector<double> values = columns.values(row.sample);
+        for (std::size_t i = 0; i < values.size(); ++i) lists[i].push_back(values[i]);
+        numbers.push_back(static_cast<double>(row.number));
+        if (!row.change.empty()) table.texts[fmt::format("history/changes/{}", row.number)] = row.change;
+        for (std::size_t i = 0; row.structures && i < row.structures->size(); ++i) {
+            StructureFactor structure = (*row.structures)[i];
+            exchange(archive.part(structure_name(row.number, scenario.fields[i])), structure);
+        }
+    }
+    archive("row", numbers);
+    for (std::size_t i = 0; i < names.size(); ++i) archive(names[i], lists[i]);
+    return table;
+}
+
+std::vector<Row> rows_of_table(const Scenario& scenario, const Memento& table) {
+    const Archive archive = Archive::loading(table).part("history");
+    std::size_t probes = 0;
+    while (
+        table.numbers.contains(fmt::format("history/probe{}_{}", probes + 1, scenario.fields.front().name)))
+        ++probes;
+    const Columns columns(scenario.field_names(), probes);
+    std::vector<double> numbers;
+    archive("row", numbers);
+    if (numbers.empty()) archive.refuse("row");
+    std::vector<std::vector<double>> lists;
+    for (const std::string& name : columns.names()) {
+        archive(name, lists.emplace_back());
+        if (lists.back().size() != numbers.size()) archive.refuse(name);
+    }
+
+    std::vector<Row> rows;
+    for (std::size_t place = 0; place < numbers.size(); ++place) {
+        std::vector<double> values;
+        values.reserve(lists.size());
+        for (const std::vector<double>& list : lists) values.push_back(list[place]);
+        Row& row =
+            rows.emplace_back(Row{columns.sample(values), {}, static_cast<std::int64_t>(numbers[place])});
+        if (const auto change = table.texts.find(fmt::format("history/changes/{}", row.number));
+            change != table.texts.end())
+            row.change = change->second;
+        if (!table.numbers.contains("history/" + structure_name(row.number, scenario.fields.front()) + "/k"))
+            continue;
+        std::vector<StructureFactor> structures;
+        for (const Field& field : scenario.fields)
+            exchange(archive.part(structure_name(row.number, field)), structures.emplace_back());
+        row.structures = std::make_shared<const std::vector<StructureFactor>>(std::move(structures));
+    }
+    return rows;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,110 @@
+#include "engine/io/video.hpp"
+
+#include <fmt/core.h>
+
+#include <QDir>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include "engine/error.hpp"
+#include "engine/io/files.hpp"
+
+namespace spinodal {
+namespace {
+
+class PngSequence : public Video {
+public:
+    explicit PngSequence(std::filesystem::path folder) : folder_(std::move(folder)) { make_folder(folder_); }
+
+    void add(const QImage& frame) override {
+        QDir folder(folder_);
+        for (const QString& old :
+             count_ == 0 ? folder.entryList({"frame_[0-9][0-9][0-9][0-9]*.png"}) : QStringList())
+            folder.remove(old);
+        write_png(folder_ / fmt::format("frame_{:04}.png", count_++), frame);
+    }
+    void finish() override {}
+
+private:
+    std::filesystem::path folder_;
+    int count_ = 0;
+};
+
+class Mp4 : public Video {
+public:
+    Mp4(std::filesystem::path path, double rate)
+        : path_(std::move(path)),
+          rate_(rate),
+          draft_(QString::fromStdString(absolute(path_).string() + ".part")) {
+        if (!can_write_mp4())
+            throw InputError(
+                "An MP4 needs ffmpeg (sudo apt install ffmpeg). A folder of PNG frames does not.");
+        if (!draft_.open(QIODevice::WriteOnly)) throw_write_error(draft_);
+    }
+
+    ~Mp4() override {
+        ffmpeg_.kill();
+        ffmpeg_.waitForFinished();
+        draft_.remove();
+    }
+
+    void add(const QImage& frame) override {
+        if (!std::exchange(started_, true)) start(frame);
+        const QImage pixels = frame.convertToFormat(QImage::Format_RGBX8888);
+        ffmpeg_.write(reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes());
+        while (ffmpeg_.bytesToWrite() > 0 && ffmpeg_.waitForBytesWritten(-1)) {
+        }
+        if (ffmpeg_.state() != QProcess::Running) fail();
+    }
+
+    void finish() override {
+        ffmpeg_.closeWriteChannel();
+        if (!ffmpeg_.waitForFinished(-1) || ffmpeg_.exitStatus() != QProcess::NormalExit ||
+            ffmpeg_.exitCode() != 0)
+            fail();
+        std::filesystem::rename(draft_.filesystemFileName(), path_);
+    }
+
+private:
+    /// Players want even sides and 4:2:0 colour.
+    void start(const QImage& first) {
+        QStringList arguments =
+            QString::fromStdString(
+                fmt::format(
+                    "-v error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} -i pipe:0 "
+                    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -movflags "
+                    "+faststart -f mp4",
+                    first.width(), first.height(), rate_))
+                .split(' ');
+        ffmpeg_.start("ffmpeg", arguments << "-metadata"
+                                          << "comment=" + first.text(scenario_text_key)
+                                          << "file:" + draft_.fileName());
+        if (!ffmpeg_.waitForStarted()) fail();
+    }
+
+    [[noreturn]] void fail() {
+        const QByteArray said = ffmpeg_.readAllStandardError().trimmed();
+        throw std::runtime_error(
+            fmt::format("ffmpeg could not write {}: {}", path_.string(),
+                        said.isEmpty() ? ffmpeg_.errorString().toStdString() : said.toStdString()));
+    }
+
+    std::filesystem::path path_;
+    double rate_;
+    QFile draft_;
+    QProcess ffmpeg_;
+    bool started_ = false;
+};
+
+}  // namespace
+
+bool can_write_mp4() {
+    return !QStandardPaths::findExecutable("ffmpeg").isEmpty();
+}
+
+std::unique_ptr<Video> open_video(const std::filesystem::path& path, double frames_per_second) {
+    if (has_ending(path, ".mp4")) return std::make_unique<Mp4>(path, frames_per_second);
+    return std::make_unique<PngSequence>(path);
+}
+
+}  // namespace spinodal

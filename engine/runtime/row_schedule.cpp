@@ -1,0 +1,59 @@
+#include "engine/runtime/row_schedule.hpp"
+
+#include <cmath>
+
+namespace spinodal {
+
+void RowSchedule::restart(const StepClock& clock) {
+    origin_ = clock;
+    due_ = clock.step() + 1;
+}
+
+bool RowSchedule::advance(Simulation& simulation, std::int64_t most) {
+    constexpr std::int64_t longest_batch = 4096;  // Bounds the queue, and the replay after a blow-up.
+    const StepClock& clock = simulation.clock();
+    const bool adaptive = simulation.is_adaptive();
+    simulation.run_ahead(std::min({most, due_ - clock.step(), adaptive ? 1 : longest_batch}));
+    const double elapsed = clock.time() - origin_.time();
+    const bool due = clock.step() >= due_ || (adaptive && elapsed >= due_time_);
+    const bool row = due || simulation.at_output_time() || simulation.at_end();
+    if (row || clock.step() - simulation.sample().step >= longest_batch) simulation.check();
+    if (due) {
+        const std::int64_t gap =
+            simulation.scenario().probes.empty() ? (clock.step() - origin_.step()) / 50 : 0;
+        due_ = clock.step() + std::max<std::int64_t>(1, gap);
+        due_time_ = 1.02 * elapsed;
+    }
+    return row;
+}
+
+std::optional<Row> RowSchedule::record(Simulation& simulation, std::string change) {
+    const std::int64_t step = simulation.sample().step;
+    if (std::exchange(recorded_step_, step) == step && change.empty()) return std::nullopt;
+    Row row{simulation.full_sample(), std::move(change), ++latest_};
+    if (std::logb(row.sample.time) > std::logb(std::exchange(recorded_time_, row.sample.time)))
+        row.structures = std::make_shared<const std::vector<StructureFactor>>(simulation.structures());
+    return row;
+}
+
+std::shared_ptr<Moment> RowSchedule::keep(Simulation& simulation, bool with_fields) {
+    auto moment = std::make_shared<Moment>(simulation.keep(with_fields));
+    moment->row = latest_;
+    exchange(Archive::saving(moment->memento).part("schedule"));
+    return moment;
+}
+
+void RowSchedule::restore(const Moment& moment) {
+    latest_ = moment.row;
+    exchange(Archive::loading(moment.memento).part("schedule"));
+}
+
+void RowSchedule::exchange(const Archive& archive) {
+    origin_.exchange(archive.part("origin"));
+    archive("due_step", due_);
+    archive("due_time", due_time_);
+    archive("recorded_step", recorded_step_);
+    archive("recorded_time", recorded_time_);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,107 @@
+// How a Simulation is kept and restored.
+
+#include "engine/fft/resample.hpp"
+#include "engine/runtime/simulation.hpp"
+
+namespace spinodal {
+namespace {
+
+void exchange_layout(const Archive& archive, Layout& layout) {
+    archive("modes_x", layout.modes_x);
+    archive("stride", layout.stride);
+}
+
+/// The memento with its spectra in the order of another back end.
+Memento rearranged(Memento memento, const Layout& from, const Pipeline& to) {
+    const bool half_or_whole = from.modes_x == from.size[0] || from.modes_x == from.size[0] / 2 + 1;
+    const bool packed =
+        from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
+    for (auto& [name, array] : memento.arrays) {
+        if (name == Moment::fields) continue;
+        if (!half_or_whole || !packed || count_of(array) != 2 * from.modes() * to.fields())
+            Archive::loading(memento).refuse(name);
+        std::vector<double> all;
+        for (std::size_t field = 0; field < to.fields(); ++field) {
+            std::ranges::copy(
+                resample(widened(part_of(array, field, to.fields())), from, to.layout(), to.grid().wall),
+                std::back_inserter(all));
+        }
+        array = std::move(all);
+    }
+    return memento;
+}
+
+}  // namespace
+
+Moment Simulation::keep(bool with_fields) {
+    Moment moment{scenario_, clock_.time(), 0, {}};
+    const Archive archive = Archive::saving(moment.memento);
+    Layout layout = pipeline_->layout();
+    exchange_layout(archive.part("solver/layout"), layout);
+    moment.memento.texts["solver/backend"] = pipeline_->name();
+    moment.memento.texts["solver/device"] = pipeline_->context().device().name;
+    exchange(archive.part("solver"));
+    if (with_fields) archive(Moment::fields, fields_);
+    return moment;
+}
+
+std::size_t Simulation::bytes_to_keep() const {
+    return state_.size() * real_bytes(pipeline_->precision()) * (implicit_ ? 4 : 1);
+}
+
+std::string Simulation::backend_of(const Moment& moment) {
+    std::string backend;
+    Archive::loading(moment.memento)("solver/backend", backend);
+    return backend;
+}
+
+void Simulation::restore(const Moment& moment) {
+    Layout layout = pipeline_->layout();
+    exchange_layout(Archive::loading(moment.memento).part("solver/layout"), layout);
+    std::optional<Memento> converted;
+    if (!space_.is_masked() && layout != pipeline_->layout())
+        converted = rearranged(moment.memento, layout, *pipeline_);
+    const Archive archive = Archive::loading(converted ? *converted : moment.memento);
+
+    scenario_ = moment.scenario;
+    exchange(archive.part("solver"));
+    if (moment.memento.arrays.contains(Moment::fields)) {
+        archive(Moment::fields, fields_);
+    } else {
+        space_.to_fields(state_, fields_);
+    }
+    pipeline_->unload();
+    Measurement measured = meter_->measure(state_, fields_);
+    if (!measured.is_finite()) archive.refuse("solver/state");
+    measured.sample.newton_iterations = sample().newton_iterations;
+    measured.sample.cg_iterations = sample().cg_iterations;
+    accept(std::move(measured), false);
+    earlier_ = sample();
+}
+
+void Simulation::exchange(const Archive& archive) {
+    archive("state", state_);
+    clock_.exchange(archive.part("clock"));
+    began_.exchange(archive.part("began"));
+    archive("log_floor", automatic_floor_);
+    archive("stabilizer", settings_.stabilizer);
+    archive("curvatures", settings_.curvatures);
+    if (archive.is_loading()) {
+        if (settings_.curvatures.size() != scenario_.fields.size()) archive.refuse("curvatures");
+        set_model(scenario_, automatic_floor_, clock_.time());
+        configure({.stabilizer = settings_.stabilizer, .curvatures = settings_.curvatures});
+    }
+    if (implicit_) implicit_->exchange(archive.part("implicit"));
+
+    std::int64_t spent = transforms();
+    archive("transforms", spent);
+    transforms_at_start_ = pipeline_->transforms() - spent;
+    archive("rejected_steps", rejected_steps_);
+    archive("newton_iterations", measured_.sample.newton_iterations);
+    archive("cg_iterations", measured_.sample.cg_iterations);
+    archive("calm_extent", calm_extent_);
+    archive("bulk_energy", bulk_energy_);
+    archive("warning", warning_);
+}
+
+}  // namespace spinodal

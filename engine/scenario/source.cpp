@@ -1,0 +1,50 @@
+#include "engine/scenario/source.hpp"
+
+#include <fmt/core.h>
+
+#include <QFile>
+#include <algorithm>
+#include <cmath>
+
+#include "engine/raster/filters.hpp"
+
+namespace spinodal {
+
+Contents Contents::of(const std::filesystem::path& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError(fmt::format("cannot open {}: {}", path.string(), file.errorString().toStdString()));
+    std::string bytes(file.size(), '\0');
+    bytes.resize(std::max<qint64>(0, file.read(bytes.data(), file.size())));
+    return {std::make_shared<const std::string>(std::move(bytes))};
+}
+
+Raster Source::values() const {
+    try {
+        return prepare(decode_raster(*contents.bytes));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot read {}: {}", file, error.what()));
+    }
+}
+
+Raster Source::prepare(Raster raster) const {
+    if (!crop.empty()) raster = cropped(raster, crop);
+    raster = blurred(std::move(raster), blur);
+    if (!has_threshold() && levels.empty() && range.empty()) return raster;
+
+    const std::array to = range.empty() ? std::array{0.0, 1.0} : std::array{range[0], range[1]};
+    const std::array from = !levels.empty()  ? std::array{levels[0], levels[1]}
+                            : raster.is_grey ? std::array{0.0, 1.0}
+                                             : raster.extremes();
+    const std::optional<double> level = finds_threshold ? two_phase_threshold(raster.values) : threshold;
+    for (double& value : raster.values) {
+        if (std::isnan(value)) continue;
+        const double share = level                ? (value > *level ? 1 : 0)
+                             : from[0] == from[1] ? 0.5
+                                                  : (value - from[0]) / (from[1] - from[0]);
+        value = std::lerp(to[0], to[1], std::clamp(share, 0.0, 1.0));
+    }
+    return raster;
+}
+
+}  // namespace spinodal

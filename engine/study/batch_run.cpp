@@ -1,0 +1,249 @@
+#include "engine/study/batch_run.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/checkpoint.hpp"
+#include "engine/runtime/row_schedule.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/reader.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/study/coarsening.hpp"
+#include "engine/study/run_folder.hpp"
+
+namespace spinodal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* seconds_entry = "folder/seconds";
+
+void require_end(const Scenario& scenario, double now) {
+    if (!scenario.end) throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
+    if (*scenario.end < now)
+        throw InputError(
+            fmt::format("time.end is {}, but the checkpoint is at t = {} already.", *scenario.end, now));
+}
+
+class BatchRun {
+public:
+    BatchRun(const fs::path& path, const Observer& observer)
+        : path_(path), observer_(observer), folder_(path) {}
+
+    bool start(const std::shared_ptr<Context>& context, const Scenario& scenario, bool overwrite) {
+        const std::vector<fs::path> earlier = folder_.results(scenario);
+        if (!overwrite && !earlier.empty()) {
+            throw InputError(
+                fmt::format("{} already holds results ({}). Choose another folder, add --overwrite, or carry "
+                            "on with `spinodal resume`.",
+                            path_.string(), earlier.front().filename().string()));
+        }
+        if (earlier.empty())
+            folder_.write_scenario(scenario);  // So that a kill during the build can be resumed.
+        try {
+            simulation_.emplace(context, scenario);
+        } catch (const std::exception&) {
+            if (earlier.empty()) fs::remove(path_ / "scenario.toml");
+            throw;
+        }
+        folder_.start(simulation_->resolved());
+        record();
+        folder_.add_checkpoint(keep());
+        return run();
+    }
+
+    bool resume(const std::shared_ptr<Context>& context, const std::vector<std::string>& overrides) {
+        Checkpoint checkpoint = read_checkpoint(path_);
+        Moment& moment = *checkpoint.moment;
+        const Scenario before = moment.scenario;
+        const Scenario wanted = overridden(before, overrides);
+        require_end(wanted, moment.time);
+        moment.scenario.backend = wanted.backend;
+        moment.scenario.precision = wanted.precision;
+        refuse_other_run(moment.scenario, wanted);
+        if (const auto seconds = moment.memento.numbers[seconds_entry]; seconds.size() == 2)
+            std::tie(stepping_, earlier_wall_) = std::pair(seconds[0], seconds[1]);
+        if (const std::string& device = moment.memento.texts["solver/device"];
+            device != context->device().name)
+            observer_.message(
+                fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
+
+        simulation_.emplace(context, moment);
+        rows_.restore(moment);
+        const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
+            return change.effect >= Effect::live;
+        });
+        simulation_->retune(wanted);
+        folder_.start(simulation_->resolved(), checkpoint);
+        checkpoint = {};
+        if (altered) {
+            rows_.restart(simulation_->clock());
+            folder_.add_row(*rows_.record(*simulation_, change_text(before, wanted)));
+        }
+        if (!overrides.empty()) folder_.add_checkpoint(keep());
+        return run();
+    }
+
+private:
+    static void refuse_other_run(const Scenario& before, const Scenario& after) {
+        const std::vector<Difference> changes = differences(before, after);
+        const auto culprit = std::ranges::max_element(changes, {}, &Difference::effect);
+        if (culprit == changes.end() || (culprit->effect < Effect::rebuild && !needs_rebuild(before, after)))
+            return;
+        throw InputError(
+            fmt::format("--set {}: resume cannot change this. Start a new run from the last field, with "
+                        "initial = {{ file = ... }}, or open the checkpoint in the window.",
+                        culprit->path));
+    }
+
+    bool run() {
+        Simulation& simulation = *simulation_;
+        const Scenario resolved = simulation.resolved();
+        announce(resolved);
+        WorkGauge gauge(simulation.clock().time(), *resolved.end);
+        const Stopwatch running;
+        Stopwatch reported;
+        Stopwatch kept;
+        std::string blow_up;
+        while (!simulation.at_end() && blow_up.empty() && !observer_.stop.stop_requested()) {
+            const bool keeps = kept.seconds() >= *resolved.checkpoint_seconds && !folder_.is_behind();
+            blow_up = advance(keeps);
+            if (keeps && blow_up.empty()) {
+                folder_.add_checkpoint(keep());
+                kept = {};
+            }
+            if (reported.seconds() < 0.1) continue;
+            reported = {};
+            const double time = simulation.clock().time();
+            observer_.progress(
+                {gauge.share(running.seconds(), time),
+                 fmt::format("t = {:g} of {:g}, F = {:g}", time, *resolved.end, simulation.sample().energy)});
+        }
+        if (blow_up.empty()) blow_up = guarded([&] { simulation.check(); });
+        return finish(blow_up);
+    }
+
+    /// One batch, short enough that a signal is answered at once. Returns the message of a blow-up.
+    std::string advance(bool checked) {
+        const Stopwatch watch;
+        const std::int64_t first = simulation_->clock().step();
+        bool row_due = false;
+        std::string blow_up = guarded([&] {
+            row_due = rows_.advance(*simulation_, batch_);
+            if (checked) simulation_->check();
+        });
+        if (!simulation_->is_checked()) simulation_->pipeline().queue().finish();
+        stepping_ += watch.seconds();
+        const double affordable =
+            0.2 / watch.seconds() * static_cast<double>(simulation_->clock().step() - first);
+        batch_ = std::llround(std::clamp(affordable, 1.0, 1e6));
+        if (row_due) record();
+        if (!simulation_->warning().empty() && !std::exchange(warned_, true))
+            observer_.message("Warning: " + simulation_->warning());
+        return blow_up;
+    }
+
+    static std::string guarded(const std::function<void()>& work) {
+        try {
+            work();
+            return {};
+        } catch (const BlowUp& error) {
+            return error.what();
+        }
+    }
+
+    void record() {
+        std::optional<Row> row = rows_.record(*simulation_);
+        if (!row) return;
+        folder_.add_row(std::move(*row));
+        if (simulation_->at_output_time()) folder_.add_snapshot(simulation_->fields().read_exactly());
+    }
+
+    std::shared_ptr<Moment> keep() {
+        std::shared_ptr<Moment> moment = rows_.keep(*simulation_, true);
+        moment->memento.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
+        return moment;
+    }
+
+    void announce(const Scenario& resolved) const {
+        observer_.message(
+            fmt::format("{} on {}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
+                        simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
+                        resolved.scheme, resolved.tolerance ? "tolerance" : "step",
+                        resolved.tolerance ? *resolved.tolerance : *resolved.step));
+        if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
+            observer_.message(
+                fmt::format("Output times after the end, t = {:g}, are not reached.", *resolved.end));
+    }
+
+    bool finish(const std::string& blow_up) {
+        const Sample& sample = simulation_->sample();
+        if (blow_up.empty() && !simulation_->at_end()) {
+            folder_.add_checkpoint(keep());
+            folder_.wait();
+            observer_.message(fmt::format("Stopped at t = {:g}. `spinodal resume {}` carries on.",
+                                          sample.time, path_.string()));
+            return false;
+        }
+        record();
+        folder_.finish(keep(), summary(blow_up));
+        if (!blow_up.empty())
+            throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, path_.string()));
+        if (!simulation_->scenario().fit.empty()) {
+            for (const std::string& line : Coarsening(simulation_->scenario(), folder_.rows()).lines())
+                observer_.message(line);
+        }
+        observer_.message(
+            fmt::format("Reached t = {:g} in {} steps and {:.3g} s; F = {:.10g}. The results are in {}.",
+                        sample.time, sample.step, stepping_, sample.energy, path_.string()));
+        return true;
+    }
+
+    QJsonObject summary(const std::string& error) const {
+        const Simulation& simulation = *simulation_;
+        QJsonObject summary{{"device", QString::fromStdString(simulation.pipeline().context().device().name)},
+                            {"backend", QString::fromStdString(simulation.pipeline().name())},
+                            {"time", simulation.sample().time},
+                            {"steps", qint64{simulation.sample().step}},
+                            {"rejected_steps", qint64{simulation.rejected_steps()}},
+                            {"transforms", qint64{simulation.transforms()}},
+                            {"stepping_seconds", stepping_},
+                            {"wall_seconds", earlier_wall_ + wall_.seconds()}};
+        for (const auto& [name, label] : simulation.scenario().units.named())
+            summary[QString::fromStdString(name + "_unit")] = QString::fromStdString(label);
+        if (!simulation.warning().empty()) summary["warning"] = QString::fromStdString(simulation.warning());
+        if (!error.empty()) summary["error"] = QString::fromStdString(error);
+        return summary;
+    }
+
+    Stopwatch wall_;
+    fs::path path_;
+    const Observer& observer_;
+    RunFolder folder_;
+    std::optional<Simulation> simulation_;
+    RowSchedule rows_;
+    std::int64_t batch_ = 1;
+    double stepping_ = 0;
+    double earlier_wall_ = 0;
+    bool warned_ = false;
+};
+
+}  // namespace
+
+bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, const Scenario& scenario,
+              bool overwrite, const Observer& observer) {
+    require_end(scenario, 0);
+    return BatchRun(folder, observer).start(context, scenario, overwrite);
+}
+
+bool resume_in(const fs::path& folder, const std::shared_ptr<Context>& context,
+               const std::vector<std::string>& overrides, const Observer& observer) {
+    if (fs::exists(folder / checkpoint_name)) return BatchRun(folder, observer).resume(context, overrides);
+    if (fs::exists(folder / "summary.json") || !fs::exists(folder / "scenario.toml")) {
+        throw InputError(fmt::format(
+            "{} is no folder with a {}, so there is nothing to resume. Start with `spinodal run`.",
+            folder.string(), checkpoint_name));
+    }
+    return run_into(folder, context, load_scenario(folder / "scenario.toml", overrides), true, observer);
+}
+
+}  // namespace spinodal

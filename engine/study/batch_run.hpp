@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/compute/context.hpp"
+#include "engine/scenario/scenario.hpp"
+#include "engine/study/progress.hpp"
+
+namespace spinodal {
+
+/// Runs with no display, into a folder. Each returns whether the run reached its end; one that was stopped
+/// leaves a checkpoint. After a blow-up they write the results so far, and throw.
+
+/// Unless `overwrite`, it refuses a folder that holds results. Those stay until the run has started.
+bool run_into(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
+              const Scenario& scenario, bool overwrite, const Observer& observer);
+
+/// From the folder's checkpoint, or else from its scenario. The overrides may change what a live run can
+/// change without new kernels, and the back end and the precision.
+bool resume_in(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
+               const std::vector<std::string>& overrides, const Observer& observer);
+
+}  // namespace spinodal

@@ -1,0 +1,30 @@
+#include "engine/study/progress.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace spinodal {
+
+double WorkGauge::share(double seconds, double time) {
+    const double covered = time - start_;
+    if (covered <= 0 || time >= end_) return time >= end_ ? 1 : 0;
+    if (readings_.empty() || seconds > 1.02 * readings_.back().first)
+        readings_.emplace_back(seconds, covered);
+    const auto [then, covered_then] =
+        *std::ranges::lower_bound(readings_, seconds / 2, {}, &std::pair<double, double>::first);
+    const double power =
+        covered > covered_then ? std::log(seconds / then) / std::log(covered / covered_then) : 1;
+    return std::pow(covered / (end_ - start_), std::clamp(power, 0.2, 1.0));
+}
+
+std::string time_left_text(double seconds, double share) {
+    if (seconds < 0.5 || !(share > 0 && share < 1)) return {};
+    const double left = seconds * (1 - share) / share;
+    if (left < 100) return fmt::format("about {:.0f} s left", std::ceil(left));
+    return left < 6000 ? fmt::format("about {:.0f} min left", left / 60)
+                       : fmt::format("about {:.3g} h left", left / 3600);
+}
+
+}  // namespace spinodal

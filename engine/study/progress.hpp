@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace spinodal {
+
+struct Progress {
+    double share = 0;  ///< Of the work, by the time that it takes.
+    std::string text;
+};
+
+/// Who follows a long job. It is called on the job's thread, up to ten times a second.
+struct Observer {
+    std::function<void(const Progress&)> progress = [](const Progress&) {};
+    std::function<void(const std::string&)> message = [](const std::string&) {};
+    std::stop_token stop = {};
+};
+
+class Stopwatch {
+public:
+    double seconds() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Guesses the share of a run's work that is done. Adaptive steps grow, so it takes the work to go with a
+/// power of the time, which it finds from the latter half of the work so far.
+class WorkGauge {
+public:
+    WorkGauge(double start, double end) : start_(start), end_(end) {}
+
+    double share(double seconds, double time);
+
+private:
+    double start_;
+    double end_;
+    std::vector<std::pair<double, double>> readings_;
+};
+
+/// "about 3 min left"; nothing while it is too early to tell.
+std::string time_left_text(double seconds, double share);
+
+}  // namespace spinodal

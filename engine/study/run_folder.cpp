@@ -1,0 +1,159 @@
+#include "engine/study/run_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+#include "engine/io/arrays.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/io/colormap.hpp"
+#include "engine/io/csv.hpp"
+#include "engine/io/files.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/study/coarsening.hpp"
+
+namespace spinodal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* snapshots_entry = "folder/snapshots";
+
+/// The field, or the middle plane of a 3D one.
+QImage portrait(const Scenario& scenario, const Numbers& fields, std::size_t field,
+                const FieldFigures& figures) {
+    const Size3 size = grid_of(scenario).size;
+    const Picture picture{
+        static_cast<int>(size[0]), static_cast<int>(size[1]),
+        widened(part_of(fields, field * size[2] + size[2] / 2, scenario.fields.size() * size[2]))};
+    return labelled(colour(picture, palette(scenario.colormap), {figures.min, figures.max}), scenario);
+}
+
+}  // namespace
+
+RunFolder::RunFolder(fs::path folder)
+    : folder_(std::move(folder)), lock_(folder_, FolderLock::Mode::refuse), energy_(folder_ / "energy.csv") {}
+
+std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
+    std::vector<std::string> names{checkpoint_name, "summary.json",  "energy.csv",
+                                   "structure.csv", "scenario.toml", "snapshots/index.csv"};
+    for (const Field& field : scenario.fields)
+        names.insert(names.end(), {field.name + ".npy", field.name + ".png"});
+    std::vector<fs::path> found;
+    for (const std::string& name : names) {
+        if (fs::exists(folder_ / name)) found.push_back(folder_ / name);
+    }
+    const QRegularExpression snapshot(R"(^.+_\d{4,}\.npy$)");
+    std::error_code no_snapshots;
+    for (const auto& entry : fs::directory_iterator(folder_ / "snapshots", no_snapshots)) {
+        if (snapshot.match(QString::fromStdString(entry.path().filename())).hasMatch())
+            found.push_back(entry.path());
+    }
+    return found;
+}
+
+void RunFolder::write_scenario(const Scenario& scenario) const {
+    write_text(folder_ / "scenario.toml", spinodal::write_scenario(scenario, folder_));
+}
+
+void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
+    scenario_ = resolved;
+    rows_ = earlier.rows;
+    columns_ = {scenario_.field_names(), std::max(scenario_.probes.size(), Columns({}, rows_).probes())};
+    if (earlier.moment) list_snapshots(earlier.moment->memento);
+    if (!earlier.moment) fs::remove(folder_ / checkpoint_name);
+    write_scenario(scenario_);
+    for (const fs::path& path : results(scenario_)) {
+        const bool carried_on = path.parent_path() == folder_ / "snapshots" ||
+                                path.filename() == checkpoint_name || path.filename() == "energy.csv";
+        if (path.filename() != "scenario.toml" && !(earlier.moment && carried_on)) fs::remove(path);
+    }
+
+    make_folder(folder_ / "snapshots");
+    write_index();
+    std::string table = energy_header(columns_) + '\n';
+    for (const Row& row : rows_) table += energy_line(columns_, row.sample) + '\n';
+    write_text(energy_.filesystemFileName(), table);
+    if (!energy_.open(QIODevice::Append)) throw_write_error(energy_);
+}
+
+void RunFolder::add_row(Row row) {
+    writer_.post([this, row = std::move(row)] {
+        append(energy_line(columns_, row.sample));
+        rows_.push_back(row);
+    });
+}
+
+void RunFolder::add_snapshot(Numbers fields) {
+    const std::size_t bytes = bytes_of(fields).size();
+    writer_.post(
+        [this, fields = std::move(fields)] {
+            for (std::size_t field = 0; field < scenario_.fields.size(); ++field)
+                write_npy(folder_ / "snapshots" / snapshot_name(snapshots_.size() / 2, field), scenario_,
+                          fields, field);
+            snapshots_.insert(snapshots_.end(),
+                              {rows_.back().sample.time, static_cast<double>(rows_.back().sample.step)});
+            write_index();
+        },
+        bytes);
+}
+
+void RunFolder::add_checkpoint(std::shared_ptr<Moment> moment) {
+    const std::size_t bytes = moment->memento.bytes();
+    writer_.post(
+        [this, moment = std::move(moment)] {
+            moment->memento.numbers[snapshots_entry] = snapshots_;
+            write_checkpoint(folder_ / checkpoint_name, *moment, rows_);
+        },
+        bytes);
+}
+
+void RunFolder::finish(const std::shared_ptr<Moment>& last, QJsonObject summary) {
+    add_checkpoint(last);
+    writer_.wait();
+    const Numbers& fields = last->memento.arrays.at(Moment::fields);
+    for (std::size_t field = 0; field < scenario_.fields.size(); ++field) {
+        const std::string& name = scenario_.fields[field].name;
+        write_npy(folder_ / (name + ".npy"), scenario_, fields, field);
+        write_png(folder_ / (name + ".png"),
+                  portrait(scenario_, fields, field, rows_.back().sample.fields[field]));
+    }
+    write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
+    summary["coarsening"] = Coarsening(scenario_, rows_).json();
+    write_text(folder_ / "summary.json", QJsonDocument(summary).toJson().toStdString());
+}
+
+/// A checkpoint from the window has no such list, but its rows show which numbers are taken.
+void RunFolder::list_snapshots(const Memento& memento) {
+    if (const auto list = memento.numbers.find(snapshots_entry); list != memento.numbers.end()) {
+        snapshots_ = list->second;
+        return;
+    }
+    for (const Row& row : rows_) {
+        if (row.change.empty() && std::ranges::binary_search(scenario_.output_times, row.sample.time))
+            snapshots_.insert(snapshots_.end(), {row.sample.time, static_cast<double>(row.sample.step)});
+    }
+}
+
+void RunFolder::append(const std::string& line) {
+    if (energy_.write(QByteArray::fromStdString(line + '\n')) < 0 || !energy_.flush())
+        throw_write_error(energy_);
+}
+
+void RunFolder::write_index() const {
+    std::string index = "index,time,step,file\n";
+    for (std::size_t i = 0; i < snapshots_.size() / 2; ++i) {
+        for (std::size_t field = 0; field < scenario_.fields.size(); ++field)
+            index += fmt::format("{},{},{},{}\n", i, snapshots_[2 * i], snapshots_[2 * i + 1],
+                                 snapshot_name(i, field));
+    }
+    write_text(folder_ / "snapshots" / "index.csv", index);
+}
+
+std::string RunFolder::snapshot_name(std::size_t index, std::size_t field) const {
+    return fmt::format("{}_{:04}.npy", scenario_.fields[field].name, index);
+}
+
+}  // namespace spinodal

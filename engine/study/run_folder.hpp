@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QJsonObject>
+
+#include "engine/io/background_writer.hpp"
+#include "engine/io/columns.hpp"
+#include "engine/io/folder_lock.hpp"
+#include "engine/runtime/moment.hpp"
+
+namespace spinodal {
+
+/// The folder that a run fills. Everything is written in order, on another thread, so that after a kill at
+/// any time its checkpoint is no newer than its snapshots.
+class RunFolder {
+public:
+    /// Makes the folder if need be, and checks that it can be written and is not in use.
+    explicit RunFolder(std::filesystem::path folder);
+
+    /// The files of an earlier run with those fields, and no others. The checkpoint comes first.
+    std::vector<std::filesystem::path> results(const Scenario& scenario) const;
+    void write_scenario(const Scenario& scenario) const;
+
+    /// Replaces earlier results with the scenario and, to resume, those of a checkpoint.
+    void start(const Scenario& resolved, const Checkpoint& earlier = {});
+
+    void add_row(Row row);
+    /// The fields of the latest row.
+    void add_snapshot(Numbers fields);
+    void add_checkpoint(std::shared_ptr<Moment> moment);
+    /// Whether the disk has yet to take a snapshot or a checkpoint.
+    bool is_behind() { return writer_.is_loaded(); }
+
+    void wait() { writer_.wait(); }
+
+    /// Writes the last fields and checkpoint, and then the summary. Returns once all is on the disk.
+    void finish(const std::shared_ptr<Moment>& last, QJsonObject summary);
+    /// After finish().
+    const std::vector<Row>& rows() const { return rows_; }
+
+private:
+    void list_snapshots(const Memento& memento);
+    void append(const std::string& line);
+    void write_index() const;
+    std::string snapshot_name(std::size_t index, std::size_t field) const;
+
+    std::filesystem::path folder_;
+    FolderLock lock_;
+    Scenario scenario_;
+    Columns columns_{{}, 0};
+    QFile energy_;
+    std::vector<Row> rows_;
+    std::vector<double> snapshots_;  ///< The time and the step of each.
+    BackgroundWriter writer_;        ///< Its thread alone uses the three above, between start() and finish().
+};
+
+}  // namespace spinodal

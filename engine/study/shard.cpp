@@ -1,0 +1,78 @@
+#include "engine/study/shard.hpp"
+
+#include <fmt/core.h>
+
+#include <QRegularExpression>
+
+#include "engine/error.hpp"
+
+namespace spinodal {
+namespace {
+
+/// The first of these variables that holds a number.
+std::optional<int> variable(std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        bool read = false;
+        if (const int value = qEnvironmentVariableIntValue(name, &read); read) return value;
+    }
+    return std::nullopt;
+}
+
+Shard of_launcher() {
+    if (const auto count = variable({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}))
+        return {variable({"OMPI_COMM_WORLD_RANK", "PMI_RANK"}).value_or(0), *count};
+    // A batch script sees the tasks of its whole job, but is one process until it calls srun.
+    const bool in_script = variable({"SLURM_JOB_ID"}) && !variable({"SLURM_STEP_ID", "SLURM_STEPID"});
+    const auto rank = variable({"SLURM_PROCID"});
+    if (!rank || (in_script && rank == 0)) return {};
+    return {*rank, variable({"SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"}).value_or(1)};
+}
+
+Shard of_array() {
+    const auto id = variable({"SLURM_ARRAY_TASK_ID"});
+    if (!id) return {};
+    const int first = variable({"SLURM_ARRAY_TASK_MIN"}).value_or(0);
+    const int step = std::max(1, variable({"SLURM_ARRAY_TASK_STEP"}).value_or(1));
+    const int span = (variable({"SLURM_ARRAY_TASK_MAX"}).value_or(-1) - first) / step + 1;
+    const int count = variable({"SLURM_ARRAY_TASK_COUNT"}).value_or(span);
+    if (span > count)
+        throw InputError("This Slurm array has gaps, so its tasks cannot be numbered. Give --shard K/N.");
+    return {(*id - first) / step, count};
+}
+
+}  // namespace
+
+Shard Shard::choose(const std::string& text) {
+    Shard shard;
+    if (text.empty()) {
+        const Shard task = of_array();
+        const Shard rank = of_launcher();
+        shard = {task.index * rank.count + rank.index, task.count * rank.count};
+    } else {
+        const auto parts =
+            QRegularExpression(R"(^\s*(\d{1,9})\s*/\s*(\d{1,9})\s*$)").match(QString::fromStdString(text));
+        shard = {parts.captured(1).toInt(), parts.captured(2).toInt()};
+    }
+    if (shard.index < 0 || shard.index >= shard.count) {
+        throw InputError(fmt::format(
+            "--shard {}: write it as K/N, with K from 0 to N − 1, such as 0/4.",
+            text.empty() ? fmt::format("{}/{} (from the scheduler)", shard.index, shard.count) : text));
+    }
+    const bool launched = of_launcher().count > 1;
+    shard.local = launched ? variable({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})
+                                 .value_or(shard.index)
+                           : shard.index;
+    return shard;
+}
+
+Device Shard::device_among(const std::vector<Device>& devices) const {
+    const Device best = choose_device(devices);
+    std::vector<Device> alike;
+    std::ranges::copy_if(devices, std::back_inserter(alike), [&](const Device& device) {
+        return device.platform == best.platform && device.is_gpu == best.is_gpu &&
+               device.shares_host_memory == best.shares_host_memory;
+    });
+    return alike[static_cast<std::size_t>(local) % alike.size()];
+}
+
+}  // namespace spinodal

@@ -1,0 +1,168 @@
+#include "engine/study/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <QCryptographicHash>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include "engine/compute/failure.hpp"
+#include "engine/fft/pipeline.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/io/files.hpp"
+#include "engine/io/folder_lock.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/study/batch_run.hpp"
+
+namespace spinodal {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty where there is no such file.
+QJsonObject read_json(const fs::path& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
+}
+
+/// All that the results depend on, but for the seed. A file counts by its contents, wherever it lies.
+QJsonObject settings_of(Scenario scenario) {
+    for (const auto& [key, source] : file_sources(scenario))
+        source->file = QCryptographicHash::hash(*source->contents.bytes, QCryptographicHash::Sha256)
+                           .toHex()
+                           .toStdString();
+    QJsonObject settings;
+    for (const Key& key : keys_of(scenario)) {
+        const bool counts =
+            (key.effect != Effect::none || key.path == "analysis.bulk_energy") && key.path != "time.seed";
+        if (counts && !key_text(key).empty())
+            settings[QString::fromStdString(key.path)] = QString::fromStdString(key_text(key));
+    }
+    return settings;
+}
+
+QString first_difference(const QJsonObject& noted, const QJsonObject& wanted) {
+    for (const QString& key : noted.keys() + wanted.keys()) {
+        if (noted[key] != wanted[key]) return key;
+    }
+    return {};
+}
+
+std::string tuned_backend(const std::shared_ptr<Context>& context, const Scenario& scenario) {
+    try {
+        return pipeline_for(context, scenario)->name();
+    } catch (const InputError&) {
+        return scenario.backend;  // Its runs will fail, and say why.
+    }
+}
+
+/// The back end of each point.
+std::vector<std::string> agree(const fs::path& folder, const SweepPlan& plan,
+                               const std::shared_ptr<Context>& context) {
+    const FolderLock lock(folder, FolderLock::Mode::wait);
+    QJsonObject noted = read_json(folder / "plan.json");
+    if (noted.empty() && fs::exists(folder / "energy.csv"))
+        throw InputError(folder.string() + " already holds the results of a run. Choose another folder.");
+    std::map<std::string, std::string> tuned;
+    std::vector<std::string> backends(plan.points().size());
+    for (std::size_t i = 0; i < backends.size(); ++i) {
+        const auto& [values, name, scenario, error] = plan.points()[i];
+        if (!scenario) continue;
+        const QString entry = QString::fromStdString(name.empty() ? "all" : name);
+        const QJsonObject settings = settings_of(*scenario);
+        if (!noted.contains(entry)) {
+            std::string& backend =
+                tuned[fmt::format("{} {} {} {}", grid_of(*scenario).size_text(), scenario->precision,
+                                  scenario->backend, grid_of(*scenario).has_walls())];
+            if (backend.empty()) backend = tuned_backend(context, *scenario);
+            noted[entry] = QJsonObject{{"backend", QString::fromStdString(backend)}, {"settings", settings}};
+        }
+        const QJsonObject own = noted[entry].toObject();
+        if (const QString key = first_difference(own["settings"].toObject(), settings); !key.isEmpty()) {
+            throw InputError(fmt::format(
+                "{} already holds a sweep with another {}. Choose another folder, or add --overwrite.",
+                folder.string(), key.toStdString()));
+        }
+        backends[i] = own["backend"].toString().toStdString();
+    }
+    write_text(folder / "plan.json", QJsonDocument(noted).toJson().toStdString());
+    return backends;
+}
+
+/// Without its checkpoint and summary, a run starts afresh.
+void forget(const fs::path& folder) {
+    const FolderLock lock(folder, FolderLock::Mode::wait);
+    for (const auto& entry : fs::directory_iterator(folder)) {
+        if (!entry.is_directory() || entry.path().filename().string().find("seed=") == std::string::npos)
+            continue;
+        for (const char* name : {checkpoint_name, "summary.json"}) fs::remove(entry.path() / name);
+    }
+    fs::remove(folder / "plan.json");
+}
+
+}  // namespace
+
+RunStanding RunStanding::in(const fs::path& run_folder) {
+    const QJsonObject summary = read_json(run_folder / "summary.json");
+    return {!summary.empty() && !summary.contains("error"), summary["error"].toString().toStdString()};
+}
+
+void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard,
+               const std::shared_ptr<Context>& context, bool overwrite, const Observer& observer) {
+    if (overwrite && shard.count > 1)
+        throw InputError(
+            "--overwrite cannot go with shards, which would erase each other's runs. Remove the folder "
+            "first.");
+    if (overwrite) forget(folder);
+    const std::vector<std::string> backends = agree(folder, plan, context);
+    std::vector<const SweepPlan::Run*> due;
+    std::size_t own = 0;
+    for (std::size_t i = 0; i < plan.runs().size(); ++i) {
+        own += shard.takes(i) ? 1 : 0;
+        if (shard.takes(i) && !RunStanding::in(folder / plan.runs()[i].folder).finished)
+            due.push_back(&plan.runs()[i]);
+    }
+    observer.message(fmt::format(
+        "{}{} runs on {}{}", shard.count > 1 ? fmt::format("Shard {}/{}: ", shard.index, shard.count) : "",
+        own, context->device().name,
+        due.size() < own ? fmt::format(", of which {} are finished and skipped", own - due.size()) : ""));
+
+    for (std::size_t i = 0; i < due.size() && !observer.stop.stop_requested(); ++i) {
+        const SweepPlan::Run& run = *due[i];
+        const SweepPlan::Point& point = plan.points()[run.point];
+        const fs::path own_folder = folder / run.folder;
+        const auto progress = [&](const Progress& part) {
+            observer.progress({(static_cast<double>(i) + part.share) / static_cast<double>(due.size()),
+                               fmt::format("run {} of {}, {}", i + 1, due.size(), part.text)});
+        };
+        const auto message = [&](const std::string& text) {
+            if (text.starts_with("Warning")) observer.message(run.folder + ": " + text);
+        };
+        progress({0, run.folder});
+        try {
+            if (!point.scenario) throw InputError(point.error);
+            Scenario scenario = *point.scenario;
+            scenario.seed = run.seed;
+            scenario.backend = backends[run.point];
+            const bool stopped =
+                fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
+            const Observer quiet{progress, message, observer.stop};
+            if (stopped ? resume_in(own_folder, context, {}, quiet)
+                        : run_into(own_folder, context, scenario, true, quiet))
+                observer.message(run.folder + ": finished");
+        } catch (const FolderInUse& error) {
+            observer.message(error.what());
+        } catch (const std::exception& error) {
+            observer.message(fmt::format("{}: failed. {}", run.folder, explain(error)));
+            if (!RunStanding::in(own_folder).error.empty()) continue;
+            make_folder(own_folder);
+            write_text(own_folder / "summary.json",
+                       QJsonDocument(QJsonObject{{"error", QString::fromStdString(explain(error))}})
+                           .toJson()
+                           .toStdString());
+        }
+    }
+}
+
+}  // namespace spinodal

@@ -1,0 +1,107 @@
+#include <QAction>
+#include <QComboBox>
+#include <QDialog>
+#include <QDockWidget>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+#include <QTimer>
+
+#include "engine/io/files.hpp"
+#include "engine/scenario/reader.hpp"
+#include "tests/gui/window_fixture.hpp"
+#include "tests/support/files.hpp"
+#include "ui/dialogs/job_dialog.hpp"
+#include "ui/plots/plot.hpp"
+
+namespace spinodal {
+namespace {
+
+using testing::HasSubstr;
+
+class Study : public WindowFixture {
+protected:
+    void await_job(const QString& name) {
+        auto& dialog = dynamic_cast<JobDialog&>(find<QDialog>(name));
+        await([&] { return !dialog.is_working(); });
+    }
+    std::string log() const { return find<QPlainTextEdit>("job_log").toPlainText().toStdString(); }
+};
+
+/// docs/coarsening.md, on a smaller grid.
+TEST_F(Study, TheFitIsDraggedSavedAndRepeatedOverSeeds) {
+    open({"time.step=0.2", "time.end=1000"});
+    find<QDockWidget>("analysis").raise();
+    run_to_end();
+    await([&] { return plotted("analysis").span == Range{100, 1000}; });
+    EXPECT_THAT(plotted("analysis").note.toStdString(), HasSubstr("quarter of the box"));
+
+    auto& plot = dynamic_cast<Plot&>(find<QWidget>("analysis_plot"));
+    for (const auto& [from, to] : {std::pair(100, 30), {1000, 90}}) {
+        QWidget& viewport = *plot.findChild<QAbstractScrollArea*>()->viewport();
+        drag(viewport, {plot.position_of(from), 60}, {plot.position_of(to), 60});
+    }
+    EXPECT_THAT(load_scenario(save("save_as", "fit.toml").toStdString()).fit,
+                testing::ElementsAre(testing::DoubleNear(30, 0.5), testing::DoubleNear(90, 0.5)));
+    EXPECT_THAT(plotted("analysis").note.toStdString(), Not(HasSubstr("quarter of the box")));
+    const QString exponent = plotted("analysis").curves.at(0).name.section(' ', -1);
+    choose("analysis_topic", "S(k) collapse");
+    EXPECT_EQ(plotted("analysis").curves.size(), 4);
+    choose("analysis_topic", "Histogram");
+    await([&] { return !plotted("analysis").curves.empty(); });
+    EXPECT_NEAR(std::abs(std::ranges::max(plotted("analysis").curves[0].points, {}, &QPointF::y).x()), 1,
+                0.1);
+
+    trigger("sweep");
+    type("sweep_values", "0, 0.2", false);
+    type("sweep_folder", path("law"), false);
+    find<QSpinBox>("sweep_seeds").setValue(1);
+    find<QDialog>("sweep_dialog").accept();
+    find<QDialog>("sweep_dialog").reject();
+    await_job("sweep_dialog");
+    EXPECT_THAT(log(), HasSubstr("0 of 2 runs are finished"));
+    find<QDialog>("sweep_dialog").accept();
+    await_job("sweep_dialog");
+    EXPECT_THAT(log(), AllOf(HasSubstr("mean=0: 2π/⟨k⟩ ∝ t^" + exponent.toStdString()),
+                             HasSubstr("2 of 2 runs are finished")));
+    EXPECT_TRUE(QFile::exists(path("law/lengths.svg")));
+}
+
+TEST_F(Study, OtherRunsAndFilesLieOverTheEnergy) {
+    open({"time.end=1"});
+    run_to_end();
+    trigger("overlay_keep");
+    write_text(path("theirs.csv").toStdString(), "t;a;b\n0,5;1;900,5\n1;1;800\n");
+    on_dialog([&](QDialog& dialog) {
+        if (!dialog.findChild<QComboBox*>("energy_column")) return false;
+        choose("energy_column", "b");
+        dialog.accept();
+        return true;
+    });
+    answer("overlay_file", path("theirs.csv"));
+    trigger("reset");
+    await([&] { return sample().step == 0; });
+    ASSERT_EQ(plotted("energy").curves.size(), 3);
+    EXPECT_EQ(plotted("energy").curves[1].points.back().x(), 1);
+    EXPECT_EQ(plotted("energy").curves[2].name, "theirs");
+    EXPECT_EQ(plotted("energy").curves[2].points.front(), QPointF(0.5, 900.5));
+}
+
+TEST_F(Study, AMovieIsOfACopyOfTheRun) {
+    open({"time.end=1"});
+    run_to_end();
+    trigger("export_movie");
+    choose("movie_start", "the field as it is now");
+    choose("movie_kind", "MP4");
+    type("movie_to", "2", false);
+    find<QSpinBox>("movie_frames").setValue(3);
+    answer_file_dialog(path("film.mp4"));
+    find<QDialog>("movie_dialog").accept();
+    await_job("movie_dialog");
+    EXPECT_THAT(log(), HasSubstr("Saved"));
+    EXPECT_TRUE(read_file(path("film.mp4")).contains("free_energy"));
+    EXPECT_EQ(sample().time, 1);
+}
+
+}  // namespace
+
+}  // namespace spinodal

@@ -1,0 +1,56 @@
+#include "engine/study/shard.hpp"
+
+#include <gmock/gmock.h>
+
+#include <QStringList>
+
+#include "engine/study/progress.hpp"
+
+namespace spinodal {
+namespace {
+
+std::string shard_under(const QString& variables, const std::string& flag = {}) {
+    const QStringList settings = variables.split(' ');
+    for (const QString& setting : settings)
+        qputenv(qPrintable(setting.section('=', 0, 0)), setting.section('=', 1).toUtf8());
+    const Shard shard = Shard::choose(flag);
+    for (const QString& setting : settings) qunsetenv(qPrintable(setting.section('=', 0, 0)));
+    return QString("%1/%2 at %3").arg(shard.index).arg(shard.count).arg(shard.local).toStdString();
+}
+
+TEST(Shard, ComesFromTheScheduler) {
+    EXPECT_EQ(shard_under("OMPI_COMM_WORLD_RANK=5 OMPI_COMM_WORLD_SIZE=8 OMPI_COMM_WORLD_LOCAL_RANK=1"),
+              "5/8 at 1");
+    EXPECT_EQ(shard_under("PMI_RANK=1 PMI_SIZE=2", "0/3"), "0/3 at 0");
+    EXPECT_EQ(shard_under("SLURM_JOB_ID=9 SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_NTASKS=8 "
+                          "SLURM_STEP_NUM_TASKS=4 SLURM_LOCALID=0"),
+              "0/4 at 0");
+    EXPECT_EQ(shard_under("SLURM_JOB_ID=9 SLURM_PROCID=0 SLURM_NTASKS=8"), "0/1 at 0");
+    const QString array =
+        "SLURM_ARRAY_TASK_ID=3 SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=4 SLURM_ARRAY_TASK_COUNT=4";
+    EXPECT_EQ(shard_under(array), "2/4 at 2");
+    EXPECT_EQ(shard_under(array + " SLURM_PROCID=1 SLURM_NTASKS=2 SLURM_LOCALID=1"), "5/8 at 1");
+}
+
+TEST(Shard, RanksTakeTheGpusInTurn) {
+    std::vector<Device> devices(3);
+    for (int i = 0; i < 3; ++i)
+        devices[i] = {.number = i, .name = {}, .platform = i == 0 ? "CPU" : "GPU", .is_gpu = i > 0};
+    for (const int local : {0, 1, 2})
+        EXPECT_EQ((Shard{local, 3, local}.device_among(devices).number), 1 + local % 2);
+}
+
+TEST(WorkGauge, FollowsStepsThatGrow) {
+    for (const double power : {1.0, 3.0}) {
+        WorkGauge gauge(0, std::pow(100, power));
+        double share = 0;
+        for (int seconds = 1; seconds <= 25; ++seconds)
+            share = gauge.share(seconds, std::pow(seconds, power));
+        EXPECT_NEAR(share, 0.25, 1e-9);
+        EXPECT_THAT(time_left_text(25, 0.25), "about 75 s left");
+    }
+}
+
+}  // namespace
+
+}  // namespace spinodal

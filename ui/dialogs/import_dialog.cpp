@@ -1,0 +1,234 @@
+#include "ui/dialogs/import_dialog.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QSlider>
+#include <QSpinBox>
+#include <cmath>
+
+#include "engine/io/colormap.hpp"
+#include "engine/raster/filters.hpp"
+#include "engine/runtime/setup.hpp"
+#include "ui/dialogs/crop_view.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+constexpr double preview_side = 512;
+
+QSize size_of(const Raster& raster) {
+    return {static_cast<int>(raster.size[0]), static_cast<int>(raster.size[1])};
+}
+
+Raster shrunk(Raster plane, double factor) {
+    const auto side = [&](int axis) {
+        return static_cast<std::size_t>(std::ceil(static_cast<double>(plane.size.at(axis)) * factor));
+    };
+    const Raster::Size size{side(0), side(1), 1};
+    return resized(std::move(plane), size);
+}
+
+double preview_factor(const Raster& plane) {
+    return std::min(1.0, preview_side / static_cast<double>(std::max(plane.size[0], plane.size[1])));
+}
+
+QImage coloured(const Raster& plane, const std::string& colormap) {
+    const auto [low, high] = plane.extremes();
+    return colour({size_of(plane).width(), size_of(plane).height(), plane.values}, palette(colormap),
+                  {low, high});
+}
+
+}  // namespace
+
+ImportDialog::ImportDialog(const QString& path, Scenario scenario, Range phases, QWidget* parent)
+    : FormDialog(parent, "Start from " + QFileInfo(path).fileName()),
+      base_(std::move(scenario)),
+      file_{.file = path.toStdString(), .contents = Contents::of(path.toStdString())},
+      raster_(file_.values()),
+      extremes_{raster_.extremes()[0], raster_.extremes()[1]},
+      original_(described(new CropView, "import_original", "The file. Drag a rectangle to crop it.")),
+      preview_(described(new CropView, "import_preview", "The initial field.")),
+      outcome_(plain_label()) {
+    setObjectName("import_dialog");
+    add_crop_row();
+    add_value_rows(phases);
+    add_grid_rows();
+    add_wide(side_by_side({original_, preview_}, false), 1);
+    add_wide(outcome_);
+    for (const QLineEdit* box : {blur_, threshold_, dark_, light_, pixel_})
+        connect(box, &QLineEdit::textChanged, this, &ImportDialog::follow_controls);
+    for (const QSpinBox* box : findChildren<QSpinBox*>())
+        connect(box, &QSpinBox::valueChanged, this, &ImportDialog::follow_controls);
+    connect(mapping_, &QComboBox::currentIndexChanged, this, &ImportDialog::follow_controls);
+    follow_controls();
+}
+
+void ImportDialog::add_crop_row() {
+    const int axes = std::max(2, raster_.axes);
+    QWidget* row = add("Crop", side_by_side({}, false));
+    for (int i = 0; i < 2 * axes; ++i) {
+        const int all = static_cast<int>(raster_.size.at(i % axes));
+        auto* box = crop_.emplace_back(
+            described(new QSpinBox, "", "The part to take, in the file's pixels from its top left corner."));
+        box->setPrefix((i < axes ? QStringList{"x ", "y ", "z "}
+                                 : QStringList{"width ", "height ", "depth "})[i % axes]);
+        box->setObjectName("crop_" + box->prefix().trimmed());
+        box->setRange(i < axes ? 0 : 1, i < axes ? all - 1 : all);
+        box->setValue(i < axes ? 0 : all);
+        row->layout()->addWidget(box);
+    }
+    original_->on_chosen([this, axes](QRect chosen) {
+        for (const auto& [place, value] : {std::pair(0, chosen.x()),
+                                           {1, chosen.y()},
+                                           {axes, chosen.width()},
+                                           {axes + 1, chosen.height()}}) {
+            const QSignalBlocker quiet(crop_[place]);
+            crop_[place]->setValue(value);
+        }
+        follow_controls();
+    });
+    if (raster_.axes < 3) return;
+    page_ = add("Preview at z",
+                described(new QSlider(Qt::Horizontal), "import_page", "The plane of the stack to look at."));
+    page_->setMaximum(static_cast<int>(raster_.size[2]) - 1);
+    page_->setValue(page_->maximum() / 2);
+    connect(page_, &QSlider::valueChanged, this, &ImportDialog::follow_controls);
+}
+
+void ImportDialog::add_value_rows(Range phases) {
+    blur_ = add_line("Blur", "import_blur",
+                     "The width of a Gaussian, in pixels, which calms the noise of a micrograph.", "none");
+    mapping_ = described(new QComboBox, "import_mapping", "How the file's values become those of the field.");
+    mapping_->addItems({"Stretch darkest to lightest", "Threshold", "Map black to white", "Keep the values"});
+    mapping_->setCurrentIndex(raster_.is_grey ? stretch : unchanged);
+    threshold_ = described(
+        new QLineEdit, "import_threshold",
+        "Between dark and light. Grey runs from 0 to 1. Without one, it lies midway between the phases.");
+    threshold_->setAccessibleName("Threshold");
+    threshold_->setPlaceholderText("automatic threshold");
+    add("Values", side_by_side({mapping_, threshold_}));
+    dark_ = add_line("Dark becomes", "import_dark", "The field's value where the file is dark.", "0");
+    light_ = add_line("Light becomes", "import_light", "The field's value where the file is light.", "1");
+    dark_->setText(QString::number(phases.low, 'g', 4));
+    light_->setText(QString::number(phases.high, 'g', 4));
+}
+
+void ImportDialog::add_grid_rows() {
+    points_ = add_count("Points along x", "import_points",
+                        "The picture is scaled to this. The other axes keep its proportions.", 0, 0, 1 << 20);
+    points_->setSpecialValueText("one for each pixel");
+    pixel_ = add_line(with_unit("Size of a pixel", base_.units.length), "import_pixel",
+                      "The length of one of the file's pixels, which sets the box.",
+                      "so that the grid keeps its spacing");
+    walls_ = add("", described(new QCheckBox("No-flux walls"), "import_walls",
+                               "A picture seldom repeats at its edges, as a periodic box does."));
+    walls_->setChecked(raster_.is_grey || base_.has_wall(0));
+}
+
+Source ImportDialog::chosen_source() const {
+    Source source = file_;
+    const std::size_t axes = crop_.size() / 2;
+    for (const QSpinBox* box : crop_) source.crop.push_back(box->value());
+    bool whole = true;
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+        const auto all = static_cast<std::int64_t>(raster_.size.at(axis));
+        source.crop[axes + axis] = std::min(source.crop[axes + axis], all - source.crop[axis]);
+        whole &= source.crop[axes + axis] == all;
+    }
+    if (whole) source.crop.clear();
+    source.blur = std::clamp(number_in(*blur_).value_or(0), 0.0, 100.0);
+    const int mapping = mapping_->currentIndex();
+    if (mapping != unchanged) source.range = {number_in(*dark_).value_or(0), number_in(*light_).value_or(1)};
+    if (mapping == threshold) source.threshold = number_in(*threshold_);
+    source.finds_threshold = mapping == threshold && !source.threshold;
+    if (mapping == full_scale && !raster_.is_grey) source.levels = {0, 1};
+    if (mapping == stretch) {
+        const std::array levels =
+            whole ? std::array{extremes_.low, extremes_.high} : cropped(raster_, source.crop).extremes();
+        source.levels.assign(levels.begin(), levels.end());
+    }
+    return source;
+}
+
+Scenario ImportDialog::chosen_scenario() const {
+    Scenario scenario = base_;
+    const Source& source = scenario.fields[scenario.shown_index()].initial = chosen_source();
+    const auto pixels = [&](int axis) {
+        return source.crop.empty() ? static_cast<double>(raster_.size.at(axis))
+                                   : static_cast<double>(source.crop[crop_.size() / 2 + axis]);
+    };
+    const double scale = points_->value() == 0 ? 1 : points_->value() / pixels(0);
+    const double pixel = number_in(*pixel_).value_or(scale * grid_of(base_).spacing(0));
+    if (pixel <= 0) throw InputError("The size of a pixel must be more than 0.");
+    scenario.size.clear();
+    scenario.length.clear();
+    for (int axis = 0; axis < raster_.axes; ++axis) {
+        scenario.size.push_back(std::max<std::int64_t>(1, std::llround(scale * pixels(axis))));
+        scenario.length.push_back(number_in(*pixel_)
+                                      ? pixel * pixels(axis)
+                                      : pixel / scale * static_cast<double>(scenario.size.back()));
+    }
+    if (scenario.length != base_.length) scenario.probes.clear();
+    scenario.origin.resize(raster_.axes);
+    scenario.boundary = {walls_->isChecked() ? "no-flux" : "periodic"};
+    complete(scenario);
+    return scenario;
+}
+
+void ImportDialog::follow_controls() {
+    threshold_->setEnabled(mapping_->currentIndex() == threshold);
+    for (QLineEdit* end : {dark_, light_}) end->setEnabled(mapping_->currentIndex() != unchanged);
+    try {
+        result_ = chosen_scenario();
+        show_previews(result_.fields[result_.shown_index()].initial);
+        show_error({});
+    } catch (const InputError& error) {
+        show_error(error.what());
+    }
+}
+
+/// Of one plane, at no more than the screen's resolution.
+void ImportDialog::show_previews(Source source) {
+    const std::int64_t z = page_ != nullptr ? page_->value() : 0;
+    const QSize whole = size_of(raster_);
+    const std::size_t axes = crop_.size() / 2;
+    const std::vector<std::int64_t> crop = std::exchange(source.crop, {});
+    const QRect chosen = crop.empty() ? QRect({}, whole)
+                                      : QRect(static_cast<int>(crop[0]), static_cast<int>(crop[1]),
+                                              static_cast<int>(crop[axes]), static_cast<int>(crop[axes + 1]));
+    const auto plane = [&](QRect part) {
+        return cropped(raster_,
+                       std::array<std::int64_t, 6>{part.x(), part.y(), z, part.width(), part.height(), 1});
+    };
+
+    original_->show_picture(coloured(shrunk(plane({{}, whole}), preview_factor(raster_)), "grey"), whole,
+                            chosen);
+    Raster part = plane(chosen);
+    const double factor = preview_factor(part);
+    source.blur *= factor;
+    part = source.prepare(shrunk(std::move(part), factor));
+    const double mean =
+        std::accumulate(part.values.begin(), part.values.end(), 0.0) / static_cast<double>(part.count());
+    const double coarser = static_cast<double>(result_.size[0]) / static_cast<double>(part.size[0]);
+    preview_->show_picture(coloured(shrunk(std::move(part), std::min(1.0, coarser)), base_.colormap),
+                           chosen.size());
+    const Grid grid = grid_of(result_);
+    outcome_->setText(QString("%1 points, %2 apart. The mean of the preview is %3.")
+                          .arg(qt(grid.size_text()),
+                               QString::number(grid.spacing(0), 'g', 4) + after_number(base_.units.length),
+                               QString::number(mean, 'g', 3)));
+}
+
+void ImportDialog::accept() {
+    try {
+        result_ = chosen_scenario();
+        FormDialog::accept();
+    } catch (const InputError& error) {
+        show_error(error.what());
+    }
+}
+
+}  // namespace spinodal

@@ -1,0 +1,112 @@
+#include "ui/plots/energy_pane.hpp"
+
+#include <QComboBox>
+#include <QMenu>
+#include <QToolButton>
+
+#include "engine/compute/failure.hpp"
+#include "ui/dialogs/form_dialog.hpp"
+#include "ui/file_dialogs.hpp"
+#include "ui/plots/study_charts.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Empty where the user cancels.
+std::vector<std::string> ask_for_columns(QWidget* parent, const AmbiguousColumns& doubt) {
+    FormDialog dialog(parent, "Choose the columns");
+    dialog.add_note(doubt.what());
+    std::array<QComboBox*, 2> boxes{};
+    for (const int i : {0, 1}) {
+        boxes.at(i) = dialog.add(
+            i == 0 ? "Time" : "Energy",
+            described(new QComboBox, i == 0 ? "time_column" : "energy_column", "A column of the file."));
+        boxes.at(i)->addItems(doubt.names());
+        boxes.at(i)->setCurrentIndex(i);
+    }
+    if (dialog.exec() != QDialog::Accepted) return {};
+    return {std::to_string(boxes[0]->currentIndex() + 1), std::to_string(boxes[1]->currentIndex() + 1)};
+}
+
+}  // namespace
+
+EnergyPane::EnergyPane(Session& session)
+    : HistoryPane(
+          session, "energy", "Energy", "F",
+          {{.title = "Energy",
+            .axis = "free energy F",
+            .values = [](const Sample& sample, const FieldFigures&) { return std::vector{sample.energy}; },
+            .unit = &Units::energy}}) {
+    auto* menu = new QMenu(this);
+    menu->addAction(
+            "Keep this run's curve", this,
+            [this, &session] {
+                if (!session.history().rows().empty())
+                    add({{"run " + std::to_string(colours_ + 1), energy_series(session.history().rows())}});
+            })
+        ->setObjectName("overlay_keep");
+    menu->addAction("Add a CSV file or a checkpoint…", this,
+                    [this] {
+                        if (const QString path = ask_file_to_open(
+                                this, "Compare with", table_filter + QString(";;Checkpoint (*.h5)"));
+                            !path.isEmpty())
+                            overlay_file(path);
+                    })
+        ->setObjectName("overlay_file");
+    menu->addAction("Remove them all", this,
+                    [this] {
+                        overlays_.clear();
+                        branch_.reset();
+                        colours_ = 0;
+                        refresh();
+                    })
+        ->setObjectName("overlay_clear");
+    auto* button = described(new QToolButton, "compare", "Draw other runs beside this one.");
+    button->setText("Compare  ");
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setAutoRaise(true);
+    add_control(button);
+
+    connect(&session, &Session::restarted, this, [this] { branch_.reset(); });
+    connect(&session, &Session::branched, this, [this](const std::vector<Row>& left) {
+        if (left.front().sample.time == left.back().sample.time) return;
+        branch_ = overlay_curve({"old branch", energy_series(left)});
+        branch_->colour = PlotData::Curve::ink;
+        branch_->line = Qt::DotLine;
+    });
+}
+
+PlotData EnergyPane::gather(int pixels) const {
+    PlotData data = HistoryPane::gather(pixels);
+    data.curves.resize(1);
+    data.curves.insert(data.curves.end(), overlays_.begin(), overlays_.end());
+    if (branch_) data.curves.push_back(*branch_);
+    if (data.curves.size() > 1) data.curves[0].name = "this run";
+    if (log_x()) trim_level_start(data);
+    return data;
+}
+
+void EnergyPane::overlay_file(const QString& path) {
+    try {
+        try {
+            add(read_overlays(path.toStdString()));
+        } catch (const AmbiguousColumns& doubt) {
+            if (const std::vector<std::string> columns = ask_for_columns(this, doubt); !columns.empty())
+                add(read_overlays(path.toStdString(), columns));
+        }
+    } catch (const std::exception& error) {
+        emit failed(qt(explain(error)));
+    }
+}
+
+void EnergyPane::add(const std::vector<Overlay>& overlays) {
+    ++colours_;
+    for (const Overlay& overlay : overlays) overlays_.emplace_back(overlay_curve(overlay)).colour = colours_;
+    show();
+    refresh();
+}
+
+}  // namespace spinodal

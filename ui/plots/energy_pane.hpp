@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/plots/history_pane.hpp"
+
+namespace spinodal {
+
+struct Overlay;
+
+/// The energy against time, beside that of earlier runs and of other people's files.
+class EnergyPane : public HistoryPane {
+    Q_OBJECT
+
+public:
+    explicit EnergyPane(Session& session);
+
+    PlotData gather(int pixels) const override;
+
+    /// Asks which columns to take where that is not clear.
+    void overlay_file(const QString& path);
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void add(const std::vector<Overlay>& overlays);
+
+    std::vector<PlotData::Curve> overlays_;
+    std::optional<PlotData::Curve> branch_;  ///< The future that the run has left.
+    int colours_ = 0;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QPointF>
+#include <QStringList>
+#include <optional>
+
+#include "engine/analysis/section.hpp"
+
+namespace spinodal {
+
+/// What a chart shows. Points that a logarithmic axis cannot take are left out.
+struct PlotData {
+    struct Axis {
+        QString name;
+        bool log = false;
+        /// On a logarithmic axis, the most decades to show below the largest value.
+        double decades = 30;
+    };
+    struct Curve {
+        static constexpr int ink = -2;  ///< The colour of the text.
+
+        std::vector<QPointF> points;
+        QString name = {};  ///< For the legend, where it needs one.
+        int colour = -1;    ///< By default its own number.
+        Qt::PenStyle line = Qt::SolidLine;
+        std::vector<double> errors = {};  ///< Half the height of a bar at each point; NaN for none.
+    };
+    struct Mark {
+        QPointF point;
+        QString note;
+    };
+    struct Rule {
+        double x = 0;
+        QString label;
+    };
+
+    Axis x;
+    Axis y;
+    std::vector<Curve> curves = {};
+    std::vector<Mark> marks = {};
+    std::optional<Rule> rule = {};   ///< An upright line.
+    std::optional<Range> span = {};  ///< A shaded stretch of x.
+    QString note = {};               ///< A sentence for beneath the chart.
+
+    /// The points of all curves, one to a line.
+    std::string csv() const;
+};
+
+}  // namespace spinodal

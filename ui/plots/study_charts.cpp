@@ -1,0 +1,219 @@
+#include "ui/plots/study_charts.hpp"
+
+#include "engine/runtime/setup.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+PlotData::Axis time_axis(const Scenario& scenario) {
+    return {with_unit("time t", scenario.units.time), true};
+}
+
+PlotData::Axis length_axis(const Scenario& scenario) {
+    return {with_unit("length L", scenario.units.length), true};
+}
+
+QString field_name(const Scenario& scenario) {
+    return qt(scenario.fields[scenario.shown_index()].name);
+}
+
+/// The very start tells nothing about coarsening.
+double first_time_shown(double last, Range window) {
+    return std::min(last / 1000, window.low / 2);
+}
+
+std::vector<QPointF> sampled(const Coarsening& coarsening, const std::function<double(double)>& value) {
+    constexpr int parts = 150;
+    const double last = coarsening.lengths[0].times.back();
+    const double first = first_time_shown(last, coarsening.window);
+    std::vector<QPointF> points;
+    for (int i = 0; i <= parts && last > 0; ++i) {
+        const double time = last * std::pow(first / last, 1 - static_cast<double>(i) / parts);
+        if (const double y = value(time); !std::isnan(y)) points.emplace_back(time, y);
+    }
+    return points;
+}
+
+/// Black, and dashed.
+PlotData::Curve law_curve(const PowerLaw& law) {
+    const auto [from, to] = law.window;
+    return {{{from, law.at(from)}, {to, law.at(to)}}, {}, PlotData::Curve::ink, Qt::DashLine};
+}
+
+void mark_window(PlotData& data, const Coarsening& coarsening) {
+    if (coarsening.window.width() > 0) data.span = coarsening.window;
+    if (coarsening.finite_size_time) data.rule = {*coarsening.finite_size_time, "finite size"};
+    data.note = QString("Fitted from t = %1 to %2. ")
+                    .arg(coarsening.window.low, 0, 'g', 5)
+                    .arg(coarsening.window.high, 0, 'g', 5) +
+                qt(coarsening.warning());
+}
+
+double end_of_level_start(const std::vector<QPointF>& curve) {
+    if (curve.empty()) return INFINITY;
+    const auto [lowest, highest] = std::ranges::minmax(curve, {}, &QPointF::y);
+    const double visible = 0.005 * (highest.y() - lowest.y());
+    const auto moved = std::ranges::find_if(
+        curve, [&](const QPointF& point) { return std::abs(point.y() - curve.front().y()) > visible; });
+    return moved == curve.end() ? 0 : moved->x() / 10;
+}
+
+PlotData::Curve outline(const Histogram& histogram, double scale) {
+    const auto edge = [&](std::size_t i) {
+        return histogram.range.low + histogram.range.width() * static_cast<double>(i) /
+                                         static_cast<double>(histogram.counts.size());
+    };
+    std::vector<QPointF> points{{edge(0), 0}};
+    for (std::size_t i = 0; i < histogram.counts.size(); ++i)
+        points.insert(points.end(),
+                      {{edge(i), histogram.counts[i] * scale}, {edge(i + 1), histogram.counts[i] * scale}});
+    points.emplace_back(histogram.range.high, 0);
+    return {points};
+}
+
+}  // namespace
+
+PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows) {
+    const Coarsening coarsening(scenario, rows);
+    PlotData data{time_axis(scenario), length_axis(scenario)};
+    for (std::size_t i = 0; i < length_kinds.size(); ++i) {
+        const std::optional<PowerLaw>& law = coarsening.laws.at(i);
+        data.curves.push_back(
+            {sampled(coarsening, [&](double time) { return coarsening.lengths.at(i).at(time); }),
+             length_kinds.at(i).label + (law ? QString(": %1").arg(law->exponent, 0, 'f', 3) : "")});
+    }
+    for (const std::optional<PowerLaw>& law : coarsening.laws) {
+        if (law) data.curves.push_back(law_curve(*law));
+    }
+    mark_window(data, coarsening);
+    return data;
+}
+
+PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows) {
+    const Coarsening coarsening(scenario, rows);
+    PlotData data{time_axis(scenario), {"d ln L / d ln t"}};
+    for (std::size_t i = 0; i < length_kinds.size(); ++i)
+        data.curves.push_back(
+            {sampled(coarsening, [&](double time) { return local_slope(coarsening.lengths.at(i), time); }),
+             length_kinds.at(i).label});
+    data.curves.push_back(
+        {sampled(coarsening, [](double) { return 1.0 / 3; }), "1/3", PlotData::Curve::ink, Qt::DashLine});
+    mark_window(data, coarsening);
+    return data;
+}
+
+PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows) {
+    PlotData data{{"k L", true}, {"S / (Lᵈ variance)", true, 6}};
+    const double last = fit_window(scenario.fit, rows.back().sample.time).high;
+    for (auto row = rows.rbegin(); row != rows.rend() && data.curves.size() < 4; ++row) {
+        if (!row->structures || row->sample.time > last) continue;
+        const StructureFactor scaled =
+            rescaled((*row->structures)[scenario.shown_index()], grid_of(scenario));
+        PlotData::Curve curve{{}, QString("t = %1").arg(row->sample.time, 0, 'g', 4)};
+        for (std::size_t i = 0; i < scaled.k.size() && scaled.k[i] < 60; ++i)
+            curve.points.emplace_back(scaled.k[i], scaled.s[i]);
+        data.curves.insert(data.curves.begin(), curve);
+    }
+    data.note = "With L = 2π/⟨k⟩. The curves agree where the pattern grows but keeps its look.";
+    return data;
+}
+
+PlotData histogram_chart(const Scenario& scenario, const Snapshot& field) {
+    const Histogram histogram = histogram_of(field.values, 64);
+    const double total = std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0.0);
+    return {{field_name(scenario)}, {"share of the points (%)"}, {outline(histogram, 100 / total)}};
+}
+
+PlotData droplets_chart(const Scenario& scenario, const Snapshot& field) {
+    const Droplets droplets = find_droplets(field, scenario.droplet_threshold, scenario.droplet_phase);
+    PlotData data{{with_unit("equivalent radius", scenario.units.length)},
+                  {"droplets"},
+                  {outline(droplets.size_distribution(), 1)}};
+    if (!droplets.radii.empty())
+        data.rule = {droplets.mean_radius(), QString("mean %1").arg(droplets.mean_radius(), 0, 'g', 3)};
+    data.note = QString("%1 %2 with %3 %4 %5, filling %6%, at t = %7.")
+                    .arg(QString::number(droplets.radii.size()),
+                         droplets.radii.size() == 1 ? "droplet" : "droplets", field_name(scenario),
+                         droplets.above ? ">" : "≤", QString::number(droplets.threshold, 'g', 3),
+                         QString::number(100 * droplets.fraction, 'f', 1), QString::number(field.time));
+    return data;
+}
+
+PlotData profile_chart(const Scenario& scenario, const Snapshot& field,
+                       const std::array<std::array<double, 3>, 2>& line) {
+    const auto& [from, to] = line;
+    double points = 1;
+    for (int axis = 0; axis < field.grid.axes; ++axis)
+        points = std::max(points, std::abs(to.at(axis) - from.at(axis)) / field.grid.spacing(axis));
+    const int parts = qRound(std::min(points, 8192.0));
+    PlotData data{
+        {with_unit("distance along the line", scenario.units.length)}, {field_name(scenario)}, {{}}};
+    for (int i = 0; i <= parts; ++i) {
+        const double share = static_cast<double>(i) / parts;
+        data.curves[0].points.emplace_back(
+            share * std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]),
+            field.at({std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share),
+                      std::lerp(from[2], to[2], share)}));
+    }
+    return data;
+}
+
+PlotData sweep_chart(const Scenario& scenario, const SweepResults& results) {
+    constexpr std::size_t most_curves = 10;
+    const bool several = results.ensembles.size() > 1;
+    PlotData data{time_axis(scenario), length_axis(scenario)};
+    if (several) data.y.name = with_unit("length 2π/⟨k⟩", scenario.units.length);
+    std::vector<PlotData::Curve> laws;
+    for (const SweepResults::Ensemble& ensemble : results.ensembles) {
+        for (std::size_t kind = 0; kind < (several ? 1 : length_kinds.size()) && !ensemble.times.empty() &&
+                                   data.curves.size() < most_curves;
+             ++kind) {
+            const std::vector<Estimate>& means =
+                ensemble.means.at(length_column(length_kinds.at(kind), scenario));
+            PlotData::Curve& curve = data.curves.emplace_back(
+                PlotData::Curve{{}, several ? qt(ensemble.name) : length_kinds.at(kind).label});
+            Series mean;
+            for (std::size_t i = 0; i < means.size(); ++i) {
+                mean.add(ensemble.times[i], means[i].mean);
+                if (ensemble.times[i] < first_time_shown(ensemble.times.back(), ensemble.window)) continue;
+                curve.points.emplace_back(ensemble.times[i], means[i].mean);
+                curve.errors.push_back(i % 2 == 0 ? means[i].error : NAN);
+            }
+            const Estimate& exponent = ensemble.exponents.at(kind);
+            const Range interval = ensemble.intervals.at(kind);
+            if (exponent.count > 0) curve.name += QString(": %1").arg(exponent.mean, 0, 'f', 3);
+            if (exponent.count > 1)
+                curve.name +=
+                    QString(" (%1 to %2)").arg(interval.low, 0, 'f', 3).arg(interval.high, 0, 'f', 3);
+            if (const std::optional<PowerLaw> law = fit_power_law(mean, ensemble.window))
+                laws.push_back(law_curve(*law));
+            data.span = ensemble.window;
+        }
+    }
+    data.curves.insert(data.curves.end(), laws.begin(), laws.end());
+    return data;
+}
+
+PlotData::Curve overlay_curve(const Overlay& overlay) {
+    const std::vector<double>& times = overlay.energy.times;
+    const double column = (times.back() - times.front()) / 1000;
+    PlotData::Curve curve{{}, qt(overlay.name)};
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        const double last = i > 0 ? curve.points.back().x() : 0;
+        if (times.size() < 2000 || i == 0 || i + 1 == times.size() ||
+            times[i] - last > std::min(column, std::abs(last) / 50))
+            curve.points.emplace_back(times[i], overlay.energy.values[i]);
+    }
+    return curve;
+}
+
+void trim_level_start(PlotData& data) {
+    double first = INFINITY;
+    for (const PlotData::Curve& curve : data.curves)
+        first = std::min(first, end_of_level_start(curve.points));
+    for (PlotData::Curve& curve : data.curves)
+        std::erase_if(curve.points, [&](const QPointF& point) { return point.x() < first; });
+}
+
+}  // namespace spinodal

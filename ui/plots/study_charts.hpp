@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/analysis/morphology.hpp"
+#include "engine/io/overlay.hpp"
+#include "engine/study/sweep_results.hpp"
+#include "ui/plots/plot_data.hpp"
+
+namespace spinodal {
+
+/// The charts of a study, for the window and the commands alike. They are of the field that the view picks.
+
+PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows);
+PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows);
+/// At the last few doublings of the time up to the end of the fit.
+PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows);
+PlotData histogram_chart(const Scenario& scenario, const Snapshot& field);
+PlotData droplets_chart(const Scenario& scenario, const Snapshot& field);
+PlotData profile_chart(const Scenario& scenario, const Snapshot& field,
+                       const std::array<std::array<double, 3>, 2>& line);
+
+/// Means with standard errors: all three lengths, or 2π/⟨k⟩ for each of several combinations.
+PlotData sweep_chart(const Scenario& scenario, const SweepResults& results);
+
+/// With no more points than a chart can show.
+PlotData::Curve overlay_curve(const Overlay& overlay);
+
+/// Adaptive steps start so short that a logarithmic axis would be mostly a level line.
+void trim_level_start(PlotData& data);
+
+}  // namespace spinodal

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/study/sweep_results.hpp"
+
+namespace spinodal {
+
+/// contact.png: the last field of each run, or of the first 400. Any thread may draw it.
+void write_contact_sheet(const std::filesystem::path& folder, const SweepPlan& plan,
+                         const SweepResults& results);
+
+/// lengths.png and lengths.svg, where any run has finished.
+void write_sweep_chart(const std::filesystem::path& folder, const Scenario& scenario,
+                       const SweepResults& results);
+
+}  // namespace spinodal

@@ -1,0 +1,105 @@
+#include "ui/recovery.hpp"
+
+#include <QDir>
+#include <QLocale>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QStandardPaths>
+#include <QTimer>
+#include <QUuid>
+
+#include "engine/compute/failure.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/io/files.hpp"
+#include "ui/session.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace spinodal {
+namespace {
+
+QDir recovery_folder() {
+    return {QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery"};
+}
+
+}  // namespace
+
+Recovery::Recovery(Session& session, QWidget* window)
+    : QObject(window),
+      session_(session),
+      window_(window),
+      path_(recovery_folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".h5")),
+      lock_(path_ + ".lock") {
+    connect(&session, &Session::progressed, this, [this] { outdated_ = true; });
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &Recovery::keep_work);
+    timer->start(500);
+    since_kept_.start();
+}
+
+Recovery::~Recovery() {
+    if (writing_.valid()) writing_.wait();
+    QFile::remove(path_);
+}
+
+void Recovery::offer() {
+    for (const QFileInfo& file : recovery_folder().entryInfoList({"*.h5"}, QDir::Files, QDir::Time)) {
+        const auto claim = std::make_shared<QLockFile>(file.filePath() + ".lock");
+        claim->setStaleLockTime(0);
+        if (!claim->tryLock()) continue;
+        auto* box = new QMessageBox(QMessageBox::Question, "Recover unsaved work",
+                                    "Spinodal did not close properly. It had kept your run as it was on " +
+                                        QLocale().toString(file.lastModified(), QLocale::ShortFormat) + '.',
+                                    QMessageBox::Discard, window_);
+        box->setObjectName("recovery_question");
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setDefaultButton(box->addButton("Recover", QMessageBox::AcceptRole));
+        box->addButton("Not now", QMessageBox::RejectRole);
+        connect(box, &QMessageBox::buttonClicked, this,
+                [this, box, claim, orphan = file.filePath()](QAbstractButton* button) {
+                    if (box->buttonRole(button) == QMessageBox::AcceptRole) recover(orphan);
+                    if (box->buttonRole(button) == QMessageBox::DestructiveRole) QFile::remove(orphan);
+                });
+        return box->open();
+    }
+}
+
+void Recovery::recover(const QString& orphan) {
+    try {
+        session_.open(read_checkpoint(orphan.toStdString()), {});
+        if (writing_.valid()) writing_.wait();
+        lock_.tryLock();
+        std::filesystem::rename(orphan.toStdString(), path_.toStdString());
+    } catch (const std::exception& error) {
+        emit failed(qt(explain(error)));
+    }
+}
+
+void Recovery::keep_work() {
+    constexpr double seconds_worth_keeping = 30;
+    try {
+        if (writing_.valid()) {
+            if (writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+            rest_ = 20 * since_kept_.elapsed();
+            writing_.get();
+        }
+        if (!session_.is_settled() || !session_.status().run) return;
+        if (!session_.has_unsaved_work(seconds_worth_keeping)) {
+            if (lock_.isLocked()) QFile::remove(path_);
+            return;
+        }
+        if (!outdated_ || !since_kept_.hasExpired(rest_)) return;
+        outdated_ = false;
+        since_kept_.start();
+        make_folder(recovery_folder().filesystemPath());
+        if (!lock_.isLocked()) lock_.tryLock();
+        writing_ = std::async(std::launch::async, [kept = session_.keep(), path = path_.toStdString()] {
+            const Checkpoint checkpoint = kept();
+            write_checkpoint(path, *checkpoint.moment, checkpoint.rows);
+        });
+    } catch (const std::exception& error) {
+        if (!std::exchange(complained_, true))
+            emit failed("Unsaved work is not being kept against a crash. " + qt(explain(error)));
+    }
+}
+
+}  // namespace spinodal

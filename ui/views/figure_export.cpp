@@ -1,0 +1,112 @@
+#include <QPainter>
+#include <cmath>
+
+#include "ui/views/figure.hpp"
+#include "ui/widgets/text.hpp"
+#include "ui/widgets/ticks.hpp"
+
+namespace spinodal {
+namespace {
+
+/// The area under a row of values, as the views' shader draws it.
+QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSize size, bool wall) {
+    Picture columns{size.width(), 1, {}, row.is_composite};
+    for (int x = 0; x < size.width(); ++x) {
+        const double place = (x + 0.5) / size.width() * row.width - 0.5 + row.width;
+        const auto left = static_cast<std::size_t>(place);
+        const double share = row.is_composite ? 0 : place - std::floor(place);
+        const std::size_t first = wall ? std::max<std::size_t>(left, row.width) : left;
+        const std::size_t second = wall ? std::min<std::size_t>(left + 1, 2 * row.width - 1) : left + 1;
+        columns.values.push_back(
+            std::lerp(row.values[first % row.width], row.values[second % row.width], share));
+    }
+    const QImage colours = colour(columns, palette, range);
+    QImage image(size, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    for (int x = 0; x < size.width(); ++x) {
+        if (std::isnan(columns.values[x])) continue;
+        const double level =
+            row.is_composite ? 1.05 : std::clamp(range.fraction_at(columns.values[x]), -1.0, 2.0);
+        painter.fillRect(x, qRound((1.05 - level) / 1.1 * size.height()), 1, 2 * size.height(),
+                         colours.pixelColor(x, 0));
+    }
+    return image;
+}
+
+/// In the lower left corner, and about a fifth of the width.
+void paint_scale_bar(QPainter& painter, const QRect& area, const Caption& caption) {
+    const double side = side_length(Quantity::field, caption, 0);
+    const double length = tick_step({0, side}, 8);
+    const QString label = QString::number(length) + after_number(caption.units.length);
+    const int line = painter.fontMetrics().height();
+    if (area.height() < 3 * line) return;
+    QRectF bar(0, area.bottom() - line, length / side * area.width(), 5);
+    const double width = std::max<double>(bar.width(), painter.fontMetrics().horizontalAdvance(label)) + 16;
+    const QRectF plate(area.left() + 10, bar.top() - line - 4, width, line + 15);
+    bar.moveLeft(plate.center().x() - bar.width() / 2);
+    painter.fillRect(plate, QColor(255, 255, 255, 225));
+    painter.fillRect(bar, Qt::black);
+    painter.drawText(plate.adjusted(0, 2, 0, 0), Qt::AlignHCenter | Qt::AlignTop, label);
+}
+
+QString title_of(const Caption& caption, const Look& look) {
+    const Section& section = caption.section;
+    const QChar normal = QString("xyz").at(section.normal);
+    if (caption.grid.axes < 3) return time_title(caption);
+    if (look.quantity != Quantity::field) return time_title(caption) + QString(",  k%1 = 0").arg(normal);
+    return time_title(caption) +
+           QString(",  %1 = %2").arg(normal).arg(caption.grid.coordinate(section.normal, section.depth)) +
+           after_number(caption.units.length);
+}
+
+}  // namespace
+
+QImage render_figure(const Capture& capture, const Look& look, const FigureStyle& style) {
+    constexpr double longest_side = 640;  // In the units of the layout, which is then scaled as a whole.
+    const Caption& caption = capture.caption;
+    const bool profile = caption.grid.axes == 1;
+    QSizeF shape(side_length(look.quantity, caption, 0), side_length(look.quantity, caption, 1));
+    if (profile) shape = {2, 1};
+    const QSize size =
+        shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
+
+    QFont font;
+    font.setPixelSize(16);
+    const QMargins margins =
+        style.axes ? Figure::margins(QFontMetrics(font)) + QMargins(20, 12, profile ? -60 : 12, 10)
+                   : QMargins();
+    const double density = static_cast<double>(style.width) / size.grownBy(margins).width();
+    if (size.height() * density > 3 * FigureStyle::most_width)
+        throw InputError("At this width the picture would be too tall. Choose a smaller one.");
+    QImage image((size.grownBy(margins) * density).expandedTo({1, 1}), QImage::Format_RGB32);
+    if (image.isNull()) throw std::bad_alloc();
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    const QRect area({margins.left(), margins.top()}, size);
+    const QRect pixels = QTransform::fromScale(density, density).mapRect(area);
+
+    const Palette colours = palette(look.colormap);
+    const Range range = look.range(caption);
+    const bool blend = look.smooth || capture.picture.width > pixels.width();
+    painter.drawImage(pixels, profile
+                                  ? draw_profile(capture.picture, colours, range, pixels.size(),
+                                                 look.quantity == Quantity::field && caption.grid.wall[0])
+                                  : colour(capture.picture, colours, range)
+                                        .scaled(pixels.size(), Qt::IgnoreAspectRatio,
+                                                blend ? Qt::SmoothTransformation : Qt::FastTransformation));
+    painter.scale(density, density);
+    painter.setFont(font);
+    if (style.scale_bar && look.quantity == Quantity::field) paint_scale_bar(painter, area, caption);
+    if (style.axes) {
+        const Figure figure(caption, look, {});
+        figure.paint_axes(painter, area);
+        figure.paint_colour_bar(painter, area);
+        painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip,
+                         title_of(caption, look));
+    }
+    painter.end();
+    return image;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QSlider;
+
+namespace spinodal {
+
+class Session;
+
+/// A slider over the moments that the engine has kept. It pauses the run and takes it there.
+class TimelineBar : public QWidget {
+public:
+    explicit TimelineBar(Session& session);
+
+private:
+    void follow_status();
+
+    Session& session_;
+    QSlider* slider_;
+    QLabel* place_;
+};
+
+}  // namespace spinodal
