@@ -48,7 +48,8 @@ Console::~Console() {
 
 void Console::show(const Progress& progress) {
     constexpr int cells = 20;
-    const double seconds = (running_ ? *running_ : running_.emplace()).seconds();
+    if (!running_ && progress.share > 0) running_.emplace();
+    const double seconds = running_ ? running_->seconds() : 0;
     const std::string left = time_left_text(seconds, progress.share);
     if (on_terminal_) {
         const std::string bar = fmt::format(

@@ -39,6 +39,9 @@ foreach(scale 1.5 2)
   add_test(NAME gui_tests_at_scale_${scale} COMMAND gui_tests --gtest_filter=Pointer*)
   set_tests_properties(gui_tests_at_scale_${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
 endforeach()
+# The longest start first.
+set_tests_properties(solver_tests material_tests PROPERTIES COST 3)
+set_tests_properties(gui_tests command_tests PROPERTIES COST 2)
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
 
 foreach(benchmark tune_fused sparse_rate)

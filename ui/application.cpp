@@ -17,6 +17,10 @@ int& prepare(Application::Screen screen) {
     if (screen == Application::Screen::none) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME");  // A desktop's theme would look for its display.
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+            if (type != QtWarningMsg)
+                std::fprintf(stderr, "%s\n", qPrintable(message));  // It warns of what only windows need.
+        });
         return count;
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&

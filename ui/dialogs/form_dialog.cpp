@@ -5,6 +5,7 @@
 #include <QSpinBox>
 #include <cmath>
 
+#include <QEvent>
 #include "engine/error.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -50,6 +51,13 @@ void FormDialog::add_note(const QString& text) {
 
 void FormDialog::add_wide(QWidget* widget, int stretch) {
     column_->insertWidget(column_->indexOf(error_), widget, stretch);
+}
+
+/// A window grows for new contents, but makes no room for the lines of wrapped text.
+bool FormDialog::event(QEvent* event) {
+    if (event->type() == QEvent::LayoutRequest && isVisible())
+        resize(width(), std::max(height(), heightForWidth(width())));
+    return QDialog::event(event);
 }
 
 void FormDialog::show_error(const QString& message) {

@@ -29,6 +29,8 @@ public:
     void add_wide(QWidget* widget, int stretch = 0);
 
 protected:
+    bool event(QEvent* event) override;
+
     QDialogButtonBox& buttons() const { return *buttons_; }
     /// Beneath all else; empty text hides it.
     void show_error(const QString& message);

@@ -35,6 +35,13 @@ double preview_factor(const Raster& plane) {
     return std::min(1.0, preview_side / static_cast<double>(std::max(plane.size[0], plane.size[1])));
 }
 
+std::size_t nearest_fast_size(std::size_t points) {
+    for (std::size_t distance = 0;; ++distance) {
+        if (transforms_fast(points + distance)) return points + distance;
+        if (transforms_fast(points - distance)) return points - distance;
+    }
+}
+
 QImage coloured(const Raster& plane, const std::string& colormap) {
     const auto [low, high] = plane.extremes();
     return colour({size_of(plane).width(), size_of(plane).height(), plane.values}, palette(colormap),
@@ -117,8 +124,10 @@ void ImportDialog::add_value_rows(Range phases) {
 }
 
 void ImportDialog::add_grid_rows() {
-    points_ = add_count("Points along x", "import_points",
-                        "The picture is scaled to this. The other axes keep its proportions.", 0, 0, 1 << 20);
+    points_ =
+        add_count("Points along x", "import_points",
+                  "The picture is scaled to this. The other axes get the nearest sizes that transform fast.",
+                  0, 0, 1 << 20);
     points_->setSpecialValueText("one for each pixel");
     pixel_ = add_line(with_unit("Size of a pixel", base_.units.length), "import_pixel",
                       "The length of one of the file's pixels, which sets the box.",
@@ -166,10 +175,10 @@ Scenario ImportDialog::chosen_scenario() const {
     scenario.size.clear();
     scenario.length.clear();
     for (int axis = 0; axis < raster_.axes; ++axis) {
-        scenario.size.push_back(std::max<std::int64_t>(1, std::llround(scale * pixels(axis))));
-        scenario.length.push_back(number_in(*pixel_)
-                                      ? pixel * pixels(axis)
-                                      : pixel / scale * static_cast<double>(scenario.size.back()));
+        const std::size_t points = std::max<std::int64_t>(1, std::llround(scale * pixels(axis)));
+        scenario.size.push_back(
+            static_cast<std::int64_t>(axis > 0 && scale != 1 ? nearest_fast_size(points) : points));
+        scenario.length.push_back(pixel * pixels(axis));
     }
     if (scenario.length != base_.length) scenario.probes.clear();
     scenario.origin.resize(raster_.axes);

@@ -38,8 +38,9 @@ void JobDialog::accept() {
     bar_->setValue(0);
     status_->setText("Building kernels…");
     thread_ = std::jthread([this, job](const std::stop_token& stop) {
-        const Stopwatch running;
+        Stopwatch running;
         const auto progress = [&](const Progress& now) {
+            if (now.share == 0) running = {};  // Building the kernels says nothing about the rest.
             const std::string left = time_left_text(running.seconds(), now.share);
             QMetaObject::invokeMethod(this, [this, now, left] {
                 bar_->setValue(qRound(now.share * bar_->maximum()));

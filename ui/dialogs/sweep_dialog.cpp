@@ -54,6 +54,7 @@ SweepDialog::SweepDialog(Session& session, QWidget* parent)
     });
     connect(&session, &Session::scenario_changed, this, &SweepDialog::list_keys);
     list_keys();
+    varied_[1].first->setCurrentIndex(1);
 }
 
 void SweepDialog::list_keys() {

@@ -5,10 +5,11 @@
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QGraphicsSimpleTextItem>
-#include <QLegendMarker>
+#include <QGraphicsTextItem>
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QSvgGenerator>
+#include <QTextDocument>
 #include <QToolTip>
 #include <QVBoxLayout>
 
@@ -58,6 +59,12 @@ private:
     std::vector<Tick> ticks_;
 };
 
+QString legend_entry(const QPen& pen, const QString& name) {
+    return QString("<b style='color: %1'>%2</b>&nbsp;%3")
+        .arg(pen.color().name(), pen.style() == Qt::SolidLine ? "━" : "┅",
+             name.toHtmlEscaped().replace(' ', "&nbsp;"));
+}
+
 }  // namespace
 
 class Plot::Chart : public QChartView {
@@ -73,16 +80,17 @@ public:
         setAcceptDrops(false);
         setFocusPolicy(Qt::NoFocus);
         setBackgroundBrush(palette.base());
-        chart()->legend()->setFont(font);
-        chart()->legend()->setLabelBrush(palette.text());
-        chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+        chart()->legend()->hide();  // It cuts names short, and has one row only.
         chart()->setBackgroundVisible(false);
-        chart()->setMargins({2, 8, line_height_ * 3 / 2, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->addAxis(x_, Qt::AlignBottom);
         chart()->addAxis(y_, Qt::AlignLeft);
 
-        chart()->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+        legend_ = new QGraphicsTextItem(chart());
+        legend_->setFont(font);
+        legend_->setDefaultTextColor(ink_);
+        legend_->document()->setDocumentMargin(2);
+        legend_->document()->setDefaultTextOption(QTextOption(Qt::AlignHCenter));
         shade_ = new QGraphicsRectItem(chart());
         shade_->setPen(QPen(QColor(127, 127, 127, 140), 1));
         shade_->setBrush(QColor(127, 127, 127, 36));
@@ -116,6 +124,7 @@ public:
         };
         while (curves_.size() < data.curves.size()) curves_.push_back(add_series<QLineSeries>());
         errors_.clear();
+        QStringList entries;
         const PlotData::Curve none;
         for (std::size_t i = 0; i < curves_.size(); ++i) {
             const PlotData::Curve& curve = i < data.curves.size() ? data.curves[i] : none;
@@ -127,23 +136,16 @@ public:
                     placed(ends, curve.points[j] + error))
                     errors_.emplace_back(ends[0], ends[1]);
             }
-            const bool inked = curve.colour == PlotData::Curve::ink;
-            const QPen pen(
-                inked
-                    ? ink_
-                    : QColor(curve_colours.at((curve.colour < 0 ? i : curve.colour) % curve_colours.size())),
-                inked ? 1.2 : 1.8, curve.line);
-            if (pen != curves_[i]->pen()) curves_[i]->setPen(pen);
+            if (const QPen pen = pen_for(curve, i); pen != curves_[i]->pen()) curves_[i]->setPen(pen);
             curves_[i]->replace(places);
-            curves_[i]->setName(places.empty() ? "" : curve.name.toHtmlEscaped());
+            if (!curve.name.isEmpty() && !places.empty())
+                entries << legend_entry(curves_[i]->pen(), curve.name);
         }
+        if (entries != std::exchange(entries_, entries)) legend_->setHtml(entries.join(" &nbsp; "));
+        fit_legend();
         log_x_ = data.x.log;
         span_.reset();
         if (data.span && x.takes(data.span->low)) span_ = {x.place(data.span->low), x.place(data.span->high)};
-        chart()->legend()->setVisible(
-            std::ranges::any_of(curves_, [](const QLineSeries* curve) { return !curve->name().isEmpty(); }));
-        for (QLegendMarker* marker : chart()->legend()->markers())
-            marker->setVisible(!marker->series()->name().isEmpty());
         QList<QPointF> marks;
         notes_.clear();
         for (const PlotData::Mark& mark : data.marks) {
@@ -171,12 +173,7 @@ public:
         QFont font;
         font.setPixelSize(15);
         Chart chart(white, font);
-        chart.chart()->setMargins({12, 18, 24, 10});
-        // Long names, or many, do not fit in a row.
-        qsizetype letters = 0;
-        for (const PlotData::Curve& curve : data.curves)
-            letters += curve.name.isEmpty() ? 0 : curve.name.size() + 5;
-        if (letters > 70) chart.chart()->legend()->setAlignment(Qt::AlignRight);
+        chart.margins_ = {12, 18, 24, 10};
         chart.setAttribute(Qt::WA_DontShowOnScreen);
         chart.resize(print_size);
         chart.show();
@@ -191,6 +188,11 @@ public:
     std::function<void(Range)> span_dragged;
 
 protected:
+    void resizeEvent(QResizeEvent* event) override {
+        QChartView::resizeEvent(event);
+        fit_legend();
+    }
+
     void mousePressEvent(QMouseEvent* event) override {
         const double x = event->position().x();
         if (span_ && span_dragged) drag_.emplace(*span_, place_at(x), place_at(x + 6) - place_at(x));
@@ -208,6 +210,19 @@ protected:
     void mouseReleaseEvent(QMouseEvent* /*event*/) override { drag_.reset(); }
 
 private:
+    QPen pen_for(const PlotData::Curve& curve, std::size_t number) const {
+        if (curve.colour == PlotData::Curve::ink) return {ink_, 1.2, curve.line};
+        return {QColor(curve_colours.at((curve.colour < 0 ? number : curve.colour) % curve_colours.size())),
+                1.8, curve.line};
+    }
+
+    void fit_legend() {
+        legend_->setTextWidth(width());
+        legend_->setY(margins_.top() / 2.0);
+        chart()->setMargins(
+            margins_ + QMargins(0, entries_.empty() ? 0 : qCeil(legend_->boundingRect().height()), 0, 0));
+    }
+
     QPointF pixel_at(QPointF place) const { return chart()->mapToPosition(place, rule_); }
     double place_at(double pixel) const { return chart()->mapToValue({pixel, 0}, rule_).x(); }
 
@@ -232,6 +247,7 @@ private:
         QPainterPath bars;
         for (const QLineF& error : errors_) {
             const QLineF bar(pixel_at(error.p1()), pixel_at(error.p2()));
+            if (bar.length() < 3) continue;  // It lies within the line.
             const QPointF cap(2.5, 0);
             for (const QLineF& line :
                  {bar, QLineF(bar.p1() - cap, bar.p1() + cap), QLineF(bar.p2() - cap, bar.p2() + cap)})
@@ -249,6 +265,9 @@ private:
     TickedAxis* y_;
     int line_height_;
     QColor ink_;
+    QMargins margins_{2, 8, line_height_ * 3 / 2, 0};
+    QGraphicsTextItem* legend_;
+    QStringList entries_;
     bool log_x_ = false;
     std::optional<Range> span_;  ///< This and the next are in the places of the axes.
     std::vector<QLineF> errors_;
