@@ -10,13 +10,27 @@ int dimensions(const Grid& grid) {
     return static_cast<int>(std::ranges::count_if(grid.size, [](std::size_t points) { return points > 1; }));
 }
 
+/// From a table, since a live run of a large grid asks for a million a second.
+double bessel(double phase) {
+    constexpr double per_unit = 1024;
+    static const std::vector<double> table = [] {
+        std::vector<double> values(1 << 16);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = j0(static_cast<double>(i) / per_unit);
+        return values;
+    }();
+    const double place = phase * per_unit;
+    if (!(place + 1 < static_cast<double>(table.size()))) return j0(phase);
+    const auto below = static_cast<std::size_t>(place);
+    return table[below] + (place - static_cast<double>(below)) * (table[below + 1] - table[below]);
+}
+
 double correlation(const StructureFactor& structure, int dimensions, double distance) {
     double sum = 0;
     for (std::size_t i = 0; i < structure.k.size(); ++i) {
         const double phase = structure.k[i] * distance;
         sum += structure.modes[i] * structure.s[i] *
                (dimensions == 1   ? std::cos(phase)
-                : dimensions == 2 ? j0(phase)
+                : dimensions == 2 ? bessel(phase)
                                   : std::sin(phase) / phase);
     }
     return sum;

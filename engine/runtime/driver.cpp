@@ -250,13 +250,13 @@ void Driver::apply_dabs() {
     if (std::exchange(stroke_starts_, false)) timeline_.mark_for_undo(rows_.latest() - 1);
 }
 
-/// Copying a state to the host may take a hundredth of the time.
+/// Copying a state to the host may take half a percent of the time.
 void Driver::add_to_timeline() {
     Simulation& simulation = run_->simulation();
     if (!timeline_.has_room_for(simulation.bytes_to_keep()) || timeline_.holds(rows_.latest())) return;
     const Clock::time_point start = Clock::now();
     timeline_.add(rows_.keep(simulation, false));
-    timeline_due_ = after(start, std::max(timeline_interval, 100 * Seconds(Clock::now() - start).count()));
+    timeline_due_ = after(start, std::max(timeline_interval, 200 * Seconds(Clock::now() - start).count()));
 }
 
 void Driver::settle() {
