@@ -62,7 +62,7 @@ private:
 QString legend_entry(const QPen& pen, const QString& name) {
     return QString("<b style='color: %1'>%2</b>&nbsp;%3")
         .arg(pen.color().name(), pen.style() == Qt::SolidLine ? "━" : "┅",
-             name.toHtmlEscaped().replace(' ', "&nbsp;"));
+             name.toHtmlEscaped().replace('/', "/\u2060").replace(' ', "&nbsp;"));
 }
 
 }  // namespace
