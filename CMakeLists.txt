@@ -26,6 +26,7 @@ find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(TIFF 4.5 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS CXX)
+find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 

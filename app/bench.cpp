@@ -18,10 +18,11 @@ void bench_command(const Options& options) {
     Simulation simulation(std::make_shared<Context>(device), scenario);
     const auto times = time_steps(simulation, options.steps);
     const double median = times[times.size() / 2];
+    const Recipe recipe = simulation.pipeline().recipe();
     if (!options.json) {
         fmt::print("{:.4g} µs per step ({:.4g} to {:.4g}): {} in {} precision, {} back end, on {}\n", median,
                    times.front(), times.back(), simulation.pipeline().grid().size_text(), scenario.precision,
-                   simulation.pipeline().name(), device.name);
+                   recipe.backend, device.name);
         return;
     }
     QJsonArray size;
@@ -34,7 +35,8 @@ void bench_command(const Options& options) {
                              {"scheme", QString::fromStdString(scenario.scheme)},
                              {"precision", QString::fromStdString(scenario.precision)},
                              {"device", QString::fromStdString(device.name)},
-                             {"backend", QString::fromStdString(simulation.pipeline().name())}};
+                             {"backend", QString::fromStdString(recipe.backend)},
+                             {"tuning", QString::fromStdString(recipe.tuning())}};
     fmt::print("{}", QJsonDocument(result).toJson().toStdString());
 }
 

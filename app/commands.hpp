@@ -47,6 +47,11 @@ struct Options {
 
     std::int64_t steps = 200;
 
+    std::int64_t size = 1024;
+    std::optional<std::int64_t> batch;
+    std::string type = "c2c";
+    std::string precision = "double";
+
     bool copy_textures = false;
     std::optional<double> measure_seconds;
     std::string screenshot;
@@ -64,6 +69,7 @@ void plot_command(const Options& options);
 void export_command(const Options& options);
 void movie_command(const Options& options);
 void bench_command(const Options& options);
+void fft_bench_command(const Options& options);
 void devices_command(const Options& options);
 void presets_command(const Options& options);
 void window_command(const Options& options);

@@ -22,6 +22,7 @@ public:
         add_analyze();
         add_plot();
         add_pictures();
+        add_fft_bench();
         add_tools();
     }
 
@@ -46,15 +47,16 @@ private:
     }
 
     CLI::Option* add_input(CLI::App& command, const char* help, const char* name = "FILE") {
-        command
-            .add_option("--set", options_.overrides,
-                        "Override a scenario key, such as time.end=50; repeatable")
-            ->type_name("KEY=VALUE")
-            ->allow_extra_args(false);
+        add_set(command, "Override a scenario key, such as time.end=50; repeatable");
         add_device(command);
         return command.add_option(name, options_.file, help);
     }
 
+    void add_set(CLI::App& command, const char* help) {
+        command.add_option("--set", options_.overrides, help)
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
+    }
     void add_device(CLI::App& command) {
         command.add_option("--device", options_.device, "The device's number in `spinodal devices`")
             ->type_name("N");
@@ -182,6 +184,28 @@ private:
         movie.add_option("--fps", options_.frames_per_second, "The frames a second of an MP4")
             ->capture_default_str()
             ->check(CLI::Range(0.1, 240.0));
+    }
+
+    void add_fft_bench() {
+        CLI::App& bench = add("fft-bench", "Time and check the FFT variants on a batch of 1D transforms",
+                              fft_bench_command);
+        bench.add_option("--size", options_.size, "The points of each transform")
+            ->type_name("N")
+            ->capture_default_str();
+        bench
+            .add_option("--batch", options_.batch,
+                        "How many transforms; by default enough to outgrow the caches")
+            ->type_name("N");
+        bench.add_option("--type", options_.type, "Complex to complex, real to complex, or complex to real")
+            ->capture_default_str()
+            ->transform(CLI::IsMember({"c2c", "r2c", "c2r"}, CLI::ignore_case));
+        bench.add_option("--precision", options_.precision, "Of the numbers")
+            ->capture_default_str()
+            ->transform(CLI::IsMember({"double", "single"}, CLI::ignore_case));
+        add_set(bench, "fft.precision=single is the same as --precision single");
+        add_device(bench);
+        bench.add_option("--out", options_.out, "Write the table to this file too")->type_name("CSV");
+        bench.add_flag("--json", options_.json, "Print JSON");
     }
 
     void add_tools() {

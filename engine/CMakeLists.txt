@@ -1,4 +1,4 @@
-# The simulation itself. Of Qt it uses only what reads pictures and arrays.
+# The simulation itself. Of Qt it uses only what reads pictures and arrays, and keeps the cache.
 file(GLOB sources CONFIGURE_DEPENDS
      formula/*.cpp raster/*.cpp scenario/*.cpp compute/*.cpp fft/*.cpp sparse/*.cpp solver/*.cpp analysis/*.cpp
      runtime/*.cpp)
@@ -12,9 +12,9 @@ target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt
   PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen Qt6::Gui TIFF::TIFF)
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
-set_source_files_properties(fft/plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# Files, and the runs and sweeps that fill them: Qt's images, JSON and atomic writes, but no widgets and no display.
-file(GLOB sources CONFIGURE_DEPENDS io/*.cpp study/*.cpp)
+# Files, and the runs, sweeps and timings that fill them: Qt's images, JSON and atomic writes, but no widgets and no display.
+file(GLOB sources CONFIGURE_DEPENDS io/*.cpp study/*.cpp workbench/*.cpp)
 add_library(spinodal_io STATIC ${sources})
-target_link_libraries(spinodal_io PUBLIC spinodal_engine Qt6::Gui PRIVATE HDF5::HDF5)
+target_link_libraries(spinodal_io PUBLIC spinodal_engine Qt6::Gui PRIVATE HDF5::HDF5 ${FFTW_LIBRARY})

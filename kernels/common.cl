@@ -6,7 +6,7 @@
 // stands for −m too, so that it adds 2 û cos(kx), with x counted from the wall.
 //
 // The host defines index_t, FIELDS, the sizes NX, NY, NZ, the flags WALL_X, WALL_Y, WALL_Z, and the layout of
-// a spectrum: MODES_X (NX/2 + 1, or NX where all are stored) and STRIDE_X, STRIDE_Y, STRIDE_Z.
+// a spectrum: MODES_X (NX/2 + 1, or NX between walls) and STRIDE_X, STRIDE_Y, STRIDE_Z.
 
 #define CELLS ((index_t)NX * NY * NZ)
 #define FIELD_MODES ((index_t)MODES_X * NY * NZ)
@@ -71,16 +71,4 @@ INLINE real laplacian_power(real k2, real order) {
 // Whether dealiasing keeps it.
 INLINE bool is_kept(Mode mode, int4 highest) {
     return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
-}
-
-INLINE real inner(cplx a, cplx b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-INLINE real norm_squared(cplx a) {
-    return inner(a, a);
-}
-
-INLINE cplx product(cplx a, cplx b) {
-    return (cplx)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }

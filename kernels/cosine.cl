@@ -7,6 +7,7 @@
 // Both hold for complex data, so they apply to one axis after another. VkFFT's own cosine transforms are
 // silently wrong at large sizes on some GPUs. A row of the work array V has ROW_PLACES complex numbers.
 
+#define ROW_PLACES (NX / 2 + 1)
 #define PLACES ((index_t)ROW_PLACES * NY * NZ)
 
 // The point that the FFT has at place i.

@@ -16,3 +16,15 @@ typedef float4 real4;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+
+INLINE real inner(cplx a, cplx b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+INLINE real norm_squared(cplx a) {
+    return inner(a, a);
+}
+
+INLINE cplx product(cplx a, cplx b) {
+    return (cplx)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}

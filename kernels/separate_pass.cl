@@ -3,8 +3,7 @@
 //     modes:  visit_mode          cells:  map_cell
 //
 // `work` is transformed in place. In space a row takes 2 ROW_PLACES numbers: the real values and some
-// padding, or, with COMPLEX_CELLS, complex values. With walls, `coefficients` waits for cosine.cl to unfold
-// it.
+// padding. With walls, `coefficients` waits for cosine.cl to unfold it.
 
 kernel void modes(global cplx* restrict work,
 #if WALLS
@@ -29,15 +28,15 @@ kernel void modes(global cplx* restrict work,
 #endif
 }
 
-// Each work-item takes one complex place of each field: one cell, or two neighbours.
+// Each work-item takes one complex place of each field: two neighbouring cells.
 kernel void cells(global cplx* restrict work, CELL_ARGUMENTS) {
     const index_t index = get_global_id(0);
-    const uint x = index % ROW_PLACES * (COMPLEX_CELLS ? 1 : 2);
+    const uint x = index % ROW_PLACES * 2;
     if (index >= PLACES || x >= NX) return;
     const index_t row = index / ROW_PLACES;
     const index_t start =
         ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
-    const bool paired = !COMPLEX_CELLS && x + 1 < NX;
+    const bool paired = x + 1 < NX;
     real first[FIELDS];
     real second[FIELDS];
     FOR_FIELDS(f) {

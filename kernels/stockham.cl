@@ -151,7 +151,7 @@ INLINE void later_pass(cplx* v, Line line, uint done, uint last_radix) {
 INLINE void fft(cplx* v, Line line) {
     const uint first = line.first_radix;
     butterflies(v, first);
-    later_pass(v, line, first, first);
+    if (first < line.n) later_pass(v, line, first, first);
     if (first * VALUES < line.n) later_pass(v, line, first * VALUES, VALUES);
     if (first * VALUES * VALUES < line.n) later_pass(v, line, first * VALUES * VALUES, VALUES);
 }

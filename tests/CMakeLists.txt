@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
 
 # Tests are slow to compile and spend their time in kernels.
@@ -20,7 +19,7 @@ function(add_test_program name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(engine_tests formula scenario fft sparse analysis io)
+add_test_program(engine_tests formula scenario compute fft sparse analysis io workbench)
 target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY} Eigen3::Eigen)
 
 add_test_program(solver_tests solver runtime validation)
@@ -44,7 +43,5 @@ set_tests_properties(solver_tests material_tests PROPERTIES COST 3)
 set_tests_properties(gui_tests command_tests PROPERTIES COST 2)
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
 
-foreach(benchmark tune_fused sparse_rate)
-  add_executable(${benchmark} benchmarks/${benchmark}.cpp)
-  target_link_libraries(${benchmark} PRIVATE spinodal_engine)
-endforeach()
+add_executable(sparse_rate benchmarks/sparse_rate.cpp)
+target_link_libraries(sparse_rate PRIVATE spinodal_engine)

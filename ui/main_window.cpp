@@ -6,6 +6,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QToolBar>
@@ -13,6 +14,7 @@
 #include <QVBoxLayout>
 
 #include "ui/dialogs/sweep_dialog.hpp"
+#include "ui/dialogs/workbench_dialog.hpp"
 #include "ui/export_menu.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
@@ -218,6 +220,10 @@ void MainWindow::add_run_menu() {
     connect(&session_, &Session::progressed, undo, [this, undo] { undo->setEnabled(session_.can_undo()); });
     add_command(menu, "sweep", "S&weep…", {},
                 [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
+    QAction* workbench = add_command(menu, "workbench", "&FFT workbench…", {}, [this] {
+        show_dialog<WorkbenchDialog>(this, "workbench_dialog", session_);
+    });
+    connect(findChild<QPushButton*>("open_workbench"), &QPushButton::clicked, workbench, &QAction::trigger);
     tools_->widgetForAction(run)->setMinimumWidth(tools_->widgetForAction(run)->sizeHint().width());
     tools_->addSeparator();
     KeyEditor* speed = make_key_editor(session_, "view.speed");
@@ -272,7 +278,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     };
     const bool stays =
         std::ranges::any_of(findChildren<QDialog*>(), is_working) &&
-        QMessageBox::question(this, "Quit", "A sweep or a movie is still being made. Stop it, and quit?") !=
+        QMessageBox::question(this, "Quit",
+                              "A sweep, a movie or a timing is still under way. Stop it, and quit?") !=
             QMessageBox::Yes;
     if (stays || !files_->may_discard()) return event->ignore();
     QSettings settings;

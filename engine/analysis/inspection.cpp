@@ -23,7 +23,7 @@ Inspection inspect(const std::shared_ptr<Context>& context, const Snapshot& fiel
     bare.free_energy = "0";
     bare.fields = {{.name = "u", .initial = {"0"}}};
     const auto pipeline = make_pipeline(
-        context, field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32, "auto");
+        context, {field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32});
     Space space(*pipeline, std::move(inside));
     const DeviceModel model(*pipeline, Model(bare));
     Buffer values = pipeline->make_field();

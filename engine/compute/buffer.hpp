@@ -18,6 +18,7 @@ public:
     Buffer& operator=(Buffer&&) = default;
 
     std::size_t size() const { return size_; }
+    Precision precision() const { return width_ == sizeof(double) ? Precision::fp64 : Precision::fp32; }
     const cl::Buffer& handle() const { return memory_; }
 
     /// These wait for the queue.

@@ -4,6 +4,8 @@
 #include <list>
 #include <mutex>
 
+#include <atomic>
+#include "engine/compute/cache.hpp"
 #include "engine/compute/device.hpp"
 
 namespace spinodal {
@@ -12,17 +14,39 @@ namespace spinodal {
 class Context {
 public:
     /// `properties` are added to the platform's, in pairs; they are how a context comes to share with OpenGL.
-    explicit Context(Device device, std::vector<cl_context_properties> properties = {});
+    explicit Context(Device device, std::vector<cl_context_properties> properties = {},
+                     const std::filesystem::path& cache_folder = Cache::usual_folder());
 
     const Device& device() const { return device_; }
     const cl::Context& handle() const { return context_; }
     cl::CommandQueue make_queue() const;
 
-    /// Compiles the source, unless it was compiled lately. A failure carries the compiler's log.
+    const Cache& cache() const { return cache_; }
+
+    /// Compiles the source, unless it was compiled lately or is in the cache. A failure carries the
+    /// compiler's log.
     cl::Program build(const std::string& source);
 
+    /// While one exists, a live run in this context stands still, so as not to spoil the times.
+    class Timing {
+    public:
+        explicit Timing(Context& context) : count_(context.timings_) { ++count_; }
+        Timing(const Timing&) = delete;
+        Timing& operator=(const Timing&) = delete;
+        ~Timing() { --count_; }
+
+    private:
+        std::atomic<int>& count_;
+    };
+    bool is_being_timed() const { return timings_ > 0; }
+
 private:
+    std::optional<cl::Program> from_binary(const std::string& binary) const;
+    cl::Program from_source(const std::string& source) const;
+
     Device device_;
+    Cache cache_;
+    std::atomic<int> timings_ = 0;
     cl::Context context_;
     std::mutex mutex_;
     std::list<std::pair<std::string, cl::Program>> programs_;  ///< The latest used comes first.

@@ -12,6 +12,9 @@ namespace spinodal {
 namespace {
 
 Device describe(const cl::Device& device, const cl::Platform& platform, int number) {
+    constexpr cl_uint nvidia = 0x10DE;
+    constexpr cl_uint amd = 0x1002;
+    const cl_uint vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
     return {.id = device(),
             .number = number,
             .name = device.getInfo<CL_DEVICE_NAME>(),
@@ -23,7 +26,10 @@ Device describe(const cl::Device& device, const cl::Platform& platform, int numb
             .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
             .largest_group = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-            .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()};
+            .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+            .coalesced_bytes = vendor == nvidia || vendor == amd ? 32U : 64U,
+            .driver = platform.getInfo<CL_PLATFORM_VERSION>() + ", " + device.getInfo<CL_DEVICE_VERSION>() +
+                      ", " + device.getInfo<CL_DRIVER_VERSION>()};
 }
 
 }  // namespace

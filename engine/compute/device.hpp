@@ -22,6 +22,8 @@ struct Device {
     std::uint64_t local_memory = 0;
     std::size_t largest_group = 0;
     unsigned compute_units = 0;
+    std::size_t coalesced_bytes = 64;  ///< What VkFFT takes for the width of one access to memory.
+    std::string driver = {};           ///< Every version that its compiled kernels depend on.
 };
 
 /// Every device of every platform. Where there is none, throws an error that says what to install.

@@ -6,6 +6,11 @@
 
 namespace spinodal {
 
+bool is_lack_of_memory(int code) {
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+           code == CL_OUT_OF_HOST_MEMORY;
+}
+
 std::string explain(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return "This computer ran out of memory. Use a smaller grid, or close other programs.";
@@ -13,12 +18,11 @@ std::string explain(const std::exception& error) {
     const auto* opencl = dynamic_cast<const cl::Error*>(&error);
     if (opencl == nullptr) return error.what();
     const int code = opencl->err();
-    const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
-                        code == CL_OUT_OF_HOST_MEMORY;
     return fmt::format("{} (OpenCL error {} in {}).",
-                       memory ? "The device ran out of memory or resources. Use a smaller grid or single "
-                                "precision, or close other programs that use it"
-                              : "The OpenCL driver failed. Try another device, or update the driver",
+                       is_lack_of_memory(code)
+                           ? "The device ran out of memory or resources. Use a smaller grid or single "
+                             "precision, or close other programs that use it"
+                           : "The OpenCL driver failed. Try another device, or update the driver",
                        code, error.what());
 }
 

@@ -7,9 +7,7 @@ void Kernel::run_groups(std::size_t groups, std::size_t group_size) const {
 }
 
 void Kernel::run_items(std::size_t items) const {
-    // A fixed group size, because some drivers compile the kernel anew for each one they meet.
-    const std::size_t group_size = std::min<std::size_t>(256, largest_group_);
-    run_groups((items + group_size - 1) / group_size, group_size);
+    run_groups((items + usual_group() - 1) / usual_group(), usual_group());
 }
 
 void Kernel::set(cl_uint index, double value) {

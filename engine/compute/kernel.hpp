@@ -34,14 +34,19 @@ public:
 
     void run_groups(std::size_t groups, std::size_t group_size) const;
 
+    /// A fixed size, because some drivers compile the kernel anew for each one they meet.
+    std::size_t usual_group() const { return std::min<std::size_t>(256, largest_group_); }
+
     /// Runs at least that many work-items; the kernel must ignore the surplus.
     void run_items(std::size_t items) const;
 
 private:
     void set(cl_uint index, const Buffer& buffer) { kernel_.setArg(index, buffer.handle()); }
-    void set(cl_uint index, const cl::Buffer& buffer) { kernel_.setArg(index, buffer); }
+    void set(cl_uint index, const cl::Memory& memory) { kernel_.setArg(index, memory); }
+    void set(cl_uint index, const cl::LocalSpaceArg& local) { kernel_.setArg(index, local); }
     void set(cl_uint index, int value) { kernel_.setArg(index, value); }
     void set(cl_uint index, const Int4& value) { kernel_.setArg(index, value); }
+    void set(cl_uint index, const std::array<std::uint64_t, 4>& value) { kernel_.setArg(index, value); }
     void set(cl_uint index, double value);
     void set(cl_uint index, std::span<const double> values);
 

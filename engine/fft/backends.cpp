@@ -2,16 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <functional>
-
 #include "engine/error.hpp"
 #include "engine/fft/fused_pipeline.hpp"
 #include "engine/fft/vkfft_pipeline.hpp"
 
 namespace spinodal {
 
-std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Grid& grid,
-                                        Precision precision, const std::string& backend, std::size_t fields) {
+std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload,
+                                  const std::string& backend) {
+    const auto& [grid, precision, fields] = workload;
     const bool plain = fields == 1 && !grid.has_walls();
     if (backend == "fused" && !plain) {
         throw InputError(
@@ -20,7 +19,7 @@ std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context,
                         fields > 1 ? "several fields" : "no-flux walls"));
     }
     const std::optional<FusedShape> shape =
-        plain ? choose_fused_shape(context->device(), grid.size, precision) : std::nullopt;
+        plain ? choose_fused_shape(device, grid.size, precision) : std::nullopt;
     if (backend == "fused" && !shape) {
         throw InputError(fmt::format(
             "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
@@ -28,25 +27,34 @@ std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context,
             is_fused_size(grid.size) ? "this device's work-groups are too small"
                                      : "they need two axes, each a power of two from 64 to 4096"));
     }
+    std::vector<Recipe> recipes;
+    if (backend != "vkfft" && shape) recipes.push_back({"fused", *shape});
+    if (backend != "fused")
+        recipes.insert(recipes.end(), {{"vkfft"}, {"vkfft", {}, {.through_complex = true}}});
+    return recipes;
+}
 
-    std::vector<std::function<std::unique_ptr<Pipeline>()>> candidates;
-    if (backend != "vkfft" && shape) {
-        candidates.emplace_back(
-            [&] { return std::make_unique<FusedPipeline>(context, grid, precision, *shape); });
-    }
-    for (const Plan::Kind kind : {Plan::Kind::real, Plan::Kind::complex}) {
-        if (backend == "fused" || (kind == Plan::Kind::real && grid.size[0] <= 2)) continue;
-        candidates.emplace_back(
-            [&, kind] { return std::make_unique<VkfftPipeline>(context, grid, precision, kind, fields); });
-    }
+std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                                            const Recipe& recipe) {
+    if (recipe.is_fused())
+        return std::make_unique<FusedPipeline>(context, workload.grid, workload.precision, recipe.shape);
+    return std::make_unique<VkfftPipeline>(context, workload, recipe.options);
+}
 
+std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                                        const std::string& backend, const std::optional<Recipe>& favourite) {
+    std::vector<Recipe> recipes = plain_recipes(context->device(), workload, backend);
+    if (favourite && favourite->suits(context->device(), workload)) {
+        std::erase(recipes, *favourite);
+        recipes.insert(recipes.begin(), *favourite);
+    }
     for (std::size_t i = 0;; ++i) {
         try {
-            std::unique_ptr<Pipeline> pipeline = candidates[i]();
+            std::unique_ptr<Pipeline> pipeline = make_raw_pipeline(context, workload, recipes[i]);
             pipeline->prepare();
             return pipeline;
         } catch (const std::exception&) {
-            if (i + 1 == candidates.size()) throw;
+            if (i + 1 == recipes.size()) throw;
         }
     }
 }

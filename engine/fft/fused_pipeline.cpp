@@ -1,7 +1,6 @@
 #include "engine/fft/fused_pipeline.hpp"
 
-#include <cmath>
-
+#include "engine/fft/twiddles.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -16,26 +15,16 @@ std::size_t groups_of(std::size_t count, std::size_t each) {
     return (count + each - 1) / each;
 }
 
-std::vector<double> twiddle_table(std::size_t n) {
-    std::vector<double> table;
-    for (std::size_t j = 0; j < n; ++j) {
-        const long double angle = -2 * std::numbers::pi_v<long double> * j / n;
-        table.push_back(static_cast<double>(std::cos(angle)));
-        table.push_back(static_cast<double>(std::sin(angle)));
-    }
-    return table;
-}
-
 }  // namespace
 
 FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
                              const FusedShape& shape)
-    : Pipeline(std::move(context), grid, columns_first(grid.size), precision, 1),
+    : Pipeline(std::move(context), {grid, precision}, columns_first(grid.size)),
       shape_(shape),
       tiling_(tile()),
       twiddles_(std::max(grid.size[0], grid.size[1])),
       work_(make_buffer(2 * (tiling_.size + twiddles_))) {
-    work_.write(twiddle_table(twiddles_), 2 * tiling_.size);
+    work_.write(twiddle_table(twiddles_, twiddles_), 2 * tiling_.size);
 }
 
 FusedPipeline::Tiling FusedPipeline::tile() const {

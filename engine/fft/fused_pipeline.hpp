@@ -12,7 +12,7 @@ public:
     FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
                   const FusedShape& shape);
 
-    std::string name() const override { return "fused"; }
+    Recipe recipe() const override { return {"fused", shape_}; }
 
 protected:
     Pass assemble(Stages stages, const std::string& source) const override;

@@ -9,7 +9,6 @@
 namespace spinodal {
 
 /// How the fused kernels map onto a device. It affects speed and round-off only.
-/// tests/benchmarks/tune_fused.cpp times the alternatives.
 struct FusedShape {
     std::size_t values = 16;       ///< Points per work-item, and the radix: 4, 8 or 16.
     std::size_t row_lines = 1;     ///< Pairs of rows per work-group.
@@ -27,12 +26,14 @@ struct FusedShape {
     std::size_t scratch(std::size_t n, std::size_t lines, Precision precision) const;
 
     bool fits(const Device& device, const Size3& size, Precision precision) const;
+
+    bool operator==(const FusedShape&) const = default;
 };
 
 /// Whether the fused kernels know this size: 2D, with powers of two from 64 to 4096.
 bool is_fused_size(const Size3& size);
 
-/// The best shape known, or none where the device's work-groups are too small for this size.
+/// The shape that tuning starts from, or none where the device's work-groups are too small for this size.
 std::optional<FusedShape> choose_fused_shape(const Device& device, const Size3& size, Precision precision);
 
 }  // namespace spinodal

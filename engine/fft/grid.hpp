@@ -11,12 +11,15 @@ namespace spinodal {
 
 using Size3 = std::array<std::size_t, 3>;
 
-/// Whether it is a product of 2, 3 and 5.
-constexpr bool transforms_fast(std::size_t points) {
-    for (const std::size_t prime : {2, 3, 5}) {
+constexpr bool has_only_factors(std::size_t points, std::initializer_list<std::size_t> primes) {
+    for (const std::size_t prime : primes) {
         while (points % prime == 0) points /= prime;
     }
     return points == 1;
+}
+
+constexpr bool transforms_fast(std::size_t points) {
+    return has_only_factors(points, {2, 3, 5});
 }
 
 /// A box and its points, x first. An axis that the scenario lacks has one point and length 1.
@@ -82,7 +85,7 @@ struct Grid {
 };
 
 /// Where a back end keeps mode (ix, iy, iz) of a spectrum. It stores ix < modes_x, which is NX/2 + 1 unless
-/// both halves are kept or x has walls. The spectra of several fields follow each other.
+/// x has walls. The spectra of several fields follow each other.
 struct Layout {
     Size3 size{};
     std::size_t modes_x = 0;

@@ -15,20 +15,18 @@ Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit)
       cells_(std::move(cells)),
       visit_(std::move(visit)) {}
 
-Pipeline::Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout,
-                   Precision precision, std::size_t fields)
+Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout)
     : context_(std::move(context)),
-      grid_(grid),
+      grid_(workload.grid),
       layout_(layout),
-      precision_(precision),
-      fields_(fields),
+      precision_(workload.precision),
+      fields_(workload.fields),
       queue_(context_->make_queue()) {}
 
 cl::Program Pipeline::build(const std::string& source) const {
     const bool huge = 2 * modes() > std::numeric_limits<std::int32_t>::max();
     return context_->build(fmt::format("typedef {} index_t;\n", huge ? "ulong" : "uint") +
-                           definitions({{"DOUBLE", precision_ == Precision::fp64 ? 1 : 0},
-                                        {"NX", grid_.size[0]},
+                           definitions({{"NX", grid_.size[0]},
                                         {"NY", grid_.size[1]},
                                         {"NZ", grid_.size[2]},
                                         {"FIELDS", fields_},
@@ -39,7 +37,7 @@ cl::Program Pipeline::build(const std::string& source) const {
                                         {"STRIDE_X", layout_.stride[0]},
                                         {"STRIDE_Y", layout_.stride[1]},
                                         {"STRIDE_Z", layout_.stride[2]}}) +
-                           embedded("kernels/precision.cl") + embedded("kernels/common.cl") + source);
+                           precision_source(precision_) + embedded("kernels/common.cl") + source);
 }
 
 Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
@@ -88,12 +86,6 @@ void Pipeline::prepare() {
     forward_ = forward.get();
     inverse_ = inverse.get();
     check.run();
-}
-
-std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values) {
-    std::string text;
-    for (const auto& [name, value] : values) text += fmt::format("#define {} {}\n", name, value);
-    return text;
 }
 
 }  // namespace spinodal

@@ -4,7 +4,8 @@
 
 #include "engine/compute/context.hpp"
 #include "engine/compute/kernel.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/compute/source.hpp"
+#include "engine/fft/recipe.hpp"
 
 namespace spinodal {
 
@@ -61,8 +62,7 @@ class Pipeline {
 public:
     virtual ~Pipeline() = default;
 
-    /// "fused" or "vkfft".
-    virtual std::string name() const = 0;
+    virtual Recipe recipe() const = 0;
 
     const Grid& grid() const { return grid_; }
     const Layout& layout() const { return layout_; }
@@ -106,8 +106,7 @@ public:
     void prepare();
 
 protected:
-    Pipeline(std::shared_ptr<Context> context, const Grid& grid, const Layout& layout, Precision precision,
-             std::size_t fields);
+    Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout);
 
     /// The kernels around a pass's functions.
     virtual Pass assemble(Stages stages, const std::string& source) const = 0;
@@ -128,8 +127,5 @@ private:
     const Pass* loaded_by_ = nullptr;
     std::int64_t transforms_ = 0;
 };
-
-/// "#define NAME value" lines.
-std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values);
 
 }  // namespace spinodal

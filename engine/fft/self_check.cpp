@@ -22,8 +22,8 @@ void SelfCheck::run() {
         throw std::runtime_error(fmt::format(
             "The {} back end failed its self-check for a {} grid on {}: the {} transform is off by {:.1e}. "
             "Try another back end, grid size or device.",
-            pipeline_.name(), pipeline_.grid().size_text(), pipeline_.context().device().name, direction,
-            error));
+            pipeline_.recipe().backend, pipeline_.grid().size_text(), pipeline_.context().device().name,
+            direction, error));
     };
 
     Buffer field = pipeline_.make_field();

@@ -1,18 +1,17 @@
 #include "engine/fft/vkfft_pipeline.hpp"
 
-#include <cmath>
-
+#include "engine/fft/twiddles.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
 
-std::size_t row_places(const Grid& grid, Plan::Kind kind) {
-    return kind == Plan::Kind::real ? grid.size[0] / 2 + 1 : grid.size[0];
+Transform in_place(const Workload& workload, Transform::Type type) {
+    return {workload.grid.size, workload.fields, type, workload.precision, true};
 }
 
-Layout rows_first(const Grid& grid, Plan::Kind kind) {
-    const std::size_t modes_x = grid.wall[0] ? grid.size[0] : row_places(grid, kind);
+Layout rows_first(const Grid& grid) {
+    const std::size_t modes_x = grid.wall[0] ? grid.size[0] : grid.size[0] / 2 + 1;
     return {grid.size, modes_x, {1, modes_x, modes_x * grid.size[1]}};
 }
 
@@ -20,41 +19,42 @@ Layout rows_first(const Grid& grid, Plan::Kind kind) {
 std::vector<double> shift_tables(const Grid& grid) {
     std::vector<double> tables;
     for (int axis = 0; axis < 3; ++axis) {
-        for (std::size_t m = 0; grid.wall.at(axis) && m < grid.size.at(axis); ++m) {
-            const long double angle = -std::numbers::pi_v<long double> * m / (2 * grid.size.at(axis));
-            tables.insert(tables.end(),
-                          {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle))});
-        }
+        const std::size_t points = grid.size.at(axis);
+        if (grid.wall.at(axis))
+            std::ranges::copy(twiddle_table(4 * points, points), std::back_inserter(tables));
     }
     return tables;
 }
 
 }  // namespace
 
-VkfftPipeline::VkfftPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
-                             Plan::Kind kind, std::size_t fields)
-    : Pipeline(std::move(context), grid, rows_first(grid, kind), precision, fields),
-      kind_(kind),
-      row_places_(row_places(grid, kind)),
-      places_(row_places_ * grid.size[1] * grid.size[2]),
-      work_(make_buffer(2 * places_ * fields)),
-      plan_(queue(), work_, grid.size, fields, kind, precision) {
-    if (!grid.has_walls()) return;
-    const std::vector<double> shifts = shift_tables(grid);
+VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                             const PlanOptions& options)
+    : Pipeline(context, workload, rows_first(workload.grid)),
+      options_(options),
+      places_((grid().size[0] / 2 + 1) * grid().size[1] * grid().size[2]),
+      work_(make_buffer(2 * places_ * fields())),
+      forward_(context, queue(), in_place(workload, Transform::Type::r2c), options),
+      inverse_(context, queue(), in_place(workload, Transform::Type::c2r), options) {
+    const Buffer shared = make_buffer(std::max(forward_.work_size(), inverse_.work_size()));
+    for (Plan* plan : {&forward_, &inverse_}) plan->set_work_area(shared);
+    if (!grid().has_walls()) return;
+    const std::vector<double> shifts = shift_tables(grid());
     walls_ = {make_buffer(2 * modes() + shifts.size()),
-              kernel(build(definitions({{"UNFOLDS", 1}}) + shared_source()), "unfold")};
+              kernel(build(definitions({{"UNFOLDS", 1}}) + embedded("kernels/cosine.cl")), "unfold")};
     walls_->coefficients.write(shifts, 2 * modes());
     walls_->unfold.bind(work_, walls_->coefficients);
 }
 
-std::string VkfftPipeline::shared_source() const {
-    return definitions(
-               {{"COMPLEX_CELLS", kind_ == Plan::Kind::complex ? 1 : 0}, {"ROW_PLACES", row_places_}}) +
-           embedded("kernels/cosine.cl");
+std::size_t VkfftPipeline::estimate_work_bytes(const Device& device, const Workload& workload,
+                                               const PlanOptions& options) {
+    return Plan::estimate_work_size(device, in_place(workload, Transform::Type::r2c), options) *
+           real_bytes(workload.precision);
 }
 
 Pass VkfftPipeline::assemble(Stages stages, const std::string& source) const {
-    const cl::Program program = build(shared_source() + source + embedded("kernels/separate_pass.cl"));
+    const cl::Program program =
+        build(embedded("kernels/cosine.cl") + source + embedded("kernels/separate_pass.cl"));
     const auto modes = [&](int first) {
         return walls_ ? kernel(program, "modes").bind(work_, walls_->coefficients, first)
                       : kernel(program, "modes").bind(work_, first);
@@ -68,9 +68,9 @@ void VkfftPipeline::run_modes(const Kernel& kernel) {
 
 void VkfftPipeline::run_cells(const Kernel& kernel, Stages stages) {
     if (stages != Stages::store && walls_) walls_->unfold.run_items(places_ * fields());
-    if (stages != Stages::store) plan_.inverse();
+    if (stages != Stages::store) inverse_.execute(work_);
     kernel.run_items(places_);
-    if (stages != Stages::load) plan_.forward();
+    if (stages != Stages::load) forward_.execute(work_);
 }
 
 }  // namespace spinodal

@@ -6,14 +6,17 @@
 namespace spinodal {
 
 /// The back end for any grid: VkFFT's transforms, with the pointwise maps as kernels between them.
-/// Complex transforms take twice the memory and time, and serve where VkFFT has no real one.
 /// Between walls, cosine transforms are made from the same FFTs (kernels/cosine.cl).
 class VkfftPipeline : public Pipeline {
 public:
-    VkfftPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision, Plan::Kind kind,
-                  std::size_t fields);
+    VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                  const PlanOptions& options);
 
-    std::string name() const override { return "vkfft"; }
+    Recipe recipe() const override { return {"vkfft", {}, options_}; }
+
+    /// The bytes that its plans may need besides the array that they transform.
+    static std::size_t estimate_work_bytes(const Device& device, const Workload& workload,
+                                           const PlanOptions& options);
 
 protected:
     Pass assemble(Stages stages, const std::string& source) const override;
@@ -27,13 +30,11 @@ private:
         Kernel unfold;        ///< From there to the work array.
     };
 
-    std::string shared_source() const;
-
-    Plan::Kind kind_;
-    std::size_t row_places_;  ///< The complex numbers in a row of the work array,
-    std::size_t places_;      ///< and in its part for one field.
+    PlanOptions options_;
+    std::size_t places_;  ///< The complex numbers in the work array, for one field.
     Buffer work_;
-    Plan plan_;
+    Plan forward_;
+    Plan inverse_;
     std::optional<Walls> walls_;
 };
 

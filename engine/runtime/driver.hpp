@@ -55,7 +55,11 @@ private:
     void measure_rate();
     void attempt(const std::function<void()>& work);
     /// A run that is about to be replaced stands still, so that its end or its failure cannot pause the next.
-    bool is_stepping() const { return run_ && running_ && !(wanted_ && wanted_->restart); }
+    /// So does one whose successor is being tuned.
+    bool is_stepping() const {
+        return run_ && running_ && !(wanted_ && wanted_->restart) &&
+               !run_->simulation().pipeline().context().is_being_timed();
+    }
     bool is_flat_out() const { return is_stepping() && !pacer_.is_held_back(); }
     Status status();
 

@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "engine/fft/backends.hpp"
+#include "engine/fft/tuning.hpp"
+#include "engine/fft/vkfft_pipeline.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 
@@ -20,10 +22,14 @@ double state_bytes(const Grid& grid, const Scenario& scenario) {
     return static_cast<double>(row) * static_cast<double>(grid.size[1]) * static_cast<double>(grid.size[2]);
 }
 
+Workload workload_of(const Grid& grid, const Scenario& scenario) {
+    return {grid, precision_of(scenario), scenario.fields.size()};
+}
+
 /// Counts the buffers of a scenario: those of the size of its spectra, and those of the size of its fields.
 class Footprint {
 public:
-    explicit Footprint(const Scenario& scenario) : scenario_(scenario) {
+    Footprint(const Device& device, const Scenario& scenario) : device_(device), scenario_(scenario) {
         const bool implicit = is_implicit(scenario);
         const bool masked = scenario.mask.is_set();
         const bool varies = Model(scenario).has_varying_mobility();
@@ -54,14 +60,16 @@ public:
 
     double bytes(Grid grid) const {
         const double spectra = state_bytes(grid, scenario_);
+        const double plans = plan_bytes(grid);
         grid.wall = {};
-        return spectra_ * spectra + fields_ * state_bytes(grid, scenario_) + bytes_per_cell_ * cells(grid);
+        return plans + spectra_ * spectra + fields_ * state_bytes(grid, scenario_) +
+               bytes_per_cell_ * cells(grid);
     }
 
-    bool fits(const Device& device, const Grid& grid) const {
+    bool fits(const Grid& grid) const {
         const bool numbered = !scenario_.mask.is_set() || 6 * cells(grid) < std::numeric_limits<int>::max();
-        return numbered && bytes(grid) <= 0.9 * static_cast<double>(device.memory) &&
-               state_bytes(grid, scenario_) <= static_cast<double>(device.largest_buffer);
+        return numbered && bytes(grid) <= 0.9 * static_cast<double>(device_.memory) &&
+               state_bytes(grid, scenario_) <= static_cast<double>(device_.largest_buffer);
     }
 
 private:
@@ -69,6 +77,14 @@ private:
         return std::accumulate(grid.size.begin(), grid.size.end(), 1.0, std::multiplies<double>());
     }
 
+    double plan_bytes(const Grid& grid) const {
+        if (cells(grid) > 1e14) return 0;  // Too many to plan, or to matter.
+        const Workload workload = workload_of(grid, scenario_);
+        if (scenario_.backend != "vkfft" && plain_recipes(device_, workload).front().is_fused()) return 0;
+        return static_cast<double>(VkfftPipeline::estimate_work_bytes(device_, workload, {}));
+    }
+
+    const Device& device_;
     const Scenario& scenario_;
     double spectra_ = 0;
     double fields_ = 0;
@@ -87,9 +103,9 @@ bool mask_differs(const Scenario& before, const Scenario& after, const Model& ea
 }
 
 /// The largest grid of about the same proportions, in sizes that transform fast.
-Grid largest_that_fits(const Device& device, Grid grid, const Footprint& footprint) {
+Grid largest_that_fits(Grid grid, const Footprint& footprint) {
     const Size3 asked = grid.size;
-    for (int shrinks = 1; !footprint.fits(device, grid) && grid.size != Size3{1, 1, 1}; ++shrinks) {
+    for (int shrinks = 1; !footprint.fits(grid) && grid.size != Size3{1, 1, 1}; ++shrinks) {
         for (int axis = 0; axis < 3; ++axis) {
             grid.size.at(axis) =
                 std::llround(std::ceil(static_cast<double>(asked.at(axis)) * std::pow(0.99, shrinks)));
@@ -121,8 +137,8 @@ bool is_implicit(const Scenario& scenario) {
     return scheme_of(scenario).make != nullptr;
 }
 
-double memory_needed(const Scenario& scenario) {
-    return Footprint(scenario).bytes(grid_of(scenario));
+double memory_needed(const Device& device, const Scenario& scenario) {
+    return Footprint(device, scenario).bytes(grid_of(scenario));
 }
 
 void require_capable(const Device& device, const Scenario& scenario) {
@@ -132,15 +148,15 @@ void require_capable(const Device& device, const Scenario& scenario) {
         throw KeyError("fft.precision",
                        device.name + " has no double precision. Choose \"single\", or another device");
     }
-    const Footprint footprint(scenario);
-    if (footprint.fits(device, grid)) return;
+    const Footprint footprint(device, scenario);
+    if (footprint.fits(grid)) return;
     throw KeyError("grid.size",
                    fmt::format("{} in {} precision needs {} of memory, but {} has {} and allows {} "
                                "per buffer. The largest grid that fits is about {}",
-                               grid.size_text(), scenario.precision, bytes_text(memory_needed(scenario)),
+                               grid.size_text(), scenario.precision, bytes_text(footprint.bytes(grid)),
                                device.name, bytes_text(static_cast<double>(device.memory)),
                                bytes_text(static_cast<double>(device.largest_buffer)),
-                               largest_that_fits(device, grid, footprint).size_text()));
+                               largest_that_fits(grid, footprint).size_text()));
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
@@ -160,12 +176,23 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
 }
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                       const std::string& earlier_backend) {
+                                       const Recipe* earlier) {
     require_capable(context->device(), scenario);
-    // "auto" takes the fused kernels wherever they run.
-    const bool keeps_vkfft = scenario.backend == "auto" && earlier_backend == "vkfft";
-    return make_pipeline(context, grid_of(scenario), precision_of(scenario),
-                         keeps_vkfft ? earlier_backend : scenario.backend, scenario.fields.size());
+    const Workload workload = workload_of(grid_of(scenario), scenario);
+    const bool automatic = scenario.backend == "auto";
+    Recipe favourite = plain_recipes(context->device(), workload, scenario.backend).front();
+    try {
+        const Recipe asked = favourite.with(scenario.tuning);
+        if (!automatic) favourite = asked;
+    } catch (const InputError& error) {
+        throw KeyError("fft.tuning", error.what());
+    }
+    if (earlier != nullptr && (automatic || earlier->backend == scenario.backend)) {
+        favourite = *earlier;
+    } else if (automatic) {
+        favourite = tuned_recipe(context, workload, tuning_budget());
+    }
+    return make_pipeline(context, workload, scenario.backend, favourite);
 }
 
 }  // namespace spinodal

@@ -10,13 +10,14 @@ namespace spinodal {
 
 class Context;
 class Pipeline;
+struct Recipe;
 
 Grid grid_of(const Scenario& scenario);
 Precision precision_of(const Scenario& scenario);
 bool is_implicit(const Scenario& scenario);
 
 /// The device memory that a simulation holds, in bytes.
-double memory_needed(const Scenario& scenario);
+double memory_needed(const Device& device, const Scenario& scenario);
 
 /// Throws a KeyError, which names a grid that fits, where the device cannot run the scenario.
 void require_capable(const Device& device, const Scenario& scenario);
@@ -24,8 +25,8 @@ void require_capable(const Device& device, const Scenario& scenario);
 /// Whether a simulation built for `before` cannot take `after` through retune().
 bool needs_rebuild(const Scenario& before, const Scenario& after);
 
-/// For a scenario that the device can run. "auto" keeps to the back end that the run had earlier, if it can.
+/// For a scenario that the device can run. It keeps to the recipe that the run had earlier, if it can.
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                       const std::string& earlier_backend = {});
+                                       const Recipe* earlier = nullptr);
 
 }  // namespace spinodal

@@ -39,7 +39,7 @@ Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& 
     : Simulation(pipeline_for(context, scenario), scenario) {}
 
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Moment& moment)
-    : Simulation(pipeline_for(context, moment.scenario, backend_of(moment)), moment.scenario, &moment) {}
+    : Simulation(pipeline_of(context, moment), moment.scenario, &moment) {}
 
 Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario, const Moment* moment)
     : scenario_(std::move(scenario)),
@@ -244,7 +244,8 @@ Scenario Simulation::resolved() const {
     if (model().least_log_argument) resolved.log_floor = model().log_floor();
     resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);
     resolved.timeline_memory = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory);
-    resolved.backend = pipeline_->name();
+    resolved.backend = pipeline_->recipe().backend;
+    resolved.tuning = pipeline_->recipe().tuning();
     return resolved;
 }
 

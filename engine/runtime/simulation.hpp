@@ -23,7 +23,7 @@ public:
     /// Builds the kernels, which can take seconds, and starts from the initial condition.
     Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario);
 
-    /// The same, but it carries on from a moment, on the back end that it had where the device allows.
+    /// The same, but it carries on from a moment, with the recipe that it had where the device allows.
     Simulation(const std::shared_ptr<Context>& context, const Moment& moment);
 
     /// Either, on a pipeline that the caller chose.
@@ -98,7 +98,8 @@ private:
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
     void configure(const SafeStep& safe);
-    static std::string backend_of(const Moment& moment);
+    static std::unique_ptr<Pipeline> pipeline_of(const std::shared_ptr<Context>& context,
+                                                 const Moment& moment);
     void exchange(const Archive& archive);
     std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);

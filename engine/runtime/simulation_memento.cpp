@@ -1,6 +1,7 @@
 // How a Simulation is kept and restored.
 
 #include "engine/fft/resample.hpp"
+#include "engine/runtime/setup.hpp"
 #include "engine/runtime/simulation.hpp"
 
 namespace spinodal {
@@ -38,7 +39,8 @@ Moment Simulation::keep(bool with_fields) {
     const Archive archive = Archive::saving(moment.memento);
     Layout layout = pipeline_->layout();
     exchange_layout(archive.part("solver/layout"), layout);
-    moment.memento.texts["solver/backend"] = pipeline_->name();
+    moment.memento.texts["solver/backend"] = pipeline_->recipe().backend;
+    moment.memento.texts["solver/tuning"] = pipeline_->recipe().tuning();
     moment.memento.texts["solver/device"] = pipeline_->context().device().name;
     exchange(archive.part("solver"));
     if (with_fields) archive(Moment::fields, fields_);
@@ -49,10 +51,19 @@ std::size_t Simulation::bytes_to_keep() const {
     return state_.size() * real_bytes(pipeline_->precision()) * (implicit_ ? 4 : 1);
 }
 
-std::string Simulation::backend_of(const Moment& moment) {
-    std::string backend;
-    Archive::loading(moment.memento)("solver/backend", backend);
-    return backend;
+std::unique_ptr<Pipeline> Simulation::pipeline_of(const std::shared_ptr<Context>& context,
+                                                  const Moment& moment) {
+    const Archive archive = Archive::loading(moment.memento);
+    Recipe recipe;
+    std::string tuning;
+    archive("solver/backend", recipe.backend);
+    archive("solver/tuning", tuning);
+    try {
+        recipe = recipe.with(tuning);
+    } catch (const InputError&) {
+        archive.refuse("solver/tuning");
+    }
+    return pipeline_for(context, moment.scenario, &recipe);
 }
 
 void Simulation::restore(const Moment& moment) {

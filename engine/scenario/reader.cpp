@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <QFileInfo>
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -174,7 +175,9 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     const std::vector<std::string> presets = preset_names();
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
-    if (error && std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
+    // The program itself has the name of a preset.
+    if ((error || QFileInfo(QString::fromStdString(file_or_preset)).isExecutable()) &&
+        std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
         return read_scenario(preset_text(file_or_preset), file_or_preset, overrides);
     }
     if (error) {

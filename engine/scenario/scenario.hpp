@@ -95,6 +95,7 @@ struct Scenario {
     std::int64_t seed = 1;
 
     std::string backend = "auto";
+    std::string tuning;
     std::string precision = "double";
     std::string dealias = "none";
 

@@ -4,6 +4,7 @@
 
 #include <Eigen/SparseCore>
 
+#include "engine/compute/source.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -12,8 +13,7 @@ namespace {
 using ByRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 
 Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision, bool compressed) {
-    const std::string source = fmt::format("#define DOUBLE {:d}\n", precision == Precision::fp64) +
-                               embedded("kernels/precision.cl") + embedded("kernels/sparse.cl");
+    const std::string source = precision_source(precision) + embedded("kernels/sparse.cl");
     return {queue, precision, context.build(source),
             compressed ? "compressed_product" : "coordinate_product"};
 }

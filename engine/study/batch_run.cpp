@@ -201,7 +201,7 @@ private:
     QJsonObject summary(const std::string& error) const {
         const Simulation& simulation = *simulation_;
         QJsonObject summary{{"device", QString::fromStdString(simulation.pipeline().context().device().name)},
-                            {"backend", QString::fromStdString(simulation.pipeline().name())},
+                            {"backend", QString::fromStdString(simulation.pipeline().recipe().backend)},
                             {"time", simulation.sample().time},
                             {"steps", qint64{simulation.sample().step}},
                             {"rejected_steps", qint64{simulation.rejected_steps()}},

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <stop_token>
 #include <string>
 #include <vector>
+
+#include "engine/compute/stopwatch.hpp"
 
 namespace spinodal {
 
@@ -18,16 +19,6 @@ struct Observer {
     std::function<void(const Progress&)> progress = [](const Progress&) {};
     std::function<void(const std::string&)> message = [](const std::string&) {};
     std::stop_token stop = {};
-};
-
-class Stopwatch {
-public:
-    double seconds() const {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 /// Guesses the share of a run's work that is done. Adaptive steps grow, so it takes the work to go with a

@@ -1,6 +1,6 @@
 #include "engine/study/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -49,34 +49,39 @@ QString first_difference(const QJsonObject& noted, const QJsonObject& wanted) {
     return {};
 }
 
-std::string tuned_backend(const std::shared_ptr<Context>& context, const Scenario& scenario) {
+QJsonObject tuned(const std::shared_ptr<Context>& context, Scenario scenario) {
     try {
-        return pipeline_for(context, scenario)->name();
-    } catch (const InputError&) {
-        return scenario.backend;  // Its runs will fail, and say why.
+        const Recipe recipe = pipeline_for(context, scenario)->recipe();
+        scenario.backend = recipe.backend;
+        scenario.tuning = recipe.tuning();
+    } catch (const InputError&) {  // Its runs will fail, and say why.
     }
+    return {{"backend", QString::fromStdString(scenario.backend)},
+            {"tuning", QString::fromStdString(scenario.tuning)}};
 }
 
-/// The back end of each point.
-std::vector<std::string> agree(const fs::path& folder, const SweepPlan& plan,
+/// The entry of each point in plan.json, which holds its back end and tuning.
+std::vector<QJsonObject> agree(const fs::path& folder, const SweepPlan& plan,
                                const std::shared_ptr<Context>& context) {
     const FolderLock lock(folder, FolderLock::Mode::wait);
     QJsonObject noted = read_json(folder / "plan.json");
     if (noted.empty() && fs::exists(folder / "energy.csv"))
         throw InputError(folder.string() + " already holds the results of a run. Choose another folder.");
-    std::map<std::string, std::string> tuned;
-    std::vector<std::string> backends(plan.points().size());
-    for (std::size_t i = 0; i < backends.size(); ++i) {
+    std::map<std::string, QJsonObject> choices;
+    std::vector<QJsonObject> entries(plan.points().size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
         const auto& [values, name, scenario, error] = plan.points()[i];
         if (!scenario) continue;
         const QString entry = QString::fromStdString(name.empty() ? "all" : name);
         const QJsonObject settings = settings_of(*scenario);
         if (!noted.contains(entry)) {
-            std::string& backend =
-                tuned[fmt::format("{} {} {} {}", grid_of(*scenario).size_text(), scenario->precision,
-                                  scenario->backend, grid_of(*scenario).has_walls())];
-            if (backend.empty()) backend = tuned_backend(context, *scenario);
-            noted[entry] = QJsonObject{{"backend", QString::fromStdString(backend)}, {"settings", settings}};
+            const Grid grid = grid_of(*scenario);
+            QJsonObject& choice =
+                choices[fmt::format("{} {} {} {} {}", grid.size_text(), fmt::join(grid.wall, ""),
+                                    scenario->precision, scenario->backend, scenario->tuning)];
+            if (choice.empty()) choice = tuned(context, *scenario);
+            choice["settings"] = settings;
+            noted[entry] = choice;
         }
         const QJsonObject own = noted[entry].toObject();
         if (const QString key = first_difference(own["settings"].toObject(), settings); !key.isEmpty()) {
@@ -84,10 +89,10 @@ std::vector<std::string> agree(const fs::path& folder, const SweepPlan& plan,
                 "{} already holds a sweep with another {}. Choose another folder, or add --overwrite.",
                 folder.string(), key.toStdString()));
         }
-        backends[i] = own["backend"].toString().toStdString();
+        entries[i] = own;
     }
     write_text(folder / "plan.json", QJsonDocument(noted).toJson().toStdString());
-    return backends;
+    return entries;
 }
 
 /// Without its checkpoint and summary, a run starts afresh.
@@ -115,7 +120,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             "--overwrite cannot go with shards, which would erase each other's runs. Remove the folder "
             "first.");
     if (overwrite) forget(folder);
-    const std::vector<std::string> backends = agree(folder, plan, context);
+    const std::vector<QJsonObject> entries = agree(folder, plan, context);
     std::vector<const SweepPlan::Run*> due;
     std::size_t own = 0;
     for (std::size_t i = 0; i < plan.runs().size(); ++i) {
@@ -144,7 +149,8 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             if (!point.scenario) throw InputError(point.error);
             Scenario scenario = *point.scenario;
             scenario.seed = run.seed;
-            scenario.backend = backends[run.point];
+            scenario.backend = entries[run.point]["backend"].toString().toStdString();
+            scenario.tuning = entries[run.point]["tuning"].toString().toStdString();
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
             const Observer quiet{progress, message, observer.stop};

@@ -13,7 +13,7 @@ namespace {
 void expect_right_cosines(const Size3& size, Precision precision, std::size_t fields) {
     const int axes = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1;
     const Grid grid{.axes = axes, .size = size, .wall = {true, axes > 1, axes > 2}};
-    const auto pipeline = make_pipeline(test_context(), grid, precision, "auto", fields);
+    const auto pipeline = make_pipeline(test_context(), {grid, precision, fields});
     std::mt19937 random(7);
     std::vector<double> values(fields * grid.cells());
     for (double& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);

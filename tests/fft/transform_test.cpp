@@ -64,12 +64,12 @@ void expect_right_transforms(Pipeline& pipeline) {
     EXPECT_LT(largest_difference(field.read(), values), single ? 1e-5 : 1e-13);
 }
 
-class Transform : public testing::TestWithParam<Case> {};
+class Pipelines : public testing::TestWithParam<Case> {};
 
-TEST_P(Transform, MatchesFftw) {
+TEST_P(Pipelines, MatchFftw) {
     const auto pipeline =
-        make_pipeline(test_context(), grid_with(GetParam().size), GetParam().precision, GetParam().backend);
-    EXPECT_EQ(pipeline->name(), GetParam().backend);
+        make_pipeline(test_context(), {grid_with(GetParam().size), GetParam().precision}, GetParam().backend);
+    EXPECT_EQ(pipeline->recipe().backend, GetParam().backend);
     expect_right_transforms(*pipeline);
 }
 
@@ -77,7 +77,7 @@ constexpr Precision fp32 = Precision::fp32;
 constexpr Precision fp64 = Precision::fp64;
 
 // Between them, the fused cases hold every length from 64 to 4096.
-INSTANTIATE_TEST_SUITE_P(Small, Transform,
+INSTANTIATE_TEST_SUITE_P(Small, Pipelines,
                          testing::Values(Case{{64, 64, 1}, fp64, "fused"}, Case{{256, 256, 1}, fp32, "fused"},
                                          Case{{128, 2048, 1}, fp64, "fused"},
                                          Case{{4096, 64, 1}, fp32, "fused"},
@@ -89,7 +89,7 @@ INSTANTIATE_TEST_SUITE_P(Small, Transform,
 
 // For a GPU, with --gtest_also_run_disabled_tests.
 INSTANTIATE_TEST_SUITE_P(
-    DISABLED_Large, Transform,
+    DISABLED_Large, Pipelines,
     testing::Values(Case{{4096, 4096, 1}, fp32, "fused"}, Case{{4096, 4096, 1}, fp64, "fused"},
                     Case{{2048, 2048, 1}, fp32, "fused"}, Case{{512, 4096, 1}, fp64, "fused"},
                     Case{{4096, 4096, 1}, fp64, "vkfft"}, Case{{256, 256, 256}, fp32, "vkfft"},
@@ -118,11 +118,11 @@ TEST(FusedShapes, EverySizeHasOneOnASmallGpu) {
     }
 }
 
-TEST(Backends, AutoTakesTheFusedKernelsWhereTheyApply) {
-    EXPECT_EQ(make_pipeline(test_context(), grid_with({64, 64, 1}), fp64, "auto")->name(), "fused");
-    EXPECT_EQ(make_pipeline(test_context(), grid_with({45, 27, 1}), fp64, "auto")->name(), "vkfft");
+TEST(Backends, UntunedAutoTakesTheFusedKernelsWhereTheyApply) {
+    EXPECT_EQ(make_pipeline(test_context(), {grid_with({64, 64, 1})}, "auto")->recipe().backend, "fused");
+    EXPECT_EQ(make_pipeline(test_context(), {grid_with({45, 27, 1})}, "auto")->recipe().backend, "vkfft");
     EXPECT_THAT(complaint([] {
-                    make_pipeline(test_context(), grid_with({45, 27, 1}), fp64, "fused");
+                    make_pipeline(test_context(), {grid_with({45, 27, 1})}, "fused");
                 }),
                 testing::HasSubstr("power of two"));
 }

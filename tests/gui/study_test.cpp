@@ -2,8 +2,11 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDockWidget>
+#include <QLabel>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSpinBox>
+#include <QTableWidget>
 #include <QTimer>
 
 #include "engine/io/files.hpp"
@@ -11,6 +14,7 @@
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/dialogs/job_dialog.hpp"
+#include "ui/plots/bar_chart.hpp"
 #include "ui/plots/plot.hpp"
 
 namespace spinodal {
@@ -100,6 +104,44 @@ TEST_F(Study, AMovieIsOfACopyOfTheRun) {
     EXPECT_THAT(log(), HasSubstr("Saved"));
     EXPECT_TRUE(read_file(path("film.mp4")).contains("free_energy"));
     EXPECT_EQ(sample().time, 1);
+}
+
+TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
+    open();
+    session->set_running(true);
+    await([&] { return session->status().running; });
+    find<QPushButton>("open_workbench").click();
+    auto& dialog = find<QDialog>("workbench_dialog");
+    const auto start = [&](const char* size) {
+        find<QComboBox>("workbench_size").setCurrentText(size);
+        dialog.accept();
+    };
+    start("4");
+    EXPECT_THAT(dialog.findChild<QLabel*>("dialog_error")->text().toStdString(), HasSubstr("from 8 to"));
+
+    start("1048576");
+    await([&] { return !session->status().running; });
+    dialog.reject();
+    await_job("workbench_dialog");
+    EXPECT_TRUE(dialog.isVisible());
+    await([&] { return session->status().running; });
+
+    find<QSpinBox>("workbench_batch").setValue(3);
+    start("12");
+    await_job("workbench_dialog");
+    EXPECT_THAT(find<QLabel>("workbench_title").text().toStdString(),
+                AllOf(HasSubstr("3 × 12 points"), HasSubstr("Fastest: vkfft")));
+    const auto& table = find<QTableWidget>("workbench_table");
+    ASSERT_EQ(table.rowCount(), 21);
+    EXPECT_EQ(table.item(0, 4)->text(), "It takes only powers of two.");
+
+    answer_file_dialog(path("fft.csv"));
+    find<QPushButton>("workbench_export").click();
+    choose("workbench_figure", "time");
+    const auto& bars = dynamic_cast<BarChart&>(find<QWidget>("workbench_chart")).bars();
+    EXPECT_EQ(bars.at(0).text, "cannot run");
+    EXPECT_EQ(Table(path("fft.csv")).numbers("microseconds").at(19), bars.at(19).value);
+    EXPECT_NEAR(table.item(19, 1)->text().toDouble(), bars.at(19).value, 0.01 * bars.at(19).value);
 }
 
 }  // namespace

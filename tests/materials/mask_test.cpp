@@ -88,7 +88,7 @@ TEST(Flow, TheJacobianAgreesWithFiniteDifferences) {
         const Scenario scenario = double_well(
             discs + place +
             Overrides{"fields.c.initial=0.5 * noise() + 0 * room", "fields.d.initial=0.5 * noise()"});
-        const auto pipeline = make_pipeline(test_context(), grid_of(scenario), Precision::fp64, "auto", 2);
+        const auto pipeline = make_pipeline(test_context(), {grid_of(scenario), Precision::fp64, 2});
         Space space(*pipeline, cells_inside(scenario, pipeline->grid()));
         const DeviceModel model(*pipeline, Model(scenario));
         StateAlgebra algebra(space);

@@ -195,8 +195,8 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
     for (const char* backend : {"fft.backend=fused", "fft.backend=vkfft"}) {
         for (const char* order : {"fields.c.order=0", "fields.c.order=0.5", "fields.c.order=1"}) {
             const Simulation source = simulate({backend, order, "fields.c.initial=noise()"});
-            const auto pipeline = make_pipeline(test_context(), source.pipeline().grid(), Precision::fp64,
-                                                source.pipeline().name());
+            const auto pipeline =
+                make_pipeline(test_context(), {source.pipeline().grid()}, source.pipeline().recipe().backend);
             DeviceModel model(*pipeline, source.model());
             Space space(*pipeline);
             CgStageSolver solver(space, model);

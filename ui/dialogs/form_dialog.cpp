@@ -49,8 +49,8 @@ void FormDialog::add_note(const QString& text) {
     rows_->addRow(note);
 }
 
-void FormDialog::add_wide(QWidget* widget, int stretch) {
-    column_->insertWidget(column_->indexOf(error_), widget, stretch);
+void FormDialog::add_wide(QWidget* widget, int stretch, QWidget* above) {
+    column_->insertWidget(column_->indexOf(above != nullptr ? above : error_), widget, stretch);
 }
 
 /// A window grows for new contents, but makes no room for the lines of wrapped text.

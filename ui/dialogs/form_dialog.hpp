@@ -25,8 +25,8 @@ public:
     QLineEdit* add_line(const QString& label, const char* name, const char* help,
                         const QString& placeholder = {});
     void add_note(const QString& text);
-    /// Beneath the controls, over the whole width.
-    void add_wide(QWidget* widget, int stretch = 0);
+    /// Beneath the controls, over the whole width; last, or above another such widget.
+    void add_wide(QWidget* widget, int stretch = 0, QWidget* above = nullptr);
 
 protected:
     bool event(QEvent* event) override;

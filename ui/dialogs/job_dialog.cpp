@@ -67,6 +67,10 @@ void JobDialog::reject() {
     status_->setText("Stopping…");
 }
 
+void JobDialog::add_result(QWidget* widget, int stretch) {
+    add_wide(widget, stretch, bar_);
+}
+
 void JobDialog::say(const QString& line) {
     log_->show();
     log_->appendPlainText(line);
@@ -74,6 +78,7 @@ void JobDialog::say(const QString& line) {
 
 void JobDialog::conclude(const std::function<void()>& afterwards) {
     thread_.join();
+    finish_job();
     show_state();
     try {
         afterwards();

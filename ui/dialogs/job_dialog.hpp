@@ -29,6 +29,10 @@ protected:
 
     /// From the form. It may throw, or give nothing where the user has thought better of it.
     virtual Job make_job() = 0;
+    /// On the GUI thread, however the job ended.
+    virtual void finish_job() {}
+    /// Above the progress bar.
+    void add_result(QWidget* widget, int stretch = 0);
     void say(const QString& line);
 
 private:

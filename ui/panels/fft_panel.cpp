@@ -1,6 +1,7 @@
 #include "ui/panels/fft_panel.hpp"
 
 #include <QComboBox>
+#include <QPushButton>
 
 #include "engine/runtime/setup.hpp"
 #include "ui/session.hpp"
@@ -13,7 +14,10 @@ FftPanel::FftPanel(Session& session)
     devices_->setObjectName("device");
     devices_->setToolTip("The OpenCL device that runs the simulation. The field moves with it.");
     devices_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    backend_->setToolTip("The back end that is running.");
+    backend_->setObjectName("backend");
+    backend_->setToolTip("The back end that is running, and its tuning.");
+    backend_->setWordWrap(true);
+    backend_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     memory_->setObjectName("memory");
     memory_->setToolTip("The device memory that this grid needs.");
 
@@ -23,11 +27,13 @@ FftPanel::FftPanel(Session& session)
     add_heading("Units");
     for (const char* path : {"units.length", "units.time", "units.energy"}) add_key(path);
     add_heading("Transforms");
-    for (const char* path : {"fft.precision", "fft.dealias", "fft.backend"}) add_key(path);
+    for (const char* path : {"fft.precision", "fft.dealias", "fft.backend", "fft.tuning"}) add_key(path);
     add_row("In use", backend_);
     add_heading("Hardware");
     add_row("Device", devices_);
     add_row("Memory", memory_);
+    add_row("Compare", described(new QPushButton("FFT workbench…"), "open_workbench",
+                                 "Time the classic FFT algorithms on this device."));
 
     connect(devices_, &QComboBox::activated, &session, &Session::choose_device);
     connect(&session, &Session::scenario_changed, this, &FftPanel::follow_status);
@@ -40,14 +46,15 @@ void FftPanel::follow_status() {
     for (const Device& device : status.devices) {
         if (device.number == devices_->count()) devices_->addItem(qt(device.name));
     }
-    if (scenario != std::exchange(estimated_, scenario)) needed_ = memory_needed(scenario);
-    std::string memory = bytes_text(needed_);
-    if (status.run && session().is_settled()) {
-        devices_->setCurrentIndex(status.run->device.number);
-        backend_->setText(status.run->resolved.backend == "fused" ? "fused kernels" : "VkFFT");
-        memory += " of " + bytes_text(static_cast<double>(status.run->device.memory));
-    }
-    memory_->setText(qt(memory));
+    if (!status.run) return;
+    const RunState& run = *status.run;
+    const std::pair asked(scenario, run.device.number);
+    if (asked != std::exchange(estimated_, asked)) needed_ = memory_needed(run.device, scenario);
+    memory_->setText(qt(bytes_text(needed_) + " of " + bytes_text(static_cast<double>(run.device.memory))));
+    if (!session().is_settled()) return;
+    devices_->setCurrentIndex(run.device.number);
+    backend_->setText(
+        qt((run.resolved.backend == "fused" ? "fused kernels: " : "VkFFT: ") + run.resolved.tuning));
 }
 
 }  // namespace spinodal

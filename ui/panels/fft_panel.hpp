@@ -19,7 +19,7 @@ private:
     QComboBox* devices_;
     QLabel* backend_;
     QLabel* memory_;
-    Scenario estimated_;
+    std::pair<Scenario, int> estimated_;
     double needed_ = 0;  ///< By that scenario, in bytes.
 };
 

@@ -1,0 +1,212 @@
+#include "engine/fft/vkfft.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <clocale>
+#include <mutex>
+
+namespace spinodal {
+namespace {
+
+/// VkFFT's planner is not thread-safe, and has no place for a callback's data. So one plan is made at a time.
+struct Planning {
+    static inline std::mutex mutex;
+    static inline thread_local Planning* current = nullptr;
+
+    explicit Planning(Context& in) : context(in) { current = this; }
+    Planning(const Planning&) = delete;
+    Planning& operator=(const Planning&) = delete;
+    ~Planning() { freelocale(uselocale(previous_locale)); }
+
+    static cl_program build(const char* source, cl_int* status) {
+        try {
+            cl::Program program = current->context.build(source);
+            *status = CL_SUCCESS;
+            return std::exchange(program(), nullptr);
+        } catch (const std::exception& error) {
+            current->failure = error.what();
+            *status = CL_BUILD_PROGRAM_FAILURE;
+            return nullptr;
+        }
+    }
+
+    std::lock_guard<std::mutex> lock{mutex};
+    Context& context;
+    locale_t previous_locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+    std::string failure;
+};
+
+}  // namespace
+}  // namespace spinodal
+
+// VkFFT prints its kernels with sprintf, and switches the whole process to the C locale meanwhile, which
+// would race with other threads. Planning switches its own thread alone. The kernels then go through the
+// context, which caches them.
+#define setlocale(category, locale) (static_cast<char*>(nullptr))
+#define clCreateProgramWithSource(context, count, source, length, status) \
+    spinodal::Planning::build(*(source), status)
+#define clBuildProgram(...) CL_SUCCESS
+#include <vkFFT.h>
+#undef setlocale
+#undef clCreateProgramWithSource
+#undef clBuildProgram
+
+namespace spinodal {
+namespace {
+
+void check(VkFFTResult result, const std::string& detail = {}) {
+    using enum PlanError::Cause;
+    if (result == VKFFT_SUCCESS) return;
+    const auto fail = [&](PlanError::Cause cause, const char* what, const char* cure) {
+        throw PlanError(cause, fmt::format("{} (VkFFT's error {}). {}", what, static_cast<int>(result),
+                                           detail.empty() ? cure : detail));
+    };
+    if (result == VKFFT_ERROR_MALLOC_FAILED || result == VKFFT_ERROR_FAILED_TO_ALLOCATE)
+        fail(out_of_memory, "There is too little memory for this transform", "Try a smaller size.");
+    if (result < VKFFT_ERROR_FAILED_TO_ALLOCATE)
+        fail(unsupported, "This size cannot be transformed on this device",
+             "Try a smaller one, or a product of 2, 3, 5 and 7.");
+    fail(driver, "The OpenCL driver failed in a transform", "Try another size or device.");
+}
+
+std::size_t complex_bytes(const Transform& transform) {
+    return 2 * real_bytes(transform.precision);
+}
+
+/// The extent of its complex side.
+std::array<std::size_t, 4> modes_of(const Transform& transform) {
+    return (transform.type == Transform::Type::r2c ? transform.output() : transform.input()).extent;
+}
+
+/// At most what Bluestein's convolution pads it to.
+std::size_t padded(std::size_t points) {
+    return Vkfft::is_smooth(points) ? points : std::bit_ceil(2 * points) / 4 * 5;
+}
+
+/// Whether a work-group holds a whole line, at that many bytes a point.
+bool fits_group(const Device& device, std::size_t points, std::size_t bytes) {
+    const std::size_t local = device.local_memory - 16;  // NVIDIA's driver keeps some.
+    const bool may_be_power = std::has_single_bit(points) || !Vkfft::is_smooth(points);
+    return padded(points) * bytes <= (may_be_power ? std::bit_floor(local) : local);
+}
+
+/// The real numbers of the scratch array for an axis that takes several passes, at that padded length.
+std::size_t scratch_for(const Transform& transform, std::size_t points, std::size_t length) {
+    const auto [x, y, z, batch] = modes_of(transform);
+    return 2 * ((x * y * z * length + points - 1) / points) * batch;
+}
+
+}  // namespace
+
+/// VkFFT keeps pointers to all of these.
+struct Vkfft::Library {
+    cl::Context context;
+    cl::Device device;
+    cl_mem input = nullptr;
+    cl_mem data = nullptr;
+    cl_mem scratch = nullptr;
+    std::uint64_t bytes = 0;
+    std::uint64_t scratch_bytes = 0;
+    VkFFTApplication application{};
+};
+
+Vkfft::Vkfft(Context& context, const Transform& transform, const PlanOptions& options)
+    : library_(new Library{context.handle(), cl::Device(context.device().id)}) {
+    VkFFTConfiguration configuration{};
+    std::size_t cells = 1;
+    for (const std::size_t points : transform.size) {
+        if (points > 1) configuration.size[configuration.FFTdim++] = points;
+    }
+    configuration.numberBatches = transform.batch;
+    configuration.performR2C = transform.type == Transform::Type::c2c ? 0 : 1;
+    configuration.makeForwardPlanOnly = transform.type == Transform::Type::r2c ? 1 : 0;
+    configuration.makeInversePlanOnly = transform.type == Transform::Type::c2r ? 1 : 0;
+    configuration.doublePrecision = transform.precision == Precision::fp64 ? 1 : 0;
+    configuration.useLUT = 1;  // Native sines are too coarse.
+    configuration.aimThreads = options.threads;
+    configuration.coalescedMemory = options.coalesced;
+    configuration.performBandwidthBoost = options.boost;
+    configuration.device = &library_->device();
+    configuration.context = &library_->context();
+
+    library_->bytes = scratch_for(transform, 1, 1) * real_bytes(transform.precision);
+    library_->scratch_bytes =
+        std::max(library_->bytes,
+                 estimate_scratch(context.device(), transform, options) * real_bytes(transform.precision));
+    configuration.useUint64 = library_->scratch_bytes >= 1ULL << 34 ? 1 : 0;
+    configuration.buffer = &library_->data;
+    configuration.bufferSize = &library_->bytes;
+    configuration.userTempBuffer = 1;
+    configuration.tempBuffer = &library_->scratch;
+    configuration.tempBufferSize = &library_->scratch_bytes;
+    if (!transform.in_place) {
+        configuration.isInputFormatted = 1;
+        configuration.inputBuffer = &library_->input;
+        configuration.inputBufferSize = &library_->bytes;
+        for (int axis = 0; axis < 3; ++axis)
+            configuration.inputBufferStride[axis] = cells *=
+                std::max<std::size_t>(configuration.size[axis], 1);
+    }
+
+    VkFFTApplication& application = library_->application;
+    const Planning planning(context);
+    const VkFFTResult result = initializeVkFFT(&application, configuration);
+    check(result, planning.failure);
+    const VkFFTPlan& plan =
+        *(application.localFFTPlan != nullptr ? application.localFFTPlan : application.localFFTPlan_inverse);
+    for (std::size_t axis = 0; axis < configuration.FFTdim; ++axis) {
+        if (plan.numAxisUploads[axis] == 1) continue;
+        const std::size_t points = configuration.size[axis] / (axis == 0 && plan.multiUploadR2C != 0 ? 2 : 1);
+        scratch_size_ =
+            std::max(scratch_size_, scratch_for(transform, points, plan.actualFFTSizePerAxis[axis][axis]));
+    }
+}
+
+Vkfft::~Vkfft() {
+    deleteVkFFT(&library_->application);
+}
+
+std::string Vkfft::version() {
+    const int number = VkFFTGetVersion();
+    return fmt::format("{}.{}.{}", number / 10000, number / 100 % 100, number % 100);
+}
+
+bool Vkfft::is_smooth(std::size_t points) {
+    return has_only_factors(points, {2, 3, 5, 7, 11, 13});
+}
+
+bool Vkfft::has_real_transform(const Device& device, const Transform& transform) {
+    const std::size_t points = transform.size[0];
+    return points > 2 && (points % 2 == 0 || fits_group(device, points, complex_bytes(transform)));
+}
+
+std::size_t Vkfft::estimate_scratch(const Device& device, const Transform& transform,
+                                    const PlanOptions& options) {
+    const std::size_t coalesced = options.coalesced != 0 ? options.coalesced : device.coalesced_bytes;
+    std::size_t bytes = complex_bytes(transform);
+    std::size_t most = 0;
+    for (std::size_t points : transform.size) {
+        if (points == 1) continue;
+        // A real row that is too long goes as a complex one of half its length.
+        if (bytes == complex_bytes(transform) && transform.type != Transform::Type::c2c &&
+            !fits_group(device, points, bytes))
+            points /= 2;
+        if (!fits_group(device, points, bytes))
+            most = std::max(most, scratch_for(transform, points, padded(points)));
+        bytes = coalesced;
+    }
+    return most;
+}
+
+void Vkfft::enqueue(cl::CommandQueue queue, Direction direction, const cl::Buffer& input,
+                    const cl::Buffer& data, const cl::Buffer& scratch) {
+    library_->input = input();
+    library_->data = data();
+    library_->scratch = scratch();
+    VkFFTLaunchParams launch{};
+    launch.commandQueue = &queue();
+    check(VkFFTAppend(&library_->application, direction == Direction::forward ? -1 : 1, &launch));
+}
+
+}  // namespace spinodal
