@@ -38,11 +38,11 @@ std::string cache_key(const Workload& workload) {
 
 double tuning_budget() {
     constexpr const char* name = "SPINODAL_TUNING_SECONDS";
-    if (qEnvironmentVariableIsEmpty(name)) return 3;
+    if (qEnvironmentVariableIsEmpty(name)) return 2;
     bool read = false;
     const double seconds = qEnvironmentVariable(name).toDouble(&read);
     if (read && seconds >= 0) return seconds;
-    throw InputError(fmt::format("{} is \"{}\", but must be a number of seconds, such as 3 or 0.", name,
+    throw InputError(fmt::format("{} is \"{}\", but must be a number of seconds, such as 2 or 0.", name,
                                  qgetenv(name).toStdString()));
 }
 

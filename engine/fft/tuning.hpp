@@ -6,7 +6,7 @@
 
 namespace spinodal {
 
-/// What SPINODAL_TUNING_SECONDS says, or else 3.
+/// What SPINODAL_TUNING_SECONDS says, or else 2.
 double tuning_budget();
 
 /// Times each plain back end, and then changes one setting of the leader after another, for as long as the

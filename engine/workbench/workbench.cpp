@@ -57,8 +57,8 @@ Transform Contest::transform_on(const Device& device) const {
 }
 
 std::string Standings::title() const {
-    return fmt::format("{} × {} points, {}, {} precision, on {}", transform.batch, transform.size[0], type(),
-                       precision(), device);
+    return fmt::format("{} points, a batch of {}, {}, {} precision, on {}", transform.size[0],
+                       transform.batch, type(), precision(), device);
 }
 
 const Standing* Standings::winner() const {

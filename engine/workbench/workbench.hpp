@@ -45,7 +45,7 @@ struct Standings {
 
     const char* type() const { return Contest::types.at(static_cast<std::size_t>(transform.type)); }
     const char* precision() const { return transform.precision == Precision::fp32 ? "single" : "double"; }
-    /// "16 × 1024 points, c2c, single precision, on …".
+    /// "1024 points, a batch of 16, c2c, single precision, on …".
     std::string title() const;
     /// The fastest transform that is right; null where there is none.
     const Standing* winner() const;

@@ -15,7 +15,7 @@ from typing import Any
 import cupy
 import numpy as np
 
-CASES = [(1 << bits, precision) for precision in ("single", "double") for bits in (3, 10, 12, 20, 24)]
+CASES = [(1 << bits, precision) for precision in ("single", "double") for bits in (3, 10, 12, 24)]
 Entry = dict[str, Any]
 
 
@@ -62,7 +62,7 @@ def main() -> None:
         print(f"\n| {precision} | {' | '.join(str(column[0]['size']) for column in own)} | largest error |")
         print("| --- " * (len(own) + 2) + "|")
         for row in zip(*own, strict=True):
-            times = " | ".join("–" if entry["microseconds"] is None else f"{entry['microseconds']:,.0f}" for entry in row)
+            times = " | ".join(f"{entry['microseconds']:,.0f}" if entry["microseconds"] else "–" for entry in row)
             error = max(entry["error"] or 0 for entry in row)
             print(f"| {row[0]['name']} | {times} | {error:.0e} |")
 

@@ -48,7 +48,7 @@ TEST(Tuning, TakesVkfftAndItsOptionsWhereTheyWin) {
 }
 
 TEST(Tuning, ASettingThatDoesNotSuitTheGridGivesWay) {
-    const Simulation simulation = simulate({"fft.backend=fused", "fft.tuning=tile_x=8"});
+    const Simulation simulation = simulate({"fft.backend=fused", "fft.tuning=radix=16 tile_x=8"});
     EXPECT_EQ(simulation.pipeline().recipe().shape.tile_x, 4);
 }
 

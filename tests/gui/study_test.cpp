@@ -130,7 +130,7 @@ TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
     start("12");
     await_job("workbench_dialog");
     EXPECT_THAT(find<QLabel>("workbench_title").text().toStdString(),
-                AllOf(HasSubstr("3 × 12 points"), HasSubstr("Fastest: vkfft")));
+                AllOf(HasSubstr("12 points, a batch of 3"), HasSubstr("Fastest: vkfft")));
     const auto& table = find<QTableWidget>("workbench_table");
     ASSERT_EQ(table.rowCount(), 21);
     EXPECT_EQ(table.item(0, 4)->text(), "It takes only powers of two.");
