@@ -7,7 +7,6 @@
 namespace spinodal {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 
 class Sweep : public Commands {

@@ -55,10 +55,10 @@ TEST_F(Walkthrough, AgeAMicrograph) {
         analyze({"micrograph.tif", "--crop", "0,0,192,128", "--blur", "1", "--spacing", "0.5"});
     EXPECT_EQ(before["droplets"], 6);
 
-    const Outcome outcome =
-        run("aged", {"fields.c.initial={ file = 'micrograph.tif', crop = [0, 0, 192, 128], blur = 1, "
-                     "threshold = 'auto', range = [-1, 1] }",
-                     "grid.size=[96,64]", "time.step=0.2", "time.end=1000", "output.times=[0]"});
+    const QString initial =
+        "{ file = 'micrograph.tif', crop = [0, 0, 192, 128], blur = 1, threshold = 'auto', range = [-1, 1] }";
+    const Outcome outcome = run("aged", {"fields.c.initial=" + initial, "grid.size=[96,64]", "time.step=0.2",
+                                         "time.end=1000", "output.times=[0]"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
     const std::vector<double> start = array("aged/snapshots/c_0000.npy", "(64, 96");
     EXPECT_NEAR(start.at(16 * 96 + 16), 1, 1e-12);

@@ -20,8 +20,6 @@
 namespace spinodal {
 namespace {
 
-using testing::HasSubstr;
-
 class Painting : public WindowFixture {
 protected:
     /// Where that grid point is drawn.

@@ -24,11 +24,12 @@ std::vector<Overlay> read(const std::string& text, const std::vector<std::string
 TEST(Overlay, ATableReadsTheSameHoweverItWasSaved) {
     const QByteArray utf16 = QStringEncoder(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom)(
         QString("time\tenergy\r\n0,5\t1319,25\r\n2000\t−7\r\n"));
+    const std::string titled =
+        "Run 3, 2024;;\n;;\nSchritt;Zeit;Freie "
+        "Energie\n1;0,5;1.319,25\n2;2.000;-7\n;;\nSumme;2000,5;1312,25\n";
     for (const std::string& text : std::vector<std::string>{
              "time,free_energy,step\n0.5,1319.25,1\n2000,-7,2\n",
-             "\xef\xbb\xbfTime (s);Free Energy [J]\r\n0,5;1319,25\r\n2000;-7\r\n",
-             "Run 3, 2024;;\n;;\nSchritt;Zeit;Freie "
-             "Energie\n1;0,5;1.319,25\n2;2.000;-7\n;;\nSumme;2000,5;1312,25\n",
+             "\xef\xbb\xbfTime (s);Free Energy [J]\r\n0,5;1319,25\r\n2000;-7\r\n", titled,
              "sep=;\nt;F\n0.5;1319.25\n2e3;-7\n",
              "\"Énergie libre\",\"Temps\"\n\"1 319,25\",\"0,5\"\n-7,2000\n",
              "time,TotalEnergy,grad_energy\ns,J,J\n0.5,\"1,319.25\",0\n1,,0\n2000,-7,0",

@@ -64,7 +64,8 @@ void SweepDialog::list_keys() {
         if (key.effect >= Effect::live && key.path != "time.seed" && key.path != "output.probes")
             paths << qt(key.path);
     }
-    std::ranges::stable_partition(paths, [](const QString& path) { return path.startsWith("parameters."); });
+    std::stable_partition(paths.begin(), paths.end(),
+                          [](const QString& path) { return path.startsWith("parameters."); });
     for (const auto& [key, values] : varied_) {
         const QString chosen = key->currentText();
         key->clear();
