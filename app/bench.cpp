@@ -6,6 +6,7 @@
 
 #include "app/commands.hpp"
 #include "engine/runtime/benchmark.hpp"
+#include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 
 namespace spinodal {
@@ -32,6 +33,7 @@ void bench_command(const Options& options) {
                              {"slowest_batch", times.back()},
                              {"steps", qint64{options.steps}},
                              {"size", size},
+                             {"memory_bytes", memory_needed(device, scenario)},
                              {"scheme", QString::fromStdString(scenario.scheme)},
                              {"precision", QString::fromStdString(scenario.precision)},
                              {"device", QString::fromStdString(device.name)},

@@ -58,17 +58,18 @@ INLINE real wavenumber_squared(Mode mode, real4 unit) {
     return kx * kx + ky * ky + kz * kz;
 }
 
-// Out of line, so that the unrolled transforms around it stay small.
-__attribute__((noinline)) real fractional_power(real k2, real order) {
-    return pow(k2, order);
-}
-
-// k^2s
-INLINE real laplacian_power(real k2, real order) {
-    return order == 1 ? k2 : order == 0 ? 1 : fractional_power(k2, order);
-}
-
 // Whether dealiasing keeps it.
 INLINE bool is_kept(Mode mode, int4 highest) {
     return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
+}
+
+// The point that the FFT has at place i: between walls the even ones, and then the odd ones backwards.
+INLINE uint point_at(uint i, uint n, bool wall) {
+    return !wall ? i : 2 * i < n ? 2 * i : 2 * (n - i) - 1;
+}
+
+// The first cell of the row that the FFT has at that place.
+INLINE index_t row_start(index_t row) {
+    if (!WALL_Y && !WALL_Z) return row * NX;
+    return ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
 }

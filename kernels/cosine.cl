@@ -10,11 +10,6 @@
 #define ROW_PLACES (NX / 2 + 1)
 #define PLACES ((index_t)ROW_PLACES * NY * NZ)
 
-// The point that the FFT has at place i.
-INLINE uint point_at(uint i, uint n, bool wall) {
-    return !wall ? i : 2 * i < n ? 2 * i : 2 * (n - i) - 1;
-}
-
 // Runs over the choices of m or N − m along the axes with walls; `flip` is 1 for the latter.
 #define FOR_FLIPS(flip)                                                       \
     _Pragma("unroll") for (int flip##z = 0; flip##z <= WALL_Z; ++flip##z)     \
@@ -32,8 +27,8 @@ INLINE cplx shift(global const cplx* coefficients, uint m, int axis) {
                 : (cplx)(1, 0);
 }
 
-INLINE cplx conjugate_if(bool conjugate, cplx a) {
-    return (cplx)(a.x, conjugate ? -a.y : a.y);
+INLINE cplx conjugate_if(bool condition, cplx a) {
+    return condition ? conjugate(a) : a;
 }
 
 INLINE cplx fourier_value(global const cplx* work, uint x, uint y, uint z) {

@@ -5,17 +5,20 @@
 typedef double real;
 typedef double2 cplx;
 typedef double4 real4;
+#define REALS(count) double##count
 #define REAL(literal) literal
 #define REAL_MIN DBL_MIN
 #else
 typedef float real;
 typedef float2 cplx;
 typedef float4 real4;
+#define REALS(count) float##count
 #define REAL(literal) literal##f
 #define REAL_MIN FLT_MIN
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#define UNROLLED(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
 
 INLINE real inner(cplx a, cplx b) {
     return a.x * b.x + a.y * b.y;
@@ -27,4 +30,8 @@ INLINE real norm_squared(cplx a) {
 
 INLINE cplx product(cplx a, cplx b) {
     return (cplx)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+INLINE cplx conjugate(cplx a) {
+    return (cplx)(a.x, -a.y);
 }

@@ -33,9 +33,7 @@ kernel void cells(global cplx* restrict work, CELL_ARGUMENTS) {
     const index_t index = get_global_id(0);
     const uint x = index % ROW_PLACES * 2;
     if (index >= PLACES || x >= NX) return;
-    const index_t row = index / ROW_PLACES;
-    const index_t start =
-        ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
+    const index_t start = row_start(index / ROW_PLACES);
     const bool paired = x + 1 < NX;
     real first[FIELDS];
     real second[FIELDS];

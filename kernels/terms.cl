@@ -6,7 +6,7 @@
 // tensor Γ = diag(C₄₄ + (C₁₁ − C₁₂ − 2C₄₄) nᵢ²) + (C₁₂ + C₄₄) n nᵀ (Khachaturyan, Theory of Structural
 // Transformations in Solids, 1983). The box is free to expand, so L(0) = 0.
 //
-// The host (engine/solver/device_model.cpp) defines LONG_RANGE and ELASTIC.
+// The host (engine/solver/device_model.cpp) defines FRACTIONAL, LONG_RANGE and ELASTIC.
 
 typedef struct {
     real rate;  // h M, or h where M varies.
@@ -45,6 +45,16 @@ INLINE real elastic_response(real x, real y, real z, real c12, real c44) {
     const real sum = x * dy * dz + y * dx * dz + z * dx * dy;
     const real bulk = 1 + 2 * c12;
     return bulk * (3 - bulk * sum / (dx * dy * dz + (c12 + c44) * sum));
+}
+
+// Out of line, so that the unrolled transforms around it stay small.
+__attribute__((noinline)) real fractional_power(real k2, real order) {
+    return pow(k2, order);
+}
+
+// k^2s
+INLINE real laplacian_power(real k2, real order) {
+    return order == 0 ? 1 : !FRACTIONAL || order == 1 ? k2 : fractional_power(k2, order);
 }
 
 typedef struct {

@@ -16,20 +16,22 @@ public:
     Kernel(cl::CommandQueue queue, Precision precision, const cl::Program& program, const char* name)
         : queue_(std::move(queue)), precision_(precision), kernel_(program, name) {}
 
+    template <typename... Arguments>
+    Kernel& bind_from(cl_uint index, const Arguments&... arguments) {
+        (set(index++, arguments), ...);
+        return *this;
+    }
+
     /// Sets the first arguments.
     template <typename... Arguments>
     Kernel& bind(const Arguments&... arguments) {
-        cl_uint index = 0;
-        (set(index++, arguments), ...);
-        return *this;
+        return bind_from(0, arguments...);
     }
 
     /// Sets the last arguments.
     template <typename... Arguments>
     Kernel& bind_last(const Arguments&... arguments) {
-        cl_uint index = argument_count_ - sizeof...(arguments);
-        (set(index++, arguments), ...);
-        return *this;
+        return bind_from(argument_count_ - sizeof...(arguments), arguments...);
     }
 
     void run_groups(std::size_t groups, std::size_t group_size) const;

@@ -4,28 +4,22 @@
 
 #include "engine/error.hpp"
 #include "engine/fft/fused_pipeline.hpp"
+#include "engine/fft/lane_pipeline.hpp"
 #include "engine/fft/vkfft_pipeline.hpp"
 
 namespace spinodal {
 
 std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload,
                                   const std::string& backend) {
-    const auto& [grid, precision, fields] = workload;
-    const bool plain = fields == 1 && !grid.has_walls();
-    if (backend == "fused" && !plain) {
-        throw InputError(
-            fmt::format("fft.backend: the fused kernels are not supported together with {}. Choose \"auto\" "
-                        "or \"vkfft\".",
-                        fields > 1 ? "several fields" : "no-flux walls"));
-    }
-    const std::optional<FusedShape> shape =
-        plain ? choose_fused_shape(device, grid.size, precision) : std::nullopt;
+    const Grid& grid = workload.grid;
+    const std::optional<FusedShape> shape = choose_fused_shape(device, workload);
     if (backend == "fused" && !shape) {
         throw InputError(fmt::format(
             "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
             grid.size_text(),
-            is_fused_size(grid.size) ? "this device's work-groups are too small"
-                                     : "they need two axes, each a power of two from 64 to 4096"));
+            is_fused_size(grid.size)
+                ? "this device's work-groups are too small"
+                : "they need two or three axes, each a product of 2, 3 and 5 from 16 to 8192"));
     }
     std::vector<Recipe> recipes;
     if (backend != "vkfft" && shape) recipes.push_back({"fused", *shape});
@@ -36,8 +30,9 @@ std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload
 
 std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
                                             const Recipe& recipe) {
-    if (recipe.is_fused())
-        return std::make_unique<FusedPipeline>(context, workload.grid, workload.precision, recipe.shape);
+    if (recipe.is_fused() && recipe.shape.lanes > 0)
+        return std::make_unique<LanePipeline>(context, workload, recipe.shape);
+    if (recipe.is_fused()) return std::make_unique<FusedPipeline>(context, workload, recipe.shape);
     return std::make_unique<VkfftPipeline>(context, workload, recipe.options);
 }
 

@@ -1,15 +1,12 @@
 #include "engine/fft/fused_pipeline.hpp"
 
+#include <future>
+
 #include "engine/fft/twiddles.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
-
-Layout columns_first(const Size3& size) {
-    const std::size_t modes_x = size[0] / 2 + 1;
-    return {size, modes_x, {size[1], 1, modes_x * size[1]}};
-}
 
 std::size_t groups_of(std::size_t count, std::size_t each) {
     return (count + each - 1) / each;
@@ -17,57 +14,89 @@ std::size_t groups_of(std::size_t count, std::size_t each) {
 
 }  // namespace
 
-FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
+FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& workload,
                              const FusedShape& shape)
-    : Pipeline(std::move(context), {grid, precision}, columns_first(grid.size)),
+    : Pipeline(std::move(context), workload, Layout::for_columns(workload.grid)),
       shape_(shape),
       tiling_(tile()),
-      twiddles_(std::max(grid.size[0], grid.size[1])),
-      work_(make_buffer(2 * (tiling_.size + twiddles_))) {
-    work_.write(twiddle_table(twiddles_, twiddles_), 2 * tiling_.size);
+      work_(make_buffer(2 * tiling_.plane * grid().size[2] * fields())),
+      tables_(make_buffer(2 * axis_table_start(grid(), 3))),
+      counters_(make_buffer(64)) {
+    tables_.write(axis_tables(grid()));
+    for (int axis = 0; axis <= last_axis(); ++axis)
+        ffts_.push_back(shape.along(axis, this->context().device(), workload));
+    if (last_axis() == 1) return;
+    const cl::Program program = build_along(1, embedded("kernels/fused_middle.cl"));
+    middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
+               kernel(program, "middle_inverse").bind(work_, tables_)};
 }
 
 FusedPipeline::Tiling FusedPipeline::tile() const {
     const std::size_t area = shape_.tile_x * shape_.tile_y;
     const std::size_t across = groups_of(layout().modes_x, shape_.tile_x);
-    const std::size_t down = grid().size[1] / shape_.tile_y;
-    // Runs of tiles start on cache lines, and never a power of two apart, which would crowd a few cache sets.
-    const auto padded = [&](std::size_t tiles) { return (tiles * area / 16 + 1) * 16; };
+    const std::size_t down = groups_of(grid().size[1], shape_.tile_y);
+    // In 2D, runs of tiles start on cache lines, and never a power of two apart, which would crowd a few
+    // cache sets.
+    const auto padded = [&](std::size_t tiles) {
+        return last_axis() == 1 ? (tiles * area / 16 + 1) * 16 : tiles * area;
+    };
     if (shape_.tiles_by_row) return {area, padded(across), padded(across) * down};
     return {padded(down), area, padded(down) * across};
 }
 
+cl::Program FusedPipeline::build_along(int axis, const std::string& source) const {
+    return build(definitions({{"WALL", grid().wall.at(axis) ? 1 : 0},
+                              {"TABLE", axis_table_start(grid(), axis)},
+                              {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
+                              {"TILE_X", shape_.tile_x},
+                              {"TILE_Y", shape_.tile_y},
+                              {"TILE_STRIDE_X", tiling_.stride_x},
+                              {"TILE_STRIDE_Y", tiling_.stride_y},
+                              {"PLANE", tiling_.plane},
+                              {"AHEAD", shape_.prefetches ? context().device().compute_units : 0}}) +
+                 ffts_.at(axis).source(grid().size.at(axis)) + embedded("kernels/row_pairs.cl") +
+                 embedded("kernels/fused_axis.cl") + source);
+}
+
 Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
-    const Size3& size = grid().size;
-    const cl::Program program =
-        build(definitions({{"VALUES", shape_.values},
-                           {"SPLIT", shape_.split ? 1 : 0},
-                           {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
-                           {"TWIDDLES", twiddles_},
-                           {"TILES_SIZE", tiling_.size},
-                           {"TILE_X", shape_.tile_x},
-                           {"TILE_Y", shape_.tile_y},
-                           {"TILE_STRIDE_X", tiling_.stride_x},
-                           {"TILE_STRIDE_Y", tiling_.stride_y},
-                           {"ROW_LINES", shape_.row_lines},
-                           {"ROW_FIRST_RADIX", shape_.first_radix(size[0])},
-                           {"ROW_SCRATCH", shape_.scratch(size[0], shape_.row_lines, precision())},
-                           {"COLUMN_LINES", shape_.column_lines},
-                           {"COLUMN_FIRST_RADIX", shape_.first_radix(size[1])},
-                           {"COLUMN_SCRATCH", shape_.scratch(size[1], shape_.column_lines, precision())}}) +
-              source + embedded("kernels/stockham.cl") + embedded("kernels/fused_pass.cl"));
-    return {stages, kernel(program, stages == Stages::once ? "first_columns" : "columns").bind(work_, 1),
-            kernel(program, "rows").bind(work_), kernel(program, "columns").bind(work_, 0)};
+    const std::string& row_source = embedded("kernels/fused_rows.cl");
+    const std::string& column_source = embedded("kernels/fused_columns.cl");
+    const bool chained = shape_.chained && stages == Stages::both;
+    auto along_x = std::async(std::launch::async, [&] {
+        return build_along(
+            0, source + row_source + (chained ? column_source + embedded("kernels/fused_chain.cl") : ""));
+    });
+    const cl::Program columns = build_along(last_axis(), source + column_source);
+    const cl::Program rows = along_x.get();
+    return {stages,
+            kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),
+            kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0),
+            chained ? std::optional(kernel(rows, "chain")) : std::nullopt};
+}
+
+void FusedPipeline::run_along(int axis, const Kernel& kernel, std::size_t lines) const {
+    kernel.run_groups(ffts_[axis].groups_for(lines), ffts_[axis].group_size());
 }
 
 void FusedPipeline::run_modes(const Kernel& kernel) {
-    kernel.run_groups(groups_of(layout().modes_x, shape_.column_lines),
-                      shape_.column_lines * grid().size[1] / shape_.values);
+    run_along(last_axis(), kernel, modes() / grid().size.at(last_axis()));
 }
 
-void FusedPipeline::run_cells(const Kernel& kernel, Stages /*stages*/) {
-    kernel.run_groups(grid().size[1] / 2 / shape_.row_lines,
-                      shape_.row_lines * grid().size[0] / shape_.values);
+void FusedPipeline::run_cells(const Kernel& kernel, Stages stages) {
+    const std::size_t columns =
+        groups_of(layout().modes_x, shape_.tile_x) * shape_.tile_x * grid().size[2] * fields();
+    if (middle_ && stages != Stages::store) run_along(1, middle_->inverse, columns);
+    run_along(0, kernel, groups_of(grid().size[1] * grid().size[2], 2));
+    if (middle_ && stages != Stages::load) run_along(1, middle_->forward, columns);
+}
+
+void FusedPipeline::run_chain(Kernel& kernel, std::int64_t trips) {
+    constexpr std::int64_t at_once = 500;  // A few milliseconds, so that drawing gets its turn.
+    for (; trips > 0; trips -= at_once) {
+        counters_.clear();
+        run_along(1, kernel.bind(work_, tables_, counters_, static_cast<int>(std::min(trips, at_once)), 0),
+                  modes() / grid().size[1]);
+    }
 }
 
 }  // namespace spinodal

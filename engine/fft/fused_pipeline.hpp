@@ -1,16 +1,13 @@
 #pragma once
 
-#include "engine/fft/fused_shape.hpp"
 #include "engine/fft/pipeline.hpp"
 
 namespace spinodal {
 
-/// The back end for one field on a periodic 2D grid of powers of two: a whole trip is two launches
-/// (kernels/fused_pass.cl). Spectra are stored [kx][ky].
+/// The fused back end for GPUs (kernels/fused_axis.cl): a trip is two launches in 2D, and four in 3D.
 class FusedPipeline : public Pipeline {
 public:
-    FusedPipeline(std::shared_ptr<Context> context, const Grid& grid, Precision precision,
-                  const FusedShape& shape);
+    FusedPipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);
 
     Recipe recipe() const override { return {"fused", shape_}; }
 
@@ -18,21 +15,33 @@ protected:
     Pass assemble(Stages stages, const std::string& source) const override;
     void run_modes(const Kernel& kernel) override;
     void run_cells(const Kernel& kernel, Stages stages) override;
-    bool inverse_keeps_input() const override { return true; }
+    void run_chain(Kernel& kernel, std::int64_t trips) override;
+    bool inverse_keeps_input() const override { return !middle_; }
 
 private:
-    /// The distances between the work array's tiles, and its size, in complex numbers.
+    /// The distances between the work array's tiles and planes, in complex numbers.
     struct Tiling {
         std::size_t stride_x;
         std::size_t stride_y;
-        std::size_t size;
+        std::size_t plane;
     };
+    struct Middle {
+        Kernel forward;
+        Kernel inverse;
+    };
+
     Tiling tile() const;
+    int last_axis() const { return grid().size[2] > 1 ? 2 : 1; }
+    cl::Program build_along(int axis, const std::string& source) const;
+    void run_along(int axis, const Kernel& kernel, std::size_t lines) const;
 
     FusedShape shape_;
+    std::vector<GroupFft> ffts_;  ///< Along each axis.
     Tiling tiling_;
-    std::size_t twiddles_;
-    Buffer work_;  ///< The tiles, and then that many twiddles.
+    Buffer work_;
+    Buffer tables_;
+    Buffer counters_;
+    std::optional<Middle> middle_;
 };
 
 }  // namespace spinodal

@@ -2,51 +2,99 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
 
 namespace spinodal {
+namespace {
 
-std::size_t FusedShape::first_radix(std::size_t n) const {
-    while (n > values) n /= values;
-    return n;
+bool is_nvidia(const Device& device) {
+    return device.platform == "NVIDIA CUDA";
 }
 
-std::size_t FusedShape::scratch(std::size_t n, std::size_t lines, Precision precision) const {
-    // The gaps that slot() in kernels/stockham.cl leaves.
-    const std::size_t per_bank_row = 128 / (real_bytes(precision) * (split ? 1 : 2)) / lines;
-    const std::size_t slots = (n + n / std::min(values, std::max(per_bank_row, first_radix(n)))) * lines;
-    return split ? slots / 2 : slots;
+/// With fewer lines to a work-group, where that would be too large.
+FusedShape shrunk(FusedShape shape, const Device& device, const Workload& workload) {
+    const bool flat = workload.grid.size[2] == 1;
+    for (int axis = 0; axis < (flat ? 2 : 3); ++axis) {
+        const auto is_too_large = [&] {
+            const GroupFft fft = shape.along(axis, device, workload);
+            return !fft.fits(device) || fft.group_size() > (flat && fft.parts > 1 ? 256 : 512);
+        };
+        for (std::size_t& lines = axis == 0 ? shape.row_lines : shape.column_lines;
+             lines > 1 && is_too_large();)
+            lines /= 2;
+    }
+    return shape;
 }
 
-bool FusedShape::fits(const Device& device, const Size3& size, Precision precision) const {
-    const auto line_fits = [&](std::size_t n, std::size_t lines, std::size_t tile) {
-        const std::size_t items = n / values;
-        return n <= values * values * values * values && tile <= items &&
-               items * lines <= device.largest_group &&
-               scratch(n, lines, precision) * 2 * real_bytes(precision) <= device.local_memory;
-    };
-    return line_fits(size[0], row_lines, tile_x) && line_fits(size[1], column_lines, tile_y);
+/// These two were measured on an H100.
+FusedShape flat_shape(const Device& device, const Workload& workload) {
+    const std::size_t longest = std::ranges::max(workload.grid.size);
+    const bool single = workload.precision == Precision::fp32;
+    const std::size_t lines = single || longest <= 512 ? 2 : 1;
+    FusedShape shape = shrunk({.values = longest <= 512             ? 8U
+                                         : longest > 4096 && single ? 32U
+                                                                    : 16U,
+                               .row_lines = lines,
+                               .column_lines = lines,
+                               .tile_x = 4,
+                               .tile_y = single ? 4U : 2U},
+                              device, workload);
+    shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts > 1;
+    shape.chained = longest <= 1024 && workload.fields == 1;
+    shape.chained = shape.fits(device, workload) && shape.chained;
+    return shape;
+}
+
+FusedShape solid_shape(const Device& device, const Workload& workload) {
+    const std::size_t per_sector = 32 / (2 * real_bytes(workload.precision));
+    FusedShape shape{.row_lines = std::clamp<std::size_t>(std::bit_floor(1024 / workload.grid.size[0]), 1, 4),
+                     .column_lines = 4 * per_sector,
+                     .tile_x = 4,
+                     .tile_y = 1,
+                     .tiles_by_row = true,
+                     .fetch_early = false};
+    // The radix that leaves room for the most columns, and so for the widest accesses.
+    const FusedShape best = shrunk(shape, device, workload);
+    shape.values = workload.precision == Precision::fp32 ? 32 : 8;
+    const FusedShape other = shrunk(shape, device, workload);
+    return other.column_lines > best.column_lines ? other : best;
+}
+
+}  // namespace
+
+GroupFft FusedShape::along(int axis, const Device& device, const Workload& workload) const {
+    return {
+        device, workload.precision, workload.grid.size.at(axis), values, axis == 0 ? row_lines : column_lines,
+        split};
+}
+
+bool FusedShape::fits(const Device& device, const Workload& workload) const {
+    const Grid& grid = workload.grid;
+    if (!is_fused_size(grid.size)) return false;
+    if (lanes > 0) {
+        const std::size_t longest = std::max({grid.size[0] * workload.fields, grid.size[1], grid.size[2]});
+        return !device.is_gpu &&
+               (longest + 16) * 2 * lanes * real_bytes(workload.precision) < device.local_memory;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (grid.size.at(axis) > 1 && !along(axis, device, workload).fits(device)) return false;
+    }
+    const bool square = grid.size == Size3{grid.size[0], grid.size[0], 1} && grid.wall[0] == grid.wall[1] &&
+                        row_lines == column_lines;
+    return is_nvidia(device) ? square || !chained : !chained && !prefetches;
 }
 
 bool is_fused_size(const Size3& size) {
-    const auto known = [](std::size_t n) { return std::has_single_bit(n) && n >= 64 && n <= 4096; };
-    return known(size[0]) && known(size[1]) && size[2] == 1;
+    const auto known = [](std::size_t n) { return n >= 16 && n <= 8192 && transforms_fast(n); };
+    return known(size[0]) && known(size[1]) && (size[2] == 1 || known(size[2]));
 }
 
-std::optional<FusedShape> choose_fused_shape(const Device& device, const Size3& size, Precision precision) {
-    if (!is_fused_size(size)) return std::nullopt;
-    // Measured on an H100 and on PoCL; the best comes first.
-    const bool single = precision == Precision::fp32;
-    const FusedShape plain{.tile_x = 4, .tile_y = single ? 4U : 2U, .fetch_early = single};
-    std::vector<FusedShape> candidates;
-    if (device.is_gpu && std::max(size[0], size[1]) <= 512) candidates.emplace_back(plain).values = 8;
-    if (single) candidates.push_back({.row_lines = 2, .column_lines = 2, .tile_x = 4, .tile_y = 4});
-    candidates.push_back(plain);
-    candidates.emplace_back(plain).split = true;
-    for (const FusedShape& shape : candidates) {
-        if (shape.fits(device, size, precision)) return shape;
+std::optional<FusedShape> choose_fused_shape(const Device& device, const Workload& workload) {
+    if (!is_fused_size(workload.grid.size)) return std::nullopt;
+    for (const std::size_t lanes : {8, 4}) {
+        if (const FusedShape shape{.values = 8, .lanes = lanes}; shape.fits(device, workload)) return shape;
     }
-    return std::nullopt;
+    const FusedShape shape = (workload.grid.size[2] == 1 ? flat_shape : solid_shape)(device, workload);
+    return shape.fits(device, workload) ? std::optional(shape) : std::nullopt;
 }
 
 }  // namespace spinodal

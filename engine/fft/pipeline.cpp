@@ -9,11 +9,12 @@
 
 namespace spinodal {
 
-Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit)
+Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain)
     : stages_(stages),
       first_visit_(std::move(first_visit)),
       cells_(std::move(cells)),
-      visit_(std::move(visit)) {}
+      visit_(std::move(visit)),
+      chain_(std::move(chain)) {}
 
 Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout)
     : context_(std::move(context)),
@@ -55,9 +56,13 @@ void Pipeline::run(const Pass& pass, std::int64_t trips) {
 void Pipeline::resume(const Pass& pass, std::int64_t trips) {
     for (std::int64_t trip = 0; trip < trips; ++trip) {
         if (pass.stages_ != Stages::store && loaded_by_ != &pass) run_modes(pass.first_visit_);
+        loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
+        if (pass.chain_) {
+            run_chain(*pass.chain_, trips);
+            break;
+        }
         run_cells(pass.cells_, pass.stages_);
         if (pass.stages_ != Stages::load) run_modes(pass.visit_);
-        loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
     }
     transforms_ += trips * static_cast<std::int64_t>(fields_) *
                    (pass.stages_ == Stages::load || pass.stages_ == Stages::store ? 1 : 2);

@@ -33,26 +33,32 @@ enum class Stages { load, store, both, once };
 /// trips are grouped into calls does not change a bit of the result.
 class Pass {
 public:
-    Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit);
+    /// A `chain` makes whole trips in one launch. Its last arguments are both lists.
+    Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain = {});
 
     template <typename... Arguments>
     Pass& bind_modes(const Arguments&... arguments) {
         for (Kernel* kernel : {&first_visit_, &visit_}) kernel->bind_last(arguments...);
+        if (chain_) chain_->bind_from(chain_arguments, arguments...);
         return *this;
     }
 
     template <typename... Arguments>
     Pass& bind_cells(const Arguments&... arguments) {
         cells_.bind_last(arguments...);
+        if (chain_) chain_->bind_last(arguments...);
         return *this;
     }
 
 private:
     friend class Pipeline;
+    static constexpr cl_uint chain_arguments = 5;  ///< Those of the back end, which come first.
+
     Stages stages_;
     Kernel first_visit_;
     Kernel cells_;
     Kernel visit_;
+    mutable std::optional<Kernel> chain_;
 };
 
 /// The spectral pipeline on one grid. A back end supplies the transforms and owns the layout of spectra.
@@ -112,6 +118,7 @@ protected:
     virtual Pass assemble(Stages stages, const std::string& source) const = 0;
     virtual void run_modes(const Kernel& kernel) = 0;
     virtual void run_cells(const Kernel& kernel, Stages stages) = 0;
+    virtual void run_chain(Kernel& /*kernel*/, std::int64_t /*trips*/) {}
     /// Whether an inverse transform leaves its input as it was.
     virtual bool inverse_keeps_input() const = 0;
 

@@ -21,14 +21,17 @@ struct Setting {
 std::vector<Setting> settings_of(Recipe& recipe) {
     FusedShape& shape = recipe.shape;
     PlanOptions& options = recipe.options;
-    return {{"radix", true, &shape.values, {4, 8, 16}},
-            {"rows", true, &shape.row_lines, {1, 2, 4, 8}},
-            {"columns", true, &shape.column_lines, {1, 2, 4, 8}},
-            {"tile_x", true, &shape.tile_x, {1, 2, 4, 8}},
-            {"tile_y", true, &shape.tile_y, {2, 4, 8}},
+    return {{"radix", true, &shape.values, {4, 8, 16, 32}},
+            {"rows", true, &shape.row_lines, {1, 2, 4, 8, 16}},
+            {"columns", true, &shape.column_lines, {1, 2, 4, 8, 16, 32}},
+            {"tile_x", true, &shape.tile_x, {1, 2, 4, 8, 16}},
+            {"tile_y", true, &shape.tile_y, {1, 2, 4, 8}},
             {"by_row", true, &shape.tiles_by_row},
             {"split", true, &shape.split},
             {"early", true, &shape.fetch_early},
+            {"prefetch", true, &shape.prefetches},
+            {"chain", true, &shape.chained},
+            {"lanes", true, &shape.lanes, {0, 4, 8}},
             {"threads", false, &options.threads, {0, 32, 64, 128, 256, 512}},
             {"coalesced", false, &options.coalesced, {0, 32, 64, 128}},
             {"boost", false, &options.boost, {0, 2, 4}},
@@ -54,12 +57,6 @@ void set_from(const std::string& word, const std::vector<Setting>& settings) {
 
 }  // namespace
 
-bool Recipe::suits(const Device& device, const Workload& workload) const {
-    return !is_fused() ||
-           (workload.fields == 1 && !workload.grid.has_walls() && is_fused_size(workload.grid.size) &&
-            shape.fits(device, workload.grid.size, workload.precision));
-}
-
 std::string Recipe::tuning() const {
     Recipe copy = *this;
     std::vector<std::string> words;
@@ -80,9 +77,11 @@ Recipe Recipe::with(const std::string& tuning) const {
 std::vector<std::string> Recipe::alternatives() const {
     if (!is_fused())
         return {"boost=4", "threads=256", "coalesced=128", "threads=64", "coalesced=64", "coalesced=32"};
-    return {"radix=8",  "radix=16", "rows=1 columns=1", "rows=2",    "columns=2",
-            "early=0",  "early=1",  "by_row=1",         "tile_y=2",  "tile_y=4",
-            "tile_x=2", "tile_x=8", "rows=4",           "columns=4", "split=1"};
+    if (shape.lanes > 0) return {"radix=4", "lanes=4", "radix=16"};
+    if (shape.chained)
+        return {"rows=1 columns=1", "radix=4", "radix=8", "radix=16", "rows=4 columns=4", "chain=0"};
+    return {"radix=8",  "radix=16", "early=0",  "early=1",  "rows=1",   "rows=2", "columns=8", "columns=2",
+            "radix=32", "tile_y=2", "tile_y=4", "tile_x=8", "by_row=1", "rows=4", "columns=4", "split=1"};
 }
 
 }  // namespace spinodal

@@ -5,13 +5,6 @@
 
 namespace spinodal {
 
-/// What a pipeline is for.
-struct Workload {
-    Grid grid;
-    Precision precision = Precision::fp64;
-    std::size_t fields = 1;
-};
-
 /// A back end and its settings. On one device, the same recipe gives the same bits.
 struct Recipe {
     std::string backend;  ///< "fused", which takes the shape, or "vkfft", which takes the options.
@@ -19,7 +12,9 @@ struct Recipe {
     PlanOptions options = {};
 
     bool is_fused() const { return backend == "fused"; }
-    bool suits(const Device& device, const Workload& workload) const;
+    bool suits(const Device& device, const Workload& workload) const {
+        return !is_fused() || shape.fits(device, workload);
+    }
 
     /// The settings of its back end, as fft.tuning has them: "radix=16 rows=2 …".
     std::string tuning() const;

@@ -22,8 +22,11 @@ double time_trip(const std::shared_ptr<Context>& context, const Workload& worklo
     const Buffer state = pipeline->make_spectrum();
     Pass pass = pipeline->build_pass(Stages::both, embedded("kernels/trial_pass.cl"));
     pass.bind_modes(state, workload.grid.units()).bind_cells(1.0);
+    // Several at a time where they are short, as a run takes them.
+    const auto trips =
+        std::clamp<std::int64_t>((1 << 22) / static_cast<std::int64_t>(workload.grid.cells()), 1, 64);
     return seconds_per_call(
-        pipeline->queue(), [&] { pipeline->resume(pass, 1); }, 0.04);
+        pipeline->queue(), [&] { pipeline->resume(pass, trips); }, 0.04);
 }
 
 /// With the kernels themselves, so that new ones are timed anew.
@@ -31,7 +34,8 @@ std::string cache_key(const Workload& workload) {
     return fmt::format("tuning {} {} {} {} {}\n", fmt::join(workload.grid.size, ","),
                        fmt::join(workload.grid.wall, ","), real_bytes(workload.precision), workload.fields,
                        Vkfft::version()) +
-           embedded("kernels/stockham.cl") + embedded("kernels/fused_pass.cl");
+           embedded("kernels/stockham.cl") + embedded("kernels/fused_rows.cl") +
+           embedded("kernels/fused_columns.cl") + embedded("kernels/lane_fft.cl");
 }
 
 }  // namespace

@@ -2,7 +2,10 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <vector>
+
+#include "engine/fft/grid.hpp"
 
 namespace spinodal {
 
@@ -15,6 +18,21 @@ inline std::vector<double> twiddle_table(std::size_t n, std::size_t count) {
         table.push_back(static_cast<double>(std::sin(angle)));
     }
     return table;
+}
+
+/// For each axis of N points, its N twiddles and then the N shifts exp(−iπm/2N) of a cosine transform.
+inline std::vector<double> axis_tables(const Grid& grid) {
+    std::vector<double> tables;
+    for (const std::size_t points : grid.size) {
+        for (const std::size_t turn : {points, 4 * points})
+            std::ranges::copy(twiddle_table(turn, points), std::back_inserter(tables));
+    }
+    return tables;
+}
+
+/// In complex numbers.
+inline std::size_t axis_table_start(const Grid& grid, int axis) {
+    return 2 * std::accumulate(grid.size.begin(), grid.size.begin() + axis, std::size_t{0});
 }
 
 }  // namespace spinodal

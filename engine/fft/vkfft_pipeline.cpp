@@ -10,11 +10,6 @@ Transform in_place(const Workload& workload, Transform::Type type) {
     return {workload.grid.size, workload.fields, type, workload.precision, true};
 }
 
-Layout rows_first(const Grid& grid) {
-    const std::size_t modes_x = grid.wall[0] ? grid.size[0] : grid.size[0] / 2 + 1;
-    return {grid.size, modes_x, {1, modes_x, modes_x * grid.size[1]}};
-}
-
 /// exp(−iπm/2N) for each axis with walls.
 std::vector<double> shift_tables(const Grid& grid) {
     std::vector<double> tables;
@@ -30,7 +25,7 @@ std::vector<double> shift_tables(const Grid& grid) {
 
 VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
                              const PlanOptions& options)
-    : Pipeline(context, workload, rows_first(workload.grid)),
+    : Pipeline(context, workload, Layout::rows_first(workload.grid)),
       options_(options),
       places_((grid().size[0] / 2 + 1) * grid().size[1] * grid().size[2]),
       work_(make_buffer(2 * places_ * fields())),

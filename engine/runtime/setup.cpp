@@ -35,10 +35,10 @@ public:
         const bool varies = Model(scenario).has_varying_mobility();
         const double axes = static_cast<double>(scenario.size.size());
         double& states = masked ? fields_ : spectra_;
-        // The state and its last good copy; the fields and the pipeline's work array.
+        // The state and its last good copy; the fields; and the pipeline's array of the size of the spectra.
         states += 2;
-        fields_ += 2;
-        if (grid_of(scenario).has_walls()) spectra_ += 1;
+        fields_ += 1;
+        spectra_ += 1;
         // A stage's guess, lag and correction, three of history, and the state before; then the iteration's
         // own.
         if (implicit) {
@@ -58,12 +58,11 @@ public:
         bytes_per_cell_ = (2 + 4 * axes) * (width + sizeof(int)) + (3 + axes) * sizeof(int);
     }
 
-    double bytes(Grid grid) const {
-        const double spectra = state_bytes(grid, scenario_);
-        const double plans = plan_bytes(grid);
-        grid.wall = {};
-        return plans + spectra_ * spectra + fields_ * state_bytes(grid, scenario_) +
-               bytes_per_cell_ * cells(grid);
+    double bytes(const Grid& grid) const {
+        const auto cell_bytes =
+            static_cast<double>(real_bytes(precision_of(scenario_)) * scenario_.fields.size());
+        return spectra_ * state_bytes(grid, scenario_) +
+               (fields_ * cell_bytes + bytes_per_cell_) * cells(grid) + vkfft_bytes(grid);
     }
 
     bool fits(const Grid& grid) const {
@@ -77,11 +76,14 @@ private:
         return std::accumulate(grid.size.begin(), grid.size.end(), 1.0, std::multiplies<double>());
     }
 
-    double plan_bytes(const Grid& grid) const {
+    /// What VkFFT needs beyond the fused kernels: its work area, and between walls a second array.
+    double vkfft_bytes(Grid grid) const {
         if (cells(grid) > 1e14) return 0;  // Too many to plan, or to matter.
         const Workload workload = workload_of(grid, scenario_);
         if (scenario_.backend != "vkfft" && plain_recipes(device_, workload).front().is_fused()) return 0;
-        return static_cast<double>(VkfftPipeline::estimate_work_bytes(device_, workload, {}));
+        grid.wall = {};
+        return static_cast<double>(VkfftPipeline::estimate_work_bytes(device_, workload, {})) +
+               (workload.grid.has_walls() ? state_bytes(grid, scenario_) : 0);
     }
 
     const Device& device_;

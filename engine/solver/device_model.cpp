@@ -91,7 +91,11 @@ std::string terms_source(const Model& model) {
                    ? 1
                    : 0;
     };
-    return definitions({{"LONG_RANGE", present(&FieldModel::long_range)},
+    const bool fractional = std::ranges::any_of(model.fields, [](const FieldModel& field) {
+        return !field.order.formula.is_constant() || (field.order.value != 0 && field.order.value != 1);
+    });
+    return definitions({{"FRACTIONAL", fractional ? 1 : 0},
+                        {"LONG_RANGE", present(&FieldModel::long_range)},
                         {"ELASTIC", present(&FieldModel::misfit)}}) +
            embedded("kernels/terms.cl");
 }

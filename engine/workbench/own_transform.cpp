@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "engine/compute/source.hpp"
-#include "engine/fft/fused_shape.hpp"
+#include "engine/fft/group_fft.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -144,31 +144,18 @@ void OwnTransform::add_multi(const std::string& name, const cl::Memory& source, 
 void OwnTransform::add_high_radix(const cl::Memory& source, const cl::Memory& target) {
     const Device& device = rig_.context().device();
     const Transform& transform = rig_.transform();
-    FusedShape shape{.values = std::min<std::size_t>(16, length_)};
-    const std::size_t items = length_ / shape.values;
-    const std::size_t lines = std::clamp<std::size_t>(64 / items, 1, 16);
-    const auto bytes = [&] {
-        return shape.scratch(length_, lines, transform.precision) * 2 * real_bytes(transform.precision);
-    };
-    shape.split = bytes() > device.local_memory;
-    require_local_memory(device, bytes());
-    if (const std::size_t most = std::min<std::size_t>(device.largest_group, 4096); items * lines > most)
-        throw Unavailable(
-            fmt::format("It needs {} work-items in a group, and can have {}.", items * lines, most));
-    const cl::Program program =
-        rig_.context().build(precision_source(transform.precision) +
-                             definitions({{"VALUES", shape.values},
-                                          {"SPLIT", shape.split ? 1 : 0},
-                                          {"TWIDDLES", transform.size[0]},
-                                          {"POINTS", length_},
-                                          {"FIRST_RADIX", shape.first_radix(length_)},
-                                          {"INVERSE", transform.type == c2r ? 1 : 0},
-                                          {"LINES", lines},
-                                          {"SCRATCH", shape.scratch(length_, lines, transform.precision)}}) +
-                             embedded("kernels/stockham.cl") + embedded("kernels/workbench_radix.cl"));
+    const GroupFft fft(device, transform.precision, length_, 16,
+                       std::clamp<std::size_t>(1024 / length_, 1, 16));
+    require_local_memory(device, fft.local_bytes());
+    if (!fft.fits(device))
+        throw Unavailable(fmt::format("It needs {} work-items in a group, and can have {}.", fft.group_size(),
+                                      device.largest_group));
+    const cl::Program program = rig_.context().build(
+        precision_source(transform.precision) + definitions({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
+        fft.source(transform.size[0]) + embedded("kernels/workbench_radix.cl"));
     launches_.push_back({Kernel(rig_.queue(), transform.precision, program, "high_radix")
                              .bind(source, target, rig_.twiddles(), static_cast<int>(transform.batch)),
-                         (transform.batch + lines - 1) / lines, items * lines});
+                         fft.groups_for(transform.batch), fft.group_size()});
 }
 
 }  // namespace spinodal

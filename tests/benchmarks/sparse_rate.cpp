@@ -8,12 +8,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <functional>
 #include <utility>
 
 #include "engine/sparse/sparse_matrix.hpp"
+#include "engine/compute/timing.hpp"
 
 namespace spinodal {
 namespace {
@@ -45,16 +45,7 @@ Gradient gradient_on_disc(int side) {
 
 /// The median of five warm batches, in GB/s.
 double rate(const cl::CommandQueue& queue, std::size_t bytes, const std::function<void()>& enqueue) {
-    constexpr int repeats = 20;
-    std::array<double, 6> seconds{};
-    for (double& batch : seconds) {
-        const auto start = std::chrono::steady_clock::now();
-        for (int i = 0; i < repeats; ++i) enqueue();
-        queue.finish();
-        batch = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
-    std::sort(seconds.begin() + 1, seconds.end());
-    return 1e-9 * repeats * static_cast<double>(bytes) / seconds[3];
+    return 1e-9 * static_cast<double>(bytes) / seconds_per_call(queue, enqueue, 0.05);
 }
 
 void report(int side) {

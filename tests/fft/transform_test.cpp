@@ -76,15 +76,12 @@ TEST_P(Pipelines, MatchFftw) {
 constexpr Precision fp32 = Precision::fp32;
 constexpr Precision fp64 = Precision::fp64;
 
-// Between them, the fused cases hold every length from 64 to 4096.
 INSTANTIATE_TEST_SUITE_P(Small, Pipelines,
                          testing::Values(Case{{64, 64, 1}, fp64, "fused"}, Case{{256, 256, 1}, fp32, "fused"},
-                                         Case{{128, 2048, 1}, fp64, "fused"},
-                                         Case{{4096, 64, 1}, fp32, "fused"},
-                                         Case{{1024, 512, 1}, fp32, "fused"},
-                                         Case{{64, 64, 1}, fp64, "vkfft"}, Case{{45, 27, 1}, fp64, "vkfft"},
-                                         Case{{32, 1, 1}, fp64, "vkfft"}, Case{{12, 10, 9}, fp64, "vkfft"},
-                                         Case{{37, 20, 1}, fp32, "vkfft"}),
+                                         Case{{4096, 96, 1}, fp32, "fused"}, Case{{45, 27, 1}, fp64, "fused"},
+                                         Case{{24, 20, 18}, fp64, "fused"}, Case{{64, 64, 1}, fp64, "vkfft"},
+                                         Case{{45, 27, 1}, fp64, "vkfft"}, Case{{32, 1, 1}, fp64, "vkfft"},
+                                         Case{{12, 10, 9}, fp64, "vkfft"}, Case{{37, 20, 1}, fp32, "vkfft"}),
                          testing::PrintToStringParamName());
 
 // For a GPU, with --gtest_also_run_disabled_tests.
@@ -92,39 +89,34 @@ INSTANTIATE_TEST_SUITE_P(
     DISABLED_Large, Pipelines,
     testing::Values(Case{{4096, 4096, 1}, fp32, "fused"}, Case{{4096, 4096, 1}, fp64, "fused"},
                     Case{{2048, 2048, 1}, fp32, "fused"}, Case{{512, 4096, 1}, fp64, "fused"},
-                    Case{{4096, 4096, 1}, fp64, "vkfft"}, Case{{256, 256, 256}, fp32, "vkfft"},
-                    Case{{8192, 128, 1}, fp32, "vkfft"}, Case{{5005, 101, 1}, fp64, "vkfft"},
-                    Case{{100003, 1, 1}, fp64, "vkfft"}, Case{{1 << 20, 1, 1}, fp64, "vkfft"}),
+                    Case{{8192, 8192, 1}, fp32, "fused"}, Case{{8192, 8192, 1}, fp64, "fused"},
+                    Case{{1920, 1080, 1}, fp32, "fused"}, Case{{2187, 625, 1}, fp64, "fused"},
+                    Case{{256, 256, 256}, fp32, "fused"}, Case{{512, 120, 1024}, fp64, "fused"},
+                    Case{{100, 512, 512}, fp32, "fused"}, Case{{4096, 4096, 1}, fp64, "vkfft"},
+                    Case{{256, 256, 256}, fp32, "vkfft"}, Case{{8192, 128, 1}, fp32, "vkfft"},
+                    Case{{5005, 101, 1}, fp64, "vkfft"}, Case{{100003, 1, 1}, fp64, "vkfft"},
+                    Case{{1 << 20, 1, 1}, fp64, "vkfft"}),
     testing::PrintToStringParamName());
 
-TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
-    for (const FusedShape shape :
-         {FusedShape{.values = 8, .tile_x = 4, .tile_y = 4}, FusedShape{.tile_x = 4, .split = true}}) {
-        FusedPipeline pipeline(test_context(), grid_with({64, 64, 1}), fp64, shape);
-        pipeline.prepare();
-        expect_right_transforms(pipeline);
-    }
-}
-
-TEST(FusedShapes, EverySizeHasOneOnASmallGpu) {
-    const Device small{
-        .name = {}, .platform = {}, .is_gpu = true, .local_memory = 48 << 10, .largest_group = 256};
-    for (std::size_t x = 64; x <= 4096; x *= 2) {
-        for (std::size_t y = 64; y <= 4096; y *= 2) {
-            EXPECT_TRUE(choose_fused_shape(small, {x, y, 1}, fp32) &&
-                        choose_fused_shape(small, {x, y, 1}, fp64))
-                << x << ' ' << y;
-        }
+TEST(FusedShapes, EverySizeHasOneOnAnH100AndEveryPowerOfTwoOnASmallGpu) {
+    Device gpu{.name = {}, .platform = {}, .is_gpu = true, .local_memory = 48 << 10};
+    for (std::size_t n = 16; n <= 8192; ++n) {
+        if (!transforms_fast(n)) continue;
+        gpu.largest_group = has_only_factors(n, {2}) && n <= 4096 ? 256 : 1024;
+        for (const Size3& size : {Size3{n, n, 1}, {n, 16, 1}, {16, n, n}})
+            EXPECT_TRUE(choose_fused_shape(gpu, {grid_with(size), fp32}) &&
+                        choose_fused_shape(gpu, {grid_with(size), fp64}))
+                << n;
     }
 }
 
 TEST(Backends, UntunedAutoTakesTheFusedKernelsWhereTheyApply) {
-    EXPECT_EQ(make_pipeline(test_context(), {grid_with({64, 64, 1})}, "auto")->recipe().backend, "fused");
-    EXPECT_EQ(make_pipeline(test_context(), {grid_with({45, 27, 1})}, "auto")->recipe().backend, "vkfft");
+    EXPECT_EQ(make_pipeline(test_context(), {grid_with({64, 64, 1})})->recipe().backend, "fused");
+    EXPECT_EQ(make_pipeline(test_context(), {grid_with({12, 10, 9})})->recipe().backend, "vkfft");
     EXPECT_THAT(complaint([] {
-                    make_pipeline(test_context(), {grid_with({45, 27, 1})}, "fused");
+                    make_pipeline(test_context(), {grid_with({37, 20, 1})}, "fused");
                 }),
-                testing::HasSubstr("power of two"));
+                testing::HasSubstr("product of 2, 3 and 5"));
 }
 
 TEST(Backends, TheSelfCheckCatchesATransformThatIsSilentlyWrong) {
@@ -134,7 +126,7 @@ TEST(Backends, TheSelfCheckCatchesATransformThatIsSilentlyWrong) {
             kernel.run_groups(31, 4);
         }  // One group short.
     };
-    Forgetful pipeline(test_context(), grid_with({64, 64, 1}), fp64, {.tile_x = 4, .split = true});
+    Forgetful pipeline(test_context(), {grid_with({64, 64, 1})}, {.tile_x = 4, .split = true});
     EXPECT_THROW(pipeline.prepare(), std::runtime_error);
 }
 

@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 const Device gpu{.name = {}, .platform = {}, .is_gpu = true, .local_memory = 48 << 10, .largest_group = 1024};
-const Workload square{{.axes = 2, .size = {1024, 1024, 1}}};
+const Workload square{{.axes = 2, .size = {2048, 2048, 1}}};
 
 TEST(Recipe, ItsTextGivesItBack) {
     for (const Recipe& plain : plain_recipes(gpu, square)) {
@@ -48,8 +48,9 @@ TEST(Tuning, TakesVkfftAndItsOptionsWhereTheyWin) {
 }
 
 TEST(Tuning, ASettingThatDoesNotSuitTheGridGivesWay) {
-    const Simulation simulation = simulate({"fft.backend=fused", "fft.tuning=radix=16 tile_x=8"});
-    EXPECT_EQ(simulation.pipeline().recipe().shape.tile_x, 4);
+    const Simulation simulation =
+        simulate({"fft.backend=fused", "fft.tuning=lanes=0 rows=2 columns=1 chain=1"});
+    EXPECT_EQ(simulation.resolved().tuning, simulate({"fft.backend=fused"}).resolved().tuning);
 }
 
 /// For a GPU, with --gtest_also_run_disabled_tests: each passes its self-check, and steps like the plain one.
@@ -75,10 +76,10 @@ TEST_P(EveryAlternative, StepsAlike) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(DISABLED_Large, EveryAlternative,
-                         testing::Combine(testing::Values("[256,256]", "[2048,1024]", "[4096,4096]"),
-                                          testing::Values("single", "double"),
-                                          testing::Values("fused", "vkfft")));
+INSTANTIATE_TEST_SUITE_P(
+    DISABLED_Large, EveryAlternative,
+    testing::Combine(testing::Values("[256,256]", "[1024,1024]", "[4096,4096]", "[128,128,128]"),
+                     testing::Values("single", "double"), testing::Values("fused", "vkfft")));
 
 }  // namespace
 

@@ -57,12 +57,5 @@ TEST(Fields, ThePotentialIsTheDerivativeOfTheEnergy) {
     EXPECT_NEAR(range.low, -amplitude - 0.125, 1e-13);
 }
 
-TEST(Fields, TheFusedKernelsAreRefusedByName) {
-    EXPECT_THAT(complaint([] {
-                    simulate(pair + Overrides{"grid.size=[64,64]", "fft.backend=fused"});
-                }),
-                testing::HasSubstr("several fields"));
-}
-
 }  // namespace
 }  // namespace spinodal

@@ -19,7 +19,7 @@ FftPanel::FftPanel(Session& session)
     backend_->setWordWrap(true);
     backend_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     memory_->setObjectName("memory");
-    memory_->setToolTip("The device memory that this grid needs.");
+    memory_->setToolTip("The device memory that the simulation needs. The views take more, in 3D above all.");
 
     add_heading("Grid");
     for (const char* path : {"grid.size", "grid.length", "grid.origin", "grid.boundary", "grid.mask"})

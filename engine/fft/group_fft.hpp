@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "engine/compute/device.hpp"
+#include "engine/compute/precision.hpp"
+
+namespace spinodal {
+
+/// The FFT of kernels/stockham.cl, on a length that is a product of 2, 3 and 5.
+struct GroupFft {
+    /// `radix` is the most points to a work-item that are wanted. A length with other factors than 2 may need
+    /// half as many again, or up to 30.
+    /// Numbers are split where that is asked for, or where the device's local memory calls for it.
+    GroupFft(const Device& device, Precision precision, std::size_t length, std::size_t radix,
+             std::size_t lines, bool split = false);
+
+    std::size_t group_size() const { return length / values * lines; }
+    std::size_t groups_for(std::size_t all_lines) const { return (all_lines + lines - 1) / lines; }
+    std::size_t local_bytes() const;
+    bool fits(const Device& device) const;
+
+    /// Its definitions and functions, for a table of twiddles that would go round once in that many entries.
+    std::string source(std::size_t twiddles) const;
+
+    std::size_t length;
+    std::size_t values = 0;  ///< Points to a work-item.
+    std::size_t lines;       ///< To a work-group.
+    std::size_t parts;       ///< In which a complex number crosses local memory.
+    Precision precision;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,74 @@
+#include "engine/fft/lane_pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/fft/twiddles.hpp"
+#include "resources/embedded.hpp"
+
+namespace spinodal {
+namespace {
+
+/// As PASS(done, radix), with radices up to `most`.
+std::string lane_passes(std::size_t length, std::size_t most) {
+    std::string forwards = "#define PASSES";
+    std::string backwards;
+    std::size_t done = 1;
+    for (const std::size_t radix : {most, std::size_t{5}, std::size_t{4}, std::size_t{3}, std::size_t{2}}) {
+        for (; length / done % radix == 0; done *= radix) {
+            const std::string pass = fmt::format(" PASS({}, {})", done, radix);
+            forwards += pass;
+            backwards.insert(0, pass);
+        }
+    }
+    return forwards + "\n#define PASSES_BACKWARDS" + backwards + '\n';
+}
+
+}  // namespace
+
+LanePipeline::LanePipeline(std::shared_ptr<Context> context, const Workload& workload,
+                           const FusedShape& shape)
+    : Pipeline(std::move(context), workload, Layout::for_columns(workload.grid)),
+      shape_(shape),
+      tiles_((layout().modes_x + shape.lanes - 1) / shape.lanes),
+      row_groups_((grid().size[1] + 2 * shape.lanes - 1) / (2 * shape.lanes)),
+      height_(row_groups_ * 2 * shape.lanes + 1),
+      work_(make_buffer(2 * shape.lanes * tiles_ * height_ * grid().size[2] * fields())),
+      tables_(make_buffer(2 * axis_table_start(grid(), 3))) {
+    tables_.write(axis_tables(grid()));
+    if (grid().size[2] == 1) return;
+    const cl::Program program = build_along(1, embedded("kernels/lane_middle.cl"));
+    middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
+               kernel(program, "middle_inverse").bind(work_, tables_)};
+}
+
+cl::Program LanePipeline::build_along(int axis, const std::string& source) const {
+    return build(definitions({{"WALL", grid().wall.at(axis) ? 1 : 0},
+                              {"TABLE", axis_table_start(grid(), axis)},
+                              {"LENGTH", grid().size.at(axis)},
+                              {"HEIGHT", height_},
+                              {"LANES", shape_.lanes}}) +
+                 lane_passes(grid().size.at(axis), std::min<std::size_t>(shape_.values, 16)) +
+                 embedded("kernels/butterflies.cl") + embedded("kernels/row_pairs.cl") +
+                 embedded("kernels/lane_fft.cl") + source);
+}
+
+Pass LanePipeline::assemble(Stages stages, const std::string& source) const {
+    const cl::Program rows = build_along(0, source + embedded("kernels/lane_rows.cl"));
+    const cl::Program columns = build_along(middle_ ? 2 : 1, source + embedded("kernels/lane_columns.cl"));
+    return {stages,
+            kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),
+            kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0)};
+}
+
+void LanePipeline::run_modes(const Kernel& kernel) {
+    kernel.run_groups(tiles_ * (middle_ ? grid().size[1] : 1) * fields(), 1);
+}
+
+void LanePipeline::run_cells(const Kernel& kernel, Stages stages) {
+    const std::size_t columns = tiles_ * grid().size[2] * fields();
+    if (middle_ && stages != Stages::store) middle_->inverse.run_groups(columns, 1);
+    kernel.run_groups(row_groups_ * grid().size[2], 1);
+    if (middle_ && stages != Stages::load) middle_->forward.run_groups(columns, 1);
+}
+
+}  // namespace spinodal

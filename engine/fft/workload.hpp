@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/compute/precision.hpp"
+#include "engine/fft/grid.hpp"
+
+namespace spinodal {
+
+/// What a pipeline is for.
+struct Workload {
+    Grid grid;
+    Precision precision = Precision::fp64;
+    std::size_t fields = 1;
+};
+
+}  // namespace spinodal

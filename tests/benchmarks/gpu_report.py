@@ -1,0 +1,86 @@
+"""Measures what docs/performance.md says of Spinodal alone, on an NVIDIA GPU of 80 GB. The window needs a display.
+
+python3 tests/benchmarks/gpu_report.py build [PART…]
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
+from unittest.mock import patch
+
+import numpy as np
+from program import STEP, Program, grid, header, row, shape_text
+
+
+def used_bytes() -> int:
+    query = ["nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+    return int(subprocess.run(query, check=True, stdout=subprocess.PIPE).stdout) << 20
+
+
+def scale(program: Program) -> None:
+    """Pairs of grids with 16 times the cells. The memory in use includes the driver's own."""
+    header("grid", "precision", "µs", "ps a cell", "GiB estimated", "GiB in use")
+    idle = used_bytes()
+    for shape in ((2048, 2048), (8192, 8192), (512, 512, 256), (1024, 1024, 1024)):
+        most = 0
+        with ThreadPoolExecutor() as pool:
+            steps = max(3, (1 << 31) // math.prod(shape))
+            bench = pool.submit(program.bench, [*grid(shape, "double"), "fft.backend=fused"], steps)
+            while wait([bench], 0.1).not_done:
+                most = max(most, used_bytes() - idle)
+        result = bench.result()
+        step = float(result["microseconds_per_step"])
+        sizes = (f"{size / 2**30:.2f}" for size in (result["memory_bytes"], most))
+        row(shape_text(shape), "double", step, 1e6 * step / math.prod(shape), *sizes)
+
+
+def drift(program: Program) -> None:
+    times = [100, 1000, 10_000, 100_000]
+    single, double = (
+        program.run(STEP, [*grid((512, 512), precision), f"time.end={times[-1]}", f"output.times={times}"])
+        for precision in ("single", "double")
+    )
+    header("time", "field, RMS", "energy, relative", "length, relative", "mean, from the start")
+    for time, narrow, wide in zip(times, single.snapshots, double.snapshots, strict=True):
+        ratios = (float(single.rows[time][k]) / float(double.rows[time][k]) - 1 for k in ("free_energy", "length_u"))
+        mean = float(single.rows[time]["mean_u"]) - float(single.rows[0]["mean_u"])
+        row(f"{time:,}", *(f"{abs(x):.0e}" for x in (np.sqrt(np.mean((narrow - wide) ** 2)), *ratios, mean)))
+
+
+def window(program: Program) -> None:
+    def measure(scenario: str, settings: list[str], seconds: float) -> dict[str, float]:
+        return dict(json.loads(program.call([scenario, f"--measure={seconds}"], settings)))
+
+    header("grid", "view", "new frames a second", "steps a second", "share of the rate without a window")
+    for shape, style in (((4096, 4096), "slice"), ((512, 512, 512), "isosurface"), ((512, 512, 512), "volume")):
+        settings = [*grid(shape, "single"), f"view.style={style}"]
+        alone = 1e6 / program.step_time(settings, (1 << 32) // math.prod(shape))
+        rates = measure(STEP, settings, 5)
+        steps = rates["steps_per_second"]
+        row(shape_text(shape), style, rates["frames_per_second"], f"{steps:,.0f}", f"{steps / alone:.0%}")
+    header("preset", "first launch", "second launch")
+    for preset in ("spinodal", "pfhub-2a"):
+        with tempfile.TemporaryDirectory() as empty, patch.dict(
+            os.environ, XDG_CACHE_HOME=empty, CUDA_CACHE_PATH=empty
+        ):
+            row(preset, *(f"{measure(preset, [], 0.1)['seconds_to_first_frame']:.2f}" for _ in range(2)))
+
+
+def products(program: Program) -> None:
+    for name in ("cg_rate", "sparse_rate"):
+        print("\n" + program.output(name))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (products, scale, drift, window)}
+    program = Program(sys.argv[1], gpu=True)
+    for name in sys.argv[2:] or parts:
+        parts[name](program)
+
+
+if __name__ == "__main__":
+    main()
