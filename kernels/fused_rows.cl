@@ -86,9 +86,7 @@ INLINE void prefetch_rows(global cplx* work, uint row, int field, Line line) {
 #if AHEAD
     if (row >= ROWS) return;
     UNROLLED(j, VALUES / 2)
-    asm volatile("prefetch.global.L2 [%0];"
-                 :
-                 : "l"(pair_at(work, row, field).a + along_x(j, line)));
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(pair_at(work, row, field).a + along_x(j, line)));
 #endif
 }
 

@@ -28,8 +28,8 @@ private:
     FusedShape shape_;
     std::size_t tiles_;
     std::size_t row_groups_;
-    std::size_t
-        height_;  ///< Whole groups of rows, and one row more, so that tiles are no power of two apart.
+    /// Whole groups of rows, and one row more, so that tiles are no power of two apart.
+    std::size_t height_;
     Buffer work_;
     Buffer tables_;
     std::optional<Middle> middle_;

@@ -148,7 +148,9 @@ std::vector<Key> run_keys(Scenario& s) {
          .slot = &s.backend,
          .effect = Effect::rebuild,
          .label = "Back end",
-         .help = "\"auto\" times the candidates once on this device, and takes the fastest. The fused kernels take 2D and 3D grids whose sizes are products of 2, 3 and 5, from 16 to 8192. VkFFT takes all.",
+         .help =
+             "\"auto\" times the candidates once on this device, and takes the fastest. The fused kernels "
+             "take 2D and 3D grids whose sizes are products of 2, 3 and 5, from 16 to 8192. VkFFT takes all.",
          .choices = {"auto", "vkfft", "fused"}},
         {"fft.tuning", &s.tuning, Effect::rebuild, "Tuning",
          "The settings of a back end that is chosen by name, as a run records them in its scenario.toml. "

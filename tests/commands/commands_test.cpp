@@ -75,7 +75,7 @@ TEST_F(Commands, RunLeavesItsResults) {
     const QJsonObject summary = QJsonDocument::fromJson(read_file(path("out/summary.json"))).object();
     EXPECT_EQ(summary["steps"].toDouble(), energy.numbers("step").back());
     EXPECT_GE(summary["transforms"].toInt(), 2 * summary["steps"].toInt());
-    EXPECT_EQ(summary["backend"], "vkfft");
+    EXPECT_EQ(summary["backend"], "fused");
     for (const char* key : {"device", "rejected_steps", "stepping_seconds", "wall_seconds"})
         EXPECT_TRUE(summary.contains(key));
 }

@@ -10,10 +10,11 @@ namespace spinodal {
 namespace {
 
 /// Against FFTW's DCT-II, with walls along every axis. tests/materials has the mixed boxes.
-void expect_right_cosines(const Size3& size, Precision precision, std::size_t fields) {
+void expect_right_cosines(const Size3& size, Precision precision, std::size_t fields,
+                          const std::string& backend = "auto") {
     const int axes = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1;
     const Grid grid{.axes = axes, .size = size, .wall = {true, axes > 1, axes > 2}};
-    const auto pipeline = make_pipeline(test_context(), {grid, precision, fields});
+    const auto pipeline = make_pipeline(test_context(), {grid, precision, fields}, backend);
     std::mt19937 random(7);
     std::vector<double> values(fields * grid.cells());
     for (double& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);
@@ -37,7 +38,11 @@ void expect_right_cosines(const Size3& size, Precision precision, std::size_t fi
     double error = 0;
     double total = 0;
     for (std::size_t i = 0; i < expected.size(); ++i) {
-        error += std::pow(found[2 * i] * scale - expected[i], 2) + std::pow(found[2 * i + 1] * scale, 2);
+        const std::size_t at =
+            2 *
+            (i / grid.cells() * grid.cells() +
+             pipeline->layout().index({i % size[0], i / size[0] % size[1], i / size[0] / size[1] % size[2]}));
+        error += std::pow(found[at] * scale - expected[i], 2) + std::pow(found[at + 1] * scale, 2);
         total += expected[i] * expected[i];
     }
     const bool single = precision == Precision::fp32;
@@ -54,14 +59,17 @@ TEST(CosineTransform, MatchesFftw) {
     expect_right_cosines({12, 10, 9}, Precision::fp64, 1);
     expect_right_cosines({37, 20, 1}, Precision::fp32, 3);
     expect_right_cosines({2, 3, 1}, Precision::fp64, 2);
+    expect_right_cosines({45, 27, 1}, Precision::fp64, 1, "fused");
 }
 
 // For a GPU, with --gtest_also_run_disabled_tests.
 TEST(CosineTransform, DISABLED_MatchesFftwOnLargeGrids) {
-    expect_right_cosines({4096, 4096, 1}, Precision::fp32, 1);
-    expect_right_cosines({4096, 4096, 1}, Precision::fp64, 1);
-    expect_right_cosines({2048, 2048, 1}, Precision::fp64, 2);
-    expect_right_cosines({256, 256, 256}, Precision::fp32, 1);
+    for (const char* backend : {"fused", "vkfft"}) {
+        expect_right_cosines({4096, 4096, 1}, Precision::fp32, 1, backend);
+        expect_right_cosines({4096, 4096, 1}, Precision::fp64, 1, backend);
+        expect_right_cosines({2048, 2048, 1}, Precision::fp64, 2, backend);
+        expect_right_cosines({256, 256, 256}, Precision::fp32, 1, backend);
+    }
     expect_right_cosines({5005, 101, 1}, Precision::fp64, 2);
     expect_right_cosines({100003, 1, 1}, Precision::fp64, 2);
 }
