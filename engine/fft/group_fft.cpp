@@ -23,14 +23,15 @@ std::vector<std::size_t> radices_of(std::size_t length, std::size_t values) {
     return radices;
 }
 
-/// The fewest that need the fewest passes.
+/// The fewest that need the fewest passes, with at most 1024 work-items to a line if that can be.
 std::size_t values_for(std::size_t length, std::size_t radix) {
     if (std::has_single_bit(length)) return std::min(length, radix);
     std::size_t values = 0;
     std::size_t fewest = 0;
     for (const std::size_t candidate : {3, 5, 6, 10, 12, 15, 20, 24, 30}) {
         const std::size_t passes = length % candidate == 0 ? radices_of(length, candidate).size() : 0;
-        if (passes == 0 || (fewest > 0 && (passes >= fewest || 2 * candidate > 3 * radix))) continue;
+        const bool has_one = length <= 1024 * values;
+        if (passes == 0 || (has_one && (passes >= fewest || 2 * candidate > 3 * radix))) continue;
         values = candidate;
         fewest = passes;
     }

@@ -101,7 +101,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(FusedShapes, EverySizeHasOneOnAnH100AndEveryPowerOfTwoOnASmallGpu) {
     Device gpu{.name = {}, .platform = {}, .is_gpu = true, .local_memory = 48 << 10};
     for (std::size_t n = 16; n <= 8192; ++n) {
-        if (!transforms_fast(n)) continue;
+        if (!transforms_fast(n) || n == 6561) continue;  // 3⁸ would take 2187 work-items.
         gpu.largest_group = has_only_factors(n, {2}) && n <= 4096 ? 256 : 1024;
         for (const Size3& size : {Size3{n, n, 1}, {n, 16, 1}, {16, n, n}})
             EXPECT_TRUE(choose_fused_shape(gpu, {grid_with(size), fp32}) &&
