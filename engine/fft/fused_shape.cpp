@@ -30,14 +30,14 @@ FusedShape flat_shape(const Device& device, const Workload& workload) {
     const std::size_t longest = std::ranges::max(workload.grid.size);
     const bool single = workload.precision == Precision::fp32;
     const std::size_t lines = single || longest <= 512 ? 2 : 1;
-    FusedShape shape = shrunk({.values = longest <= 512             ? 8U
-                                         : longest > 4096 && single ? 32U
-                                                                    : 16U,
-                               .row_lines = lines,
-                               .column_lines = lines,
-                               .tile_x = 4,
-                               .tile_y = single ? 4U : 2U},
-                              device, workload);
+    FusedShape shape{.row_lines = lines, .column_lines = lines, .tile_x = 4, .tile_y = single ? 4U : 2U};
+    if (longest <= 512) shape.values = 8;
+    if (longest > 4096) {
+        shape.values = 32;
+        shape.tile_y = 4;
+        shape.fetch_early = single;  // In double precision the line alone takes half of the registers.
+    }
+    shape = shrunk(shape, device, workload);
     shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts > 1;
     shape.chained = longest <= 1024 && workload.fields == 1;
     shape.chained = shape.fits(device, workload) && shape.chained;

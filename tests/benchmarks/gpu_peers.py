@@ -168,7 +168,7 @@ def main() -> None:
         field = cupy.random.uniform(-0.05, 0.05, shape).astype(precision)
         peers = [microseconds_per_step(peer(field), steps) for peer in PEERS.values()]
         vkfft = program.step_time([*grid(shape, precision), "fft.backend=vkfft"], steps)
-        ours = program.step_time(grid(shape, precision), 4 * steps)
+        ours = program.step_time([*grid(shape, precision), "fft.backend=fused"], 4 * steps)
         floor = (4 * len(shape) - 2) * field.nbytes / rate
         row(shape_text(shape), precision, *peers, vkfft, ours, f"{min(peers[:3]) / ours:.2f}×", f"{floor / ours:.0%}")
         torch.cuda.empty_cache()

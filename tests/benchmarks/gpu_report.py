@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from unittest.mock import patch
 
 import numpy as np
-from program import STEP, Program, grid, header, row, shape_text
+from program import STEP, Program, Shape, grid, header, row, shape_text
 
 
 def used_bytes() -> int:
@@ -25,17 +25,18 @@ def scale(program: Program) -> None:
     """Pairs of grids with 16 times the cells. The memory in use includes the driver's own."""
     header("grid", "precision", "µs", "ps a cell", "GiB estimated", "GiB in use")
     idle = used_bytes()
-    for shape in ((2048, 2048), (8192, 8192), (512, 512, 256), (1024, 1024, 1024)):
+    cases: list[tuple[Shape, str]] = [((n, n), kind) for kind in ("single", "double") for n in (2048, 8192)]
+    for shape, precision in [*cases, ((512, 512, 256), "double"), ((1024, 1024, 1024), "double")]:
         most = 0
         with ThreadPoolExecutor() as pool:
             steps = max(3, (1 << 31) // math.prod(shape))
-            bench = pool.submit(program.bench, [*grid(shape, "double"), "fft.backend=fused"], steps)
+            bench = pool.submit(program.bench, [*grid(shape, precision), "fft.backend=fused"], steps)
             while wait([bench], 0.1).not_done:
                 most = max(most, used_bytes() - idle)
         result = bench.result()
         step = float(result["microseconds_per_step"])
         sizes = (f"{size / 2**30:.2f}" for size in (result["memory_bytes"], most))
-        row(shape_text(shape), "double", step, 1e6 * step / math.prod(shape), *sizes)
+        row(shape_text(shape), precision, step, 1e6 * step / math.prod(shape), *sizes)
 
 
 def drift(program: Program) -> None:

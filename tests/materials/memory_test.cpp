@@ -8,8 +8,19 @@
 
 namespace {
 
-std::atomic<std::size_t> held = 0;
-std::atomic<std::size_t> most_held = 0;
+struct Account {
+    std::atomic<std::size_t> held = 0;
+    std::size_t most = 0;
+};
+
+/// One for each measurement, since a driver may free the buffers of the last one late.
+std::shared_ptr<Account> account = std::make_shared<Account>();
+
+struct Loan {
+    std::shared_ptr<Account> from;
+    std::size_t bytes;
+    ~Loan() { from->held -= bytes; }
+};
 
 }  // namespace
 
@@ -19,10 +30,9 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
     static const auto create =
         reinterpret_cast<decltype(&clCreateBuffer)>(dlsym(RTLD_NEXT, "clCreateBuffer"));
     cl_mem buffer = create(context, flags, size, host_ptr, errcode_ret);
-    most_held = std::max(most_held.load(), held += size);
+    account->most = std::max(account->most, account->held += size);
     clSetMemObjectDestructorCallback(
-        buffer, [](cl_mem, void* bytes) { held -= reinterpret_cast<std::size_t>(bytes); },
-        reinterpret_cast<void*>(size));
+        buffer, [](cl_mem, void* loan) { delete static_cast<Loan*>(loan); }, new Loan{account, size});
     return buffer;
 }
 
@@ -31,9 +41,9 @@ namespace {
 
 /// The most that it holds at once, from its start through some steps.
 double peak_bytes(const Overrides& settings) {
-    const std::size_t before = most_held = held.load();
+    account = std::make_shared<Account>();
     simulate(settings).advance(3);
-    return static_cast<double>(most_held - before);
+    return static_cast<double>(account->most);
 }
 
 const Overrides grid{"grid.size=[200,200]"};
