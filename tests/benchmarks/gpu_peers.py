@@ -13,7 +13,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-os.environ["XLA_PYTHON_CLIENT_ALLOCATOR"] = "platform"  # So that JAX gives its memory back.
+# JAX must leave memory to the others. Its "platform" allocator would too, but makes its steps up to 4 times as slow.
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 
 import cupy
 import jax
@@ -162,7 +163,7 @@ def main() -> None:
     rate = bytes_per_microsecond()
     print(f"PyTorch {torch.__version__}, JAX {jax.__version__}, CuPy {cupy.__version__}; copy {rate / 1e6:.2f} TB/s")
 
-    header("grid", "precision", *PEERS, "our VkFFT", "Spinodal", "lead", "of the floor")
+    header("grid", "precision", *PEERS, "our VkFFT", "Spinodal", "over the arrays", "over cuFFT", "of the floor")
     for shape, precision in CASES:
         steps = min(1000, max(10, (1 << 31) // math.prod(shape)))
         field = cupy.random.uniform(-0.05, 0.05, shape).astype(precision)
@@ -170,7 +171,8 @@ def main() -> None:
         vkfft = program.step_time([*grid(shape, precision), "fft.backend=vkfft"], steps)
         ours = program.step_time([*grid(shape, precision), "fft.backend=fused"], 4 * steps)
         floor = (4 * len(shape) - 2) * field.nbytes / rate
-        row(shape_text(shape), precision, *peers, vkfft, ours, f"{min(peers[:3]) / ours:.2f}×", f"{floor / ours:.0%}")
+        leads = (f"{peer / ours:.2f}×" for peer in (min(peers[:3]), peers[3]))
+        row(shape_text(shape), precision, *peers, vkfft, ours, *leads, f"{floor / ours:.0%}")
         torch.cuda.empty_cache()
         cupy.fft.config.get_plan_cache().clear()
         cupy.get_default_memory_pool().free_all_blocks()
