@@ -1,39 +1,65 @@
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 
-#include <atomic>
+#include <map>
+#include <mutex>
 
 #include "engine/runtime/setup.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace {
 
-struct Account {
-    std::atomic<std::size_t> held = 0;
+/// The buffers that the program refers to. A driver frees them a moment later, at no fixed time.
+struct Ledger {
+    struct Entry {
+        std::size_t bytes;
+        int references;
+    };
+    std::mutex mutex;
+    std::map<cl_mem, Entry> entries;
+    std::size_t held = 0;
     std::size_t most = 0;
 };
 
-/// One for each measurement, since a driver may free the buffers of the last one late.
-std::shared_ptr<Account> account = std::make_shared<Account>();
+Ledger& ledger = *new Ledger;  // It outlives the buffers of static objects.
 
-struct Loan {
-    std::shared_ptr<Account> from;
-    std::size_t bytes;
-    ~Loan() { from->held -= bytes; }
-};
+void count(cl_mem buffer, int references, std::size_t new_bytes = 0) {
+    const std::scoped_lock lock(ledger.mutex);
+    Ledger::Entry& entry = ledger.entries[buffer];
+    entry.bytes += new_bytes;
+    entry.references += references;
+    ledger.most = std::max(ledger.most, ledger.held += new_bytes);
+    if (entry.references > 0) return;
+    ledger.held -= entry.bytes;
+    ledger.entries.erase(buffer);
+}
+
+template <typename Function>
+Function* drivers(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
 
 }  // namespace
 
-/// Stands in for the driver's, to count every buffer, VkFFT's too.
+// These stand in for the driver's, to count every buffer, VkFFT's too.
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_ptr,
                                  cl_int* errcode_ret) {
-    static const auto create =
-        reinterpret_cast<decltype(&clCreateBuffer)>(dlsym(RTLD_NEXT, "clCreateBuffer"));
+    static auto* const create = drivers<decltype(clCreateBuffer)>("clCreateBuffer");
     cl_mem buffer = create(context, flags, size, host_ptr, errcode_ret);
-    account->most = std::max(account->most, account->held += size);
-    clSetMemObjectDestructorCallback(
-        buffer, [](cl_mem, void* loan) { delete static_cast<Loan*>(loan); }, new Loan{account, size});
+    if (buffer != nullptr) count(buffer, 1, size);
     return buffer;
+}
+
+extern "C" cl_int clRetainMemObject(cl_mem memobj) {
+    static auto* const retain = drivers<decltype(clRetainMemObject)>("clRetainMemObject");
+    count(memobj, 1);
+    return retain(memobj);
+}
+
+extern "C" cl_int clReleaseMemObject(cl_mem memobj) {
+    static auto* const release = drivers<decltype(clReleaseMemObject)>("clReleaseMemObject");
+    count(memobj, -1);
+    return release(memobj);
 }
 
 namespace spinodal {
@@ -41,9 +67,9 @@ namespace {
 
 /// The most that it holds at once, from its start through some steps.
 double peak_bytes(const Overrides& settings) {
-    account = std::make_shared<Account>();
+    const std::size_t before = ledger.most = ledger.held;
     simulate(settings).advance(3);
-    return static_cast<double>(account->most);
+    return static_cast<double>(ledger.most - before);
 }
 
 const Overrides grid{"grid.size=[200,200]"};
