@@ -3,6 +3,7 @@
 #include <span>
 
 #include "engine/io/colormap.hpp"
+#include "engine/io/files.hpp"
 #include "engine/raster/raster.hpp"
 #include "engine/scenario/reader.hpp"
 #include "tests/commands/command_fixture.hpp"
@@ -149,6 +150,14 @@ TEST_F(Publish, AnMp4GoesThroughFfmpegWhereItIsInstalled) {
     EXPECT_EQ(without.status, 2);
     EXPECT_THAT(without.errors, HasSubstr("apt install ffmpeg"));
     EXPECT_EQ(QDir(path(".")).entryList({"*.mp4*"}), QStringList{"-a: b.mp4"});
+}
+
+TEST_F(Commands, AnEnergyChartKeepsThePointThatASparseCurveFallsFrom) {
+    write_text(path("theirs.csv").toStdString(), "time,energy\n0,9\n0.01,9\n1,9\n100,5\n1000,4\n");
+    ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.csv"}).status, 0);
+    std::vector<double> times;
+    for (const QStringList& point : Table(path("drawn.csv")).rows) times.push_back(point[1].toDouble());
+    EXPECT_THAT(times, testing::ElementsAre(1, 100, 1000));
 }
 
 }  // namespace

@@ -56,7 +56,10 @@ double end_of_level_start(const std::vector<QPointF>& curve) {
     const double visible = 0.005 * (highest.y() - lowest.y());
     const auto moved = std::ranges::find_if(
         curve, [&](const QPointF& point) { return std::abs(point.y() - curve.front().y()) > visible; });
-    return moved == curve.end() ? 0 : moved->x() / 10;
+    if (moved == curve.end()) return 0;
+    // However sparse the points are, the one that it falls from stays, if a logarithmic axis can show it.
+    const double last_level = std::prev(moved)->x();
+    return std::min(moved->x() / 10, last_level > 0 ? last_level : INFINITY);
 }
 
 PlotData::Curve outline(const Histogram& histogram, double scale) {
