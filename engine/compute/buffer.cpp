@@ -1,5 +1,7 @@
 #include "engine/compute/buffer.hpp"
 
+#include <algorithm>
+
 namespace spinodal {
 
 Buffer::Buffer(cl::CommandQueue queue, Precision precision, std::size_t size)
@@ -43,14 +45,18 @@ Numbers Buffer::read_exactly(std::size_t offset, std::size_t count) const {
 }
 
 void Buffer::clear() {
-    if (size_ > 0) queue_.enqueueFillBuffer(memory_, cl_uint{0}, 0, size_ * width_);
+    fill(0, 0, size_);
 }
 
 void Buffer::fill(double value, std::size_t offset, std::size_t count) {
-    if (width_ == sizeof(double)) {
-        queue_.enqueueFillBuffer(memory_, value, offset * width_, count * width_);
-    } else {
-        queue_.enqueueFillBuffer(memory_, static_cast<float>(value), offset * width_, count * width_);
+    constexpr std::size_t at_once = 1 << 27;  // NVIDIA's driver never ends a fill of 8 GiB.
+    for (const std::size_t end = offset + count; offset < end; offset += at_once) {
+        const std::size_t bytes = std::min(at_once, end - offset) * width_;
+        if (width_ == sizeof(double)) {
+            queue_.enqueueFillBuffer(memory_, value, offset * width_, bytes);
+        } else {
+            queue_.enqueueFillBuffer(memory_, static_cast<float>(value), offset * width_, bytes);
+        }
     }
 }
 

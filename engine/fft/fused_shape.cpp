@@ -38,7 +38,7 @@ FusedShape flat_shape(const Device& device, const Workload& workload) {
         shape.fetch_early = single;  // In double precision the line alone takes half of the registers.
     }
     shape = shrunk(shape, device, workload);
-    shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts > 1;
+    shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts == 2;
     shape.chained = longest <= 1024 && workload.fields == 1;
     shape.chained = shape.fits(device, workload) && shape.chained;
     return shape;
