@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(Spinodal VERSION 0.1.0 LANGUAGES C CXX)  # C only serves to find HDF5.
+project(Spinodal VERSION 0.1.0 DESCRIPTION "Phase separation, live on any GPU"
+        LANGUAGES C CXX)  # C only serves to find HDF5.
 
 option(SPINODAL_WERROR "Treat compiler warnings as errors" OFF)
+option(SPINODAL_FUZZ "Link the fuzz targets with libFuzzer; needs Clang" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,6 +36,7 @@ add_subdirectory(resources)
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(resources/install/install.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -8,6 +8,7 @@ add_compile_options(-O0)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC spinodal_io GTest::gmock)
+target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # One program per group, since the tests of a group share their compiled kernels.
 function(add_test_program name)
@@ -42,6 +43,8 @@ endforeach()
 set_tests_properties(solver_tests material_tests PROPERTIES COST 3)
 set_tests_properties(gui_tests command_tests PROPERTIES COST 2)
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
+
+add_subdirectory(fuzz)
 
 foreach(benchmark cg_rate sparse_rate)
   add_executable(${benchmark} benchmarks/${benchmark}.cpp)

@@ -51,6 +51,7 @@ Application::Application(Screen screen) : QApplication(prepare(screen), program_
     setOrganizationName("spinodal");
     setApplicationName("spinodal");
     setApplicationDisplayName("Spinodal");
+    setDesktopFileName("org.spinodal.Spinodal");
     setWindowIcon(icon("spinodal"));
 }
 

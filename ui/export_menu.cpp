@@ -30,19 +30,23 @@ ExportMenu::ExportMenu(Session& session, FileWriter& writer, QWidget* parent)
 
 void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
                               const QKeySequence& shortcut, const std::function<QImage()>& instead) {
-    add(name + "_figure", title + " as a figure…", [this, name, &view, instead] {
-        export_figure(name + "-figure", view, instead ? instead() : QImage());
-    })->setShortcut(shortcut);
-    add(name + "_pixels", title + " as grid pixels…", [this, name, &view] {
-        const auto write = [look = view.look(), capture = session_.capture(view.look().quantity).share(),
-                            scenario = session_.status().run->resolved](const std::string& path) {
-            const Capture& shot = capture.get();
-            write_png(path, labelled(colour(shot.picture, spinodal::palette(look.colormap),
-                                            look.range(shot.caption)),
-                                     scenario, shot.caption.sample.time));
-        };
-        writer_.write(ask(name, {png_filter}), write);
-    });
+    add(name + "_figure", title + " as a figure…",
+        "A PNG of the width that you choose, with axes and a colour bar.",
+        [this, name, &view, instead] {
+            export_figure(name + "-figure", view, instead ? instead() : QImage());
+        })
+        ->setShortcut(shortcut);
+    add(name + "_pixels", title + " as grid pixels…",
+        "A PNG with one pixel for each point, and nothing else.", [this, name, &view] {
+            const auto write = [look = view.look(), capture = session_.capture(view.look().quantity).share(),
+                                scenario = session_.status().run->resolved](const std::string& path) {
+                const Capture& shot = capture.get();
+                write_png(path, labelled(colour(shot.picture, spinodal::palette(look.colormap),
+                                                look.range(shot.caption)),
+                                         scenario, shot.caption.sample.time));
+            };
+            writer_.write(ask(name, {png_filter}), write);
+        });
 }
 
 void ExportMenu::export_figure(const QString& name, const SectionView& view, const QImage& instead) {
@@ -65,18 +69,19 @@ void ExportMenu::export_figure(const QString& name, const SectionView& view, con
 }
 
 void ExportMenu::add_chart(const QString& name, const QString& title, const ChartPane& pane) {
-    add(name + "_chart", title + " chart…", [this, name, &pane] {
-        const PlotData data = pane.gather(1500);
-        const Scenario scenario = session_.status().run->resolved;
-        const QString path = ask(name, {png_filter, "SVG drawing (*.svg)", "The points as CSV (*.csv)"});
-        if (!path.isEmpty())
-            writer_.write(path, [write = Plot::prepare_file(data, scenario, path.toStdString())](
-                                    const std::string&) { write(); });
-    });
+    add(name + "_chart", title + " chart…", "The chart as PNG or SVG, or its points as CSV.",
+        [this, name, &pane] {
+            const PlotData data = pane.gather(1500);
+            const Scenario scenario = session_.status().run->resolved;
+            const QString path = ask(name, {png_filter, "SVG drawing (*.svg)", "The points as CSV (*.csv)"});
+            if (!path.isEmpty())
+                writer_.write(path, [write = Plot::prepare_file(data, scenario, path.toStdString())](
+                                        const std::string&) { write(); });
+        });
 }
 
 void ExportMenu::add_arrays() {
-    add("field_array", "Field as NPY or VTI…", [this] {
+    add("field_array", "Field as NPY or VTI…", "The numbers themselves, for NumPy or ParaView.", [this] {
         const std::function<Checkpoint()> kept = session_.keep();
         writer_.write(ask("field", {"NumPy array (*.npy)", "VTK image, with all fields (*.vti)"}),
                       [kept](const std::string& path) { write_array(path, *kept().moment); });
@@ -84,20 +89,24 @@ void ExportMenu::add_arrays() {
 }
 
 void ExportMenu::add_movie(const SectionView& view) {
-    add("movie", "Movie…",
+    add("movie", "Movie…", "Film a copy of this run, as MP4 or as PNG frames.",
         [this, &view] { show_dialog<MovieDialog>(parentWidget(), "movie_dialog", session_, view.look()); });
 }
 
 void ExportMenu::add_tables() {
-    add("energy_table", "Energy as CSV…", [this] {
-        const RunState run = *session_.status().run;
-        const auto rows = std::make_shared<std::vector<Row>>(session_.rows());
-        if (rows->empty() || rows->back().sample.step != run.sample.step) rows->push_back({run.sample, {}});
-        writer_.write(ask("energy", {csv_filter}), [rows, scenario = run.scenario](const std::string& path) {
-            write_text(path, energy_csv(scenario, *rows));
-        });
-    })->setShortcut(QKeySequence("Ctrl+Shift+E"));
-    add("structure_table", "Structure factor as CSV…", [this] {
+    add("energy_table", "Energy as CSV…", "The energy, means and lengths against time, with your changes.",
+        [this] {
+            const RunState run = *session_.status().run;
+            const auto rows = std::make_shared<std::vector<Row>>(session_.rows());
+            if (rows->empty() || rows->back().sample.step != run.sample.step)
+                rows->push_back({run.sample, {}});
+            writer_.write(ask("energy", {csv_filter}),
+                          [rows, scenario = run.scenario](const std::string& path) {
+                              write_text(path, energy_csv(scenario, *rows));
+                          });
+        })
+        ->setShortcut(QKeySequence("Ctrl+Shift+E"));
+    add("structure_table", "Structure factor as CSV…", "S(k) as it is now, averaged over shells.", [this] {
         const RunState run = *session_.status().run;
         const std::string table = structure_csv(run.structure, run.sample.time, run.scenario.units);
         writer_.write(ask("structure", {csv_filter}),
@@ -105,9 +114,11 @@ void ExportMenu::add_tables() {
     });
 }
 
-QAction* ExportMenu::add(const QString& name, const QString& text, const std::function<void()>& choose) {
+QAction* ExportMenu::add(const QString& name, const QString& text, const char* help,
+                         const std::function<void()>& choose) {
     QAction* action = addAction(text, this, choose);
     action->setObjectName("export_" + name);
+    action->setToolTip(help);
     action->setEnabled(false);
     return action;
 }

@@ -28,7 +28,8 @@ public:
 
 private:
     void export_figure(const QString& name, const SectionView& view, const QImage& instead);
-    QAction* add(const QString& name, const QString& text, const std::function<void()>& choose);
+    QAction* add(const QString& name, const QString& text, const char* help,
+                 const std::function<void()>& choose);
     QString ask(const QString& name, const QStringList& filters);
 
     Session& session_;

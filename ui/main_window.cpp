@@ -32,27 +32,30 @@
 #include "ui/scenario_files.hpp"
 #include "ui/session.hpp"
 #include "ui/status_bar.hpp"
+#include "ui/theme.hpp"
 #include "ui/views/field_page.hpp"
 #include "ui/views/section_view.hpp"
 #include "ui/views/spectrum_pane.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/icons.hpp"
+#include "ui/widgets/keyboard.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 namespace {
 
-QAction* add_command(QMenu* menu, const char* name, const QString& text, const QKeySequence& shortcut,
-                     const std::function<void()>& act) {
+QAction* add_command(QMenu* menu, const char* name, const QString& text, const char* help,
+                     const QKeySequence& shortcut, const std::function<void()>& act) {
     QAction* action = menu->addAction(text, shortcut, menu, act);
     action->setObjectName(name);
+    action->setToolTip(help);
     return action;
 }
 
-void add_menu_button(QToolBar* bar, QMenu* menu, const char* icon_name) {
-    auto* button = new QToolButton;
+void add_menu_button(QToolBar* bar, QMenu* menu, const char* name, const char* help) {
+    auto* button = described(new QToolButton, name, help);
     button->setText(menu->title().remove('&'));
-    button->setIcon(icon(icon_name));
+    button->setIcon(icon(name));
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -80,7 +83,8 @@ MainWindow::MainWindow(Session& session)
       recovery_(new Recovery(session, this)),
       files_(new ScenarioFiles(session, *writer_, this)),
       exports_(new ExportMenu(session, *writer_, this)),
-      tools_(addToolBar("Toolbar")) {
+      tools_(addToolBar("Toolbar")),
+      keyboard_(new Keyboard(this)) {
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
@@ -99,6 +103,7 @@ MainWindow::MainWindow(Session& session)
     add_file_menu();
     add_view_menu();
     add_help_menu();
+    for (QMenu* menu : findChildren<QMenu*>()) menu->setToolTipsVisible(true);
 
     announce_run(session, *banner_, *findChild<QAction*>("reset"));
     for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {
@@ -108,7 +113,8 @@ MainWindow::MainWindow(Session& session)
     connect(&session, &Session::scenario_changed, this, &MainWindow::show_title);
     show_title();
 
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    const QSize room = screen()->availableSize();
+    resize(QSize(1440, 900).expandedTo(room * 0.7).boundedTo(room));
     first_layout_ = saveState();
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
@@ -127,9 +133,14 @@ void MainWindow::offer_recovery() {
 void MainWindow::arrange_docks() {
     auto* panels = new QTabWidget;
     panels->setDocumentMode(true);
-    panels->addTab(new SimulationPanel(session_), "Simulation");
-    panels->addTab(new SolverPanel(session_), "Solver");
-    panels->addTab(new FftPanel(session_), "Grid and FFT");
+    const auto add_panel = [&](QWidget* panel, const char* title, const char* help) {
+        panels->setTabToolTip(panels->addTab(panel, title), help);
+    };
+    add_panel(new SimulationPanel(session_), "Simulation",
+              "The material: its parameters, free energy and fields.");
+    add_panel(new SolverPanel(session_), "Solver", "How the run steps through time, and what it records.");
+    add_panel(new FftPanel(session_), "Grid and FFT",
+              "The box and its points, the precision, and the device.");
     auto* settings = new Pane("settings", "Settings");
     settings->setWidget(panels);
     addDockWidget(Qt::LeftDockWidgetArea, settings);
@@ -153,19 +164,29 @@ void MainWindow::arrange_docks() {
 void MainWindow::add_file_menu() {
     auto* menu = new QMenu("&File", this);
     menuBar()->insertMenu(menuBar()->actions().front(), menu);
-    add_command(menu, "open", "&Open…", QKeySequence::Open, [this] { files_->ask_and_open(); });
+    add_command(menu, "open", "&Open…", "A scenario, or a checkpoint to carry on from.", QKeySequence::Open,
+                [this] { files_->ask_and_open(); });
     menu->addMenu(files_->recent());
-    menu->addMenu(files_->presets());
-    add_command(menu, "import", "Start from a p&icture…", QKeySequence("Ctrl+I"),
+    QAction* gallery = add_command(menu, "open_gallery", "&Presets…",
+                                   "Choose from a gallery of ready-made scenarios (Ctrl+P)",
+                                   QKeySequence("Ctrl+P"), [this] { files_->ask_for_preset(); });
+    gallery->setIcon(icon("presets"));
+    gallery->setIconText("Presets");
+    add_command(menu, "import", "Start from a p&icture…",
+                "Take the initial field from a micrograph or an array.", QKeySequence("Ctrl+I"),
                 [this] { files_->ask_and_import(); });
     menu->addSeparator();
-    add_command(menu, "save", "&Save", QKeySequence::Save, [this] { files_->save(); });
-    add_command(menu, "save_as", "Save &as…", QKeySequence("Ctrl+Shift+S"), [this] { files_->save_as(); });
-    add_command(menu, "save_checkpoint", "Save a &checkpoint…", QKeySequence("Ctrl+K"),
+    add_command(menu, "save", "&Save", "Write the settings to a scenario file. It does not hold the run.",
+                QKeySequence::Save, [this] { files_->save(); });
+    add_command(menu, "save_as", "Save &as…", "Write the settings to another scenario file.",
+                QKeySequence("Ctrl+Shift+S"), [this] { files_->save_as(); });
+    add_command(menu, "save_checkpoint", "Save a &checkpoint…",
+                "Keep the settings and the run, to carry on later.", QKeySequence("Ctrl+K"),
                 [this] { files_->save_checkpoint(); });
     menu->addMenu(exports_);
     menu->addSeparator();
-    add_command(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
+    add_command(menu, "quit", "&Quit", "Close the window. It asks about unsaved work.",
+                QKeySequence("Ctrl+Q"), [this] { close(); });
 
     exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"),
                            [this] { return field_->volume_picture(); });
@@ -181,8 +202,8 @@ void MainWindow::add_file_menu() {
     exports_->addSeparator();
     exports_->add_tables();
     tools_->addSeparator();
-    add_menu_button(tools_, files_->presets(), "presets");
-    add_menu_button(tools_, exports_, "export");
+    tools_->addAction(gallery);
+    add_menu_button(tools_, exports_, "export", "Write a picture, a movie, an array or a table.");
 
     connect(writer_, &FileWriter::written, this,
             [this](const QString& path) { statusBar()->showMessage("Saved " + path, 6000); });
@@ -194,18 +215,18 @@ void MainWindow::add_file_menu() {
 
 void MainWindow::add_run_menu() {
     QMenu* menu = menuBar()->addMenu("&Run");
-    QAction* run = add_command(menu, "run", "Pause", Qt::Key_Space,
+    QAction* run = add_command(menu, "run", "Pause", "Run or pause (Space)", Qt::Key_Space,
                                [this] { session_.set_running(!session_.status().running); });
-    QAction* step = add_command(menu, "step", "Step", Qt::Key_Period, [this] { session_.step(); });
-    QAction* reset = add_command(menu, "reset", "Reset", QKeySequence("Ctrl+R"), [this] {
-        if (files_->may_discard(true)) session_.reset();
-    });
+    QAction* step = add_command(menu, "step", "Step", "Pause, and take one step (.)", Qt::Key_Period,
+                                [this] { session_.step(); });
+    QAction* reset =
+        add_command(menu, "reset", "Reset", "Go back to t = 0, with the current settings (Ctrl+R)",
+                    QKeySequence("Ctrl+R"), [this] {
+                        if (files_->may_discard(true)) session_.reset();
+                    });
     run->setIcon(icon("pause"));
-    run->setToolTip("Run or pause (Space)");
     step->setIcon(icon("step"));
-    step->setToolTip("Pause, and take one step (.)");
     reset->setIcon(icon("reset"));
-    reset->setToolTip("Go back to t = 0, with the current settings (Ctrl+R)");
     connect(&session_, &Session::progressed, this, [this, run] {
         const bool running = session_.status().running;
         if (running == (run->text() == "Pause")) return;
@@ -215,14 +236,15 @@ void MainWindow::add_run_menu() {
 
     tools_->addActions(menu->actions());
     menu->addSeparator();
-    QAction* undo =
-        add_command(menu, "undo", "&Undo the last stroke", QKeySequence::Undo, [this] { session_.undo(); });
+    QAction* undo = add_command(menu, "undo", "&Undo the last stroke",
+                                "Take the run back to just before the last stroke of the brush.",
+                                QKeySequence::Undo, [this] { session_.undo(); });
     connect(&session_, &Session::progressed, undo, [this, undo] { undo->setEnabled(session_.can_undo()); });
-    add_command(menu, "sweep", "S&weep…", {},
-                [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
-    QAction* workbench = add_command(menu, "workbench", "&FFT workbench…", {}, [this] {
-        show_dialog<WorkbenchDialog>(this, "workbench_dialog", session_);
-    });
+    add_command(menu, "sweep", "S&weep…", "Run this scenario for several values and seeds, into a folder.",
+                {}, [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
+    QAction* workbench =
+        add_command(menu, "workbench", "&FFT workbench…", "Time the classic FFT algorithms on this device.",
+                    {}, [this] { show_dialog<WorkbenchDialog>(this, "workbench_dialog", session_); });
     connect(findChild<QPushButton*>("open_workbench"), &QPushButton::clicked, workbench, &QAction::trigger);
     tools_->widgetForAction(run)->setMinimumWidth(tools_->widgetForAction(run)->sizeHint().width());
     tools_->addSeparator();
@@ -240,28 +262,39 @@ void MainWindow::add_view_menu() {
     const auto zoom = [this, spectrum](double factor) {
         spectrum->hasFocus() ? spectrum->zoom_by(factor) : field_->zoom_by(factor);
     };
-    add_command(menu, "zoom_in", "Zoom &in", QKeySequence::ZoomIn, [zoom] {
-        zoom(2);
-    })->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
-    add_command(menu, "zoom_out", "Zoom &out", QKeySequence::ZoomOut, [zoom] { zoom(0.5); });
-    add_command(menu, "fit", "&Fit", QKeySequence("Ctrl+0"),
+    add_command(menu, "zoom_in", "Zoom &in", "Enlarge the field, or the spectrum while it has the focus.",
+                QKeySequence::ZoomIn, [zoom] { zoom(2); })
+        ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
+    add_command(menu, "zoom_out", "Zoom &out", "Shrink the field, or the spectrum while it has the focus.",
+                QKeySequence::ZoomOut, [zoom] { zoom(0.5); });
+    add_command(menu, "fit", "&Fit", "Undo all zooming, panning and turning.", QKeySequence("Ctrl+0"),
                 [this, spectrum] { spectrum->hasFocus() ? spectrum->fit() : field_->fit(); });
-    add_command(menu, "full_screen", "F&ull screen", Qt::Key_F11,
+    add_command(menu, "full_screen", "F&ull screen", "Fill the screen, or go back to a window.", Qt::Key_F11,
                 [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     menu->addSeparator();
-    for (const QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());
-    add_command(menu, "first_layout", "Reset the &layout", {}, [this] { restoreState(first_layout_); });
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
+        dock->toggleViewAction()->setToolTip("Show or hide this pane.");
+        menu->addAction(dock->toggleViewAction());
+    }
+    add_command(menu, "next_pane", "&Next pane", "Take the keyboard to the next pane. Tab moves within one.",
+                Qt::Key_F6, [this] { keyboard_->leap(); });
+    add_command(menu, "first_layout", "Reset the &layout", "Put every pane back in its first place.", {},
+                [this] { restoreState(first_layout_); });
+    menu->addSeparator();
+    menu->addMenu(make_theme_menu(this));
 }
 
 void MainWindow::add_help_menu() {
-    add_command(menuBar()->addMenu("&Help"), "about", "&About Spinodal", {}, [this] {
-        QMessageBox::about(this, "About Spinodal",
-                           "<h3>Spinodal " + QCoreApplication::applicationVersion() +
-                               "</h3>"
-                               "<p>Phase separation, live on any GPU.</p>"
-                               "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
-                               "<p>Free software under the GNU GPL, version 3 or later.</p>");
-    });
+    add_command(menuBar()->addMenu("&Help"), "about", "&About Spinodal",
+                "The version, the equations and the licence.", {}, [this] {
+                    QMessageBox::about(
+                        this, "About Spinodal",
+                        "<h3>Spinodal " + QCoreApplication::applicationVersion() +
+                            "</h3>"
+                            "<p>Phase separation, live on any GPU.</p>"
+                            "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
+                            "<p>Free software under the GNU GPL, version 3 or later.</p>");
+                });
 }
 
 void MainWindow::show_title() {
@@ -286,6 +319,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/layout", saveState());
     QMainWindow::closeEvent(event);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    keyboard_->move(next);
+    return true;
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

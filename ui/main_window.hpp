@@ -11,6 +11,7 @@ class EnergyPane;
 class ExportMenu;
 class FieldPage;
 class FileWriter;
+class Keyboard;
 class Recovery;
 class ScenarioFiles;
 class Session;
@@ -28,6 +29,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -53,6 +55,7 @@ private:
     ScenarioFiles* files_;
     ExportMenu* exports_;
     QToolBar* tools_;
+    Keyboard* keyboard_;
     QByteArray first_layout_;
 };
 

@@ -8,9 +8,9 @@
 #include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/files.hpp"
-#include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
+#include "ui/dialogs/gallery.hpp"
 #include "ui/dialogs/import_dialog.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
@@ -31,17 +31,7 @@ ScenarioFiles::ScenarioFiles(Session& session, FileWriter& writer, QWidget* wind
       session_(session),
       writer_(writer),
       window_(window),
-      presets_(new QMenu("&Presets", window)),
       recent_(new QMenu("Open &recent", window)) {
-    presets_->setToolTipsVisible(true);
-    for (const std::string& name : preset_names()) {
-        const Scenario preset = read_scenario(preset_text(name), name);
-        QAction* action = presets_->addAction(qt(preset.title), this, [this, preset] {
-            if (may_discard()) session_.open(preset, {});
-        });
-        action->setObjectName(qt("preset_" + name));
-        action->setToolTip(as_rich_text(preset.description));
-    }
     recent_->setObjectName("recent");
     connect(recent_, &QMenu::aboutToShow, this, &ScenarioFiles::list_recent);
     connect(&session, &Session::opened, this, [this] { remember(session_.path()); });
@@ -66,6 +56,11 @@ void ScenarioFiles::ask_and_open() {
     if (const QString path = ask_file_to_open(window_, "Open", "Scenario or checkpoint (*.toml *.h5)");
         !path.isEmpty())
         open(path);
+}
+
+void ScenarioFiles::ask_for_preset() {
+    Gallery gallery(window_);
+    if (gallery.exec() == QDialog::Accepted && may_discard()) session_.open(gallery.chosen(), {});
 }
 
 void ScenarioFiles::ask_and_import() {

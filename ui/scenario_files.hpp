@@ -10,7 +10,7 @@ namespace spinodal {
 class FileWriter;
 class Session;
 
-/// Opens and saves scenarios and checkpoints, and keeps the menus of presets and recent files. It asks before
+/// Opens and saves scenarios and checkpoints, and keeps the menu of recent files. It asks before
 /// it lets unsaved work go.
 class ScenarioFiles : public QObject {
     Q_OBJECT
@@ -18,13 +18,13 @@ class ScenarioFiles : public QObject {
 public:
     ScenarioFiles(Session& session, FileWriter& writer, QWidget* window);
 
-    QMenu* presets() const { return presets_; }
     QMenu* recent() const { return recent_; }
 
     /// A scenario, a checkpoint, or a picture to start from. A file that cannot be read leaves the run as it
     /// was.
     void open(const QString& path);
     void ask_and_open();
+    void ask_for_preset();
     void ask_and_import();
 
     /// Each says whether it has saved.
@@ -48,7 +48,6 @@ private:
     Session& session_;
     FileWriter& writer_;
     QWidget* window_;
-    QMenu* presets_;
     QMenu* recent_;
 };
 

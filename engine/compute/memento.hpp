@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -40,7 +42,12 @@ public:
     void operator()(const std::string& name, std::array<Number, count>& values) const {
         std::vector<double> list(values.begin(), values.end());
         (*this)(name, list);
-        if (list.size() != count) refuse(name);
+        const auto fits = [](double value) {
+            using Limits = std::numeric_limits<Number>;
+            return !Limits::is_integer || (value >= static_cast<double>(Limits::min()) &&
+                                           value < static_cast<double>(Limits::max()) + 1);
+        };
+        if (list.size() != count || !std::ranges::all_of(list, fits)) refuse(name);
         std::copy(list.begin(), list.end(), values.begin());
     }
 

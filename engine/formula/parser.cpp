@@ -17,6 +17,7 @@ namespace spinodal {
 namespace {
 
 constexpr std::size_t longest_formula = 20000;
+constexpr std::size_t longest_with_definitions = 100000;
 constexpr int deepest_nesting = 200;
 
 const std::map<std::string, Op> functions{{"sqrt", Op::sqrt}, {"exp", Op::exp},   {"log", Op::log},
@@ -69,6 +70,11 @@ private:
     int whole() {
         if (text_.size() > longest_formula)
             throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
+        length_ += text_.size();
+        if (length_ > longest_with_definitions) {
+            throw InputError(fmt::format("with its definitions, the formula is longer than {} characters",
+                                         longest_with_definitions));
+        }
         const int result = sum();
         if (!rest().empty()) unexpected("an operator such as * or +");
         return result;
@@ -247,6 +253,7 @@ private:
     Graph graph_;
     std::map<std::string, int> expanded_;
     std::size_t at_ = 0;
+    std::size_t length_ = 0;
     int depth_ = 0;
     int next_noise_;
 };

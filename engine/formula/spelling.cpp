@@ -36,7 +36,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string nearest(std::string_view typed, const std::vector<std::string>& known) {
-    const std::string lower = lower_case(typed);
+    const std::string lower = lower_case(typed.substr(0, 200));  // More would only take long.
     return *std::min_element(known.begin(), known.end(), [&](const std::string& a, const std::string& b) {
         return edits(lower, lower_case(a)) < edits(lower, lower_case(b));
     });

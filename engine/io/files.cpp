@@ -7,12 +7,13 @@
 #include <QSaveFile>
 
 #include "engine/formula/spelling.hpp"
+#include "engine/io/thorough_file.hpp"
 #include "engine/scenario/writer.hpp"
 
 namespace spinodal {
 
 void write_file(const std::filesystem::path& path, const std::function<void(QIODevice&)>& fill) {
-    QSaveFile file(QString::fromStdString(path));
+    Thorough<QSaveFile> file(QString::fromStdString(path));
     if (!file.open(QIODevice::WriteOnly)) throw_write_error(file);
     fill(file);
     if (!file.flush() || !file.commit()) throw_write_error(file);

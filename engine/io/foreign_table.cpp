@@ -15,6 +15,8 @@ namespace {
 
 using Line = ForeignTable::Line;
 
+constexpr qint64 most_mebibytes = 256;
+
 /// A space as the separator stands for any run of blanks.
 QStringList split(const QString& line, QChar separator) {
     QStringList cells{{}};
@@ -64,6 +66,13 @@ bool holds_data(const Line& line) {
     return std::ranges::count_if(line.cells, is_number) >= 2;
 }
 
+/// A row like the model, but for a cell that is missing or mistyped. A line of units may hold a 1 too.
+bool is_marred_row(const Line& line, const Line& model, bool under_heading) {
+    const auto is_value = [](const QString& cell) { return is_number(cell) && cell != "1"; };
+    return !line.is_comment && line.cells.size() == model.cells.size() &&
+           (is_number(line.cells[0]) || (under_heading && std::ranges::any_of(line.cells, is_value)));
+}
+
 /// The separator that makes most lines hold data. A comma comes last, since it may be a decimal one.
 QChar choose_separator(const QStringList& lines) {
     QChar best = ',';
@@ -86,28 +95,39 @@ ForeignTable::ForeignTable(const std::filesystem::path& path) : path_(path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw InputError(fmt::format("Cannot open {}: {}", path_, file.errorString().toStdString()));
+    if (file.size() > most_mebibytes << 20)
+        throw InputError(fmt::format("{} is over {} MiB, the most for a table.", path_, most_mebibytes));
     const QStringList texts = QTextStream(&file).readAll().split(QRegularExpression("\r\n|\r|\n"));
     separator_ = choose_separator(texts);
 
     std::vector<Line> above;
     for (int i = 0; i < texts.size(); ++i) {
         const bool comment = texts[i].trimmed().startsWith('#');
-        Line line{i + 1, split(comment ? texts[i].trimmed().mid(1) : texts[i], separator_)};
+        Line line{i + 1, split(comment ? texts[i].trimmed().mid(1) : texts[i], separator_), comment};
         if (line.cells.join("").isEmpty() || (comment && !rows_.empty())) continue;
         // A heading within the table is a repeat of the first, or starts another run.
         if (!rows_.empty() && std::ranges::count(above, line.cells, &Line::cells) > 0) continue;
         (!comment && (!rows_.empty() || holds_data(line)) ? rows_ : above).push_back(std::move(line));
     }
-    while (!rows_.empty() && (!holds_data(rows_.back()) ||
-                              is_number(rows_.back().cells[0]) != is_number(rows_.front().cells[0])))
-        rows_.pop_back();
+    const auto is_footer = [&](const Line& line) {
+        return holds_data(line) ? is_number(line.cells[0]) != is_number(rows_.front().cells[0])
+                                : !is_marred_row(line, rows_.front(), false);
+    };
+    while (!rows_.empty() && is_footer(rows_.back())) rows_.pop_back();
     if (rows_.empty())
         throw InputError(fmt::format(
             "{} has no line with two numbers. Save it as CSV, with a column each for time and energy.",
             path_));
 
+    const auto is_under_heading = [&] {
+        return above.size() > 1 && above.end()[-2].cells.size() == above.back().cells.size();
+    };
+    for (; !above.empty() && is_marred_row(above.back(), rows_.front(), is_under_heading()); above.pop_back())
+        rows_.push_back(std::move(above.back()));
+    const QStringList first = rows_.front().cells;
+    std::ranges::sort(rows_, {}, &Line::number);
+
     // The heading may be followed by a line of units, and may leave a column of labels unnamed.
-    const QStringList& first = rows_.front().cells;
     const auto width = [](const QStringList& cells) { return cells.size() - cells.count(QString()); };
     const auto is_heading = [&](const Line& line) {
         return width(line.cells) >= std::max<qsizetype>(2, std::ranges::count_if(first, is_number) - 1) &&

@@ -23,6 +23,7 @@ public:
     struct Line {
         int number = 0;
         QStringList cells;
+        bool is_comment = false;
     };
 
 private:

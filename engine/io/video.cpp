@@ -4,10 +4,13 @@
 
 #include <QDir>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QStandardPaths>
+#include <QTemporaryFile>
 
 #include "engine/error.hpp"
 #include "engine/io/files.hpp"
+#include "engine/io/thorough_file.hpp"
 
 namespace spinodal {
 namespace {
@@ -68,17 +71,22 @@ public:
 private:
     /// Players want even sides and 4:2:0 colour.
     void start(const QImage& first) {
-        QStringList arguments =
-            QString::fromStdString(
-                fmt::format(
-                    "-v error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} -i pipe:0 "
-                    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p -crf 18 -movflags "
-                    "+faststart -f mp4",
-                    first.width(), first.height(), rate_))
-                .split(' ');
-        ffmpeg_.start("ffmpeg", arguments << "-metadata"
-                                          << "comment=" + first.text(scenario_text_key)
-                                          << "file:" + draft_.fileName());
+        // In a file, since a scenario may be longer than an argument can be.
+        static const QRegularExpression special(R"(([=;#\\\n]))");
+        if (!metadata_.open()) throw_write_error(metadata_);
+        metadata_.write(";FFMETADATA1\ncomment=" +
+                        first.text(scenario_text_key).trimmed().replace(special, R"(\\1)").toUtf8() + '\n');
+        if (!metadata_.flush() || metadata_.error() != QFileDevice::NoError) throw_write_error(metadata_);
+        const auto words = [](const std::string& text) { return QString::fromStdString(text).split(' '); };
+        ffmpeg_.start(
+            "ffmpeg",
+            words(fmt::format("-v error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
+                              "-i pipe:0 -f ffmetadata -i",
+                              first.width(), first.height(), rate_))
+                << "file:" + metadata_.fileName()
+                << words("-map_metadata 1 -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p "
+                         "-crf 18 -movflags +faststart -f mp4")
+                << "file:" + draft_.fileName());
         if (!ffmpeg_.waitForStarted()) fail();
     }
 
@@ -92,6 +100,7 @@ private:
     std::filesystem::path path_;
     double rate_;
     QFile draft_;
+    Thorough<QTemporaryFile> metadata_;
     QProcess ffmpeg_;
     bool started_ = false;
 };

@@ -82,17 +82,22 @@ private:
             tiled ? tag<std::uint32_t>(TIFFTAG_TILELENGTH)
                   : std::min<std::size_t>(height(), tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, -1));
         require_sound_size({across, down, 1});
-        std::string page(width() * height() * each, '\0');
-        std::string tile(across * down * each, '\0');
+        // Memory is touched only as the file fills it, whatever size a damaged header claims.
+        const std::unique_ptr<char, decltype(&std::free)> tile(
+            static_cast<char*>(std::calloc(across * down, each)), std::free);
+        if (!tile) throw std::bad_alloc();
+        std::string page;
         std::uint32_t number = 0;
         for (std::size_t top = 0; top < height(); top += down) {
+            const std::size_t rows = std::min(down, height() - top);
             for (std::size_t left = 0; left < width(); left += across) {
-                if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file, number++, tile.data(),
-                                                                         std::ssize(tile)) < 0)
+                if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+                        file, number++, tile.get(), static_cast<tmsize_t>(across * down * each)) < 0)
                     throw InputError(
                         "it is damaged or cut short, or compressed in a way that is not supported");
-                for (std::size_t y = 0; y < std::min(down, height() - top); ++y)
-                    std::memcpy(&page[((top + y) * width() + left) * each], &tile[y * across * each],
+                page.resize((top + rows) * width() * each);
+                for (std::size_t y = 0; y < rows; ++y)
+                    std::memcpy(&page[((top + y) * width() + left) * each], tile.get() + y * across * each,
                                 std::min(across, width() - left) * each);
             }
         }

@@ -20,28 +20,34 @@ namespace {
 
 constexpr std::int64_t newest_format = 1;
 constexpr std::uintmax_t largest_file = 16 << 20;
+constexpr std::size_t most_names = 500;
+constexpr std::size_t longest_name = 100;  // A field's name is part of the names of files.
 constexpr std::string_view parameters_prefix = "parameters.";
 constexpr std::string_view definitions_prefix = "definitions.";
 constexpr std::string_view fields_prefix = "fields.";
 
 template <typename Named>
-void add_if_new(std::vector<Named>& list, const std::string& name) {
-    if (std::none_of(list.begin(), list.end(), [&](const Named& item) { return item.name == name; })) {
-        list.emplace_back().name = name;
-    }
+void add_if_new(std::vector<Named>& list, const std::string& name, const std::string& path) {
+    if (std::ranges::count(list, name, &Named::name) > 0) return;
+    if (name.size() > longest_name)
+        throw KeyError(path, fmt::format("a name has at most {} bytes", longest_name));
+    if (list.size() == most_names)
+        throw KeyError(path, fmt::format("a table has at most {} names", most_names));
+    list.emplace_back().name = name;
 }
 
 void assign(Scenario& scenario, const std::string& path, const toml::node& value) {
     constexpr std::string_view initial = ".initial";
     if (path.starts_with(definitions_prefix))
-        add_if_new(scenario.definitions, path.substr(definitions_prefix.size()));
+        add_if_new(scenario.definitions, path.substr(definitions_prefix.size()), path);
     if (path.starts_with(fields_prefix) && path.substr(fields_prefix.size()).ends_with(initial)) {
         add_if_new(scenario.fields,
-                   path.substr(fields_prefix.size(), path.size() - fields_prefix.size() - initial.size()));
+                   path.substr(fields_prefix.size(), path.size() - fields_prefix.size() - initial.size()),
+                   path);
     }
     if (path.starts_with(parameters_prefix)) {
         const std::size_t count = scenario.parameters.size();
-        add_if_new(scenario.parameters, path.substr(parameters_prefix.size()));
+        add_if_new(scenario.parameters, path.substr(parameters_prefix.size()), path);
         if (scenario.parameters.size() > count && value.is_table() && !value.as_table()->contains("value")) {
             throw KeyError(path, "has no value. Write it as { value = 1, min = 0, max = 2 }");
         }
@@ -96,7 +102,7 @@ private:
             const std::string path = prefix + name;
             places_[path] = fmt::format("{}, line {}", source_, position.line);
             if (value->is_table() && (prefix.empty() || prefix == fields_prefix)) {
-                if (prefix == fields_prefix) add_if_new(scenario_.fields, name);
+                if (prefix == fields_prefix) add_if_new(scenario_.fields, name, path);
                 if (prefix.empty()) check_table_name(name);
                 walk(*value->as_table(), path + ".");
             } else if (prefix == fields_prefix) {
@@ -201,6 +207,8 @@ Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides
 }
 
 void set_key(Scenario& scenario, const std::string& path, const std::string& text) {
+    if (!QUtf8StringView(path + '=' + text).isValidUtf8())
+        throw KeyError(path, "is not given in UTF-8, so it could not be saved. Set the terminal to UTF-8");
     const auto is_named = [&](const Definition& definition) { return definition_key(definition) == path; };
     if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;
     if (text.empty()) {

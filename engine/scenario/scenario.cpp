@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <QUtf8StringView>
 #include <algorithm>
 
 #include "engine/formula/parser.hpp"
@@ -14,6 +15,7 @@ namespace spinodal {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
+constexpr std::size_t most_probes = 1000;
 
 void require(bool holds, const std::string& key, const std::string& problem) {
     if (!holds) throw KeyError(key, problem);
@@ -22,6 +24,9 @@ void require(bool holds, const std::string& key, const std::string& problem) {
 void load_files(Scenario& scenario) {
     for (const auto& [key, source] : file_sources(scenario)) {
         source->file = std::filesystem::absolute(source->file).lexically_normal();
+        require(QUtf8StringView(source->file).isValidUtf8(), key,
+                source->file +
+                    " is not a name in UTF-8, so it could not be saved. Rename the file or its folder");
         try {
             if (!source->contents.bytes) source->contents = Contents::of(source->file);
         } catch (const InputError& error) {
@@ -49,6 +54,8 @@ void complete_grid(Scenario& scenario) {
     require(boundary.size() == 1 || boundary.size() == axes, "grid.boundary",
             fmt::format("needs one choice for all axes or one for each, and grid.size has {}", axes));
 
+    require(scenario.probes.size() <= most_probes, "output.probes",
+            fmt::format("has {} points, and there can be at most {}", scenario.probes.size(), most_probes));
     for (const auto& probe : scenario.probes) {
         require(probe.size() == axes, "output.probes", "each point " + per_axis);
         for (std::size_t axis = 0; axis < axes; ++axis) {

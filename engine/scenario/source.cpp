@@ -14,6 +14,10 @@ Contents Contents::of(const std::filesystem::path& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw InputError(fmt::format("cannot open {}: {}", path.string(), file.errorString().toStdString()));
+    constexpr qint64 most_gibibytes = 9;  // The most values, in double precision.
+    if (file.size() > most_gibibytes << 30)
+        throw InputError(
+            fmt::format("{} is over {} GiB, the most that can be read", path.string(), most_gibibytes));
     std::string bytes(file.size(), '\0');
     bytes.resize(std::max<qint64>(0, file.read(bytes.data(), file.size())));
     return {std::make_shared<const std::string>(std::move(bytes))};

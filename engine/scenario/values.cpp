@@ -10,6 +10,8 @@
 namespace spinodal {
 namespace {
 
+constexpr std::size_t longest_list = 100'000;
+
 /// One overload per type of slot.
 class Store {
 public:
@@ -43,6 +45,8 @@ public:
     template <typename Item>
     void operator()(const toml::node& node, std::vector<Item>& slot) const {
         if (!node.is_array()) wrong_type(node, "a list in square brackets");
+        if (const std::size_t count = node.as_array()->size(); count > longest_list)
+            fail(fmt::format("has {} entries, and a list has at most {}", count, longest_list));
         slot.clear();
         for (const toml::node& item : *node.as_array()) (*this)(item, slot.emplace_back());
     }

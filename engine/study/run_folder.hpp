@@ -5,6 +5,7 @@
 #include "engine/io/background_writer.hpp"
 #include "engine/io/columns.hpp"
 #include "engine/io/folder_lock.hpp"
+#include "engine/io/thorough_file.hpp"
 #include "engine/runtime/moment.hpp"
 
 namespace spinodal {
@@ -47,7 +48,7 @@ private:
     FolderLock lock_;
     Scenario scenario_;
     Columns columns_{{}, 0};
-    QFile energy_;
+    Thorough<QFile> energy_;
     std::vector<Row> rows_;
     std::vector<double> snapshots_;  ///< The time and the step of each.
     BackgroundWriter writer_;        ///< Its thread alone uses the three above, between start() and finish().

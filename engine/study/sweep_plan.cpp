@@ -74,6 +74,8 @@ SweepPlan::SweepPlan(const Loader& load, const std::vector<std::string>& varied,
     if (first_seeds.empty()) first_seeds.push_back(scenario().seed);
     std::set<std::int64_t> all_seeds;
     for (const std::int64_t first : first_seeds) {
+        if (seeds - 1 > std::numeric_limits<std::int64_t>::max() - first)
+            throw InputError(fmt::format("time.seed: {} is too large to count {} seeds from.", first, seeds));
         for (std::int64_t i = 0; i < seeds; ++i) all_seeds.insert(first + i);
     }
     for (std::size_t point = 0; point < points_.size(); ++point) {

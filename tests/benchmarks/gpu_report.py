@@ -6,25 +6,19 @@ python3 tests/benchmarks/gpu_report.py build [PART…]
 import json
 import math
 import os
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from unittest.mock import patch
 
 import numpy as np
-from program import STEP, Program, Shape, grid, header, row, shape_text
-
-
-def used_bytes() -> int:
-    query = ["nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
-    return int(subprocess.run(query, check=True, stdout=subprocess.PIPE).stdout) << 20
+from program import STEP, Program, Shape, grid, header, row, shape_text, used_gpu_bytes
 
 
 def scale(program: Program) -> None:
     """Pairs of grids with 16 times the cells. The memory in use includes the driver's own."""
     header("grid", "precision", "µs", "ps a cell", "GiB estimated", "GiB in use")
-    idle = used_bytes()
+    idle = used_gpu_bytes()
     cases: list[tuple[Shape, str]] = [((n, n), kind) for kind in ("single", "double") for n in (2048, 8192)]
     for shape, precision in [*cases, ((512, 512, 256), "double"), ((1024, 1024, 1024), "double")]:
         most = 0
@@ -32,7 +26,7 @@ def scale(program: Program) -> None:
             steps = max(3, (1 << 31) // math.prod(shape))
             bench = pool.submit(program.bench, [*grid(shape, precision), "fft.backend=fused"], steps)
             while wait([bench], 0.1).not_done:
-                most = max(most, used_bytes() - idle)
+                most = max(most, used_gpu_bytes() - idle)
         result = bench.result()
         step = float(result["microseconds_per_step"])
         sizes = (f"{size / 2**30:.2f}" for size in (result["memory_bytes"], most))

@@ -35,9 +35,12 @@ class Program:
     def output(self, name: str, *arguments: str) -> str:
         return subprocess.run([self.build / name, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    def call(self, arguments: Sequence[str], settings: Sequence[str]) -> str:
+    def command(self, arguments: Sequence[str], settings: Sequence[str]) -> list[str]:
         options = [f"--device={self.device['number']}", *(f"--set={setting}" for setting in settings)]
-        return self.output("spinodal", *arguments, *options)
+        return [str(self.build / "spinodal"), *arguments, *options]
+
+    def call(self, arguments: Sequence[str], settings: Sequence[str]) -> str:
+        return subprocess.run(self.command(arguments, settings), check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def bench(self, settings: Sequence[str], steps: int) -> dict[str, Any]:
         return dict(json.loads(self.call(["bench", STEP, "--json", f"--steps={steps}"], settings)))
@@ -60,6 +63,11 @@ class Program:
         difference = np.abs(advance(start, round(20 / DT)) - end).max()
         if not difference < 1e-10:
             raise SystemExit(f"{name} takes another step: it differs by {difference:.1e}.")
+
+
+def used_gpu_bytes() -> int:
+    query = ["nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+    return int(subprocess.run(query, check=True, stdout=subprocess.PIPE).stdout) << 20
 
 
 def grid(shape: Shape, precision: str) -> list[str]:

@@ -220,6 +220,12 @@ TEST(Plan, EstimatesBeyondThirtyTwoBits) {
     EXPECT_GE(Plan::estimate_work_size(test_context()->device(), transform), 2UL * 4098 * 4096 * 4096);
 }
 
+TEST(Buffer, DISABLED_IsFilledToItsEndBeyondEightGibibytes) {
+    Buffer buffer(test_context()->make_queue(), Precision::fp64, (1UL << 30) + 1000);
+    buffer.fill(3, 1, buffer.size() - 2);
+    EXPECT_EQ(buffer.read(buffer.size() - 3, 3), (std::vector<double>{3, 3, 0}));
+}
+
 /// For a GPU with 60 GiB. The last array starts beyond 2³² elements.
 TEST(Plan, DISABLED_ReachesBeyondThirtyTwoBits) {
     const cl::CommandQueue queue = test_context()->make_queue();

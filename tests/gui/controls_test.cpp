@@ -187,7 +187,7 @@ TEST_F(Controls, DocksRememberTheirPlace) {
 
 TEST_F(Controls, APresetBringsItsOwnSliders) {
     open();
-    trigger("preset_spinodal");
+    open_preset("Spinodal decomposition");
     EXPECT_EQ(find<QLineEdit>("parameters.kappa").text(), "1");
     await([&] { return sample().time > 30; });
     EXPECT_GT(sample().fields[0].max, 0.8);

@@ -175,7 +175,7 @@ TEST_F(Painting, ACheckpointCarriesOnBitForBitAndUnsavedWorkIsAskedAbout) {
     await([&] { return sample().time == 5 && !session->status().running; });
     EXPECT_EQ(run_on(), unbroken);
     answer_question(QMessageBox::Discard);
-    trigger("preset_spinodal");
+    open_preset("Spinodal decomposition");
     EXPECT_EQ(session->scenario().title, "Spinodal decomposition");
 }
 

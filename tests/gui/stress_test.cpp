@@ -1,21 +1,39 @@
 #include <QAction>
+#include <QApplication>
 #include <QCheckBox>
 #include <QDockWidget>
-#include <random>
-
+#include <QLineEdit>
 #include <QMessageBox>
+
 #include "tests/gui/window_fixture.hpp"
+#include "tests/support/dice.hpp"
 
 namespace spinodal {
 namespace {
 
-using Stress = WindowFixture;
+class Stress : public WindowFixture {
+protected:
+    /// Answers every dialog, until the window closes.
+    void answer_all() {
+        on_dialog([this](QDialog& dialog) {
+            if (auto* question = dynamic_cast<QMessageBox*>(&dialog)) {
+                question->button(QMessageBox::Discard)->click();
+                return false;
+            }
+            if (auto* name = dialog.findChild<QLineEdit*>("fileNameEdit"))
+                name->setText(path(QString("export %1").arg(++exports)));
+            dialog.accept();
+            return false;
+        });
+    }
+    void give_commands(int count);
 
-TEST_F(Stress, HastyCommandsLeaveTheWindowAndTheEngineAgreed) {
-    std::mt19937 random(1);
-    const auto any = [&](std::initializer_list<const char*> texts) {
-        return QString(std::data(texts)[random() % texts.size()]);
-    };
+    Dice dice;
+    int exports = 0;
+};
+
+void Stress::give_commands(int count) {
+    const auto any = [&](std::initializer_list<const char*> texts) { return QString(dice.any(texts)); };
     const std::vector<std::function<void()>> commands{
         [&] {
             trigger(any({"run", "run", "step", "reset", "zoom_in", "zoom_out", "fit", "first_layout"}));
@@ -53,23 +71,63 @@ TEST_F(Stress, HastyCommandsLeaveTheWindowAndTheEngineAgreed) {
         [&] {
             find<QDockWidget>(any({"spectrum", "history"})).toggleViewAction()->trigger();
         },
-        [&] { QTest::keyClick(&find<QWidget>("timeline"), random() % 2 == 0 ? Qt::Key_Left : Qt::Key_End); },
-        [&] { session->paint({.radius = 5, .value = 1}, random() % 2 == 0); },
+        [&] {
+            auto& dock = find<QDockWidget>(any({"spectrum", "energy", "settings"}));
+            dice.chance()
+                ? dock.setFloating(!dock.isFloating())
+                : window->addDockWidget(dice.any({Qt::LeftDockWidgetArea, Qt::BottomDockWidgetArea}), &dock);
+        },
+        [&] { session->choose_device(dice.below(list_devices().size())); },
+        [&] {
+            trigger("export_" +
+                    any({"field_figure", "spectrum_pixels", "field_array", "energy_chart", "energy_table"}));
+        },
+        [&] {
+            trigger(any({"theme_dark", "theme_desktop", "next_pane", "save_checkpoint"}));
+        },
+        [&] {
+            QTest::keyClick(&find<QWidget>("timeline"), dice.any({Qt::Key_Left, Qt::Key_End}));
+        },
+        [&] { session->paint({.radius = 5, .value = 1}, dice.chance()); },
         [&] { session->undo(); },
-        [&] { window->resize(static_cast<int>(random() % 1400), static_cast<int>(random() % 900)); }};
-    open();
-    on_dialog([](QDialog& question) {
-        dynamic_cast<QMessageBox&>(question).button(QMessageBox::Discard)->click();
-        return false;
-    });
-    for (int i = 0; i < 300; ++i) {
-        commands[random() % commands.size()]();
-        QTest::qWait(static_cast<int>(random() % 30));
+        [&] { window->resize(dice.below(1400), dice.below(900)); }};
+    for (int i = 0; i < count; ++i) {
+        commands[dice.below(commands.size())]();
+        QTest::qWait(dice.below(30));
     }
+}
+
+TEST_F(Stress, HastyCommandsLeaveTheWindowAndTheEngineAgreed) {
+    open();
+    answer_all();
+    give_commands(300);
     await();
+    EXPECT_TRUE(QTest::qWaitFor([&] { return !QDir(path(".")).entryList({"export *"}).empty(); }));
     EXPECT_EQ(session->status().run->scenario, session->scenario());
     EXPECT_TRUE(std::ranges::is_sorted(session->history().rows(), {},
                                        [](const Row& row) { return row.sample.time; }));
+}
+
+TEST_F(Stress, ClosingInTheMiddleOfABuildLeavesNothingBehind) {
+    const auto descriptors = [] { return QDir("/proc/self/fd").count(); };
+    qsizetype first = 0;
+    for (int round = 0; round < 4; ++round) {
+        open();
+        answer_all();
+        give_commands(15);
+        // No cache has this formula.
+        session->edit("model.free_energy",
+                      "(c^2 - quench)^2 / 4 + " + std::to_string(std::random_device()()) + "e-12 * c");
+        QTest::qWait(dice.below(50));
+        EXPECT_FALSE(session->is_settled());
+        EXPECT_TRUE(window->close());
+        window.reset();
+        session.reset();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        EXPECT_THAT(QApplication::allWidgets(), testing::IsEmpty());
+        if (round == 0) first = descriptors();
+    }
+    EXPECT_LE(descriptors(), first);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QOpenGLWidget>
 #include <QSettings>
 #include <QTimer>
@@ -56,6 +57,18 @@ void WindowFixture::drag(QWidget& widget, QPointF from, QPointF to) {
     QMouseEvent move(QEvent::MouseMove, to, to, Qt::NoButton, Qt::LeftButton, {});
     QMouseEvent release(QEvent::MouseButtonRelease, to, to, Qt::LeftButton, Qt::NoButton, {});
     for (QMouseEvent* event : {&press, &move, &release}) QCoreApplication::sendEvent(&widget, event);
+}
+
+void WindowFixture::open_preset(const QString& title) {
+    on_dialog([title](QDialog& dialog) {
+        auto* list = dialog.findChild<QListWidget*>("presets");
+        if (list == nullptr) return false;
+        while (list->currentItem()->text() != title && list->currentRow() + 1 < list->count())
+            list->setCurrentRow(list->currentRow() + 1);
+        QTest::keyClick(list, Qt::Key_Return);
+        return true;
+    });
+    trigger("open_gallery");
 }
 
 void WindowFixture::run_to_end() {

@@ -42,6 +42,8 @@ protected:
     /// Replaces a box's text, and unless told not to presses Return.
     void type(const QString& box, const QString& text, bool enter = true);
     static void drag(QWidget& widget, QPointF from, QPointF to);
+    /// From the gallery.
+    void open_preset(const QString& title);
     void run_to_end();
     const PlotData& plotted(const QString& pane) const;
 

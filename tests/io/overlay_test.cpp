@@ -35,7 +35,8 @@ TEST(Overlay, ATableReadsTheSameHoweverItWasSaved) {
              "time,TotalEnergy,grad_energy\ns,J,J\n0.5,\"1,319.25\",0\n1,,0\n2000,-7,0",
              "# made by hand\n#  t   dt   F\n  0.5  1  1.31925D+03\n # a pause\n 2000  1  -7\n",
              "0.5 1319.25\r2000 -7\r", ",time,free_energy\n0,2000,-7\n1,0.5,1319.25\n",
-             "time, free_energy,\n0.5, 1319.25,\ntime, free_energy,\n2000, -7,\n", utf16.toStdString()}) {
+             "time, free_energy,\n0.5, 1319.25,\ntime, free_energy,\n2000, -7,\n", utf16.toStdString(),
+             "time,energy\ns,1\n0,\n0.5,1319.25\n2000,-7\n2001,"}) {
         const std::vector<Overlay> overlays = read(text);
         ASSERT_EQ(overlays.size(), 1) << text;
         EXPECT_THAT(overlays[0].energy.times, ElementsAre(0.5, 2000)) << text;
@@ -53,6 +54,10 @@ TEST(Overlay, WhatIsAmbiguousIsNamed) {
              {"time,energy\n0,5,2,25\n1,5,2,125\n", "line 2"},
              {"time;energy\n0,5;2\n1.25;3\n", "line 3: \"1.25\" has another decimal mark"},
              {"time,energy\n1,2\n2,oops\n3,4\n", "line 3: \"oops\" is not a number"},
+             {"time,energy\noops,2\n2,3\n3,4\n", "line 2: \"oops\" is not a number"},
+             {"time,energy\ns,J\n1,inf\n2,3\n", "line 3: \"inf\" is not a number"},
+             {"1,oops\n2,3\n", "line 1: \"oops\" is not a number"},
+             {"time,energy\n1,2\n2,3\n3,oops\n", "line 4: \"oops\" is not a number"},
              {"just words\n", "no line with two numbers"}}) {
         EXPECT_THAT(complaint([&table = text] { read(table); }), HasSubstr(cause));
     }

@@ -6,6 +6,10 @@
 
 namespace spinodal {
 
+QString source_path(const QString& name) {
+    return SPINODAL_SOURCE "/" + name;
+}
+
 QByteArray read_file(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw std::runtime_error("Cannot read " + path.toStdString());

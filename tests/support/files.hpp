@@ -7,6 +7,9 @@ namespace spinodal {
 
 QByteArray read_file(const QString& path);
 
+/// The place of a file of the source tree.
+QString source_path(const QString& name);
+
 /// Six light particles of falling size on a dark ground, 192 × 128 with noise, above a white strip for the
 /// microscope's data. The largest is at (32, 32).
 QImage micrograph();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/dialogs/form_dialog.hpp"
 #include "ui/views/figure.hpp"
+#include "ui/widgets/form_dialog.hpp"
 
 class QCheckBox;
 

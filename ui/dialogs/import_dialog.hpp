@@ -2,7 +2,7 @@
 
 #include "engine/analysis/section.hpp"
 #include "engine/scenario/scenario.hpp"
-#include "ui/dialogs/form_dialog.hpp"
+#include "ui/widgets/form_dialog.hpp"
 
 class QCheckBox;
 class QComboBox;

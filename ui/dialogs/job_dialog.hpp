@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "engine/study/progress.hpp"
-#include "ui/dialogs/form_dialog.hpp"
+#include "ui/widgets/form_dialog.hpp"
 
 class QPlainTextEdit;
 class QProgressBar;

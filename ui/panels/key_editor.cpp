@@ -10,7 +10,7 @@ namespace spinodal {
 
 KeyEditor::KeyEditor(Session& session, const Key& key)
     : session_(session), path_(key.path), row_(new QHBoxLayout), error_(error_label()) {
-    setToolTip(as_rich_text(key.help.empty() ? key.path : key.help));
+    setToolTip(as_rich_text(key.help.empty() ? "A parameter of this scenario's formulas." : key.help));
     error_->setObjectName(qt(path_ + ".error"));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});

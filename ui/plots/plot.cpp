@@ -183,6 +183,9 @@ public:
         chart.render(&painter);
     }
 
+    bool has_colours_of(const QPalette& palette) const {
+        return ink_ == palette.text().color() && backgroundBrush() == palette.base();
+    }
     double position_of(double x) const { return pixel_at({log_x_ ? std::log10(x) : x, 0}).x(); }
 
     std::function<void(Range)> span_dragged;
@@ -288,6 +291,15 @@ Plot::Plot() : chart_(std::make_unique<Chart>(palette(), font())) {
 }
 
 Plot::~Plot() = default;
+
+void Plot::changeEvent(QEvent* event) {
+    if (event->type() != QEvent::PaletteChange || chart_->has_colours_of(palette())) return;
+    const auto old = std::exchange(chart_, std::make_unique<Chart>(palette(), font()));
+    chart_->span_dragged = old->span_dragged;
+    chart_->resize(old->size());
+    layout()->addWidget(chart_.get());
+    chart_->draw(data_);
+}
 
 void Plot::show_data(PlotData data) {
     data_ = std::move(data);

@@ -34,6 +34,9 @@ public:
     QSize sizeHint() const override { return {380, 220}; }
     QSize minimumSizeHint() const override { return {220, 120}; }
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     class Chart;
 

@@ -54,16 +54,23 @@ Widget* described(Widget* widget, const char* name, const char* help) {
     return widget;
 }
 
-inline bool is_dark(const QPalette& palette) {
-    return palette.window().color().lightness() < 128;
-}
-
-/// Hidden to begin with.
+/// In a red that can be read on the colours of the moment. Hidden to begin with.
 inline QLabel* error_label() {
-    QLabel* label = plain_label();
+    struct Red : QLabel {
+        void paintEvent(QPaintEvent* event) override {
+            const QColor red = palette().window().color().lightness() < 128 ? 0xff8a80 : 0xc62828;
+            if (palette().windowText().color() != red) {
+                QPalette own;
+                own.setColor(QPalette::WindowText, red);
+                setPalette(own);
+            }
+            QLabel::paintEvent(event);
+        }
+    };
+    QLabel* label = new Red;
+    label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
     label->setMinimumWidth(1);
-    label->setStyleSheet(is_dark(label->palette()) ? "color: #ff8a80" : "color: #c62828");
     label->hide();
     return label;
 }

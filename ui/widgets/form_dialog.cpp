@@ -1,4 +1,4 @@
-#include "ui/dialogs/form_dialog.hpp"
+#include "ui/widgets/form_dialog.hpp"
 
 #include <QDialogButtonBox>
 #include <QLineEdit>

@@ -1,0 +1,75 @@
+"""Runs each preset for a while, and saves its picture for the gallery.
+
+python3 resources/thumbnails/draw.py build/spinodal [PRESET…]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from PIL import Image, ImageOps
+
+HERE = Path(__file__).parent
+SIDE = 240
+# Where t = 300 would show little.
+TIMES = {
+    "allen-cahn": 40,
+    "church-2": 2,
+    "church-4": 0.1,
+    "cooling": 1500,
+    "droplets": 2000,
+    "elastic": 2000,
+    "fractional": 0.1,
+    "grain-growth": 100,
+    "pfhub-2a": 100,
+    "pfhub-2b": 100,
+    "pfhub-8a": 200,
+    "shrinking-circle": 50,
+    "spinodal": 100,
+    "spinodal-3d": 100,
+    "ternary": 1500,
+    "thermal-nucleation": 1500,
+}
+
+
+def cube(field: Any) -> Image.Image:
+    """Three of its faces, each sheared from a corner along two edges."""
+    picture = Image.new("RGBA", (2 * SIDE, 2 * SIDE))
+    shares = (field - field.min()) / np.ptp(field)
+    right, left, down = (np.array(edge) * SIDE for edge in ((0.87, -0.5), (-0.87, -0.5), (0, 1)))
+    faces = (shares[0], right, left, 1.0), (shares[:, 0], right, down, 0.85), (shares[:, :, 0], left, down, 0.65)
+    for face, across, along, light in faces:
+        colours = colormaps["viridis"](face) * [light, light, light, 1]
+        back = np.linalg.inv(np.column_stack([across, along])) * len(face)
+        shear = np.column_stack([back, -back @ [SIDE, SIDE]]).ravel().tolist()
+        flat = Image.fromarray((255 * colours).astype(np.uint8))
+        picture.alpha_composite(flat.transform(picture.size, Image.Transform.AFFINE, shear, Image.Resampling.BICUBIC))
+    return picture
+
+
+def draw(program: str, name: str) -> None:
+    with tempfile.TemporaryDirectory() as out:
+        end = f"--set=time.end={TIMES.get(name, 300)}"
+        subprocess.run([program, "run", name, end, "--out", out], check=True, stderr=subprocess.DEVNULL)
+        bare = ["--bare", "--no-scale-bar", f"--width={SIDE}"]
+        subprocess.run([program, "export", out, *bare, "--out", f"{out}/figure.png"], check=True)
+        field = np.load(next(Path(out).glob("*.npy")))
+        picture = cube(field) if field.ndim == 3 else Image.open(f"{out}/figure.png").convert("RGBA")
+    picture = ImageOps.pad(picture, (SIDE, SIDE), Image.Resampling.LANCZOS)
+    picture.quantize(128).save(HERE / f"{name}.png", optimize=True)
+
+
+def main() -> None:
+    names = sys.argv[2:] or [path.stem for path in (HERE.parent / "presets").glob("*.toml")]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda name: draw(sys.argv[1], name), names))
+
+
+if __name__ == "__main__":
+    main()

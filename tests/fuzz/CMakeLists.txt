@@ -1,0 +1,10 @@
+# Every build compiles the targets, so that they stay in step with the parsers.
+foreach(name formula scenario options raster table)
+  if(SPINODAL_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE spinodal_io)
+endforeach()

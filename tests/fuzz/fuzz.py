@@ -1,0 +1,80 @@
+"""Runs each fuzz target from a few sound inputs. What they learn, and any input that fails, stays in BUILD/corpus.
+
+python3 tests/fuzz/fuzz.py BUILD SECONDS [TARGET…]
+"""
+
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+
+ROOT = Path(__file__).parents[2]
+
+
+def rasters() -> Iterator[bytes]:
+    ramp = np.arange(24).reshape(2, 3, 4)
+    for array in (ramp / 2, ramp.astype(">f4").T, ramp[0] > 5, ramp[0, 0].astype("f2"), ramp.astype("i2")):
+        np.save(file := io.BytesIO(), array)
+        yield file.getvalue()
+    for kind in ("u1", "u2", "i4", "f4"):
+        first, second = (PIL.Image.fromarray(page) for page in ramp.astype(kind))
+        for compression in ("raw", "tiff_lzw", "packbits"):
+            first.save(file := io.BytesIO(), "tiff", compression=compression, save_all=True, append_images=[second])
+            yield file.getvalue()
+
+
+def texts(*lines: str) -> list[bytes]:
+    return [line.encode() for line in lines]
+
+
+SEEDS = {
+    "formula": texts("κ * (c^2 - 1)**2 / 4 + a\nc * ln(c) + b\nmin(x, 1e-3, noise())", "-tanh(sqrt(abs(c)))^-x² + pi"),
+    "scenario": [path.read_bytes() for path in (ROOT / "resources/presets").glob("*.toml")],
+    "options": texts(
+        "sparameters.a.max=8",
+        "sparameters.a={ value = 't', help = 'é' }",
+        "sdefinitions.b=",
+        "stitle=a 'b'",
+        "soutput.probes=[[1, 2]]",
+        "vgrid.size=[4,4],[8,2]",
+        "vtitle='a, b',é",
+        "vtime.seed=1,2",
+        "k1/4",
+        "tradix=8 rows=2",
+    ),
+    "raster": list(rasters()),
+    "table": texts(
+        "time,free_energy,step\n0.5,1319.25,1\n2000,-7,2\n",
+        "\ufeffRun 3;;\r\nZeit;Energie (J)\r\ns;J\r\n0,5;1.319,25\r\n2e3;−7\r\nSumme;1;2\r\n",
+        '# t F\n 0.5 1.3D+03\n"2 000" nan\n1 2\n',
+    ),
+}
+
+
+def run(build: Path, seconds: str, name: str) -> bool:
+    corpus = build / "corpus" / name
+    corpus.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(SEEDS[name]):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    # A raster may reserve the 16 GiB that its header claims, but not touch them.
+    limits = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=6000", "-malloc_limit_mb=17000"]
+    command = [str(build / f"fuzz_{name}"), str(corpus), f"-artifact_prefix={corpus}-", *limits]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    print(f"{name}:", *done.stderr.splitlines()[-60 if done.returncode else -1 :], sep="\n", flush=True)
+    return done.returncode == 0
+
+
+def main() -> None:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        passed = list(pool.map(lambda name: run(Path(sys.argv[1]), sys.argv[2], name), sys.argv[3:] or SEEDS))
+    sys.exit(not all(passed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+#include "ui/widgets/keyboard.hpp"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QKeyEvent>
+#include <QLayout>
+#include <QOpenGLWidget>
+#include <QTabBar>
+
+namespace spinodal {
+namespace {
+
+void add_laid_out(const QLayout* layout, QWidgetList& widgets) {
+    for (int i = 0; layout != nullptr && i < layout->count(); ++i) {
+        QLayoutItem* item = layout->itemAt(i);
+        item->widget() != nullptr ? widgets.append(item->widget()) : add_laid_out(item->layout(), widgets);
+    }
+}
+
+/// Those in its layout come first, in that order.
+QWidgetList parts_of(const QWidget& whole) {
+    QWidgetList parts;
+    add_laid_out(whole.layout(), parts);
+    for (QWidget* child : whole.findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (!parts.contains(child) && !child->isWindow())
+            parts.insert(qobject_cast<QTabBar*>(child) != nullptr && !whole.isWindow() ? 0 : parts.size(),
+                         child);
+    }
+    return parts;
+}
+
+QWidgetList stops_in(QWidget& widget) {
+    if (!widget.isVisible() || !widget.isEnabled()) return {};
+    // A dock behind a tab stays visible, far off the screen.
+    if (widget.inherits("QDockWidget") && !widget.isWindow() && widget.geometry().right() < 0) return {};
+    QWidgetList stops;
+    for (QWidget* part : parts_of(widget)) stops << stops_in(*part);
+    if (stops.empty() && (widget.focusPolicy() & Qt::TabFocus) != 0 && widget.focusProxy() == nullptr)
+        stops << &widget;
+    return stops;
+}
+
+void go_on(const QWidgetList& stops, qsizetype from, bool forward) {
+    if (stops.empty()) return;
+    QWidget* next =
+        stops[(forward ? from + 1 : std::max<qsizetype>(from, 0) + stops.size() - 1) % stops.size()];
+    next->window()->setAttribute(Qt::WA_KeyboardFocusChange);
+    if (!next->isActiveWindow()) next->activateWindow();
+    next->setFocus(forward ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+}
+
+}  // namespace
+
+Keyboard::Keyboard(QWidget* window) : QObject(window), window_(window) {
+    QCoreApplication::instance()->installEventFilter(this);
+}
+
+void Keyboard::move(bool forward) {
+    const QWidgetList stops = stops_in(*window_);
+    go_on(stops, stops.indexOf(QApplication::focusWidget()), forward);
+}
+
+void Keyboard::leap() {
+    QWidgetList firsts;
+    qsizetype current = -1;
+    for (QWidget* pane : parts_of(*window_)) {
+        const QWidgetList stops = stops_in(*pane);
+        if (stops.contains(QApplication::focusWidget())) current = firsts.size();
+        if (!stops.empty()) firsts << stops.front();
+    }
+    go_on(firsts, current, true);
+}
+
+bool Keyboard::eventFilter(QObject* watched, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::FocusIn && watched->isWidgetType())
+        follow_focus(static_cast<QWidget*>(watched), static_cast<QFocusEvent*>(event)->reason());
+    if (type == QEvent::MouseButtonPress) follow_focus(nullptr, Qt::MouseFocusReason);
+    if (watched != reached_) return false;
+    if (type == QEvent::Resize && ring_) ring_->resize(reached_->size());
+    if (type == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
+        (qobject_cast<QAbstractButton*>(watched) != nullptr ||
+         qobject_cast<QComboBox*>(watched) != nullptr)) {
+        event->accept();
+        return true;
+    }
+    return false;
+}
+
+void Keyboard::follow_focus(QWidget* widget, Qt::FocusReason reason) {
+    if (reason == Qt::PopupFocusReason || reason == Qt::ActiveWindowFocusReason ||
+        reason == Qt::MenuBarFocusReason)
+        return;
+    delete ring_;
+    reached_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason ? widget : nullptr;
+    // Qt's own controls show their focus themselves.
+    if (!reached_ || widget->findChild<QOpenGLWidget*>({}, Qt::FindDirectChildrenOnly) == nullptr) return;
+    ring_ = new QFrame(widget);
+    ring_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    ring_->setStyleSheet("border: 2px solid palette(highlight)");
+    ring_->resize(widget->size());
+    ring_->show();
+}
+
+}  // namespace spinodal
