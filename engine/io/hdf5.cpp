@@ -58,6 +58,23 @@ void fill(const H5::H5File& file, const Hdf5Tree& tree) {
     }
 }
 
+/// HDF5 crashes on closing again what it once failed to close, as its C++ classes would on a full disk. So
+/// datasets hold nothing back until they close, and the file gets a single try.
+bool write_draft(const std::filesystem::path& path, const Hdf5Tree& tree) {
+    const H5::FileAccPropList access;
+    access.setSieveBufSize(0);
+    H5Pset_file_locking(access.getId(), false, true);  // Many cluster file systems have none.
+    const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.getId());
+    if (file < 0) return false;
+    bool filled = true;
+    try {
+        fill(H5::H5File(file), tree);
+    } catch (const H5::Exception&) {
+        filled = false;
+    }
+    return H5Fclose(file) >= 0 && filled;
+}
+
 template <typename Values>
 Values read_values(const H5::DataSet& set) {
     const auto count = static_cast<std::size_t>(set.getSpace().getSimpleExtentNpoints());
@@ -92,19 +109,8 @@ void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree) {
     const std::filesystem::path draft = path.string() + ".part";
     const auto lock = use_library();
     const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool written = descriptor >= 0;
-    try {
-        if (written) {
-            H5::FileAccPropList access;
-            H5Pset_file_locking(access.getId(), false, true);  // Many cluster file systems have none.
-            H5::H5File file(draft.string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, access);
-            fill(file, tree);
-            file.close();
-        }
-    } catch (const H5::Exception&) {
-        written = false;
-    }
-    written = written && fsync(descriptor) == 0 && rename(draft.c_str(), path.c_str()) == 0;
+    const bool written = descriptor >= 0 && write_draft(draft, tree) && fsync(descriptor) == 0 &&
+                         rename(draft.c_str(), path.c_str()) == 0;
     const int cause = errno;
     close(descriptor);
     if (written) return;

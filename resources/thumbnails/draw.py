@@ -20,7 +20,7 @@ SIDE = 240
 # Where t = 300 would show little.
 TIMES = {
     "allen-cahn": 40,
-    "church-2": 2,
+    "church-2": 0.01,
     "church-4": 0.1,
     "cooling": 1500,
     "droplets": 2000,
@@ -32,7 +32,7 @@ TIMES = {
     "pfhub-8a": 200,
     "shrinking-circle": 50,
     "spinodal": 100,
-    "spinodal-3d": 100,
+    "spinodal-3d": 500,
     "ternary": 1500,
     "thermal-nucleation": 1500,
 }

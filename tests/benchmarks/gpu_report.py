@@ -23,7 +23,7 @@ def scale(program: Program) -> None:
     for shape, precision in [*cases, ((512, 512, 256), "double"), ((1024, 1024, 1024), "double")]:
         most = 0
         with ThreadPoolExecutor() as pool:
-            steps = max(3, (1 << 31) // math.prod(shape))
+            steps = max(32, (1 << 31) // math.prod(shape))
             bench = pool.submit(program.bench, [*grid(shape, precision), "fft.backend=fused"], steps)
             while wait([bench], 0.1).not_done:
                 most = max(most, used_gpu_bytes() - idle)

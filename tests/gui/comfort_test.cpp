@@ -2,6 +2,7 @@
 #include <QCheckBox>
 #include <QListWidget>
 #include <QMenu>
+#include <QToolButton>
 
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
@@ -76,6 +77,10 @@ TEST_F(Comfort, TabReachesEveryControlInTheOrderOfTheLayout) {
         QTest::keyClick(visited.back(), Qt::Key_Tab);
     }
     for (QWidget* control : controls_of(*window)) {
+        // The toolbar's commands and the tools have keys of their own.
+        const auto* button = qobject_cast<QToolButton*>(control);
+        if (button != nullptr && (button->defaultAction() != nullptr || !button->shortcut().isEmpty()))
+            continue;
         EXPECT_TRUE(visited.contains(control) || !control->isEnabled() || control->visibleRegion().isEmpty())
             << name_of(*control);
     }

@@ -8,7 +8,9 @@
 
 namespace spinodal {
 
-Banner::Banner() : message_(plain_label()), action_(new QPushButton) {
+Banner::Banner()
+    : message_(plain_label()),
+      action_(described(new QPushButton, "banner_action", "Do as this message suggests.")) {
     setObjectName("banner");
     message_->setWordWrap(true);
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
