@@ -113,7 +113,9 @@ Checkpoint read_checkpoint(std::filesystem::path path) {
             owner(name).numbers[name] = widened(std::move(numbers));
         }
     }
-    for (auto& [name, text] : contents.texts) owner(name).texts[name] = std::move(text);
+    for (auto& [name, text] : contents.texts) {
+        if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
+    }
     std::vector<Row> rows = rows_of_table(moment.scenario, history);
     return {std::make_shared<Moment>(std::move(moment)), std::move(rows)};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <QBuffer>
 #include <QImage>
 #include <QImageWriter>
 #include <QSaveFile>
@@ -16,7 +17,7 @@ void write_file(const std::filesystem::path& path, const std::function<void(QIOD
     Thorough<QSaveFile> file(QString::fromStdString(path));
     if (!file.open(QIODevice::WriteOnly)) throw_write_error(file);
     fill(file);
-    if (!file.flush() || !file.commit()) throw_write_error(file);
+    if (file.error() != QFileDevice::NoError || !file.flush() || !file.commit()) throw_write_error(file);
 }
 
 void write_text(const std::filesystem::path& path, const std::string& text) {
@@ -24,14 +25,11 @@ void write_text(const std::filesystem::path& path, const std::string& text) {
 }
 
 void write_png(const std::filesystem::path& path, const QImage& image) {
-    write_file(path, [&](QIODevice& file) {
-        QImageWriter writer(&file, "png");
-        if (!writer.write(image)) {
-            throw std::runtime_error(fmt::format("Cannot write {}: {} ({}).", path.string(),
-                                                 writer.errorString().toStdString(),
-                                                 file.errorString().toStdString()));
-        }
-    });
+    QBuffer bytes;
+    if (QImageWriter writer(&bytes, "png"); !writer.write(image))
+        throw std::runtime_error(
+            fmt::format("Cannot write {}: {}.", path.string(), writer.errorString().toStdString()));
+    write_file(path, [&](QIODevice& file) { file.write(bytes.data()); });
 }
 
 void throw_write_error(const QFileDevice& file) {

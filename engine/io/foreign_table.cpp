@@ -50,7 +50,8 @@ std::optional<double> parse(const QString& cell, QChar decimal) {
     static const QRegularExpression with_comma = pattern(",", R"(\.)");
     QString text = tidied(cell);
     if (!(decimal == '.' ? with_point : with_comma).match(text).hasMatch()) return std::nullopt;
-    return text.remove(decimal == '.' ? ',' : '.').replace(decimal, '.').toDouble();
+    const double number = text.remove(decimal == '.' ? ',' : '.').replace(decimal, '.').toDouble();
+    return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 bool is_number(const QString& cell) {

@@ -1,24 +1,22 @@
 #include "engine/io/hdf5.hpp"
 
 #include <H5Cpp.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstring>
+#include <QIODevice>
 #include <fstream>
 #include <mutex>
 
 #include "engine/error.hpp"
+#include "engine/io/files.hpp"
 
 namespace spinodal {
 namespace {
 
-/// The library is not thread-safe, prints its errors, and may crash at exit after a write has failed.
+/// The library is not thread-safe, and prints its errors.
 std::unique_lock<std::mutex> use_library() {
     static std::mutex mutex;
     std::unique_lock lock(mutex);
-    H5dont_atexit();
     H5::Exception::dontPrint();
     return lock;
 }
@@ -58,23 +56,6 @@ void fill(const H5::H5File& file, const Hdf5Tree& tree) {
     }
 }
 
-/// HDF5 crashes on closing again what it once failed to close, as its C++ classes would on a full disk. So
-/// datasets hold nothing back until they close, and the file gets a single try.
-bool write_draft(const std::filesystem::path& path, const Hdf5Tree& tree) {
-    const H5::FileAccPropList access;
-    access.setSieveBufSize(0);
-    H5Pset_file_locking(access.getId(), false, true);  // Many cluster file systems have none.
-    const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.getId());
-    if (file < 0) return false;
-    bool filled = true;
-    try {
-        fill(H5::H5File(file), tree);
-    } catch (const H5::Exception&) {
-        filled = false;
-    }
-    return H5Fclose(file) >= 0 && filled;
-}
-
 template <typename Values>
 Values read_values(const H5::DataSet& set) {
     const auto count = static_cast<std::size_t>(set.getSpace().getSimpleExtentNpoints());
@@ -105,19 +86,25 @@ void gather(const H5::Group& group, const std::string& prefix, int depth, Hdf5Co
 
 }  // namespace
 
+/// The file is made in memory, since the library crashes after a write to a disk has failed.
 void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree) {
-    const std::filesystem::path draft = path.string() + ".part";
     const auto lock = use_library();
-    const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    const bool written = descriptor >= 0 && write_draft(draft, tree) && fsync(descriptor) == 0 &&
-                         rename(draft.c_str(), path.c_str()) == 0;
-    const int cause = errno;
-    close(descriptor);
-    if (written) return;
-    unlink(draft.c_str());
-    throw std::runtime_error(
-        fmt::format("Cannot write {}: {}. Choose a folder that you may write to and that has room.",
-                    path.string(), std::strerror(cause)));
+    try {
+        const H5::FileAccPropList in_memory;
+        in_memory.setCore(1 << 20, false);
+        const H5::H5File file((path / "unused").string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT,
+                              in_memory);
+        fill(file, tree);
+        file.flush(H5F_SCOPE_LOCAL);
+        void* image = nullptr;
+        file.getVFDHandle(&image);
+        write_file(path, [&](QIODevice& device) {
+            device.write(*static_cast<const char**>(image), H5Fget_file_image(file.getId(), nullptr, 0));
+        });
+    } catch (const H5::Exception& error) {
+        throw std::runtime_error(fmt::format("Cannot write {}: {}. There may be too little memory.",
+                                             path.string(), error.getDetailMsg()));
+    }
 }
 
 Hdf5Contents read_hdf5(const std::filesystem::path& path) {

@@ -13,6 +13,7 @@ public:
 
 protected:
     qint64 writeData(const char* data, qint64 size) override {
+        if (this->error() != QFileDevice::NoError) return -1;  // Another write would wipe out the cause.
         for (qint64 done = 0; done < size;) {
             const qint64 more = File::writeData(data + done, size - done);
             if (more <= 0) return -1;

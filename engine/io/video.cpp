@@ -80,9 +80,10 @@ private:
         const auto words = [](const std::string& text) { return QString::fromStdString(text).split(' '); };
         ffmpeg_.start(
             "ffmpeg",
-            words(fmt::format("-v error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
-                              "-i pipe:0 -f ffmetadata -i",
-                              first.width(), first.height(), rate_))
+            words(fmt::format(
+                "-v error -xerror -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
+                "-i pipe:0 -f ffmetadata -i",
+                first.width(), first.height(), rate_))
                 << "file:" + metadata_.fileName()
                 << words("-map_metadata 1 -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p "
                          "-crf 18 -movflags +faststart -f mp4")

@@ -66,7 +66,7 @@ def run(build: Path, seconds: str, name: str) -> bool:
     limits = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=6000", "-malloc_limit_mb=17000"]
     command = [str(build / f"fuzz_{name}"), str(corpus), f"-artifact_prefix={corpus}-", *limits]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    print(f"{name}:", *done.stderr.splitlines()[-60 if done.returncode else -1 :], sep="\n", flush=True)
+    print(f"{name}:", *done.stderr.splitlines()[-40 if done.returncode else -1 :], sep="\n", flush=True)
     return done.returncode == 0
 
 

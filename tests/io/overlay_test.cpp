@@ -58,6 +58,7 @@ TEST(Overlay, WhatIsAmbiguousIsNamed) {
              {"time,energy\ns,J\n1,inf\n2,3\n", "line 3: \"inf\" is not a number"},
              {"1,oops\n2,3\n", "line 1: \"oops\" is not a number"},
              {"time,energy\n1,2\n2,3\n3,oops\n", "line 4: \"oops\" is not a number"},
+             {"time,energy\n1,2\n2,1e999\n3,1\n", "line 3: \"1e999\" is not a number"},
              {"just words\n", "no line with two numbers"}}) {
         EXPECT_THAT(complaint([&table = text] { read(table); }), HasSubstr(cause));
     }
