@@ -12,7 +12,8 @@ target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt
   PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen Qt6::Gui TIFF::TIFF)
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
-set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# They also cast 2⁶⁴ to an integer, which UBSan would stop at.
+set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=float-cast-overflow")
 
 # Files, and the runs, sweeps and timings that fill them: Qt's images, JSON and atomic writes, but no widgets and no display.
 file(GLOB sources CONFIGURE_DEPENDS io/*.cpp study/*.cpp workbench/*.cpp)

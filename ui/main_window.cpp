@@ -98,6 +98,8 @@ MainWindow::MainWindow(Session& session)
     tools_->setIconSize({16, 16});
     tools_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
+    const QSize room = screen()->availableSize();
+    resize(QSize(1440, 900).expandedTo(room / 2).boundedTo(room));
     arrange_docks();
     add_run_menu();
     add_file_menu();
@@ -113,8 +115,6 @@ MainWindow::MainWindow(Session& session)
     connect(&session, &Session::scenario_changed, this, &MainWindow::show_title);
     show_title();
 
-    const QSize room = screen()->availableSize();
-    resize(QSize(1440, 900).expandedTo(room * 0.7).boundedTo(room));
     first_layout_ = saveState();
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
@@ -151,7 +151,8 @@ void MainWindow::arrange_docks() {
     tabifyDockWidget(landscape_, analysis_);
     structure_->raise();
     resizeDocks(right, {280, 270, 230}, Qt::Vertical);
-    resizeDocks({settings, spectrum_}, {panels->sizeHint().width(), spectrum_->widget()->sizeHint().width()},
+    resizeDocks({settings, spectrum_},
+                {panels->sizeHint().width(), std::max(spectrum_->widget()->sizeHint().width(), width() / 4)},
                 Qt::Horizontal);
     setDockNestingEnabled(true);
     structure_->set_lag(20);
@@ -276,11 +277,11 @@ void MainWindow::add_view_menu() {
         dock->toggleViewAction()->setToolTip("Show or hide this pane.");
         menu->addAction(dock->toggleViewAction());
     }
-    add_command(menu, "next_pane", "&Next pane", "Take the keyboard to the next pane. Tab moves within one.",
-                Qt::Key_F6, [this] { keyboard_->leap(); });
     add_command(menu, "first_layout", "Reset the &layout", "Put every pane back in its first place.", {},
                 [this] { restoreState(first_layout_); });
     menu->addSeparator();
+    add_command(menu, "next_pane", "&Next pane", "Take the keyboard to the next pane. Tab moves within one.",
+                Qt::Key_F6, [this] { keyboard_->leap(); });
     menu->addMenu(make_theme_menu(this));
 }
 

@@ -152,6 +152,12 @@ TEST_F(Publish, AnMp4GoesThroughFfmpegWhereItIsInstalled) {
     EXPECT_EQ(QDir(path(".")).entryList({"*.mp4*"}), QStringList{"-a: b.mp4"});
 }
 
+TEST_F(Commands, AChartLeavesOutWhatNoAxisCanSpan) {
+    write_text(path("theirs.csv").toStdString(), "time,energy\n-1e308,1e308\n1,2\n2,1\n1e308,-1e308\n");
+    ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.svg"}).status, 0);
+    EXPECT_THAT(read_file(path("drawn.svg")).toStdString(), AllOf(HasSubstr(">1.4<"), Not(HasSubstr("nan"))));
+}
+
 TEST_F(Commands, AnEnergyChartKeepsThePointThatASparseCurveFallsFrom) {
     write_text(path("theirs.csv").toStdString(), "time,energy\n0,9\n0.01,9\n1,9\n100,5\n1000,4\n");
     ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.csv"}).status, 0);

@@ -86,6 +86,9 @@ TEST_F(Comfort, TabReachesEveryControlInTheOrderOfTheLayout) {
     }
     const auto place = [&](const char* name) { return visited.indexOf(&find<QWidget>(name)); };
     EXPECT_EQ(place("parameters.late"), place("parameters.quench") + 2);
+    window->findChild<QWidget*>("view.speed")->setFocus();
+    trigger("next_pane");
+    EXPECT_TRUE(QApplication::focusWidget()->inherits("QTabBar"));
     EXPECT_EQ(place("add_parameter"), place("parameters.late") + 1);
 }
 

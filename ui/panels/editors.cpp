@@ -20,12 +20,21 @@
 namespace spinodal {
 namespace {
 
+const QMap<QString, QString> hints{{"output.times", "such as [1, 10, 100]"},
+                                   {"output.probes", "such as [[50, 25]]"},
+                                   {"analysis.fit", "the last decade"},
+                                   {"fft.tuning", "auto"},
+                                   {"units.length", "such as nm"},
+                                   {"units.time", "such as s"},
+                                   {"units.energy", "such as kT"}};
+
 /// A line of text. Left empty, an optional key shows what was chosen for it.
 class LineEditor : public KeyEditor {
 public:
     LineEditor(Session& session, const Key& key, QWidget* before = nullptr) : KeyEditor(session, key) {
         if (before != nullptr) add_part(before, 1);
         add_input(line_, before != nullptr ? 0 : 1);
+        line_->setPlaceholderText(hints.value(qt(key.path)));
         connect(line_, &QLineEdit::editingFinished, this, [this] { commit(typed()); });
         if (std::holds_alternative<std::optional<double>*>(key.slot)) {
             connect(&session, &Session::progressed, this, &LineEditor::show_automatic_value);
@@ -51,7 +60,8 @@ private:
             *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
         line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
                                   : path() == "time.step" ? "adaptive"
-                                                          : "none");
+                                  : path().starts_with("analysis.") ? "auto"
+                                                                    : "none");
     }
 
     QLineEdit* line_ = new QLineEdit;
@@ -237,6 +247,7 @@ public:
     MaskEditor(Session& session, const Key& key) : FormulaEditor(session, key) {
         auto* button =
             described(new QToolButton, "grid.mask.image", "Take the domain from an image: light is inside.");
+        findChild<QTextEdit*>()->setPlaceholderText("the whole box");
         button->setText("Image…");
         add_part(button, 0);
         connect(button, &QToolButton::clicked, this, [this] {

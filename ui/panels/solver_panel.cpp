@@ -43,7 +43,8 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
         if (const std::optional<RunState>& run = session.status().run) {
             in_use->setText(qt(run->resolved.scheme) +
                             (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
-            rejected->setText(QString("%1 steps").arg(run->rejected_steps));
+            rejected->setText(
+                QString(run->rejected_steps == 1 ? "%1 step" : "%1 steps").arg(run->rejected_steps));
         }
     };
     connect(&session, &Session::progressed, this, follow);

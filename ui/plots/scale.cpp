@@ -6,7 +6,8 @@
 namespace spinodal {
 
 bool Scale::takes(double value) const {
-    return std::isfinite(value) && (!axis_.log || value > 0);
+    constexpr double largest = 1e300;  // The width of the axis must be finite too.
+    return std::abs(value) < largest && (!axis_.log || value > 0);
 }
 
 double Scale::place(double value) const {

@@ -67,7 +67,8 @@ void Keyboard::leap() {
     for (QWidget* pane : parts_of(*window_)) {
         const QWidgetList stops = stops_in(*pane);
         if (stops.contains(QApplication::focusWidget())) current = firsts.size();
-        if (!stops.empty()) firsts << stops.front();
+        if (!stops.empty())
+            firsts << stops[stops.size() > 1 && stops.front()->objectName() == "close" ? 1 : 0];
     }
     go_on(firsts, current, true);
 }
