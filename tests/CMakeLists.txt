@@ -6,7 +6,7 @@ find_library(MUPARSER_LIBRARY muparser REQUIRED)
 add_compile_options(-O0)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${sources})
+add_library(test_support OBJECT ${sources})
 target_link_libraries(test_support PUBLIC spinodal_io GTest::gmock)
 target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURCE_DIR}")
 

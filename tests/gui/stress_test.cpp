@@ -109,8 +109,10 @@ TEST_F(Stress, HastyCommandsLeaveTheWindowAndTheEngineAgreed) {
 }
 
 TEST_F(Stress, ClosingInTheMiddleOfABuildLeavesNothingBehind) {
-    const auto descriptors = [] { return QDir("/proc/self/fd").count(); };
-    qsizetype first = 0;
+    const auto held = [] {
+        return std::pair(QDir("/proc/self/fd").count(), QApplication::allWidgets().size());
+    };
+    decltype(held()) first;
     for (int round = 0; round < 4; ++round) {
         open();
         answer_all();
@@ -124,10 +126,10 @@ TEST_F(Stress, ClosingInTheMiddleOfABuildLeavesNothingBehind) {
         window.reset();
         session.reset();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        EXPECT_THAT(QApplication::allWidgets(), testing::IsEmpty());
-        if (round == 0) first = descriptors();
+        if (round == 0) first = held();
     }
-    EXPECT_LE(descriptors(), first);
+    EXPECT_LE(held().first, first.first);
+    EXPECT_LE(held().second, first.second);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <QTimer>
 
 #include "engine/io/files.hpp"
+#include "engine/io/video.hpp"
 #include "engine/scenario/reader.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
@@ -91,6 +92,7 @@ TEST_F(Study, OtherRunsAndFilesLieOverTheEnergy) {
 }
 
 TEST_F(Study, AMovieIsOfACopyOfTheRun) {
+    ASSERT_TRUE(can_write_mp4());
     open({"time.end=1"});
     run_to_end();
     trigger("export_movie");
