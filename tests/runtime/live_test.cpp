@@ -12,15 +12,12 @@
 namespace spinodal {
 namespace {
 
-/// An engine with no window.
-class Live : public testing::Test, public FrameTarget {
-protected:
+/// Takes the window's place.
+struct Recorder : FrameTarget {
     struct Frame {
         double time;
         double corner;  ///< The field at the first point.
     };
-
-    Live() { engine.watch({{}, {}, Cursor{}}); }
 
     std::shared_ptr<Context> open(const Device& /*device*/) override { return test_context(); }
     void publish(const Pipeline& /*pipeline*/, const Caption& caption,
@@ -28,6 +25,13 @@ protected:
         frames.push_back({caption.sample.time, caption.cursor_values.empty() ? 0 : caption.cursor_values[0]});
     }
     void close() override {}
+
+    std::vector<Frame> frames;  ///< To be read once the run has paused.
+};
+
+class Live : public testing::Test {
+protected:
+    Live() { engine.watch({{}, {}, Cursor{}}); }
 
     void request(const Overrides& overrides) {
         engine.request({++generation, double_well(overrides), {}, false});
@@ -43,9 +47,10 @@ protected:
 
     std::uint64_t generation = 0;
     Report seen;
-    std::vector<Frame> frames;  ///< To be read once the run has paused.
+    Recorder recorder;
+    std::vector<Recorder::Frame>& frames = recorder.frames;
     std::counting_semaphore<> waiting{0};
-    Engine engine{*this, [this] { waiting.release(); }};
+    Engine engine{recorder, [this] { waiting.release(); }};
 };
 
 TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
@@ -74,12 +79,12 @@ TEST_F(Live, FramesMoveOnSmoothlyWithinLongSteps) {
     await([&] { return seen.reached_end; });
     std::set<double> step_times;
     for (const Row& row : seen.rows) step_times.insert(row.sample.time);
-    EXPECT_TRUE(std::ranges::is_sorted(frames, {}, &Frame::time));
+    EXPECT_TRUE(std::ranges::is_sorted(frames, {}, &Recorder::Frame::time));
     EXPECT_EQ(frames.back().time, 100);
-    EXPECT_TRUE(
-        std::ranges::any_of(frames, [&](const Frame& frame) { return !step_times.contains(frame.time); }));
+    EXPECT_TRUE(std::ranges::any_of(
+        frames, [&](const Recorder::Frame& frame) { return !step_times.contains(frame.time); }));
     const double k2 = std::pow(2 * std::numbers::pi / 64, 2);
-    for (const Frame& frame : frames)
+    for (const Recorder::Frame& frame : frames)
         EXPECT_NEAR(frame.corner, 1e-3 * std::exp(-k2 * (1 + k2) * frame.time), 2e-5) << frame.time;
 }
 
