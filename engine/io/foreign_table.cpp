@@ -110,9 +110,10 @@ ForeignTable::ForeignTable(const std::filesystem::path& path) : path_(path) {
         if (!rows_.empty() && std::ranges::count(above, line.cells, &Line::cells) > 0) continue;
         (!comment && (!rows_.empty() || holds_data(line)) ? rows_ : above).push_back(std::move(line));
     }
+    const Line usual = rows_.empty() ? Line() : rows_[(rows_.size() - 1) / 2];
     const auto is_footer = [&](const Line& line) {
-        return holds_data(line) ? is_number(line.cells[0]) != is_number(rows_.front().cells[0])
-                                : !is_marred_row(line, rows_.front(), false);
+        return holds_data(line) ? is_number(line.cells[0]) != is_number(usual.cells[0])
+                                : !is_marred_row(line, usual, false);
     };
     while (!rows_.empty() && is_footer(rows_.back())) rows_.pop_back();
     if (rows_.empty())

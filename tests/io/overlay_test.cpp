@@ -36,6 +36,7 @@ TEST(Overlay, ATableReadsTheSameHoweverItWasSaved) {
              "# made by hand\n#  t   dt   F\n  0.5  1  1.31925D+03\n # a pause\n 2000  1  -7\n",
              "0.5 1319.25\r2000 -7\r", ",time,free_energy\n0,2000,-7\n1,0.5,1319.25\n",
              "time, free_energy,\n0.5, 1319.25,\ntime, free_energy,\n2000, -7,\n", utf16.toStdString(),
+             "time,energy,step\nNaN,9,0\n0.5,1319.25,1\n2000,-7,2\n",
              "time,energy\ns,1\n0,\n0.5,1319.25\n2000,-7\n2001,"}) {
         const std::vector<Overlay> overlays = read(text);
         ASSERT_EQ(overlays.size(), 1) << text;
