@@ -20,8 +20,8 @@ namespace {
 
 constexpr std::int64_t newest_format = 1;
 constexpr std::uintmax_t largest_file = 16 << 20;
-constexpr std::size_t most_names = 500;
-constexpr std::size_t longest_name = 100;  // A field's name is part of the names of files.
+constexpr std::size_t most_names = 2000;
+constexpr std::size_t longest_name = 230;  // A field's name is part of the names of files.
 constexpr std::string_view parameters_prefix = "parameters.";
 constexpr std::string_view definitions_prefix = "definitions.";
 constexpr std::string_view fields_prefix = "fields.";

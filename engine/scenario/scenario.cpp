@@ -15,7 +15,6 @@ namespace spinodal {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
-constexpr std::size_t most_probes = 1000;
 
 void require(bool holds, const std::string& key, const std::string& problem) {
     if (!holds) throw KeyError(key, problem);
@@ -54,8 +53,6 @@ void complete_grid(Scenario& scenario) {
     require(boundary.size() == 1 || boundary.size() == axes, "grid.boundary",
             fmt::format("needs one choice for all axes or one for each, and grid.size has {}", axes));
 
-    require(scenario.probes.size() <= most_probes, "output.probes",
-            fmt::format("has {} points, and there can be at most {}", scenario.probes.size(), most_probes));
     for (const auto& probe : scenario.probes) {
         require(probe.size() == axes, "output.probes", "each point " + per_axis);
         for (std::size_t axis = 0; axis < axes; ++axis) {

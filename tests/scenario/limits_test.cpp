@@ -30,13 +30,11 @@ TEST(Limits, EachTakesItsMostAndRefusesOneMore) {
         {20'000, [&](int n) { return formula("c" + std::string(n - 1, ' ')); }, "longer than 20000"},
         {200, [&](int n) { return formula(std::string(n - 1, '(') + "c" + std::string(n - 1, ')')); },
          "200 deep"},
-        {500, [](int n) { return with("[definitions]\n" + repeated("a{0} = 'c'\n", n)); }, "at most 500"},
-        {100, [](int n) { return with("[definitions]\n" + std::string(n, 'a') + " = 1"); }, "100 bytes"},
+        {2000, [](int n) { return with("[definitions]\n" + repeated("a{0} = 'c'\n", n)); }, "at most 2000"},
+        {230, [](int n) { return with("[definitions]\n" + std::string(n, 'a') + " = 1"); }, "230 bytes"},
         {8, [](int n) { return with(repeated("[fields.u{0}]\ninitial = 0\n", n - 1)); }, "8 fields"},
         {100'000, [](int n) { return with("[output]\ntimes = [" + repeated("{0},", n) + "]"); },
          "at most 100000"},
-        {1000, [](int n) { return with("[output]\nprobes = [" + repeated("[1, 1],", n) + "]"); },
-         "at most 1000"},
         {100'000,
          [](int n) {
              return complaint(
