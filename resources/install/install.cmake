@@ -4,7 +4,7 @@ set(id org.spinodal.Spinodal)
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/spinodal)
 
 file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/spinodal.1.gz PATHS ${CMAKE_CURRENT_LIST_DIR}/spinodal.1
-     FORMAT raw COMPRESSION GZip)
+     FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/spinodal.1)
 
 install(TARGETS spinodal)
