@@ -11,6 +11,7 @@
 #include "ui/plots/chart_pane.hpp"
 #include "ui/session.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -116,9 +117,7 @@ void ExportMenu::add_tables() {
 
 QAction* ExportMenu::add(const QString& name, const QString& text, const char* help,
                          const std::function<void()>& choose) {
-    QAction* action = addAction(text, this, choose);
-    action->setObjectName("export_" + name);
-    action->setToolTip(help);
+    QAction* action = add_command(this, "export_" + name, text, help, {}, choose);
     action->setEnabled(false);
     return action;
 }

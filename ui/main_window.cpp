@@ -39,18 +39,11 @@
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/keyboard.hpp"
+#include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 namespace {
-
-QAction* add_command(QMenu* menu, const char* name, const QString& text, const char* help,
-                     const QKeySequence& shortcut, const std::function<void()>& act) {
-    QAction* action = menu->addAction(text, shortcut, menu, act);
-    action->setObjectName(name);
-    action->setToolTip(help);
-    return action;
-}
 
 void add_menu_button(QToolBar* bar, QMenu* menu, const char* name, const char* help) {
     auto* button = described(new QToolButton, name, help);
@@ -105,7 +98,6 @@ MainWindow::MainWindow(Session& session)
     add_file_menu();
     add_view_menu();
     add_help_menu();
-    for (QMenu* menu : findChildren<QMenu*>()) menu->setToolTipsVisible(true);
 
     announce_run(session, *banner_, *findChild<QAction*>("reset"));
     for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {

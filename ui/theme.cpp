@@ -5,6 +5,8 @@
 #include <QMenu>
 #include <QSettings>
 
+#include "ui/widgets/menus.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -41,12 +43,11 @@ QMenu* make_theme_menu(QWidget* parent) {
          {std::tuple("desktop", "As the des&ktop", "The colours of your other programs."),
           {"light", "&Light", "Dark on light, which suits a projector."},
           {"dark", "&Dark", "Light on dark. Exports stay black on white."}}) {
-        QAction* action = menu->addAction(text, menu, [theme = QString(name)] {
-            QSettings().setValue("theme", theme);
-            apply(theme);
-        });
-        action->setObjectName(QString("theme_") + name);
-        action->setToolTip(help);
+        QAction* action =
+            add_command(menu, QString("theme_") + name, text, help, {}, [theme = QString(name)] {
+                QSettings().setValue("theme", theme);
+                apply(theme);
+            });
         action->setCheckable(true);
         action->setChecked(chosen == name);
         group->addAction(action);

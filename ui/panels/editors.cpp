@@ -20,7 +20,8 @@
 namespace spinodal {
 namespace {
 
-const QMap<QString, QString> hints{{"output.times", "such as [1, 10, 100]"},
+const QMap<QString, QString> hints{{"grid.mask", "the whole box"},
+                                   {"output.times", "such as [1, 10, 100]"},
                                    {"output.probes", "such as [[50, 25]]"},
                                    {"analysis.fit", "the last decade"},
                                    {"fft.tuning", "auto"},
@@ -189,6 +190,7 @@ private:
 class FormulaEditor : public KeyEditor {
 public:
     FormulaEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        box_->setPlaceholderText(hints.value(qt(key.path)));
         box_->setAcceptRichText(false);
         box_->setAcceptDrops(false);
         box_->setTabChangesFocus(true);
@@ -247,7 +249,6 @@ public:
     MaskEditor(Session& session, const Key& key) : FormulaEditor(session, key) {
         auto* button =
             described(new QToolButton, "grid.mask.image", "Take the domain from an image: light is inside.");
-        findChild<QTextEdit*>()->setPlaceholderText("the whole box");
         button->setText("Image…");
         add_part(button, 0);
         connect(button, &QToolButton::clicked, this, [this] {

@@ -9,6 +9,7 @@
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/form_dialog.hpp"
+#include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -40,23 +41,20 @@ EnergyPane::EnergyPane(Session& session)
             .values = [](const Sample& sample, const FieldFigures&) { return std::vector{sample.energy}; },
             .unit = &Units::energy}}) {
     auto* menu = new QMenu(this);
-    menu->setToolTipsVisible(true);
-    const auto add_command = [&](const char* text, const char* name, const char* help, auto act) {
-        described(menu->addAction(text, this, act), name, help);
-    };
     add_command(
-        "Keep this run's curve", "overlay_keep", "It stays on the chart after a reset.", [this, &session] {
+        menu, "overlay_keep", "Keep this run's curve", "It stays on the chart after a reset.", {},
+        [this, &session] {
             if (!session.history().rows().empty())
                 add({{"run " + std::to_string(colours_ + 1), energy_series(session.history().rows())}});
         });
-    add_command(
-        "Add a CSV file or a checkpoint…", "overlay_file", "Draw the energy that a file holds.", [this] {
-            if (const QString path =
-                    ask_file_to_open(this, "Compare with", table_filter + QString(";;Checkpoint (*.h5)"));
-                !path.isEmpty())
-                overlay_file(path);
-        });
-    add_command("Remove them all", "overlay_clear", "Leave only this run's curve.", [this] {
+    add_command(menu, "overlay_file", "Add a CSV file or a checkpoint…", "Draw the energy that a file holds.",
+                {}, [this] {
+                    if (const QString path = ask_file_to_open(this, "Compare with",
+                                                              table_filter + QString(";;Checkpoint (*.h5)"));
+                        !path.isEmpty())
+                        overlay_file(path);
+                });
+    add_command(menu, "overlay_clear", "Remove them all", "Leave only this run's curve.", {}, [this] {
         overlays_.clear();
         branch_.reset();
         colours_ = 0;
