@@ -26,7 +26,7 @@ target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${M
 add_test_program(solver_tests solver runtime validation)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
 
-add_test_program(material_tests materials)
+add_test_program(material_tests materials released)
 target_link_libraries(material_tests PRIVATE GTest::gtest_main)
 
 add_test_program(command_tests commands)
