@@ -1,6 +1,6 @@
 #include "engine/scenario/presets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

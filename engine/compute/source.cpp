@@ -1,6 +1,6 @@
 #include "engine/compute/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "resources/embedded.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/fft/lane_pipeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/fft/twiddles.hpp"
 #include "resources/embedded.hpp"

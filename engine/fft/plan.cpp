@@ -1,6 +1,6 @@
 #include "engine/fft/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/compute/failure.hpp"
 #include "engine/compute/source.hpp"

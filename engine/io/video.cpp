@@ -1,6 +1,6 @@
 #include "engine/io/video.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDir>
 #include <QProcess>

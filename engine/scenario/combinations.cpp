@@ -1,6 +1,6 @@
 #include "engine/scenario/combinations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spinodal {
 namespace {

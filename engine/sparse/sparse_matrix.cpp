@@ -1,6 +1,6 @@
 #include "engine/sparse/sparse_matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/SparseCore>
 

@@ -1,6 +1,6 @@
 #include "engine/study/coarsening.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/runtime/setup.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/study/shard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QRegularExpression>
 

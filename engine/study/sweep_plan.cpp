@@ -1,6 +1,6 @@
 #include "engine/study/sweep_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCryptographicHash>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "engine/study/sweep_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QRegularExpression>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "engine/workbench/own_transform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

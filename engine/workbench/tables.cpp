@@ -1,6 +1,7 @@
 #include "engine/workbench/tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>

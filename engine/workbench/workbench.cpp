@@ -1,6 +1,6 @@
 #include "engine/workbench/workbench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/compute/failure.hpp"
 #include "engine/compute/timing.hpp"

@@ -1,6 +1,6 @@
 // Times one CG iteration at 4096² on the default device, beside its floor: the time to copy what it moves.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/compute/timing.hpp"
 #include "engine/runtime/setup.hpp"

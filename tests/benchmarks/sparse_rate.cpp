@@ -5,7 +5,7 @@
 // The matrix is the gradient on a disc that fills a square of that side. A product counts its matrix and each
 // dense operand once, and a copy what it reads and what it writes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "engine/fft/plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <bit>

@@ -1,5 +1,5 @@
 #include <fftw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <complex>

@@ -1,6 +1,6 @@
 // The quick part of docs/validation.md, which says where each reference value comes from.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
