@@ -19,16 +19,20 @@ Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
     const Term db = second.slope;
     const Term one{y.graph, y.graph->constant(1)};
     const auto choose = [&](Term a_wins) { return a_wins * da + (one - a_wins) * db; };
+    // Where the argument of a root stands still, so does the root, however steep it is there.
+    const auto guarded = [](Term p, Term q) { return p.with(Op::guarded_multiply, q); };
     switch (op) {
     case Op::add: return da + db;
     case Op::subtract: return da - db;
     case Op::multiply: return da * b + a * db;
     case Op::divide: return (da - y * db) / b;
-    case Op::power: return da * b * a.with(Op::power, b - one) + db * y * a.with(Op::log);
+    case Op::guarded_multiply: return guarded(da, b) + guarded(a, db);
+    case Op::guarded_divide: return (da - guarded(y, db)).with(Op::guarded_divide, b);
+    case Op::power: return guarded(da * b, a.with(Op::power, b - one)) + guarded(db * y, a.with(Op::log));
     case Op::min: return choose((b - a).with(Op::step));
     case Op::max: return choose((a - b).with(Op::step));
     case Op::negate: return -da;
-    case Op::sqrt: return da / (y + y);
+    case Op::sqrt: return da.with(Op::guarded_divide, y + y);
     case Op::exp: return da * y;
     case Op::log: return da / a;
     case Op::sin: return da * a.with(Op::cos);

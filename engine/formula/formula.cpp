@@ -12,6 +12,8 @@ double operate(Op op, double a, double b) {
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
     case Op::divide: return a / b;
+    case Op::guarded_multiply: return a == 0 || b == 0 ? 0 : a * b;
+    case Op::guarded_divide: return a == 0 ? 0 : a / b;
     case Op::power: return std::pow(a, b);
     case Op::min: return std::fmin(a, b);
     case Op::max: return std::fmax(a, b);

@@ -15,6 +15,9 @@ enum class Op : std::uint8_t {
     subtract,
     multiply,
     divide,
+    /// These two are 0 where a factor, or the numerator, is 0, even if the other is infinite or undefined.
+    guarded_multiply,
+    guarded_divide,
     power,
     min,
     max,

@@ -18,7 +18,8 @@ int Graph::apply(Op op, int a, int b) {
         return constant(operate(op, node(a).value, b < 0 ? 0 : node(b).value));
     }
     if (const int shorter = simplified(op, a, b); shorter >= 0) return shorter;
-    if ((op == Op::add || op == Op::multiply) && b < a) std::swap(a, b);
+    op = with_needed_guard(op, a, b);
+    if ((op == Op::add || op == Op::multiply || op == Op::guarded_multiply) && b < a) std::swap(a, b);
     return intern({.op = op, .a = a, .b = b});
 }
 
@@ -50,8 +51,49 @@ int Graph::intern(const Node& node) {
     const auto [entry, added] =
         known_.try_emplace({node.op, node.a, node.b, node.symbol, std::bit_cast<std::uint64_t>(node.value)},
                            static_cast<int>(nodes_.size()));
-    if (added) nodes_.push_back(node);
+    if (added) {
+        traits_.push_back(traits_of(node));
+        nodes_.push_back(node);
+    }
     return entry->second;
+}
+
+Graph::Traits Graph::traits_of(const Node& added) const {
+    const Traits a = added.a < 0 ? Traits{} : traits_[added.a];
+    const Traits b = added.b < 0 ? Traits{} : traits_[added.b];
+    const bool inherited = a.is_singular || b.is_singular;
+    const auto is_constant = [&](int number) { return node(number).op == Op::constant; };
+    switch (added.op) {
+    case Op::step: return {true, false};
+    case Op::min:
+    case Op::max: return {equals(added.a, 0) || equals(added.b, 0), inherited};
+    case Op::negate:
+    case Op::abs: return a;
+    case Op::add:
+    case Op::subtract:
+        return {(a.is_switch || is_constant(added.a)) && (b.is_switch || is_constant(added.b)), inherited};
+    case Op::multiply:
+    case Op::guarded_multiply: return {a.is_switch || b.is_switch, inherited};
+    case Op::divide:
+    case Op::guarded_divide: return {a.is_switch, inherited || !is_constant(added.b)};
+    case Op::power:
+    case Op::sqrt: return {a.is_switch, true};
+    case Op::log:
+    case Op::exp:
+    case Op::tan: return {false, true};
+    default: return {false, inherited};
+    }
+}
+
+/// Guards a product with a switch, and drops a guard that nothing can trip.
+Op Graph::with_needed_guard(Op op, int a, int b) const {
+    if (op == Op::divide && traits_[a].is_switch && node(b).op != Op::constant) return Op::guarded_divide;
+    if (op != Op::multiply && op != Op::guarded_multiply) return op;
+    const auto shields = [&](int factor, int other) {
+        return (op == Op::guarded_multiply || traits_[factor].is_switch) && node(factor).op != Op::constant &&
+               traits_[other].is_singular;
+    };
+    return shields(a, b) || shields(b, a) ? Op::guarded_multiply : Op::multiply;
 }
 
 /// A simpler node with the same value, or -1.
@@ -65,9 +107,11 @@ int Graph::simplified(Op op, int a, int b) {
         if (equals(a, 0)) return apply(Op::negate, b);
         return equals(b, 0) ? a : -1;
     case Op::multiply:
+    case Op::guarded_multiply:
         if (equals(a, 0) || equals(b, 1)) return a;
         return equals(b, 0) || equals(a, 1) ? b : -1;
-    case Op::divide: return equals(a, 0) || equals(b, 1) ? a : -1;
+    case Op::divide:
+    case Op::guarded_divide: return equals(a, 0) || equals(b, 1) ? a : -1;
     case Op::power: {
         const double exponent = node(b).value;
         const bool whole = node(b).op == Op::constant && exponent == std::round(exponent);

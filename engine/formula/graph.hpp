@@ -9,6 +9,9 @@ namespace spinodal {
 
 /// Builds a formula node by node. It folds constants, drops identities such as `1 * a`, turns small whole
 /// powers into products, and hands back the existing node for an expression it has met before.
+///
+/// A factor that is switched off, as step(c) and max(c, 0) are for c < 0, makes its product 0 even where the
+/// other factor is not defined.
 class Graph {
 public:
     int constant(double value);
@@ -22,11 +25,19 @@ public:
     Formula extract(int result) const;
 
 private:
+    struct Traits {
+        bool is_switch = false;    ///< It is exactly 0 over whole ranges of the symbols.
+        bool is_singular = false;  ///< It may be infinite or undefined for finite symbols.
+    };
+
     int intern(const Node& node);
+    Traits traits_of(const Node& node) const;
+    Op with_needed_guard(Op op, int a, int b) const;
     int simplified(Op op, int a, int b);
     int whole_power(int base, int exponent);
 
     std::vector<Node> nodes_;
+    std::vector<Traits> traits_;
     std::map<std::tuple<Op, int, int, int, std::uint64_t>, int> known_;
 };
 

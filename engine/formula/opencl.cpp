@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -20,6 +20,8 @@ const char* pattern(Op op) {
     case Op::subtract: return "t{} - t{}";
     case Op::multiply: return "t{} * t{}";
     case Op::divide: return "t{} / t{}";
+    case Op::guarded_multiply: return "t{0} == 0 || t{1} == 0 ? 0 : t{0} * t{1}";
+    case Op::guarded_divide: return "t{0} == 0 ? 0 : t{0} / t{1}";
     case Op::power: return "pow(t{}, t{})";
     case Op::min: return "fmin(t{}, t{})";
     case Op::max: return "fmax(t{}, t{})";
