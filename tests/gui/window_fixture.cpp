@@ -38,6 +38,10 @@ void WindowFixture::await(const std::function<bool()>& condition) {
     if (!QTest::qWaitFor([&] { return session->is_settled() && condition(); }, 60'000)) {
         throw std::runtime_error("Waited in vain. The banner says: " + banner());
     }
+    // A banner may just have come or gone, as that for a slow build does. Each level of layouts takes a
+    // round.
+    for (int level = 0; level < 4; ++level)
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 void WindowFixture::trigger(const QString& action) {

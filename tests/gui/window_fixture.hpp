@@ -25,7 +25,8 @@ protected:
 
     void open(const Overrides& overrides = {}, bool allow_sharing = true);
 
-    /// Runs the event loop until the engine has done all that was asked and the condition holds.
+    /// Runs the event loop until the engine has done all that was asked and the condition holds, and lets
+    /// the widgets take their places.
     void await(const std::function<bool()>& condition = [] { return true; });
 
     template <typename Widget>

@@ -163,8 +163,8 @@ void SectionView::tell_engine() {
     Watch watch = session_.watch();
     watch.viewports[look_.quantity] = isVisible() ? viewport_ : Viewport{};
     if (watch.cursor && watch.cursor->quantity == look_.quantity) watch.cursor.reset();
-    if (mouse_ && QRectF(canvas_->geometry()).contains(*mouse_)) {
-        const QPointF fraction = fraction_at(*mouse_);
+    if (mouse_ && QRectF(canvas_->geometry()).contains(mapFrom(window(), *mouse_))) {
+        const QPointF fraction = fraction_at(mapFrom(window(), *mouse_));
         const std::array points = caption().section.points(caption().grid);
         const auto point = [](double place, int count) {
             return static_cast<int>((place - std::floor(place)) * count) % count;
@@ -219,7 +219,7 @@ QString SectionView::reading() const {
 bool SectionView::event(QEvent* event) {
     const QEvent::Type type = event->type();
     if (type == QEvent::Leave) mouse_.reset();
-    if (type == QEvent::Leave || type == QEvent::Hide) tell_engine();
+    if (type == QEvent::Leave || type == QEvent::Hide || type == QEvent::Move) tell_engine();
     if (type == QEvent::Resize || type == QEvent::Show || type == QEvent::ScreenChangeInternal) arrange();
     return QWidget::event(event);
 }
@@ -238,12 +238,12 @@ void SectionView::wheelEvent(QWheelEvent* event) {
 }
 
 void SectionView::mousePressEvent(QMouseEvent* event) {
-    mouse_ = event->position();
+    mouse_ = mapTo(window(), event->position());
 }
 
 void SectionView::mouseMoveEvent(QMouseEvent* event) {
-    const std::optional<QPointF> before = std::exchange(mouse_, event->position());
-    if (before && event->buttons() != Qt::NoButton) pan(event->position() - *before);
+    const std::optional<QPointF> before = std::exchange(mouse_, mapTo(window(), event->position()));
+    if (before && event->buttons() != Qt::NoButton) pan(*mouse_ - *before);
     setCursor(canvas_->geometry().contains(event->position().toPoint()) ? Qt::CrossCursor : Qt::ArrowCursor);
     tell_engine();
 }

@@ -68,7 +68,7 @@ private:
     bool tiled_ = false;
     double zoom_ = 1;
     QPointF centre_{0.5, 0.5};
-    std::optional<QPointF> mouse_;
+    std::optional<QPointF> mouse_;  ///< In the window, since the view may move beneath a mouse at rest.
     Grid arranged_grid_;
     Section arranged_section_;
     Units arranged_units_;
