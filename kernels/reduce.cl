@@ -13,8 +13,12 @@ typedef struct {
     real4 lost;  // Kahan's compensation, which keeps long sums accurate in single precision.
 } Tally;
 
+// Member by member, since Mesa's rusticl drops a constant initialiser of a nested struct.
 INLINE Tally empty_tally(void) {
-    const Tally tally = {{(real4)(0), (real4)(-INFINITY)}, (real4)(0)};
+    Tally tally;
+    tally.totals.sum = 0;
+    tally.totals.top = -INFINITY;
+    tally.lost = 0;
     return tally;
 }
 
