@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -8,6 +8,7 @@
 #include "engine/analysis/inspection.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/study/coarsening.hpp"
+#include "engine/study/origin.hpp"
 
 namespace spinodal {
 namespace {
@@ -27,30 +28,41 @@ QJsonObject json_of(const Histogram& histogram) {
         {"from", histogram.range.low}, {"to", histogram.range.high}, {"counts", list_of(histogram.counts)}};
 }
 
-Snapshot read_picture(const Options& options) {
-    Raster raster = Source{.file = options.file,
-                           .crop = options.crop,
-                           .blur = options.blur,
-                           .contents = Contents::of(options.file)}
-                        .values();
-    if (options.spacing.size() > 1 && std::ssize(options.spacing) != raster.axes)
-        throw InputError(fmt::format("--spacing needs one number, or one for each axis, and {} has {}",
-                                     options.file, raster.axes));
-    Grid grid{.axes = raster.axes, .size = raster.size};
-    for (int axis = 0; axis < grid.axes; ++axis) {
-        const double spacing =
-            options.spacing.empty() ? 1 : options.spacing[options.spacing.size() == 1 ? 0 : axis];
-        grid.length.at(axis) = spacing * static_cast<double>(grid.size.at(axis));
-        grid.wall.at(axis) = options.boundary == "no-flux";
+void note(const std::string& text) {
+    fmt::print(stderr, "Note: {}\n", text);
+}
+
+/// Along each axis: as the options say, or as the file does if they say so or it holds a simulation's grid.
+std::vector<double> spacing_of(const Options& options, const Raster& raster) {
+    const Calibration& own = raster.calibration;
+    const auto axes = static_cast<std::size_t>(raster.axes);
+    if (std::ranges::count(options.spacing, "file") > 0 ||
+        (options.spacing.empty() && own.is_of_grid && own.spacing.size() == axes)) {
+        if (own.spacing.size() == axes && options.spacing.size() <= 1) return own.spacing;
+        throw InputError(fmt::format(
+            "--spacing file: {} does not give the size of its pixels{}. Give the numbers instead.",
+            options.file, own.spacing.empty() ? "" : " along every axis, but only " + own.text()));
     }
-    return {grid, std::move(raster.values)};
+    if (options.spacing.size() > 1 && options.spacing.size() != axes)
+        throw InputError(fmt::format("--spacing needs one number, or one for each axis, and {} has {}",
+                                     options.file, axes));
+    if (options.spacing.empty() && !own.spacing.empty())
+        note(fmt::format("lengths are in pixels. With --spacing file they follow the file's pixel size, {}.",
+                         own.text()));
+    std::vector<double> spacing(axes, 1);
+    for (std::size_t axis = 0; axis < axes && !options.spacing.empty(); ++axis)
+        spacing[axis] = std::stod(options.spacing[axis % options.spacing.size()]);
+    return spacing;
 }
 
 QJsonObject statistics(const Snapshot& field, const Options& options, const Scenario& settings) {
-    const Inspection found = inspect(open_context(options), field);
+    const std::shared_ptr<Context> context = open_context(options);
+    const Inspection found = inspect(context, field);
+    print_notices(*context);
     const Droplets droplets =
         find_droplets(field, options.threshold ? options.threshold : settings.droplet_threshold,
                       options.phase.empty() ? settings.droplet_phase : options.phase);
+    if (droplets.wrapping > 0) note(droplets.wrapping_note());
     return {{"size", list_of({field.grid.size.begin(), field.grid.size.begin() + field.grid.axes})},
             {"mean", found.figures.mean},
             {"variance", found.variance},
@@ -63,7 +75,9 @@ QJsonObject statistics(const Snapshot& field, const Options& options, const Scen
             {"droplet_phase", droplets.above ? "high" : "low"},
             {"droplet_fraction", droplets.fraction},
             {"droplets", qint64{std::ssize(droplets.volumes)}},
-            {"droplet_mean_radius", droplets.mean_radius()},
+            {"wrapping_pieces", static_cast<qint64>(droplets.wrapping)},
+            {"droplet_mean_radius",
+             or_null(droplets.radii.empty() ? std::nullopt : std::optional(droplets.mean_radius()))},
             {"droplet_volumes", list_of(droplets.volumes)},
             {"droplet_radius_histogram", json_of(droplets.size_distribution())},
             {"histogram", json_of(histogram_of(field.values, 64))},
@@ -71,8 +85,37 @@ QJsonObject statistics(const Snapshot& field, const Options& options, const Scen
              QJsonObject{{"k", list_of(found.structure.k)}, {"s", list_of(found.structure.s)}}}};
 }
 
+QJsonObject analyze_picture(const Options& options) {
+    if (!options.overrides.empty()) throw InputError("--set is for checkpoints.");
+    const Source source{.file = options.file,
+                        .reading = {options.field, options.decimal},
+                        .crop = options.crop,
+                        .blur = options.blur,
+                        .contents = Contents::of(options.file)};
+    Raster raster = source.decoded();
+    const std::optional<Scenario> run = scenario_behind(options.file, raster);
+    if (run) raster.calibration = calibration_of(*run);
+    raster = source.prepare(std::move(raster));
+    if (!raster.warning.empty()) fmt::print(stderr, "Warning: {} {}\n", options.file, raster.warning);
+
+    const Calibration& own = raster.calibration;
+    const std::vector<double> spacing = spacing_of(options, raster);
+    Grid grid{.axes = raster.axes, .size = raster.size};
+    for (int axis = 0; axis < grid.axes; ++axis) {
+        grid.length.at(axis) = spacing[axis] * static_cast<double>(grid.size.at(axis));
+        grid.wall.at(axis) = options.boundary.empty() ? own.wall.at(axis) : options.boundary == "no-flux";
+    }
+    QJsonObject result = statistics({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
+    if (!own.spacing.empty()) result["pixel_size"] = list_of(own.spacing);
+    if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = QString::fromStdString(own.unit);
+    if (!raster.warning.empty())
+        result["warning"] = QString::fromStdString(options.file + ' ' + raster.warning);
+    return result;
+}
+
 QJsonObject analyze_checkpoint(const Options& options) {
-    if (!options.spacing.empty() || !options.boundary.empty() || !options.crop.empty() || options.blur > 0)
+    const bool sets_spacing = !options.spacing.empty() && options.spacing != std::vector<std::string>{"file"};
+    if (sets_spacing || !options.boundary.empty() || !options.crop.empty() || options.blur > 0)
         throw InputError(
             "--spacing, --boundary, --crop and --blur are for pictures and arrays. A checkpoint has its own "
             "grid.");
@@ -88,16 +131,16 @@ QJsonObject analyze_checkpoint(const Options& options) {
 }  // namespace
 
 void analyze_command(const Options& options) {
-    const bool of_run = is_checkpoint(options.file);
-    if (!of_run && (!options.overrides.empty() || !options.field.empty()))
-        throw InputError("--set and --field are for checkpoints.");
     const QJsonObject result =
-        of_run ? analyze_checkpoint(options) : statistics(read_picture(options), options, {});
+        is_checkpoint(options.file) ? analyze_checkpoint(options) : analyze_picture(options);
     if (options.json) return fmt::print("{}", QJsonDocument(result).toJson().toStdString());
     for (const QString& name : result.keys()) {
         const QJsonValue value = result[name];
         if (value.isDouble()) fmt::print("{:<22}{:.7g}\n", name.toStdString(), value.toDouble());
-        if (value.isString() || value.isNull())
+        if (name == "pixel_size")
+            fmt::print("{:<22}{}\n", "pixel_size",
+                       QVariant(value.toArray().toVariantList()).toStringList().join(" × ").toStdString());
+        if ((value.isString() || value.isNull()) && name != "warning")
             fmt::print("{:<22}{}\n", name.toStdString(), value.toString("none").toStdString());
     }
 }

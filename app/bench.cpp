@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include "app/commands.hpp"
+#include "app/inputs.hpp"
 #include "engine/runtime/benchmark.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
@@ -17,12 +17,14 @@ void bench_command(const Options& options) {
     if (scenario.scheme == "auto") scenario.scheme = "semi-implicit";
     const Device device = choose_device(list_devices(), options.device);
     Simulation simulation(std::make_shared<Context>(device), scenario);
+    print_notices(simulation.pipeline().context());
+    const char* precision = name_of(simulation.pipeline().precision());
     const auto times = time_steps(simulation, options.steps);
     const double median = times[times.size() / 2];
     const Recipe recipe = simulation.pipeline().recipe();
     if (!options.json) {
         fmt::print("{:.4g} µs per step ({:.4g} to {:.4g}): {} in {} precision, {} back end, on {}\n", median,
-                   times.front(), times.back(), simulation.pipeline().grid().size_text(), scenario.precision,
+                   times.front(), times.back(), simulation.pipeline().grid().size_text(), precision,
                    recipe.backend, device.name);
         return;
     }
@@ -35,7 +37,7 @@ void bench_command(const Options& options) {
                              {"size", size},
                              {"memory_bytes", memory_needed(device, scenario)},
                              {"scheme", QString::fromStdString(scenario.scheme)},
-                             {"precision", QString::fromStdString(scenario.precision)},
+                             {"precision", precision},
                              {"device", QString::fromStdString(device.name)},
                              {"backend", QString::fromStdString(recipe.backend)},
                              {"tuning", QString::fromStdString(recipe.tuning())}};

@@ -22,13 +22,14 @@ struct Options {
     std::int64_t seeds = 1;
     std::string shard;
 
-    std::vector<double> spacing;
+    std::vector<std::string> spacing;  ///< Numbers, or "file".
     std::string boundary;
     std::vector<std::int64_t> crop;
     double blur = 0;
     std::optional<double> threshold;
     std::string phase;
     std::string field;
+    std::string decimal;
 
     std::string chart = "energy";
     std::vector<std::string> overlays;
@@ -50,7 +51,7 @@ struct Options {
     std::int64_t size = 1024;
     std::optional<std::int64_t> batch;
     std::string type = "c2c";
-    std::string precision = "double";
+    std::string precision = "auto";
 
     bool copy_textures = false;
     std::optional<double> measure_seconds;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -18,7 +18,9 @@ void devices_command(const Options& options) {
         const char* type = device.is_gpu ? "GPU" : "CPU";
         lines += fmt::format("{}  {}  ({}, {}, {}, {}){}\n", device.number, device.name, type,
                              bytes_text(static_cast<double>(device.memory)),
-                             device.has_double ? "single and double precision" : "single precision only",
+                             device.is_too_old   ? "unusable: older than OpenCL 1.2"
+                             : device.has_double ? "single and double precision"
+                                                 : "single precision only",
                              device.platform, device.number == preferred ? "  [default]" : "");
         list.append(QJsonObject{{"number", device.number},
                                 {"name", QString::fromStdString(device.name)},

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "app/console.hpp"
 #include "app/inputs.hpp"
 #include "engine/io/arrays.hpp"
@@ -16,7 +18,10 @@ std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start) {
             "--set: the grid, the formulas and the scheme of a checkpoint can only be changed in the "
             "window.");
     auto run = std::make_unique<LiveRun>(open_context(options), start.scenario, moment);
+    const std::string warning = moment == nullptr ? run->simulation().warning() : "";
     run->simulation().retune(start.scenario);
+    print_notices(run->simulation().pipeline().context());
+    if (!warning.empty()) fmt::print(stderr, "Warning: {}\n", warning);
     return run;
 }
 

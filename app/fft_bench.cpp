@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/console.hpp"
 #include "app/inputs.hpp"
+#include "engine/compute/context.hpp"
 #include "engine/io/files.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/presets.hpp"
@@ -11,7 +12,7 @@
 namespace spinodal {
 namespace {
 
-Contest contest_of(const Options& options) {
+Contest contest_of(const Options& options, const Device& device) {
     std::vector<std::string> settings{"fft.precision=" + options.precision};
     for (const std::string& setting : options.overrides) {
         if (!setting.starts_with("fft.precision"))
@@ -22,7 +23,7 @@ Contest contest_of(const Options& options) {
     return {options.size, options.batch,
             static_cast<Transform::Type>(std::ranges::find(Contest::types, options.type) -
                                          Contest::types.begin()),
-            precision_of(load_scenario(std::string(default_preset), settings))};
+            precision_of(load_scenario(std::string(default_preset), settings), device)};
 }
 
 void print_table(const Standings& standings) {
@@ -38,10 +39,10 @@ void print_table(const Standings& standings) {
 }  // namespace
 
 void fft_bench_command(const Options& options) {
-    const Contest contest = contest_of(options);
     const Standings standings = [&] {
         const Console console;
-        return run_contest(open_context(options), contest, console.observer());
+        const std::shared_ptr<Context> context = open_context(options);
+        return run_contest(context, contest_of(options, context->device()), console.observer());
     }();
     options.json ? fmt::print("{}", standings_json(standings)) : print_table(standings);
     if (!options.out.empty()) write_text(options.out, standings_csv(standings));

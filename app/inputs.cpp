@@ -1,9 +1,13 @@
 #include "app/inputs.hpp"
 
+#include <fmt/format.h>
+
 #include "engine/compute/context.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/hdf5.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/study/progress.hpp"
 
 namespace spinodal {
 
@@ -11,10 +15,14 @@ std::shared_ptr<Context> open_context(const Options& options) {
     return std::make_shared<Context>(choose_device(list_devices(), options.device));
 }
 
+void print_notices(Context& context) {
+    tell_notices(context, {.message = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }});
+}
+
 Start::Start(const Options& options) {
     std::vector<std::string> overrides = options.overrides;
     if (!options.field.empty()) overrides.push_back("view.field='" + options.field + "'");
-    if (!is_checkpoint(options.file)) {
+    if (!is_hdf5(options.file) && !is_checkpoint(options.file)) {
         scenario = load_scenario(options.file, overrides);
         return;
     }

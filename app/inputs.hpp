@@ -11,6 +11,9 @@ class Context;
 /// On the device that the options choose.
 std::shared_ptr<Context> open_context(const Options& options);
 
+/// What had to be given up on the device, to standard error.
+void print_notices(Context& context);
+
 /// The scenario of a file, a preset or a checkpoint, with the options' overrides and field.
 struct Start {
     explicit Start(const Options& options);

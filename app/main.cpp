@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "app/commands.hpp"
 #include "engine/compute/failure.hpp"
@@ -69,6 +70,16 @@ private:
             ->type_name("NAME");
     }
 
+    void add_decimal(CLI::App& command) {
+        const std::map<std::string, std::string> marks{
+            {"point", "point"}, {".", "point"}, {"comma", "comma"}, {",", "comma"}};
+        command
+            .add_option("--decimal", options_.decimal,
+                        "The decimal mark of a text file that does not show it")
+            ->type_name("point|comma")
+            ->transform(CLI::CheckedTransformer(marks, CLI::ignore_case).description(""));
+    }
+
     template <typename List>
     static CLI::Option* add_list(CLI::App& command, const char* name, List& list, const char* kind,
                                  const char* help) {
@@ -118,11 +129,14 @@ private:
         CLI::App& analyze =
             add("analyze", "Measure a picture, an array, a checkpoint or the last field of a run",
                 analyze_command);
-        add_input(analyze, "A PNG, TIFF, JPEG, BMP or NPY file, a checkpoint, or the folder of a run")
-            ->required();
-        add_list(analyze, "--spacing", options_.spacing, "DX[,DY[,DZ]]", "The size of a pixel; by default 1")
-            ->check(CLI::Range(1e-100, 1e100).description(""));
-        analyze.add_option("--boundary", options_.boundary, "Whether the edges join; by default they do")
+        add_input(analyze, "A picture, an array, a checkpoint, or the folder of a run")->required();
+        add_list(
+            analyze, "--spacing", options_.spacing, "DX[,DY[,DZ]]|file",
+            "The size of a pixel, or `file` for the one that the file gives; by default 1, or that of a run")
+            ->check((CLI::Range(1e-100, 1e100) | CLI::IsMember({"file"})).description(""));
+        analyze
+            .add_option("--boundary", options_.boundary,
+                        "Whether the edges join; by default they do, or as in a run")
             ->transform(CLI::IsMember({"periodic", "no-flux"}, CLI::ignore_case));
         add_list(analyze, "--crop", options_.crop, "X,Y,WIDTH,HEIGHT",
                  "The part to take, in pixels from the top left");
@@ -133,6 +147,7 @@ private:
         analyze.add_option("--phase", options_.phase, "The phase whose pieces are droplets")
             ->transform(CLI::IsMember({"minority", "high", "low"}, CLI::ignore_case));
         add_field(analyze);
+        add_decimal(analyze);
         analyze.add_flag("--json", options_.json, "Print JSON, with the distributions too");
     }
 
@@ -154,6 +169,7 @@ private:
             ->expected(2);
         add_list(plot, "--line", options_.line, "X0,Y0,X1,Y1", "The ends of a profile");
         add_field(plot);
+        add_decimal(plot);
     }
 
     void add_pictures() {
@@ -201,7 +217,7 @@ private:
             ->transform(CLI::IsMember({"c2c", "r2c", "c2r"}, CLI::ignore_case));
         bench.add_option("--precision", options_.precision, "Of the numbers")
             ->capture_default_str()
-            ->transform(CLI::IsMember({"double", "single"}, CLI::ignore_case));
+            ->transform(CLI::IsMember({"auto", "double", "single"}, CLI::ignore_case));
         add_set(bench, "fft.precision=single is the same as --precision single");
         add_device(bench);
         bench.add_option("--out", options_.out, "Write the table to this file too")->type_name("CSV");
@@ -231,10 +247,20 @@ private:
 }  // namespace spinodal
 
 int main(int argc, char** argv) {
+    // A write beyond `ulimit -f` then fails and is reported. Ignoring the signal would not last, since OpenCL
+    // compilers install a handler of their own.
+    sigset_t file_too_large;
+    sigemptyset(&file_too_large);
+    sigaddset(&file_too_large, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &file_too_large, nullptr);
     try {
         return spinodal::CommandLine().dispatch(argc, argv);
     } catch (const spinodal::Unfinished&) {
         return 1;
+    } catch (const spinodal::OpenChoice& choice) {
+        std::fprintf(stderr, "spinodal: %s. Choose with --%s, as in --%s '%s'.\n", choice.what(),
+                     choice.key(), choice.key(), choice.options.front().c_str());
+        return spinodal::bad_input;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "spinodal: %s\n", spinodal::explain(error).c_str());
         return dynamic_cast<const spinodal::InputError*>(&error) != nullptr ? spinodal::bad_input : 1;

@@ -1,6 +1,6 @@
 #include "ui/plots/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/inputs.hpp"
 #include "engine/io/checkpoint.hpp"
@@ -18,7 +18,8 @@ PlotData energy_chart(const Options& options, const Units& units) {
         const int colour = data.curves.empty() ? 0 : data.curves.back().colour + 1;
         try {
             for (const Overlay& overlay :
-                 read_overlays(path, foreign ? options.columns : std::vector<std::string>()))
+                 read_overlays(path, foreign ? options.columns : std::vector<std::string>(),
+                               foreign ? options.decimal : ""))
                 data.curves.emplace_back(overlay_curve(overlay)).colour = colour;
         } catch (const AmbiguousColumns& doubt) {
             throw InputError(fmt::format("{}. Choose with --columns TIME,ENERGY.", doubt.what()));

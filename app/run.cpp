@@ -1,6 +1,5 @@
 #include "app/console.hpp"
 #include "app/inputs.hpp"
-#include "engine/io/checkpoint.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/study/batch_run.hpp"
 
@@ -15,9 +14,8 @@ void run_command(const Options& options) {
 
 void resume_command(const Options& options) {
     Console console;
-    std::filesystem::path folder = options.file;
-    if (folder.filename() == checkpoint_name) folder = absolute(folder).parent_path();
-    if (!resume_in(folder, open_context(options), options.overrides, console.observer())) throw Unfinished();
+    if (!resume_in(options.file, open_context(options), options.overrides, console.observer()))
+        throw Unfinished();
 }
 
 }  // namespace spinodal

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 namespace spinodal {
 
@@ -8,6 +10,21 @@ namespace spinodal {
 class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+};
+
+/// A file can be read in several ways, and the user must choose one.
+class OpenChoice : public InputError {
+public:
+    enum class Topic { field, decimal };
+
+    OpenChoice(const std::string& message, Topic topic, std::vector<std::string> options)
+        : InputError(message), topic(topic), options(std::move(options)) {}
+
+    /// The name of the key and of the option that settle it.
+    const char* key() const { return topic == Topic::field ? "field" : "decimal"; }
+
+    Topic topic;
+    std::vector<std::string> options;
 };
 
 }  // namespace spinodal

@@ -62,8 +62,9 @@ INLINE uint shell_start(uint shell, real rest, real spacing) {
 }
 
 // A group per shell walks the rows, so no atomics are needed. `spacing` is mode 1 over Δk along each axis.
-// Writes the sum of |û|² and the number of modes, from place `start` on.
-kernel void total_shells(global cplx* shells, int start, global const cplx* restrict spectra, int field,
+// From place `start` on, each shell gets its number of modes, and Σ |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk
+// − s.
+kernel void total_shells(global real* shells, int start, global const cplx* restrict spectra, int field,
                          real4 spacing) {
     local Totals shared[GROUP];
     const uint shell = get_group_id(0) + 1;
@@ -72,6 +73,7 @@ kernel void total_shells(global cplx* shells, int start, global const cplx* rest
     const uint rows_y = min((WALL_Y ? 1 : 2) * reach_y + 1, NY);
     const uint rows_z = min((WALL_Z ? 1 : 2) * reach_z + 1, NZ);
     Tally tally = empty_tally();
+    ulong count = 0;
     for (index_t row = get_local_id(0); row < (index_t)rows_y * rows_z; row += GROUP) {
         const uint iy = (row % rows_y + NY - (WALL_Y ? 0 : rows_y / 2)) % NY;
         const uint iz = (row / rows_y + NZ - (WALL_Z ? 0 : rows_z / 2)) % NZ;
@@ -79,11 +81,24 @@ kernel void total_shells(global cplx* shells, int start, global const cplx* rest
         const uint end = shell_start(shell + 1, rest, spacing.x);
         for (uint ix = shell_start(shell, rest, spacing.x); ix < end; ++ix) {
             const Mode mode = mode_of(ix, iy, iz, field);
-            const real modes = WALL_X || ix == 0 || 2 * ix == NX ? 1 : 2;
-            add_to(&tally,
-                   (real4)(modes * mirror_images(mode) * norm_squared(spectra[mode.index]), modes, 0, 0), 0);
+            const uint modes = WALL_X || ix == 0 || 2 * ix == NX ? 1 : 2;
+            const real power = modes * mirror_images(mode) * norm_squared(spectra[mode.index]);
+            const real offset = sqrt(rest + ix * spacing.x * (ix * spacing.x)) - shell;
+            add_to(&tally, power * (real4)(1, offset, offset * offset, offset * offset * offset), 0);
+            count += modes;
         }
     }
     const Totals totals = group_totals(tally, shared);
-    if (get_local_id(0) == 0) shells[start + shell - 1] = totals.sum.xy;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tally.totals.sum = (real)count;
+    const real modes = group_totals(tally, shared).sum.x;
+    if (get_local_id(0) != 0) return;
+    shells[start + 5 * (shell - 1)] = modes;
+    vstore4(totals.sum, 0, shells + start + 5 * (shell - 1) + 1);
+}
+
+kernel void read_probes(global real* restrict results, int start, global const real* restrict fields,
+                        int field, global const ulong* restrict cells, int count) {
+    const int i = get_global_id(0);
+    if (i < count) results[start + i] = fields[field * CELLS + cells[i]];
 }

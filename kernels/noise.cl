@@ -1,17 +1,4 @@
-// Thermal noise, from Random123's Philox. A number depends on the seed, the step and its place alone, so a
-// run repeats however its steps are grouped. `draw` holds the low and high words of the seed and of the step.
-
-// Two independent numbers of the standard normal distribution (Box and Muller).
-__attribute__((noinline)) cplx normal_pair(ulong place, uint stream, int4 draw) {
-    // The top bit keeps these apart from those of noise() in the initial condition.
-    const philox4x32_ctr_t counter = {
-        {(uint)place, (uint)(place >> 32) | stream << 16, draw.z, draw.w | 1U << 31}};
-    const philox4x32_key_t key = {{draw.x, draw.y}};
-    const philox4x32_ctr_t bits = philox4x32_R(10, counter, key);
-    const float radius = sqrt(-2 * log((bits.v[0] + 0.5f) * 0x1p-32f));
-    const float angle = bits.v[1] * 0x1p-31f;
-    return (cplx)(radius * cospi(angle), radius * sinpi(angle));
-}
+// Thermal noise that obeys fluctuation-dissipation, from the numbers of random.cl.
 
 // What noise adds to the numerator of a semi-implicit step. Fluctuation-dissipation asks for a variance of
 // 2 kT a/V. The scheme damps stiff modes too much, by 1 + a (L/2 + S − f″/2), and that is made up for, so

@@ -27,7 +27,7 @@ INLINE real4 cell_value(global const real* fields, index_t cell, int field, Inks
 }
 
 // A pixel that lies mostly outside a mask is NaN.
-INLINE float cell_mean(real4 sum, uint count, int field, real volume) {
+INLINE float cell_mean(real4 sum, uint count, int field, real log_volume) {
     if (2 * sum.w < count) return NAN;
     const real4 mean = sum / sum.w;
     return field >= 0 ? mean.x : dot(rint(mean), (real4)(65536, 256, 1, 0));
@@ -69,14 +69,14 @@ INLINE real4 power_value(global const real* spectra, uint2 p, int normal, uint d
     return is_mean(mode) ? 0 : mirror_images(mode) * norm_squared(((global const cplx*)spectra)[mode.index]);
 }
 
-INLINE float log_structure(real4 sum, uint count, int field, real volume) {
-    return log10(fmax(volume * (sum.x / count), REAL_MIN));
+INLINE float log_structure(real4 sum, uint count, int field, real log_volume) {
+    return log_volume + log10(fmax(sum.x / count, REAL_MIN));
 }
 
 // Neighbouring work-items, and the inner loop, follow `along`: the direction that is contiguous in memory.
 #define PICTURE_KERNEL(name, value_at, shown, along, across)                                              \
     kernel void name(global float* picture, global const real* source, int field, Inks inks, int4 region, \
-                     int width, int height, int normal, int depth, real volume) {                         \
+                     int width, int height, int normal, int depth, real log_volume) {                     \
         const uint2 pixels = (uint2)(width, height);                                                      \
         uint2 pixel;                                                                                      \
         pixel.along = (uint)get_global_id(0) % pixels.along;                                              \
@@ -93,7 +93,7 @@ INLINE float log_structure(real4 sum, uint count, int field, real volume) {
             }                                                                                             \
         }                                                                                                 \
         picture[pixel.y * pixels.x + pixel.x] =                                                           \
-            shown(sum, (to.x - from.x) * (to.y - from.y), field, volume);                                 \
+            shown(sum, (to.x - from.x) * (to.y - from.y), field, log_volume);                             \
     }
 
 PICTURE_KERNEL(field_picture, field_value, cell_mean, x, y)

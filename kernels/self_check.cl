@@ -4,7 +4,7 @@
 //     δ(x − a),   and   cos 2π(mx/N + 1/8),   or between walls   cos πm(x + ½)/N.
 //
 // With a height of 1/√CELLS, the wave carries about the impulse's power. Each field has its own m and a.
-// Both kernels total (|error|², |expected|²).
+// The kernels that compare total (|error|², |expected|²).
 
 #define WAVE_HEIGHT rsqrt((real)CELLS)
 #define OVER_AXES(multiply, factor, x, y, z, field)                                        \
@@ -70,11 +70,26 @@ kernel void write_known(global real* field) {
     if (cell < CELLS * FIELDS) field[cell] = known_cell(cell);
 }
 
-kernel void compare_modes(global Totals* groups, global const cplx* spectrum) {
+// Sums and maxima that are known too. Some maxima are negative, as that of −u is for a positive field.
+kernel void total_known(global Totals* groups, int count) {
+    local Totals shared[GROUP];
+    Tally tally = empty_tally();
+    FOR_SHARE(i, count) {
+        const real x = i;
+        add_to(&tally, (real4)(1, x, -1, i == 0 ? 1 : 0),
+               (real4)(x, -x, x - count, i == count / 3 ? -7 : -9));
+    }
+    finish_group(tally, shared, groups);
+}
+
+// After that many trips of trial_pass.cl without its cubic term.
+kernel void compare_modes(global Totals* groups, global const cplx* spectrum, real4 unit, int trips) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, MODES) {
-        const cplx expected = known_mode(mode_at(i));
+        const real k2 = wavenumber_squared(mode_at(i), unit);
+        cplx expected = known_mode(mode_at(i));
+        for (int trip = 0; trip < trips; ++trip) expected *= (1 + k2) / (1 + k2 * k2);
         add_to(&tally,
                (real4)(norm_squared(spectrum[i] * (real)CELLS - expected), norm_squared(expected), 0, 0), 0);
     }

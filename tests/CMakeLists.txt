@@ -20,18 +20,25 @@ function(add_test_program name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(engine_tests formula scenario compute fft sparse analysis io workbench)
+add_test_program(engine_tests formula raster scenario compute fft sparse analysis io workbench)
 target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY} Eigen3::Eigen)
 
 add_test_program(solver_tests solver runtime validation)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
 
-add_test_program(material_tests materials released)
+add_test_program(material_tests materials)
 target_link_libraries(material_tests PRIVATE GTest::gtest_main)
+
+add_test_program(release_tests released)
+target_link_libraries(release_tests PRIVATE GTest::gtest_main)
+
+add_library(mock_driver MODULE drivers/mock_driver.cpp)
+target_compile_definitions(mock_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+set_target_properties(mock_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_test_program(command_tests commands)
 target_link_libraries(command_tests PRIVATE GTest::gtest_main Qt6::Svg)
-add_dependencies(command_tests spinodal)
+add_dependencies(command_tests spinodal mock_driver)
 
 add_test_program(gui_tests gui)
 target_link_libraries(gui_tests PRIVATE spinodal_ui Qt6::Test)

@@ -9,7 +9,8 @@ PARTS = """
     tests/ app/
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/ engine/solver/ engine/sparse/
-    engine/fft/ engine/compute/ engine/scenario/ engine/raster/ engine/formula/ engine/error. resources/
+    engine/fft/ engine/compute/ engine/scenario/ engine/raster/ engine/hdf5/ engine/table/ engine/formula/
+    engine/error. resources/
 """.split()
 WIDGETS = re.compile(r"#include <(QtWidgets|QWidget|QApplication|QOpenGL)")
 

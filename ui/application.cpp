@@ -28,6 +28,13 @@ int& prepare(Application::Screen screen) {
         throw InputError(
             "There is no display for the window. `spinodal run FILE --out DIR` works without one.");
     }
+    // Qt aborts where it finds no way to the display.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+        std::fprintf(stderr, "%s\n", qPrintable(message));
+        if (type != QtFatalMsg || !message.contains("platform plugin")) return;
+        std::fputs("spinodal: the display cannot be opened. Under Wayland, install qt6-wayland.\n", stderr);
+        std::_Exit(1);
+    });
     QSurfaceFormat format;
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 2);

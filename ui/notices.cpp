@@ -27,6 +27,9 @@ public:
                                     qt(warning_),
                                 "Run on", [this] { session_.set_running(true); });
         });
+        connect(&session, &Session::noticed, this, [this](const std::string& notice) {
+            banner_.show_notice(qt(notice + ' ' + warning_).trimmed());
+        });
         connect(&session, &Session::progressed, this, &Announcer::follow_status);
         connect(&session, &Session::restarted, &banner, &QWidget::hide);
         connect(&session, &Session::scenario_changed, this, [this] {

@@ -2,19 +2,21 @@
 
 #include <QFileInfo>
 #include <QMenu>
+#include <QMessageBox>
 #include <QSettings>
 
-#include <QMessageBox>
 #include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/files.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/study/origin.hpp"
 #include "ui/dialogs/gallery.hpp"
 #include "ui/dialogs/import_dialog.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/choice_dialog.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -39,14 +41,21 @@ ScenarioFiles::ScenarioFiles(Session& session, FileWriter& writer, QWidget* wind
 }
 
 void ScenarioFiles::open(const QString& path) {
-    if (matches(picture_filter, path)) return import(path);
     try {
         if (is_checkpoint(path.toStdString())) {
             Checkpoint checkpoint = read_checkpoint(path.toStdString());
             if (may_discard()) session_.open(std::move(checkpoint), path);
+        } else if (matches(picture_filter, path) && !matches(table_filter, path)) {
+            import(path);
         } else if (const Scenario scenario = load_scenario(path.toStdString()); may_discard()) {
             session_.open(scenario, path);
         }
+    } catch (const DamagedCheckpoint& error) {
+        const QString offer = QString(" Open the checkpoint before it, at t = %1?").arg(error.previous_time);
+        QMessageBox question(QMessageBox::Warning, "Damaged checkpoint", qt(error.damage) + offer,
+                             QMessageBox::Open | QMessageBox::Cancel, window_);
+        question.setTextFormat(Qt::PlainText);
+        if (question.exec() == QMessageBox::Open) open(qt(error.previous));
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }
@@ -71,7 +80,22 @@ void ScenarioFiles::ask_and_import() {
 
 void ScenarioFiles::import(const QString& path) {
     try {
-        ImportDialog dialog(path, session_.scenario(), session_.phases(), window_);
+        Source file{.file = path.toStdString(), .contents = Contents::of(path.toStdString())};
+        std::optional<Raster> raster;
+        while (!raster) {
+            try {
+                raster = file.decoded();
+            } catch (const OpenChoice& choice) {
+                const std::optional<std::string> answer = ask_choice(window_, choice);
+                if (!answer) return;
+                (choice.topic == OpenChoice::Topic::field ? file.reading.field : file.reading.decimal) =
+                    *answer;
+            }
+        }
+        if (const std::optional<Scenario> run = scenario_behind(file.file, *raster))
+            raster->calibration = calibration_of(*run);
+        ImportDialog dialog(std::move(file), std::move(*raster), session_.scenario(), session_.phases(),
+                            window_);
         if (dialog.exec() == QDialog::Accepted && may_discard(true)) session_.restart_with(dialog.scenario());
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));

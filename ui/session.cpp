@@ -1,5 +1,7 @@
 #include "ui/session.hpp"
 
+#include <fmt/ranges.h>
+
 #include "engine/analysis/landscape.hpp"
 #include "engine/scenario/model.hpp"
 #include "engine/scenario/reader.hpp"
@@ -221,6 +223,7 @@ void Session::receive() {
         since_progress_.start();
         emit progressed();
     }
+    if (!report->notices.empty()) emit noticed(fmt::format("{}", fmt::join(report->notices, " ")));
 }
 
 void Session::take_back_request(const std::string& message) {

@@ -93,6 +93,8 @@ signals:
     void reached_end();
     /// The engine cannot take the latest edit, which is about to be undone.
     void edit_refused(const std::string& key, const std::string& message);
+    /// Something had to be given up on the device.
+    void noticed(const std::string& notice);
     void failed(const spinodal::Problem& problem);
 
 private:

@@ -1,5 +1,7 @@
 #include "engine/analysis/camera.hpp"
 
+#include <cmath>
+
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -8,7 +10,7 @@ namespace {
 /// Each field fills its colour over its own range, unless it is far fainter than another, as a vanished grain
 /// is.
 std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count) {
-    double widest = 1e-30;
+    double widest = smallest(Precision::fp32);
     for (const FieldFigures& field : fields) widest = std::max(widest, field.max - field.min);
     std::vector<double> values;
     for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -40,7 +42,7 @@ const Buffer& Camera::shoot(Quantity quantity, const Motif& motif, const Section
     } else {
         kernel.bind_last(Int4{region.start[0], region.start[1], region.span[0], region.span[1]},
                          region.pixels[0], region.pixels[1], section.normal, section.depth,
-                         pipeline_.grid().volume());
+                         std::log10(pipeline_.grid().volume()));
     }
     kernel.run_items(region.pixel_count());
     return *film;

@@ -38,7 +38,8 @@ Inspection inspect(const std::shared_ptr<Context>& context, const Snapshot& fiel
     }
     found.variance /= static_cast<double>(points);
     if (found.figures.length) {
-        found.figures.correlation_length = correlation_length(found.structure, field.grid);
+        found.figures.correlation_length =
+            correlation_length(measured.rings.front(), *found.figures.length, field.grid);
         found.peak_k =
             found.structure.k[std::ranges::max_element(found.structure.s) - found.structure.s.begin()];
     }

@@ -1,6 +1,6 @@
 #include "engine/analysis/landscape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>
@@ -23,7 +23,7 @@ public:
         Landscape found;
         found.spinodal = nearest_spinodal();
         const std::optional<Range> tangent = found.spinodal ? common_tangent(*found.spinodal) : std::nullopt;
-        const double reach = std::max(1.0, std::abs(figures_.mean)) / 2;
+        const double reach = (extent() > 0 ? extent() : 1) / 2;
         const Range core = tangent          ? widened(*tangent, 0.15)
                            : found.spinodal ? widened(*found.spinodal, 0.6)
                                             : Range{figures_.mean - reach, figures_.mean + reach};
@@ -43,6 +43,8 @@ private:
     double f(double u) const { return model_.at(model_.f, u); }
     double slope(double u) const { return model_.at(field_.slope, u); }
     double curvature(double u) const { return model_.at(field_.curvature, u); }
+
+    double extent() const { return std::max(-figures_.min, figures_.max); }
 
     bool is_defined(double u) const {
         return std::isfinite(f(u)) &&
@@ -65,8 +67,9 @@ private:
         const auto concave = [&](double u) { return is_defined(u) && curvature(u) < 0; };
         const auto first = [&](double start, double direction, bool wanted) -> std::optional<double> {
             double before = start;
-            for (int i = 0; i < 1400; ++i) {
-                const double u = start + direction * 1e-6 * std::pow(1.02, i);
+            for (int i = 0; i < (extent() > 0 ? 2200 : 7000); ++i) {
+                const double u =
+                    start + direction * (extent() > 0 ? 1e-6 * extent() : 1e-30) * std::pow(1.02, i);
                 if (concave(u) == wanted) return wanted ? edge(u, before, concave) : edge(before, u, concave);
                 before = u;
             }
@@ -183,9 +186,9 @@ Range phase_values(const Model& model, const FieldFigures& field) {
     if (model.field_count() == 1) {
         if (const std::optional<Range> tangent = Surveyor(model, field).nearest_tangent()) return *tangent;
     }
-    return field.max - field.min > 0.1 * std::max(std::abs(field.min), std::abs(field.max))
-               ? Range{field.min, field.max}
-               : Range{};
+    const double extent = std::max(-field.min, field.max);
+    if (field.max - field.min > 0.1 * extent) return {field.min, field.max};
+    return {0, extent > 0 ? std::pow(10, std::ceil(std::log10(extent / 1.1))) : 1};
 }
 
 }  // namespace spinodal

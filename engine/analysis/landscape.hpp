@@ -18,7 +18,7 @@ struct Landscape {
 Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field);
 
 /// Two values for a field of any model to take: the ends of the common tangent where it has one, and else the
-/// field's extremes, or 0 and 1 while it is nearly uniform.
+/// field's extremes, or 0 and the next power of ten while it is nearly uniform.
 Range phase_values(const Model& model, const FieldFigures& field);
 
 }  // namespace spinodal

@@ -24,14 +24,13 @@ double bessel(double phase) {
     return table[below] + (place - static_cast<double>(below)) * (table[below + 1] - table[below]);
 }
 
-double correlation(const StructureFactor& structure, int dimensions, double distance) {
+double correlation(const std::vector<Ring>& rings, int dimensions, double distance) {
     double sum = 0;
-    for (std::size_t i = 0; i < structure.k.size(); ++i) {
-        const double phase = structure.k[i] * distance;
-        sum += structure.modes[i] * structure.s[i] *
-               (dimensions == 1   ? std::cos(phase)
-                : dimensions == 2 ? bessel(phase)
-                                  : std::sin(phase) / phase);
+    for (const Ring& ring : rings) {
+        const double phase = ring.k * distance;
+        sum += ring.power * (dimensions == 1   ? std::cos(phase)
+                             : dimensions == 2 ? bessel(phase)
+                                               : std::sin(phase) / phase);
     }
     return sum;
 }
@@ -43,7 +42,8 @@ const std::array<LengthKind, 3> length_kinds{
       [](const Sample& sample, std::size_t field) { return sample.fields[field].length; }},
      {"correlation_length", "first zero",
       [](const Sample& sample, std::size_t field) { return sample.fields[field].correlation_length; }},
-     {"energy_length", "V/ΔF", [](const Sample& sample, std::size_t) { return sample.energy_length; }}}};
+     {"energy_length", "V/ΔF", [](const Sample& sample, std::size_t) { return sample.energy_length; },
+      false}}};
 
 std::optional<double> first_moment_length(const StructureFactor& structure) {
     const double total = std::accumulate(structure.s.begin(), structure.s.end(), 0.0);
@@ -53,16 +53,14 @@ std::optional<double> first_moment_length(const StructureFactor& structure) {
     return std::isfinite(length) ? std::optional(length) : std::nullopt;
 }
 
-std::optional<double> correlation_length(const StructureFactor& structure, const Grid& grid) {
-    const std::optional<double> scale = first_moment_length(structure);
-    if (!scale) return std::nullopt;
-    const auto at = [&](double distance) { return correlation(structure, dimensions(grid), distance); };
-    const double farthest = 2 * std::numbers::pi / structure.k.front();
+std::optional<double> correlation_length(const std::vector<Ring>& rings, double scale, const Grid& grid) {
+    const auto at = [&](double distance) { return correlation(rings, dimensions(grid), distance); };
+    const double farthest = *std::max_element(grid.length.begin(), grid.length.begin() + grid.axes);
 
-    Range place{*scale * 1e-6, *scale / 8};
+    Range place{scale * 1e-6, scale / 8};
     Range value{at(place.low), at(place.high)};
     while (value.high > 0) {
-        place = {place.high, place.high + std::max(*scale, place.high) / 8};
+        place = {place.high, place.high + std::max(scale, place.high) / 8};
         if (place.low > farthest) return std::nullopt;
         value = {value.high, at(place.high)};
     }

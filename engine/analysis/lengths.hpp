@@ -11,14 +11,16 @@ namespace spinodal {
 std::optional<double> first_moment_length(const StructureFactor& structure);
 
 /// The first zero of the correlation, averaged over directions: of Σ S(k) w(kr) over all modes, where w is
-/// cos, J₀ or sinc in one, two or three dimensions. Nothing where it has none within the box.
-std::optional<double> correlation_length(const StructureFactor& structure, const Grid& grid);
+/// cos, J₀ or sinc in one, two or three dimensions. Nothing where it has none within the box. `scale` is
+/// 2π/⟨k⟩.
+std::optional<double> correlation_length(const std::vector<Ring>& rings, double scale, const Grid& grid);
 
-/// The three measures of the size of domains.
+/// The three measures of the size of domains. V/ΔF grows as they do, but is a length over an energy per area.
 struct LengthKind {
     const char* name;  ///< Of its column, without the field.
     const char* label;
     std::optional<double> (*of)(const Sample&, std::size_t field);
+    bool is_a_length = true;
 };
 extern const std::array<LengthKind, 3> length_kinds;
 

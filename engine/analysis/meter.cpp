@@ -9,9 +9,11 @@
 namespace spinodal {
 namespace {
 
-std::vector<std::size_t> nearest_cells(const Space& space, const std::vector<std::vector<double>>& points) {
+constexpr std::size_t per_shell = 5;
+
+std::vector<cl_ulong> nearest_cells(const Space& space, const std::vector<std::vector<double>>& points) {
     const Grid& grid = space.grid();
-    std::vector<std::size_t> cells;
+    std::vector<cl_ulong> cells;
     for (const auto& point : points) {
         std::size_t cell = 0;
         for (int axis = grid.axes - 1; axis >= 0; --axis)
@@ -28,16 +30,17 @@ double shell_width(const Grid& grid) {
     return 2 * std::numbers::pi / *std::max_element(grid.length.begin(), grid.length.begin() + grid.axes);
 }
 
-/// Shells go up to the Nyquist mode of the finest axis. Only a very thin box meets the cap.
-std::size_t shell_count(const Grid& grid) {
-    double count = 1;
+/// Up to the Nyquist mode of the finest axis, or else to the corner of the spectrum. Only a very thin box
+/// meets the cap.
+std::size_t shell_count(const Grid& grid, bool to_corner) {
+    double radius = 0;
     for (int axis = 0; axis < grid.axes; ++axis) {
-        count =
-            std::max(count, std::round(grid.highest_modes(0).at(axis) * grid.unit(axis) / shell_width(grid)));
+        const double highest = grid.highest_modes(0).at(axis) * grid.unit(axis) / shell_width(grid);
+        radius = to_corner ? std::hypot(radius, highest) : std::max(radius, highest);
     }
     const std::size_t cap =
         std::max<std::size_t>(1 << 16, *std::max_element(grid.size.begin(), grid.size.end()));
-    return static_cast<std::size_t>(std::min(count, static_cast<double>(cap)));
+    return static_cast<std::size_t>(std::clamp(std::round(radius), 1.0, static_cast<double>(cap)));
 }
 
 }  // namespace
@@ -51,18 +54,21 @@ bool Measurement::is_finite() const {
 Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes)
     : space_(space),
       model_(model),
-      probe_cells_(nearest_cells(space, probes)),
+      probe_count_(probes.size()),
       shell_width_(shell_width(space.grid())),
-      shell_count_(shell_count(space.grid())),
-      places_per_field_(shells +
-                        static_cast<int>((2 * shell_count_ + probes.size()) / Reduction::result_size + 1)),
+      shell_count_(shell_count(space.grid(), true)),
+      places_per_field_(
+          shells + static_cast<int>((per_shell * shell_count_ + probes.size()) / Reduction::result_size + 1)),
       program_(Reduction::build(
           space.pipeline(), space.source() + model_source(model.host()) + embedded("kernels/measure.cl"))),
       cells_(space.pipeline(), program_, "total_cells", space.points()),
       modes_(space.pipeline(), program_, "total_modes", space.pipeline().layout().modes()),
       shells_(space.pipeline().kernel(program_, "total_shells")),
+      probes_(space.pipeline().kernel(program_, "read_probes")),
       results_(space.pipeline().make_buffer(space.pipeline().fields() * places_per_field_ *
                                             Reduction::result_size)) {
+    if (std::vector<cl_ulong> nearest = nearest_cells(space, probes); !nearest.empty())
+        probe_cells_ = cl::Buffer(space.pipeline().queue(), nearest.begin(), nearest.end(), true);
     if (const MaskedDomain* domain = space.domain()) {
         const Pipeline& pipeline = space.pipeline();
         masked_ = {pipeline.make_buffer(pipeline.fields() * domain->faces()), pipeline.make_field(),
@@ -78,9 +84,13 @@ void Meter::enqueue(const Buffer& state, const Buffer& fields) {
     if (masked_) space_.domain()->gradient(state, masked_->gradient);
     for (int field = 0; field < count; ++field) {
         cells_.into(results_, place(field, cells), masked_ ? state : fields, model_.parameters(), field);
-        const std::size_t probes_at = place(field, shells) * Reduction::result_size + 2 * shell_count_;
-        for (std::size_t i = 0; i < probe_cells_.size(); ++i)
-            results_.copy_from(fields, field * grid.cells() + probe_cells_[i], 1, probes_at + i);
+        const std::size_t probes_at =
+            place(field, shells) * Reduction::result_size + per_shell * shell_count_;
+        if (probe_count_ > 0)
+            probes_
+                .bind(results_, static_cast<int>(probes_at), fields, field, probe_cells_,
+                      static_cast<int>(probe_count_))
+                .run_items(probe_count_);
         if (!masked_) continue;
         masked_->faces.into(results_, place(field, faces), masked_->gradient, field);
         masked_->centre.bind(masked_->centred, fields, field, results_, place(field, cells))
@@ -93,7 +103,7 @@ void Meter::enqueue(const Buffer& state, const Buffer& fields) {
     for (int field = 0; field < count; ++field) {
         modes_.into(results_, place(field, modes), spectra_of(state), field, grid.units(), model_.terms(0));
         shells_
-            .bind(results_, place(field, shells) * int{Reduction::result_size / 2}, spectra_of(state), field,
+            .bind(results_, place(field, shells) * int{Reduction::result_size}, spectra_of(state), field,
                   spacing)
             .run_groups(shell_count_, Reduction::group_size(pipeline.context().device()));
     }
@@ -122,8 +132,9 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
         measured.least_log_argument = -maxima[2];
 
         StructureFactor& averaged = measured.structures.emplace_back(structure(totals(shells)));
+        measured.rings.push_back(rings(totals(shells)));
         averaged.peak = grid.volume() * totals(modes)[Reduction::first_maximum];
-        const auto probes = totals(shells).subspan(2 * shell_count_, probe_cells_.size());
+        const auto probes = totals(shells).subspan(per_shell * shell_count_, probe_count_);
         FieldFigures figures{
             totals(cells)[2] / points, -maxima[1], maxima[0], {}, {probes.begin(), probes.end()}};
         const bool uniform = figures.max - figures.min <= round_off * std::abs(figures.mean);
@@ -135,14 +146,37 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
 
 StructureFactor Meter::structure(std::span<const double> shell_totals) const {
     StructureFactor structure;
-    for (std::size_t shell = 0; shell < shell_count_; ++shell) {
-        const double modes = shell_totals[2 * shell + 1];
+    for (std::size_t shell = 0, count = shell_count(space_.grid(), false); shell < count; ++shell) {
+        const double modes = shell_totals[per_shell * shell];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);
         structure.modes.push_back(modes);
-        structure.s.push_back(space_.grid().volume() * shell_totals[2 * shell] / modes);
+        structure.s.push_back(space_.grid().volume() * shell_totals[per_shell * shell + 1] / modes);
     }
     return structure;
+}
+
+/// Gauss's rule of two points, for the power within each shell.
+std::vector<Ring> Meter::rings(std::span<const double> shell_totals) const {
+    const double round_off = 100 * epsilon(space_.pipeline().precision());
+    std::vector<Ring> all;
+    for (std::size_t shell = 0; shell < shell_count_; ++shell) {
+        const auto sums = shell_totals.subspan(per_shell * shell + 1);
+        if (!(sums[0] > 0)) continue;
+        const double mean = sums[1] / sums[0];
+        const double variance = sums[2] / sums[0] - mean * mean;
+        const auto add = [&](double offset, double share) {
+            all.push_back({(static_cast<double>(shell + 1) + mean + offset) * shell_width_, share * sums[0]});
+        };
+        if (variance <= round_off) {
+            add(0, 1);
+            continue;
+        }
+        const double skew = (sums[3] / sums[0] - mean * (3 * variance + mean * mean)) / (2 * variance);
+        const double spread = std::sqrt(variance + skew * skew);
+        for (const double side : {-1, 1}) add(skew + side * spread, (1 - side * skew / spread) / 2);
+    }
+    return all;
 }
 
 }  // namespace spinodal

@@ -10,6 +10,7 @@ namespace spinodal {
 struct Measurement {
     Sample sample;
     std::vector<StructureFactor> structures;  ///< Of each field.
+    std::vector<std::vector<Ring>> rings;     ///< Likewise, for all modes.
     std::vector<double> curvatures;           ///< The mean of max(f″, 0) for each field.
     double least_log_argument = 0;
     double energy_round_off = 0;  ///< A change of the energy below this means nothing.
@@ -44,17 +45,20 @@ private:
 
     void enqueue(const Buffer& state, const Buffer& fields);
     StructureFactor structure(std::span<const double> shell_totals) const;
+    std::vector<Ring> rings(std::span<const double> shell_totals) const;
 
     Space& space_;
     const DeviceModel& model_;
-    std::vector<std::size_t> probe_cells_;
+    std::size_t probe_count_;
     double shell_width_;
-    std::size_t shell_count_;
+    std::size_t shell_count_;  ///< Out to the corner of the spectrum.
     int places_per_field_;
     cl::Program program_;
     Reduction cells_;
     Reduction modes_;
     Kernel shells_;
+    Kernel probes_;
+    cl::Buffer probe_cells_;
     std::optional<Masked> masked_;
     Buffer results_;
 };

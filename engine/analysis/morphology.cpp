@@ -1,8 +1,10 @@
 #include "engine/analysis/morphology.hpp"
 
 #include <cmath>
+#include <map>
+#include <utility>
 
-#include "engine/raster/filters.hpp"
+#include "engine/raster/threshold.hpp"
 #include "engine/sparse/pieces.hpp"
 
 namespace spinodal {
@@ -14,22 +16,66 @@ Range extremes_of(std::span<const double> values) {
     return range.width() >= 0 ? range : Range{};
 }
 
-/// The number of points in each piece of the chosen ones.
-std::vector<double> piece_sizes(const Grid& grid, const std::vector<bool>& chosen) {
-    Pieces<std::uint32_t> pieces(grid.cells());
+/// A step from one part to another across a periodic edge, which goes one box forwards or backwards.
+struct Crossing {
+    std::uint32_t to;
+    int axis;
+    int direction;
+};
+
+struct PieceSizes {
+    std::vector<double> closed;  ///< The points in each piece that has an outline, largest first.
+    std::size_t wrapping = 0;    ///< How many others there are.
+};
+
+/// First finds the parts that hang together within the box. A piece wraps round it where the crossings
+/// between its parts lead back to one of them in another box.
+PieceSizes piece_sizes(const Grid& grid, const std::vector<bool>& chosen) {
+    Pieces<std::uint32_t> parts(grid.cells());
+    std::vector<std::tuple<std::size_t, std::size_t, int>> at_edges;
     for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
         for (int axis = 0; chosen[cell] && axis < grid.axes; ++axis) {
-            if (const std::optional<std::size_t> next = grid.neighbour(cell, axis); next && chosen[*next])
-                pieces.join(cell, *next);
+            const std::optional<std::size_t> next = grid.neighbour(cell, axis);
+            if (!next || !chosen[*next]) continue;
+            if (*next > cell) parts.join(cell, *next);
+            if (*next < cell) at_edges.emplace_back(cell, *next, axis);
         }
     }
     std::uint32_t count = 0;
-    const std::vector<std::uint32_t> piece_of = std::move(pieces).numbered(count);
+    const std::vector<std::uint32_t> part_of = std::move(parts).numbered(count);
     std::vector<std::uint32_t> sizes(count);
-    for (std::size_t cell = 0; cell < grid.cells(); ++cell) sizes[piece_of[cell]] += chosen[cell] ? 1 : 0;
+    for (std::size_t cell = 0; cell < grid.cells(); ++cell) sizes[part_of[cell]] += chosen[cell] ? 1 : 0;
+    std::map<std::uint32_t, std::vector<Crossing>> crossings;
+    for (const auto& [from, to, axis] : at_edges) {
+        crossings[part_of[from]].push_back({part_of[to], axis, 1});
+        crossings[part_of[to]].push_back({part_of[from], axis, -1});
+    }
+
+    PieceSizes found;
+    for (const auto& [first, unused] : crossings) {
+        if (sizes[first] == 0) continue;
+        std::map<std::uint32_t, std::array<int, 3>> box_of{{first, {}}};
+        double points = 0;
+        bool wraps = false;
+        for (std::vector open{first}; !open.empty();) {
+            const std::uint32_t part = open.back();
+            open.pop_back();
+            points += std::exchange(sizes[part], 0);
+            for (const Crossing& crossing : crossings.at(part)) {
+                std::array box = box_of.at(part);
+                box.at(crossing.axis) += crossing.direction;
+                const auto [known, is_new] = box_of.emplace(crossing.to, box);
+                if (is_new) open.push_back(crossing.to);
+                wraps |= known->second != box;
+            }
+        }
+        found.wrapping += wraps ? 1 : 0;
+        if (!wraps) found.closed.push_back(points);
+    }
     std::erase(sizes, 0);
-    std::ranges::sort(sizes, std::greater());
-    return {sizes.begin(), sizes.end()};
+    found.closed.insert(found.closed.end(), sizes.begin(), sizes.end());
+    std::ranges::sort(found.closed, std::greater());
+    return found;
 }
 
 }  // namespace
@@ -55,8 +101,10 @@ double Snapshot::at(const std::array<double, 3>& place) const {
 
 Histogram histogram_of(std::span<const double> values, std::size_t bins, std::optional<Range> range) {
     Histogram histogram{range ? *range : extremes_of(values), std::vector<double>(bins)};
-    if (histogram.range.width() == 0)
-        histogram.range = {histogram.range.low - 0.5, histogram.range.low + 0.5};
+    if (const double only = histogram.range.low; histogram.range.width() == 0) {
+        const double spare = only == 0 ? 0.5 : std::abs(only) / 2;
+        histogram.range = {only - spare, only + spare};
+    }
     const auto count = static_cast<double>(bins);
     for (const double value : values) {
         const double place = (value - histogram.range.low) / histogram.range.width() * count;
@@ -68,6 +116,13 @@ Histogram histogram_of(std::span<const double> values, std::size_t bins, std::op
 
 double Droplets::mean_radius() const {
     return std::accumulate(radii.begin(), radii.end(), 0.0) / static_cast<double>(radii.size());
+}
+
+std::string Droplets::wrapping_note() const {
+    if (wrapping == 0) return {};
+    return wrapping == 1 ? "1 piece wraps round the box, so it has no radius and is no droplet."
+                         : std::to_string(wrapping) +
+                               " pieces wrap round the box, so they have no radius and are no droplets.";
 }
 
 Histogram Droplets::size_distribution() const {
@@ -90,7 +145,9 @@ Droplets find_droplets(const Snapshot& field, std::optional<double> threshold, c
     const Grid& grid = field.grid;
     const double unit_ball = std::array{2.0, std::numbers::pi, 4 * std::numbers::pi / 3}.at(grid.axes - 1);
     found.fraction = (above ? high : low) / (high + low);
-    found.volumes = piece_sizes(grid, chosen);
+    PieceSizes pieces = piece_sizes(grid, chosen);
+    found.volumes = std::move(pieces.closed);
+    found.wrapping = pieces.wrapping;
     for (double& volume : found.volumes) {
         volume *= grid.volume() / static_cast<double>(grid.cells());
         found.radii.push_back(std::pow(volume / unit_ball, 1.0 / grid.axes));

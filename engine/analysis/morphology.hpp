@@ -33,7 +33,10 @@ struct Droplets {
     double fraction = 0;          ///< Its share of the domain.
     std::vector<double> volumes;  ///< Largest first; areas in 2D.
     std::vector<double> radii;    ///< Of balls, discs or segments of those volumes.
+    std::size_t wrapping = 0;  ///< The pieces that join up with themselves round the box, and are not listed.
 
+    /// A sentence about those; empty where there are none.
+    std::string wrapping_note() const;
     double mean_radius() const;
     Histogram size_distribution() const;
 };

@@ -48,6 +48,13 @@ struct StructureFactor {
     double peak = 0;            ///< The largest S of a single mode.
 };
 
+/// Modes of one wavenumber. Two rings stand for a shell: they have its power, and its first three moments in
+/// k.
+struct Ring {
+    double k = 0;
+    double power = 0;
+};
+
 /// A full sample in the record of a run, with what was changed just before it.
 struct Row {
     Sample sample;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/compute/failure.hpp"
+#include "engine/error.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -13,6 +16,12 @@ constexpr const char* options = "-w";
 Context::Context(Device device, std::vector<cl_context_properties> properties,
                  const std::filesystem::path& cache_folder)
     : device_(std::move(device)), cache_(cache_folder, device_.name + ", " + device_.driver) {
+    if (device_.is_too_old) {
+        throw InputError(
+            device_.name + " (" + device_.platform +
+            ") lacks OpenCL 1.2. Choose another device. Of Mesa's two drivers only rusticl serves, "
+            "and it needs RUSTICL_ENABLE=radeonsi, or iris for Intel, in the environment.");
+    }
     const cl::Device handle(device_.id);
     const cl::Platform platform(handle.getInfo<CL_DEVICE_PLATFORM>());
     properties.insert(properties.end(),
@@ -33,7 +42,7 @@ cl::Program Context::build(const std::string& source) {
         programs_.splice(programs_.begin(), programs_, known);
         return known->second;
     }
-    lock.unlock();
+    if (device_.platform != "Oclgrind") lock.unlock();  // That one crashes in two builds at once.
 
     const std::optional<std::string> binary = cache_.read(source);
     std::optional<cl::Program> program = binary ? from_binary(*binary) : std::nullopt;
@@ -46,10 +55,21 @@ cl::Program Context::build(const std::string& source) {
         }
     }
 
-    lock.lock();
+    if (!lock) lock.lock();
     programs_.emplace_front(source, *program);
     if (programs_.size() > programs_kept) programs_.pop_back();
     return *program;
+}
+
+void Context::notify(const std::string& notice) {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::count(notices_, notice) == 0) notices_.push_back(notice);
+}
+
+std::vector<std::string> Context::take_notices() {
+    const std::lock_guard lock(mutex_);
+    return {notices_.begin() + static_cast<std::ptrdiff_t>(std::exchange(notices_taken_, notices_.size())),
+            notices_.end()};
 }
 
 std::optional<cl::Program> Context::from_binary(const std::string& binary) const {
@@ -68,10 +88,9 @@ cl::Program Context::from_source(const std::string& source) const {
     try {
         program.build(options);
     } catch (const cl::BuildError& error) {
-        std::string message =
-            "The OpenCL compiler of " + device_.name + " rejected a kernel. Try another device.";
-        for (const auto& [device, log] : error.getBuildLog()) message += "\n" + log;
-        throw std::runtime_error(message);
+        std::string cure = "Try another device.";
+        for (const auto& [device, log] : error.getBuildLog()) cure += "\n" + log;
+        throw DeviceFault("The OpenCL compiler of " + device_.name + " rejected a kernel", cure);
     }
     return program;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <CL/opencl.hpp>
+#include <atomic>
 #include <list>
 #include <mutex>
 
-#include <atomic>
 #include "engine/compute/cache.hpp"
 #include "engine/compute/device.hpp"
 
@@ -26,6 +26,11 @@ public:
     /// Compiles the source, unless it was compiled lately or is in the cache. A failure carries the
     /// compiler's log.
     cl::Program build(const std::string& source);
+
+    /// Keeps a remark on what the device cannot do, unless it has been made before.
+    void notify(const std::string& notice);
+    /// Those that have not been taken yet.
+    std::vector<std::string> take_notices();
 
     /// While one exists, a live run in this context stands still, so as not to spoil the times.
     class Timing {
@@ -49,6 +54,8 @@ private:
     std::atomic<int> timings_ = 0;
     cl::Context context_;
     std::mutex mutex_;
+    std::vector<std::string> notices_;
+    std::size_t notices_taken_ = 0;
     std::list<std::pair<std::string, cl::Program>> programs_;  ///< The latest used comes first.
 };
 

@@ -1,6 +1,6 @@
 #include "engine/compute/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CL/opencl.hpp>
 #include <algorithm>
@@ -15,6 +15,11 @@ Device describe(const cl::Device& device, const cl::Platform& platform, int numb
     constexpr cl_uint nvidia = 0x10DE;
     constexpr cl_uint amd = 0x1002;
     const cl_uint vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
+    cl_uint compute_capability = 0;
+    if (vendor == nvidia)
+        clGetDeviceInfo(device(), CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint), &compute_capability,
+                        nullptr);
+    const std::string version = device.getInfo<CL_DEVICE_VERSION>();
     return {.id = device(),
             .number = number,
             .name = device.getInfo<CL_DEVICE_NAME>(),
@@ -28,8 +33,10 @@ Device describe(const cl::Device& device, const cl::Platform& platform, int numb
             .largest_group = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
             .coalesced_bytes = vendor == nvidia || vendor == amd ? 32U : 64U,
-            .driver = platform.getInfo<CL_PLATFORM_VERSION>() + ", " + device.getInfo<CL_DEVICE_VERSION>() +
-                      ", " + device.getInfo<CL_DRIVER_VERSION>()};
+            .driver = platform.getInfo<CL_PLATFORM_VERSION>() + ", " + version + ", " +
+                      device.getInfo<CL_DRIVER_VERSION>(),
+            .is_too_old = version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1"),
+            .compute_capability = compute_capability};
 }
 
 }  // namespace
@@ -55,8 +62,8 @@ std::vector<Device> list_devices() {
     if (found.empty()) {
         throw std::runtime_error(
             "No OpenCL device was found. Install an OpenCL driver: pocl-opencl-icd runs on any CPU "
-            "(sudo apt install pocl-opencl-icd); for a GPU, nvidia-opencl-icd, intel-opencl-icd, or "
-            "mesa-opencl-icd or ROCm for AMD.");
+            "(sudo apt install pocl-opencl-icd); for a GPU, nvidia-opencl-icd, intel-opencl-icd, or for AMD "
+            "ROCm, or a recent mesa-opencl-icd with RUSTICL_ENABLE=radeonsi in the environment.");
     }
     return found;
 }
@@ -64,8 +71,8 @@ std::vector<Device> list_devices() {
 Device choose_device(const std::vector<Device>& devices, std::optional<int> number) {
     if (!number) {
         const auto rank = [](const Device& device) {
-            return std::tuple(device.is_gpu, !device.shares_host_memory, device.has_double,
-                              device.compute_units);
+            return std::tuple(!device.is_too_old, device.is_gpu, !device.shares_host_memory,
+                              device.has_double, device.compute_units);
         };
         return *std::max_element(devices.begin(), devices.end(),
                                  [&](const Device& a, const Device& b) { return rank(a) < rank(b); });

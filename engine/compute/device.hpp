@@ -24,6 +24,8 @@ struct Device {
     unsigned compute_units = 0;
     std::size_t coalesced_bytes = 64;  ///< What VkFFT takes for the width of one access to memory.
     std::string driver = {};           ///< Every version that its compiled kernels depend on.
+    bool is_too_old = false;           ///< It lacks OpenCL 1.2.
+    unsigned compute_capability = 0;   ///< NVIDIA's major number; 0 where it is not told.
 };
 
 /// Every device of every platform. Where there is none, throws an error that says what to install.

@@ -1,6 +1,6 @@
 #include "engine/compute/failure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CL/opencl.hpp>
 
@@ -24,6 +24,14 @@ std::string explain(const std::exception& error) {
                              "precision, or close other programs that use it"
                            : "The OpenCL driver failed. Try another device, or update the driver",
                        code, error.what());
+}
+
+std::string cause_of(const std::exception& error) {
+    if (const auto* fault = dynamic_cast<const DeviceFault*>(&error)) return fault->cause();
+    if (const auto* opencl = dynamic_cast<const cl::Error*>(&error))
+        return fmt::format("The driver refused {} with OpenCL error {}", error.what(), opencl->err());
+    const std::string text = explain(error);
+    return text.substr(0, std::min(text.find(". "), text.size() - (text.ends_with('.') ? 1 : 0)));
 }
 
 }  // namespace spinodal

@@ -28,6 +28,10 @@ public:
     static Archive loading(const Memento& memento) { return {nullptr, memento, {}}; }
 
     bool is_loading() const { return target_ == nullptr; }
+    /// False where it loads a memento from before that number was kept.
+    bool has(const std::string& name) const {
+        return !is_loading() || source_.numbers.contains(prefix_ + name);
+    }
     Archive part(const std::string& name) const { return {target_, source_, prefix_ + name + '/'}; }
 
     template <typename Number>

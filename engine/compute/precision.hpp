@@ -11,6 +11,11 @@ constexpr std::size_t real_bytes(Precision precision) {
     return precision == Precision::fp32 ? sizeof(float) : sizeof(double);
 }
 
+/// As fft.precision spells it.
+constexpr const char* name_of(Precision precision) {
+    return precision == Precision::fp32 ? "single" : "double";
+}
+
 /// The least positive number of full precision.
 constexpr double smallest(Precision precision) {
     return precision == Precision::fp32 ? std::numeric_limits<float>::min()

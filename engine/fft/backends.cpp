@@ -1,13 +1,44 @@
 #include "engine/fft/backends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "engine/compute/failure.hpp"
 #include "engine/error.hpp"
 #include "engine/fft/fused_pipeline.hpp"
 #include "engine/fft/lane_pipeline.hpp"
 #include "engine/fft/vkfft_pipeline.hpp"
 
 namespace spinodal {
+namespace {
+
+void try_recipes(const std::shared_ptr<Context>& context, const Workload& workload,
+                 const std::string& backend, const std::optional<Recipe>& favourite,
+                 const std::function<void(std::unique_ptr<Pipeline>)>& use) {
+    std::vector<Recipe> starts = plain_recipes(context->device(), workload, backend);
+    if (favourite && favourite->suits(context->device(), workload)) starts.insert(starts.begin(), *favourite);
+    std::vector<Recipe> recipes;
+    for (const Recipe& start : starts) {
+        for (const Recipe& recipe : start.with_fallbacks()) {
+            if (recipe.suits(context->device(), workload) && std::ranges::count(recipes, recipe) == 0)
+                recipes.push_back(recipe);
+        }
+    }
+    std::string cause;
+    for (const Recipe& recipe : recipes) {
+        try {
+            use(make_raw_pipeline(context, workload, recipe));
+            if (!cause.empty()) notify_fallback(*context, recipes.front(), recipe, cause);
+            return;
+        } catch (const InputError&) {
+            throw;
+        } catch (const std::exception& error) {
+            if (recipe == recipes.back()) throw;
+            if (cause.empty()) cause = cause_of(error);
+        }
+    }
+}
+
+}  // namespace
 
 std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload,
                                   const std::string& backend) {
@@ -23,8 +54,7 @@ std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload
     }
     std::vector<Recipe> recipes;
     if (backend != "vkfft" && shape) recipes.push_back({"fused", *shape});
-    if (backend != "fused")
-        recipes.insert(recipes.end(), {{"vkfft"}, {"vkfft", {}, {.through_complex = true}}});
+    if (backend != "fused") recipes.push_back({"vkfft"});
     return recipes;
 }
 
@@ -36,22 +66,28 @@ std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& cont
     return std::make_unique<VkfftPipeline>(context, workload, recipe.options);
 }
 
+void with_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                   const std::string& backend, const std::optional<Recipe>& favourite,
+                   const std::function<void(std::unique_ptr<Pipeline>)>& use) {
+    try_recipes(context, workload, backend, favourite, [&](std::unique_ptr<Pipeline> pipeline) {
+        pipeline->prepare(true);
+        use(std::move(pipeline));
+    });
+}
+
 std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
-                                        const std::string& backend, const std::optional<Recipe>& favourite) {
-    std::vector<Recipe> recipes = plain_recipes(context->device(), workload, backend);
-    if (favourite && favourite->suits(context->device(), workload)) {
-        std::erase(recipes, *favourite);
-        recipes.insert(recipes.begin(), *favourite);
-    }
-    for (std::size_t i = 0;; ++i) {
-        try {
-            std::unique_ptr<Pipeline> pipeline = make_raw_pipeline(context, workload, recipes[i]);
-            pipeline->prepare();
-            return pipeline;
-        } catch (const std::exception&) {
-            if (i + 1 == recipes.size()) throw;
-        }
-    }
+                                        const std::string& backend) {
+    std::unique_ptr<Pipeline> made;
+    try_recipes(context, workload, backend, {}, [&](std::unique_ptr<Pipeline> pipeline) {
+        pipeline->prepare(false);
+        made = std::move(pipeline);
+    });
+    return made;
+}
+
+void notify_fallback(Context& context, const Recipe& wanted, const Recipe& used, const std::string& cause) {
+    context.notify(fmt::format("{}. Spinodal goes without {}, which costs speed but not accuracy.", cause,
+                               wanted.loss_to(used)));
 }
 
 }  // namespace spinodal

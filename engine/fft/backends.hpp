@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/fft/pipeline.hpp"
 
 namespace spinodal {
@@ -13,9 +15,19 @@ std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload
 std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
                                             const Recipe& recipe);
 
-/// From the first recipe that passes its self-check: the favourite, if it suits, and then the plain ones.
+/// Finds a recipe that works, giving up one thing at a time: first from the favourite, if it suits, and then
+/// from the plain ones. A recipe works if its pipeline passes the self-check, that of stepping included, and
+/// `use` can build on it. Of the errors of `use`, only an InputError ends the search. The context is told
+/// what was given up.
+void with_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                   const std::string& backend, const std::optional<Recipe>& favourite,
+                   const std::function<void(std::unique_ptr<Pipeline>)>& use);
+
+/// The same for plain transforms alone.
 std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
-                                        const std::string& backend = "auto",
-                                        const std::optional<Recipe>& favourite = {});
+                                        const std::string& backend = "auto");
+
+/// Tells the context that `used` serves because `wanted` failed.
+void notify_fallback(Context& context, const Recipe& wanted, const Recipe& used, const std::string& cause);
 
 }  // namespace spinodal

@@ -72,7 +72,8 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     if (!is_fused_size(grid.size)) return false;
     if (lanes > 0) {
         const std::size_t longest = std::max({grid.size[0] * workload.fields, grid.size[1], grid.size[2]});
-        return !device.is_gpu &&
+        // Mesa's compiler never finishes these kernels.
+        return !device.is_gpu && device.platform != "rusticl" &&
                (longest + 16) * 2 * lanes * real_bytes(workload.precision) < device.local_memory;
     }
     for (int axis = 0; axis < 3; ++axis) {
@@ -80,7 +81,9 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     }
     const bool square = grid.size == Size3{grid.size[0], grid.size[0], 1} && grid.wall[0] == grid.wall[1] &&
                         row_lines == column_lines;
-    return is_nvidia(device) ? square || !chained : !chained && !prefetches;
+    // The fences of kernels/fused_chain.cl came with compute capability 7.
+    const bool lacks_fences = device.compute_capability > 0 && device.compute_capability < 7;
+    return is_nvidia(device) ? !chained || (square && !lacks_fences) : !chained && !prefetches;
 }
 
 bool is_fused_size(const Size3& size) {

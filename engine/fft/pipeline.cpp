@@ -1,6 +1,6 @@
 #include "engine/fft/pipeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 
@@ -82,15 +82,18 @@ void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
     run(inverse_->bind_modes(spectrum).bind_cells(field));
 }
 
-void Pipeline::prepare() {
+void Pipeline::prepare(bool for_stepping) {
     auto forward = std::async(std::launch::async,
                               [&] { return build_pass(Stages::store, embedded("kernels/forward.cl")); });
     auto inverse = std::async(std::launch::async,
                               [&] { return build_pass(Stages::load, embedded("kernels/inverse.cl")); });
+    auto trial = std::async(for_stepping ? std::launch::async : std::launch::deferred,
+                            [&] { return TrialPass(*this); });
     SelfCheck check(*this);
     forward_ = forward.get();
     inverse_ = inverse.get();
-    check.run();
+    check.transforms();
+    if (for_stepping) check.stepping(trial.get());
 }
 
 }  // namespace spinodal

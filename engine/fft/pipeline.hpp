@@ -108,8 +108,9 @@ public:
     /// Single FFTs enqueued so far.
     std::int64_t transforms() const { return transforms_; }
 
-    /// Builds the plain transforms and tests them on a known signal. Throws where they are wrong.
-    void prepare();
+    /// Builds the plain transforms and tests them on a known signal, and `for_stepping` a whole trip too.
+    /// Throws a DeviceFault where they are wrong.
+    void prepare(bool for_stepping = true);
 
 protected:
     Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout);

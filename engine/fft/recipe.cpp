@@ -1,6 +1,7 @@
 #include "engine/fft/recipe.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 #include <variant>
@@ -82,6 +83,32 @@ std::vector<std::string> Recipe::alternatives() const {
         return {"rows=1 columns=1", "radix=4", "radix=8", "radix=16", "rows=4 columns=4", "chain=0"};
     return {"radix=8",  "radix=16", "early=0",  "early=1",  "rows=1",   "rows=2", "columns=8", "columns=2",
             "radix=32", "tile_y=2", "tile_y=4", "tile_x=8", "by_row=1", "rows=4", "columns=4", "split=1"};
+}
+
+std::vector<Recipe> Recipe::with_fallbacks() const {
+    const std::vector<std::string> concessions =
+        !is_fused()       ? std::vector<std::string>{"complex=1"}
+        : shape.lanes > 0 ? std::vector<std::string>{}
+                          : std::vector<std::string>{"chain=0", "prefetch=0", "rows=1 columns=1", "radix=32"};
+    std::vector<Recipe> recipes{*this};
+    for (const std::string& concession : concessions) {
+        if (Recipe next = recipes.back().with(concession); next != recipes.back())
+            recipes.push_back(std::move(next));
+    }
+    return recipes;
+}
+
+std::string Recipe::loss_to(const Recipe& other) const {
+    if (is_fused() != other.is_fused()) return is_fused() ? "the fused kernels" : "VkFFT";
+    std::vector<std::string> losses;
+    if (shape.chained && !other.shape.chained) losses.emplace_back("chained launches");
+    if (shape.prefetches && !other.shape.prefetches) losses.emplace_back("prefetching");
+    if (shape.row_lines * shape.column_lines * other.shape.values >
+        other.shape.row_lines * other.shape.column_lines * shape.values)
+        losses.emplace_back("large work-groups");
+    if (!options.through_complex && other.options.through_complex)
+        losses.emplace_back("VkFFT's real transforms");
+    return losses.empty() ? "its tuning" : fmt::format("{}", fmt::join(losses, " and "));
 }
 
 }  // namespace spinodal

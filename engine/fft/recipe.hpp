@@ -24,6 +24,11 @@ struct Recipe {
     /// The changes of one setting that are worth timing, as text, the most promising first.
     std::vector<std::string> alternatives() const;
 
+    /// Itself, and then what to try where it fails, each asking less of the device than the one before.
+    std::vector<Recipe> with_fallbacks() const;
+    /// What it has and the other lacks, in words: "chained launches".
+    std::string loss_to(const Recipe& other) const;
+
     bool operator==(const Recipe&) const = default;
 };
 

@@ -1,39 +1,68 @@
 #include "engine/fft/self_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
+#include "engine/compute/failure.hpp"
 #include "engine/fft/reduction.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 
 SelfCheck::SelfCheck(Pipeline& pipeline)
-    : pipeline_(pipeline), program_(Reduction::build(pipeline, embedded("kernels/self_check.cl"))) {}
+    : pipeline_(pipeline),
+      program_(Reduction::build(pipeline, embedded("kernels/self_check.cl"))),
+      field_(pipeline.make_field()),
+      spectrum_(pipeline.make_spectrum()) {}
 
-void SelfCheck::run() {
-    const double allowed = pipeline_.precision() == Precision::fp64 ? 1e-12 : 2e-5;
-    const auto require_match = [&](const char* direction, const char* kernel, std::size_t count,
-                                   const Buffer& got) {
-        const std::vector<double> totals = Reduction(pipeline_, program_, kernel, count)(got).read();
-        const double error = std::sqrt(totals[0] / totals[1]);
-        if (error <= allowed) return;
-        throw std::runtime_error(fmt::format(
-            "The {} back end failed its self-check for a {} grid on {}: the {} transform is off by {:.1e}. "
-            "Try another back end, grid size or device.",
-            pipeline_.recipe().backend, pipeline_.grid().size_text(), pipeline_.context().device().name,
-            direction, error));
-    };
+void SelfCheck::transforms() {
+    constexpr int count = 4099;
+    const std::vector<double> totals = Reduction(pipeline_, program_, "total_known", count)(count).read();
+    const std::array<double, Reduction::result_size> expected{
+        count, count * (count - 1) / 2.0, -count, 1, count - 1, 0, -1, -7};
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        require_small(i < Reduction::first_maximum ? "a sum" : "a maximum",
+                      std::abs(totals[i] - expected.at(i)) / std::max(1.0, std::abs(expected.at(i))));
+    }
 
-    Buffer field = pipeline_.make_field();
-    Buffer spectrum = pipeline_.make_spectrum();
-    pipeline_.kernel(program_, "write_known").bind(field).run_items(field.size());
-    pipeline_.forward(field, spectrum);
-    require_match("forward", "compare_modes", pipeline_.modes(), spectrum);
-    field.clear();
-    pipeline_.inverse(spectrum, field);
-    require_match("inverse", "compare_cells", field.size(), field);
+    load_known_signal();
+    require_modes("the forward transform", {}, 0);
+    field_.clear();
+    pipeline_.inverse(spectrum_, field_);
+    const std::vector<double> powers =
+        Reduction(pipeline_, program_, "compare_cells", field_.size())(field_).read();
+    require_small("the inverse transform", std::sqrt(powers[0] / powers[1]));
+}
+
+void SelfCheck::stepping(TrialPass pass) {
+    constexpr int trips = 3;
+    Real4 unit{};
+    for (int axis = 0; axis < 3; ++axis)
+        unit.at(axis) = 1.0 / std::max(1, pipeline_.grid().highest_modes(0).at(axis));
+    load_known_signal();
+    pipeline_.run(pass.on(spectrum_, unit, 0), trips);
+    pipeline_.unload();
+    require_modes("a time step", unit, trips);
+}
+
+void SelfCheck::load_known_signal() {
+    pipeline_.kernel(program_, "write_known").bind(field_).run_items(field_.size());
+    pipeline_.forward(field_, spectrum_);
+}
+
+void SelfCheck::require_modes(const char* subject, const Real4& unit, int trips) {
+    const std::vector<double> powers =
+        Reduction(pipeline_, program_, "compare_modes", pipeline_.modes())(spectrum_, unit, trips).read();
+    require_small(subject, std::sqrt(powers[0] / powers[1]));
+}
+
+void SelfCheck::require_small(const char* subject, double error) const {
+    if (error <= (pipeline_.precision() == Precision::fp64 ? 1e-12 : 2e-5)) return;
+    throw DeviceFault(
+        fmt::format("The {} back end failed its self-check for a {} grid on {}: {} is off by {:.1e}",
+                    pipeline_.recipe().backend, pipeline_.grid().size_text(),
+                    pipeline_.context().device().name, subject, error),
+        "Try another back end, grid size or device.");
 }
 
 }  // namespace spinodal

@@ -1,21 +1,29 @@
 #pragma once
 
-#include "engine/fft/pipeline.hpp"
+#include "engine/fft/trial_pass.hpp"
 
 namespace spinodal {
 
-/// Compares a pipeline's transforms with a known pair (kernels/self_check.cl). FFT libraries and drivers
-/// have been seen to report success along with wrong numbers.
+/// Compares a pipeline's kernels with known results (kernels/self_check.cl). FFT libraries and drivers have
+/// been seen to report success along with wrong numbers. Each check throws a DeviceFault.
 class SelfCheck {
 public:
     explicit SelfCheck(Pipeline& pipeline);
 
-    /// Throws where either direction is wrong.
-    void run();
+    /// Sums and extremes, and then both directions.
+    void transforms();
+    /// A few trips in a row, as time steps take them.
+    void stepping(TrialPass pass);
 
 private:
+    void load_known_signal();
+    void require_modes(const char* subject, const Real4& unit, int trips);
+    void require_small(const char* subject, double error) const;
+
     Pipeline& pipeline_;
     cl::Program program_;
+    Buffer field_;
+    Buffer spectrum_;
 };
 
 }  // namespace spinodal

@@ -1,14 +1,17 @@
 #include "engine/fft/tuning.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QString>
 #include <cmath>
 
+#include "engine/compute/failure.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "engine/compute/timing.hpp"
 #include "engine/error.hpp"
 #include "engine/fft/backends.hpp"
+#include "engine/fft/trial_pass.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -20,8 +23,8 @@ constexpr double margin = 0.97;
 double time_trip(const std::shared_ptr<Context>& context, const Workload& workload, const Recipe& recipe) {
     const auto pipeline = make_raw_pipeline(context, workload, recipe);
     const Buffer state = pipeline->make_spectrum();
-    Pass pass = pipeline->build_pass(Stages::both, embedded("kernels/trial_pass.cl"));
-    pass.bind_modes(state, workload.grid.units()).bind_cells(1.0);
+    TrialPass trial(*pipeline);
+    const Pass& pass = trial.on(state, workload.grid.units(), 1);
     // Several at a time where they are short, as a run takes them.
     const auto trips =
         std::clamp<std::int64_t>((1 << 22) / static_cast<std::int64_t>(workload.grid.cells()), 1, 64);
@@ -29,16 +32,17 @@ double time_trip(const std::shared_ptr<Context>& context, const Workload& worklo
         pipeline->queue(), [&] { pipeline->resume(pass, trips); }, 0.04);
 }
 
-/// With the kernels themselves, so that new ones are timed anew.
-std::string cache_key(const Workload& workload) {
-    return fmt::format("tuning {} {} {} {} {}\n", fmt::join(workload.grid.size, ","),
-                       fmt::join(workload.grid.wall, ","), real_bytes(workload.precision), workload.fields,
-                       Vkfft::version()) +
-           embedded("kernels/stockham.cl") + embedded("kernels/fused_rows.cl") +
-           embedded("kernels/fused_columns.cl") + embedded("kernels/lane_fft.cl");
-}
-
 }  // namespace
+
+std::string tuning_key(const Workload& workload) {
+    std::string key = fmt::format("tuning {} {} {} {} {}\n", fmt::join(workload.grid.size, ","),
+                                  fmt::join(workload.grid.wall, ","), real_bytes(workload.precision),
+                                  workload.fields, Vkfft::version());
+    for (const auto& [path, text] : embedded_files()) {
+        if (path.starts_with("kernels/")) key += text;
+    }
+    return key;
+}
 
 double tuning_budget() {
     constexpr const char* name = "SPINODAL_TUNING_SECONDS";
@@ -60,7 +64,7 @@ Recipe search_recipes(const Device& device, const Workload& workload, double bud
     const auto enter = [&](const Recipe& recipe) {
         if ((spent && spent->seconds() > budget) || std::ranges::count(tried, recipe) > 0 ||
             !recipe.suits(device, workload))
-            return;
+            return false;
         tried.push_back(recipe);
         try {
             if (const double seconds = seconds_of(recipe); seconds < margin * record) {
@@ -68,12 +72,15 @@ Recipe search_recipes(const Device& device, const Workload& workload, double bud
                 record = seconds;
             }
             if (!spent) spent.emplace();
+            return true;
         } catch (const std::exception&) {
-            return;  // If all fail, the run's own pipeline will say why.
+            return false;  // If all fail, the run's own pipeline will say why.
         }
     };
-    for (const Recipe& recipe : plain) {
-        if (!recipe.options.through_complex) enter(recipe);
+    for (const Recipe& backend : plain) {
+        for (const Recipe& recipe : backend.with_fallbacks()) {
+            if (enter(recipe)) break;
+        }
     }
     if (!spent) return leader;
     for (const std::string& change : leader.alternatives()) enter(leader.with(change));
@@ -82,11 +89,19 @@ Recipe search_recipes(const Device& device, const Workload& workload, double bud
 
 Recipe tuned_recipe(const std::shared_ptr<Context>& context, const Workload& workload, double budget) {
     if (budget == 0) return plain_recipes(context->device(), workload).front();
-    const std::string entry = context->cache().read_or_make(cache_key(workload), [&] {
+    const std::string entry = context->cache().read_or_make(tuning_key(workload), [&] {
         const Context::Timing timing(*context);
+        const Recipe first = plain_recipes(context->device(), workload).front();
+        std::string cause;
         const Recipe winner = search_recipes(context->device(), workload, budget, [&](const Recipe& recipe) {
-            return time_trip(context, workload, recipe);
+            try {
+                return time_trip(context, workload, recipe);
+            } catch (const std::exception& error) {
+                if (recipe == first) cause = cause_of(error);
+                throw;
+            }
         });
+        if (!cause.empty() && winner != first) notify_fallback(*context, first, winner, cause);
         return winner.backend + ' ' + winner.tuning();
     });
     const std::size_t gap = entry.find(' ');

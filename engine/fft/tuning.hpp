@@ -9,8 +9,12 @@ namespace spinodal {
 /// What SPINODAL_TUNING_SECONDS says, or else 2.
 double tuning_budget();
 
-/// Times each plain back end, and then changes one setting of the leader after another, for as long as the
-/// budget lasts. The budget starts after the first timing. `seconds_of` may throw, which rules a recipe out.
+/// Under which a winner is cached. It holds every kernel, so that new ones are timed anew.
+std::string tuning_key(const Workload& workload);
+
+/// Times each plain back end, or its first fallback that works, and then changes one setting of the leader
+/// after another, for as long as the budget lasts. The budget starts after the first timing. `seconds_of` may
+/// throw, which rules a recipe out.
 Recipe search_recipes(const Device& device, const Workload& workload, double budget,
                       const std::function<double(const Recipe&)>& seconds_of);
 

@@ -1,10 +1,11 @@
 #include "engine/fft/vkfft.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <clocale>
 #include <mutex>
+#include <span>
 
 namespace spinodal {
 namespace {
@@ -31,10 +32,37 @@ struct Planning {
         }
     }
 
+    /// A driver may allow a kernel smaller work-groups than its device. VkFFT asks only the device, so it is
+    /// told the least limit of its kernels so far.
+    static cl_int device_info(cl_device_id device, cl_device_info name, std::size_t size, void* value,
+                              std::size_t* written) {
+        const cl_int status = clGetDeviceInfo(device, name, size, value, written);
+        if (name != CL_DEVICE_MAX_WORK_GROUP_SIZE && name != CL_DEVICE_MAX_WORK_ITEM_SIZES) return status;
+        for (std::size_t& limit : std::span(static_cast<std::size_t*>(value), size / sizeof(std::size_t)))
+            limit = std::min(limit, current->largest_group);
+        return status;
+    }
+
+    static cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
+        cl_kernel kernel = clCreateKernel(program, name, status);
+        const auto ask = [&](cl_kernel_work_group_info what, auto answer) {
+            clGetKernelWorkGroupInfo(kernel, current->context.device().id, what, sizeof(answer), &answer,
+                                     nullptr);
+            return answer;
+        };
+        const Size3 group = ask(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, Size3{});
+        if (const std::size_t allowed = ask(CL_KERNEL_WORK_GROUP_SIZE, current->largest_group);
+            group[0] * group[1] * group[2] > allowed)
+            current->broken_limit = std::min(allowed, current->broken_limit.value_or(allowed));
+        return kernel;
+    }
+
     std::lock_guard<std::mutex> lock{mutex};
     Context& context;
     locale_t previous_locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
     std::string failure;
+    std::size_t largest_group = context.device().largest_group;
+    std::optional<std::size_t> broken_limit;
 };
 
 }  // namespace
@@ -47,10 +75,14 @@ struct Planning {
 #define clCreateProgramWithSource(context, count, source, length, status) \
     spinodal::Planning::build(*(source), status)
 #define clBuildProgram(...) CL_SUCCESS
+#define clGetDeviceInfo spinodal::Planning::device_info
+#define clCreateKernel spinodal::Planning::create_kernel
 #include <vkFFT.h>
 #undef setlocale
 #undef clCreateProgramWithSource
 #undef clBuildProgram
+#undef clGetDeviceInfo
+#undef clCreateKernel
 
 namespace spinodal {
 namespace {
@@ -68,6 +100,33 @@ void check(VkFFTResult result, const std::string& detail = {}) {
         fail(unsupported, "This size cannot be transformed on this device",
              "Try a smaller one, or a product of 2, 3, 5 and 7.");
     fail(driver, "The OpenCL driver failed in a transform", "Try another size or device.");
+}
+
+/// Plans again, for smaller work-groups, until the driver allows those of every kernel.
+void initialize(VkFFTApplication& application, const VkFFTConfiguration& configuration, Context& context) {
+    for (Planning planning(context);;) {
+        const VkFFTResult result = initializeVkFFT(&application, configuration);
+        check(result, planning.failure);
+        const std::optional<std::size_t> limit = std::exchange(planning.broken_limit, {});
+        if (!limit) return;
+        deleteVkFFT(&application);
+        application = {};
+        planning.largest_group = std::bit_floor(std::min(*limit, planning.largest_group - 1));
+        if (planning.largest_group < 8) {
+            throw PlanError(
+                PlanError::Cause::unsupported,
+                "This size needs larger work-groups than the driver allows. Try another size or device.");
+        }
+    }
+}
+
+/// Whether a real row goes as a complex one of half its length. VkFFT 1.3 renamed the member.
+bool halves_rows(const auto& plan) {
+    if constexpr (requires { plan.bigSequenceEvenR2C; }) {
+        return plan.bigSequenceEvenR2C != 0;
+    } else {
+        return plan.multiUploadR2C != 0;
+    }
 }
 
 std::size_t complex_bytes(const Transform& transform) {
@@ -150,14 +209,12 @@ Vkfft::Vkfft(Context& context, const Transform& transform, const PlanOptions& op
     }
 
     VkFFTApplication& application = library_->application;
-    const Planning planning(context);
-    const VkFFTResult result = initializeVkFFT(&application, configuration);
-    check(result, planning.failure);
+    initialize(application, configuration, context);
     const VkFFTPlan& plan =
         *(application.localFFTPlan != nullptr ? application.localFFTPlan : application.localFFTPlan_inverse);
     for (std::size_t axis = 0; axis < configuration.FFTdim; ++axis) {
         if (plan.numAxisUploads[axis] == 1) continue;
-        const std::size_t points = configuration.size[axis] / (axis == 0 && plan.multiUploadR2C != 0 ? 2 : 1);
+        const std::size_t points = configuration.size[axis] / (axis == 0 && halves_rows(plan) ? 2 : 1);
         scratch_size_ =
             std::max(scratch_size_, scratch_for(transform, points, plan.actualFFTSizePerAxis[axis][axis]));
     }

@@ -1,6 +1,7 @@
 #include "engine/io/arrays.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QIODevice>
 #include <bit>
@@ -56,12 +57,13 @@ void write_vti(const std::filesystem::path& path, const Scenario& scenario, cons
             "        <DataArray type=\"Float{}\" Name=\"{}\" format=\"appended\" offset=\"{}\"/>\n",
             8 * width_of(fields), name(i), i * (sizeof(each) + each));
     }
-    const std::string head =
-        fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+    const std::string head = fmt::format(
+        R"(<?xml version="1.0" encoding="UTF-8"?>
 <VTKFile type="ImageData" version="1.0" byte_order="{0}Endian" header_type="UInt64">
   <ImageData WholeExtent="{1}" Origin="{2} {3} {4}" Spacing="{5} {6} {7}">
     <FieldData>
       <DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{8}</DataArray>
+      <DataArray type="UInt8" Name="NoFluxWalls" NumberOfTuples="3" format="ascii">{11:d}</DataArray>
     </FieldData>
     <Piece Extent="{1}">
       <PointData Scalars="{9}">
@@ -70,10 +72,10 @@ void write_vti(const std::filesystem::path& path, const Scenario& scenario, cons
   </ImageData>
   <AppendedData encoding="raw">
 _)",
-                    is_little_endian ? "Little" : "Big",
-                    fmt::format("0 {} 0 {} 0 {}", grid.size[0] - 1, grid.size[1] - 1, grid.size[2] - 1),
-                    grid.coordinate(0, 0), grid.coordinate(1, 0), grid.coordinate(2, 0), grid.spacing(0),
-                    grid.spacing(1), grid.spacing(2), time, name(scenario.shown_index()), arrays);
+        is_little_endian ? "Little" : "Big",
+        fmt::format("0 {} 0 {} 0 {}", grid.size[0] - 1, grid.size[1] - 1, grid.size[2] - 1),
+        grid.coordinate(0, 0), grid.coordinate(1, 0), grid.coordinate(2, 0), grid.spacing(0), grid.spacing(1),
+        grid.spacing(2), time, name(scenario.shown_index()), arrays, fmt::join(grid.wall, " "));
     write_file(path, [&](QIODevice& file) {
         file.write(head.c_str());
         for (std::size_t i = 0; i < scenario.fields.size(); ++i) {

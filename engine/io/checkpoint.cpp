@@ -1,6 +1,6 @@
 #include "engine/io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/io/hdf5.hpp"
 #include "engine/io/history_table.hpp"
@@ -57,6 +57,58 @@ Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Arch
     return all;
 }
 
+Hdf5Contents intact_contents(const std::filesystem::path& path) {
+    if (!exists(path)) throw InputError(fmt::format("There is no checkpoint {}.", path.string()));
+    try {
+        Hdf5Contents contents = read_hdf5(path);
+        if (contents.has_unsealed_block && contents.attributes.contains("spinodal_format"))
+            throw InputError("it is damaged where its checksum stands");
+        return contents;
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("Cannot read {}: {}.", path.string(), error.what()));
+    }
+}
+
+/// Returns where that one cannot be read either.
+void offer_previous(std::filesystem::path path, const std::string& damage) {
+    double time = 0;
+    try {
+        time = read_checkpoint(path.replace_filename(previous_checkpoint_name)).moment->time;
+    } catch (const InputError&) {
+        return;
+    }
+    throw DamagedCheckpoint(damage, path, time);
+}
+
+Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path) {
+    KeptFiles files;
+    for (auto& [name, bytes] : contents.texts) {
+        if (name.starts_with(files_prefix))
+            files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
+    }
+    Moment moment{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
+                  contents.attributes["time"],
+                  whole_number(contents.attributes["row"]),
+                  {}};
+    Memento history;
+    moment.memento.arrays[Moment::fields] = take_fields(contents, moment.scenario, Archive::loading(history));
+    const auto owner = [&](const std::string& name) -> Memento& {
+        return name.starts_with("history/") ? history : moment.memento;
+    };
+    for (auto& [name, numbers] : contents.numbers) {
+        if (is_array(name)) {
+            moment.memento.arrays[name] = std::move(numbers);
+        } else {
+            owner(name).numbers[name] = widened(std::move(numbers));
+        }
+    }
+    for (auto& [name, text] : contents.texts) {
+        if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
+    }
+    std::vector<Row> rows = rows_of_table(moment.scenario, history);
+    return {std::make_shared<Moment>(std::move(moment)), std::move(rows)};
+}
+
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const Moment& moment, const std::vector<Row>& rows) {
@@ -76,48 +128,47 @@ void write_checkpoint(const std::filesystem::path& path, const Moment& moment, c
     write_hdf5(path, tree);
 }
 
+DamagedCheckpoint::DamagedCheckpoint(const std::string& damage, const std::filesystem::path& previous,
+                                     double previous_time)
+    : InputError(fmt::format("{} The checkpoint before it, at t = {:g}, is whole, and `spinodal resume {}` "
+                             "carries on from there.",
+                             damage, previous_time, previous.string())),
+      damage(damage),
+      previous(previous),
+      previous_time(previous_time) {}
+
 bool is_checkpoint(const std::filesystem::path& path) {
-    return is_hdf5(path) || is_hdf5(path / checkpoint_name);
+    if (is_directory(path)) return exists(path / checkpoint_name) || exists(path / previous_checkpoint_name);
+    if (path.filename() == checkpoint_name || is_sealed(path)) return true;
+    try {
+        return is_hdf5(path) && read_hdf5(path, true).attributes.contains("spinodal_format");
+    } catch (const InputError&) {
+        return true;
+    }
 }
 
 Checkpoint read_checkpoint(std::filesystem::path path) {
     if (is_directory(path)) path /= checkpoint_name;
-    if (!exists(path)) throw InputError(fmt::format("There is no checkpoint {}.", path.string()));
-    Hdf5Contents contents = read_hdf5(path);
+    Hdf5Contents contents;
+    try {
+        contents = intact_contents(path);
+    } catch (const InputError& error) {
+        if (path.filename() == checkpoint_name) offer_previous(path, error.what());
+        throw;
+    }
     const double format = contents.attributes["spinodal_format"];
-    if (format < 1)
-        throw InputError(fmt::format("{} is an HDF5 file, but not a checkpoint of Spinodal.", path.string()));
+    if (!(format >= 1)) {
+        throw InputError(
+            fmt::format("{} is an HDF5 file, but not a checkpoint of Spinodal. To start from one of its "
+                        "arrays, name it as an "
+                        "initial field.",
+                        path.string()));
+    }
     if (format > newest_format) {
         throw InputError(fmt::format("{} has format {}, but this version reads up to {}. Update Spinodal.",
                                      path.string(), format, newest_format));
     }
-
-    KeptFiles files;
-    for (auto& [name, bytes] : contents.texts) {
-        if (name.starts_with(files_prefix))
-            files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
-    }
-    Moment moment{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
-                  contents.attributes["time"],
-                  static_cast<std::int64_t>(contents.attributes["row"]),
-                  {}};
-    Memento history;
-    moment.memento.arrays[Moment::fields] = take_fields(contents, moment.scenario, Archive::loading(history));
-    const auto owner = [&](const std::string& name) -> Memento& {
-        return name.starts_with("history/") ? history : moment.memento;
-    };
-    for (auto& [name, numbers] : contents.numbers) {
-        if (is_array(name)) {
-            moment.memento.arrays[name] = std::move(numbers);
-        } else {
-            owner(name).numbers[name] = widened(std::move(numbers));
-        }
-    }
-    for (auto& [name, text] : contents.texts) {
-        if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
-    }
-    std::vector<Row> rows = rows_of_table(moment.scenario, history);
-    return {std::make_shared<Moment>(std::move(moment)), std::move(rows)};
+    return checkpoint_of(std::move(contents), path);
 }
 
 }  // namespace spinodal

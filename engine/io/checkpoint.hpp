@@ -7,14 +7,26 @@
 namespace spinodal {
 
 inline constexpr const char* checkpoint_name = "checkpoint.h5";
+/// Beside it, a run keeps the one before.
+inline constexpr const char* previous_checkpoint_name = "checkpoint.previous.h5";
+
+/// A run's checkpoint cannot be read, but the one before it can.
+class DamagedCheckpoint : public InputError {
+public:
+    DamagedCheckpoint(const std::string& damage, const std::filesystem::path& previous, double previous_time);
+
+    std::string damage;
+    std::filesystem::path previous;
+    double previous_time;
+};
 
 /// Writes the whole file or leaves the old one. docs/files.md describes it. The moment has its fields.
 void write_checkpoint(const std::filesystem::path& path, const Moment& moment, const std::vector<Row>& rows);
 
-/// Whether it is a folder with a checkpoint, or an HDF5 file.
+/// Whether it is a checkpoint or a folder with one. An HDF5 file that is too damaged to tell counts too.
 bool is_checkpoint(const std::filesystem::path& path);
 
-/// Either of those. Throws an InputError.
+/// Either of those. Throws an InputError, which may be a DamagedCheckpoint.
 Checkpoint read_checkpoint(std::filesystem::path path);
 
 }  // namespace spinodal

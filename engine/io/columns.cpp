@@ -8,34 +8,35 @@ Columns::Columns(std::vector<std::string> fields, const std::vector<Row>& rows) 
     for (const Row& row : rows) probes_ = std::max(probes_, row.sample.fields.front().probes.size());
 }
 
-/// `visit` gets the stem of each column's name, its field or else null, and a value that it may change.
-/// Released columns keep their places, so new ones go last.
+/// `visit` gets the stem of each column's name, its field or else null, the number of its probe or else 0,
+/// and a value that it may change. Released columns keep their places, so new ones go last.
 template <typename Visit>
 void Columns::walk(Sample& sample, const Visit& visit) const {
     const auto whole = [&]<typename Number>(const char* stem, Number& number) {
         auto value = static_cast<double>(number);
-        visit(stem, nullptr, value);
-        number = std::isfinite(value) ? static_cast<Number>(value) : 0;
+        visit(stem, nullptr, 0, value);
+        number = std::abs(value) < static_cast<double>(std::numeric_limits<Number>::max())
+                     ? static_cast<Number>(value)
+                     : 0;
     };
     const auto optional = [&](const char* stem, const std::string* field, std::optional<double>& number) {
         double value = number.value_or(NAN);
-        visit(stem, field, value);
+        visit(stem, field, 0, value);
         number = std::isnan(value) ? std::nullopt : std::optional(value);
     };
     sample.fields.resize(fields_.size());
-    visit("time", nullptr, sample.time);
-    visit("free_energy", nullptr, sample.energy);
+    visit("time", nullptr, 0, sample.time);
+    visit("free_energy", nullptr, 0, sample.energy);
     whole("step", sample.step);
-    visit("dt", nullptr, sample.dt);
+    visit("dt", nullptr, 0, sample.dt);
     for (std::size_t i = 0; i < fields_.size(); ++i) {
         FieldFigures& field = sample.fields[i];
-        visit("mean", &fields_[i], field.mean);
-        visit("min", &fields_[i], field.min);
-        visit("max", &fields_[i], field.max);
+        visit("mean", &fields_[i], 0, field.mean);
+        visit("min", &fields_[i], 0, field.min);
+        visit("max", &fields_[i], 0, field.max);
         optional("length", &fields_[i], field.length);
         field.probes.resize(probes_, NAN);
-        for (std::size_t j = 0; j < probes_; ++j)
-            visit(("probe" + std::to_string(j + 1)).c_str(), &fields_[i], field.probes[j]);
+        for (std::size_t j = 0; j < probes_; ++j) visit("probe", &fields_[i], j + 1, field.probes[j]);
         std::erase_if(field.probes, [](double value) { return std::isnan(value); });
     }
     whole("newton_iterations", sample.newton_iterations);
@@ -48,22 +49,24 @@ void Columns::walk(Sample& sample, const Visit& visit) const {
 std::vector<std::string> Columns::names() const {
     std::vector<std::string> all;
     Sample any;
-    walk(any, [&](const char* stem, const std::string* field, double) {
-        all.push_back(field != nullptr ? stem + ('_' + *field) : stem);
+    walk(any, [&](const char* stem, const std::string* field, std::size_t probe, double) {
+        all.push_back(stem + (probe > 0 ? std::to_string(probe) : "") +
+                      (field != nullptr ? '_' + *field : ""));
     });
     return all;
 }
 
 std::vector<double> Columns::values(Sample sample) const {
     std::vector<double> all;
-    walk(sample, [&](const char*, const std::string*, double value) { all.push_back(value); });
+    walk(sample, [&](const char*, const std::string*, std::size_t, double value) { all.push_back(value); });
     return all;
 }
 
 Sample Columns::sample(const std::vector<double>& values) const {
     Sample read;
     std::size_t next = 0;
-    walk(read, [&](const char*, const std::string*, double& value) { value = values.at(next++); });
+    walk(read,
+         [&](const char*, const std::string*, std::size_t, double& value) { value = values.at(next++); });
     return read;
 }
 

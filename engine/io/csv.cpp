@@ -1,9 +1,11 @@
 #include "engine/io/csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+
 #include "engine/analysis/lengths.hpp"
 #include "engine/runtime/setup.hpp"
 
@@ -40,8 +42,14 @@ std::string energy_header(const Columns& columns) {
 
 std::string energy_line(const Columns& columns, const Sample& sample) {
     std::string line;
-    for (const double value : columns.values(sample)) line += ',' + number_cell(value);
-    return line.substr(1);
+    std::array<char, 32> cell{};  // A line may have a hundred thousand.
+    for (const double value : columns.values(sample)) {
+        if (!std::isnan(value))
+            line.append(cell.data(), fmt::format_to(cell.data(), FMT_COMPILE("{}"), value));
+        line += ',';
+    }
+    line.pop_back();
+    return line;
 }
 
 std::string energy_csv(const Scenario& scenario, const std::vector<Row>& rows) {

@@ -1,6 +1,6 @@
 #include "engine/io/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QBuffer>
 #include <QImage>
@@ -15,7 +15,8 @@ namespace spinodal {
 
 void write_file(const std::filesystem::path& path, const std::function<void(QIODevice&)>& fill) {
     Thorough<QSaveFile> file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly)) throw_write_error(file);
+    // Qt's buffer would lose the cause of a short write.
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered)) throw_write_error(file);
     fill(file);
     if (file.error() != QFileDevice::NoError || !file.flush() || !file.commit()) throw_write_error(file);
 }

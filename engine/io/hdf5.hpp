@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-
 #include <map>
+
 #include "engine/compute/numbers.hpp"
 
 namespace spinodal {
@@ -21,7 +21,7 @@ struct Hdf5Tree {
     std::map<std::string, Dataset> datasets;
 };
 
-/// Writes the whole file, or leaves the old one as it was.
+/// Writes the whole file behind its Seal, or leaves the old one as it was. The datasets are not copied.
 void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree);
 
 /// What one holds, without the shapes. Bytes count as text.
@@ -29,11 +29,14 @@ struct Hdf5Contents {
     std::map<std::string, double> attributes;
     std::map<std::string, std::string> texts;
     std::map<std::string, Numbers> numbers;
+    bool has_unsealed_block = false;  ///< Where a seal would stand, it has other bytes.
 };
 
-/// Throws an InputError.
-Hdf5Contents read_hdf5(const std::filesystem::path& path);
+/// Verifies any seal first. Throws an InputError with the cause alone, such as "it is damaged".
+Hdf5Contents read_hdf5(const std::filesystem::path& path, bool only_attributes = false);
 
+bool is_sealed(const std::filesystem::path& path);
+/// A sealed file counts, however damaged.
 bool is_hdf5(const std::filesystem::path& path);
 
 }  // namespace spinodal

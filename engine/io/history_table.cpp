@@ -1,6 +1,8 @@
 #include "engine/io/history_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <cmath>
 
 #include "engine/io/columns.hpp"
 
@@ -27,6 +29,7 @@ Memento history_table(const Scenario& scenario, const std::vector<Row>& rows) {
     Memento table;
     const Archive archive = Archive::saving(table).part("history");
     std::vector<std::vector<double>> lists(names.size());
+    for (std::vector<double>& list : lists) list.reserve(rows.size());
     std::vector<double> numbers;
     for (const Row& row : rows) {
         const std::vector<double> values = columns.values(row.sample);
@@ -39,8 +42,14 @@ Memento history_table(const Scenario& scenario, const std::vector<Row>& rows) {
         }
     }
     archive("row", numbers);
-    for (std::size_t i = 0; i < names.size(); ++i) archive(names[i], lists[i]);
+    for (std::size_t i = 0; i < names.size(); ++i) table.numbers["history/" + names[i]] = std::move(lists[i]);
     return table;
+}
+
+std::int64_t whole_number(double stored) {
+    if (!(std::abs(stored) < 0x1p53))
+        throw InputError("The checkpoint is damaged: the number of a row is not sound.");
+    return static_cast<std::int64_t>(stored);
 }
 
 std::vector<Row> rows_of_table(const Scenario& scenario, const Memento& table) {
@@ -64,8 +73,7 @@ std::vector<Row> rows_of_table(const Scenario& scenario, const Memento& table) {
         std::vector<double> values;
         values.reserve(lists.size());
         for (const std::vector<double>& list : lists) values.push_back(list[place]);
-        Row& row =
-            rows.emplace_back(Row{columns.sample(values), {}, static_cast<std::int64_t>(numbers[place])});
+        Row& row = rows.emplace_back(Row{columns.sample(values), {}, whole_number(numbers[place])});
         if (const auto change = table.texts.find(fmt::format("history/changes/{}", row.number));
             change != table.texts.end())
             row.change = change->second;

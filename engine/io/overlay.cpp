@@ -1,6 +1,6 @@
 #include "engine/io/overlay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QRegularExpression>
 
@@ -64,14 +64,14 @@ int chosen_column(const ForeignTable& table, const std::string& path, const std:
 }  // namespace
 
 std::vector<Overlay> read_overlays(const std::filesystem::path& given,
-                                   const std::vector<std::string>& columns) {
+                                   const std::vector<std::string>& columns, const std::string& decimal) {
     const std::filesystem::path path =
         absolute(is_directory(given) ? given / "energy.csv" : given).lexically_normal();
     const bool of_a_run = path.filename() == "energy.csv" || path.filename() == checkpoint_name;
     const std::string name = of_a_run ? path.parent_path().filename() : path.stem();
     if (is_hdf5(path)) return {{name, energy_series(read_checkpoint(path).rows)}};
 
-    const ForeignTable table(path);
+    const ForeignTable table(path, decimal);
     std::vector<int> places;
     places.reserve(columns.size());
     for (const std::string& choice : columns) places.push_back(chosen_column(table, given, choice));

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/power_law.hpp"
 #include "engine/error.hpp"
-#include "engine/io/foreign_table.hpp"
+#include "engine/table/foreign_table.hpp"
 
 namespace spinodal {
 
@@ -25,8 +25,10 @@ private:
 
 /// From the folder of a run, a checkpoint or a CSV file. Where the time starts again, so does the curve.
 /// `columns` are the headings or numbers, from 1, of time and energy; without them they are looked for.
+/// `decimal` is as for Cells.
 std::vector<Overlay> read_overlays(const std::filesystem::path& given,
-                                   const std::vector<std::string>& columns = {});
+                                   const std::vector<std::string>& columns = {},
+                                   const std::string& decimal = {});
 
 Series energy_series(const std::vector<Row>& rows);
 

@@ -1,10 +1,34 @@
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <span>
 
 #include "engine/raster/raster.hpp"
 
 namespace spinodal {
+
+/// One of the fields that a file holds. It is read on demand, from bytes that must still be there.
+struct Part {
+    std::string name;
+    std::function<Raster()> read;
+};
+using Parts = std::vector<Part>;
+
+/// A decoder for each format. All throw InputError.
+Raster decode_npy(std::string_view bytes);
+Parts npz_parts(std::string_view bytes);
+Parts tiff_parts(std::string_view bytes);
+Raster decode_netpbm(std::string_view bytes);
+Parts hdf5_parts(std::string_view bytes);
+Parts matlab_parts(std::string_view bytes);
+Parts vtk_xml_parts(std::string_view bytes);
+Parts vtk_legacy_parts(std::string_view bytes);
+Parts text_parts(std::string_view bytes, const std::string& decimal);
+/// PNG, JPEG, BMP and whatever else Qt knows. There is no part where it is none of those.
+Parts picture_parts(std::string_view bytes);
+
+/// Whether the start of an NPY file promises more than one real number.
+bool is_npy_field(std::string_view start);
 
 /// How a file stores one number.
 struct NumberType {
@@ -19,10 +43,16 @@ void append_numbers(std::vector<double>& values, std::string_view data, NumberTy
 /// Throws where a raster of that size is empty or too large. To be called before allocating.
 void require_sound_size(const Raster::Size& size);
 
-Raster decode_npy(std::string_view bytes);
+/// An empty raster for an array of that shape, whose last index runs fastest. Throws where it is no field.
+Raster shaped(std::vector<std::size_t> shape);
 
-/// Nothing where the pages are not plain grey. Qt reads those, but takes signed grey for unsigned and
-/// refuses floating point.
-std::optional<Raster> decode_grey_tiff(std::string_view bytes);
+/// Fills the raster from values in another order, in which the next point along each axis is a stride away.
+void gather(Raster& raster, std::span<const double> values, const std::array<std::ptrdiff_t, 3>& strides,
+            std::ptrdiff_t first = 0);
+
+/// Appends the grey of `count` pixels, each red, green, blue and opacity from 0 to `white`, with the colours
+/// multiplied by the opacity. So transparent is black; but a black shape on a transparent ground is white.
+void append_grey(std::vector<double>& values, std::size_t count, double white,
+                 const std::function<std::array<double, 4>(std::size_t)>& pixel);
 
 }  // namespace spinodal

@@ -1,6 +1,6 @@
 #include "engine/raster/filters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,13 +9,17 @@
 namespace spinodal {
 namespace {
 
+Raster without_values(const Raster& raster) {
+    return {raster.axes, raster.size, {}, raster.is_grey, raster.calibration, raster.warning};
+}
+
 /// Each new point along the axis is a weighted mean of the old ones within `reach` of its centre. Distances
 /// are in old points.
 Raster filtered(const Raster& raster, int axis, std::size_t points, double reach,
                 const std::function<double(double)>& weight) {
     const std::size_t old = raster.size.at(axis);
     const std::size_t stride = axis == 0 ? 1 : raster.size[0] * (axis == 1 ? 1 : raster.size[1]);
-    Raster result{raster.axes, raster.size, {}, raster.is_grey};
+    Raster result = without_values(raster);
     result.size.at(axis) = points;
     result.values.resize(result.count());
     for (std::size_t point = 0; point < points; ++point) {
@@ -50,7 +54,7 @@ Raster cropped(const Raster& raster, std::span<const std::int64_t> box) {
         throw InputError("crop is [x, y, width, height], or [x, y, z, width, height, depth] for a stack");
     }
     Raster::Size start{};
-    Raster result{raster.axes, raster.size, {}, raster.is_grey};
+    Raster result = without_values(raster);
     for (std::size_t axis = 0; axis < axes; ++axis) {
         const auto all = static_cast<std::int64_t>(raster.size.at(axis));
         if (box[axis] < 0 || box[axes + axis] < 1 || box[axes + axis] > all - box[axis])
@@ -87,24 +91,6 @@ Raster resized(Raster raster, const Raster::Size& size) {
                           [&](double distance) { return std::clamp(reach - distance, 0.0, 1.0); });
     }
     return raster;
-}
-
-double two_phase_threshold(std::span<const double> values) {
-    double level = -INFINITY;  // The first round finds the mean.
-    for (int round = 0; round < 100; ++round) {
-        std::array<double, 2> sums{};
-        std::array<double, 2> counts{};
-        for (const double value : values) {
-            if (!std::isfinite(value)) continue;
-            sums[value > level ? 1 : 0] += value;
-            counts[value > level ? 1 : 0] += 1;
-        }
-        const double next =
-            round == 0 ? sums[1] / counts[1] : (sums[0] / counts[0] + sums[1] / counts[1]) / 2;
-        if (std::isnan(next) || next == level) break;
-        level = next;
-    }
-    return level;
 }
 
 }  // namespace spinodal

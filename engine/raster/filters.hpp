@@ -17,7 +17,4 @@ Raster blurred(Raster raster, double deviation);
 /// Edge to edge: by the mean over each new point's extent where it shrinks, and linearly where it grows.
 Raster resized(Raster raster, const Raster::Size& size);
 
-/// The level that lies midway between the means of the values below and above it (Ridler and Calvard, 1978).
-double two_phase_threshold(std::span<const double> values);
-
 }  // namespace spinodal

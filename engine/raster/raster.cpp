@@ -1,67 +1,71 @@
 #include "engine/raster/raster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <QBuffer>
-#include <QImageReader>
 #include <algorithm>
 #include <cmath>
-#include <span>
 
+#include "engine/hdf5/library.hpp"
+#include "engine/hdf5/seal.hpp"
 #include "engine/raster/decoders.hpp"
 
 namespace spinodal {
 namespace {
 
-bool is_tiff(std::string_view bytes) {
-    return bytes.starts_with("II") || bytes.starts_with("MM");
+using namespace std::string_view_literals;
+
+Parts parts_of(std::string_view bytes, const std::string& decimal) {
+    const auto starts = [&](auto... magic) { return (bytes.starts_with(magic) || ...); };
+    const std::string_view start = bytes.substr(0, 1024);
+    if (starts("\x93NUMPY")) return {{{}, [=] { return decode_npy(bytes); }}};
+    if (starts("PK\3\4", "PK\5\6")) return npz_parts(bytes);
+    if (starts("II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return tiff_parts(bytes);
+    if (starts("MATLAB 5.0", "MATLAB 7.3")) return matlab_parts(bytes);
+    if (Seal::opens(bytes) || has_hdf5_signature(bytes)) return hdf5_parts(bytes);
+    if (starts("# vtk DataFile")) return vtk_legacy_parts(bytes);
+    if (start.find("<VTKFile") != std::string_view::npos) return vtk_xml_parts(bytes);
+    if (bytes.size() > 3 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '7' &&
+        " \r\n"sv.find(bytes[2]) != std::string_view::npos && bytes[3] != 'P')
+        return {{{}, [=] { return decode_netpbm(bytes); }}};
+    if (Parts picture = picture_parts(bytes); !picture.empty()) return picture;
+    if (starts("\xff\xfe", "\xfe\xff") || start.find('\0') == std::string_view::npos)
+        return text_parts(bytes, decimal);
+    throw InputError(
+        "its format is not known. Give a picture (TIFF, PNG, JPEG, BMP, PGM) or an array (NPY, NPZ, HDF5, "
+        "MAT, "
+        "VTI, VTK, CSV)");
 }
 
-void append_grey(std::vector<double>& values, const QImage& page) {
-    const QImage image = page.convertToFormat(QImage::Format_RGBA64_Premultiplied);
-    if (image.isNull()) throw std::bad_alloc();
-    const std::span pixels(reinterpret_cast<const QRgba64*>(image.constBits()),
-                           static_cast<std::size_t>(image.width()) * image.height());
-    // The luma of ITU-R BT.601, in whole numbers so that a grey pixel keeps its value.
-    const auto luma = [](QRgba64 pixel) {
-        return 299 * pixel.red() + 587 * pixel.green() + 114 * pixel.blue();
-    };
-    const bool is_cut_out =
-        std::ranges::none_of(pixels, luma) && std::ranges::any_of(pixels, &QRgba64::isTransparent);
-    for (const QRgba64 pixel : pixels)
-        values.push_back(is_cut_out ? pixel.alpha() / 65535.0 : luma(pixel) / 65535e3);
+std::string some_of(const std::vector<std::string>& names) {
+    const std::span shown = std::span(names).first(std::min<std::size_t>(names.size(), 12));
+    return fmt::format(
+        "\"{}\"{}", fmt::join(shown, "\", \""),
+        shown.size() < names.size() ? fmt::format(" and {} more", names.size() - shown.size()) : "");
 }
 
-Raster decode_picture(std::string_view bytes) {
-    QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
-    QBuffer buffer(&data);
-    QImageReader::setAllocationLimit(0);  // The size is checked here.
-    QImageReader reader(&buffer);
-    reader.setAutoTransform(true);
-    const auto failure = [&] {
-        return InputError(reader.errorString().toStdString() + ". Give a PNG, TIFF, JPEG, BMP or NPY file");
-    };
-    const int pages = is_tiff(bytes) ? reader.imageCount() : 1;  // It miscounts once anything has been read.
-    const QSize first = reader.size();
-    if (!first.isValid()) throw failure();
-
-    Raster raster{.size = {1, 1, 0}, .values = {}, .is_grey = true};
-    for (int page = 0; page < pages; ++page) {
-        if (page > 0 && (!reader.jumpToImage(page) || reader.size() != first))
-            throw InputError(fmt::format("page {} of the stack has another size than the first", page + 1));
-        require_sound_size({static_cast<std::size_t>(first.width()), static_cast<std::size_t>(first.height()),
-                            static_cast<std::size_t>(pages)});
-        const QImage image = reader.read();
-        if (image.isNull()) throw failure();
-        append_grey(raster.values, image);
-        raster.size = {static_cast<std::size_t>(image.width()), static_cast<std::size_t>(image.height()),
-                       raster.size[2] + 1};
+const Part& chosen(const Parts& parts, const std::string& asked, const std::string& usual) {
+    if (parts.empty()) throw InputError("it holds no array of real numbers");
+    if (asked.empty() && parts.size() == 1) return parts.front();
+    std::vector<std::string> names;
+    for (const Part& part : parts) {
+        if (part.name == (asked.empty() ? usual : asked) || '/' + part.name == asked) return part;
+        names.push_back(part.name);
     }
-    raster.axes = pages > 1 ? 3 : 2;
-    return raster;
+    if (asked.empty())
+        throw OpenChoice("it holds several fields: " + some_of(names), OpenChoice::Topic::field, names);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (asked == std::to_string(i + 1)) return parts[i];
+    }
+    throw InputError(fmt::format("it has no field \"{}\", but {}", asked,
+                                 names.front().empty() ? "one without a name" : some_of(names)));
 }
 
 }  // namespace
+
+std::string Calibration::text() const {
+    return fmt::format("{:.7g}{}{}", fmt::join(spacing, " × "), unit.empty() ? "" : " ", unit);
+}
 
 std::string Raster::size_text() const {
     std::string text = std::to_string(size[0]);
@@ -77,23 +81,12 @@ std::array<double, 2> Raster::extremes() const {
     return found[0] <= found[1] ? found : std::array<double, 2>{};
 }
 
-void require_sound_size(const Raster::Size& size) {
-    const double count =
-        static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
-    if (count == 0) throw InputError("it holds no values");
-    if (count > Raster::most_values)
-        throw InputError(
-            fmt::format("it holds {:.3g} values, and the most that can be read are 1024³", count));
-}
-
-Raster decode_raster(std::string_view bytes) {
-    if (bytes.starts_with("\x93NUMPY")) return decode_npy(bytes);
-    if (bytes.starts_with("PK"))
-        throw InputError("it is a ZIP or NPZ archive. Save the one array with numpy.save");
-    if (is_tiff(bytes)) {
-        if (std::optional<Raster> raster = decode_grey_tiff(bytes)) return std::move(*raster);
-    }
-    return decode_picture(bytes);
+Raster decode_raster(std::string_view bytes, const Reading& reading, const std::string& usual) {
+    Raster raster = chosen(parts_of(bytes, reading.decimal), reading.field, usual).read();
+    std::vector<double>& spacing = raster.calibration.spacing;
+    const auto unsound = std::ranges::find_if(spacing, [](double x) { return !(x > 1e-100 && x < 1e100); });
+    spacing.resize(std::min<std::size_t>(unsound - spacing.begin(), raster.axes));
+    return raster;
 }
 
 }  // namespace spinodal

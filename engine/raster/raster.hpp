@@ -8,6 +8,18 @@
 
 namespace spinodal {
 
+/// What a file says about the place of its points.
+struct Calibration {
+    std::vector<double> spacing;  ///< Along x, y and z, as far as it is known.
+    std::string unit = {};
+    /// It is that of a simulation's grid, rather than a label on a picture, and so it counts unasked.
+    bool is_of_grid = false;
+    std::array<bool, 3> wall{};
+
+    /// "0.25 × 0.25 µm".
+    std::string text() const;
+};
+
 /// The numbers of a picture, a stack or an array, as [z][y][x]. Row 0 is the top of a picture.
 struct Raster {
     using Size = std::array<std::size_t, 3>;
@@ -17,6 +29,8 @@ struct Raster {
     Size size{1, 1, 1};
     std::vector<double> values;
     bool is_grey = false;  ///< The values run from 0 for black to 1 for white.
+    Calibration calibration = {};
+    std::string warning = {};  ///< To follow the file's name.
 
     std::size_t count() const { return size[0] * size[1] * size[2]; }
     /// "256 × 128".
@@ -25,8 +39,17 @@ struct Raster {
     std::array<double, 2> extremes() const;
 };
 
-/// Reads the contents of an NPY, TIFF, PNG, JPEG or BMP file. Colour becomes grey, and transparent is black,
-/// but a black shape on a transparent ground is white. An InputError gives the cause.
-Raster decode_raster(std::string_view bytes);
+/// The answers to what a file may leave open.
+struct Reading {
+    std::string field = {};    ///< One of its arrays, channels or times, by name or by number from 1.
+    std::string decimal = {};  ///< "point" or "comma", for text.
+
+    bool operator==(const Reading&) const = default;
+};
+
+/// Reads the contents of a file in any format of docs/pictures.md. Of several fields it takes the one that is
+/// asked for, or else the one with the `usual` name, or else throws an OpenChoice. An InputError gives the
+/// cause.
+Raster decode_raster(std::string_view bytes, const Reading& reading = {}, const std::string& usual = {});
 
 }  // namespace spinodal

@@ -1,148 +1,214 @@
-#include <fmt/core.h>
-#include <tiffio.h>
+// The fields of a TIFF file: a stack of pages for each channel, time and image.
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <memory>
+#include <map>
+#include <utility>
 
 #include "engine/raster/decoders.hpp"
+#include "engine/raster/tiff_layout.hpp"
 
 namespace spinodal {
 namespace {
 
-/// A TIFF file in memory, at one of its pages.
-class Tiff {
+using Pages = std::vector<TiffFile::Page>;
+
+bool is_monochrome(const TiffFile& file) {
+    return file.photometric() <= PHOTOMETRIC_MINISBLACK;
+}
+
+/// Grey with further samples that are no opacity has a channel in each.
+std::size_t channels_in_page(const TiffFile& file) {
+    const bool has_opacity = file.samples() == 2 && file.extra_sample() != EXTRASAMPLE_UNSPECIFIED;
+    return is_monochrome(file) && !has_opacity ? file.samples() : 1;
+}
+
+/// Whole numbers of up to 16 bits are grey levels. Longer ones are counts or labels, and keep their values.
+void append_page(Raster& raster, const TiffFile& file, std::size_t channel) {
+    const std::size_t count = file.width() * file.height();
+    const std::size_t colours = is_monochrome(file) ? 1 : 3;
+    if (file.photometric() > PHOTOMETRIC_RGB || file.samples() < colours) {
+        const std::vector<std::uint32_t> pixels = file.colours();
+        raster.is_grey = true;
+        return append_grey(raster.values, count, 255, [&](std::size_t i) {
+            return std::array{1.0 * TIFFGetR(pixels[i]), 1.0 * TIFFGetG(pixels[i]), 1.0 * TIFFGetB(pixels[i]),
+                              1.0 * TIFFGetA(pixels[i])};
+        });
+    }
+    std::vector<std::vector<double>> planes = file.planes();
+    if (channels_in_page(file) > 1) planes = {planes.at(channel)};
+    raster.is_grey = file.number_kind() != 'f' && file.bits() <= 16;
+    const double top = file.number_kind() == 'f' ? 1 : std::exp2(file.bits()) - 1;
+    const double white = raster.is_grey ? top : 1;
+    const double offset = raster.is_grey && file.number_kind() == 'i' ? std::exp2(file.bits() - 1) : 0;
+    const bool inverted = raster.is_grey && file.photometric() == PHOTOMETRIC_MINISWHITE;
+    const auto level = [&](std::size_t plane, std::size_t i) {
+        return inverted ? white - offset - planes[plane][i] : planes[plane][i] + offset;
+    };
+    if (planes.size() == 1) {
+        for (std::size_t i = 0; i < count; ++i) raster.values.push_back(level(0, i) / white);
+        return;
+    }
+    const int extra = planes.size() > colours ? file.extra_sample() : EXTRASAMPLE_UNSPECIFIED;
+    append_grey(raster.values, count, white, [&](std::size_t i) {
+        const double opacity = extra == EXTRASAMPLE_UNSPECIFIED ? 1 : (planes[colours][i] + offset) / top;
+        const double factor = extra == EXTRASAMPLE_UNASSALPHA ? opacity : 1;
+        return std::array{factor * level(0, i), factor * level(1 % colours, i),
+                          factor * level(2 % colours, i), opacity * white};
+    });
+}
+
+/// Turns the pages as a viewer would. The tag's eight values mirror columns and rows, and from 5 on swap
+/// them.
+void orient(Raster& raster, int orientation) {
+    if (orientation < 2 || orientation > 8) return;
+    const auto width = static_cast<std::ptrdiff_t>(raster.size[0]);
+    const auto page = width * static_cast<std::ptrdiff_t>(raster.size[1]);
+    const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    std::array<std::ptrdiff_t, 3> strides{from_right ? -1 : 1, from_bottom ? -width : width, page};
+    if (orientation >= 5) {
+        std::swap(strides[0], strides[1]);
+        std::swap(raster.size[0], raster.size[1]);
+        if (auto& spacing = raster.calibration.spacing; spacing.size() > 1) std::swap(spacing[0], spacing[1]);
+    }
+    gather(raster, raster.values, strides, (from_right ? width - 1 : 0) + (from_bottom ? page - width : 0));
+}
+
+/// What all pages of a stack share.
+auto format_of(const TiffFile& file) {
+    return std::tuple(file.width(), file.height(), file.bits(), file.number_kind(), channels_in_page(file),
+                      file.orientation());
+}
+
+Raster read_stack(TiffFile& file, const Pages& pages, std::size_t channel, const Calibration& calibration) {
+    file.go_to(pages.front());
+    const auto format = format_of(file);
+    Raster raster{.axes = pages.size() > 1 ? 3 : 2,
+                  .size = {file.width(), file.height(), pages.size()},
+                  .values = {},
+                  .calibration = calibration};
+    require_sound_size(raster.size);
+    for (const TiffFile::Page page : pages) {
+        file.go_to(page);
+        if (format_of(file) != format) throw InputError("the pages of its stack differ in size or type");
+        append_page(raster, file, channel);
+    }
+    orient(raster, file.orientation());
+    return raster;
+}
+
+std::string joined(const std::string& first, const std::string& second) {
+    return first + (first.empty() || second.empty() ? "" : " ") + second;
+}
+
+class PartFinder {
 public:
-    explicit Tiff(std::string_view bytes) : bytes_(bytes) {
-        const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
-                                                                                       TIFFOpenOptionsFree);
-        const auto keep_quiet = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
-        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_quiet, nullptr);
-        TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_quiet, nullptr);
-        file_.reset(TIFFClientOpenExt(
-            "", "r", this, read, read, seek, [](thandle_t) { return 0; },
-            [](thandle_t self) -> toff_t { return static_cast<Tiff*>(self)->bytes_.size(); }, nullptr,
-            nullptr, options.get()));
-        if (!file_) throw InputError("it is a damaged TIFF file, or none");
-    }
+    explicit PartFinder(std::string_view bytes) : file_(std::make_shared<TiffFile>(bytes)) {}
 
-    bool turn_page() {
-        if (TIFFLastDirectory(file_.get()) != 0) return false;
-        if (TIFFReadDirectory(file_.get()) == 0) throw InputError("it is damaged or cut short");
-        return true;
-    }
-
-    template <typename Value>
-    Value tag(std::uint32_t name, Value fallback = 0) const {
-        TIFFGetField(file_.get(), name, &fallback);
-        return fallback;
-    }
-
-    std::size_t width() const { return tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH); }
-    std::size_t height() const { return tag<std::uint32_t>(TIFFTAG_IMAGELENGTH); }
-    bool is_thumbnail() const {
-        return (tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-    }
-    bool is_floating() const { return tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP; }
-
-    bool is_plain_grey() const {
-        return tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1) == 1 &&
-               tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1) % 8 == 0 &&
-               tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MINISBLACK &&
-               tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT) == ORIENTATION_TOPLEFT;
-    }
-
-    /// Whole numbers are scaled so that those of their type span 0 to 1.
-    void append_page(std::vector<double>& values) const {
-        const bool is_signed = tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT;
-        const int bits = tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-        const NumberType type{is_floating() ? 'f'
-                              : is_signed   ? 'i'
-                                            : 'u',
-                              static_cast<std::size_t>(bits / 8)};
-        const std::size_t start = values.size();
-        append_numbers(values, page_bytes(type.bytes), type);
-        if (is_floating()) return;
-        const bool inverted =
-            tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) == PHOTOMETRIC_MINISWHITE;
-        const double white = std::exp2(bits) - 1;
-        const double offset = is_signed ? std::exp2(bits - 1) : 0;
-        for (std::size_t i = start; i < values.size(); ++i)
-            values[i] = (inverted ? white - offset - values[i] : values[i] + offset) / white;
+    Parts find() && {
+        const TiffLayout layout(*file_);
+        const std::vector<Pages> runs = runs_of_like_pages();
+        Pages pages;
+        for (const Pages& run : runs) pages.insert(pages.end(), run.begin(), run.end());
+        if (pages.empty()) return {};
+        double described = 0;
+        for (const TiffLayout::Image& image : layout.images) described += image.pages();
+        if (layout.may_lack_directories && pages.size() == 1 && described > 1) {
+            file_->go_to(pages.front());
+            pages = file_->pages_in_a_row(static_cast<std::size_t>(std::min(described, 1e15)));
+        }
+        if (described == static_cast<double>(pages.size())) {
+            add_images(layout.images, pages);
+        } else if (layout.may_lack_directories && described > static_cast<double>(pages.size())) {
+            throw InputError(fmt::format("it is cut short: it has {} of {} images", pages.size(), described));
+        } else {
+            add_runs(runs, layout);
+        }
+        return std::move(parts_);
     }
 
 private:
-    /// A strip is read as a tile of the full width.
-    std::string page_bytes(std::size_t each) const {
-        TIFF* file = file_.get();
-        const bool tiled = TIFFIsTiled(file) != 0;
-        const std::size_t across = tiled ? tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : width();
-        const std::size_t down =
-            tiled ? tag<std::uint32_t>(TIFFTAG_TILELENGTH)
-                  : std::min<std::size_t>(height(), tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, -1));
-        require_sound_size({across, down, 1});
-        // Memory is touched only as the file fills it, whatever size a damaged header claims.
-        const std::unique_ptr<char, decltype(&std::free)> tile(
-            static_cast<char*>(std::calloc(across * down, each)), std::free);
-        if (!tile) throw std::bad_alloc();
-        std::string page;
-        std::uint32_t number = 0;
-        for (std::size_t top = 0; top < height(); top += down) {
-            const std::size_t rows = std::min(down, height() - top);
-            for (std::size_t left = 0; left < width(); left += across) {
-                if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
-                        file, number++, tile.get(), static_cast<tmsize_t>(across * down * each)) < 0)
-                    throw InputError(
-                        "it is damaged or cut short, or compressed in a way that is not supported");
-                page.resize((top + rows) * width() * each);
-                for (std::size_t y = 0; y < rows; ++y)
-                    std::memcpy(&page[((top + y) * width() + left) * each], tile.get() + y * across * each,
-                                std::min(across, width() - left) * each);
-            }
+    /// Thumbnails and masks are left out.
+    std::vector<Pages> runs_of_like_pages() {
+        std::vector<Pages> runs;
+        auto format = format_of(*file_);
+        do {
+            if ((file_->tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) !=
+                0)
+                continue;
+            if (std::exchange(format, format_of(*file_)) != format_of(*file_) || runs.empty())
+                runs.emplace_back();
+            runs.back().push_back(file_->page());
+        } while (file_->turn_page());
+        return runs;
+    }
+
+    void add(const std::string& name, const Pages& pages, const Calibration& calibration) {
+        file_->go_to(pages.front());
+        const std::size_t channels = channels_in_page(*file_);
+        for (std::size_t channel = 0; channel < channels; ++channel) {
+            parts_.push_back({joined(name, channels > 1 ? fmt::format("channel {}", channel + 1) : ""),
+                              [=, file = file_] { return read_stack(*file, pages, channel, calibration); }});
         }
-        return page;
     }
 
-    static tmsize_t read(thandle_t handle, void* to, tmsize_t count) {
-        Tiff& self = *static_cast<Tiff*>(handle);
-        const std::size_t copied =
-            self.bytes_.copy(static_cast<char*>(to), count, std::min(self.place_, self.bytes_.size()));
-        self.place_ += copied;
-        return static_cast<tmsize_t>(copied);
+    void add_images(const std::vector<TiffLayout::Image>& images, const Pages& pages) {
+        std::size_t next = 0;
+        for (const TiffLayout::Image& image : images) {
+            const std::string own =
+                images.size() > 1 ? fmt::format("image {}", &image - images.data() + 1) : "";
+            std::vector<std::string> names;
+            std::map<std::string, Pages> stacks;
+            for (std::size_t i = 0; static_cast<double>(i) < image.pages(); ++i) {
+                const std::string name = joined(own, name_of(image, i));
+                if (!stacks.contains(name)) names.push_back(name);
+                stacks[name].push_back(pages[next++]);
+            }
+            for (const std::string& name : names) add(name, stacks[name], image.calibration);
+            // Programs that do not know a stack's axis often call it channels or times.
+            if (images.size() == 1 && names.size() == pages.size() && names.size() > 1)
+                add("all pages", pages, image.calibration);
+        }
     }
 
-    static toff_t seek(thandle_t handle, toff_t offset, int whence) {
-        Tiff& self = *static_cast<Tiff*>(handle);
-        return self.place_ = offset + (whence == SEEK_CUR   ? self.place_
-                                       : whence == SEEK_END ? self.bytes_.size()
-                                                            : 0);
+    static std::string name_of(const TiffLayout::Image& image, std::size_t page) {
+        std::string name;
+        for (const auto [letter, count] : image.axes) {
+            const char* word = letter == 'C' ? "channel" : letter == 'T' ? "time" : "index";
+            if (letter != 'Z' && count > 1) name = joined(name, fmt::format("{} {}", word, page % count + 1));
+            page /= count;
+        }
+        return name;
     }
 
-    std::string_view bytes_;
-    std::size_t place_ = 0;
-    std::unique_ptr<TIFF, decltype(&TIFFClose)> file_{nullptr, TIFFClose};
+    /// Where a description names channels or times but does not match the pages, those may be of any.
+    void add_runs(const std::vector<Pages>& runs, const TiffLayout& layout) {
+        const bool in_doubt = std::ranges::any_of(
+            layout.images, [](const TiffLayout::Image& image) { return !name_of(image, 0).empty(); });
+        std::size_t first = 1;
+        for (const Pages& run : runs) {
+            const std::size_t last = first + run.size() - 1;
+            add(runs.size() == 1 && !in_doubt ? ""
+                : first == last               ? fmt::format("page {}", first)
+                                              : fmt::format("pages {} to {}", first, last),
+                run, layout.calibration);
+            for (std::size_t i = 0; in_doubt && run.size() > 1 && i < run.size(); ++i)
+                add(fmt::format("page {}", first + i), {run[i]}, layout.calibration);
+            first = last + 1;
+        }
+    }
+
+    std::shared_ptr<TiffFile> file_;
+    Parts parts_;
 };
 
 }  // namespace
 
-std::optional<Raster> decode_grey_tiff(std::string_view bytes) {
-    Tiff file(bytes);
-    Raster raster{.size = {0, 0, 0}, .values = {}};
-    do {
-        if (file.is_thumbnail()) continue;
-        if (!file.is_plain_grey()) return std::nullopt;
-        if (raster.size[2] > 0 && (file.width() != raster.size[0] || file.height() != raster.size[1]))
-            throw InputError(
-                fmt::format("page {} of the stack has another size than the first", raster.size[2] + 1));
-        raster.size = {file.width(), file.height(), raster.size[2] + 1};
-        raster.is_grey = !file.is_floating();
-        require_sound_size(raster.size);
-        file.append_page(raster.values);
-    } while (file.turn_page());
-    require_sound_size(raster.size);
-    raster.axes = raster.size[2] > 1 ? 3 : 2;
-    return raster;
+Parts tiff_parts(std::string_view bytes) {
+    return PartFinder(bytes).find();
 }
 
 }  // namespace spinodal

@@ -1,6 +1,6 @@
 #include "engine/runtime/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/analysis/resolution.hpp"
 #include "engine/runtime/setup.hpp"
@@ -53,7 +53,54 @@ std::string log_floor_warning(const Measurement& measured, const Model& model) {
         measured.sample.time, measured.least_log_argument + 0.0, model.log_floor());
 }
 
-std::string blow_up_cure(const Sample& last_good, double dt, double stabilizer, const SafeStep& safe) {
+std::string range_warning(const Model& model, const Pipeline& pipeline, const SafeStep& safe) {
+    if (pipeline.precision() != Precision::fp32) return {};
+    // Each with the decades that it may span. The solvers' sums hold squares of small changes of the first
+    // two.
+    std::vector<std::tuple<std::string, double, int>> sizes{
+        {"the field", safe.reach, 7},
+        {"the energy density", std::ranges::max(safe.curvatures) * safe.reach * safe.reach, 15}};
+    for (int axis = 0; axis < pipeline.grid().axes; ++axis)
+        sizes.emplace_back("the grid's spacing", pipeline.grid().spacing(axis), 15);
+    for (const FieldModel& field : model.fields) {
+        sizes.emplace_back(field.kappa.key, field.kappa.value, 30);
+        sizes.emplace_back("the mobility times the step", field.mobility.value * safe.dt, 30);
+    }
+    for (const auto& [name, size, decades] : sizes) {
+        if (size == 0 || std::abs(std::log10(size)) <= decades) continue;
+        return fmt::format(
+            "In these units {} is about {:.0e}, which is beyond what single precision can be trusted with. "
+            "Set "
+            "fft.precision to \"double\", or choose other units.",
+            name, size);
+    }
+    return {};
+}
+
+std::string rise_warning(const Scenario& scenario, double time, double dt) {
+    return fmt::format("The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. {}.",
+                       time, dt,
+                       !scenario.step          ? "Choose an adaptive time.scheme, or set a shorter time.step"
+                       : is_implicit(scenario) ? "Lower time.step, or remove it"
+                                               : "Lower time.step, or remove it, or raise time.stabilizer");
+}
+
+std::string runaway_text(const Sample& last) {
+    return fmt::format(
+        "The free energy has no lower bound, so the field runs away, and no step can cure that: it spans {} "
+        "already. Give model.free_energy a term that rises for large values, such as an even power.",
+        span_text(last));
+}
+
+std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, double dt, double stabilizer,
+                         const SafeStep& safe) {
+    if (!scenario.step) {
+        return fmt::format(
+            "The step of {:g}, which Spinodal chose, is not stable for a field that spans {}. Choose an "
+            "adaptive "
+            "time.scheme, such as \"auto\", and check that model.free_energy is defined around those values.",
+            dt, span_text(last_good));
+    }
     if (dt > safe.dt) {
         return fmt::format(
             "The step of {:g} is too long to be stable: lower time.step (try {:g}) or raise "

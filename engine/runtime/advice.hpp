@@ -13,8 +13,18 @@ std::string resolution_warning(const Measurement& measured, const Model& model, 
 
 std::string log_floor_warning(const Measurement& measured, const Model& model);
 
+/// Where the model's units take its numbers near the ends of what single precision holds.
+std::string range_warning(const Model& model, const Pipeline& pipeline, const SafeStep& safe);
+
+/// For a fixed step of that size, after which the energy has risen.
+std::string rise_warning(const Scenario& scenario, double time, double dt);
+
+/// For fields that are following f down without end.
+std::string runaway_text(const Sample& last);
+
 /// How to mend a semi-implicit run that blew up after that sample.
-std::string blow_up_cure(const Sample& last_good, double dt, double stabilizer, const SafeStep& safe);
+std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, double dt, double stabilizer,
+                         const SafeStep& safe);
 
 /// The default, or far below the arguments of a start that is more dilute than that, unless it touches 0.
 double choose_log_floor(const Measurement& start, Precision precision);

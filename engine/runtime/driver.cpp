@@ -106,7 +106,7 @@ Report Driver::turn() {
         attempt([&] { move_on(elapsed); });
         if (!running_) {
             pacer_.catch_up();
-            record();
+            attempt([&] { record(); });
         }
         if (stale_) attempt([&] { run_->publish(watch_, pacer_.lead(), target_); });
         pacer_.end_frame(Seconds(Clock::now() - last_turn_).count());
@@ -116,6 +116,9 @@ Report Driver::turn() {
     stale_ = false;
     measure_rate();
     report_.status = status();
+    if (run_)
+        std::ranges::move(run_->simulation().pipeline().context().take_notices(),
+                          std::back_inserter(report_.notices));
     return std::exchange(report_, {});
 }
 

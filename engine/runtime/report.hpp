@@ -56,6 +56,7 @@ struct Report {
     std::vector<Row> rows;   ///< Each takes the place of all with its number or a higher one.
     bool reached_end = false;
     std::optional<Problem> problem;
+    std::vector<std::string> notices;  ///< What had to be given up on the device.
 
     /// Adds a later report.
     void absorb(Report later) {
@@ -64,6 +65,7 @@ struct Report {
         restarted |= later.restarted;
         rows.insert(rows.end(), std::make_move_iterator(later.rows.begin()),
                     std::make_move_iterator(later.rows.end()));
+        notices.insert(notices.end(), later.notices.begin(), later.notices.end());
         reached_end |= later.reached_end;
         if (later.problem) problem = std::move(later.problem);
     }

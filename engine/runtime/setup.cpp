@@ -1,6 +1,6 @@
 #include "engine/runtime/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,14 +16,15 @@ namespace spinodal {
 namespace {
 
 /// The spectra of all fields. In floating point, since a mistyped grid can overflow any integer.
-double state_bytes(const Grid& grid, const Scenario& scenario) {
+double state_bytes(const Workload& workload) {
+    const Grid& grid = workload.grid;
     const std::size_t modes_x = grid.wall[0] ? grid.size[0] : grid.size[0] / 2 + 1;
-    const std::size_t row = 2 * modes_x * real_bytes(precision_of(scenario)) * scenario.fields.size();
+    const std::size_t row = 2 * modes_x * real_bytes(workload.precision) * workload.fields;
     return static_cast<double>(row) * static_cast<double>(grid.size[1]) * static_cast<double>(grid.size[2]);
 }
 
-Workload workload_of(const Grid& grid, const Scenario& scenario) {
-    return {grid, precision_of(scenario), scenario.fields.size()};
+Workload workload_of(const Grid& grid, const Scenario& scenario, const Device& device) {
+    return {grid, precision_of(scenario, device), scenario.fields.size()};
 }
 
 /// Counts the buffers of a scenario: those of the size of its spectra, and those of the size of its fields.
@@ -54,21 +55,22 @@ public:
         // entries to a cell.
         fields_ += 2 * axes + 2;
         spectra_ += 2;
-        const auto width = static_cast<double>(real_bytes(precision_of(scenario)));
+        const auto width = static_cast<double>(real_bytes(precision_of(scenario, device)));
         bytes_per_cell_ = (2 + 4 * axes) * (width + sizeof(int)) + (3 + axes) * sizeof(int);
     }
 
     double bytes(const Grid& grid) const {
         const auto cell_bytes =
-            static_cast<double>(real_bytes(precision_of(scenario_)) * scenario_.fields.size());
-        return spectra_ * state_bytes(grid, scenario_) +
+            static_cast<double>(real_bytes(precision_of(scenario_, device_)) * scenario_.fields.size());
+        return spectra_ * state_bytes(workload_of(grid, scenario_, device_)) +
                (fields_ * cell_bytes + bytes_per_cell_) * cells(grid) + vkfft_bytes(grid);
     }
 
     bool fits(const Grid& grid) const {
         const bool numbered = !scenario_.mask.is_set() || 6 * cells(grid) < std::numeric_limits<int>::max();
         return numbered && bytes(grid) <= 0.9 * static_cast<double>(device_.memory) &&
-               state_bytes(grid, scenario_) <= static_cast<double>(device_.largest_buffer);
+               state_bytes(workload_of(grid, scenario_, device_)) <=
+                   static_cast<double>(device_.largest_buffer);
     }
 
 private:
@@ -79,11 +81,11 @@ private:
     /// What VkFFT needs beyond the fused kernels: its work area, and between walls a second array.
     double vkfft_bytes(Grid grid) const {
         if (cells(grid) > 1e14) return 0;  // Too many to plan, or to matter.
-        const Workload workload = workload_of(grid, scenario_);
+        const Workload workload = workload_of(grid, scenario_, device_);
         if (scenario_.backend != "vkfft" && plain_recipes(device_, workload).front().is_fused()) return 0;
         grid.wall = {};
         return static_cast<double>(VkfftPipeline::estimate_work_bytes(device_, workload, {})) +
-               (workload.grid.has_walls() ? state_bytes(grid, scenario_) : 0);
+               (workload.grid.has_walls() ? state_bytes(workload_of(grid, scenario_, device_)) : 0);
     }
 
     const Device& device_;
@@ -131,8 +133,10 @@ Grid grid_of(const Scenario& scenario) {
     return grid;
 }
 
-Precision precision_of(const Scenario& scenario) {
-    return scenario.precision == "single" ? Precision::fp32 : Precision::fp64;
+Precision precision_of(const Scenario& scenario, const Device& device) {
+    return scenario.precision == "double" || (scenario.precision == "auto" && device.has_double)
+               ? Precision::fp64
+               : Precision::fp32;
 }
 
 bool is_implicit(const Scenario& scenario) {
@@ -145,17 +149,18 @@ double memory_needed(const Device& device, const Scenario& scenario) {
 
 void require_capable(const Device& device, const Scenario& scenario) {
     const Grid grid = grid_of(scenario);
-    const Precision precision = precision_of(scenario);
+    const Precision precision = precision_of(scenario, device);
     if (precision == Precision::fp64 && !device.has_double) {
-        throw KeyError("fft.precision",
-                       device.name + " has no double precision. Choose \"single\", or another device");
+        throw KeyError(
+            "fft.precision",
+            device.name + " has no double precision. Choose \"single\" or \"auto\", or another device");
     }
     const Footprint footprint(device, scenario);
     if (footprint.fits(grid)) return;
     throw KeyError("grid.size",
                    fmt::format("{} in {} precision needs {} of memory, but {} has {} and allows {} "
                                "per buffer. The largest grid that fits is about {}",
-                               grid.size_text(), scenario.precision, bytes_text(footprint.bytes(grid)),
+                               grid.size_text(), name_of(precision), bytes_text(footprint.bytes(grid)),
                                device.name, bytes_text(static_cast<double>(device.memory)),
                                bytes_text(static_cast<double>(device.largest_buffer)),
                                largest_that_fits(grid, footprint).size_text()));
@@ -177,10 +182,12 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
     return model_source(earlier) != model_source(later) || mask_differs(before, after, earlier, later);
 }
 
-std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                       const Recipe* earlier) {
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                       const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     require_capable(context->device(), scenario);
-    const Workload workload = workload_of(grid_of(scenario), scenario);
+    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    if (scenario.precision == "auto" && workload.precision == Precision::fp32)
+        context->notify(context->device().name + " has no double precision, so Spinodal uses single.");
     const bool automatic = scenario.backend == "auto";
     Recipe favourite = plain_recipes(context->device(), workload, scenario.backend).front();
     try {
@@ -194,7 +201,14 @@ std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, 
     } else if (automatic) {
         favourite = tuned_recipe(context, workload, tuning_budget());
     }
-    return make_pipeline(context, workload, scenario.backend, favourite);
+    with_pipeline(context, workload, scenario.backend, favourite, use);
+}
+
+std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
+    std::unique_ptr<Pipeline> made;
+    with_pipeline_for(context, scenario, nullptr,
+                      [&](std::unique_ptr<Pipeline> pipeline) { made = std::move(pipeline); });
+    return made;
 }
 
 }  // namespace spinodal

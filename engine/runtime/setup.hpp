@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+
 #include "engine/compute/device.hpp"
 #include "engine/compute/precision.hpp"
 #include "engine/fft/grid.hpp"
@@ -13,7 +15,8 @@ class Pipeline;
 struct Recipe;
 
 Grid grid_of(const Scenario& scenario);
-Precision precision_of(const Scenario& scenario);
+/// "auto" is double where the device has it.
+Precision precision_of(const Scenario& scenario, const Device& device);
 bool is_implicit(const Scenario& scenario);
 
 /// The device memory that a simulation holds, in bytes.
@@ -25,8 +28,11 @@ void require_capable(const Device& device, const Scenario& scenario);
 /// Whether a simulation built for `before` cannot take `after` through retune().
 bool needs_rebuild(const Scenario& before, const Scenario& after);
 
-/// For a scenario that the device can run. It keeps to the recipe that the run had earlier, if it can.
-std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                       const Recipe* earlier = nullptr);
+/// with_pipeline() for a scenario. It keeps to the recipe that the run had earlier, if it can.
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                       const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use);
+
+/// The pipeline alone.
+std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario);
 
 }  // namespace spinodal

@@ -1,10 +1,9 @@
 #include "engine/runtime/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
 #include "engine/analysis/landscape.hpp"
 #include "engine/analysis/lengths.hpp"
@@ -36,42 +35,30 @@ double next_stop(const Scenario& scenario, double time) {
 }  // namespace
 
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario)
-    : Simulation(pipeline_for(context, scenario), scenario) {}
+    : Simulation(Solver::build(context, scenario), scenario, nullptr) {}
 
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Moment& moment)
-    : Simulation(pipeline_of(context, moment), moment.scenario, &moment) {}
+    : Simulation(Solver::build(context, moment.scenario, recipe_of(moment)), moment.scenario, &moment) {}
 
-Simulation::Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario, const Moment* moment)
+Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Moment* moment)
     : scenario_(std::move(scenario)),
-      pipeline_(std::move(pipeline)),
-      space_(*pipeline_, cells_inside(scenario_, pipeline_->grid())),
-      model_(*pipeline_, Model(scenario_)),
-      state_(space_.make_state()),
-      fields_(pipeline_->make_field()),
-      good_state_(space_.make_state()) {
-    // Side by side, unless the solver's trial steps would change the model under the meter.
-    auto meter = std::async(model().is_driven() ? std::launch::deferred : std::launch::async,
-                            [&] { meter_.emplace(space_, model_, scenario_.probes); });
-    if (is_implicit(scenario_)) {
-        implicit_.emplace(space_, model_);
-    } else {
-        scheme_ = make_semi_implicit(space_, model_);
-        scheme_->advance(state_, 0, 1, 0, settings_);  // Some drivers finish compiling at the first launch.
-    }
-    meter.get();
+      solver_(std::move(solver)),
+      state_(solver_->space.make_state()),
+      fields_(solver_->pipeline->make_field()),
+      good_state_(solver_->space.make_state()) {
     moment != nullptr ? restore(*moment) : restart(scenario_);
 }
 
 void Simulation::restart(const Scenario& scenario) {
-    const std::int64_t transforms_before = pipeline_->transforms();
+    const std::int64_t transforms_before = solver_->pipeline->transforms();
     std::string warning;
     try {
-        warning = write_initial_fields(fields_, scenario, space_);
+        warning = write_initial_fields(fields_, scenario, solver_->space);
     } catch (const KeyError&) {
         roll_back();
         throw;
     }
-    space_.to_state(fields_, state_);
+    solver_->space.to_state(fields_, state_);
     begin(scenario, {}, std::nullopt);
     if (!warning.empty()) warning_ = warning;
     transforms_at_start_ = transforms_before;
@@ -90,32 +77,34 @@ void Simulation::retune(const Scenario& scenario) {
 }
 
 void Simulation::continue_from(const Simulation& other) {
-    const Grid& from = other.space_.grid();
-    const Grid& to = space_.grid();
-    const bool spectral = from.wall == to.wall && !space_.is_masked() && !other.space_.is_masked();
-    const std::size_t count = pipeline_->fields();
+    const Grid& from = other.solver_->space.grid();
+    const Grid& to = solver_->space.grid();
+    const bool spectral =
+        from.wall == to.wall && !solver_->space.is_masked() && !other.solver_->space.is_masked();
+    const std::size_t count = solver_->pipeline->fields();
     const Buffer& source = spectral ? other.state_ : other.fields_;
     for (std::size_t field = 0; field < count; ++field) {
         const std::vector<double> old = source.read(field * (source.size() / count), source.size() / count);
         const std::vector<double> carried =
-            spectral ? resample(old, other.pipeline_->layout(), pipeline_->layout(), to.wall)
+            spectral ? resample(old, other.solver_->pipeline->layout(), solver_->pipeline->layout(), to.wall)
                      : resample_cells(old, from, to, other.sample().fields[field].mean);
         (spectral ? state_ : fields_).write(carried, field * carried.size());
     }
-    if (!spectral) space_.to_state(fields_, state_);
+    if (!spectral) solver_->space.to_state(fields_, state_);
     shift_mean(other.scenario_, scenario_);
     begin(scenario_, other.clock_, other.model().least_log_argument ? other.automatic_floor_ : std::nullopt);
 }
 
 void Simulation::paint(std::span<const Dab> dabs) {
-    std::vector<double> owed(pipeline_->fields());
+    std::vector<double> owed(solver_->pipeline->fields());
     for (const Dab& dab : dabs) {
         if (dab.field >= owed.size()) continue;  // It was meant for a run that has been replaced.
-        const double added = apply_dab(dab, space_.grid(), fields_);
-        if (dab.keeps_mean) owed[dab.field] += added / static_cast<double>(space_.points());
+        const double added = apply_dab(dab, solver_->space.grid(), fields_);
+        if (dab.keeps_mean) owed[dab.field] += added / static_cast<double>(solver_->space.points());
     }
-    space_.to_state(fields_, state_);
-    for (std::size_t field = 0; field < owed.size(); ++field) space_.shift_mean(state_, field, -owed[field]);
+    solver_->space.to_state(fields_, state_);
+    for (std::size_t field = 0; field < owed.size(); ++field)
+        solver_->space.shift_mean(state_, field, -owed[field]);
     begin(scenario_, clock_, automatic_floor_);
 }
 
@@ -128,19 +117,17 @@ void Simulation::run_ahead(std::int64_t steps) {
     if (steps <= 0) return;
     const double stop = next_stop(scenario_, clock_.time());
     try {
-        if (scheme_) take_fixed_steps(steps, stop);
-        for (; implicit_ && steps > 0 && clock_.time() != stop; --steps) take_implicit_step(stop);
+        if (solver_->semi_implicit) take_fixed_steps(steps, stop);
+        for (; solver_->implicit && steps > 0 && clock_.time() != stop; --steps) take_implicit_step(stop);
     } catch (const InputError& failure) {
         roll_back();
-        throw BlowUp(fmt::format(
-            "No step could follow t = {:g} (step {}), so the run stopped there, on its last good state. {}",
-            clock_.time(), clock_.step(), failure.what()));
+        give_up("No step could follow", failure.what());
     }
 }
 
 void Simulation::check() {
     if (is_checked()) return;
-    Measurement next = meter_->measure(state_, fields_);
+    Measurement next = solver_->meter->measure(state_, fields_);
     if (blew_up(next)) stop_before_blow_up(clock_.step() - good_clock_.step());
     vet(std::move(next));
 }
@@ -149,37 +136,32 @@ void Simulation::take_fixed_steps(std::int64_t steps, double stop) {
     while (steps > 0 && clock_.time() != stop) {
         const std::int64_t first = clock_.step();
         const StepClock::Stride stride = clock_.advance(model().is_driven() ? 1 : steps, stop);
-        scheme_->advance(state_, first, stride.steps, stride.dt, settings_);
-        model_.set_time(clock_.time());
+        solver_->semi_implicit->advance(state_, first, stride.steps, stride.dt, settings_);
+        solver_->model.set_time(clock_.time());
         steps -= stride.steps;
     }
-    scheme_->finish(state_, fields_);
+    solver_->semi_implicit->finish(state_, fields_);
 }
 
 void Simulation::take_implicit_step(double stop) {
     Measurement next;
-    const Effort effort = implicit_->step(state_, clock_, stop, [&](const Buffer& candidate) {
-        space_.to_fields(candidate, fields_);
-        next = meter_->measure(candidate, fields_);
+    const Effort effort = solver_->implicit->step(state_, clock_, stop, [&](const Buffer& candidate) {
+        solver_->space.to_fields(candidate, fields_);
+        next = solver_->meter->measure(candidate, fields_);
         return blew_up(next) ? Failure::blew_up : energy_rose(next) ? Failure::energy_rose : Failure::none;
     });
     next.sample.newton_iterations = effort.newton;
     next.sample.cg_iterations = effort.cg;
-    rejected_steps_ += implicit_->take_rejections();
+    rejected_steps_ += solver_->implicit->take_rejections();
     vet(std::move(next));
 }
 
 /// Accepts a state that is finite, with any warning that it calls for.
 void Simulation::vet(Measurement next) {
     const bool rose = energy_rose(next) && !is_adaptive();
-    if (rose && warning_.empty()) {
-        warning_ = fmt::format(
-            "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. Lower time.step, "
-            "or remove it{}.",
-            clock_.time(), clock_.dt(), implicit_ ? "" : ", or raise time.stabilizer");
-    }
+    if (rose && warning_.empty()) warning_ = rise_warning(scenario_, clock_.time(), clock_.dt());
     accept(std::move(next), !rose);
-    if (warning_.empty() && implicit_ && implicit_->is_held_by_a_cap()) {
+    if (warning_.empty() && solver_->implicit && solver_->implicit->is_held_by_a_cap()) {
         warning_ =
             "The steps cannot grow, since the solves keep coming close to their caps. Raise "
             "time.newton_iterations and time.cg_iterations.";
@@ -187,23 +169,24 @@ void Simulation::vet(Measurement next) {
     if (warning_.empty()) warning_ = log_floor_warning(measured_, model());
     // However long it is, one step damps a rough start only so far.
     if (warning_.empty() && clock_.step() >= began_.step() + 20)
-        warning_ =
-            resolution_warning(measured_, model(), space_, settings_.dealias, clock_.time() - began_.time());
+        warning_ = resolution_warning(measured_, model(), solver_->space, settings_.dealias,
+                                      clock_.time() - began_.time());
 }
 
 const Sample& Simulation::full_sample() {
     if (full_sample_) return *full_sample_;
     Sample& full = full_sample_.emplace(sample());
-    const Grid& grid = space_.grid();
+    const Grid& grid = solver_->space.grid();
     for (std::size_t i = 0; i < full.fields.size(); ++i) {
         if (full.fields[i].length)
-            full.fields[i].correlation_length = correlation_length(structures()[i], grid);
+            full.fields[i].correlation_length =
+                correlation_length(measured_.rings[i], *full.fields[i].length, grid);
     }
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
     const double volume =
-        grid.volume() * static_cast<double>(space_.points()) / static_cast<double>(grid.cells());
+        grid.volume() * static_cast<double>(solver_->space.points()) / static_cast<double>(grid.cells());
     if (const double excess = full.energy - volume * bulk.value_or(NAN);
         excess > measured_.energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
@@ -212,7 +195,7 @@ const Sample& Simulation::full_sample() {
 
 std::optional<double> Simulation::find_bulk_energy() const {
     if (model().field_count() > 1) return std::nullopt;
-    return survey_landscape(model(), space_.grid(), sample().fields.front()).bulk_energy;
+    return survey_landscape(model(), solver_->space.grid(), sample().fields.front()).bulk_energy;
 }
 
 const Buffer& Simulation::look_back(double time, Sample& shown) {
@@ -224,19 +207,19 @@ const Buffer& Simulation::look_back(double time, Sample& shown) {
             shown.fields[i].*figure =
                 std::lerp(sample().fields[i].*figure, earlier_.fields[i].*figure, share);
     }
-    return implicit_->fields_before(state_, share);
+    return solver_->implicit->fields_before(state_, share);
 }
 
 std::pair<const Buffer&, Range> Simulation::potential(const Buffer& fields, int field) {
-    if (!potential_) potential_.emplace(space_, model_);
+    if (!potential_) potential_.emplace(solver_->space, solver_->model);
     return {potential_->potentials(), potential_->work_out(fields, field)};
 }
 
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
     resolved.scheme = scheme_of(scenario_).name;
-    if (implicit_) {
-        implicit_->resolve(resolved);
+    if (solver_->implicit) {
+        solver_->implicit->resolve(resolved);
     } else {
         resolved.step = clock_.dt();
         resolved.stabilizer = settings_.stabilizer;
@@ -244,8 +227,9 @@ Scenario Simulation::resolved() const {
     if (model().least_log_argument) resolved.log_floor = model().log_floor();
     resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);
     resolved.timeline_memory = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory);
-    resolved.backend = pipeline_->recipe().backend;
-    resolved.tuning = pipeline_->recipe().tuning();
+    resolved.precision = name_of(solver_->pipeline->precision());
+    resolved.backend = solver_->pipeline->recipe().backend;
+    resolved.tuning = solver_->pipeline->recipe().tuning();
     return resolved;
 }
 
@@ -259,39 +243,40 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<
     const Model before = model();
     const auto measure = [&] {
         set_model(scenario, automatic_floor, clock.time());
-        return meter_->measure(state_, fields_);
+        return solver_->meter->measure(state_, fields_);
     };
     Measurement measured;
     try {
-        space_.to_fields(state_, fields_);
+        solver_->space.to_fields(state_, fields_);
         measured = measure();
         if (model().least_log_argument && !automatic_floor) {
-            automatic_floor = choose_log_floor(measured, pipeline_->precision());
+            automatic_floor = choose_log_floor(measured, solver_->pipeline->precision());
             measured = measure();
         }
         require_sound_start(measured, model(), scenario);
     } catch (const KeyError&) {
-        model_.update(before);
+        solver_->model.update(before);
         roll_back();
         throw;
     }
     scenario_ = scenario;
     clock_ = clock;
     automatic_floor_ = automatic_floor;
-    const SafeStep safe = safe_step(model(), space_.grid(), ranges(measured.sample), scenario.end);
+    const SafeStep safe = safe_step(model(), solver_->space.grid(), ranges(measured.sample), scenario.end);
     clock_.set_dt(scenario.step.value_or(safe.dt));
     configure(safe);
     began_ = clock_;
     accept(std::move(measured), true);
     bulk_energy_ = find_bulk_energy();
-    warning_ = log_floor_warning(measured_, model());
+    warning_ = range_warning(model(), *solver_->pipeline, safe);
+    if (warning_.empty()) warning_ = log_floor_warning(measured_, model());
 }
 
 void Simulation::set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time) {
     Scenario floored = scenario;
     if (!floored.log_floor) floored.log_floor = automatic_floor;
-    model_.update(Model(floored));
-    model_.set_time(time);
+    solver_->model.update(Model(floored));
+    solver_->model.set_time(time);
 }
 
 void Simulation::configure(const SafeStep& safe) {
@@ -301,7 +286,8 @@ void Simulation::configure(const SafeStep& safe) {
                  .seed = scenario_.seed,
                  .cg_cap = static_cast<int>(scenario_.cg_iterations),
                  .cg_tolerance = scenario_.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
-    if (implicit_) implicit_->restart(scenario_, safe);
+    field_unit_ = safe.field_unit;
+    if (solver_->implicit) solver_->implicit->restart(scenario_, safe);
 }
 
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
@@ -314,7 +300,7 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
             const double change = after.parameters[i] - before.parameters[i];
             if (change != 0) shift += change * after.mean_shift_per_unit(field, i);
         }
-        if (shift != 0) space_.shift_mean(state_, field, shift);
+        if (shift != 0) solver_->space.shift_mean(state_, field, shift);
     }
 }
 
@@ -325,8 +311,8 @@ void Simulation::accept(Measurement measured, bool calm) {
     measured_.sample.step = clock_.step();
     measured_.sample.dt = clock_.last_dt();
     if (calm) calm_extent_ = sample().extent();
-    if (implicit_)
-        implicit_->set_terrain(
+    if (solver_->implicit)
+        solver_->implicit->set_terrain(
             {measured_.curvatures, model().least_log_argument && measured_.least_log_argument < 0.01});
     good_state_.copy_from(state_);
     good_clock_ = clock_;
@@ -335,8 +321,8 @@ void Simulation::accept(Measurement measured, bool calm) {
 void Simulation::roll_back() {
     state_.copy_from(good_state_);
     clock_ = good_clock_;
-    model_.set_time(clock_.time());
-    space_.to_fields(state_, fields_);
+    solver_->model.set_time(clock_.time());
+    solver_->space.to_fields(state_, fields_);
 }
 
 bool Simulation::energy_rose(const Measurement& next) const {
@@ -358,19 +344,24 @@ void Simulation::stop_before_blow_up(std::int64_t steps) {
     roll_back();
     for (; steps > 0; --steps) {
         run_ahead(1);
-        Measurement next = meter_->measure(state_, fields_);
+        Measurement next = solver_->meter->measure(state_, fields_);
         const bool leapt = clock_.step() > 1 && next.sample.extent() > 4 * sample().extent();
         if (!next.is_finite() || energy_rose(next) || leapt) break;
         accept(std::move(next), true);
     }
     roll_back();
 
-    const std::string cure = blow_up_cure(sample(), clock_.dt(), settings_.stabilizer,
-                                          safe_step(model(), space_.grid(), ranges(sample()), scenario_.end));
+    give_up("The field blew up after",
+            blow_up_cure(scenario_, sample(), clock_.dt(), settings_.stabilizer,
+                         safe_step(model(), solver_->space.grid(), ranges(sample()), scenario_.end)));
+}
+
+void Simulation::give_up(const char* what, const std::string& cure) const {
+    const std::string when = fmt::format("t = {:g} (step {})", clock_.time(), clock_.step());
+    if (is_running_away(model(), ranges(sample())))
+        throw BlowUp(fmt::format("The run stopped at {}. {}", when, runaway_text(sample())));
     throw BlowUp(
-        fmt::format("The field blew up after t = {:g} (step {}), so the run stopped there, on its last good "
-                    "state. {}",
-                    clock_.time(), clock_.step(), cure));
+        fmt::format("{} {}, so the run stopped there, on its last good state. {}", what, when, cure));
 }
 
 }  // namespace spinodal

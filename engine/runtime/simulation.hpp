@@ -1,11 +1,9 @@
 #pragma once
 
-#include "engine/analysis/meter.hpp"
 #include "engine/analysis/potential_map.hpp"
 #include "engine/runtime/moment.hpp"
+#include "engine/runtime/solver.hpp"
 #include "engine/solver/brush.hpp"
-#include "engine/solver/implicit_stepper.hpp"
-#include "engine/solver/semi_implicit.hpp"
 #include "engine/solver/stability.hpp"
 #include "engine/solver/step_clock.hpp"
 
@@ -25,9 +23,6 @@ public:
 
     /// The same, but it carries on from a moment, with the recipe that it had where the device allows.
     Simulation(const std::shared_ptr<Context>& context, const Moment& moment);
-
-    /// Either, on a pipeline that the caller chose.
-    Simulation(std::unique_ptr<Pipeline> pipeline, Scenario scenario, const Moment* moment = nullptr);
 
     /// Goes back to t = 0 with a scenario that needs no rebuild. Where that throws, nothing has changed.
     void restart(const Scenario& scenario);
@@ -63,8 +58,8 @@ public:
     const Scenario& scenario() const { return scenario_; }
     /// The scenario with every automatic choice filled in.
     Scenario resolved() const;
-    const Model& model() const { return model_.host(); }
-    const Pipeline& pipeline() const { return *pipeline_; }
+    const Model& model() const { return solver_->model.host(); }
+    const Pipeline& pipeline() const { return *solver_->pipeline; }
 
     const Sample& sample() const { return measured_.sample; }
     /// With the two lengths that steps do not need, and which take longer to work out.
@@ -72,11 +67,11 @@ public:
     const std::vector<StructureFactor>& structures() const { return measured_.structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return fields_; }
-    const Buffer& spectra() const { return meter_->spectra_of(state_); }
+    const Buffer& spectra() const { return solver_->meter->spectra_of(state_); }
     /// The chemical potential of one field, from any such fields. The first call builds its kernels.
     std::pair<const Buffer&, Range> potential(const Buffer& fields, int field);
 
-    bool is_adaptive() const { return implicit_ && implicit_->is_adaptive(); }
+    bool is_adaptive() const { return solver_->implicit && solver_->implicit->is_adaptive(); }
     /// The fields that much time ago, interpolated within the last adaptive step, which hold until the next.
     /// `shown` gets its time and extremes.
     const Buffer& look_back(double time, Sample& shown);
@@ -86,7 +81,7 @@ public:
     bool at_end() const { return scenario_.end == clock_.time(); }
 
     /// Single FFTs since t = 0.
-    std::int64_t transforms() const { return pipeline_->transforms() - transforms_at_start_; }
+    std::int64_t transforms() const { return solver_->pipeline->transforms() - transforms_at_start_; }
 
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
@@ -95,11 +90,12 @@ public:
     const std::string& warning() const { return warning_; }
 
 private:
+    Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Moment* moment);
+
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
     void configure(const SafeStep& safe);
-    static std::unique_ptr<Pipeline> pipeline_of(const std::shared_ptr<Context>& context,
-                                                 const Moment& moment);
+    static Recipe recipe_of(const Moment& moment);
     void exchange(const Archive& archive);
     std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);
@@ -111,14 +107,10 @@ private:
     bool energy_rose(const Measurement& next) const;
     bool blew_up(const Measurement& next) const;
     [[noreturn]] void stop_before_blow_up(std::int64_t steps);
+    [[noreturn]] void give_up(const char* what, const std::string& cure) const;
 
     Scenario scenario_;
-    std::unique_ptr<Pipeline> pipeline_;
-    Space space_;
-    DeviceModel model_;
-    std::unique_ptr<SemiImplicit> scheme_;  ///< One of these two.
-    std::optional<ImplicitStepper> implicit_;
-    std::optional<Meter> meter_;
+    std::unique_ptr<Solver> solver_;
     std::optional<PotentialMap> potential_;
     SemiImplicit::Settings settings_;
 
@@ -132,7 +124,8 @@ private:
     double calm_extent_ = 0;  ///< max |u| when the energy last fell.
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;
-    StepClock began_;  ///< At the latest start or change.
+    StepClock began_;        ///< At the latest start or change.
+    double field_unit_ = 1;  ///< As in SafeStep.
     std::optional<double> automatic_floor_;
     std::optional<double> bulk_energy_;  ///< At the latest start or change.
     std::optional<Sample> full_sample_;

@@ -1,7 +1,6 @@
 // How a Simulation is kept and restored.
 
 #include "engine/fft/resample.hpp"
-#include "engine/runtime/setup.hpp"
 #include "engine/runtime/simulation.hpp"
 
 namespace spinodal {
@@ -37,41 +36,39 @@ Memento rearranged(Memento memento, const Layout& from, const Pipeline& to) {
 Moment Simulation::keep(bool with_fields) {
     Moment moment{scenario_, clock_.time(), 0, {}};
     const Archive archive = Archive::saving(moment.memento);
-    Layout layout = pipeline_->layout();
+    Layout layout = solver_->pipeline->layout();
     exchange_layout(archive.part("solver/layout"), layout);
-    moment.memento.texts["solver/backend"] = pipeline_->recipe().backend;
-    moment.memento.texts["solver/tuning"] = pipeline_->recipe().tuning();
-    moment.memento.texts["solver/device"] = pipeline_->context().device().name;
+    moment.memento.texts["solver/backend"] = solver_->pipeline->recipe().backend;
+    moment.memento.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
+    moment.memento.texts["solver/device"] = solver_->pipeline->context().device().name;
     exchange(archive.part("solver"));
     if (with_fields) archive(Moment::fields, fields_);
     return moment;
 }
 
 std::size_t Simulation::bytes_to_keep() const {
-    return state_.size() * real_bytes(pipeline_->precision()) * (implicit_ ? 4 : 1);
+    return state_.size() * real_bytes(solver_->pipeline->precision()) * (solver_->implicit ? 4 : 1);
 }
 
-std::unique_ptr<Pipeline> Simulation::pipeline_of(const std::shared_ptr<Context>& context,
-                                                  const Moment& moment) {
+Recipe Simulation::recipe_of(const Moment& moment) {
     const Archive archive = Archive::loading(moment.memento);
     Recipe recipe;
     std::string tuning;
     archive("solver/backend", recipe.backend);
     archive("solver/tuning", tuning);
     try {
-        recipe = recipe.with(tuning);
+        return recipe.with(tuning);
     } catch (const InputError&) {
         archive.refuse("solver/tuning");
     }
-    return pipeline_for(context, moment.scenario, &recipe);
 }
 
 void Simulation::restore(const Moment& moment) {
-    Layout layout = pipeline_->layout();
+    Layout layout = solver_->pipeline->layout();
     exchange_layout(Archive::loading(moment.memento).part("solver/layout"), layout);
     std::optional<Memento> converted;
-    if (!space_.is_masked() && layout != pipeline_->layout())
-        converted = rearranged(moment.memento, layout, *pipeline_);
+    if (!solver_->space.is_masked() && layout != solver_->pipeline->layout())
+        converted = rearranged(moment.memento, layout, *solver_->pipeline);
     const Archive archive = Archive::loading(converted ? *converted : moment.memento);
 
     scenario_ = moment.scenario;
@@ -79,10 +76,10 @@ void Simulation::restore(const Moment& moment) {
     if (moment.memento.arrays.contains(Moment::fields)) {
         archive(Moment::fields, fields_);
     } else {
-        space_.to_fields(state_, fields_);
+        solver_->space.to_fields(state_, fields_);
     }
-    pipeline_->unload();
-    Measurement measured = meter_->measure(state_, fields_);
+    solver_->pipeline->unload();
+    Measurement measured = solver_->meter->measure(state_, fields_);
     if (!measured.is_finite()) archive.refuse("solver/state");
     measured.sample.newton_iterations = sample().newton_iterations;
     measured.sample.cg_iterations = sample().cg_iterations;
@@ -97,16 +94,19 @@ void Simulation::exchange(const Archive& archive) {
     archive("log_floor", automatic_floor_);
     archive("stabilizer", settings_.stabilizer);
     archive("curvatures", settings_.curvatures);
+    if (archive.has("field_unit")) archive("field_unit", field_unit_);
     if (archive.is_loading()) {
         if (settings_.curvatures.size() != scenario_.fields.size()) archive.refuse("curvatures");
         set_model(scenario_, automatic_floor_, clock_.time());
-        configure({.stabilizer = settings_.stabilizer, .curvatures = settings_.curvatures});
+        configure({.stabilizer = settings_.stabilizer,
+                   .curvatures = settings_.curvatures,
+                   .field_unit = field_unit_});
     }
-    if (implicit_) implicit_->exchange(archive.part("implicit"));
+    if (solver_->implicit) solver_->implicit->exchange(archive.part("implicit"));
 
     std::int64_t spent = transforms();
     archive("transforms", spent);
-    transforms_at_start_ = pipeline_->transforms() - spent;
+    transforms_at_start_ = solver_->pipeline->transforms() - spent;
     archive("rejected_steps", rejected_steps_);
     archive("newton_iterations", measured_.sample.newton_iterations);
     archive("cg_iterations", measured_.sample.cg_iterations);

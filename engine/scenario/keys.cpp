@@ -1,6 +1,6 @@
 #include "engine/scenario/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -159,8 +159,9 @@ std::vector<Key> run_keys(Scenario& s) {
          .slot = &s.precision,
          .effect = Effect::rebuild,
          .label = "Precision",
-         .help = "Single precision needs half the memory, and is far faster on most consumer GPUs.",
-         .choices = {"double", "single"}},
+         .help = "Single precision needs half the memory, and is far faster on most consumer GPUs. \"auto\" "
+                 "is double wherever the device has it.",
+         .choices = {"auto", "double", "single"}},
         {.path = "fft.dealias",
          .slot = &s.dealias,
          .label = "Dealiasing",

@@ -1,6 +1,6 @@
 #include "engine/scenario/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFileInfo>
 #include <algorithm>
@@ -12,6 +12,7 @@
 
 #include "engine/formula/spelling.hpp"
 #include "engine/scenario/presets.hpp"
+#include "engine/scenario/toml_text.hpp"
 #include "engine/scenario/values.hpp"
 #include "engine/scenario/writer.hpp"
 
@@ -74,7 +75,8 @@ public:
         try {
             walk(document, "");
             for (const auto& [key, source] : file_sources(scenario_)) {
-                if (files_.contains(key)) source->contents = files_.at(key);
+                if (const auto kept = files_.find(files_.contains(key) ? key : any_key); kept != files_.end())
+                    source->contents = kept->second;
             }
             const Scenario declared = scenario_;
             for (const std::string& assignment : overrides) apply_override(assignment);
@@ -168,7 +170,7 @@ Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::vector<std::string>& overrides, const std::filesystem::path& folder,
                        const KeptFiles& files) {
     try {
-        return Reader(source, folder, files).read(toml::parse(toml), overrides);
+        return Reader(source, folder, files).read(parse_toml(toml), overrides);
     } catch (const toml::parse_error& error) {
         throw InputError(
             fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
@@ -177,7 +179,8 @@ Scenario read_scenario(std::string_view toml, const std::string& source,
     }
 }
 
-Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides) {
+Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides,
+                       const KeptFiles& files) {
     const std::vector<std::string> presets = preset_names();
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
@@ -197,7 +200,7 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     std::ifstream file(file_or_preset, std::ios::binary);
     if (!file) throw InputError(fmt::format("Cannot open {}: {}", file_or_preset, std::strerror(errno)));
     return read_scenario(std::string(std::istreambuf_iterator<char>(file), {}), file_or_preset, overrides,
-                         std::filesystem::path(file_or_preset).parent_path());
+                         std::filesystem::path(file_or_preset).parent_path(), files);
 }
 
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides) {
@@ -221,7 +224,7 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
     const bool emptied_list = text.empty() && (path.starts_with("output.") || path == "analysis.fit");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
-        parsed = toml::parse("value = " + (emptied_list ? "[]" : text));
+        parsed = parse_toml("value = " + (emptied_list ? "[]" : text));
     } catch (const toml::parse_error&) {
         // People type .5 and 5., which TOML forbids.
         double number = 0;

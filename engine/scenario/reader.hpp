@@ -14,7 +14,8 @@ Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::filesystem::path& folder = {}, const KeptFiles& files = {});
 
 /// The same for a file, or for a preset where no file has that name.
-Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {});
+Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {},
+                       const KeptFiles& files = {});
 
 /// The same for a scenario that is complete already, whose files are not read again.
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides);

@@ -1,6 +1,6 @@
 #include "engine/scenario/scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QUtf8StringView>
 #include <algorithm>
@@ -135,7 +135,13 @@ std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {
 
 Raster values_of(const std::string& key, const Source& source) {
     try {
-        return source.values();
+        // A field takes its namesake from a file that holds several.
+        constexpr std::size_t first = std::string_view("fields.").size();
+        return source.values(key.starts_with("fields.") ? key.substr(first, key.rfind('.') - first) : "");
+    } catch (const OpenChoice& choice) {
+        throw KeyError(key,
+                       fmt::format("{}. Choose beside the file's name, as in {{ file = …, {} = \"{}\" }}",
+                                   choice.what(), choice.key(), choice.options.front()));
     } catch (const InputError& error) {
         throw KeyError(key, error.what());
     }

@@ -96,7 +96,7 @@ struct Scenario {
 
     std::string backend = "auto";
     std::string tuning;
-    std::string precision = "double";
+    std::string precision = "auto";
     std::string dealias = "none";
 
     std::vector<double> output_times;

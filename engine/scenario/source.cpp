@@ -1,12 +1,13 @@
 #include "engine/scenario/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFile>
 #include <algorithm>
 #include <cmath>
 
 #include "engine/raster/filters.hpp"
+#include "engine/raster/threshold.hpp"
 
 namespace spinodal {
 
@@ -23,9 +24,20 @@ Contents Contents::of(const std::filesystem::path& path) {
     return {std::make_shared<const std::string>(std::move(bytes))};
 }
 
-Raster Source::values() const {
+Raster Source::values(const std::string& usual) const {
+    Raster raster = decoded(usual);
     try {
-        return prepare(decode_raster(*contents.bytes));
+        return prepare(std::move(raster));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot read {}: {}", file, error.what()));
+    }
+}
+
+Raster Source::decoded(const std::string& usual) const {
+    try {
+        return decode_raster(*contents.bytes, reading, usual);
+    } catch (const OpenChoice& choice) {
+        throw OpenChoice(fmt::format("{}: {}", file, choice.what()), choice.topic, choice.options);
     } catch (const InputError& error) {
         throw InputError(fmt::format("cannot read {}: {}", file, error.what()));
     }
@@ -33,6 +45,16 @@ Raster Source::values() const {
 
 Raster Source::prepare(Raster raster) const {
     if (!crop.empty()) raster = cropped(raster, crop);
+    const auto [darkest, lightest] = raster.extremes();
+    const bool is_stretched =
+        !levels.empty() || finds_threshold || (threshold >= darkest && threshold < lightest);
+    if (raster.is_grey && !is_stretched && lightest > darkest && lightest - darkest < 0.05) {
+        raster.warning = fmt::format(
+            "spans only {:.3g} to {:.3g}, where black is 0 and white is 1, as a picture of labels or of "
+            "zeros and "
+            "ones does.",
+            darkest, lightest);
+    }
     raster = blurred(std::move(raster), blur);
     if (!has_threshold() && levels.empty() && range.empty()) return raster;
 

@@ -21,14 +21,16 @@ struct Contents {
     }
 };
 
-/// Contents to use in place of the files that they came from, by key.
+/// Contents to use in place of the files that they came from, by key, or else under `any_key`.
 using KeptFiles = std::map<std::string, Contents>;
+inline const std::string any_key = "*";
 
 /// Values over the grid: a formula, or else a file and what to do with it, in this order. With neither, it is
 /// unset.
 struct Source {
     std::string formula = {};
     std::string file = {};
+    Reading reading = {};
     std::vector<std::int64_t> crop = {};
     double blur = 0;
     std::optional<double> threshold = {};
@@ -42,9 +44,11 @@ struct Source {
     bool is_set() const { return !formula.empty() || !file.empty(); }
     bool has_threshold() const { return threshold || finds_threshold; }
 
-    /// The file's values after all of the above. Throws an InputError that names the file.
-    Raster values() const;
-    /// The same from values that are decoded already.
+    /// The file's values after all of the above. `usual` is as for decode_raster(). Throws an InputError that
+    /// names the file.
+    Raster values(const std::string& usual = {}) const;
+    /// The two halves of that.
+    Raster decoded(const std::string& usual = {}) const;
     Raster prepare(Raster raster) const;
 
     bool operator==(const Source&) const = default;

@@ -1,6 +1,6 @@
 #include "engine/scenario/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -113,6 +113,14 @@ private:
     void store_file_option(const std::string& name, const toml::node& node, Source& slot) const {
         if (name == "file") {
             slot.file = node.value_or("");
+        } else if (name == "field") {
+            if (!node.is_integer() && !node.is_string())
+                wrong_type(node, "a field's name in quotes, or its number");
+            slot.reading.field = node.value_or(std::to_string(node.value_or(0)));
+        } else if (name == "decimal") {
+            slot.reading.decimal = lower_case(node.value_or(""));
+            if (slot.reading.decimal != "point" && slot.reading.decimal != "comma")
+                fail(R"(decimal is "point" or "comma")");
         } else if (name == "crop") {
             (*this)(node, slot.crop);
         } else if (name == "blur") {
@@ -126,8 +134,9 @@ private:
             (*this)(node, ends);
             if (ends.size() != 2) fail(name + " needs two numbers, such as [0, 1]");
         } else {
-            fail(fmt::format("unknown key '{}'. Did you mean {}?", name,
-                             nearest(name, {"file", "crop", "blur", "threshold", "levels", "range"})));
+            fail(fmt::format(
+                "unknown key '{}'. Did you mean {}?", name,
+                nearest(name, {"file", "field", "decimal", "crop", "blur", "threshold", "levels", "range"})));
         }
     }
 

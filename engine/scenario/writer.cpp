@@ -1,6 +1,6 @@
 #include "engine/scenario/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -51,9 +51,12 @@ std::string in_quotes(const std::string& text) {
 
 std::string plain(const Source& source) {
     if (source.file.empty()) return source.formula;
+    const auto quoted = [](const std::string& text) { return text.empty() ? text : in_quotes(text); };
     std::string table = "{ file = " + in_quotes(source.file);
     for (const auto& [name, text] :
-         {std::pair("crop", plain(source.crop)), std::pair("blur", source.blur > 0 ? plain(source.blur) : ""),
+         {std::pair("field", quoted(source.reading.field)),
+          std::pair("decimal", quoted(source.reading.decimal)), std::pair("crop", plain(source.crop)),
+          std::pair("blur", source.blur > 0 ? plain(source.blur) : ""),
           std::pair("threshold", source.finds_threshold ? in_quotes("auto") : plain(source.threshold)),
           std::pair("levels", plain(source.levels)), std::pair("range", plain(source.range))}) {
         if (!text.empty()) table += fmt::format(", {} = {}", name, text);

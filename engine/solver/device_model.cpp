@@ -1,6 +1,6 @@
 #include "engine/solver/device_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -107,7 +107,9 @@ std::string model_source(const Model& model) {
     const Printer print(model);
     const auto mobility = [](const FieldModel& field) { return field.varying_mobility.value_or(Formula()); };
     return terms_source(model) + definitions({{"NOISY", model.is_noisy() ? 1 : 0}, {"VARYING", varying}}) +
-           (model.is_noisy() ? embedded("Random123/philox.cl") + embedded("kernels/noise.cl") : "") +
+           (model.is_noisy() ? embedded("Random123/philox.cl") + embedded("kernels/random.cl") +
+                                   embedded("kernels/noise.cl")
+                             : "") +
            print.function("bulk_energy", model.f) +
            print.function("least_log_argument", model.least_log_argument.value_or(Formula())) +
            print.per_field("bulk_slope", false, &FieldModel::slope) +

@@ -48,7 +48,8 @@ struct SchemeInfo {
     Maker* make = nullptr;  ///< None for the semi-implicit scheme.
     double tolerance = 0;   ///< The defaults.
     double cg_tolerance = 0;
-    bool multistep = false;  ///< It starts at first order, and its steps must grow gradually.
+    bool multistep = false;    ///< It starts at first order, and its steps must grow gradually.
+    bool is_relative = false;  ///< Its tolerance is a share of the pattern, and not a value of the field.
 };
 
 SchemeInfo::Maker make_backward_euler, make_dirk2, make_bdf3;

@@ -1,6 +1,6 @@
 #include "engine/solver/implicit_stepper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,12 +16,15 @@ ImplicitStepper::ImplicitStepper(Space& space, DeviceModel& model)
 void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     info_ = &scheme_of(scenario);
     first_step_ = scenario.step;
-    tolerance_ = scenario.has_fixed_step() ? std::nullopt
-                                           : std::optional(scenario.tolerance.value_or(info_->tolerance));
+    const double error_unit = info_->is_relative ? 1 : safe.field_unit;
+    tolerance_ = scenario.has_fixed_step()
+                     ? std::nullopt
+                     : std::optional(scenario.tolerance.value_or(info_->tolerance * error_unit));
     // With fixed steps no error control watches over sloppy solves.
     settings_ = {.dealias = scenario.dealias_divisor(),
                  .newton_cap = static_cast<int>(scenario.newton_iterations),
-                 .newton_tolerance = scenario.newton_tolerance.value_or(tolerance_ ? *tolerance_ / 10 : 1e-9),
+                 .newton_tolerance = scenario.newton_tolerance.value_or(
+                     (tolerance_ ? *tolerance_ / error_unit / 10 : 1e-9) * safe.field_unit),
                  .cg_cap = static_cast<int>(scenario.cg_iterations),
                  .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4)};
     solver_->configure(settings_);

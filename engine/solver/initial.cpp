@@ -1,7 +1,7 @@
 #include "engine/solver/initial.hpp"
 
 #include <Random123/philox.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -118,6 +118,9 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
             Sampler{model.fields[field].initial, model, grid, scenario.seed, field}.run(write);
         } else {
             Raster raster = read_file(field_key(scenario.fields[field], "initial"), source, grid);
+            if (warning.empty() && !raster.warning.empty())
+                warning = source.file + ' ' + raster.warning +
+                          (raster.is_grey ? " Give it levels, or a threshold." : "");
             if (warning.empty()) warning = stretch_warning(source, raster, grid);
             write(0, resized(std::move(raster), grid.size).values);
         }

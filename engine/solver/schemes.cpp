@@ -27,7 +27,8 @@ const SchemeInfo& scheme_of(const Scenario& scenario) {
          .make = make_bdf3,
          .tolerance = 2e-5,
          .cg_tolerance = 0.01,
-         .multistep = true}};
+         .multistep = true,
+         .is_relative = true}};
     std::string name = scenario.scheme;
     if (name == "auto") name = scenario.has_fixed_step() || is_noisy(scenario) ? "semi-implicit" : "bdf3";
     return schemes.at(std::ranges::find(schemes, name, &SchemeInfo::name) - schemes.begin());

@@ -1,6 +1,6 @@
 #include "engine/solver/semi_implicit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/solver/bicgstab.hpp"
 #include "resources/embedded.hpp"
@@ -63,7 +63,7 @@ public:
             flow_->evaluate(state, {terms, settings.dealias, noise_draw(settings.seed, step)},
                             krylov_ ? krylov_->right_side() : change_);
             if (krylov_) {
-                solve(settings);
+                solve(settings, dt);
             } else {
                 flow_->precondition(change_);
             }
@@ -74,17 +74,17 @@ public:
     void finish(const Buffer& state, Buffer& fields) override { space_.to_fields(state, fields); }
 
 private:
-    void solve(const Settings& settings) {
+    void solve(const Settings& settings, double dt) {
         int iterations = 0;
         change_.clear();
         const Failure failure = krylov_->solve(change_, settings.cg_tolerance, settings.cg_cap, iterations);
         if (failure == Failure::blew_up)
             change_.fill(NAN, 0, change_.size());  // The next check deals with it.
         if (failure != Failure::cg_cap) return;
-        throw StepFailed(
-            fmt::format("The linear solve did not converge in {} iterations. Lower time.step, or raise "
-                        "time.cg_iterations or time.cg_tolerance.",
-                        settings.cg_cap));
+        throw StepFailed(fmt::format(
+            "The linear solve did not converge in {} iterations. Set time.step below {:g}, or raise "
+            "time.cg_iterations or time.cg_tolerance.",
+            settings.cg_cap, dt));
     }
 
     Space& space_;

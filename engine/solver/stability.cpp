@@ -1,7 +1,9 @@
 #include "engine/solver/stability.hpp"
 
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace spinodal {
 namespace {
@@ -70,31 +72,89 @@ struct Stiffness {
     double mobility = 0;
 };
 
-std::vector<Stiffness> survey(const Model& model, const std::vector<FieldRange>& ranges) {
+struct Survey {
+    std::vector<Stiffness> fields;
+    double stiffest = 0;  ///< The largest eigenvalue of the Hessian.
+    double reach = 0;
+};
+
+/// ∂²f/∂uᵢ∂uⱼ among the fields that can move.
+class Hessian {
+public:
+    explicit Hessian(const Model& model) : model_(model) {
+        for (int i = 0; i < model.field_count(); ++i) {
+            if (model.fields[i].mobility.is_absent()) continue;
+            moving_.push_back(i);
+            for (const int j : moving_) entries_.push_back(model.fields[i].slope.derivative(j));
+        }
+    }
+
+    /// Its least and largest eigenvalue; zeros where it has no cross terms to add to the diagonal.
+    std::pair<double, double> extremes(const Point& point) const {
+        Eigen::MatrixXd lower = Eigen::MatrixXd::Zero(std::ssize(moving_), std::ssize(moving_));
+        auto entry = entries_.begin();
+        for (int i = 0; i < lower.rows(); ++i) {
+            for (int j = 0; j <= i; ++j) lower(i, j) = model_.at(*entry++, point);
+        }
+        if (!lower.allFinite() || lower.isDiagonal(0)) return {};
+        const Eigen::VectorXd values =
+            Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(lower, Eigen::EigenvaluesOnly).eigenvalues();
+        return {values.minCoeff(), values.maxCoeff()};
+    }
+
+private:
+    const Model& model_;
+    std::vector<int> moving_;
+    std::vector<Formula> entries_;  ///< The lower triangle, by rows.
+};
+
+Survey survey(const Model& model, const std::vector<FieldRange>& ranges) {
     const int samples = ranges.size() == 1 ? 200 : 40;
-    std::vector<Stiffness> found(ranges.size());
+    const Hessian hessian(model);
+    Survey found{std::vector<Stiffness>(ranges.size())};
     Point means;
     std::ranges::transform(ranges, std::back_inserter(means), &FieldRange::mean);
     for (int moved = 0; moved < model.field_count(); ++moved) {
         const auto [low, high] = reach(model, moved, means, ranges[moved]);
+        found.reach = std::max({found.reach, -low, high});
         Point point = means;
         for (int i = 0; i <= samples; ++i) {
             point[moved] = std::lerp(low, high, static_cast<double>(i) / samples);
             if (model.least_log_argument && model.at(*model.least_log_argument, point) < model.log_floor())
                 continue;
-            for (std::size_t j = 0; j < found.size(); ++j) {
+            const auto [least, largest] = hessian.extremes(point);
+            found.stiffest = std::max(found.stiffest, largest);
+            for (std::size_t j = 0; j < ranges.size(); ++j) {
                 const FieldModel& field = model.fields[j];
                 const double curvature = model.at(field.curvature, point);
                 const double mobility =
                     field.varying_mobility ? model.at(*field.varying_mobility, point) : field.mobility.value;
                 if (!std::isfinite(curvature + mobility)) continue;
-                found[j] = {std::max(found[j].stiffest, curvature),
-                            std::max(found[j].strongest, std::abs(curvature)),
-                            std::max(found[j].mobility, mobility)};
+                Stiffness& own = found.fields[j];
+                own = {std::max(own.stiffest, curvature),
+                       std::max({own.strongest, std::abs(curvature), -least}),
+                       std::max(own.mobility, mobility)};
             }
         }
     }
     return found;
+}
+
+/// Whether f falls all the way out along the ray from `centre` through `point`, and in the end faster than a
+/// line.
+bool falls_beyond(const Model& model, const Point& centre, const Point& point) {
+    std::array<double, 2> last{INFINITY, INFINITY};
+    for (int i = 0; i < 1000; ++i) {
+        Point further = point;
+        for (std::size_t j = 0; j < point.size(); ++j)
+            further[j] = std::lerp(centre[j], point[j], std::pow(1.1, i));
+        if (model.least_log_argument && model.at(*model.least_log_argument, further) < 0) return false;
+        const double f = model.at(model.f, further);
+        if (!std::isfinite(f) && i > 1 && last[1] < -1e200) break;
+        if (!(f < last[1])) return false;
+        last = {last[1], f};
+    }
+    return last[0] < 0 && last[1] / last[0] > 1.11;
 }
 
 /// The fastest rates of any field: at the scale of its interfaces, and at that of the grid.
@@ -102,6 +162,8 @@ struct Rates {
     double interface = 0;
     double grid = 0;
     std::vector<double> curvatures;
+    double stiffest_mixture = 0;
+    double reach = 0;
 
     void include(const Model& model, const Grid& box, const std::vector<FieldRange>& ranges) {
         double lowest_k = INFINITY;
@@ -112,9 +174,11 @@ struct Rates {
             highest_k = std::max(highest_k, box.nyquist(axis));
             corner_k2 += std::pow(box.nyquist(axis), 2);
         }
-        const std::vector<Stiffness> surveyed = survey(model, ranges);
-        for (std::size_t i = 0; i < surveyed.size(); ++i) {
-            const auto [stiffest, strongest, mobility] = surveyed[i];
+        const Survey surveyed = survey(model, ranges);
+        stiffest_mixture = std::max(stiffest_mixture, surveyed.stiffest);
+        reach = std::max(reach, surveyed.reach);
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            const auto [stiffest, strongest, mobility] = surveyed.fields[i];
             const double kappa = model.fields[i].kappa.value;
             const double order = model.fields[i].order.value;
             // The wave as fine as an interface, or the nearest that the grid holds.
@@ -149,10 +213,27 @@ SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<Field
     }
     const double dt =
         rates.interface > 0 && std::isfinite(rates.interface) ? round_down(0.1 / rates.interface) : 0.1;
+    const double decades = std::round(std::log10(rates.reach));
     return {.dt = dt,
-            .stabilizer = std::ranges::max(rates.curvatures) / 2,
+            .stabilizer = std::max(std::ranges::max(rates.curvatures), rates.stiffest_mixture) / 2,
             .grid_time = std::min(dt, 1 / rates.grid),
-            .curvatures = rates.curvatures};
+            .curvatures = rates.curvatures,
+            .reach = rates.reach,
+            .field_unit = std::isfinite(decades) && std::abs(decades) > 4 ? std::pow(10, decades) : 1};
+}
+
+bool is_running_away(const Model& model, const std::vector<FieldRange>& fields) {
+    // Each field stands at its mean or at either extreme.
+    Point means;
+    std::ranges::transform(fields, std::back_inserter(means), &FieldRange::mean);
+    for (int corner = 0; corner < std::pow(3, fields.size()); ++corner) {
+        Point point;
+        for (int digits = corner; const FieldRange& field : fields)
+            point.push_back(
+                std::array{field.min, field.mean, field.max}.at(std::exchange(digits, digits / 3) % 3));
+        if (falls_beyond(model, point == means ? Point(means.size()) : means, point)) return true;
+    }
+    return false;
 }
 
 std::optional<double> fastest_wavenumber(const Model& model, double mean, int axes) {

@@ -16,14 +16,20 @@ struct SafeStep {
     double stabilizer = 0;
     double grid_time = 0;            ///< The time scale of the grid's finest mode.
     std::vector<double> curvatures;  ///< The largest f″ of each field.
+    double reach = 0;                ///< The largest |u| that any field has or is heading for.
+    /// What the default tolerances count in: 1, unless the fields are far smaller or larger.
+    double field_unit = 1;
 };
 
 /// A step and a stabiliser for the semi-implicit scheme, from the largest |f″| over the values that the
 /// fields have or are heading for, from the model's time to `end`. S = max f″/2 keeps the energy falling at
-/// any step (Shen and Yang, Discrete Contin. Dyn. Syst. 28, 2010), and Δt is a tenth of the fastest time
-/// scale, or a little less.
+/// any step, where f″ of several fields is the largest eigenvalue of their Hessian (Shen and Yang, Discrete
+/// Contin. Dyn. Syst. 28, 2010), and Δt is a tenth of the fastest time scale, or a little less.
 SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<FieldRange>& fields,
                    std::optional<double> end);
+
+/// Whether f falls ever faster, and without end, beyond the values that the fields have.
+bool is_running_away(const Model& model, const std::vector<FieldRange>& fields);
 
 /// Small waves of one field on a uniform mixture grow at σ(k) = −M k^2s (f″ + L(k)). This is the k of the
 /// largest σ, or nothing where no wave grows or no k is fastest. A misfit is taken along its softest axis.

@@ -1,6 +1,6 @@
 #include "engine/study/batch_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/io/checkpoint.hpp"
 #include "engine/runtime/row_schedule.hpp"
@@ -51,8 +51,9 @@ public:
         return run();
     }
 
-    bool resume(const std::shared_ptr<Context>& context, const std::vector<std::string>& overrides) {
-        Checkpoint checkpoint = read_checkpoint(path_);
+    bool resume(const std::shared_ptr<Context>& context, const fs::path& file,
+                const std::vector<std::string>& overrides) {
+        Checkpoint checkpoint = read_checkpoint(file);
         Moment& moment = *checkpoint.moment;
         const Scenario before = moment.scenario;
         const Scenario wanted = overridden(before, overrides);
@@ -73,6 +74,7 @@ public:
             return change.effect >= Effect::live;
         });
         simulation_->retune(wanted);
+        if (file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
         folder_.start(simulation_->resolved(), checkpoint);
         checkpoint = {};
         if (altered) {
@@ -99,6 +101,7 @@ private:
         Simulation& simulation = *simulation_;
         const Scenario resolved = simulation.resolved();
         announce(resolved);
+        tell_warning();
         WorkGauge gauge(simulation.clock().time(), *resolved.end);
         const Stopwatch running;
         Stopwatch reported;
@@ -137,9 +140,13 @@ private:
             0.2 / watch.seconds() * static_cast<double>(simulation_->clock().step() - first);
         batch_ = std::llround(std::clamp(affordable, 1.0, 1e6));
         if (row_due) record();
+        tell_warning();
+        return blow_up;
+    }
+
+    void tell_warning() {
         if (!simulation_->warning().empty() && !std::exchange(warned_, true))
             observer_.message("Warning: " + simulation_->warning());
-        return blow_up;
     }
 
     static std::string guarded(const std::function<void()>& work) {
@@ -165,6 +172,7 @@ private:
     }
 
     void announce(const Scenario& resolved) const {
+        tell_notices(simulation_->pipeline().context(), observer_);
         observer_.message(
             fmt::format("{} on {}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
                         simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
@@ -235,9 +243,13 @@ bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, c
     return BatchRun(folder, observer).start(context, scenario, overwrite);
 }
 
-bool resume_in(const fs::path& folder, const std::shared_ptr<Context>& context,
+bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
                const std::vector<std::string>& overrides, const Observer& observer) {
-    if (fs::exists(folder / checkpoint_name)) return BatchRun(folder, observer).resume(context, overrides);
+    const bool is_named = place.filename() == checkpoint_name || place.filename() == previous_checkpoint_name;
+    const fs::path folder = is_named ? absolute(place).parent_path() : place;
+    if (is_directory(folder) && is_checkpoint(folder))
+        return BatchRun(folder, observer)
+            .resume(context, is_named ? place : folder / checkpoint_name, overrides);
     if (fs::exists(folder / "summary.json") || !fs::exists(folder / "scenario.toml")) {
         throw InputError(fmt::format(
             "{} is no folder with a {}, so there is nothing to resume. Start with `spinodal run`.",

@@ -15,9 +15,9 @@ namespace spinodal {
 bool run_into(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
               const Scenario& scenario, bool overwrite, const Observer& observer);
 
-/// From the folder's checkpoint, or else from its scenario. The overrides may change what a live run can
-/// change without new kernels, and the back end and the precision.
-bool resume_in(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
+/// From a folder's checkpoint, or else from its scenario; or from the folder's checkpoint that is named. The
+/// overrides may change what a live run can change without new kernels, and the back end and the precision.
+bool resume_in(const std::filesystem::path& place, const std::shared_ptr<Context>& context,
                const std::vector<std::string>& overrides, const Observer& observer);
 
 }  // namespace spinodal

@@ -1,11 +1,17 @@
 #include "engine/study/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "engine/compute/context.hpp"
+
 namespace spinodal {
+
+void tell_notices(Context& context, const Observer& observer) {
+    for (const std::string& notice : context.take_notices()) observer.message("Note: " + notice);
+}
 
 double WorkGauge::share(double seconds, double time) {
     const double covered = time - start_;

@@ -21,6 +21,11 @@ struct Observer {
     std::stop_token stop = {};
 };
 
+class Context;
+
+/// Passes on what had to be given up on the device, as messages that start with "Note".
+void tell_notices(Context& context, const Observer& observer);
+
 /// Guesses the share of a run's work that is done. Adaptive steps grow, so it takes the work to go with a
 /// power of the time, which it finds from the latter half of the work so far.
 class WorkGauge {

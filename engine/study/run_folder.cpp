@@ -1,6 +1,6 @@
 #include "engine/study/run_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -33,12 +33,17 @@ QImage portrait(const Scenario& scenario, const Numbers& fields, std::size_t fie
 
 }  // namespace
 
+void remove_checkpoints(const fs::path& folder) {
+    for (const char* name : {previous_checkpoint_name, checkpoint_name}) fs::remove(folder / name);
+}
+
 RunFolder::RunFolder(fs::path folder)
     : folder_(std::move(folder)), lock_(folder_, FolderLock::Mode::refuse), energy_(folder_ / "energy.csv") {}
 
 std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
-    std::vector<std::string> names{checkpoint_name, "summary.json",  "energy.csv",
-                                   "structure.csv", "scenario.toml", "snapshots/index.csv"};
+    std::vector<std::string> names{checkpoint_name,      previous_checkpoint_name, "summary.json",
+                                   "energy.csv",         "structure.csv",          "scenario.toml",
+                                   "snapshots/index.csv"};
     for (const Field& field : scenario.fields)
         names.insert(names.end(), {field.name + ".npy", field.name + ".png"});
     std::vector<fs::path> found;
@@ -63,11 +68,11 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     rows_ = earlier.rows;
     columns_ = {scenario_.field_names(), std::max(scenario_.probes.size(), Columns({}, rows_).probes())};
     if (earlier.moment) list_snapshots(earlier.moment->memento);
-    if (!earlier.moment) fs::remove(folder_ / checkpoint_name);
+    if (!earlier.moment) remove_checkpoints(folder_);
     write_scenario(scenario_);
     for (const fs::path& path : results(scenario_)) {
-        const bool carried_on = path.parent_path() == folder_ / "snapshots" ||
-                                path.filename() == checkpoint_name || path.filename() == "energy.csv";
+        const bool carried_on = path.parent_path() == folder_ / "snapshots" || path.extension() == ".h5" ||
+                                path.filename() == "energy.csv";
         if (path.filename() != "scenario.toml" && !(earlier.moment && carried_on)) fs::remove(path);
     }
 
@@ -105,6 +110,7 @@ void RunFolder::add_checkpoint(std::shared_ptr<Moment> moment) {
     writer_.post(
         [this, moment = std::move(moment)] {
             moment->memento.numbers[snapshots_entry] = snapshots_;
+            keep_previous_checkpoint();
             write_checkpoint(folder_ / checkpoint_name, *moment, rows_);
         },
         bytes);
@@ -123,6 +129,16 @@ void RunFolder::finish(const std::shared_ptr<Moment>& last, QJsonObject summary)
     write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
     summary["coarsening"] = Coarsening(scenario_, rows_).json();
     write_text(folder_ / "summary.json", QJsonDocument(summary).toJson().toStdString());
+}
+
+/// As a second name for the present one, so that the folder is never without its checkpoint.
+void RunFolder::keep_previous_checkpoint() const {
+    const fs::path present = folder_ / checkpoint_name;
+    const fs::path previous = folder_ / previous_checkpoint_name;
+    fs::remove(previous);
+    std::error_code has_no_links;
+    fs::create_hard_link(present, previous, has_no_links);
+    if (has_no_links) fs::copy_file(present, previous, has_no_links);
 }
 
 /// A checkpoint from the window has no such list, but its rows show which numbers are taken.

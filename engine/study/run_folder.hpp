@@ -10,6 +10,9 @@
 
 namespace spinodal {
 
+/// The older first, so that a kill in between leaves nothing stale to resume from.
+void remove_checkpoints(const std::filesystem::path& folder);
+
 /// The folder that a run fills. Everything is written in order, on another thread, so that after a kill at
 /// any time its checkpoint is no newer than its snapshots.
 class RunFolder {
@@ -39,6 +42,7 @@ public:
     const std::vector<Row>& rows() const { return rows_; }
 
 private:
+    void keep_previous_checkpoint() const;
     void list_snapshots(const Memento& memento);
     void append(const std::string& line);
     void write_index() const;

@@ -1,6 +1,7 @@
 #include "engine/study/sweep.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -14,6 +15,7 @@
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/batch_run.hpp"
+#include "engine/study/run_folder.hpp"
 
 namespace spinodal {
 namespace {
@@ -27,7 +29,8 @@ QJsonObject read_json(const fs::path& path) {
 }
 
 /// All that the results depend on, but for the seed. A file counts by its contents, wherever it lies.
-QJsonObject settings_of(Scenario scenario) {
+QJsonObject settings_of(Scenario scenario, const Device& device) {
+    scenario.precision = name_of(precision_of(scenario, device));
     for (const auto& [key, source] : file_sources(scenario))
         source->file = QCryptographicHash::hash(*source->contents.bytes, QCryptographicHash::Sha256)
                            .toHex()
@@ -73,7 +76,7 @@ std::vector<QJsonObject> agree(const fs::path& folder, const SweepPlan& plan,
         const auto& [values, name, scenario, error] = plan.points()[i];
         if (!scenario) continue;
         const QString entry = QString::fromStdString(name.empty() ? "all" : name);
-        const QJsonObject settings = settings_of(*scenario);
+        const QJsonObject settings = settings_of(*scenario, context->device());
         if (!noted.contains(entry)) {
             const Grid grid = grid_of(*scenario);
             QJsonObject& choice =
@@ -101,7 +104,8 @@ void forget(const fs::path& folder) {
     for (const auto& entry : fs::directory_iterator(folder)) {
         if (!entry.is_directory() || entry.path().filename().string().find("seed=") == std::string::npos)
             continue;
-        for (const char* name : {checkpoint_name, "summary.json"}) fs::remove(entry.path() / name);
+        remove_checkpoints(entry.path());
+        fs::remove(entry.path() / "summary.json");
     }
     fs::remove(folder / "plan.json");
 }
@@ -143,6 +147,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
         };
         const auto message = [&](const std::string& text) {
             if (text.starts_with("Warning")) observer.message(run.folder + ": " + text);
+            if (text.starts_with("Note")) observer.message(text);
         };
         progress({0, run.folder});
         try {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -19,6 +20,37 @@ TEST(Meter, LengthHasNoStrayFactorOfTwoPi) {
         // Two modes share the variance of 0.005.
         EXPECT_NEAR(2 * structure.peak / (64 * 64), 0.005, 1e-15);
     }
+}
+
+TEST(Meter, TheCorrelationLengthIsThatOfTheSumOverAllModes) {
+    // Within one shell, in several, and in the corner of the spectrum beyond the last shell.
+    using Waves = std::vector<std::array<double, 3>>;
+    for (const Waves& waves : {Waves{{1, 1, 1}},
+                               {{1, 0, 1}, {1, 1, 2}},
+                               {{3, 1, 1}, {2, 2, 1}, {3, 0, 2}, {5, 4, 1}},
+                               {{9, 2, 1}, {30, 29, 1}}}) {
+        std::string field = "fields.c.initial=0";
+        for (const auto& [mx, my, height] : waves)
+            field += fmt::format(" + {} * cos(pi * ({} * x + {} * y) / 32)", height / 10, mx, my);
+        const auto correlation = [&](double r) {
+            double sum = 0;
+            for (const auto& [mx, my, height] : waves)
+                sum += height * height * j0(std::hypot(mx, my) * pi / 32 * r);
+            return sum;
+        };
+        double zero = 0;
+        while (correlation(zero) > 0) zero += 1e-4;
+        EXPECT_NEAR(simulate({field}).full_sample().fields[0].correlation_length.value(), zero, 2e-4)
+            << field;
+    }
+}
+
+TEST(Meter, ReadsEachOfManyProbes) {
+    Scenario scenario = double_well({"fields.c.initial=(x + 64 * y) / 4096"});
+    for (int i = 0; i < 100'000; ++i) scenario.probes.push_back({i % 64 * 1.0, std::floor(i % 4096 / 64.0)});
+    const std::vector<double> probes = Simulation(test_context(), scenario).sample().fields[0].probes;
+    ASSERT_EQ(probes.size(), scenario.probes.size());
+    for (std::size_t i = 0; i < probes.size(); ++i) ASSERT_NEAR(probes[i] * 4096, i % 4096, 1e-9);
 }
 
 TEST(Meter, EnergyOfAWaveIsExact) {

@@ -2,8 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "engine/analysis/power_law.hpp"
 #include "engine/raster/filters.hpp"
+#include "engine/raster/threshold.hpp"
 #include "engine/scenario/source.hpp"
 
 namespace spinodal {
@@ -37,7 +40,61 @@ TEST(Droplets, JoinAcrossPeriodicEdgesButNotThroughWalls) {
     EXPECT_THAT(find_droplets(corner_and_speck(3, false), {}, "minority").volumes, ElementsAre(16, 2));
     EXPECT_EQ(find_droplets(corner_and_speck(2, true), {}, "minority").volumes.size(), 5);
     EXPECT_EQ(find_droplets(corner_and_speck(3, true), {}, "low").volumes.size(), 9);
-    EXPECT_THAT(find_droplets(corner_and_speck(2, false), 0, "high").volumes, ElementsAre(86));
+    EXPECT_THAT(find_droplets(corner_and_speck(2, true), 0, "high").volumes, ElementsAre(86));
+}
+
+Snapshot drawn(std::size_t side, const std::function<double(int x, int y)>& value) {
+    const auto length = static_cast<double>(side);
+    Snapshot field{{.axes = 2, .size = {side, side, 1}, .length = {length, length, 1}}, {}};
+    for (std::size_t i = 0; i < side * side; ++i)
+        field.values.push_back(value(static_cast<int>(i % side), static_cast<int>(i / side)));
+    return field;
+}
+
+TEST(Droplets, APieceThatWrapsRoundTheBoxIsNone) {
+    const auto count = [](const std::function<double(int, int)>& value) {
+        const Droplets found = find_droplets(drawn(32, value), 0.5, "high");
+        return std::pair(found.volumes.size(), found.wrapping);
+    };
+    using Counts = std::pair<std::size_t, std::size_t>;
+    EXPECT_EQ(count([](int x, int) { return x % 16 < 5; }), Counts(0, 2));
+    EXPECT_EQ(count([](int x, int y) { return (x + y) % 32 < 3; }), Counts(0, 1));
+    EXPECT_EQ(count([](int x, int y) { return y < 2 || std::hypot(x - 9, y - 9) < 3; }), Counts(1, 1));
+    // It touches every column, but its ends miss each other.
+    EXPECT_EQ(count([](int x, int y) { return std::abs(y - 4 - x / 2) < 2; }), Counts(1, 0));
+    EXPECT_EQ(find_droplets(corner_and_speck(2, false), 0, "high").wrapping, 1);
+}
+
+TEST(Droplets, FewParticlesStandOutFromNoise) {
+    for (const int particles : {1, 3, 12, 49}) {
+        for (const double contrast : {120, -120}) {
+            std::mt19937 random(2);
+            std::normal_distribution<double> noise(130, 10);
+            const Snapshot field = drawn(252, [&](int x, int y) {
+                const bool inside =
+                    y / 36 * 7 + x / 36 < particles && std::hypot(x % 36 - 18, y % 36 - 18) < 5;
+                return std::round(noise(random) + (inside ? contrast : 0));
+            });
+            const Droplets found = find_droplets(field, {}, "minority");
+            EXPECT_EQ(found.volumes, std::vector<double>(particles, 69));
+            EXPECT_NEAR(found.threshold, 130 + contrast / 2, 2);
+        }
+    }
+}
+
+TEST(Droplets, AHotPixelIsNoPhase) {
+    Snapshot field =
+        drawn(256, [](int x, int y) { return (x % 32 < 20 && y % 32 < 20 ? 1 : 0) + 0.1 * std::sin(x * y); });
+    field.values[25] = 500;
+    EXPECT_NEAR(two_phase_threshold(field.values), 0.5, 0.02);
+}
+
+TEST(Histogram, OfAUniformFieldIsAsWideAsItsValue) {
+    for (const double value : {3e-20, 3e20}) {
+        const Histogram histogram = histogram_of(std::vector{value, value}, 3);
+        EXPECT_THAT(histogram.counts, ElementsAre(0, 2, 0));
+        EXPECT_DOUBLE_EQ(histogram.range.width(), value);
+    }
 }
 
 TEST(Droplets, HolesBelongToNoPhaseAndAUniformFieldHasNone) {

@@ -13,7 +13,7 @@ class Hardship : public Commands {
 protected:
     /// After `limit PID` in the script, a write beyond 4 KiB fails as it does on a full disk.
     Outcome without_room(const QString& script, const QStringList& arguments) const {
-        const QString limit = "trap '' XFSZ; limit() { prlimit --fsize=4096 --pid \"$1\"; }; ";
+        const QString limit = "limit() { prlimit --fsize=4096 --pid \"$1\"; }; ";
         return finish(*start("bash", QStringList{"-c", limit + script, "bash", program()} + arguments));
     }
 
@@ -119,8 +119,38 @@ assert [row['title'] for row in rows] == ["'=1+1", '../up']
 assert all(row['folder'] in os.listdir('sweep') for row in rows))py");
 }
 
-TEST_F(Hardship, ADamagedCountInACheckpointIsNamed) {
+TEST_F(Hardship, ADamagedCheckpointIsRefusedAndTheOneBeforeItCarriesOn) {
     ASSERT_EQ(run("out", {"time.end=1"}).status, 0);
+    ASSERT_EQ(spinodal({"resume", "out", "--set", "time.end=2"}).status, 0);
+    python(R"py(import h5py, zlib
+with h5py.File('out/checkpoint.h5') as file:
+    assert np.array_equal(file['fields/c'], np.load('out/c.npy')) and file.attrs['time'] == 2
+    middle = file['solver/state'].id.get_offset() + 100
+data = bytearray(open('out/checkpoint.h5', 'rb').read())
+assert data[:512].rstrip(b'\0').decode() == f'Spinodal checkpoint\nbytes {len(data) - 512}\ncrc32 {zlib.crc32(data[512:]):08x}\n'
+data[middle] ^= 4
+open('out/checkpoint.h5', 'wb').write(data))py");
+    const auto before = all_files("out");
+    for (const QStringList& arguments : QList<QStringList>{{"resume", "out"}, {"analyze", "out"}}) {
+        const Outcome outcome = spinodal(arguments);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.errors, AllOf(HasSubstr("damaged"), HasSubstr("at t = 1, is whole"),
+                                          HasSubstr("spinodal resume out/checkpoint.previous.h5")));
+    }
+    EXPECT_TRUE(all_files("out") == before);
+
+    ASSERT_EQ(spinodal({"resume", "out/checkpoint.previous.h5"}).status, 0);
+    EXPECT_TRUE(read_file(path("out/c.npy")) == before.at(path("out/c.npy")));
+    EXPECT_TRUE(read_file(path("out/energy.csv")) == before.at(path("out/energy.csv")));
+    for (const char* name : {"out/checkpoint.h5", "out/checkpoint.previous.h5"})
+        EXPECT_EQ(spinodal({"analyze", name}).status, 0);
+}
+
+TEST_F(Hardship, ADamagedCountInACheckpointIsNamed) {
+    // That release's have no checksum to give it away.
+    QDir().mkpath(path("out"));
+    ASSERT_TRUE(QFile::copy(source_path("tests/fixtures/format-1/paths/semi-implicit/checkpoint.h5"),
+                            path("out/checkpoint.h5")));
     python("import h5py\nh5py.File('out/checkpoint.h5', 'r+')['solver/clock/step'][0] = np.nan");
     const Outcome outcome = spinodal({"resume", "out"});
     EXPECT_EQ(outcome.status, 2);

@@ -22,7 +22,8 @@ TEST_F(Publish, AWaveHasItsLengthWithNoStrayFactor) {
     EXPECT_NEAR(wave["length"].toDouble(), 16, 1e-9);
     EXPECT_NEAR(wave["variance"].toDouble(), 0.005, 1e-15);
     EXPECT_NEAR(wave["correlation_length"].toDouble(), 2.404826 / 0.392699, 1e-5);
-    EXPECT_EQ(wave["droplets"], 4);
+    EXPECT_EQ(wave["droplets"], 0);
+    EXPECT_EQ(wave["wrapping_pieces"], 4);
     EXPECT_NEAR(analyze({"wave.npy", "--spacing", "0.25"})["length"].toDouble(), 4, 1e-9);
 }
 
@@ -65,17 +66,18 @@ np.save('four.npy', np.ones((2, 2, 2, 2)))
 np.save('empty.npy', np.ones((0, 4)))
 np.save('holes.npy', np.full((64, 64), np.nan))
 np.save('solid.npy', np.ones((3, 64, 64)))
-np.savez('both.npz', a=[1])
+np.savez('both.npz', a=[1, 2], b=[3, 4])
 open('cut.npy', 'wb').write(open('holes.npy', 'rb').read()[:200]))py");
-    for (const auto& [name, cause] : std::map<QString, std::string>{{"complex.npy", "real numbers"},
-                                                                    {"records.npy", "real numbers"},
-                                                                    {"four.npy", "4 axes"},
-                                                                    {"empty.npy", "no values"},
-                                                                    {"holes.npy", "NaN"},
-                                                                    {"solid.npy", "more axes"},
-                                                                    {"both.npz", "numpy.save"},
-                                                                    {"cut.npy", "cut short"},
-                                                                    {"gone.png", "No such file"}}) {
+    for (const auto& [name, cause] :
+         std::map<QString, std::string>{{"complex.npy", "real numbers"},
+                                        {"records.npy", "real numbers"},
+                                        {"four.npy", "4 axes"},
+                                        {"empty.npy", "no values"},
+                                        {"holes.npy", "NaN"},
+                                        {"solid.npy", "more axes"},
+                                        {"both.npz", "several fields: \"a\", \"b\""},
+                                        {"cut.npy", "cut short"},
+                                        {"gone.png", "No such file"}}) {
         const Outcome outcome = run("out", {"time.end=1", "fields.c.initial={ file = '" + name + "' }"});
         EXPECT_EQ(outcome.status, 2) << cause;
         EXPECT_THAT(outcome.errors, AllOf(HasSubstr("fields.c.initial"), HasSubstr(cause)));
@@ -156,6 +158,29 @@ TEST_F(Commands, AChartLeavesOutWhatNoAxisCanSpan) {
     write_text(path("theirs.csv").toStdString(), "time,energy\n-1e308,1e308\n1,2\n2,1\n1e308,-1e308\n");
     ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.svg"}).status, 0);
     EXPECT_THAT(read_file(path("drawn.svg")).toStdString(), AllOf(HasSubstr(">1.4<"), Not(HasSubstr("nan"))));
+}
+
+TEST_F(Commands, ChartsInOtherUnitsDifferOnlyInTheirLabels) {
+    for (const QString unit : {"1", "1e-20", "1e20"}) {
+        write_text(path("theirs.csv").toStdString(),
+                   QString("time,energy\n1,3.7%1\n2,3.3%1\n9,3.1%1\n").arg(unit.mid(1)).toStdString());
+        ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", unit + ".png"}).status, 0);
+    }
+    python(R"py(from PIL import Image
+def rows(name):
+    picture = np.asarray(Image.open(name).convert('RGB'), int)[100:]
+    return np.flatnonzero((picture[..., 2] - picture[..., 0] > 100).any(axis=1))[[0, -1]]
+assert np.ptp(rows('1.png')) > 500
+assert abs(rows('1e-20.png') - rows('1.png')).max() <= 1 and abs(rows('1e20.png') - rows('1.png')).max() <= 1)py");
+
+    // V/ΔF is no length, and stays beside those that are.
+    ASSERT_EQ(run("out", {"time.end=5", "model.free_energy=1e-6 * (c^2 - quench)^2 / 4",
+                          "fields.c.kappa=1e-6", "fields.c.mobility=1e6"})
+                  .status,
+              0);
+    ASSERT_EQ(spinodal({"plot", "out", "--chart", "lengths", "--out", "lengths.csv"}).status, 0);
+    EXPECT_THAT(read_file(path("lengths.csv")).toStdString(), HasSubstr("V/ΔF, scaled"));
+    python("import csv\nassert max(float(row[2]) for row in list(csv.reader(open('lengths.csv')))[1:]) < 64");
 }
 
 TEST_F(Commands, AnEnergyChartKeepsThePointThatASparseCurveFallsFrom) {

@@ -109,10 +109,15 @@ TEST_F(Resume, ItTakesALiveChangeAndRefusesTheRestWithNothingLost) {
         write_text(path(folder).toStdString() + "/checkpoint.h5",
                    checkpoint.left(folder[0] == 'c' ? 5000 : checkpoint.size()).toStdString());
     }
-    python(R"py(import h5py
+    python(R"py(import h5py, zlib
 h5py.File('newer/checkpoint.h5', 'r+').attrs['spinodal_format'] = 2
 h5py.File('foreign/checkpoint.h5', 'w')['x'] = [1]
-del h5py.File('gutted/checkpoint.h5', 'r+')['solver/clock/step'])py");
+del h5py.File('gutted/checkpoint.h5', 'r+')['solver/clock/step']
+for folder in 'newer', 'gutted':
+    with open(folder + '/checkpoint.h5', 'r+b') as file:
+        rest = file.read()[512:]
+        file.seek(0)
+        file.write((b'Spinodal checkpoint\nbytes %d\ncrc32 %08x\n' % (len(rest), zlib.crc32(rest))).ljust(512, b'\0')))py");
     const std::vector<std::pair<QStringList, std::string>> cases{
         {{"out", "--set", "time.end=0.5"}, "t = 1 already"},
         {{"out", "--set", "grid.size=[32,32]"}, "grid.size"},

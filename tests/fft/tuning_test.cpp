@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/fft/backends.hpp"
+#include "resources/embedded.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -45,6 +46,37 @@ TEST(Tuning, TakesVkfftAndItsOptionsWhereTheyWin) {
     int timed = 0;
     EXPECT_TRUE(search_recipes(gpu, square, -1, [&](const Recipe&) { return ++timed; }).is_fused());
     EXPECT_EQ(timed, 1);
+}
+
+TEST(Tuning, KeepsTheFusedKernelsWhereOnlyTheirChainFails) {
+    Device nvidia = gpu;
+    nvidia.platform = "NVIDIA CUDA";
+    const Workload small{{.axes = 2, .size = {256, 256, 1}}};
+    const Recipe plain = plain_recipes(nvidia, small).front();
+    ASSERT_TRUE(plain.shape.chained);
+    EXPECT_EQ(search_recipes(nvidia, small, INFINITY,
+                             [](const Recipe& recipe) {
+                                 if (recipe.shape.chained) throw std::runtime_error("The driver rejects it.");
+                                 return recipe.is_fused() ? 1 : 2;
+                             }),
+              plain.with("chain=0"));
+    nvidia.compute_capability = 6;
+    EXPECT_EQ(plain_recipes(nvidia, small).front(), plain.with("chain=0"));
+}
+
+TEST(Tuning, ItsKeyHoldsEveryKernel) {
+    const std::string key = tuning_key(square);
+    for (const char* name : {"butterflies", "fused_axis", "fused_chain", "fused_middle", "lane_rows",
+                             "lane_columns", "lane_middle", "trial_pass"})
+        EXPECT_NE(key.find(embedded(std::string("kernels/") + name + ".cl")), std::string::npos) << name;
+}
+
+TEST(Devices, OneWithoutOpenCl12ComesLast) {
+    Device old = gpu;
+    old.is_too_old = true;
+    EXPECT_EQ(choose_device({old, {.number = 1, .name = {}, .platform = {}}}).number, 1);
+    EXPECT_THAT(complaint([&] { Context{old}; }),
+                AllOf(HasSubstr("lacks OpenCL 1.2"), HasSubstr("RUSTICL_ENABLE")));
 }
 
 TEST(Tuning, ASettingThatDoesNotSuitTheGridGivesWay) {

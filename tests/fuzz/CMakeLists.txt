@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that they stay in step with the parsers.
-foreach(name formula scenario options raster table)
+foreach(name formula scenario options raster table checkpoint)
   if(SPINODAL_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

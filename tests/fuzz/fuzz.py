@@ -11,8 +11,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import h5py
 import numpy as np
 import PIL.Image
+import scipy.io
+import tifffile
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,6 +30,33 @@ def rasters() -> Iterator[bytes]:
         for compression in ("raw", "tiff_lzw", "packbits"):
             first.save(file := io.BytesIO(), "tiff", compression=compression, save_all=True, append_images=[second])
             yield file.getvalue()
+    stack = np.stack([ramp, ramp]).astype("u2")
+    for options in (
+        {"imagej": True, "truncate": True, "resolution": (4, 4), "metadata": {"axes": "ZCYX", "unit": "um"}},
+        {"ome": True, "metadata": {"axes": "TCYX"}},
+        {"photometric": "minisblack", "tile": (16, 16)},
+    ):
+        tifffile.imwrite(file := io.BytesIO(), stack, **options)
+        yield file.getvalue()
+    tifffile.imwrite(file := io.BytesIO(), ramp.astype("u2"), photometric="rgb", planarconfig="contig")
+    yield file.getvalue()
+    np.savez_compressed(file := io.BytesIO(), a=ramp, b=ramp[0])
+    yield file.getvalue()
+    scipy.io.savemat(file := io.BytesIO(), {"a": ramp / 2})
+    yield file.getvalue()
+    with h5py.File(file := io.BytesIO(), "w") as hdf5:
+        hdf5["group/a"] = ramp
+    yield file.getvalue()
+    yield from texts(
+        "P2 2 2 1000\n1 2\n3 4\n",
+        "P6\n1 1\n255\nabc",
+        ",0,1\n0,0.5,1\n1,2,nan\n",
+        "% x y c\n0 0 1\n1 0 2\n0 2 3\n1 2 4\n",
+        "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 1 1\nPOINT_DATA 2\n"
+        "SCALARS a float\nLOOKUP_TABLE default\n1 2\nFIELD f 1\nb 1 2 int\n3 4\n",
+        '<VTKFile type="ImageData"><ImageData Spacing="1 1 1"><Piece Extent="0 1 0 0 0 0"><PointData>'
+        '<DataArray type="UInt8" Name="a" format="binary">AgAAAAEC</DataArray></PointData></Piece></ImageData></VTKFile>',
+    )
 
 
 def texts(*lines: str) -> list[bytes]:
@@ -48,6 +78,7 @@ SEEDS = {
         "k1/4",
         "tradix=8 rows=2",
     ),
+    "checkpoint": [(ROOT / "tests/fixtures/format-1/paths/semi-implicit/checkpoint.h5").read_bytes()],
     "raster": list(rasters()),
     "table": texts(
         "time,free_energy,step\n0.5,1319.25,1\n2000,-7,2\n",

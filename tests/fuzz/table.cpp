@@ -5,7 +5,6 @@
 #include "tests/fuzz/target.hpp"
 
 void spinodal::fuzz(const std::string& input) {
-    if (input.starts_with("\x89HDF")) return;
     QTemporaryFile file;
     expect(file.open() && file.write(input.data(), std::ssize(input)) >= 0 && file.flush(),
            "there is a file");

@@ -41,7 +41,11 @@ TEST_F(Comfort, EveryControlHasATooltip) {
     open();
     for (const char* dialog : {"sweep", "workbench", "export_movie"}) trigger(dialog);
     micrograph().save(path("a.png"));
-    const ImportDialog import(path("a.png"), session->scenario(), {-1, 1}, window.get());
+    const Source file{.file = path("a.png").toStdString(),
+                      .contents = Contents::of(path("a.png").toStdString())};
+    Raster picture = file.decoded();
+    picture.calibration = {{0.25, 0.25}, "µm"};
+    const ImportDialog import(file, picture, session->scenario(), {-1, 1}, window.get());
     std::vector<std::string> bare;
     for (const QWidget* control : controls_of(*window)) {
         // Qt shows that of the parent in its place.

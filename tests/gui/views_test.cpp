@@ -8,7 +8,9 @@
 
 #include "engine/io/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
+#include "ui/plots/scale.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/widgets/banner.hpp"
 #include "ui/widgets/ticks.hpp"
 
 namespace spinodal {
@@ -122,6 +124,35 @@ TEST_F(Pointer, ReadsTheCellThatIsDrawnUnderItAtAnyZoom) {
         QCoreApplication::sendEvent(&find<SectionView>("field_view"), &wheel);
     }
     EXPECT_THAT(reading_at(cell - QPoint(canvas->width() / 8, 0)), testing::StartsWith("x = 49   y = 9 "));
+}
+
+TEST_F(Pointer, AtRestFollowsAViewThatMovesBeneathIt) {
+    open();
+    auto& view = find<SectionView>("field_view");
+    const auto* canvas = view.findChild<QOpenGLWidget*>();
+    const QPoint place = canvas->pos() + QPoint(canvas->width() / 2, canvas->height() / 4);
+    const QPoint in_window = view.mapTo(window.get(), place);
+    const std::string before = reading_at(place);
+
+    dynamic_cast<Banner&>(find<QFrame>("banner")).show_notice("One\nTwo\nThree");
+    await();
+    pixels("field_view");
+    const std::string at_rest = window->statusBar()->currentMessage().toStdString();
+    EXPECT_NE(at_rest, before);
+    EXPECT_EQ(at_rest, reading_at(view.mapFrom(window.get(), in_window)));
+}
+
+TEST(Scale, LooksAlikeInAnyUnit) {
+    for (const bool log : {false, true}) {
+        const auto shares = [&](double unit) {
+            Scale scale({{}, log});
+            for (const double value : {3.1, 3.7}) scale.include(value * unit);
+            return std::array{scale.share_of(3.1 * unit), scale.share_of(3.7 * unit)};
+        };
+        EXPECT_GT(shares(1)[1] - shares(1)[0], 0.8);
+        for (const double unit : {1e-20, 1e20})
+            EXPECT_THAT(shares(unit), testing::Pointwise(testing::DoubleNear(1e-9), shares(1)));
+    }
 }
 
 TEST(Ticks, AreRoundAndDistinct) {

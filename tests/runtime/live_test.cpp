@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -8,6 +9,23 @@
 #include "engine/runtime/history.hpp"
 #include "engine/runtime/pacer.hpp"
 #include "tests/support/simulations.hpp"
+
+namespace {
+
+/// While it is above 0, each read from the device counts it down, and the one that reaches 0 fails.
+std::atomic<int> reads_until_failure = 0;
+
+}  // namespace
+
+extern "C" cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
+                                      size_t offset, size_t size, void* ptr, cl_uint num_events_in_wait_list,
+                                      const cl_event* event_wait_list, cl_event* event) {
+    static const auto drivers =
+        reinterpret_cast<decltype(&clEnqueueReadBuffer)>(dlsym(RTLD_NEXT, "clEnqueueReadBuffer"));
+    if (reads_until_failure > 0 && --reads_until_failure == 0) return CL_OUT_OF_RESOURCES;
+    return drivers(command_queue, buffer, blocking_read, offset, size, ptr, num_events_in_wait_list,
+                   event_wait_list, event);
+}
 
 namespace spinodal {
 namespace {
@@ -70,6 +88,26 @@ TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
         EXPECT_EQ(seen.rows.back().sample, alone.full_sample()) << scheme;
         EXPECT_EQ(seen.rows.front().sample.time, 0);
     }
+}
+
+TEST_F(Live, ADeviceErrorAnywhereInASingleStepIsReported) {
+    // After so many steps, a single one has no row until the pause gives it one.
+    request({"time.end=10"});
+    await([&] { return seen.reached_end; });
+    for (int read = 1; read <= 3; ++read) {
+        const std::int64_t before = seen.status.run->sample.step;
+        std::this_thread::sleep_for(std::chrono::milliseconds(300));  // The timeline is then due a state.
+        seen.problem.reset();
+        reads_until_failure = read;
+        engine.step();
+        await([&] { return seen.problem || seen.status.run->sample.step > before; });
+        EXPECT_EQ(seen.problem.has_value(), reads_until_failure.exchange(0) == 0);
+        if (seen.problem) {
+            EXPECT_THAT(seen.problem->message, testing::HasSubstr("clEnqueueReadBuffer"));
+        }
+    }
+    engine.set_running(true);
+    await([&] { return seen.status.run->sample.time > 11; });
 }
 
 TEST_F(Live, FramesMoveOnSmoothlyWithinLongSteps) {

@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <QTemporaryFile>
 
-#include "engine/io/foreign_table.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/study/sweep_plan.hpp"
+#include "engine/table/foreign_table.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {
@@ -54,6 +54,20 @@ TEST(Limits, DefinitionsCannotGetRoundThoseOfAFormula) {
     EXPECT_THAT(with("[definitions]\n" + repeated("a{0} = 'a{1}'\n", 300) + "a300 = 1"),
                 HasSubstr("200 deep"));
     EXPECT_EQ(with("[definitions]\n" + repeated("a{0} = 'a{1} * a{1} + c'\n", 90) + "a90 = 1"), "");
+}
+
+TEST(Limits, AKeyOfVeryManyPartsIsRefusedAndDotsElsewhereAreNot) {
+    const std::string key = repeated("a.", 200'000) + 'a';
+    for (const std::string& text :
+         {key + " = 1", '[' + key + ']', "[[" + key + "]]", "a = { " + key + " = 1 }",
+          repeated("'a' . \"b\".", 50'000) + "a = 1", "a = '''x''''\n" + key + " = 1"})
+        EXPECT_THAT(with(text), AllOf(HasSubstr("test.toml, line 1"), HasSubstr("at most 16 dotted parts")));
+    EXPECT_NE(complaint([&] { double_well({"parameters.mean={ " + key + " = 1 }"}); }), "");
+    const std::string dots(40, '.');
+    EXPECT_EQ(with("# " + dots + "\n[units]\ntime = \"\\\"" + dots + "\"\nlength = '''\n'" + dots + "'''"),
+              "");
+    EXPECT_EQ(double_well({"fields.c.initial=0" + repeated(" + 0.5", 40)}).fields[0].initial.formula.size(),
+              241);
 }
 
 /// The file is a hole, which takes no room on the disk.

@@ -20,7 +20,7 @@ TEST(Scenario, DefaultsAreFilledIn) {
     const Scenario scenario = double_well({"grid.size=[96, 64]"});
     EXPECT_THAT(scenario.length, ElementsAre(96, 64));
     EXPECT_THAT(scenario.origin, ElementsAre(0, 0));
-    EXPECT_EQ(scenario.precision, "double");
+    EXPECT_EQ(scenario.precision, "auto");
     EXPECT_EQ(scenario.seed, 1);
     const FieldModel field = Model(scenario).fields.front();
     EXPECT_THAT((std::array{field.kappa.value, field.mobility.value, field.order.value, field.kT.value}),

@@ -42,6 +42,16 @@ std::size_t nearest_fast_size(std::size_t points) {
     }
 }
 
+/// How many of the second unit make one of the first, where both are known or the first has no name.
+std::optional<double> conversion(const std::string& from, const std::string& to) {
+    static const std::map<std::string, int> exponents{{"m", 0},   {"cm", -2}, {"mm", -3},
+                                                      {"µm", -6}, {"μm", -6}, {"um", -6},
+                                                      {"nm", -9}, {"Å", -10}, {"pm", -12}};
+    if (from.empty() || from == to) return 1;
+    if (!exponents.contains(from) || !exponents.contains(to)) return std::nullopt;
+    return std::pow(10, exponents.at(from) - exponents.at(to));
+}
+
 QImage coloured(const Raster& plane, const std::string& colormap) {
     const auto [low, high] = plane.extremes();
     return colour({size_of(plane).width(), size_of(plane).height(), plane.values}, palette(colormap),
@@ -50,11 +60,11 @@ QImage coloured(const Raster& plane, const std::string& colormap) {
 
 }  // namespace
 
-ImportDialog::ImportDialog(const QString& path, Scenario scenario, Range phases, QWidget* parent)
-    : FormDialog(parent, "Start from " + QFileInfo(path).fileName()),
+ImportDialog::ImportDialog(Source file, Raster raster, Scenario scenario, Range phases, QWidget* parent)
+    : FormDialog(parent, "Start from " + QFileInfo(qt(file.file)).fileName()),
       base_(std::move(scenario)),
-      file_{.file = path.toStdString(), .contents = Contents::of(path.toStdString())},
-      raster_(file_.values()),
+      file_(std::move(file)),
+      raster_(std::move(raster)),
       extremes_{raster_.extremes()[0], raster_.extremes()[1]},
       original_(described(new CropView, "import_original", "The file. Drag a rectangle to crop it.")),
       preview_(described(new CropView, "import_preview", "The initial field.")),
@@ -64,6 +74,8 @@ ImportDialog::ImportDialog(const QString& path, Scenario scenario, Range phases,
     add_value_rows(phases);
     add_grid_rows();
     add_wide(side_by_side({original_, preview_}, false), 1);
+    outcome_->setObjectName("import_outcome");
+    outcome_->setWordWrap(true);
     add_wide(outcome_);
     for (const QLineEdit* box : {blur_, threshold_, dark_, light_, pixel_})
         connect(box, &QLineEdit::textChanged, this, &ImportDialog::follow_controls);
@@ -132,9 +144,20 @@ void ImportDialog::add_grid_rows() {
     pixel_ = add_line(with_unit("Size of a pixel", base_.units.length), "import_pixel",
                       "The length of one of the file's pixels, which sets the box.",
                       "so that the grid keeps its spacing");
+    const Calibration& own = raster_.calibration;
+    if (!own.spacing.empty()) {
+        own_pixel_ = add(
+            "",
+            described(
+                new QCheckBox("As the file says: " + qt(own.text()).replace('&', "&&")), "import_own_pixel",
+                "Take the size of a pixel from the file. The model's κ must then be in the same units."));
+        own_pixel_->setChecked(true);
+        connect(own_pixel_, &QCheckBox::toggled, this, &ImportDialog::follow_controls);
+    }
     walls_ = add("", described(new QCheckBox("No-flux walls"), "import_walls",
                                "A picture seldom repeats at its edges, as a periodic box does."));
-    walls_->setChecked(raster_.is_grey || base_.has_wall(0));
+    walls_->setChecked(own.is_of_grid ? own.wall != std::array<bool, 3>{}
+                                      : raster_.is_grey || base_.has_wall(0));
 }
 
 Source ImportDialog::chosen_source() const {
@@ -170,24 +193,41 @@ Scenario ImportDialog::chosen_scenario() const {
                                    : static_cast<double>(source.crop[crop_.size() / 2 + axis]);
     };
     const double scale = points_->value() == 0 ? 1 : points_->value() / pixels(0);
-    const double pixel = number_in(*pixel_).value_or(scale * grid_of(base_).spacing(0));
-    if (pixel <= 0) throw InputError("The size of a pixel must be more than 0.");
+    if (!pixel_->isEnabled() && !conversion(raster_.calibration.unit, base_.units.length))
+        scenario.units.length = raster_.calibration.unit;
     scenario.size.clear();
     scenario.length.clear();
     for (int axis = 0; axis < raster_.axes; ++axis) {
         const std::size_t points = std::max<std::int64_t>(1, std::llround(scale * pixels(axis)));
         scenario.size.push_back(
             static_cast<std::int64_t>(axis > 0 && scale != 1 ? nearest_fast_size(points) : points));
-        scenario.length.push_back(pixel * pixels(axis));
+        scenario.length.push_back(pixel_along(axis, scale) * pixels(axis));
     }
     if (scenario.length != base_.length) scenario.probes.clear();
     scenario.origin.resize(raster_.axes);
     scenario.boundary = {walls_->isChecked() ? "no-flux" : "periodic"};
+    if (const std::array wall = raster_.calibration.wall;
+        walls_->isChecked() && wall != std::array<bool, 3>{}) {
+        scenario.boundary.clear();
+        for (int axis = 0; axis < raster_.axes; ++axis)
+            scenario.boundary.emplace_back(wall.at(axis) ? "no-flux" : "periodic");
+    }
     complete(scenario);
     return scenario;
 }
 
+double ImportDialog::pixel_along(int axis, double scale) const {
+    if (const Calibration& own = raster_.calibration; !pixel_->isEnabled()) {
+        return own.spacing[axis < std::ssize(own.spacing) ? axis : 0] *
+               conversion(own.unit, base_.units.length).value_or(1);
+    }
+    const double pixel = number_in(*pixel_).value_or(scale * grid_of(base_).spacing(0));
+    if (pixel <= 0) throw InputError("The size of a pixel must be more than 0.");
+    return pixel;
+}
+
 void ImportDialog::follow_controls() {
+    pixel_->setEnabled(own_pixel_ == nullptr || !own_pixel_->isChecked());
     threshold_->setEnabled(mapping_->currentIndex() == threshold);
     for (QLineEdit* end : {dark_, light_}) end->setEnabled(mapping_->currentIndex() != unchanged);
     try {
@@ -221,14 +261,16 @@ void ImportDialog::show_previews(Source source) {
     part = source.prepare(shrunk(std::move(part), factor));
     const double mean =
         std::accumulate(part.values.begin(), part.values.end(), 0.0) / static_cast<double>(part.count());
+    const QString warning = part.warning.empty() ? "" : " The file " + qt(part.warning);
     const double coarser = static_cast<double>(result_.size[0]) / static_cast<double>(part.size[0]);
     preview_->show_picture(coloured(shrunk(std::move(part), std::min(1.0, coarser)), base_.colormap),
                            chosen.size());
     const Grid grid = grid_of(result_);
     outcome_->setText(QString("%1 points, %2 apart. The mean of the preview is %3.")
                           .arg(qt(grid.size_text()),
-                               QString::number(grid.spacing(0), 'g', 4) + after_number(base_.units.length),
-                               QString::number(mean, 'g', 3)));
+                               QString::number(grid.spacing(0), 'g', 4) + after_number(result_.units.length),
+                               QString::number(mean, 'g', 3)) +
+                      warning);
 }
 
 void ImportDialog::accept() {

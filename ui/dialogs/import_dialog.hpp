@@ -15,8 +15,8 @@ class CropView;
 /// Turns a picture or an array into the initial field that the view picks, with a preview.
 class ImportDialog : public FormDialog {
 public:
-    /// `phases` are the values for dark and light to begin with. Throws an InputError.
-    ImportDialog(const QString& path, Scenario scenario, Range phases, QWidget* parent);
+    /// `raster` is the file, decoded. `phases` are the values for dark and light to begin with.
+    ImportDialog(Source file, Raster raster, Scenario scenario, Range phases, QWidget* parent);
 
     /// Once it is accepted.
     const Scenario& scenario() const { return result_; }
@@ -33,6 +33,8 @@ private:
     /// These throw an InputError.
     Source chosen_source() const;
     Scenario chosen_scenario() const;
+    /// The size of a pixel along that axis, where the grid has `scale` points to each.
+    double pixel_along(int axis, double scale) const;
     void show_previews(Source source);
 
     Scenario base_;
@@ -52,6 +54,7 @@ private:
     QLineEdit* light_ = nullptr;
     QSpinBox* points_ = nullptr;
     QLineEdit* pixel_ = nullptr;
+    QCheckBox* own_pixel_ = nullptr;  ///< Where the file gives the size of its pixels.
     QCheckBox* walls_ = nullptr;
     QLabel* outcome_;
 };

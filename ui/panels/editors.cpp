@@ -164,26 +164,34 @@ private:
     double step_ = 1;
 };
 
-/// Ten notches to a decade, and no limit at the right end.
+/// Ten notches to a decade, and no limit at the right end. Its seven decades move to where the scenario's
+/// times are.
 class SpeedEditor : public SliderEditor {
 public:
     SpeedEditor(Session& session, const Key& key) : SliderEditor(session, key) {}
 
 private:
+    static constexpr int slowest = -20;
     static constexpr int unlimited = 51;
 
     QString text_at(int notch) const override {
         return notch == unlimited
                    ? ""
-                   : QString::number(QString::number(std::pow(10, notch / 10.0), 'g', 2).toDouble());
+                   : QString::number(
+                         QString::number(std::pow(10, notch / 10.0 + decades_), 'g', 2).toDouble());
     }
 
     void show_key(const Key& key) override {
         SliderEditor::show_key(key);
         const std::optional<double> speed = *std::get<std::optional<double>*>(key.slot);
-        show_notch(speed ? std::min(qRound(10 * std::log10(*speed)), unlimited - 1) : unlimited, -20,
-                   unlimited);
+        const double typical = speed.value_or(session().scenario().end.value_or(0) / 100);
+        const auto notch = [&] { return qRound(10 * (std::log10(typical) - decades_)); };
+        if (typical > 0 && (notch() < slowest || notch() >= unlimited))
+            decades_ = qRound(std::log10(typical)) - 1;
+        show_notch(speed ? notch() : unlimited, slowest, unlimited);
     }
+
+    int decades_ = 0;
 };
 
 /// A formula in a box that grows to show all of it.

@@ -53,8 +53,8 @@ void FftPanel::follow_status() {
     memory_->setText(qt(bytes_text(needed_) + " of " + bytes_text(static_cast<double>(run.device.memory))));
     if (!session().is_settled()) return;
     devices_->setCurrentIndex(run.device.number);
-    backend_->setText(
-        qt((run.resolved.backend == "fused" ? "fused kernels: " : "VkFFT: ") + run.resolved.tuning));
+    backend_->setText(qt((run.resolved.backend == "fused" ? "fused kernels: " : "VkFFT: ") +
+                         run.resolved.tuning + ", in " + run.resolved.precision + " precision"));
 }
 
 }  // namespace spinodal

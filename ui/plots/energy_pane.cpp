@@ -8,6 +8,7 @@
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/choice_dialog.hpp"
 #include "ui/widgets/form_dialog.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
@@ -87,15 +88,20 @@ PlotData EnergyPane::gather(int pixels) const {
 }
 
 void EnergyPane::overlay_file(const QString& path) {
-    try {
+    std::vector<std::string> columns;
+    std::string decimal;
+    for (bool is_answered = true; std::exchange(is_answered, false);) {
         try {
-            add(read_overlays(path.toStdString()));
+            add(read_overlays(path.toStdString(), columns, decimal));
         } catch (const AmbiguousColumns& doubt) {
-            if (const std::vector<std::string> columns = ask_for_columns(this, doubt); !columns.empty())
-                add(read_overlays(path.toStdString(), columns));
+            columns = ask_for_columns(this, doubt);
+            is_answered = !columns.empty();
+        } catch (const OpenChoice& choice) {
+            decimal = ask_choice(this, choice).value_or("");
+            is_answered = !decimal.empty();
+        } catch (const std::exception& error) {
+            emit failed(qt(explain(error)));
         }
-    } catch (const std::exception& error) {
-        emit failed(qt(explain(error)));
     }
 }
 

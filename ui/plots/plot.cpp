@@ -46,18 +46,37 @@ public:
 
     void follow(const Scale& scale, const QString& name, int parts) {
         setTitleText(name.toHtmlEscaped());
-        const Range ends = scale.ends();
-        setRange(ends.low, ends.high);
+        setRange(0, 1);
         const std::vector<Tick> ticks = scale.ticks(std::clamp(parts, 3, 10));
         if (ticks == std::exchange(ticks_, ticks)) return;
         for (const QString& label : categoriesLabels()) remove(label);
-        setStartValue(ends.low - ends.width());
+        setStartValue(-1);
         for (const Tick& tick : ticks) append(tick.label, tick.value);
     }
 
 private:
     std::vector<Tick> ticks_;
 };
+
+/// Wide enough for all that the chart shows.
+std::array<Scale, 2> scales_for(const PlotData& data) {
+    Scale x(data.x);
+    Scale y(data.y);
+    const auto include = [&](const QPointF& point) {
+        if (!x.takes(point.x()) || !y.takes(point.y())) return;
+        x.include(point.x());
+        y.include(point.y());
+    };
+    for (const PlotData::Curve& curve : data.curves) {
+        for (const QPointF& point : curve.points) include(point);
+        for (std::size_t i = 0; i < curve.errors.size(); ++i) {
+            for (const double side : {-1, 1}) include(curve.points[i] + QPointF(0, side * curve.errors[i]));
+        }
+    }
+    for (const PlotData::Mark& mark : data.marks) include(mark.point);
+    if (data.rule && x.takes(data.rule->x)) x.include(data.rule->x);
+    return {x, y};
+}
 
 QString legend_entry(const QPen& pen, const QString& name) {
     return QString("<b style='color: %1'>%2</b>&nbsp;%3")
@@ -113,13 +132,14 @@ public:
     }
 
     void draw(const PlotData& data) {
-        Scale x(data.x);
-        Scale y(data.y);
+        const std::array scales = scales_for(data);
+        const Scale& x = scales[0];
+        const Scale& y = scales[1];
+        const std::array ends{x.ends(), y.ends()};
+        x_scale_ = x;
         const auto placed = [&](QList<QPointF>& places, const QPointF& point) {
             if (!x.takes(point.x()) || !y.takes(point.y())) return false;
-            x.include(point.x());
-            y.include(point.y());
-            places.append({x.place(point.x()), y.place(point.y())});
+            places.append({ends[0].fraction_at(x.place(point.x())), ends[1].fraction_at(y.place(point.y()))});
             return true;
         };
         while (curves_.size() < data.curves.size()) curves_.push_back(add_series<QLineSeries>());
@@ -131,10 +151,10 @@ public:
             QList<QPointF> places;
             for (std::size_t j = 0; j < curve.points.size(); ++j) {
                 const QPointF error(0, j < curve.errors.size() ? curve.errors[j] : NAN);
-                QList<QPointF> ends;
-                if (placed(places, curve.points[j]) && placed(ends, curve.points[j] - error) &&
-                    placed(ends, curve.points[j] + error))
-                    errors_.emplace_back(ends[0], ends[1]);
+                QList<QPointF> bar;
+                if (placed(places, curve.points[j]) && placed(bar, curve.points[j] - error) &&
+                    placed(bar, curve.points[j] + error))
+                    errors_.emplace_back(bar[0], bar[1]);
             }
             if (const QPen pen = pen_for(curve, i); pen != curves_[i]->pen()) curves_[i]->setPen(pen);
             curves_[i]->replace(places);
@@ -143,9 +163,9 @@ public:
         }
         if (entries != std::exchange(entries_, entries)) legend_->setHtml(entries.join(" &nbsp; "));
         fit_legend();
-        log_x_ = data.x.log;
         span_.reset();
-        if (data.span && x.takes(data.span->low)) span_ = {x.place(data.span->low), x.place(data.span->high)};
+        if (data.span && x.takes(data.span->low))
+            span_ = {x.share_of(data.span->low), x.share_of(data.span->high)};
         QList<QPointF> marks;
         notes_.clear();
         for (const PlotData::Mark& mark : data.marks) {
@@ -154,10 +174,8 @@ public:
         if (marks != marks_->points()) marks_->replace(marks);
 
         QList<QPointF> rule;
-        if (data.rule && x.takes(data.rule->x)) {
-            x.include(data.rule->x);
-            rule = {{x.place(data.rule->x), y.ends().low}, {x.place(data.rule->x), y.ends().high}};
-        }
+        if (data.rule && x.takes(data.rule->x))
+            rule = {{x.share_of(data.rule->x), 0}, {x.share_of(data.rule->x), 1}};
         rule_->replace(rule);
         rule_label_->setText(rule.empty() ? "" : data.rule->label);
         x_->follow(x, data.x.name, width() / (4 * line_height_));
@@ -186,7 +204,7 @@ public:
     bool has_colours_of(const QPalette& palette) const {
         return ink_ == palette.text().color() && backgroundBrush() == palette.base();
     }
-    double position_of(double x) const { return pixel_at({log_x_ ? std::log10(x) : x, 0}).x(); }
+    double position_of(double x) const { return pixel_at({x_scale_.share_of(x), 0}).x(); }
 
     std::function<void(Range)> span_dragged;
 
@@ -206,8 +224,8 @@ protected:
             span_ && span_dragged && shade_->rect().adjusted(-6, 0, 6, 0).contains(event->position());
         viewport()->setCursor(over_span ? Qt::SizeHorCursor : Qt::ArrowCursor);
         if (!drag_ || event->buttons() == Qt::NoButton) return QChartView::mouseMoveEvent(event);
-        const Range span = drag_->to(std::clamp(place_at(event->position().x()), x_->min(), x_->max()));
-        span_dragged(log_x_ ? Range{std::pow(10, span.low), std::pow(10, span.high)} : span);
+        const Range span = drag_->to(std::clamp(place_at(event->position().x()), 0.0, 1.0));
+        span_dragged({x_scale_.value_at(span.low), x_scale_.value_at(span.high)});
     }
 
     void mouseReleaseEvent(QMouseEvent* /*event*/) override { drag_.reset(); }
@@ -271,8 +289,8 @@ private:
     QMargins margins_{2, 8, line_height_ * 3 / 2, 0};
     QGraphicsTextItem* legend_;
     QStringList entries_;
-    bool log_x_ = false;
-    std::optional<Range> span_;  ///< This and the next are in the places of the axes.
+    Scale x_scale_{{}};
+    std::optional<Range> span_;  ///< This and the next are in shares of the axes.
     std::vector<QLineF> errors_;
     std::optional<SpanDrag> drag_;
     QGraphicsRectItem* shade_;

@@ -23,17 +23,24 @@ Range Scale::ends() const {
     Range range = seen_.value_or(Range{});
     if (axis_.log) range.low = std::max(range.low, range.high - axis_.decades);
     const double size = std::max(std::abs(range.low), std::abs(range.high));
-    if (range.width() <= 1e-10 * size || range.width() < 1e-11) {  // Qt Charts takes closer ends for equal.
-        const double spare = axis_.log ? 0.5 : std::max(size / 20, 1e-11);
-        range = size == 0 ? Range{} : Range{range.low - spare, range.high + spare};
+    if (range.width() <= 1e-10 * (axis_.log ? 1 : size) || range.width() < 1e-290) {
+        const double spare = axis_.log ? 0.5 : size / 20;
+        range = spare < 1e-290 ? Range{} : Range{range.low - spare, range.high + spare};
     }
     const double step = tick_step(range, 20);
     return {std::floor(range.low / step + 1e-9) * step, std::ceil(range.high / step - 1e-9) * step};
 }
 
+double Scale::value_at(double share) const {
+    const double at = std::lerp(ends().low, ends().high, share);
+    return axis_.log ? std::pow(10, at) : at;
+}
+
 std::vector<Tick> Scale::ticks(int parts) const {
     if (!seen_) return {};
-    return axis_.log ? log_ticks(ends(), parts) : linear_ticks(ends(), parts);
+    std::vector<Tick> all = axis_.log ? log_ticks(ends(), parts) : linear_ticks(ends(), parts);
+    for (Tick& tick : all) tick.value = std::clamp(ends().fraction_at(tick.value), 0.0, 1.0);
+    return all;
 }
 
 }  // namespace spinodal

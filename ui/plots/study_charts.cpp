@@ -35,10 +35,26 @@ std::vector<QPointF> sampled(const Coarsening& coarsening, const std::function<d
     return points;
 }
 
+/// What puts a measure on the axis of lengths. One that is no length is drawn to end at 0.6 of 2π/⟨k⟩, so
+/// that only its slope counts.
+double factor_for(const LengthKind& kind, const Series& series, const Series& length) {
+    if (kind.is_a_length) return 1;
+    for (std::size_t i = series.values.size(); i-- > 0;) {
+        if (const double ratio = length.values[i] / series.values[i]; std::isfinite(ratio))
+            return 0.6 * ratio;
+    }
+    return NAN;
+}
+
+QString scaled_label(const LengthKind& kind) {
+    return QString(kind.label) + (kind.is_a_length ? "" : ", scaled");
+}
+
 /// Black, and dashed.
-PlotData::Curve law_curve(const PowerLaw& law) {
+PlotData::Curve law_curve(const PowerLaw& law, double factor = 1) {
     const auto [from, to] = law.window;
-    return {{{from, law.at(from)}, {to, law.at(to)}}, {}, PlotData::Curve::ink, Qt::DashLine};
+    return {
+        {{from, factor * law.at(from)}, {to, factor * law.at(to)}}, {}, PlotData::Curve::ink, Qt::DashLine};
 }
 
 void mark_window(PlotData& data, const Coarsening& coarsening) {
@@ -80,15 +96,17 @@ PlotData::Curve outline(const Histogram& histogram, double scale) {
 PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows) {
     const Coarsening coarsening(scenario, rows);
     PlotData data{time_axis(scenario), length_axis(scenario)};
+    std::vector<PlotData::Curve> laws;
     for (std::size_t i = 0; i < length_kinds.size(); ++i) {
         const std::optional<PowerLaw>& law = coarsening.laws.at(i);
+        const Series& series = coarsening.lengths.at(i);
+        const double factor = factor_for(length_kinds.at(i), series, coarsening.lengths[0]);
         data.curves.push_back(
-            {sampled(coarsening, [&](double time) { return coarsening.lengths.at(i).at(time); }),
-             length_kinds.at(i).label + (law ? QString(": %1").arg(law->exponent, 0, 'f', 3) : "")});
+            {sampled(coarsening, [&](double time) { return factor * series.at(time); }),
+             scaled_label(length_kinds.at(i)) + (law ? QString(": %1").arg(law->exponent, 0, 'f', 3) : "")});
+        if (law) laws.push_back(law_curve(*law, factor));
     }
-    for (const std::optional<PowerLaw>& law : coarsening.laws) {
-        if (law) data.curves.push_back(law_curve(*law));
-    }
+    data.curves.insert(data.curves.end(), laws.begin(), laws.end());
     mark_window(data, coarsening);
     return data;
 }
@@ -140,6 +158,7 @@ PlotData droplets_chart(const Scenario& scenario, const Snapshot& field) {
                          droplets.radii.size() == 1 ? "droplet" : "droplets", field_name(scenario),
                          droplets.above ? ">" : "≤", QString::number(droplets.threshold, 'g', 3),
                          QString::number(100 * droplets.fraction, 'f', 1), QString::number(field.time));
+    if (droplets.wrapping > 0) data.note += ' ' + qt(droplets.wrapping_note());
     return data;
 }
 
@@ -169,19 +188,26 @@ PlotData sweep_chart(const Scenario& scenario, const SweepResults& results) {
     if (several) data.y.name = with_unit("length 2π/⟨k⟩", scenario.units.length);
     std::vector<PlotData::Curve> laws;
     for (const SweepResults::Ensemble& ensemble : results.ensembles) {
+        const auto series_of = [&](const std::vector<Estimate>& means) {
+            Series series;
+            for (std::size_t i = 0; i < means.size(); ++i) series.add(ensemble.times[i], means[i].mean);
+            return series;
+        };
         for (std::size_t kind = 0; kind < (several ? 1 : length_kinds.size()) && !ensemble.times.empty() &&
                                    data.curves.size() < most_curves;
              ++kind) {
             const std::vector<Estimate>& means =
                 ensemble.means.at(length_column(length_kinds.at(kind), scenario));
             PlotData::Curve& curve = data.curves.emplace_back(
-                PlotData::Curve{{}, several ? qt(ensemble.name) : length_kinds.at(kind).label});
-            Series mean;
+                PlotData::Curve{{}, several ? qt(ensemble.name) : scaled_label(length_kinds.at(kind))});
+            const Series mean = series_of(means);
+            const double factor =
+                factor_for(length_kinds.at(kind), mean,
+                           series_of(ensemble.means.at(length_column(length_kinds[0], scenario))));
             for (std::size_t i = 0; i < means.size(); ++i) {
-                mean.add(ensemble.times[i], means[i].mean);
                 if (ensemble.times[i] < first_time_shown(ensemble.times.back(), ensemble.window)) continue;
-                curve.points.emplace_back(ensemble.times[i], means[i].mean);
-                curve.errors.push_back(i % 2 == 0 ? means[i].error : NAN);
+                curve.points.emplace_back(ensemble.times[i], factor * means[i].mean);
+                curve.errors.push_back(i % 2 == 0 ? factor * means[i].error : NAN);
             }
             const Estimate& exponent = ensemble.exponents.at(kind);
             const Range interval = ensemble.intervals.at(kind);
@@ -190,7 +216,7 @@ PlotData sweep_chart(const Scenario& scenario, const SweepResults& results) {
                 curve.name +=
                     QString(" (%1 to %2)").arg(interval.low, 0, 'f', 3).arg(interval.high, 0, 'f', 3);
             if (const std::optional<PowerLaw> law = fit_power_law(mean, ensemble.window))
-                laws.push_back(law_curve(*law));
+                laws.push_back(law_curve(*law, factor));
             data.span = ensemble.window;
         }
     }

@@ -143,7 +143,9 @@ void Canvas::use_program(const Caption& caption) {
     program.setUniformValue("values", 0);
     program.setUniformValue("palette", 1);
     program.setUniformValue("low", static_cast<float>(range.low));
-    program.setUniformValue("scale", static_cast<float>(range.width() > 1e-30 ? 1 / range.width() : 0));
+    program.setUniformValue(
+        "scale",
+        static_cast<float>(range.width() > std::numeric_limits<float>::min() ? 1 / range.width() : 0));
     program.setUniformValue("background", palette().base().color());
 }
 

@@ -26,7 +26,7 @@ std::vector<Tick> ticks_along(Range ends, int parts) {
 Range Look::range(const Caption& caption) const {
     if (fixed_range && !is_composite(caption)) return *fixed_range;
     if (quantity != Quantity::power) return caption.range;
-    const double top = std::log10(std::max(caption.peak, 1e-30));
+    const double top = caption.peak > 0 ? std::log10(caption.peak) : 0;
     return {top - 6, top};
 }
 

@@ -1,0 +1,66 @@
+// The datasets of any HDF5 file, and the fields of a checkpoint.
+
+#include <QBuffer>
+
+#include "engine/hdf5/library.hpp"
+#include "engine/hdf5/seal.hpp"
+#include "engine/raster/decoders.hpp"
+
+namespace spinodal {
+namespace {
+
+void with_file(std::string_view bytes, const std::function<void(const H5::H5File&)>& use) {
+    const auto lock = lock_hdf5();
+    const auto read = [&] {
+        const H5::FileAccPropList access;
+        access.setCore(1 << 20, false);
+        H5Pset_file_image(access.getId(), const_cast<char*>(bytes.data()), bytes.size());
+        // The library wants a name that no file has.
+        use(H5::H5File("/dev/null/image", H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, access));
+    };
+    try {
+        Seal::opens(bytes) ? read() : read_untrusted(bytes.size(), read);
+    } catch (const H5::Exception&) {
+        throw InputError("it is damaged or cut short, or compressed by another filter than gzip or szip");
+    }
+}
+
+Raster read_dataset(std::string_view bytes, const std::string& name) {
+    Raster raster;
+    with_file(bytes, [&](const H5::H5File& file) {
+        const H5::DataSet set = file.openDataSet(name);
+        std::vector<hsize_t> shape(set.getSpace().getSimpleExtentNdims());
+        set.getSpace().getSimpleExtentDims(shape.data());
+        raster = shaped({shape.begin(), shape.end()});
+        const H5::DSetCreatPropList layout = set.getCreatePlist();
+        if (set.getStorageSize() == 0 || layout.getExternalCount() > 0 || layout.getLayout() == H5D_VIRTUAL)
+            throw InputError("the values of " + name + " are not in this file");
+        raster.values.resize(raster.count());
+        set.read(raster.values.data(), H5::PredType::NATIVE_DOUBLE);
+    });
+    return raster;
+}
+
+}  // namespace
+
+Parts hdf5_parts(std::string_view bytes) {
+    if (Seal::opens(bytes)) {
+        QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+        QBuffer buffer(&data);
+        buffer.open(QIODevice::ReadOnly);
+        Seal::verify(buffer);
+    }
+    Parts parts;
+    with_file(bytes, [&](const H5::H5File& file) {
+        const std::string group = file.attrExists("spinodal_format") ? "fields/" : "";
+        for_each_dataset(file, [&](const std::string& name, const H5::DataSet& set) {
+            const H5T_class_t kind = set.getTypeClass();
+            if (name.starts_with(group) && (kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM) &&
+                set.getSpace().getSimpleExtentNpoints() > 1)
+                parts.push_back({name.substr(group.size()), [=] { return read_dataset(bytes, name); }});
+        });
+    });
+    return parts;
+}
+
+}  // namespace spinodal

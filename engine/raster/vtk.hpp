@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QString>
+
+#include "engine/raster/decoders.hpp"
+
+namespace spinodal {
+
+/// What VTK's two formats share: an array on a regular grid, with x running fastest.
+struct VtkArray {
+    std::string name;
+    Raster::Size size{};
+    std::size_t components = 1;
+    Calibration calibration;
+    /// Gives that many numbers, or fewer where the file is damaged.
+    std::function<std::vector<double>(std::size_t count)> read;
+
+    /// Adds a part for each component.
+    void add_to(Parts& parts) const;
+};
+
+/// From the name of a type in either format, such as "Float32" or "unsigned_char".
+NumberType vtk_number_type(const QString& name, bool big_endian);
+
+/// Takes up to `count` numbers off the front of the text.
+std::vector<double> take_ascii_numbers(std::string_view& text, std::size_t count);
+
+/// The cells between so many points.
+Raster::Size cells_between(Raster::Size points);
+
+}  // namespace spinodal

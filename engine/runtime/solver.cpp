@@ -1,0 +1,40 @@
+#include "engine/runtime/solver.hpp"
+
+#include <future>
+
+#include "engine/runtime/setup.hpp"
+#include "engine/solver/initial.hpp"
+#include "engine/solver/noise_check.hpp"
+
+namespace spinodal {
+
+Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
+    : pipeline(std::move(transforms)),
+      space(*pipeline, cells_inside(scenario, pipeline->grid())),
+      model(*pipeline, Model(scenario)) {
+    if (model.host().is_noisy()) check_noise(*pipeline);
+    // Side by side, unless the solver's trial steps would change the model under the meter.
+    auto metering = std::async(model.host().is_driven() ? std::launch::deferred : std::launch::async,
+                               [&] { meter.emplace(space, model, scenario.probes); });
+    if (is_implicit(scenario)) {
+        implicit.emplace(space, model);
+    } else {
+        semi_implicit = make_semi_implicit(space, model);
+        Buffer state = space.make_state();
+        semi_implicit->advance(state, 0, 1, 0, {});  // Some drivers finish compiling at the first launch.
+        pipeline->queue().finish();
+    }
+    metering.get();
+}
+
+std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                      const std::optional<Recipe>& earlier) {
+    std::unique_ptr<Solver> solver;
+    with_pipeline_for(context, scenario, earlier ? &*earlier : nullptr,
+                      [&](std::unique_ptr<Pipeline> transforms) {
+                          solver = std::make_unique<Solver>(std::move(transforms), scenario);
+                      });
+    return solver;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/analysis/meter.hpp"
+#include "engine/solver/implicit_stepper.hpp"
+#include "engine/solver/semi_implicit.hpp"
+
+namespace spinodal {
+
+/// The kernels that step and measure one scenario on one pipeline. Its parts refer to each other, so it stays
+/// where it was made.
+struct Solver {
+    /// Builds them and launches those that step, which throws where the driver refuses one.
+    Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario);
+    Solver(const Solver&) = delete;
+    Solver& operator=(const Solver&) = delete;
+
+    /// On the first recipe that can run the model's own passes too, starting from any that the run had
+    /// earlier.
+    static std::unique_ptr<Solver> build(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                         const std::optional<Recipe>& earlier = {});
+
+    std::unique_ptr<Pipeline> pipeline;
+    Space space;
+    DeviceModel model;
+    std::unique_ptr<SemiImplicit> semi_implicit;  ///< One of these two.
+    std::optional<ImplicitStepper> implicit;
+    std::optional<Meter> meter;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+namespace spinodal {
+
+/// toml::parse, but a key of very many dotted parts is a toml::parse_error too. The library would nest a
+/// table for each, and overflow the stack.
+toml::table parse_toml(std::string_view text);
+
+}  // namespace spinodal

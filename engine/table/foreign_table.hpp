@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/table/cells.hpp"
+
+namespace spinodal {
+
+/// Columns of numbers under their headings, from anybody's CSV file.
+class ForeignTable {
+public:
+    static constexpr std::size_t most_mebibytes = 256;
+
+    /// `decimal` is as for Cells. Throws an InputError that names the file.
+    explicit ForeignTable(const std::filesystem::path& path, const std::string& decimal = {});
+
+    /// The headings of the columns; "column 2" where there is none.
+    const QStringList& names() const { return names_; }
+    bool has_headings() const { return has_headings_; }
+
+    /// Some columns, each cell as Cells::number() reads it.
+    std::vector<std::vector<double>> numbers(const std::vector<int>& columns) const;
+
+private:
+    void name_columns(std::vector<Line> above, const QStringList& first);
+
+    Cells cells_;
+    QStringList names_;
+    bool has_headings_ = false;
+    std::vector<Line> rows_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,103 @@
+// Lesser and faulty drivers, played by tests/drivers/mock_driver.cpp.
+
+#include <QDir>
+#include <QJsonDocument>
+
+#include "tests/commands/command_fixture.hpp"
+
+namespace spinodal {
+namespace {
+
+using testing::HasSubstr;
+
+class Drivers : public Commands {
+protected:
+    Drivers() {
+        environment.insert("LD_PRELOAD", QFileInfo(program()).dir().filePath("libmock_driver.so") + ' ' +
+                                             environment.value("LD_PRELOAD"));
+        // A cached binary would never meet the mock's compiler. PoCL's own cache goes by the source that it
+        // gets.
+        environment.insert("POCL_CACHE_DIR",
+                           environment.value("POCL_CACHE_DIR", QDir::home().filePath(".cache/pocl/kcache")));
+        environment.insert("XDG_CACHE_HOME", path("cache"));
+    }
+
+    static QString fixture(const QString& name) {
+        return source_path("tests/fixtures/format-1/paths/" + name);
+    }
+
+    Outcome run_fixture(const QString& name, const QStringList& more = {}) const {
+        return spinodal(QStringList{"run", fixture(name + "/scenario.toml"), "--out", "out", "--overwrite"} +
+                        more);
+    }
+
+    void expect_right_field(const Outcome& outcome, const QString& name, const char* backend,
+                            double tolerance) const {
+        ASSERT_EQ(outcome.status, 0) << outcome.errors;
+        EXPECT_EQ(QJsonDocument::fromJson(read_file(path("out/summary.json")))["backend"], backend);
+        python(QString("assert abs(np.load('out/c.npy') - np.load('%1')).max() < %2")
+                   .arg(fixture(name + "/c.npy"))
+                   .arg(tolerance));
+    }
+
+    void miscompile(const char* from, const char* to) {
+        environment.insert("MOCK_FROM", from);
+        environment.insert("MOCK_TO", to);
+        QDir(path("cache")).removeRecursively();
+    }
+};
+
+TEST_F(Drivers, ACardThatRejectsTheChainKeepsTheFusedKernelsAndASweepSaysSoOnce) {
+    environment.insert("MOCK_GPU", "1");
+    environment.insert("MOCK_PLATFORM", "NVIDIA CUDA");
+    environment.insert("MOCK_REJECT", "ld.acquire");
+    const Outcome outcome = run_fixture("semi-implicit");
+    expect_right_field(outcome, "semi-implicit", "fused", 1e-12);
+    EXPECT_THAT(outcome.errors, HasSubstr("rejected a kernel. Spinodal goes without chained launches"));
+    const Outcome sweep =
+        spinodal({"sweep", fixture("semi-implicit/scenario.toml"), "--seeds", "3", "--out", "sweep"});
+    EXPECT_EQ(QString::fromStdString(sweep.errors).count("goes without"), 1) << sweep.errors;
+}
+
+TEST_F(Drivers, WhereOnlyTheModelsOwnPassIsRejectedVkfftTakesIt) {
+    environment.insert("MOCK_REJECT", "bulk_slope PASSES");
+    const Outcome outcome = run_fixture("bdf3");
+    expect_right_field(outcome, "bdf3", "vkfft", 1e-12);
+    EXPECT_THAT(outcome.errors, HasSubstr("goes without the fused kernels"));
+}
+
+TEST_F(Drivers, VkfftKeepsToTheWorkGroupsThatItsKernelsAreAllowed) {
+    environment.insert("MOCK_GPU", "1");
+    environment.insert("MOCK_KERNEL_GROUP", "128");
+    const Outcome outcome =
+        run_fixture("semi-implicit", {"--set", "grid.size=[3584,14]", "--set", "time.end=0"});
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(outcome.errors, Not(HasSubstr("goes without")));
+}
+
+TEST_F(Drivers, WithoutDoublePrecisionSingleServesUnlessDoubleWasAskedFor) {
+    environment.insert("MOCK_NO_DOUBLE", "1");
+    const Outcome outcome = run_fixture("semi-implicit");
+    expect_right_field(outcome, "semi-implicit", "fused", 2e-6);
+    EXPECT_THAT(outcome.errors, HasSubstr("has no double precision, so Spinodal uses single"));
+    EXPECT_THAT(read_file(path("out/scenario.toml")).toStdString(), HasSubstr(R"(precision = "single")"));
+    const Outcome asked = run_fixture("semi-implicit", {"--set", "fft.precision=double"});
+    EXPECT_EQ(asked.status, 2);
+    EXPECT_THAT(asked.errors, HasSubstr("no double precision"));
+}
+
+TEST_F(Drivers, WrongMaximaSumsNoiseAndStepsAreCaught) {
+    for (const auto& [from, to, fault] : std::vector<std::array<const char*, 3>>{
+             {"top = -INFINITY", "top = 0", "a maximum is off"},
+             {"tally.lost = 0", "tally.lost = 1", "a sum is off"},
+             {"philox4x32_R(10, counter", "philox4x32_R(9, counter", "random numbers"},
+             {"return first ? u : stepped", "return u", "a time step is off"}}) {
+        miscompile(from, to);
+        const Outcome outcome = run_fixture("noise", {"--set", "fft.backend=fused"});
+        EXPECT_EQ(outcome.status, 1) << fault;
+        EXPECT_THAT(outcome.errors, AllOf(HasSubstr("self-check"), HasSubstr(fault)));
+    }
+}
+
+}  // namespace
+}  // namespace spinodal

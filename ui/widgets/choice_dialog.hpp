@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/error.hpp"
+
+class QWidget;
+
+namespace spinodal {
+
+/// Asks what a file has left open. Nothing where the user cancels.
+std::optional<std::string> ask_choice(QWidget* parent, const OpenChoice& choice);
+
+}  // namespace spinodal
