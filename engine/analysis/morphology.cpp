@@ -1,6 +1,7 @@
 #include "engine/analysis/morphology.hpp"
 
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <utility>
 

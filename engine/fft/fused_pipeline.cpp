@@ -59,8 +59,8 @@ cl::Program FusedPipeline::build_along(int axis, const std::string& source) cons
 }
 
 Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
-    const std::string& row_source = embedded("kernels/fused_rows.cl");
-    const std::string& column_source = embedded("kernels/fused_columns.cl");
+    const std::string row_source = embedded("kernels/fused_rows.cl");
+    const std::string column_source = embedded("kernels/fused_columns.cl");
     const bool chained = shape_.chained && stages == Stages::both;
     auto along_x = std::async(std::launch::async, [&] {
         return build_along(

@@ -24,7 +24,7 @@ void with_file(std::string_view bytes, const std::function<void(mat_t*)>& use) {
     const auto lock = lock_hdf5();
     read_untrusted(bytes.size(), [&] {
         complained = false;
-        Mat_LogInitFunc("", [](int level, char*) { complained |= level <= MATIO_LOG_LEVEL_CRITICAL; });
+        Mat_LogInitFunc("", [](int level, auto*) { complained |= level <= MATIO_LOG_LEVEL_CRITICAL; });
         H5::Exception::dontPrint();
         const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
                                                                 Mat_Close);

@@ -70,9 +70,9 @@ public:
     }
 
     Raster matrix() const {
-        std::vector<std::size_t> shape{rows_.size(), static_cast<std::size_t>(width_ - first_)};
-        if (std::ranges::count(shape, 1) > 0) shape.erase(std::ranges::find(shape, 1));
-        Raster raster = shaped(shape);
+        const std::size_t rows = rows_.size();
+        const auto columns = static_cast<std::size_t>(width_ - first_);
+        Raster raster = rows == 1 || columns == 1 ? shaped({rows * columns}) : shaped({rows, columns});
         for (const Line& row : rows_) {
             for (int i = first_; i < width_; ++i) raster.values.push_back(cells_.number(row, i));
         }

@@ -16,15 +16,15 @@ ImplicitStepper::ImplicitStepper(Space& space, DeviceModel& model)
 void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     info_ = &scheme_of(scenario);
     first_step_ = scenario.step;
-    const double error_unit = info_->is_relative ? 1 : safe.field_unit;
+    error_unit_ = info_->is_relative ? 1 : safe.field_unit;
     tolerance_ = scenario.has_fixed_step()
                      ? std::nullopt
-                     : std::optional(scenario.tolerance.value_or(info_->tolerance * error_unit));
+                     : std::optional(scenario.tolerance.value_or(info_->tolerance * error_unit_));
     // With fixed steps no error control watches over sloppy solves.
     settings_ = {.dealias = scenario.dealias_divisor(),
                  .newton_cap = static_cast<int>(scenario.newton_iterations),
                  .newton_tolerance = scenario.newton_tolerance.value_or(
-                     (tolerance_ ? *tolerance_ / error_unit / 10 : 1e-9) * safe.field_unit),
+                     (tolerance_ ? *tolerance_ / error_unit_ / 10 : 1e-9) * safe.field_unit),
                  .cg_cap = static_cast<int>(scenario.cg_iterations),
                  .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4)};
     solver_->configure(settings_);
@@ -95,7 +95,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         // The error of a first-order step goes with the square of the change that it makes.
         const double share = solver_->largest(memory_[0]) / solver_->largest(state);
         dt_ = first_step_.value_or(
-            share > 0 ? std::min(model_time_, 0.1 * std::sqrt(*tolerance_) * grid_time_ / share)
+            share > 0 ? std::min(model_time_, 0.1 * std::sqrt(*tolerance_ / error_unit_) * grid_time_ / share)
                       : model_time_);
         dt_ = std::max(dt_, 1e-6 * grid_time_);
     }

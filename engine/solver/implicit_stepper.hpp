@@ -52,6 +52,7 @@ private:
     const SchemeInfo* info_ = nullptr;
     StageSolver::Settings settings_;
     std::optional<double> tolerance_;
+    double error_unit_ = 1;  ///< What the default tolerance counts in.
     std::optional<double> first_step_;
     double model_time_ = 1;  ///< A step that suits the model's interfaces,
     double grid_time_ = 1;   ///< and the time scale of the grid's finest mode.
