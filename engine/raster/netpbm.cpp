@@ -28,6 +28,9 @@ void guarded(const std::function<void()>& call) {
 }  // namespace
 
 Raster decode_netpbm(std::string_view bytes) {
+    // The library wants a blank after the last number of the three kinds that are text.
+    const std::string text = bytes[1] <= '3' ? std::string(bytes) + '\n' : "";
+    if (!text.empty()) bytes = text;
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
         fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "rb"), std::fclose);
     if (!file) throw std::bad_alloc();

@@ -40,6 +40,9 @@ public:
         drop_headings();
         cells_.find_decimal_mark(rows_);
         for (const Line& row : rows_) width_ = std::max(width_, width_of(row));
+        // Units, which may be dashes.
+        if (!coordinate_columns().empty() && std::ranges::none_of(rows_.front().cells, is_number))
+            rows_.erase(rows_.begin());
         for (const Line& row : rows_) {
             if (row.cells.size() < width_)
                 throw InputError(fmt::format("line {} has {} values, but others have {}", row.number,
@@ -63,7 +66,8 @@ public:
         std::vector<std::pair<int, std::string>> columns;
         const std::vector<int> coordinates = coordinate_columns();
         for (int i = first_; i < width_; ++i) {
-            if (std::ranges::count(coordinates, i) == 0)
+            const auto has_number = [&](const Line& row) { return is_number(row.cells[i]); };
+            if (std::ranges::count(coordinates, i) == 0 && std::ranges::any_of(rows_, has_number))
                 columns.emplace_back(i, headings_.value(i, QString::number(i + 1)).toStdString());
         }
         return columns;
@@ -88,8 +92,10 @@ public:
         std::vector<std::size_t> cells(rows_.size());
         for (int axis = 0; axis < raster.axes; ++axis) {
             std::vector<double> places;
-            for (const Line& row : rows_) places.push_back(cells_.number(row, coordinates[axis]));
-            if (std::ranges::any_of(places, [](double x) { return std::isnan(x); })) refuse_points();
+            for (const Line& row : rows_) {
+                places.push_back(cells_.number(row, coordinates[axis]));
+                if (std::isnan(places.back())) cells_.refuse(row, coordinates[axis], "is no coordinate");
+            }
             std::vector<double> ticks = places;
             std::ranges::sort(ticks);
             ticks.erase(std::unique(ticks.begin(), ticks.end()), ticks.end());
@@ -126,8 +132,9 @@ private:
             };
             const auto values = std::ranges::count_if(line.cells, is_value);
             const bool labelled = line.cells[0].isEmpty() && counts_columns(line, 1);
-            return !labelled && values > 0 &&
-                   (width_of(line) == usual || values == width_of(line) || 2 * values > usual);
+            return !labelled &&
+                   (values == width_of(line) || (std::ranges::any_of(line.cells, is_number) &&
+                                                 (width_of(line) == usual || 2 * values > usual)));
         };
         auto first = std::ranges::find_if(rows_, is_row);
         if (first == rows_.end()) throw InputError("it holds no values");
@@ -145,10 +152,13 @@ private:
 
         // The first of the lines that have a cell for each column, since units may follow.
         const auto heading = std::ranges::find_if(above_, [&](const Line& line) {
-            return width_of(line) == usual &&
-                   (!line.is_comment || line.text.startsWith('x', Qt::CaseInsensitive));
+            const bool starts_with_x = line.text.startsWith('x', Qt::CaseInsensitive);
+            return width_of(line) == usual ? !line.is_comment || starts_with_x
+                                           : starts_with_x && width_of(line) > usual &&
+                                                 width_of(line) == rows_.front().cells.size();
         });
         if (heading != above_.end()) headings_ = heading->cells;
+        if (heading != above_.end()) width_ = width_of(*heading);
         if (!headings_.empty() && headings_[0].isEmpty()) first_ = 1;  // Above the labels of the rows.
     }
 

@@ -83,7 +83,9 @@ Cells::Cells(std::string_view bytes, std::string decimal, std::string prefix)
     const QString all = QTextStream(QByteArray::fromRawData(bytes.data(), std::ssize(bytes))).readAll();
     const QStringList texts = all.split(QRegularExpression("\r\n|\r|\n"));
     separator = choose_separator(texts, decimal_ == "comma" && !all.contains('"') ? "\t;| " : "\t;| ,");
-    static const QRegularExpression comment_mark(R"(^\s*([#%!@]+|//)(?!N/A))");
+    // A spreadsheet's errors are cells.
+    static const QRegularExpression comment_mark(
+        R"(^\s*(?!#(N/A|DIV/0!|(REF|VALUE|NUM|NULL)!|NAME\?))([#%!@]+|//))");
     for (int i = 0; i < texts.size(); ++i) {
         const qsizetype mark = comment_mark.match(texts[i]).capturedLength();
         Line line{i + 1, split(texts[i].mid(mark), separator), mark > 0};
