@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 namespace {
 
@@ -23,7 +21,7 @@ std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count
 
 }  // namespace
 
-Camera::Camera(const Pipeline& pipeline) : Camera(pipeline, pipeline.build(embedded("kernels/picture.cl"))) {}
+Camera::Camera(const Pipeline& pipeline) : Camera(pipeline, pipeline.build("kernels/analysis/picture.cl")) {}
 
 Camera::Camera(const Pipeline& pipeline, const cl::Program& program)
     : pipeline_(pipeline),

@@ -6,7 +6,7 @@
 
 namespace spinodal {
 
-/// Samples the fields and their spectra on the device (kernels/picture.cl).
+/// Samples the fields and their spectra on the device (kernels/analysis/picture.cl).
 class Camera {
 public:
     /// What a picture is made from: one of the fields or spectra in a buffer or, given their figures, a

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/analysis/lengths.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -59,8 +58,8 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       shell_count_(shell_count(space.grid(), true)),
       places_per_field_(
           shells + static_cast<int>((per_shell * shell_count_ + probes.size()) / Reduction::result_size + 1)),
-      program_(Reduction::build(
-          space.pipeline(), space.source() + model_source(model.host()) + embedded("kernels/measure.cl"))),
+      program_(
+          space.pipeline().build("kernels/analysis/measure.cl", space.macros() + model_source(model.host()))),
       cells_(space.pipeline(), program_, "total_cells", space.points()),
       modes_(space.pipeline(), program_, "total_modes", space.pipeline().layout().modes()),
       shells_(space.pipeline().kernel(program_, "total_shells")),

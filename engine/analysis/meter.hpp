@@ -18,7 +18,7 @@ struct Measurement {
     bool is_finite() const;
 };
 
-/// Measures a state on the device (kernels/measure.cl), with one wait for all of it.
+/// Measures a state on the device (kernels/analysis/measure.cl), with one wait for all of it.
 class Meter {
 public:
     /// Each probe is a point of the domain, of which the nearest grid value is reported. Throws KeyError.

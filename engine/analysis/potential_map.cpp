@@ -1,7 +1,5 @@
 #include "engine/analysis/potential_map.hpp"
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 
 PotentialMap::PotentialMap(Space& space, const DeviceModel& model)
@@ -11,8 +9,8 @@ PotentialMap::PotentialMap(Space& space, const DeviceModel& model)
       faces_(space.pipeline().make_buffer(
           space.is_masked() ? space.pipeline().fields() * space.domain()->faces() : 0)),
       potentials_(space.pipeline().make_field()),
-      program_(Reduction::build(
-          space.pipeline(), space.source() + model_source(model.host()) + embedded("kernels/potential.cl"))),
+      program_(space.pipeline().build("kernels/analysis/potential.cl",
+                                      space.macros() + model_source(model.host()))),
       apply_cost_(space.pipeline().kernel(program_, "apply_cost")),
       add_slope_(space.pipeline(), program_, "add_slope", space.grid().cells()) {}
 

@@ -7,7 +7,7 @@
 
 namespace spinodal {
 
-/// Works out a chemical potential μ = δF/δu for the views (kernels/potential.cl).
+/// Works out a chemical potential μ = δF/δu for the views (kernels/analysis/potential.cl).
 class PotentialMap {
 public:
     PotentialMap(Space& space, const DeviceModel& model);

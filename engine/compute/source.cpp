@@ -2,18 +2,64 @@
 
 #include <fmt/format.h>
 
+#include <set>
+#include <sstream>
+
 #include "resources/embedded.hpp"
 
 namespace spinodal {
+namespace {
 
-std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values) {
-    std::string text;
-    for (const auto& [name, value] : values) text += fmt::format("#define {} {}\n", name, value);
-    return text;
+void paste(std::string& text, const std::string& path, const Generated& generated,
+           std::set<std::string>& pasted) {
+    if (!pasted.insert(path).second) return;
+    const auto& files = generated.files.contains(path) ? generated.files : embedded_files();
+    if (!files.contains(path)) {
+        text += fmt::format("#error {} is missing\n", path);  // It may stand in a branch that is not taken.
+        return;
+    }
+    constexpr std::string_view include = "#include \"";
+    std::istringstream lines(files.at(path));
+    bool is_counted = false;
+    int number = 0;
+    for (std::string line; std::getline(lines, line);) {
+        ++number;
+        if (line.starts_with(include)) {
+            paste(text, line.substr(include.size(), line.rfind('"') - include.size()), generated, pasted);
+            is_counted = false;
+            continue;
+        }
+        if (!is_counted) text += fmt::format("#line {} \"{}\"\n", number, path);
+        text += line + '\n';
+        // A branch that is not taken loses its `#line`.
+        is_counted = is_counted || !line.starts_with("#endif");
+    }
 }
 
-std::string precision_source(Precision precision) {
-    return definitions({{"DOUBLE", precision == Precision::fp64 ? 1 : 0}}) + embedded("kernels/precision.cl");
+}  // namespace
+
+Generated operator+(Generated first, const Generated& second) {
+    first.macros.insert(second.macros.begin(), second.macros.end());
+    first.files.insert(second.files.begin(), second.files.end());
+    return first;
+}
+
+Generated macros(std::initializer_list<std::pair<const char*, std::size_t>> values) {
+    Generated generated;
+    for (const auto& [name, value] : values) generated.macros[name] = std::to_string(value);
+    return generated;
+}
+
+Generated precision_macros(Precision precision) {
+    return macros({{"DOUBLE", precision == Precision::fp64 ? 1 : 0}});
+}
+
+std::string program_text(const std::string& path, const Generated& generated) {
+    std::string text;
+    for (const auto& [name, value] : generated.macros) text += fmt::format("#define {} {}\n", name, value);
+    std::set<std::string> pasted;
+    paste(text, path, generated, pasted);
+    return text;
 }
 
 }  // namespace spinodal

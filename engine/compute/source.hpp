@@ -1,15 +1,31 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "engine/compute/precision.hpp"
 
 namespace spinodal {
 
-/// "#define NAME value" lines.
-std::string definitions(std::initializer_list<std::pair<const char*, std::size_t>> values);
+/// The part of an OpenCL program that the host writes.
+struct Generated {
+    std::map<std::string, std::string> macros = {};
+    /// By the path that kernels include them under, such as "generated/pass.cl".
+    std::map<std::string, std::string> files = {};
 
-/// kernels/precision.cl, with which every program starts.
-std::string precision_source(Precision precision);
+    bool operator==(const Generated&) const = default;
+};
+
+Generated operator+(Generated first, const Generated& second);
+
+Generated macros(std::initializer_list<std::pair<const char*, std::size_t>> values);
+
+/// What kernels/core/precision.cl needs.
+Generated precision_macros(Precision precision);
+
+/// The program whose main file is at that path: the macros, and then that file with its includes pasted in.
+/// Each file is pasted where it is first included, so an include within `#if` must be its only one. `#line`
+/// makes a compiler's messages name each file's own lines.
+std::string program_text(const std::string& path, const Generated& generated);
 
 }  // namespace spinodal

@@ -3,7 +3,6 @@
 #include <future>
 
 #include "engine/fft/twiddles.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -26,7 +25,7 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& w
     for (int axis = 0; axis <= last_axis(); ++axis)
         ffts_.push_back(shape.along(axis, this->context().device(), workload));
     if (last_axis() == 1) return;
-    const cl::Program program = build_along(1, embedded("kernels/fused_middle.cl"));
+    const cl::Program program = build_along(1, "kernels/fft/gpu/middle.cl");
     middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
                kernel(program, "middle_inverse").bind(work_, tables_)};
 }
@@ -44,29 +43,25 @@ FusedPipeline::Tiling FusedPipeline::tile() const {
     return {padded(down), area, padded(down) * across};
 }
 
-cl::Program FusedPipeline::build_along(int axis, const std::string& source) const {
-    return build(definitions({{"WALL", grid().wall.at(axis) ? 1 : 0},
-                              {"TABLE", axis_table_start(grid(), axis)},
-                              {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
-                              {"TILE_X", shape_.tile_x},
-                              {"TILE_Y", shape_.tile_y},
-                              {"TILE_STRIDE_X", tiling_.stride_x},
-                              {"TILE_STRIDE_Y", tiling_.stride_y},
-                              {"PLANE", tiling_.plane},
-                              {"AHEAD", shape_.prefetches ? context().device().compute_units : 0}}) +
-                 ffts_.at(axis).source(grid().size.at(axis)) + embedded("kernels/row_pairs.cl") +
-                 embedded("kernels/fused_axis.cl") + source);
+cl::Program FusedPipeline::build_along(int axis, const std::string& path, const Generated& pass) const {
+    return build(path, macros({{"WALL", grid().wall.at(axis) ? 1 : 0},
+                               {"TABLE", axis_table_start(grid(), axis)},
+                               {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
+                               {"TILE_X", shape_.tile_x},
+                               {"TILE_Y", shape_.tile_y},
+                               {"TILE_STRIDE_X", tiling_.stride_x},
+                               {"TILE_STRIDE_Y", tiling_.stride_y},
+                               {"PLANE", tiling_.plane},
+                               {"AHEAD", shape_.prefetches ? context().device().compute_units : 0}}) +
+                           ffts_.at(axis).macros(grid().size.at(axis)) + pass);
 }
 
-Pass FusedPipeline::assemble(Stages stages, const std::string& source) const {
-    const std::string row_source = embedded("kernels/fused_rows.cl");
-    const std::string column_source = embedded("kernels/fused_columns.cl");
+Pass FusedPipeline::assemble(Stages stages, const Generated& pass) const {
     const bool chained = shape_.chained && stages == Stages::both;
     auto along_x = std::async(std::launch::async, [&] {
-        return build_along(
-            0, source + row_source + (chained ? column_source + embedded("kernels/fused_chain.cl") : ""));
+        return build_along(0, chained ? "kernels/fft/gpu/chain.cl" : "kernels/fft/gpu/rows.cl", pass);
     });
-    const cl::Program columns = build_along(last_axis(), source + column_source);
+    const cl::Program columns = build_along(last_axis(), "kernels/fft/gpu/columns.cl", pass);
     const cl::Program rows = along_x.get();
     return {stages,
             kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),

@@ -4,7 +4,7 @@
 
 namespace spinodal {
 
-/// The fused back end for GPUs (kernels/fused_axis.cl): a trip is two launches in 2D, and four in 3D.
+/// The fused back end for GPUs (kernels/fft/gpu/axis.cl): a trip is two launches in 2D, and four in 3D.
 class FusedPipeline : public Pipeline {
 public:
     FusedPipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);
@@ -12,7 +12,7 @@ public:
     Recipe recipe() const override { return {"fused", shape_}; }
 
 protected:
-    Pass assemble(Stages stages, const std::string& source) const override;
+    Pass assemble(Stages stages, const Generated& pass) const override;
     void run_modes(const Kernel& kernel) override;
     void run_cells(const Kernel& kernel, Stages stages) override;
     void run_chain(Kernel& kernel, std::int64_t trips) override;
@@ -32,7 +32,7 @@ private:
 
     Tiling tile() const;
     int last_axis() const { return grid().size[2] > 1 ? 2 : 1; }
-    cl::Program build_along(int axis, const std::string& source) const;
+    cl::Program build_along(int axis, const std::string& path, const Generated& pass = {}) const;
     void run_along(int axis, const Kernel& kernel, std::size_t lines) const;
 
     FusedShape shape_;

@@ -81,7 +81,7 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     }
     const bool square = grid.size == Size3{grid.size[0], grid.size[0], 1} && grid.wall[0] == grid.wall[1] &&
                         row_lines == column_lines;
-    // The fences of kernels/fused_chain.cl came with compute capability 7.
+    // The fences of kernels/fft/gpu/chain.cl came with compute capability 7.
     const bool lacks_fences = device.compute_capability > 0 && device.compute_capability < 7;
     return is_nvidia(device) ? !chained || (square && !lacks_fences) : !chained && !prefetches;
 }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "engine/compute/source.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -38,12 +37,12 @@ std::size_t values_for(std::size_t length, std::size_t radix) {
     return values;
 }
 
-std::string passes_source(const std::vector<std::size_t>& radices) {
-    std::string text = "#define PASSES";
+Generated passes_macro(const std::vector<std::size_t>& radices) {
+    std::string text;
     std::size_t done = 1;
     for (const std::size_t radix : radices)
         text += fmt::format(" PASS({}, {})", std::exchange(done, done * radix), radix);
-    return text + '\n';
+    return {.macros = {{"PASSES", text}}};
 }
 
 }  // namespace
@@ -73,15 +72,14 @@ bool GroupFft::fits(const Device& device) const {
     return group_size() <= device.largest_group && local_bytes() <= device.local_memory;
 }
 
-std::string GroupFft::source(std::size_t twiddles) const {
-    return definitions({{"LENGTH", length},
-                        {"VALUES", values},
-                        {"LINES", lines},
-                        {"PARTS", parts},
-                        {"SCRATCH", local_bytes() / 2 / real_bytes(precision)},
-                        {"TWIDDLES", twiddles}}) +
-           passes_source(radices_of(length, values)) + embedded("kernels/butterflies.cl") +
-           embedded("kernels/stockham.cl");
+Generated GroupFft::macros(std::size_t twiddles) const {
+    return spinodal::macros({{"LENGTH", length},
+                             {"VALUES", values},
+                             {"LINES", lines},
+                             {"PARTS", parts},
+                             {"SCRATCH", local_bytes() / 2 / real_bytes(precision)},
+                             {"TWIDDLES", twiddles}}) +
+           passes_macro(radices_of(length, values));
 }
 
 }  // namespace spinodal

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include "engine/compute/device.hpp"
-#include "engine/compute/precision.hpp"
+#include "engine/compute/source.hpp"
 
 namespace spinodal {
 
-/// The FFT of kernels/stockham.cl, on a length that is a product of 2, 3 and 5.
+/// The FFT of kernels/fft/gpu/stockham.cl, on a length that is a product of 2, 3 and 5.
 struct GroupFft {
     /// `radix` is the most points to a work-item that are wanted. A length with other factors than 2 may need
     /// half as many again, or up to 30.
@@ -20,8 +18,8 @@ struct GroupFft {
     std::size_t local_bytes() const;
     bool fits(const Device& device) const;
 
-    /// Its definitions and functions, for a table of twiddles that would go round once in that many entries.
-    std::string source(std::size_t twiddles) const;
+    /// What that file needs, for a table of twiddles that would go round once in that many entries.
+    Generated macros(std::size_t twiddles) const;
 
     std::size_t length;
     std::size_t values = 0;  ///< Points to a work-item.

@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include "engine/fft/twiddles.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
 
 /// As PASS(done, radix), with radices up to `most`.
-std::string lane_passes(std::size_t length, std::size_t most) {
-    std::string forwards = "#define PASSES";
+Generated lane_passes(std::size_t length, std::size_t most) {
+    std::string forwards;
     std::string backwards;
     std::size_t done = 1;
     for (const std::size_t radix : {most, std::size_t{5}, std::size_t{4}, std::size_t{3}, std::size_t{2}}) {
@@ -20,7 +19,7 @@ std::string lane_passes(std::size_t length, std::size_t most) {
             backwards.insert(0, pass);
         }
     }
-    return forwards + "\n#define PASSES_BACKWARDS" + backwards + '\n';
+    return {.macros = {{"PASSES", forwards}, {"PASSES_BACKWARDS", backwards}}};
 }
 
 }  // namespace
@@ -36,25 +35,24 @@ LanePipeline::LanePipeline(std::shared_ptr<Context> context, const Workload& wor
       tables_(make_buffer(2 * axis_table_start(grid(), 3))) {
     tables_.write(axis_tables(grid()));
     if (grid().size[2] == 1) return;
-    const cl::Program program = build_along(1, embedded("kernels/lane_middle.cl"));
+    const cl::Program program = build_along(1, "kernels/fft/cpu/middle.cl");
     middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
                kernel(program, "middle_inverse").bind(work_, tables_)};
 }
 
-cl::Program LanePipeline::build_along(int axis, const std::string& source) const {
-    return build(definitions({{"WALL", grid().wall.at(axis) ? 1 : 0},
-                              {"TABLE", axis_table_start(grid(), axis)},
-                              {"LENGTH", grid().size.at(axis)},
-                              {"HEIGHT", height_},
-                              {"LANES", shape_.lanes}}) +
-                 lane_passes(grid().size.at(axis), std::min<std::size_t>(shape_.values, 16)) +
-                 embedded("kernels/butterflies.cl") + embedded("kernels/row_pairs.cl") +
-                 embedded("kernels/lane_fft.cl") + source);
+cl::Program LanePipeline::build_along(int axis, const std::string& path, const Generated& pass) const {
+    return build(path, macros({{"WALL", grid().wall.at(axis) ? 1 : 0},
+                               {"TABLE", axis_table_start(grid(), axis)},
+                               {"LENGTH", grid().size.at(axis)},
+                               {"HEIGHT", height_},
+                               {"LANES", shape_.lanes}}) +
+                           lane_passes(grid().size.at(axis), std::min<std::size_t>(shape_.values, 16)) +
+                           pass);
 }
 
-Pass LanePipeline::assemble(Stages stages, const std::string& source) const {
-    const cl::Program rows = build_along(0, source + embedded("kernels/lane_rows.cl"));
-    const cl::Program columns = build_along(middle_ ? 2 : 1, source + embedded("kernels/lane_columns.cl"));
+Pass LanePipeline::assemble(Stages stages, const Generated& pass) const {
+    const cl::Program rows = build_along(0, "kernels/fft/cpu/rows.cl", pass);
+    const cl::Program columns = build_along(middle_ ? 2 : 1, "kernels/fft/cpu/columns.cl", pass);
     return {stages,
             kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),
             kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0)};

@@ -4,7 +4,7 @@
 
 namespace spinodal {
 
-/// The fused back end for CPUs (kernels/lane_fft.cl).
+/// The fused back end for CPUs (kernels/fft/cpu/lanes.cl).
 class LanePipeline : public Pipeline {
 public:
     LanePipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);
@@ -12,7 +12,7 @@ public:
     Recipe recipe() const override { return {"fused", shape_}; }
 
 protected:
-    Pass assemble(Stages stages, const std::string& source) const override;
+    Pass assemble(Stages stages, const Generated& pass) const override;
     void run_modes(const Kernel& kernel) override;
     void run_cells(const Kernel& kernel, Stages stages) override;
     bool inverse_keeps_input() const override { return !middle_; }
@@ -23,7 +23,7 @@ private:
         Kernel inverse;
     };
 
-    cl::Program build_along(int axis, const std::string& source) const;
+    cl::Program build_along(int axis, const std::string& path, const Generated& pass = {}) const;
 
     FusedShape shape_;
     std::size_t tiles_;

@@ -4,8 +4,8 @@
 
 #include <future>
 
+#include "engine/fft/reduction.hpp"
 #include "engine/fft/self_check.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 
@@ -24,28 +24,30 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, c
       fields_(workload.fields),
       queue_(context_->make_queue()) {}
 
-cl::Program Pipeline::build(const std::string& source) const {
-    const bool huge = 2 * modes() > std::numeric_limits<std::int32_t>::max();
-    return context_->build(fmt::format("typedef {} index_t;\n", huge ? "ulong" : "uint") +
-                           definitions({{"NX", grid_.size[0]},
-                                        {"NY", grid_.size[1]},
-                                        {"NZ", grid_.size[2]},
-                                        {"FIELDS", fields_},
-                                        {"WALL_X", grid_.wall[0] ? 1 : 0},
-                                        {"WALL_Y", grid_.wall[1] ? 1 : 0},
-                                        {"WALL_Z", grid_.wall[2] ? 1 : 0},
-                                        {"MODES_X", layout_.modes_x},
-                                        {"STRIDE_X", layout_.stride[0]},
-                                        {"STRIDE_Y", layout_.stride[1]},
-                                        {"STRIDE_Z", layout_.stride[2]}}) +
-                           precision_source(precision_) + embedded("kernels/common.cl") + source);
+cl::Program Pipeline::build(const std::string& path, const Generated& generated) const {
+    const Generated core =
+        macros({{"HUGE_GRID", 2 * modes() > std::numeric_limits<std::int32_t>::max() ? 1 : 0},
+                {"NX", grid_.size[0]},
+                {"NY", grid_.size[1]},
+                {"NZ", grid_.size[2]},
+                {"FIELDS", fields_},
+                {"WALL_X", grid_.wall[0] ? 1 : 0},
+                {"WALL_Y", grid_.wall[1] ? 1 : 0},
+                {"WALL_Z", grid_.wall[2] ? 1 : 0},
+                {"MODES_X", layout_.modes_x},
+                {"STRIDE_X", layout_.stride[0]},
+                {"STRIDE_Y", layout_.stride[1]},
+                {"STRIDE_Z", layout_.stride[2]},
+                {"GROUP", Reduction::group_size(context_->device())}});
+    return context_->build(program_text(path, core + precision_macros(precision_) + generated));
 }
 
-Pass Pipeline::build_pass(Stages stages, const std::string& source) const {
-    return assemble(stages, definitions({{"LOADS", stages == Stages::store ? 0 : 1},
+Pass Pipeline::build_pass(Stages stages, const std::string& path, const Generated& generated) const {
+    Generated pass = generated + macros({{"LOADS", stages == Stages::store ? 0 : 1},
                                          {"STORES", stages == Stages::load ? 0 : 1},
-                                         {"ONCE", stages == Stages::once ? 1 : 0}}) +
-                                source);
+                                         {"ONCE", stages == Stages::once ? 1 : 0}});
+    pass.files["generated/pass.cl"] = fmt::format("#include \"{}\"\n", path);
+    return assemble(stages, pass);
 }
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
@@ -83,10 +85,10 @@ void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
 }
 
 void Pipeline::prepare(bool for_stepping) {
-    auto forward = std::async(std::launch::async,
-                              [&] { return build_pass(Stages::store, embedded("kernels/forward.cl")); });
-    auto inverse = std::async(std::launch::async,
-                              [&] { return build_pass(Stages::load, embedded("kernels/inverse.cl")); });
+    auto forward =
+        std::async(std::launch::async, [&] { return build_pass(Stages::store, "kernels/fft/forward.cl"); });
+    auto inverse =
+        std::async(std::launch::async, [&] { return build_pass(Stages::load, "kernels/fft/inverse.cl"); });
     auto trial = std::async(for_stepping ? std::launch::async : std::launch::deferred,
                             [&] { return TrialPass(*this); });
     SelfCheck check(*this);

@@ -17,7 +17,7 @@ enum class Stages { load, store, both, once };
 ///
 ///     visit_mode → inverse FFT → map_cell → forward FFT → visit_mode
 ///
-/// Its OpenCL source, such as kernels/semi_implicit.cl, defines three functions:
+/// Its OpenCL source, such as kernels/solver/semi_implicit.cl, defines three functions:
 ///
 ///     cplx fetch_mode(Mode, MODE_ARGUMENTS)     reads what visit_mode needs, early enough to hide the wait
 ///     cplx visit_mode(Mode, cplx fetched, cplx transformed, bool first, MODE_ARGUMENTS)
@@ -83,14 +83,14 @@ public:
     Buffer make_field() const { return make_buffer(fields_ * grid_.cells()); }
     Buffer make_spectrum() const { return make_buffer(2 * modes()); }
 
-    /// Compiles the source after kernels/common.cl. Safe to call from several threads.
-    cl::Program build(const std::string& source) const;
+    /// Compiles that file, with the macros of kernels/core. Safe to call from several threads.
+    cl::Program build(const std::string& path, const Generated& generated = {}) const;
     Kernel kernel(const cl::Program& program, const char* name) const {
         return {queue_, precision_, program, name};
     }
 
     /// Safe to call from several threads.
-    Pass build_pass(Stages stages, const std::string& source) const;
+    Pass build_pass(Stages stages, const std::string& path, const Generated& generated = {}) const;
 
     /// Enqueues that many trips.
     void run(const Pass& pass, std::int64_t trips = 1);
@@ -115,8 +115,8 @@ public:
 protected:
     Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout);
 
-    /// The kernels around a pass's functions.
-    virtual Pass assemble(Stages stages, const std::string& source) const = 0;
+    /// The kernels around a pass's functions, which they include as generated/pass.cl.
+    virtual Pass assemble(Stages stages, const Generated& pass) const = 0;
     virtual void run_modes(const Kernel& kernel) = 0;
     virtual void run_cells(const Kernel& kernel, Stages stages) = 0;
     virtual void run_chain(Kernel& /*kernel*/, std::int64_t /*trips*/) {}

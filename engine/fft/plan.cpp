@@ -4,7 +4,6 @@
 
 #include "engine/compute/failure.hpp"
 #include "engine/compute/source.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -51,7 +50,8 @@ Plan::Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Trans
                                                    bytes_text(static_cast<double>(device.largest_buffer))));
     }
     if (route_.gathers)
-        program_ = context_->build(precision_source(transform.precision) + embedded("kernels/rearrange.cl"));
+        program_ =
+            context_->build(program_text("kernels/fft/rearrange.cl", precision_macros(transform.precision)));
     set_queue(std::move(queue));
     if (transform.size != Size3{1, 1, 1}) library_.emplace(*context_, route_.core, options);
 }

@@ -3,14 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
-
-cl::Program Reduction::build(const Pipeline& pipeline, const std::string& source) {
-    return pipeline.build(definitions({{"GROUP", group_size(pipeline.context().device())}}) +
-                          embedded("kernels/reduce.cl") + source);
-}
 
 std::size_t Reduction::group_size(const Device& device) {
     // A CPU core does best with one item that walks its stretch in order.

@@ -4,15 +4,14 @@
 
 namespace spinodal {
 
-/// The host side of kernels/reduce.cl: runs one kernel that tallies, and adds up its groups on the device.
+/// The host side of kernels/core/reduce.cl: runs one kernel that tallies, and adds up its groups on the
+/// device.
 class Reduction {
 public:
     /// A result is four sums, then four maxima.
     static constexpr std::size_t result_size = 8;
     static constexpr std::size_t first_maximum = 4;
 
-    /// Compiles a source that uses kernels/reduce.cl.
-    static cl::Program build(const Pipeline& pipeline, const std::string& source);
     static std::size_t group_size(const Device& device);
 
     /// The kernel visits `count` values, and its first argument takes the groups' totals.

@@ -11,7 +11,7 @@ namespace spinodal {
 
 SelfCheck::SelfCheck(Pipeline& pipeline)
     : pipeline_(pipeline),
-      program_(Reduction::build(pipeline, embedded("kernels/self_check.cl"))),
+      program_(pipeline.build("kernels/fft/self_check.cl")),
       field_(pipeline.make_field()),
       spectrum_(pipeline.make_spectrum()) {}
 

@@ -4,8 +4,8 @@
 
 namespace spinodal {
 
-/// Compares a pipeline's kernels with known results (kernels/self_check.cl). FFT libraries and drivers have
-/// been seen to report success along with wrong numbers. Each check throws a DeviceFault.
+/// Compares a pipeline's kernels with known results (kernels/fft/self_check.cl). FFT libraries and drivers
+/// have been seen to report success along with wrong numbers. Each check throws a DeviceFault.
 class SelfCheck {
 public:
     explicit SelfCheck(Pipeline& pipeline);

@@ -1,16 +1,15 @@
 #pragma once
 
 #include "engine/fft/pipeline.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 
-/// kernels/trial_pass.cl: a time step that belongs to no model. Tuning times it, and the self-check holds it
-/// to its known result.
+/// kernels/fft/trial_pass.cl: a time step that belongs to no model. Tuning times it, and the self-check holds
+/// it to its known result.
 class TrialPass {
 public:
     explicit TrialPass(const Pipeline& pipeline)
-        : pass_(pipeline.build_pass(Stages::both, embedded("kernels/trial_pass.cl"))) {}
+        : pass_(pipeline.build_pass(Stages::both, "kernels/fft/trial_pass.cl")) {}
 
     const Pass& on(const Buffer& state, const Real4& unit, double cubic) {
         return pass_.bind_modes(state, unit).bind_cells(cubic);

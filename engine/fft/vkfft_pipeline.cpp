@@ -1,7 +1,6 @@
 #include "engine/fft/vkfft_pipeline.hpp"
 
 #include "engine/fft/twiddles.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -36,7 +35,7 @@ VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Work
     if (!grid().has_walls()) return;
     const std::vector<double> shifts = shift_tables(grid());
     walls_ = {make_buffer(2 * modes() + shifts.size()),
-              kernel(build(definitions({{"UNFOLDS", 1}}) + embedded("kernels/cosine.cl")), "unfold")};
+              kernel(build("kernels/fft/vkfft/cosine.cl", macros({{"UNFOLDS", 1}})), "unfold")};
     walls_->coefficients.write(shifts, 2 * modes());
     walls_->unfold.bind(work_, walls_->coefficients);
 }
@@ -47,9 +46,8 @@ std::size_t VkfftPipeline::estimate_work_bytes(const Device& device, const Workl
            real_bytes(workload.precision);
 }
 
-Pass VkfftPipeline::assemble(Stages stages, const std::string& source) const {
-    const cl::Program program =
-        build(embedded("kernels/cosine.cl") + source + embedded("kernels/separate_pass.cl"));
+Pass VkfftPipeline::assemble(Stages stages, const Generated& pass) const {
+    const cl::Program program = build("kernels/fft/vkfft/pass.cl", pass);
     const auto modes = [&](int first) {
         return walls_ ? kernel(program, "modes").bind(work_, walls_->coefficients, first)
                       : kernel(program, "modes").bind(work_, first);

@@ -6,7 +6,7 @@
 namespace spinodal {
 
 /// The back end for any grid: VkFFT's transforms, with the pointwise maps as kernels between them.
-/// Between walls, cosine transforms are made from the same FFTs (kernels/cosine.cl).
+/// Between walls, cosine transforms are made from the same FFTs (kernels/fft/vkfft/cosine.cl).
 class VkfftPipeline : public Pipeline {
 public:
     VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
@@ -19,7 +19,7 @@ public:
                                            const PlanOptions& options);
 
 protected:
-    Pass assemble(Stages stages, const std::string& source) const override;
+    Pass assemble(Stages stages, const Generated& pass) const override;
     void run_modes(const Kernel& kernel) override;
     void run_cells(const Kernel& kernel, Stages stages) override;
     bool inverse_keeps_input() const override { return walls_.has_value(); }

@@ -7,7 +7,7 @@
 namespace spinodal {
 namespace {
 
-/// REAL, from kernels/precision.cl, gives a literal the kernel's precision.
+/// REAL, from kernels/core/precision.cl, gives a literal the kernel's precision.
 std::string literal(double value) {
     if (std::isnan(value)) return "NAN";
     if (std::isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";

@@ -216,7 +216,7 @@ double Model::least_strain_cost(const FieldModel& field, int axes) const {
     if (field.misfit.value == 0) return 0;
     const auto& [c11, c12, c44] = stiffness;
     const double bulk = c11.value + 2 * c12.value;
-    // Along these directions, B of kernels/terms.cl needs only the modulus of a longitudinal wave.
+    // Along these directions, B of kernels/solver/terms.cl needs only the modulus of a longitudinal wave.
     const double modulus = std::min(c11.value, (c11.value + (axes - 1) * (c12.value + 2 * c44.value)) / axes);
     return std::pow(field.misfit.value, 2) * bulk * (3 - bulk / modulus);
 }

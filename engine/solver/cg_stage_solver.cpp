@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 namespace {
 
 /// Also the most iterations between two looks at the log.
 constexpr int log_length = 64;
 
-std::string with_stage(const char* path) {
-    return embedded("kernels/stage.cl") + embedded(path);
-}
-
-std::future<Pass> build_aside(const Pipeline& pipeline, const std::string& source) {
-    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, Stages::once, source);
+std::future<Pass> build_aside(const Pipeline& pipeline, const char* path, const Generated& generated) {
+    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, Stages::once, path, generated);
 }
 
 }  // namespace
@@ -24,13 +18,12 @@ std::future<Pass> build_aside(const Pipeline& pipeline, const std::string& sourc
 CgStageSolver::CgStageSolver(Space& space, DeviceModel& model)
     : CgStageSolver(
           space, model,
-          {build_aside(space.pipeline(), model_source(model.host()) + with_stage("kernels/linearise.cl")),
+          {build_aside(space.pipeline(), "kernels/solver/linearise.cl", model_source(model.host())),
            // For one field it does not depend on the free energy, so a new one finds it built.
-           build_aside(space.pipeline(),
-                       (model.host().field_count() == 1 ? terms_source : model_source)(model.host()) +
-                           with_stage("kernels/cg_iteration.cl")),
-           std::async(std::launch::async, Reduction::build, std::cref(space.pipeline()),
-                      terms_source(model.host()) + with_stage("kernels/cg_sums.cl"))}) {}
+           build_aside(space.pipeline(), "kernels/solver/cg_iteration.cl",
+                       (model.host().field_count() == 1 ? terms_macros : model_source)(model.host())),
+           std::async(std::launch::async, &Pipeline::build, &space.pipeline(), "kernels/solver/cg_sums.cl",
+                      terms_macros(model.host()))}) {}
 
 CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, Builds builds)
     : StageSolver(space, model),

@@ -6,7 +6,8 @@
 
 namespace spinodal {
 
-/// Stages whose Jacobian can be made symmetric, by preconditioned conjugate gradients (kernels/stage.cl).
+/// Stages whose Jacobian can be made symmetric, by preconditioned conjugate gradients
+/// (kernels/solver/stage.cl).
 class CgStageSolver : public StageSolver {
 public:
     CgStageSolver(Space& space, DeviceModel& model);

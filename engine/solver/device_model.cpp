@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 namespace {
 
@@ -84,7 +82,7 @@ void DeviceModel::set_time(double time) {
     }
 }
 
-std::string terms_source(const Model& model) {
+Generated terms_macros(const Model& model) {
     const auto present = [&](Coefficient FieldModel::*term) -> std::size_t {
         return std::ranges::any_of(model.fields,
                                    [&](const FieldModel& field) { return !(field.*term).is_absent(); })
@@ -94,32 +92,29 @@ std::string terms_source(const Model& model) {
     const bool fractional = std::ranges::any_of(model.fields, [](const FieldModel& field) {
         return !field.order.formula.is_constant() || (field.order.value != 0 && field.order.value != 1);
     });
-    return definitions({{"FRACTIONAL", fractional ? 1 : 0},
-                        {"LONG_RANGE", present(&FieldModel::long_range)},
-                        {"ELASTIC", present(&FieldModel::misfit)}}) +
-           embedded("kernels/terms.cl");
+    return macros({{"FRACTIONAL", fractional ? 1 : 0},
+                   {"LONG_RANGE", present(&FieldModel::long_range)},
+                   {"ELASTIC", present(&FieldModel::misfit)}});
 }
 
-std::string model_source(const Model& model) {
+Generated model_source(const Model& model) {
     std::size_t varying = 0;
     for (int i = 0; i < model.field_count(); ++i)
         varying |= (model.fields[i].varying_mobility ? 1U : 0U) << i;
     const Printer print(model);
     const auto mobility = [](const FieldModel& field) { return field.varying_mobility.value_or(Formula()); };
-    return terms_source(model) + definitions({{"NOISY", model.is_noisy() ? 1 : 0}, {"VARYING", varying}}) +
-           (model.is_noisy() ? embedded("Random123/philox.cl") + embedded("kernels/random.cl") +
-                                   embedded("kernels/noise.cl")
-                             : "") +
-           print.function("bulk_energy", model.f) +
-           print.function("least_log_argument", model.least_log_argument.value_or(Formula())) +
-           print.per_field("bulk_slope", false, &FieldModel::slope) +
-           print.per_field("bulk_curvature", false, &FieldModel::curvature) +
-           print.per_field("change_of_slope", true,
-                           [&](const FieldModel& field) { return print.along_x(field.slope); }) +
-           print.per_field("mobility_of", false, mobility) +
-           print.per_field("change_of_mobility", true,
-                           [&](const FieldModel& field) { return print.along_x(mobility(field)); }) +
-           embedded("kernels/model.cl");
+    const std::string formulas =
+        print.function("bulk_energy", model.f) +
+        print.function("least_log_argument", model.least_log_argument.value_or(Formula())) +
+        print.per_field("bulk_slope", false, &FieldModel::slope) +
+        print.per_field("bulk_curvature", false, &FieldModel::curvature) +
+        print.per_field("change_of_slope", true,
+                        [&](const FieldModel& field) { return print.along_x(field.slope); }) +
+        print.per_field("mobility_of", false, mobility) +
+        print.per_field("change_of_mobility", true,
+                        [&](const FieldModel& field) { return print.along_x(mobility(field)); });
+    return terms_macros(model) + macros({{"NOISY", model.is_noisy() ? 1 : 0}, {"VARYING", varying}}) +
+           Generated{.files = {{"generated/formulas.cl", formulas}}};
 }
 
 Int4 noise_draw(std::int64_t seed, std::int64_t step) {

@@ -14,7 +14,8 @@ public:
     const Model& host() const { return model_; }
     const Buffer& parameters() const { return parameters_; }
 
-    /// The `Terms` of kernels/terms.cl for a step of size h. The lists have a value for each field, or none.
+    /// The `Terms` of kernels/solver/terms.cl for a step of size h. The lists have a value for each field, or
+    /// none.
     std::vector<double> terms(double h, std::span<const double> damping = {},
                               std::span<const double> curvatures = {}) const;
 
@@ -29,19 +30,20 @@ private:
     Buffer parameters_;
 };
 
-/// kernels/terms.cl, for the terms that the model has.
-std::string terms_source(const Model& model);
+/// What kernels/solver/terms.cl needs: which terms the model has.
+Generated terms_macros(const Model& model);
 
-/// The same, then kernels/noise.cl if it is NOISY, and these functions of the fields' values u in one place:
+/// What kernels/solver/model.cl needs: the same, NOISY and VARYING, and as generated/formulas.cl these
+/// functions of the fields' values u in one place:
 ///
 ///     real bulk_energy(u, parameters)                  f
 ///     real bulk_slope(field, u, parameters)            ∂f/∂u, and to_slopes(u, parameters) for all, in place
 ///     real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x, parameters)
 ///     real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x, parameters)
 ///     real least_log_argument(u, parameters)
-std::string model_source(const Model& model);
+Generated model_source(const Model& model);
 
-/// What kernels/noise.cl takes.
+/// What kernels/solver/noise.cl takes.
 Int4 noise_draw(std::int64_t seed, std::int64_t step);
 
 }  // namespace spinodal

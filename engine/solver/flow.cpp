@@ -1,7 +1,5 @@
 #include "engine/solver/flow.hpp"
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 
 Flow::Flow(Space& space, const DeviceModel& model, Scheme scheme)
@@ -14,7 +12,7 @@ Flow::Flow(Space& space, const DeviceModel& model, Scheme scheme)
       mobility_(room_for(space.points(), varies_)),
       mobility_change_(room_for(space.points(), varies_ && implicit_)),
       mobility_totals_(room_for(Reduction::result_size, true)),
-      program_(Reduction::build(pipeline_, source() + embedded("kernels/flow_totals.cl"))),
+      program_(pipeline_.build("kernels/solver/rhs_totals.cl", generated())),
       total_mobility_(pipeline_, program_, "total_mobility", space.points()),
       precondition_(pipeline_.kernel(program_, "precondition")) {}
 
@@ -27,8 +25,8 @@ void Flow::apply(const Buffer& x, Buffer& product) {
     run(implicit_ ? apply_task : damp_task, x, product);
 }
 
-std::string Flow::source() const {
-    return space_.source() + model_source(model_.host()) + embedded("kernels/flow.cl");
+Generated Flow::generated() const {
+    return space_.macros() + model_source(model_.host());
 }
 
 Buffer Flow::room_for(std::size_t count, bool needed) const {

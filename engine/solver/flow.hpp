@@ -7,7 +7,7 @@
 namespace spinodal {
 
 /// The equation du/dt = −A(u) μ(u) where A is not diagonal in k, for a mobility that varies or a mask
-/// (kernels/flow.cl). It offers the operators of an iterative solve.
+/// (kernels/solver/rhs.cl). It offers the operators of an iterative solve.
 class Flow {
 public:
     /// What it will serve. The semi-implicit scheme has f″ replaced by S and the mobility held still.
@@ -32,15 +32,15 @@ public:
     virtual void remove_means(Buffer& state) = 0;
 
 protected:
-    /// As in kernels/flow.cl.
+    /// As in kernels/solver/rhs.cl.
     enum Task : int { evaluate_task, linearise_task, apply_task, damp_task };
 
     Flow(Space& space, const DeviceModel& model, Scheme scheme);
 
     virtual void run(Task task, const Buffer& input, Buffer& output) = 0;
 
-    /// What comes before a kernel of the flow.
-    std::string source() const;
+    /// For its kernels.
+    Generated generated() const;
     /// Room for that many values of each field where the condition holds, and else none.
     Buffer room_for(std::size_t count, bool needed) const;
     /// To be called once the mobility is known.

@@ -1,8 +1,7 @@
-// A flow in the finite volumes of a mask (kernels/flow_masked.cl). Its preconditioner fills the rest of the
-// box with zeros, and solves there.
+// A flow in the finite volumes of a mask (kernels/solver/rhs_masked.cl). Its preconditioner fills the rest of
+// the box with zeros, and solves there.
 
 #include "engine/solver/flow.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -18,7 +17,7 @@ public:
           kept_gradient_(room_for(domain_.faces(), varies_ && implicit_)),
           box_(pipeline_.make_field()),
           box_spectrum_(pipeline_.make_spectrum()),
-          program_(pipeline_.build(source() + embedded("kernels/flow_masked.cl"))),
+          program_(pipeline_.build("kernels/solver/rhs_masked.cl", generated())),
           to_potential_(pipeline_.kernel(program_, "to_potential")),
           to_flux_(pipeline_.kernel(program_, "to_flux")),
           to_output_(pipeline_.kernel(program_, "to_output")) {}

@@ -5,16 +5,13 @@
 #include <complex>
 
 #include "engine/compute/failure.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 
 void check_noise(const Pipeline& pipeline) {
     constexpr int count = 64;
     const Buffer normals = pipeline.make_buffer(2 * count);
-    pipeline
-        .kernel(pipeline.build(embedded("Random123/philox.cl") + embedded("kernels/random.cl")),
-                "draw_normals")
+    pipeline.kernel(pipeline.build("kernels/core/random.cl"), "draw_normals")
         .bind(normals, count, Int4{11, 22, 33, 44})
         .run_items(count);
     const std::vector<double> found = normals.read();

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "engine/solver/bicgstab.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -19,8 +18,8 @@ public:
         : pipeline_(pipeline),
           model_(model),
           noisy_(model.host().is_noisy()),
-          pass_(pipeline.build_pass(Stages::both,
-                                    model_source(model.host()) + embedded("kernels/semi_implicit.cl"))) {}
+          pass_(pipeline.build_pass(Stages::both, "kernels/solver/semi_implicit.cl",
+                                    model_source(model.host()))) {}
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {

@@ -5,7 +5,7 @@
 
 namespace spinodal {
 
-/// The first-order scheme with the gradient term implicit and f′ explicit (kernels/semi_implicit.cl).
+/// The first-order scheme with the gradient term implicit and f′ explicit (kernels/solver/semi_implicit.cl).
 class SemiImplicit {
 public:
     struct Settings {

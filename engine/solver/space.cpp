@@ -1,7 +1,5 @@
 #include "engine/solver/space.hpp"
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 
 Space::Space(Pipeline& pipeline, std::vector<bool> inside) : pipeline_(pipeline) {
@@ -9,16 +7,14 @@ Space::Space(Pipeline& pipeline, std::vector<bool> inside) : pipeline_(pipeline)
     MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(), std::move(inside),
                         static_cast<int>(pipeline.fields()));
     const cl::Program program =
-        pipeline.build(definitions({{"POINTS", domain.points()}}) + embedded("kernels/mask.cl"));
+        pipeline.build("kernels/solver/mask.cl", spinodal::macros({{"POINTS", domain.points()}}));
     mask_ = {std::move(domain), pipeline.kernel(program, "gather_points"),
              pipeline.kernel(program, "scatter_points")};
 }
 
-std::string Space::source() const {
-    return definitions({{"MASKED", mask_ ? 1 : 0},
-                        {"POINTS", points()},
-                        {"FACES", mask_ ? mask_->domain.faces() : 0}}) +
-           embedded("kernels/state.cl");
+Generated Space::macros() const {
+    return spinodal::macros(
+        {{"MASKED", mask_ ? 1 : 0}, {"POINTS", points()}, {"FACES", mask_ ? mask_->domain.faces() : 0}});
 }
 
 void Space::to_state(const Buffer& fields, Buffer& state) {

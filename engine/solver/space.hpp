@@ -8,7 +8,7 @@
 namespace spinodal {
 
 /// Where the fields live, and so what a state is: their spectra on the whole box, or their values at the
-/// points of a mask (kernels/state.cl).
+/// points of a mask (kernels/solver/state.cl).
 class Space {
 public:
     /// `inside` has an entry for each cell, or none where there is no mask.
@@ -26,8 +26,8 @@ public:
     std::size_t entries() const { return mask_ ? pipeline_.fields() * points() : pipeline_.modes(); }
     Buffer make_state() const { return pipeline_.make_buffer((mask_ ? 1 : 2) * entries()); }
 
-    /// Defines MASKED, POINTS and FACES, and holds kernels/state.cl.
-    std::string source() const;
+    /// MASKED, POINTS and FACES.
+    Generated macros() const;
 
     void to_state(const Buffer& fields, Buffer& state);
     void to_fields(const Buffer& state, Buffer& fields, double outside = NAN);

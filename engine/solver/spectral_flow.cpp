@@ -1,9 +1,9 @@
-// A flow on the whole box: a pass for μ (kernels/flow_potential.cl), and one for each axis (flow_flux.cl).
+// A flow on the whole box: a pass for μ (kernels/solver/rhs_potential.cl), and one for each axis
+// (rhs_flux.cl).
 
 #include <future>
 
 #include "engine/solver/flow.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -15,10 +15,10 @@ public:
           potential_(space.make_state()),
           slopes_(room_for(space.points() * space.grid().axes, implicit_)) {
         const auto build = [&](const char* path) {
-            return pipeline_.build_pass(Stages::once, source() + embedded(path));
+            return pipeline_.build_pass(Stages::once, path, generated());
         };
-        auto flux = std::async(std::launch::async, build, "kernels/flow_flux.cl");
-        to_potential_ = build("kernels/flow_potential.cl");
+        auto flux = std::async(std::launch::async, build, "kernels/solver/rhs_flux.cl");
+        to_potential_ = build("kernels/solver/rhs_potential.cl");
         flux_ = flux.get();
     }
 

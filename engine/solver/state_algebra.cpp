@@ -1,12 +1,10 @@
 #include "engine/solver/state_algebra.hpp"
 
-#include "resources/embedded.hpp"
-
 namespace spinodal {
 
 StateAlgebra::StateAlgebra(const Space& space)
     : entries_(space.entries()),
-      program_(Reduction::build(space.pipeline(), space.source() + embedded("kernels/state_algebra.cl"))),
+      program_(space.pipeline().build("kernels/solver/state_algebra.cl", space.macros())),
       combine_(space.pipeline().kernel(program_, "combine")),
       products_(space.pipeline(), program_, "total_products", entries_),
       largest_(space.pipeline(), program_, "largest_cell", space.pipeline().fields() * space.grid().cells()) {

@@ -5,7 +5,7 @@
 
 namespace spinodal {
 
-/// Arithmetic on states (kernels/state_algebra.cl).
+/// Arithmetic on states (kernels/solver/state_algebra.cl).
 class StateAlgebra {
 public:
     struct Term {

@@ -5,7 +5,6 @@
 #include <Eigen/SparseCore>
 
 #include "engine/compute/source.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 using ByRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 
 Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision, bool compressed) {
-    const std::string source = precision_source(precision) + embedded("kernels/sparse.cl");
+    const std::string source = program_text("kernels/sparse/product.cl", precision_macros(precision));
     return {queue, precision, context.build(source),
             compressed ? "compressed_product" : "coordinate_product"};
 }

@@ -6,7 +6,6 @@
 
 #include "engine/compute/source.hpp"
 #include "engine/fft/group_fft.hpp"
-#include "resources/embedded.hpp"
 
 namespace spinodal {
 namespace {
@@ -38,13 +37,12 @@ OwnTransform::OwnTransform(Rig& rig, const Variant& variant)
     if (variant.arrays == images &&
         cl::Device(rig.context().device().id).getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
         throw Unavailable("The device has no images.");
-    program_ = rig.context().build(precision_source(transform.precision) +
-                                   definitions({{"PLANES", variant.arrays == split ? 1 : 0},
-                                                {"IMAGES", variant.arrays == images ? 1 : 0},
-                                                {"IMAGE_WIDTH", image_width},
-                                                {"COMPUTED", variant.computes_twiddles ? 1 : 0}}) +
-                                   embedded("kernels/workbench_arrays.cl") +
-                                   embedded("kernels/workbench_classic.cl"));
+    program_ = rig.context().build(program_text(
+        "kernels/workbench/classic.cl",
+        precision_macros(transform.precision) + macros({{"PLANES", variant.arrays == split ? 1 : 0},
+                                                        {"IMAGES", variant.arrays == images ? 1 : 0},
+                                                        {"IMAGE_WIDTH", image_width},
+                                                        {"COMPUTED", variant.computes_twiddles ? 1 : 0}})));
 
     cl::Memory source = rig.input().handle();
     result_ = rig.output().handle();
@@ -151,8 +149,9 @@ void OwnTransform::add_high_radix(const cl::Memory& source, const cl::Memory& ta
         throw Unavailable(fmt::format("It needs {} work-items in a group, and can have {}.", fft.group_size(),
                                       device.largest_group));
     const cl::Program program = rig_.context().build(
-        precision_source(transform.precision) + definitions({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
-        fft.source(transform.size[0]) + embedded("kernels/workbench_radix.cl"));
+        program_text("kernels/workbench/radix.cl", precision_macros(transform.precision) +
+                                                       macros({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
+                                                       fft.macros(transform.size[0])));
     launches_.push_back({Kernel(rig_.queue(), transform.precision, program, "high_radix")
                              .bind(source, target, rig_.twiddles(), static_cast<int>(transform.batch)),
                          fft.groups_for(transform.batch), fft.group_size()});

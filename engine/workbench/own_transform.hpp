@@ -4,7 +4,7 @@
 
 namespace spinodal {
 
-/// The rig's transform by one of our own algorithms (kernels/workbench_*.cl), as a list of launches. A real
+/// The rig's transform by one of our own algorithms (kernels/workbench), as a list of launches. A real
 /// transform is a complex one of half the length, and one more pass.
 class OwnTransform {
 public:

@@ -66,9 +66,9 @@ TEST(Tuning, KeepsTheFusedKernelsWhereOnlyTheirChainFails) {
 
 TEST(Tuning, ItsKeyHoldsEveryKernel) {
     const std::string key = tuning_key(square);
-    for (const char* name : {"butterflies", "fused_axis", "fused_chain", "fused_middle", "lane_rows",
-                             "lane_columns", "lane_middle", "trial_pass"})
-        EXPECT_NE(key.find(embedded(std::string("kernels/") + name + ".cl")), std::string::npos) << name;
+    for (const char* name : {"butterflies", "gpu/axis", "gpu/chain", "gpu/middle", "cpu/rows", "cpu/columns",
+                             "cpu/middle", "trial_pass"})
+        EXPECT_NE(key.find(embedded(std::string("kernels/fft/") + name + ".cl")), std::string::npos) << name;
 }
 
 TEST(Devices, OneWithoutOpenCl12ComesLast) {

@@ -1,0 +1,107 @@
+// What is reported about a state, one field at a time:
+//
+//     F = ΔV Σ f(u) + (V/2) Σ L(k) |û|²,     the mean and the extremes of u,
+//     the mean of |û|² over each shell  s − ½ ≤ |k|/Δk < s + ½,   s = 1, 2, …
+//
+// With a mask, the second term of F is ΔV (κ/2) Σ (G u)² over its faces.
+
+#include "kernels/core/reduce.cl"
+#include "kernels/solver/model.cl"
+
+// Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. f goes with the
+// first field.
+kernel void total_cells(global Totals* groups, global const real* restrict values,
+                        global const real* restrict parameters, int field) {
+    local Totals shared[GROUP];
+    Tally tally = empty_tally();
+    FOR_SHARE(i, POINTS) {
+        real u[FIELDS];
+        FOR_FIELDS(f) u[f] = values[(index_t)f * POINTS + i];
+        const real own = values[(index_t)field * POINTS + i];
+        const real f = field == 0 ? bulk_energy(u, parameters) : 0;
+        add_to(&tally, (real4)(f, fabs(f), own, fmax(bulk_curvature(field, u, parameters), 0)),
+               (real4)(own, -own, -least_log_argument(u, parameters), 0));
+    }
+    finish_group(tally, shared, groups);
+}
+
+// Sum: L |û|². Maximum: |û|² away from k = 0.
+kernel void total_modes(global Totals* groups, global const cplx* restrict spectra, int field, real4 unit,
+                        Terms terms) {
+    local Totals shared[GROUP];
+    Tally tally = empty_tally();
+    FOR_SHARE(i, FIELD_MODES) {
+        const Mode mode = mode_at(field * FIELD_MODES + i);
+        const real power = i == 0 ? 0 : norm_squared(spectra[mode.index]);
+        add_to(&tally, (real4)(multiplicity(mode) * wave_of(mode, unit, terms).cost * power, 0, 0, 0),
+               mirror_images(mode) * power);
+    }
+    finish_group(tally, shared, groups);
+}
+
+// Sum: (G u)².
+kernel void total_faces(global Totals* groups, global const real* restrict gradient, int field) {
+    local Totals shared[GROUP];
+    Tally tally = empty_tally();
+    FOR_SHARE(i, FACES) add_to(&tally, (real4)(pown(gradient[(size_t)field * FACES + i], 2), 0, 0, 0), 0);
+    finish_group(tally, shared, groups);
+}
+
+// A masked field less its mean, and 0 outside, scaled so that S is per volume of the domain.
+kernel void centre_field(global real* restrict centred, global const real* restrict fields, int field,
+                         global const Totals* restrict results, int place) {
+    const index_t cell = get_global_id(0);
+    if (cell >= CELLS) return;
+    const real u = fields[field * CELLS + cell];
+    centred[field * CELLS + cell] =
+        isnan(u) ? 0 : (u - results[place].sum.z / POINTS) * sqrt((real)CELLS / POINTS);
+}
+
+// The first mx ≥ 0 in a shell or beyond it, on a row whose other components contribute `rest` to (k/Δk)².
+// Neighbouring shells get their common edge from this one function, so each mode is in exactly one.
+INLINE uint shell_start(uint shell, real rest, real spacing) {
+    const real radius = shell - REAL(0.5);
+    return (uint)fmin(ceil(sqrt(fmax(fma(radius, radius, -rest), 0)) / spacing), WALL_X ? NX : NX / 2 + 1);
+}
+
+// A group per shell walks the rows, so no atomics are needed. `spacing` is mode 1 over Δk along each axis.
+// From place `start` on, each shell gets its number of modes, and Σ |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk
+// − s.
+kernel void total_shells(global real* shells, int start, global const cplx* restrict spectra, int field,
+                         real4 spacing) {
+    local Totals shared[GROUP];
+    const uint shell = get_group_id(0) + 1;
+    const int reach_y = (int)fmin((shell + REAL(0.5)) / spacing.y, NY);
+    const int reach_z = (int)fmin((shell + REAL(0.5)) / spacing.z, NZ);
+    const uint rows_y = min((WALL_Y ? 1 : 2) * reach_y + 1, NY);
+    const uint rows_z = min((WALL_Z ? 1 : 2) * reach_z + 1, NZ);
+    Tally tally = empty_tally();
+    ulong count = 0;
+    for (index_t row = get_local_id(0); row < (index_t)rows_y * rows_z; row += GROUP) {
+        const uint iy = (row % rows_y + NY - (WALL_Y ? 0 : rows_y / 2)) % NY;
+        const uint iz = (row / rows_y + NZ - (WALL_Z ? 0 : rows_z / 2)) % NZ;
+        const real rest = wavenumber_squared(mode_of(0, iy, iz, 0), spacing);
+        const uint end = shell_start(shell + 1, rest, spacing.x);
+        for (uint ix = shell_start(shell, rest, spacing.x); ix < end; ++ix) {
+            const Mode mode = mode_of(ix, iy, iz, field);
+            const uint modes = WALL_X || ix == 0 || 2 * ix == NX ? 1 : 2;
+            const real power = modes * mirror_images(mode) * norm_squared(spectra[mode.index]);
+            const real offset = sqrt(rest + ix * spacing.x * (ix * spacing.x)) - shell;
+            add_to(&tally, power * (real4)(1, offset, offset * offset, offset * offset * offset), 0);
+            count += modes;
+        }
+    }
+    const Totals totals = group_totals(tally, shared);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tally.totals.sum = (real)count;
+    const real modes = group_totals(tally, shared).sum.x;
+    if (get_local_id(0) != 0) return;
+    shells[start + 5 * (shell - 1)] = modes;
+    vstore4(totals.sum, 0, shells + start + 5 * (shell - 1) + 1);
+}
+
+kernel void read_probes(global real* restrict results, int start, global const real* restrict fields,
+                        int field, global const ulong* restrict cells, int count) {
+    const int i = get_global_id(0);
+    if (i < count) results[start + i] = fields[field * CELLS + cells[i]];
+}

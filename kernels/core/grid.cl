@@ -1,0 +1,83 @@
+// The grid conventions that every kernel shares. Spectra hold Fourier coefficients:
+//
+//     u(x) = Σ û(k) exp(i k·x),     k = 2π (mx/Lx, my/Ly, mz/Lz).
+//
+// Between walls, these are the coefficients of the field joined to its mirror image: k = πm/L, and mode m > 0
+// stands for −m too, so that it adds 2 û cos(kx), with x counted from the wall.
+//
+// The host defines HUGE_GRID, FIELDS, the sizes NX, NY, NZ, the flags WALL_X, WALL_Y, WALL_Z, and the layout
+// of a spectrum: MODES_X (NX/2 + 1, or NX between walls) and STRIDE_X, STRIDE_Y, STRIDE_Z.
+
+#include "kernels/core/precision.cl"
+
+#if HUGE_GRID
+typedef ulong index_t;
+#else
+typedef uint index_t;
+#endif
+
+#define CELLS ((index_t)NX * NY * NZ)
+#define FIELD_MODES ((index_t)MODES_X * NY * NZ)
+#define MODES (FIELD_MODES * FIELDS)
+#define WALLS (WALL_X || WALL_Y || WALL_Z)
+#define FOR_FIELDS(f) _Pragma("unroll") for (int f = 0; f < FIELDS; ++f)
+
+typedef struct {
+    index_t index;  // Its place in the spectra.
+    int x, y, z;    // Signed mode numbers.
+    int field;
+} Mode;
+
+INLINE int signed_mode(uint i, uint n, bool wall) {
+    return wall || 2 * i <= n ? (int)i : (int)i - (int)n;
+}
+
+INLINE Mode mode_of(uint ix, uint iy, uint iz, int field) {
+    const Mode mode = {
+        field * FIELD_MODES + (index_t)ix * STRIDE_X + (index_t)iy * STRIDE_Y + (index_t)iz * STRIDE_Z,
+        signed_mode(ix, NX, WALL_X), signed_mode(iy, NY, WALL_Y), signed_mode(iz, NZ, WALL_Z), field};
+    return mode;
+}
+
+INLINE Mode mode_at(index_t index) {
+    return mode_of(index / STRIDE_X % MODES_X, index / STRIDE_Y % NY, index / STRIDE_Z % NZ,
+                   FIELDS > 1 ? index / FIELD_MODES : 0);
+}
+
+INLINE bool is_mean(Mode mode) {
+    return mode.x == 0 && mode.y == 0 && mode.z == 0;
+}
+
+// How many modes a stored one stands for: itself and its mirror images,
+INLINE real mirror_images(Mode mode) {
+    return (WALL_X && mode.x > 0 ? 2 : 1) * (WALL_Y && mode.y > 0 ? 2 : 1) * (WALL_Z && mode.z > 0 ? 2 : 1);
+}
+
+// and perhaps their conjugates.
+INLINE real multiplicity(Mode mode) {
+    return (MODES_X == NX || mode.x == 0 || 2 * mode.x == NX ? 1 : 2) * mirror_images(mode);
+}
+
+// `unit` is the wavenumber of mode 1 along each axis.
+INLINE real wavenumber_squared(Mode mode, real4 unit) {
+    const real kx = mode.x * unit.x;
+    const real ky = mode.y * unit.y;
+    const real kz = NZ > 1 ? mode.z * unit.z : 0;
+    return kx * kx + ky * ky + kz * kz;
+}
+
+// Whether dealiasing keeps it.
+INLINE bool is_kept(Mode mode, int4 highest) {
+    return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
+}
+
+// The point that the FFT has at place i: between walls the even ones, and then the odd ones backwards.
+INLINE uint point_at(uint i, uint n, bool wall) {
+    return !wall ? i : 2 * i < n ? 2 * i : 2 * (n - i) - 1;
+}
+
+// The first cell of the row that the FFT has at that place.
+INLINE index_t row_start(index_t row) {
+    if (!WALL_Y && !WALL_Z) return row * NX;
+    return ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
+}

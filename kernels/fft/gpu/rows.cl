@@ -1,0 +1,143 @@
+// The fused kernel along x (axis.cl):   inverse FFT → map_cell → FFT,   on pairs of rows
+// (row_pairs.cl). The modes up to NX/2 are stored. The others reach their owners through local memory.
+
+#include "kernels/fft/gpu/axis.cl"
+
+#include "generated/pass.cl"
+
+// The places of a pair's two rows at kx = 0, for one field.
+typedef struct {
+    global cplx *a, *b;
+} Pair;
+
+INLINE Pair pair_at(global cplx* work, uint row, int field) {
+    const uint next = ROWS % 2 == 0 ? row + 1 : min(row + 1, ROWS - 1U);
+    const Pair pair = {work + work_index(0, NZ > 1 ? row % NY : row, (NZ > 1 ? row / NY : 0) + field * NZ),
+                       work + work_index(0, next % NY, next / NY + field * NZ)};
+    return pair;
+}
+
+INLINE uint along_x(uint j, Line line) {
+    return ITEMS % TILE_X == 0 ? work_index(line.t, 0, 0) + work_index(j * ITEMS, 0, 0)
+                               : work_index(line.t + j * ITEMS, 0, 0);
+}
+
+#define SIDE_BY_SIDE (TILE_Y % 2 == 0 && NY % 2 == 0)
+
+INLINE Both load_both(Pair pair, uint place) {
+    if (!SIDE_BY_SIDE) return both(pair.a[place], pair.b[place]);
+    const real4 ab = *(global real4*)(pair.a + place);
+    return both(ab.lo, ab.hi);
+}
+
+// A last row that has no partner is its own.
+INLINE void store_both(Pair pair, uint place, Both rows) {
+    if (SIDE_BY_SIDE) {
+        *(global real4*)(pair.a + place) = (real4)(rows.a, rows.b);
+    } else {
+        pair.b[place] = rows.b;
+        pair.a[place] = rows.a;
+    }
+}
+
+// For most j the compiler can tell.
+INLINE bool is_stored(uint j, Line line) {
+    return 2 * (j + 1) <= VALUES || (2 * j <= VALUES && 2 * (line.t + j * ITEMS) <= NX);
+}
+
+// Half a line fits where a whole one needs twice the parts.
+#if PARTS == 4
+#define CROSS_HALF(...) CROSS_IN(halves, __VA_ARGS__)
+#else
+#define CROSS_HALF(...) CROSS_IN(whole, __VA_ARGS__)
+#endif
+
+INLINE void merge_rows(cplx* v, Pair pair, Line line) {
+    cplx images[VALUES];
+    UNROLLED(j, VALUES) {
+        if (!is_stored(j, line)) continue;
+        const uint k = line.t + j * ITEMS;
+        Both ab = load_both(pair, along_x(j, line));
+        if (WALL)
+            ab = unfolded_rows(ab, k == 0 ? both(0, 0) : load_both(pair, work_index(NX - k, 0, 0)),
+                               line.twiddles[NX + k]);
+        const Both z = merged(ab, (j == 0 && k == 0) || 2 * j == VALUES);
+        v[j] = z.a;
+        images[j] = z.b;
+    }
+    CROSS_HALF(images, is_stored(j, line), (line.t + j * ITEMS) * LINES, v, !is_stored(j, line),
+               (NX - line.t - j * ITEMS) * LINES)
+}
+
+INLINE void split_rows(const cplx* v, Pair pair, Line line, bool spare) {
+    cplx images[VALUES];
+    CROSS_HALF(v, !is_stored(j, line), (NX - line.t - j * ITEMS) * LINES, images, is_stored(j, line),
+               (line.t + j * ITEMS) * LINES)
+    UNROLLED(j, VALUES) {
+        if (spare || !is_stored(j, line)) continue;
+        const uint k = line.t + j * ITEMS;
+        const bool alone = (j == 0 && k == 0) || 2 * j == VALUES;
+        const Both ab = parted(v[j], alone ? v[j] : images[j]);
+        store_both(pair, along_x(j, line), WALL ? folded_rows(ab, line.twiddles[NX + k], false) : ab);
+        if (WALL && !alone)
+            store_both(pair, work_index(NX - k, 0, 0), folded_rows(ab, line.twiddles[NX + k], true));
+    }
+}
+
+// Where one group fills a compute unit, nothing else hides its wait for memory. So it calls the rows of its
+// successor into the cache.
+INLINE void prefetch_rows(global cplx* work, uint row, int field, Line line) {
+#if AHEAD
+    if (row >= ROWS) return;
+    UNROLLED(j, VALUES / 2)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(pair_at(work, row, field).a + along_x(j, line)));
+#endif
+}
+
+// Unrolled, several fields would outgrow the registers and take long to compile.
+#define ROLLED(i, count) _Pragma("unroll 1") for (uint i = 0; i < (count); ++i)
+#if FIELDS > 1
+#define IF_SEVERAL_ROLLED ROLLED
+#else
+#define IF_SEVERAL_ROLLED UNROLLED
+#endif
+
+INLINE void row_pass(global cplx* work, Line line, uint group, CELL_ARGUMENTS) {
+    const bool spare = PAIRS % LINES != 0 && group * LINES + line.line >= PAIRS;
+    const uint row = 2 * (spare ? PAIRS - 1 : group * LINES + line.line);
+    cplx v[VALUES];
+    cplx u[FIELDS][VALUES];
+#if LOADS
+    IF_SEVERAL_ROLLED(f, FIELDS) {
+        merge_rows(v, pair_at(work, row, f), line);
+        prefetch_rows(work, row + 2 * LINES * AHEAD, f, line);
+        inverse_fft(v, line);
+        UNROLLED(j, VALUES) u[f][j] = v[j];
+    }
+#endif
+    IF_SEVERAL_ROLLED(j, VALUES) {
+        const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
+        real a[FIELDS];
+        real b[FIELDS];
+        FOR_FIELDS(f) {
+            a[f] = LOADS ? u[f][j].x : 0;
+            b[f] = LOADS ? u[f][j].y : 0;
+        }
+        if (!spare) map_cell(row_start(row) + x, a, CELL_PASSED);
+        const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
+        if (!spare && paired) map_cell(row_start(row + 1) + x, b, CELL_PASSED);
+        FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
+    }
+#if STORES
+    IF_SEVERAL_ROLLED(f, FIELDS) {
+        UNROLLED(j, VALUES) v[j] = u[f][j];
+        fft(v, line);
+        split_rows(v, pair_at(work, row, f), line, spare);
+    }
+#endif
+}
+
+kernel IN_GROUPS void rows(WORK, CELL_ARGUMENTS) {
+    local cplx scratch[SCRATCH];
+    row_pass(work, own_line(scratch, tables + TABLE), get_group_id(0), CELL_PASSED);
+}

@@ -1,0 +1,79 @@
+// Cosine transforms from an FFT of the same size (Makhoul, IEEE Trans. ASSP 28, 1980). Along an axis with
+// walls, the FFT's input is the even points and then the odd ones backwards. With w = exp(−iπ/2N) and C[N] =
+// 0,
+//
+//     C[m] = ½ (w^m V[m] + w^−m V[N − m]),     V[m] = w^−m (C[m] − i C[N − m]).
+//
+// Both hold for complex data, so they apply to one axis after another. VkFFT's own cosine transforms are
+// silently wrong at large sizes on some GPUs. A row of the work array V has ROW_PLACES complex numbers.
+
+#include "kernels/core/grid.cl"
+
+#define ROW_PLACES (NX / 2 + 1)
+#define PLACES ((index_t)ROW_PLACES * NY * NZ)
+
+// Runs over the choices of m or N − m along the axes with walls; `flip` is 1 for the latter.
+#define FOR_FLIPS(flip)                                                       \
+    _Pragma("unroll") for (int flip##z = 0; flip##z <= WALL_Z; ++flip##z)     \
+        _Pragma("unroll") for (int flip##y = 0; flip##y <= WALL_Y; ++flip##y) \
+            _Pragma("unroll") for (int flip##x = 0; flip##x <= WALL_X; ++flip##x)
+
+INLINE uint flipped(uint i, uint n, bool flip) {
+    return flip && i > 0 ? n - i : i;
+}
+
+// w^m, or 1 along a periodic axis. The tables for x, y and z follow the coefficients.
+INLINE cplx shift(global const cplx* coefficients, uint m, int axis) {
+    const bool wall = axis == 0 ? WALL_X : axis == 1 ? WALL_Y : WALL_Z;
+    return wall ? coefficients[MODES + (axis > 0) * WALL_X * NX + (axis > 1) * WALL_Y * NY + m]
+                : (cplx)(1, 0);
+}
+
+INLINE cplx conjugate_if(bool condition, cplx a) {
+    return condition ? conjugate(a) : a;
+}
+
+INLINE cplx fourier_value(global const cplx* work, uint x, uint y, uint z) {
+    const bool other_half = x >= ROW_PLACES;
+    const index_t row = (index_t)flipped(z, NZ, other_half) * NY + flipped(y, NY, other_half);
+    return conjugate_if(other_half, work[row * ROW_PLACES + flipped(x, NX, other_half)]);
+}
+
+INLINE cplx fold(global const cplx* work, global const cplx* coefficients, Mode mode) {
+    const uint x = (mode.x + NX) % NX;
+    const uint y = (mode.y + NY) % NY;
+    const uint z = (mode.z + NZ) % NZ;
+    const cplx wx = shift(coefficients, x, 0);
+    const cplx wy = shift(coefficients, y, 1);
+    const cplx wz = shift(coefficients, z, 2);
+    cplx sum = 0;
+    FOR_FLIPS(flip) {
+        const cplx w =
+            product(product(conjugate_if(flipx, wx), conjugate_if(flipy, wy)), conjugate_if(flipz, wz));
+        sum += product(w, fourier_value(work + mode.field * PLACES, flipped(x, NX, flipx),
+                                        flipped(y, NY, flipy), flipped(z, NZ, flipz)));
+    }
+    return sum / (1 << (WALL_X + WALL_Y + WALL_Z));
+}
+
+#ifdef UNFOLDS
+kernel void unfold(global cplx* restrict work, global const cplx* restrict coefficients) {
+    const index_t index = get_global_id(0);
+    if (index >= PLACES * FIELDS) return;
+    const uint x = index % ROW_PLACES;
+    const uint y = index / ROW_PLACES % NY;
+    const uint z = index / ROW_PLACES / NY % NZ;
+    cplx sum = 0;
+    FOR_FLIPS(flip) {
+        if ((flipx && x == 0) || (flipy && y == 0) || (flipz && z == 0)) continue;
+        cplx term = coefficients[mode_of(flipped(x, NX, flipx), flipped(y, NY, flipy), flipped(z, NZ, flipz),
+                                         index / PLACES)
+                                     .index];
+        for (int turn = 0; turn < flipx + flipy + flipz; ++turn) term = (cplx)(term.y, -term.x);
+        sum += term;
+    }
+    const cplx w =
+        product(product(shift(coefficients, x, 0), shift(coefficients, y, 1)), shift(coefficients, z, 2));
+    work[index] = product(conjugate_if(true, w), sum);
+}
+#endif

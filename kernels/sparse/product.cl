@@ -1,0 +1,48 @@
+// The product of a sparse matrix and a dense one, whose `count` columns follow each other:
+//
+//     Y ← α A X + β Y.
+//
+// A work-item gathers one row of the result, so sums have a fixed order and need no atomics.
+
+#include "kernels/core/precision.cl"
+
+INLINE void gather(uint row, uint first, uint end, global const int* restrict indices,
+                   global const real* restrict values, global const real* restrict x, global real* restrict y,
+                   int4 shape, real alpha, real beta) {
+    for (int column = 0; column < shape.z; ++column) {
+        global const real* own = x + (size_t)column * shape.y;
+        real sum = 0;
+        for (uint entry = first; entry < end; ++entry) sum += values[entry] * own[indices[entry]];
+        global real* result = y + (size_t)column * shape.x + row;
+        *result = beta == 0 ? alpha * sum : alpha * sum + beta * *result;
+    }
+}
+
+#define PRODUCT                                                                                     \
+    global const int *restrict outer, global const int *restrict indices,                           \
+        global const real *restrict values, global const real *restrict x, global real *restrict y, \
+        int4 shape, real alpha, real beta
+
+// `shape` is (rows of Y, rows of X, count, entries). `outer` holds the start of each row's entries.
+kernel void compressed_product(PRODUCT) {
+    const uint row = get_global_id(0);
+    if (row < shape.x) gather(row, outer[row], outer[row + 1], indices, values, x, y, shape, alpha, beta);
+}
+
+// `outer` holds each entry's row, in rising order.
+kernel void coordinate_product(PRODUCT) {
+    const uint row = get_global_id(0);
+    if (row >= shape.x) return;
+    uint first = 0;
+    for (uint beyond = shape.w; first < beyond;) {
+        const uint middle = first + (beyond - first) / 2;
+        if (outer[middle] < row) {
+            first = middle + 1;
+        } else {
+            beyond = middle;
+        }
+    }
+    uint end = first;
+    while (end < shape.w && outer[end] == row) ++end;
+    gather(row, first, end, indices, values, x, y, shape, alpha, beta);
+}
