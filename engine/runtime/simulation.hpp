@@ -1,11 +1,8 @@
 #pragma once
 
 #include "engine/analysis/potential_map.hpp"
+#include "engine/runtime/health_check.hpp"
 #include "engine/runtime/moment.hpp"
-#include "engine/runtime/solver.hpp"
-#include "engine/solver/brush.hpp"
-#include "engine/solver/stability.hpp"
-#include "engine/solver/step_clock.hpp"
 
 namespace spinodal {
 
@@ -24,6 +21,9 @@ public:
     /// The same, but it carries on from a moment, with the recipe that it had where the device allows.
     Simulation(const std::shared_ptr<Context>& context, const Moment& moment);
 
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
     /// Goes back to t = 0 with a scenario that needs no rebuild. Where that throws, nothing has changed.
     void restart(const Scenario& scenario);
 
@@ -31,8 +31,7 @@ public:
     /// condition shifts the field. Where that throws, nothing has changed.
     void retune(const Scenario& scenario);
 
-    /// Takes over the clock and the fields of another simulation, which has the same ones. They are resampled
-    /// spectrally, or from the nearest point where there is a mask or the walls differ.
+    /// Takes over the clock and the fields of another simulation, which has the same ones.
     void continue_from(const Simulation& other);
 
     /// Where that throws, nothing has changed.
@@ -52,8 +51,8 @@ public:
     /// An implicit scheme checks each step as it goes.
     void run_ahead(std::int64_t steps);
     void check();
-    bool is_checked() const { return clock_.step() == good_clock_.step(); }
-    const StepClock& clock() const { return clock_; }
+    bool is_checked() const { return run_.unchecked_steps() == 0; }
+    const StepClock& clock() const { return run_.clock; }
 
     const Scenario& scenario() const { return scenario_; }
     /// The scenario with every automatic choice filled in.
@@ -61,75 +60,60 @@ public:
     const Model& model() const { return solver_->model.host(); }
     const Pipeline& pipeline() const { return *solver_->pipeline; }
 
-    const Sample& sample() const { return measured_.sample; }
+    const Sample& sample() const { return run_.good().sample; }
     /// With the two lengths that steps do not need, and which take longer to work out.
     const Sample& full_sample();
-    const std::vector<StructureFactor>& structures() const { return measured_.structures; }
+    const std::vector<StructureFactor>& structures() const { return run_.good().structures; }
     /// [field][z][y][x], with NaN outside a mask.
-    const Buffer& fields() const { return fields_; }
-    const Buffer& spectra() const { return solver_->meter->spectra_of(state_); }
+    const Buffer& fields() const { return run_.fields; }
+    const Buffer& spectra() const { return solver_->meter->spectra_of(run_.state); }
     /// The chemical potential of one field, from any such fields. The first call builds its kernels.
     std::pair<const Buffer&, Range> potential(const Buffer& fields, int field);
 
-    bool is_adaptive() const { return solver_->implicit && solver_->implicit->is_adaptive(); }
+    bool is_adaptive() const { return solver_->stepper->is_adaptive(); }
     /// The fields that much time ago, interpolated within the last adaptive step, which hold until the next.
     /// `shown` gets its time and extremes.
     const Buffer& look_back(double time, Sample& shown);
 
     /// Whether the time is exactly an output time, or the end.
     bool at_output_time() const;
-    bool at_end() const { return scenario_.end == clock_.time(); }
+    bool at_end() const { return scenario_.end == clock().time(); }
 
     /// Single FFTs since t = 0.
     std::int64_t transforms() const { return solver_->pipeline->transforms() - transforms_at_start_; }
 
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
-    /// The first sign of trouble since the last change: a rise of the energy, a cap, too coarse a grid, or a
-    /// logarithm at its floor.
-    const std::string& warning() const { return warning_; }
+    /// The first sign of trouble since the last change.
+    const std::string& warning() const { return health_.warning(); }
 
 private:
     Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Moment* moment);
 
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
-    void configure(const SafeStep& safe);
     static Recipe recipe_of(const Moment& moment);
     void exchange(const Archive& archive);
     std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);
-    void take_fixed_steps(std::int64_t steps, double stop);
-    void take_implicit_step(double stop);
-    void vet(Measurement next);
-    void accept(Measurement measured, bool calm);
-    void roll_back();
-    bool energy_rose(const Measurement& next) const;
-    bool blew_up(const Measurement& next) const;
+    void accept(Measurement next, Failure verdict);
     [[noreturn]] void stop_before_blow_up(std::int64_t steps);
     [[noreturn]] void give_up(const char* what, const std::string& cure) const;
 
     Scenario scenario_;
     std::unique_ptr<Solver> solver_;
     std::optional<PotentialMap> potential_;
-    SemiImplicit::Settings settings_;
+    RunState run_;
+    HealthCheck health_;
 
-    Buffer state_;
-    Buffer fields_;
-    StepClock clock_;
-    Buffer good_state_;
-    StepClock good_clock_;
-    Measurement measured_;
-    Sample earlier_;          ///< The sample before.
-    double calm_extent_ = 0;  ///< max |u| when the energy last fell.
+    /// These three are from the latest start or change.
+    SafeStep safe_;
+    std::optional<double> automatic_floor_;
+    std::optional<double> bulk_energy_;
+
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;
-    StepClock began_;        ///< At the latest start or change.
-    double field_unit_ = 1;  ///< As in SafeStep.
-    std::optional<double> automatic_floor_;
-    std::optional<double> bulk_energy_;  ///< At the latest start or change.
     std::optional<Sample> full_sample_;
-    std::string warning_;
 };
 
 }  // namespace spinodal

@@ -34,7 +34,7 @@ Memento rearranged(Memento memento, const Layout& from, const Pipeline& to) {
 }  // namespace
 
 Moment Simulation::keep(bool with_fields) {
-    Moment moment{scenario_, clock_.time(), 0, {}};
+    Moment moment{scenario_, clock().time(), 0, {}};
     const Archive archive = Archive::saving(moment.memento);
     Layout layout = solver_->pipeline->layout();
     exchange_layout(archive.part("solver/layout"), layout);
@@ -42,12 +42,13 @@ Moment Simulation::keep(bool with_fields) {
     moment.memento.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
     moment.memento.texts["solver/device"] = solver_->pipeline->context().device().name;
     exchange(archive.part("solver"));
-    if (with_fields) archive(Moment::fields, fields_);
+    if (with_fields) archive(Moment::fields, run_.fields);
     return moment;
 }
 
 std::size_t Simulation::bytes_to_keep() const {
-    return state_.size() * real_bytes(solver_->pipeline->precision()) * (solver_->implicit ? 4 : 1);
+    return run_.state.size() * real_bytes(solver_->pipeline->precision()) *
+           (1 + solver_->stepper->states_kept());
 }
 
 Recipe Simulation::recipe_of(const Moment& moment) {
@@ -74,45 +75,42 @@ void Simulation::restore(const Moment& moment) {
     scenario_ = moment.scenario;
     exchange(archive.part("solver"));
     if (moment.memento.arrays.contains(Moment::fields)) {
-        archive(Moment::fields, fields_);
+        archive(Moment::fields, run_.fields);
     } else {
-        solver_->space.to_fields(state_, fields_);
+        solver_->space.to_fields(run_.state, run_.fields);
     }
     solver_->pipeline->unload();
-    Measurement measured = solver_->meter->measure(state_, fields_);
+    Measurement measured = run_.measure();
     if (!measured.is_finite()) archive.refuse("solver/state");
     measured.sample.newton_iterations = sample().newton_iterations;
     measured.sample.cg_iterations = sample().cg_iterations;
-    accept(std::move(measured), false);
-    earlier_ = sample();
+    run_.accept(std::move(measured));
+    full_sample_.reset();
 }
 
 void Simulation::exchange(const Archive& archive) {
-    archive("state", state_);
-    clock_.exchange(archive.part("clock"));
-    began_.exchange(archive.part("began"));
+    run_.exchange(archive);
+    health_.exchange(archive);
     archive("log_floor", automatic_floor_);
-    archive("stabilizer", settings_.stabilizer);
-    archive("curvatures", settings_.curvatures);
-    if (archive.has("field_unit")) archive("field_unit", field_unit_);
-    if (archive.is_loading()) {
-        if (settings_.curvatures.size() != scenario_.fields.size()) archive.refuse("curvatures");
-        set_model(scenario_, automatic_floor_, clock_.time());
-        configure({.stabilizer = settings_.stabilizer,
-                   .curvatures = settings_.curvatures,
-                   .field_unit = field_unit_});
+    archive("bulk_energy", bulk_energy_);
+    archive("stabilizer", safe_.stabilizer);
+    archive("curvatures", safe_.curvatures);
+    if (archive.has("field_unit")) {
+        archive("field_unit", safe_.field_unit);
+    } else {
+        safe_.field_unit = 1;
     }
-    if (solver_->implicit) solver_->implicit->exchange(archive.part("implicit"));
+    if (archive.is_loading()) {
+        if (safe_.curvatures.size() != scenario_.fields.size()) archive.refuse("curvatures");
+        set_model(scenario_, automatic_floor_, clock().time());
+        solver_->stepper->restart(scenario_, safe_);
+    }
+    solver_->stepper->exchange(archive);
 
     std::int64_t spent = transforms();
     archive("transforms", spent);
     transforms_at_start_ = solver_->pipeline->transforms() - spent;
     archive("rejected_steps", rejected_steps_);
-    archive("newton_iterations", measured_.sample.newton_iterations);
-    archive("cg_iterations", measured_.sample.cg_iterations);
-    archive("calm_extent", calm_extent_);
-    archive("bulk_energy", bulk_energy_);
-    archive("warning", warning_);
 }
 
 }  // namespace spinodal

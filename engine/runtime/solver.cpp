@@ -16,14 +16,7 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     // Side by side, unless the solver's trial steps would change the model under the meter.
     auto metering = std::async(model.host().is_driven() ? std::launch::deferred : std::launch::async,
                                [&] { meter.emplace(space, model, scenario.probes); });
-    if (is_implicit(scenario)) {
-        implicit.emplace(space, model);
-    } else {
-        semi_implicit = make_semi_implicit(space, model);
-        Buffer state = space.make_state();
-        semi_implicit->advance(state, 0, 1, 0, {});  // Some drivers finish compiling at the first launch.
-        pipeline->queue().finish();
-    }
+    stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
     metering.get();
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/analysis/meter.hpp"
-#include "engine/solver/implicit_stepper.hpp"
-#include "engine/solver/semi_implicit.hpp"
+#include "engine/solver/stepper.hpp"
 
 namespace spinodal {
 
@@ -22,8 +21,7 @@ struct Solver {
     std::unique_ptr<Pipeline> pipeline;
     Space space;
     DeviceModel model;
-    std::unique_ptr<SemiImplicit> semi_implicit;  ///< One of these two.
-    std::optional<ImplicitStepper> implicit;
+    std::unique_ptr<Stepper> stepper;
     std::optional<Meter> meter;
 };
 

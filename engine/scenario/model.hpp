@@ -67,6 +67,8 @@ public:
 
     /// Whether the equations change with time.
     bool is_driven() const { return driven_; }
+    /// Whether its energy must fall. Noise and ramps do work.
+    bool is_dissipative() const { return !is_noisy() && !is_driven(); }
     bool has_noise(const FieldModel& field) const;
     bool is_noisy() const;
     bool has_varying_mobility() const;

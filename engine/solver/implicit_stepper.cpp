@@ -36,13 +36,14 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     grid_time_ = safe.grid_time;
 }
 
-void ImplicitStepper::resolve(Scenario& scenario) const {
+void ImplicitStepper::resolve(Scenario& scenario, const StepClock& /*clock*/) const {
     scenario.tolerance = tolerance_;
     scenario.newton_tolerance = settings_.newton_tolerance;
     scenario.cg_tolerance = settings_.cg_tolerance;
 }
 
-Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const Vet& vet) {
+std::optional<Effort> ImplicitStepper::advance(Buffer& state, Buffer& /*fields*/, StepClock& clock,
+                                               std::int64_t /*steps*/, double stop, const Vet& vet) {
     effort_ = {};
     try {
         if (is_adaptive()) {
@@ -58,12 +59,19 @@ Effort ImplicitStepper::step(Buffer& state, StepClock& clock, double stop, const
     return effort_;
 }
 
-const Buffer& ImplicitStepper::fields_before(const Buffer& state, double share) {
-    solver_->combine(solver_->guess(), {{1 - share, state}, {share, previous_}});
-    return solver_->to_fields(solver_->guess());
+std::string ImplicitStepper::warning() const {
+    if (steps_near_cap_ < 100) return {};
+    return "The steps cannot grow, since the solves keep coming close to their caps. Raise "
+           "time.newton_iterations and time.cg_iterations.";
 }
 
-void ImplicitStepper::exchange(const Archive& archive) {
+const Buffer* ImplicitStepper::fields_before(const Buffer& state, double share) {
+    solver_->combine(solver_->guess(), {{1 - share, state}, {share, previous_}});
+    return &solver_->to_fields(solver_->guess());
+}
+
+void ImplicitStepper::exchange(const Archive& whole) {
+    const Archive archive = whole.part("implicit");
     archive("model_time", model_time_);
     archive("grid_time", grid_time_);
     archive("dt", dt_);
@@ -100,7 +108,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         dt_ = std::max(dt_, 1e-6 * grid_time_);
     }
     if (model_.host().is_driven()) dt_ = follow_schedules(clock.time(), dt_);
-    for (;; ++rejections_) {
+    for (;; ++effort_.rejected) {
         // The last few steps before a stop are made equal, so that none is a sliver.
         const double left = clock.time_to(stop);
         const double steps = std::ceil(left / dt_ - 1e-6);
@@ -202,6 +210,10 @@ std::string ImplicitStepper::explain(Failure failure) const {
     case Failure::blew_up: return "the field blew up. " + cure;
     default: return "the error is over time.tolerance, or the energy rises. " + cure;
     }
+}
+
+std::unique_ptr<Stepper> make_implicit_stepper(Space& space, DeviceModel& model) {
+    return std::make_unique<ImplicitStepper>(space, model);
 }
 
 }  // namespace spinodal

@@ -1,40 +1,28 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/solver/implicit_scheme.hpp"
-#include "engine/solver/stability.hpp"
-#include "engine/solver/step_clock.hpp"
+#include "engine/solver/stepper.hpp"
 
 namespace spinodal {
 
 /// Takes steps with an implicit scheme: fixed ones, or ones that it chooses, retrying those that fail.
-class ImplicitStepper {
+class ImplicitStepper : public Stepper {
 public:
-    /// The caller's verdict on the state that a step would lead to.
-    using Vet = std::function<Failure(const Buffer& state)>;
-
     ImplicitStepper(Space& space, DeviceModel& model);
 
-    /// Forgets the history. Called whenever the model or the state changes from outside.
-    void restart(const Scenario& scenario, const SafeStep& safe);
-    void set_terrain(Terrain terrain) { solver_->set_terrain(std::move(terrain)); }
-    /// Fills in the choices that it made.
-    void resolve(Scenario& scenario) const;
-    bool is_adaptive() const { return tolerance_.has_value(); }
+    void restart(const Scenario& scenario, const SafeStep& safe) override;
+    void resolve(Scenario& scenario, const StepClock& clock) const override;
+    bool is_adaptive() const override { return tolerance_.has_value(); }
 
-    bool is_held_by_a_cap() const { return steps_near_cap_ >= 100; }
+    std::optional<Effort> advance(Buffer& state, Buffer& fields, StepClock& clock, std::int64_t steps,
+                                  double stop, const Vet& vet) override;
+    void set_terrain(const Terrain& terrain) override { solver_->set_terrain(terrain); }
+    std::string warning() const override;
 
-    /// One step, which does not pass `stop`. After StepFailed, the state and the clock are to be rolled back.
-    Effort step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
-    /// Attempts that were thrown away, since the last call.
-    std::int64_t take_rejections() { return std::exchange(rejections_, 0); }
+    const Buffer* fields_before(const Buffer& state, double share) override;
 
-    /// The fields that share of the last step before the state. They hold until the next step.
-    const Buffer& fields_before(const Buffer& state, double share);
-
-    /// Its history. To load, it must have been restarted with the same scenario.
-    void exchange(const Archive& archive);
+    void exchange(const Archive& whole) override;
+    std::size_t states_kept() const override { return memory_.size(); }
 
 private:
     void start(const Buffer& state, double span, bool with_slope);
@@ -63,7 +51,6 @@ private:
     bool first_ = true;
     std::int64_t steps_near_cap_ = 0;  ///< In a row.
     Effort effort_;
-    std::int64_t rejections_ = 0;
 };
 
 }  // namespace spinodal

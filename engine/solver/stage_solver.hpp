@@ -14,6 +14,7 @@ struct Effort {
     int newton = 0;
     int cg = 0;
     bool near_cap = false;  ///< Some solve used over 70% of a cap.
+    int rejected = 0;       ///< Attempts at a step that were thrown away.
 };
 
 /// What f is like around the current state.

@@ -1,0 +1,48 @@
+#include "engine/runtime/health_check.hpp"
+
+#include "engine/compute/memento.hpp"
+#include "engine/runtime/advice.hpp"
+
+namespace spinodal {
+
+void HealthCheck::restart(const SafeStep& safe) {
+    began_ = run_.clock;
+    calm_extent_ = run_.good().sample.extent();
+    warning_ = range_warning(model(), *solver_.pipeline, safe);
+    if (warning_.empty()) warning_ = log_floor_warning(run_.good(), model());
+}
+
+Failure HealthCheck::verdict(const Measurement& next) const {
+    if (!next.is_finite()) return Failure::blew_up;
+    if (!energy_rose(next)) return Failure::none;
+    // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
+    return next.sample.extent() > 4 * calm_extent_ ? Failure::blew_up : Failure::energy_rose;
+}
+
+void HealthCheck::review(Failure verdict, const Scenario& scenario) {
+    const StepClock& clock = run_.clock;
+    const bool rose = verdict == Failure::energy_rose && !solver_.stepper->is_adaptive();
+    if (!rose) calm_extent_ = run_.good().sample.extent();
+    if (warning_.empty() && rose) warning_ = rise_warning(scenario, clock.time(), clock.dt());
+    if (warning_.empty()) warning_ = solver_.stepper->warning();
+    if (warning_.empty()) warning_ = log_floor_warning(run_.good(), model());
+    // However long it is, one step damps a rough start only so far.
+    if (warning_.empty() && clock.step() >= began_.step() + 20)
+        warning_ = resolution_warning(run_.good(), model(), solver_.space, scenario.dealias_divisor(),
+                                      clock.time() - began_.time());
+}
+
+void HealthCheck::exchange(const Archive& archive) {
+    began_.exchange(archive.part("began"));
+    archive("calm_extent", calm_extent_);
+    archive("warning", warning_);
+}
+
+bool HealthCheck::energy_rose(const Measurement& next) const {
+    // Fields that are uniform to round-off have no length, and their energy may be round-off alone.
+    const auto has_pattern = [](const FieldFigures& field) { return field.length.has_value(); };
+    return model().is_dissipative() && std::ranges::any_of(next.sample.fields, has_pattern) &&
+           next.sample.energy > run_.good().sample.energy + run_.good().energy_round_off;
+}
+
+}  // namespace spinodal

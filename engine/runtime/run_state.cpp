@@ -1,0 +1,69 @@
+#include "engine/runtime/run_state.hpp"
+
+#include "engine/compute/memento.hpp"
+#include "engine/fft/resample.hpp"
+
+namespace spinodal {
+
+RunState::RunState(Solver& solver)
+    : state(solver.space.make_state()),
+      fields(solver.pipeline->make_field()),
+      solver_(solver),
+      good_state_(solver.space.make_state()) {}
+
+void RunState::accept(Measurement measured) {
+    earlier_ = std::exchange(good_, std::move(measured)).sample;
+    good_.sample.time = clock.time();
+    good_.sample.step = clock.step();
+    good_.sample.dt = clock.last_dt();
+    solver_.stepper->set_terrain(
+        {good_.curvatures, solver_.model.host().least_log_argument && good_.least_log_argument < 0.01});
+    good_state_.copy_from(state);
+    good_clock_ = clock;
+}
+
+void RunState::roll_back() {
+    state.copy_from(good_state_);
+    clock = good_clock_;
+    solver_.model.set_time(clock.time());
+    solver_.space.to_fields(state, fields);
+}
+
+void RunState::resample_from(const RunState& other) {
+    const Pipeline& from = *other.solver_.pipeline;
+    const Pipeline& to = *solver_.pipeline;
+    const bool spectral =
+        from.grid().wall == to.grid().wall && !solver_.space.is_masked() && !other.solver_.space.is_masked();
+    const Buffer& source = spectral ? other.state : other.fields;
+    const std::size_t each = source.size() / to.fields();
+    for (std::size_t field = 0; field < to.fields(); ++field) {
+        const std::vector<double> old = source.read(field * each, each);
+        const std::vector<double> carried =
+            spectral ? resample(old, from.layout(), to.layout(), to.grid().wall)
+                     : resample_cells(old, from.grid(), to.grid(), other.good_.sample.fields[field].mean);
+        (spectral ? state : fields).write(carried, field * carried.size());
+    }
+    if (!spectral) solver_.space.to_state(fields, state);
+}
+
+void RunState::paint(std::span<const Dab> dabs) {
+    Space& space = solver_.space;
+    std::vector<double> owed(solver_.pipeline->fields());
+    for (const Dab& dab : dabs) {
+        if (dab.field >= owed.size()) continue;  // It was meant for a run that has been replaced.
+        const double added = apply_dab(dab, space.grid(), fields);
+        if (dab.keeps_mean) owed[dab.field] += added / static_cast<double>(space.points());
+    }
+    space.to_state(fields, state);
+    for (std::size_t field = 0; field < owed.size(); ++field) space.shift_mean(state, field, -owed[field]);
+}
+
+void RunState::exchange(const Archive& archive) {
+    archive("state", state);
+    clock.exchange(archive.part("clock"));
+    archive("newton_iterations", good_.sample.newton_iterations);
+    archive("cg_iterations", good_.sample.cg_iterations);
+    if (archive.is_loading()) good_.sample.step = clock.step();  // So that no step seems to lead to it.
+}
+
+}  // namespace spinodal

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/runtime/solver.hpp"
+#include "engine/solver/brush.hpp"
+
+namespace spinodal {
+
+/// Where a run is, and the last state that was measured and found good, to which it can go back.
+class RunState {
+public:
+    explicit RunState(Solver& solver);
+
+    Buffer state;
+    Buffer fields;  ///< [field][z][y][x], with NaN outside a mask.
+    StepClock clock;
+
+    /// Of the present state and fields.
+    Measurement measure() const { return solver_.meter->measure(state, fields); }
+    /// Makes the present state, with that measurement, the good one.
+    void accept(Measurement measured);
+    void roll_back();
+
+    std::int64_t unchecked_steps() const { return clock.step() - good_clock_.step(); }
+    /// Of the good state, and of the one before it.
+    const Measurement& good() const { return good_; }
+    const Sample& earlier() const { return earlier_; }
+
+    /// Takes over the fields of another run. They are resampled spectrally, or from the nearest point where
+    /// there is a mask or the walls differ. They are not measured yet.
+    void resample_from(const RunState& other);
+    /// Likewise.
+    void paint(std::span<const Dab> dabs);
+
+    /// After loading, the state is to be measured and accepted, with the iterations of good().
+    void exchange(const Archive& archive);
+
+private:
+    Solver& solver_;
+    Buffer good_state_;
+    StepClock good_clock_;
+    Measurement good_;
+    Sample earlier_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,57 @@
+// Fixed steps of the semi-implicit scheme, enqueued in batches.
+
+#include "engine/solver/semi_implicit.hpp"
+#include "engine/solver/stepper.hpp"
+
+namespace spinodal {
+namespace {
+
+class SemiImplicitStepper : public Stepper {
+public:
+    SemiImplicitStepper(Space& space, DeviceModel& model)
+        : model_(model), scheme_(make_semi_implicit(space, model)) {
+        Buffer state = space.make_state();
+        scheme_->advance(state, 0, 1, 0, {});  // Some drivers finish compiling at the first launch.
+        space.pipeline().queue().finish();
+    }
+
+    void restart(const Scenario& scenario, const SafeStep& safe) override {
+        settings_ = {.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
+                     .curvatures = safe.curvatures,
+                     .dealias = scenario.dealias_divisor(),
+                     .seed = scenario.seed,
+                     .cg_cap = static_cast<int>(scenario.cg_iterations),
+                     .cg_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
+    }
+
+    void resolve(Scenario& scenario, const StepClock& clock) const override {
+        scenario.step = clock.dt();
+        scenario.stabilizer = settings_.stabilizer;
+    }
+
+    std::optional<Effort> advance(Buffer& state, Buffer& fields, StepClock& clock, std::int64_t steps,
+                                  double stop, const Vet& /*vet*/) override {
+        while (steps > 0 && clock.time() != stop) {
+            const std::int64_t first = clock.step();
+            const StepClock::Stride stride = clock.advance(model_.host().is_driven() ? 1 : steps, stop);
+            scheme_->advance(state, first, stride.steps, stride.dt, settings_);
+            model_.set_time(clock.time());
+            steps -= stride.steps;
+        }
+        scheme_->finish(state, fields);
+        return std::nullopt;
+    }
+
+private:
+    DeviceModel& model_;
+    std::unique_ptr<SemiImplicit> scheme_;
+    SemiImplicit::Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_semi_implicit_stepper(Space& space, DeviceModel& model) {
+    return std::make_unique<SemiImplicitStepper>(space, model);
+}
+
+}  // namespace spinodal
