@@ -55,7 +55,7 @@ std::vector<double> spacing_of(const Options& options, const Raster& raster) {
     return spacing;
 }
 
-QJsonObject statistics(const Snapshot& field, const Options& options, const Scenario& settings) {
+QJsonObject statistics(const FieldValues& field, const Options& options, const Scenario& settings) {
     const std::shared_ptr<Context> context = open_context(options);
     const Inspection found = inspect(context, field);
     print_notices(*context);
@@ -120,10 +120,10 @@ QJsonObject analyze_checkpoint(const Options& options) {
             "--spacing, --boundary, --crop and --blur are for pictures and arrays. A checkpoint has its own "
             "grid.");
     const Start start(options);
-    QJsonObject result = statistics(start.snapshot(), options, start.scenario);
+    QJsonObject result = statistics(start.field_values(), options, start.scenario);
     const Sample& last = start.checkpoint.rows.back().sample;
-    result["time"] = start.checkpoint.moment->time;
-    if (last.time == start.checkpoint.moment->time) result["energy_length"] = or_null(last.energy_length);
+    result["time"] = start.checkpoint.snapshot->time;
+    if (last.time == start.checkpoint.snapshot->time) result["energy_length"] = or_null(last.energy_length);
     result["coarsening"] = Coarsening(start.scenario, start.checkpoint.rows).json();
     return result;
 }

@@ -12,13 +12,13 @@ namespace spinodal {
 namespace {
 
 std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start) {
-    const Moment* moment = start.checkpoint.moment.get();
-    if (moment != nullptr && needs_rebuild(moment->scenario, start.scenario))
+    const Snapshot* snapshot = start.checkpoint.snapshot.get();
+    if (snapshot != nullptr && needs_rebuild(snapshot->scenario, start.scenario))
         throw InputError(
             "--set: the grid, the formulas and the scheme of a checkpoint can only be changed in the "
             "window.");
-    auto run = std::make_unique<LiveRun>(open_context(options), start.scenario, moment);
-    const std::string warning = moment == nullptr ? run->simulation().warning() : "";
+    auto run = std::make_unique<LiveRun>(open_context(options), start.scenario, snapshot);
+    const std::string warning = snapshot == nullptr ? run->simulation().warning() : "";
     run->simulation().retune(start.scenario);
     print_notices(run->simulation().pipeline().context());
     if (!warning.empty()) fmt::print(stderr, "Warning: {}\n", warning);
@@ -49,10 +49,10 @@ void export_command(const Options& options) {
     if (!figure && !has_ending(options.out, ".npy") && !has_ending(options.out, ".vti"))
         throw InputError("--out must end in .png, .npy or .vti.");
     const Start start(options);
-    if (!figure && start.checkpoint.moment &&
-        !needs_rebuild(start.checkpoint.moment->scenario, start.scenario)) {
-        start.checkpoint.moment->scenario = start.scenario;
-        return write_array(options.out, *start.checkpoint.moment);
+    if (!figure && start.checkpoint.snapshot &&
+        !needs_rebuild(start.checkpoint.snapshot->scenario, start.scenario)) {
+        start.checkpoint.snapshot->scenario = start.scenario;
+        return write_array(options.out, *start.checkpoint.snapshot);
     }
     const std::unique_ptr<LiveRun> run = open_run(options, start);
     if (!figure) return write_array(options.out, run->simulation().keep(true));

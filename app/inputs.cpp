@@ -27,17 +27,17 @@ Start::Start(const Options& options) {
         return;
     }
     checkpoint = read_checkpoint(options.file);
-    scenario = overridden(checkpoint.moment->scenario, overrides);
-    if (scenario.field_names() != checkpoint.moment->scenario.field_names())
+    scenario = overridden(checkpoint.snapshot->scenario, overrides);
+    if (scenario.field_names() != checkpoint.snapshot->scenario.field_names())
         throw InputError("--set: a checkpoint cannot be given another field.");
 }
 
-Snapshot Start::snapshot() const {
-    const Moment& moment = *checkpoint.moment;
-    return {grid_of(moment.scenario),
-            widened(part_of(moment.memento.arrays.at(Moment::fields), scenario.shown_index(),
+FieldValues Start::field_values() const {
+    const Snapshot& snapshot = *checkpoint.snapshot;
+    return {grid_of(snapshot.scenario),
+            widened(part_of(snapshot.saved.arrays.at(Snapshot::fields), scenario.shown_index(),
                             scenario.fields.size())),
-            moment.time};
+            snapshot.time};
 }
 
 }  // namespace spinodal

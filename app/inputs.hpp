@@ -2,7 +2,7 @@
 
 #include "app/commands.hpp"
 #include "engine/analysis/morphology.hpp"
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
@@ -18,11 +18,11 @@ void print_notices(Context& context);
 struct Start {
     explicit Start(const Options& options);
 
-    Checkpoint checkpoint;  ///< Without a moment for a scenario.
+    Checkpoint checkpoint;  ///< Without a snapshot for a scenario.
     Scenario scenario;
 
     /// The checkpoint's field that the view picks.
-    Snapshot snapshot() const;
+    FieldValues field_values() const;
 };
 
 }  // namespace spinodal

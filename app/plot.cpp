@@ -35,15 +35,15 @@ PlotData study_chart(const Options& options, const Start& start) {
     if (options.chart == "lengths") return lengths_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "slope") return slope_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "collapse") return collapse_chart(start.scenario, start.checkpoint.rows);
-    if (options.chart == "histogram") return histogram_chart(start.scenario, start.snapshot());
-    if (options.chart == "droplets") return droplets_chart(start.scenario, start.snapshot());
+    if (options.chart == "histogram") return histogram_chart(start.scenario, start.field_values());
+    if (options.chart == "droplets") return droplets_chart(start.scenario, start.field_values());
     const std::size_t axes = start.scenario.size.size();
     if (options.line.size() != 2 * axes)
         throw InputError(fmt::format(
             "A profile needs --line with the {} coordinates of its start and then those of its end.", axes));
     std::array<std::array<double, 3>, 2> line{};
     for (std::size_t i = 0; i < 2 * axes; ++i) line.at(i / axes).at(i % axes) = options.line[i];
-    return profile_chart(start.scenario, start.snapshot(), line);
+    return profile_chart(start.scenario, start.field_values(), line);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ void window_command(const Options& options) {
     QCoreApplication::setApplicationVersion(SPINODAL_VERSION);
     Session session(options.device, !options.copy_textures);
     const QFileInfo file(qt(options.file));
-    if (start.checkpoint.moment) {
+    if (start.checkpoint.snapshot) {
         session.open(std::move(start.checkpoint), file.absoluteFilePath(), start.scenario);
     } else {
         session.open(start.scenario, file.isFile() ? file.absoluteFilePath() : QString());

@@ -85,7 +85,7 @@ void ExportMenu::add_arrays() {
     add("field_array", "Field as NPY or VTI…", "The numbers themselves, for NumPy or ParaView.", [this] {
         const std::function<Checkpoint()> kept = session_.keep();
         writer_.write(ask("field", {"NumPy array (*.npy)", "VTK image, with all fields (*.vti)"}),
-                      [kept](const std::string& path) { write_array(path, *kept().moment); });
+                      [kept](const std::string& path) { write_array(path, *kept().snapshot); });
     });
 }
 

@@ -94,7 +94,7 @@ void Recovery::keep_work() {
         if (!lock_.isLocked()) lock_.tryLock();
         writing_ = std::async(std::launch::async, [kept = session_.keep(), path = path_.toStdString()] {
             const Checkpoint checkpoint = kept();
-            write_checkpoint(path, *checkpoint.moment, checkpoint.rows);
+            write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows);
         });
     } catch (const std::exception& error) {
         if (!std::exchange(complained_, true))

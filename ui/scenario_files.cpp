@@ -137,7 +137,7 @@ std::future<bool> ScenarioFiles::save_checkpoint() {
     return writer_.write(path, [kept, session = &session_](const std::string& file) {
         try {
             const Checkpoint checkpoint = kept();
-            write_checkpoint(file, *checkpoint.moment, checkpoint.rows);
+            write_checkpoint(file, *checkpoint.snapshot, checkpoint.rows);
         } catch (const std::exception&) {
             QMetaObject::invokeMethod(session, [session] { session->set_run_saved(false); });
             throw;

@@ -75,7 +75,7 @@ void Session::open(const Scenario& scenario, const QString& path) {
 }
 
 void Session::open(Checkpoint checkpoint, const QString& path, const std::optional<Scenario>& changed) {
-    const Scenario scenario = checkpoint.moment->scenario;
+    const Scenario scenario = checkpoint.snapshot->scenario;
     begin(changed.value_or(scenario), {scenario, path}, std::move(checkpoint));
     opens_unsaved_ = path.isEmpty();
 }
@@ -89,7 +89,7 @@ void Session::begin(const Scenario& scenario, Source source, Checkpoint from) {
     source_ = std::move(source);
     line_.reset();
     opens_unsaved_ = false;
-    send(true, {}, std::move(from.moment), std::move(from.rows));
+    send(true, {}, std::move(from.snapshot), std::move(from.rows));
     set_running(true);
     emit opened();
     emit scenario_changed();
@@ -134,9 +134,9 @@ void Session::choose_device(int number) {
     send(false);
 }
 
-void Session::rewind(const std::shared_ptr<const Moment>& moment) {
+void Session::rewind(const std::shared_ptr<const Snapshot>& snapshot) {
     set_running(false);
-    go_to(moment);
+    go_to(snapshot);
 }
 
 void Session::paint(const Dab& dab, bool starts_stroke) {
@@ -148,10 +148,10 @@ void Session::undo() {
     if (can_undo()) go_to(status_.run->undo);
 }
 
-void Session::go_to(const std::shared_ptr<const Moment>& moment) {
+void Session::go_to(const std::shared_ptr<const Snapshot>& snapshot) {
     if (status_.generation < restart_generation_) return;  // It belongs to a run that is being replaced.
-    scenario_ = with_view_of(moment->scenario, scenario_);
-    send(false, {}, moment);
+    scenario_ = with_view_of(snapshot->scenario, scenario_);
+    send(false, {}, snapshot);
     emit scenario_changed();
 }
 
@@ -161,15 +161,16 @@ void Session::draw_line(const Line& line) {
 }
 
 std::function<Checkpoint()> Session::keep() {
-    return [known = std::make_shared<const std::vector<Row>>(history_.rows()),
-            answer = engine_.keep().share()] {
-        const Checkpoint& latest = answer.get();
-        const std::int64_t first = latest.rows.empty() ? latest.moment->row + 1 : latest.rows.front().number;
-        Checkpoint whole{latest.moment,
-                         {known->begin(), std::ranges::lower_bound(*known, first, {}, &Row::number)}};
-        whole.rows.insert(whole.rows.end(), latest.rows.begin(), latest.rows.end());
-        return whole;
-    };
+    return
+        [known = std::make_shared<const std::vector<Row>>(history_.rows()), answer = engine_.keep().share()] {
+            const Checkpoint& latest = answer.get();
+            const std::int64_t first =
+                latest.rows.empty() ? latest.snapshot->row + 1 : latest.rows.front().number;
+            Checkpoint whole{latest.snapshot,
+                             {known->begin(), std::ranges::lower_bound(*known, first, {}, &Row::number)}};
+            whole.rows.insert(whole.rows.end(), latest.rows.begin(), latest.rows.end());
+            return whole;
+        };
 }
 
 void Session::set_watch(const Watch& watch) {
@@ -178,7 +179,7 @@ void Session::set_watch(const Watch& watch) {
     engine_.watch(watch);
 }
 
-void Session::send(bool restart, const std::string& edited_key, std::shared_ptr<const Moment> from,
+void Session::send(bool restart, const std::string& edited_key, std::shared_ptr<const Snapshot> from,
                    std::vector<Row> rows) {
     edited_key_ = edited_key;
     engine_.request({++generation_, scenario_, device_, restart, std::move(from), std::move(rows)});

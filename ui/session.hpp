@@ -62,8 +62,8 @@ public:
     void step() { engine_.step(); }
     void reset() { send(true); }
 
-    /// Pauses, and goes to one of the run's moments. All but the view's settings go back too.
-    void rewind(const std::shared_ptr<const Moment>& moment);
+    /// Pauses, and goes to one of the run's snapshots. All but the view's settings go back too.
+    void rewind(const std::shared_ptr<const Snapshot>& snapshot);
     void paint(const Dab& dab, bool starts_stroke);
     bool can_undo() const { return status_.run && status_.run->undo; }
     void undo();
@@ -75,7 +75,7 @@ public:
     const Watch& watch() const { return watch_; }
     void set_watch(const Watch& watch);
     std::future<Capture> capture(Quantity quantity) { return engine_.capture(quantity); }
-    std::future<Snapshot> snapshot() { return engine_.snapshot(); }
+    std::future<FieldValues> field_values() { return engine_.field_values(); }
     /// The run as it is now. The function waits for the engine, so it is for another thread.
     std::function<Checkpoint()> keep();
 
@@ -84,7 +84,7 @@ signals:
     void opened();
     void scenario_changed();
     void restarted();
-    /// The run has gone on from an earlier moment, and left those rows behind.
+    /// The run has gone on from an earlier snapshot, and left those rows behind.
     void branched(const std::vector<spinodal::Row>& left);
     void line_drawn();
     void frame_arrived();
@@ -105,8 +105,8 @@ private:
 
     void replace(Scenario edited, const std::string& key);
     void begin(const Scenario& scenario, Source source, Checkpoint from);
-    void go_to(const std::shared_ptr<const Moment>& moment);
-    void send(bool restart, const std::string& edited_key = {}, std::shared_ptr<const Moment> from = {},
+    void go_to(const std::shared_ptr<const Snapshot>& snapshot);
+    void send(bool restart, const std::string& edited_key = {}, std::shared_ptr<const Snapshot> from = {},
               std::vector<Row> rows = {});
     void take_rows(Report& report);
     void receive();

@@ -8,7 +8,7 @@
 
 namespace spinodal {
 
-Inspection inspect(const std::shared_ptr<Context>& context, const Snapshot& field) {
+Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& field) {
     std::vector<bool> inside;
     for (const double value : field.values) {
         if (std::isinf(value))

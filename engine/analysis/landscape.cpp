@@ -41,7 +41,7 @@ public:
 
 private:
     double f(double u) const { return model_.at(model_.f, u); }
-    double slope(double u) const { return model_.at(field_.slope, u); }
+    double slope(double u) const { return model_.at(field_.derivative, u); }
     double curvature(double u) const { return model_.at(field_.curvature, u); }
 
     double extent() const { return std::max(-figures_.min, figures_.max); }

@@ -47,9 +47,9 @@ const std::array<LengthKind, 3> length_kinds{
 
 std::optional<double> first_moment_length(const StructureFactor& structure) {
     const double total = std::accumulate(structure.s.begin(), structure.s.end(), 0.0);
-    const double moment =
+    const double snapshot =
         std::inner_product(structure.s.begin(), structure.s.end(), structure.k.begin(), 0.0);
-    const double length = 2 * std::numbers::pi * total / moment;
+    const double length = 2 * std::numbers::pi * total / snapshot;
     return std::isfinite(length) ? std::optional(length) : std::nullopt;
 }
 

@@ -81,7 +81,7 @@ PieceSizes piece_sizes(const Grid& grid, const std::vector<bool>& chosen) {
 
 }  // namespace
 
-double Snapshot::at(const std::array<double, 3>& place) const {
+double FieldValues::at(const std::array<double, 3>& place) const {
     double sum = 0;
     for (int corner = 0; corner < 1 << grid.axes; ++corner) {
         double weight = 1;
@@ -131,7 +131,7 @@ Histogram Droplets::size_distribution() const {
     return histogram_of(radii, bins, Range{0, radii.empty() ? 1 : radii.front()});
 }
 
-Droplets find_droplets(const Snapshot& field, std::optional<double> threshold, const std::string& phase) {
+Droplets find_droplets(const FieldValues& field, std::optional<double> threshold, const std::string& phase) {
     const std::vector<double>& values = field.values;
     const double level = threshold ? *threshold : two_phase_threshold(values);
     const auto high = static_cast<double>(std::ranges::count_if(values, [&](double u) { return u > level; }));

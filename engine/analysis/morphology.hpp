@@ -9,7 +9,7 @@
 namespace spinodal {
 
 /// One field on the host, as [z][y][x], with NaN outside a mask.
-struct Snapshot {
+struct FieldValues {
     Grid grid;
     std::vector<double> values;
     double time = 0;
@@ -43,6 +43,6 @@ struct Droplets {
 
 /// `phase` is "high", "low", or "minority". By default the threshold lies midway between the means of the
 /// phases. A field that is uniform to round-off has no droplets.
-Droplets find_droplets(const Snapshot& field, std::optional<double> threshold, const std::string& phase);
+Droplets find_droplets(const FieldValues& field, std::optional<double> threshold, const std::string& phase);
 
 }  // namespace spinodal

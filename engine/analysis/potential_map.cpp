@@ -11,8 +11,8 @@ PotentialMap::PotentialMap(Space& space, const DeviceModel& model)
       potentials_(space.pipeline().make_field()),
       program_(space.pipeline().build("kernels/analysis/potential.cl",
                                       space.macros() + model_source(model.host()))),
-      apply_cost_(space.pipeline().kernel(program_, "apply_cost")),
-      add_slope_(space.pipeline(), program_, "add_slope", space.grid().cells()) {}
+      apply_symbol_(space.pipeline().kernel(program_, "apply_symbol")),
+      add_derivative_(space.pipeline(), program_, "add_derivative", space.grid().cells()) {}
 
 Range PotentialMap::work_out(const Buffer& fields, int field) {
     space_.to_state(fields, state_);
@@ -20,9 +20,10 @@ Range PotentialMap::work_out(const Buffer& fields, int field) {
         domain->gradient(state_, faces_);
         domain->convergence(faces_, state_);
     }
-    apply_cost_.bind(state_, space_.grid().units(), model_.terms(0)).run_items(space_.entries());
+    apply_symbol_.bind(state_, space_.grid().units(), model_.terms(0)).run_items(space_.entries());
     space_.to_fields(state_, potentials_);
-    const std::vector<double> totals = add_slope_(potentials_, fields, model_.parameters(), field).read();
+    const std::vector<double> totals =
+        add_derivative_(potentials_, fields, model_.parameters(), field).read();
     return {-totals[Reduction::first_maximum + 1], totals[Reduction::first_maximum]};
 }
 

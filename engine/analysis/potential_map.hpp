@@ -23,8 +23,8 @@ private:
     Buffer faces_;
     Buffer potentials_;
     cl::Program program_;
-    Kernel apply_cost_;
-    Reduction add_slope_;
+    Kernel apply_symbol_;
+    Reduction add_derivative_;
 };
 
 }  // namespace spinodal

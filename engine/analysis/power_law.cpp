@@ -32,16 +32,16 @@ std::optional<PowerLaw> fit_power_law(const Series& series, Range window) {
     if (!(window.low > 0 && window.width() > 0)) return std::nullopt;
     const double middle = std::sqrt(window.low * window.high);
     double sum = 0;
-    double moment = 0;
+    double snapshot = 0;
     double spread = 0;
     for (int i = -half; i <= half; ++i) {
         const double x = std::log(window.high / middle) * i / half;
         const double y = std::log(series.at(std::clamp(middle * std::exp(x), window.low, window.high)));
         sum += y;
-        moment += x * y;
+        snapshot += x * y;
         spread += x * x;
     }
-    const double exponent = moment / spread;
+    const double exponent = snapshot / spread;
     if (!std::isfinite(exponent)) return std::nullopt;
     return PowerLaw{exponent, std::exp(sum / (2 * half + 1)) / std::pow(middle, exponent), window};
 }

@@ -56,15 +56,15 @@ cl::Program FusedPipeline::build_along(int axis, const std::string& path, const 
                            ffts_.at(axis).macros(grid().size.at(axis)) + pass);
 }
 
-Pass FusedPipeline::assemble(Stages stages, const Generated& pass) const {
-    const bool chained = shape_.chained && stages == Stages::both;
+Pass FusedPipeline::assemble(PassKind kind, const Generated& pass) const {
+    const bool chained = shape_.chained && kind == PassKind::both;
     auto along_x = std::async(std::launch::async, [&] {
         return build_along(0, chained ? "kernels/fft/gpu/chain.cl" : "kernels/fft/gpu/rows.cl", pass);
     });
     const cl::Program columns = build_along(last_axis(), "kernels/fft/gpu/columns.cl", pass);
     const cl::Program rows = along_x.get();
-    return {stages,
-            kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),
+    return {kind,
+            kernel(columns, kind == PassKind::once ? "first_columns" : "columns").bind(work_, tables_, 1),
             kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0),
             chained ? std::optional(kernel(rows, "chain")) : std::nullopt};
 }
@@ -77,12 +77,12 @@ void FusedPipeline::run_modes(const Kernel& kernel) {
     run_along(last_axis(), kernel, modes() / grid().size.at(last_axis()));
 }
 
-void FusedPipeline::run_cells(const Kernel& kernel, Stages stages) {
+void FusedPipeline::run_cells(const Kernel& kernel, PassKind kind) {
     const std::size_t columns =
         groups_of(layout().modes_x, shape_.tile_x) * shape_.tile_x * grid().size[2] * fields();
-    if (middle_ && stages != Stages::store) run_along(1, middle_->inverse, columns);
+    if (middle_ && kind != PassKind::store) run_along(1, middle_->inverse, columns);
     run_along(0, kernel, groups_of(grid().size[1] * grid().size[2], 2));
-    if (middle_ && stages != Stages::load) run_along(1, middle_->forward, columns);
+    if (middle_ && kind != PassKind::load) run_along(1, middle_->forward, columns);
 }
 
 void FusedPipeline::run_chain(Kernel& kernel, std::int64_t trips) {

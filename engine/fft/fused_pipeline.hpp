@@ -12,9 +12,9 @@ public:
     Recipe recipe() const override { return {"fused", shape_}; }
 
 protected:
-    Pass assemble(Stages stages, const Generated& pass) const override;
+    Pass assemble(PassKind kind, const Generated& pass) const override;
     void run_modes(const Kernel& kernel) override;
-    void run_cells(const Kernel& kernel, Stages stages) override;
+    void run_cells(const Kernel& kernel, PassKind kind) override;
     void run_chain(Kernel& kernel, std::int64_t trips) override;
     bool inverse_keeps_input() const override { return !middle_; }
 

@@ -50,11 +50,11 @@ cl::Program LanePipeline::build_along(int axis, const std::string& path, const G
                            pass);
 }
 
-Pass LanePipeline::assemble(Stages stages, const Generated& pass) const {
+Pass LanePipeline::assemble(PassKind kind, const Generated& pass) const {
     const cl::Program rows = build_along(0, "kernels/fft/cpu/rows.cl", pass);
     const cl::Program columns = build_along(middle_ ? 2 : 1, "kernels/fft/cpu/columns.cl", pass);
-    return {stages,
-            kernel(columns, stages == Stages::once ? "first_columns" : "columns").bind(work_, tables_, 1),
+    return {kind,
+            kernel(columns, kind == PassKind::once ? "first_columns" : "columns").bind(work_, tables_, 1),
             kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0)};
 }
 
@@ -62,11 +62,11 @@ void LanePipeline::run_modes(const Kernel& kernel) {
     kernel.run_groups(tiles_ * (middle_ ? grid().size[1] : 1) * fields(), 1);
 }
 
-void LanePipeline::run_cells(const Kernel& kernel, Stages stages) {
+void LanePipeline::run_cells(const Kernel& kernel, PassKind kind) {
     const std::size_t columns = tiles_ * grid().size[2] * fields();
-    if (middle_ && stages != Stages::store) middle_->inverse.run_groups(columns, 1);
+    if (middle_ && kind != PassKind::store) middle_->inverse.run_groups(columns, 1);
     kernel.run_groups(row_groups_ * grid().size[2], 1);
-    if (middle_ && stages != Stages::load) middle_->forward.run_groups(columns, 1);
+    if (middle_ && kind != PassKind::load) middle_->forward.run_groups(columns, 1);
 }
 
 }  // namespace spinodal

@@ -9,8 +9,8 @@
 
 namespace spinodal {
 
-Pass::Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain)
-    : stages_(stages),
+Pass::Pass(PassKind kind, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain)
+    : kind_(kind),
       first_visit_(std::move(first_visit)),
       cells_(std::move(cells)),
       visit_(std::move(visit)),
@@ -42,12 +42,12 @@ cl::Program Pipeline::build(const std::string& path, const Generated& generated)
     return context_->build(program_text(path, core + precision_macros(precision_) + generated));
 }
 
-Pass Pipeline::build_pass(Stages stages, const std::string& path, const Generated& generated) const {
-    Generated pass = generated + macros({{"LOADS", stages == Stages::store ? 0 : 1},
-                                         {"STORES", stages == Stages::load ? 0 : 1},
-                                         {"ONCE", stages == Stages::once ? 1 : 0}});
+Pass Pipeline::build_pass(PassKind kind, const std::string& path, const Generated& generated) const {
+    Generated pass = generated + macros({{"LOADS", kind == PassKind::store ? 0 : 1},
+                                         {"STORES", kind == PassKind::load ? 0 : 1},
+                                         {"ONCE", kind == PassKind::once ? 1 : 0}});
     pass.files["generated/pass.cl"] = fmt::format("#include \"{}\"\n", path);
-    return assemble(stages, pass);
+    return assemble(kind, pass);
 }
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
@@ -57,21 +57,21 @@ void Pipeline::run(const Pass& pass, std::int64_t trips) {
 
 void Pipeline::resume(const Pass& pass, std::int64_t trips) {
     for (std::int64_t trip = 0; trip < trips; ++trip) {
-        if (pass.stages_ != Stages::store && loaded_by_ != &pass) run_modes(pass.first_visit_);
-        loaded_by_ = pass.stages_ == Stages::both ? &pass : nullptr;
+        if (pass.kind_ != PassKind::store && loaded_by_ != &pass) run_modes(pass.first_visit_);
+        loaded_by_ = pass.kind_ == PassKind::both ? &pass : nullptr;
         if (pass.chain_) {
             run_chain(*pass.chain_, trips);
             break;
         }
-        run_cells(pass.cells_, pass.stages_);
-        if (pass.stages_ != Stages::load) run_modes(pass.visit_);
+        run_cells(pass.cells_, pass.kind_);
+        if (pass.kind_ != PassKind::load) run_modes(pass.visit_);
     }
     transforms_ += trips * static_cast<std::int64_t>(fields_) *
-                   (pass.stages_ == Stages::load || pass.stages_ == Stages::store ? 1 : 2);
+                   (pass.kind_ == PassKind::load || pass.kind_ == PassKind::store ? 1 : 2);
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
-    run_cells(inverse_->bind_cells(field).cells_, Stages::load);
+    run_cells(inverse_->bind_cells(field).cells_, PassKind::load);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
@@ -86,9 +86,9 @@ void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
 
 void Pipeline::prepare(bool for_stepping) {
     auto forward =
-        std::async(std::launch::async, [&] { return build_pass(Stages::store, "kernels/fft/forward.cl"); });
+        std::async(std::launch::async, [&] { return build_pass(PassKind::store, "kernels/fft/forward.cl"); });
     auto inverse =
-        std::async(std::launch::async, [&] { return build_pass(Stages::load, "kernels/fft/inverse.cl"); });
+        std::async(std::launch::async, [&] { return build_pass(PassKind::load, "kernels/fft/inverse.cl"); });
     auto trial = std::async(for_stepping ? std::launch::async : std::launch::deferred,
                             [&] { return TrialPass(*this); });
     SelfCheck check(*this);

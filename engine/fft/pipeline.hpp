@@ -11,7 +11,7 @@ namespace spinodal {
 
 /// Which transforms a pass holds: the inverse (load), the forward (store), or both. With `once` it holds
 /// both, but its trips do not chain, which spares starting the next.
-enum class Stages { load, store, both, once };
+enum class PassKind { load, store, both, once };
 
 /// One trip from Fourier space to real space and back, or half of one:
 ///
@@ -34,7 +34,7 @@ enum class Stages { load, store, both, once };
 class Pass {
 public:
     /// A `chain` makes whole trips in one launch. Its last arguments are both lists.
-    Pass(Stages stages, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain = {});
+    Pass(PassKind kind, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain = {});
 
     template <typename... Arguments>
     Pass& bind_modes(const Arguments&... arguments) {
@@ -54,7 +54,7 @@ private:
     friend class Pipeline;
     static constexpr cl_uint chain_arguments = 5;  ///< Those of the back end, which come first.
 
-    Stages stages_;
+    PassKind kind_;
     Kernel first_visit_;
     Kernel cells_;
     Kernel visit_;
@@ -90,7 +90,7 @@ public:
     }
 
     /// Safe to call from several threads.
-    Pass build_pass(Stages stages, const std::string& path, const Generated& generated = {}) const;
+    Pass build_pass(PassKind kind, const std::string& path, const Generated& generated = {}) const;
 
     /// Enqueues that many trips.
     void run(const Pass& pass, std::int64_t trips = 1);
@@ -116,9 +116,9 @@ protected:
     Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout);
 
     /// The kernels around a pass's functions, which they include as generated/pass.cl.
-    virtual Pass assemble(Stages stages, const Generated& pass) const = 0;
+    virtual Pass assemble(PassKind kind, const Generated& pass) const = 0;
     virtual void run_modes(const Kernel& kernel) = 0;
-    virtual void run_cells(const Kernel& kernel, Stages stages) = 0;
+    virtual void run_cells(const Kernel& kernel, PassKind kind) = 0;
     virtual void run_chain(Kernel& /*kernel*/, std::int64_t /*trips*/) {}
     /// Whether an inverse transform leaves its input as it was.
     virtual bool inverse_keeps_input() const = 0;

@@ -24,7 +24,7 @@ Plan::Route::Route(const Device& device, const Transform& transform, const PlanO
     const bool same_output = transform.output().coincides_with(core.output());
     if (transform.in_place ? !same_input || !same_output : !same_output || transform.type == c2r) {
         const std::size_t size = (core.type == r2c ? core.output() : core.input()).reach();
-        stage_size = (size + alignment - 1) / alignment * alignment;
+        staging_size = (size + alignment - 1) / alignment * alignment;
         return;
     }
     Transform direct = core;
@@ -43,7 +43,7 @@ Plan::Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Trans
         throw PlanError(unsupported, device.name + " has no double precision.");
     const std::size_t bytes =
         real_bytes(transform.precision) *
-        std::max({transform.input().reach(), transform.output().reach(), route_.stage_size});
+        std::max({transform.input().reach(), transform.output().reach(), route_.staging_size});
     if (bytes > device.largest_buffer) {
         throw PlanError(out_of_memory, fmt::format("The transform needs a buffer of {}, but {} allows {}.",
                                                    bytes_text(static_cast<double>(bytes)), device.name,
@@ -59,25 +59,25 @@ Plan::Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Trans
 std::size_t Plan::estimate_work_size(const Device& device, const Transform& transform,
                                      const PlanOptions& options) {
     const Route route(device, transform, options);
-    return route.stage_size + Vkfft::estimate_scratch(device, route.core, options);
+    return route.staging_size + Vkfft::estimate_scratch(device, route.core, options);
 }
 
 std::size_t Plan::work_size() const {
-    return route_.stage_size + (library_ ? library_->scratch_size() : 0);
+    return route_.staging_size + (library_ ? library_->scratch_size() : 0);
 }
 
 void Plan::set_work_area(const Buffer& work) {
     require_fit(work, work_size(), "work area", small_work_area);
-    stage_ = scratch_ = work.handle();
-    if (route_.stage_size == 0 || route_.stage_size == work_size()) return;
+    staging_ = scratch_ = work.handle();
+    if (route_.staging_size == 0 || route_.staging_size == work_size()) return;
     const auto part = [&](std::size_t start, std::size_t end) {
         const std::size_t width = real_bytes(transform_.precision);
         const cl_buffer_region region{start * width, (end - start) * width};
         return cl::Buffer(work.handle())
             .createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
     };
-    stage_ = part(0, route_.stage_size);
-    scratch_ = part(route_.stage_size, work_size());
+    staging_ = part(0, route_.staging_size);
+    scratch_ = part(route_.staging_size, work_size());
 }
 
 void Plan::set_queue(cl::CommandQueue queue) {
@@ -97,12 +97,12 @@ void Plan::execute(const Buffer& input, Buffer& output, std::optional<Direction>
     require_fit(input, transform_.input().reach(), "input", wrong_buffer);
     require_fit(output, transform_.output().reach(), "output", wrong_buffer);
     try {
-        if (stage_() == nullptr && work_size() > 0)
+        if (staging_() == nullptr && work_size() > 0)
             set_work_area({queue_, transform_.precision, work_size()});
-        const cl::Buffer& data = route_.stage_size > 0 ? stage_ : output.handle();
+        const cl::Buffer& data = route_.staging_size > 0 ? staging_ : output.handle();
         if (route_.gathers) rearrange(input.handle(), transform_.input(), data, route_.core.input());
         if (library_) library_->enqueue(queue_, direction.value_or(own), input.handle(), data, scratch_);
-        if (route_.stage_size > 0)
+        if (route_.staging_size > 0)
             rearrange(data, route_.core.output(), output.handle(), transform_.output());
     } catch (const cl::Error& error) {
         throw PlanError(is_lack_of_memory(error.err()) ? out_of_memory : driver, explain(error));

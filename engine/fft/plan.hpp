@@ -41,7 +41,8 @@ private:
 
         Transform core;
         bool gathers = true;
-        std::size_t stage_size = 0;  ///< The core works on that much of the work area, or else on the output.
+        std::size_t staging_size =
+            0;  ///< The core works on that much of the work area, or else on the output.
     };
 
     void require_fit(const Buffer& buffer, std::size_t size, const char* name, PlanError::Cause cause) const;
@@ -54,7 +55,7 @@ private:
     std::optional<Vkfft> library_;  ///< One point is its own transform.
     cl::Program program_;
     std::optional<Kernel> rearrange_;
-    cl::Buffer stage_;
+    cl::Buffer staging_;
     cl::Buffer scratch_;
 };
 

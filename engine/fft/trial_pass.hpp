@@ -9,7 +9,7 @@ namespace spinodal {
 class TrialPass {
 public:
     explicit TrialPass(const Pipeline& pipeline)
-        : pass_(pipeline.build_pass(Stages::both, "kernels/fft/trial_pass.cl")) {}
+        : pass_(pipeline.build_pass(PassKind::both, "kernels/fft/trial_pass.cl")) {}
 
     const Pass& on(const Buffer& state, const Real4& unit, double cubic) {
         return pass_.bind_modes(state, unit).bind_cells(cubic);

@@ -46,24 +46,24 @@ std::size_t VkfftPipeline::estimate_work_bytes(const Device& device, const Workl
            real_bytes(workload.precision);
 }
 
-Pass VkfftPipeline::assemble(Stages stages, const Generated& pass) const {
+Pass VkfftPipeline::assemble(PassKind kind, const Generated& pass) const {
     const cl::Program program = build("kernels/fft/vkfft/pass.cl", pass);
     const auto modes = [&](int first) {
         return walls_ ? kernel(program, "modes").bind(work_, walls_->coefficients, first)
                       : kernel(program, "modes").bind(work_, first);
     };
-    return {stages, modes(1), kernel(program, "cells").bind(work_), modes(0)};
+    return {kind, modes(1), kernel(program, "cells").bind(work_), modes(0)};
 }
 
 void VkfftPipeline::run_modes(const Kernel& kernel) {
     kernel.run_items(modes());
 }
 
-void VkfftPipeline::run_cells(const Kernel& kernel, Stages stages) {
-    if (stages != Stages::store && walls_) walls_->unfold.run_items(places_ * fields());
-    if (stages != Stages::store) inverse_.execute(work_);
+void VkfftPipeline::run_cells(const Kernel& kernel, PassKind kind) {
+    if (kind != PassKind::store && walls_) walls_->unfold.run_items(places_ * fields());
+    if (kind != PassKind::store) inverse_.execute(work_);
     kernel.run_items(places_);
-    if (stages != Stages::load) forward_.execute(work_);
+    if (kind != PassKind::load) forward_.execute(work_);
 }
 
 }  // namespace spinodal

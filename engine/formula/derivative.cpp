@@ -8,15 +8,15 @@ namespace {
 /// A value and its derivative.
 struct Dual {
     Term value;
-    Term slope;
+    Term derivative;
 };
 
 /// The derivative of y = op(a, b).
 Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
     const Term a = first.value;
-    const Term da = first.slope;
+    const Term da = first.derivative;
     const Term b = second.value;
-    const Term db = second.slope;
+    const Term db = second.derivative;
     const Term one{y.graph, y.graph->constant(1)};
     const auto choose = [&](Term a_wins) { return a_wins * da + (one - a_wins) * db; };
     // Where the argument of a root stands still, so does the root, however steep it is there.
@@ -47,8 +47,8 @@ Term chain_rule(Op op, Term y, const Dual& first, const Dual& second) {
     return {y.graph, y.graph->constant(0)};
 }
 
-/// `slope` gives the node for the derivative of a symbol.
-Formula differentiate(const Formula& formula, const std::function<int(Graph&, int symbol)>& slope) {
+/// `derivative` gives the node for the derivative of a symbol.
+Formula differentiate(const Formula& formula, const std::function<int(Graph&, int symbol)>& derivative) {
     Graph graph;
     const auto number = [&](double value) { return Term{&graph, graph.constant(value)}; };
     std::vector<Dual> duals;
@@ -56,7 +56,7 @@ Formula differentiate(const Formula& formula, const std::function<int(Graph&, in
         if (node.op == Op::constant) {
             duals.push_back({number(node.value), number(0)});
         } else if (node.op == Op::symbol) {
-            duals.push_back({{&graph, graph.symbol(node.symbol)}, {&graph, slope(graph, node.symbol)}});
+            duals.push_back({{&graph, graph.symbol(node.symbol)}, {&graph, derivative(graph, node.symbol)}});
         } else {
             const Dual a = duals[node.a];
             const Dual b = node.b < 0 ? Dual{} : duals[node.b];
@@ -64,7 +64,7 @@ Formula differentiate(const Formula& formula, const std::function<int(Graph&, in
             duals.push_back({y, chain_rule(node.op, y, a, b)});
         }
     }
-    return graph.extract(duals.back().slope.node);
+    return graph.extract(duals.back().derivative.node);
 }
 
 }  // namespace

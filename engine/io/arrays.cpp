@@ -86,10 +86,10 @@ _)",
     });
 }
 
-void write_array(const std::filesystem::path& path, const Moment& moment) {
-    const Numbers& fields = moment.memento.arrays.at(Moment::fields);
-    if (has_ending(path, ".vti")) return write_vti(path, moment.scenario, fields, moment.time);
-    write_npy(path, moment.scenario, fields, moment.scenario.shown_index());
+void write_array(const std::filesystem::path& path, const Snapshot& snapshot) {
+    const Numbers& fields = snapshot.saved.arrays.at(Snapshot::fields);
+    if (has_ending(path, ".vti")) return write_vti(path, snapshot.scenario, fields, snapshot.time);
+    write_npy(path, snapshot.scenario, fields, snapshot.scenario.shown_index());
 }
 
 }  // namespace spinodal

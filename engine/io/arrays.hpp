@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
@@ -17,6 +17,6 @@ void write_vti(const std::filesystem::path& path, const Scenario& scenario, cons
                double time);
 
 /// VTI where the path ends so, and else NPY of the field that the view picks.
-void write_array(const std::filesystem::path& path, const Moment& moment);
+void write_array(const std::filesystem::path& path, const Snapshot& snapshot);
 
 }  // namespace spinodal

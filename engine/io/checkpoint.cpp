@@ -19,12 +19,12 @@ bool is_array(const std::string& name) {
     return name == "solver/state" || name.starts_with("solver/implicit/memory");
 }
 
-void add_memento(Hdf5Tree& tree, const Memento& memento) {
-    tree.texts.insert(memento.texts.begin(), memento.texts.end());
-    for (const auto& [name, numbers] : memento.numbers)
+void add_saved(Hdf5Tree& tree, const SavedValues& saved) {
+    tree.texts.insert(saved.texts.begin(), saved.texts.end());
+    for (const auto& [name, numbers] : saved.numbers)
         tree.datasets[name] = {{numbers.size()}, std::as_bytes(std::span(numbers)), sizeof(double)};
-    for (const auto& [name, array] : memento.arrays) {
-        if (name != Moment::fields)
+    for (const auto& [name, array] : saved.arrays) {
+        if (name != Snapshot::fields)
             tree.datasets[name] = {
                 {count_of(array)}, bytes_of(array), bytes_of(array).size() / count_of(array)};
     }
@@ -73,7 +73,7 @@ Hdf5Contents intact_contents(const std::filesystem::path& path) {
 void offer_previous(std::filesystem::path path, const std::string& damage) {
     double time = 0;
     try {
-        time = read_checkpoint(path.replace_filename(previous_checkpoint_name)).moment->time;
+        time = read_checkpoint(path.replace_filename(previous_checkpoint_name)).snapshot->time;
     } catch (const InputError&) {
         return;
     }
@@ -86,18 +86,19 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
         if (name.starts_with(files_prefix))
             files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
     }
-    Moment moment{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
-                  contents.attributes["time"],
-                  whole_number(contents.attributes["row"]),
-                  {}};
-    Memento history;
-    moment.memento.arrays[Moment::fields] = take_fields(contents, moment.scenario, Archive::loading(history));
-    const auto owner = [&](const std::string& name) -> Memento& {
-        return name.starts_with("history/") ? history : moment.memento;
+    Snapshot snapshot{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
+                      contents.attributes["time"],
+                      whole_number(contents.attributes["row"]),
+                      {}};
+    SavedValues history;
+    snapshot.saved.arrays[Snapshot::fields] =
+        take_fields(contents, snapshot.scenario, Archive::loading(history));
+    const auto owner = [&](const std::string& name) -> SavedValues& {
+        return name.starts_with("history/") ? history : snapshot.saved;
     };
     for (auto& [name, numbers] : contents.numbers) {
         if (is_array(name)) {
-            moment.memento.arrays[name] = std::move(numbers);
+            snapshot.saved.arrays[name] = std::move(numbers);
         } else {
             owner(name).numbers[name] = widened(std::move(numbers));
         }
@@ -105,22 +106,23 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
     for (auto& [name, text] : contents.texts) {
         if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
     }
-    std::vector<Row> rows = rows_of_table(moment.scenario, history);
-    return {std::make_shared<Moment>(std::move(moment)), std::move(rows)};
+    std::vector<Row> rows = rows_of_table(snapshot.scenario, history);
+    return {std::make_shared<Snapshot>(std::move(snapshot)), std::move(rows)};
 }
 
 }  // namespace
 
-void write_checkpoint(const std::filesystem::path& path, const Moment& moment, const std::vector<Row>& rows) {
-    Scenario scenario = moment.scenario;
-    const Memento history = history_table(scenario, rows);
+void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapshot,
+                      const std::vector<Row>& rows) {
+    Scenario scenario = snapshot.scenario;
+    const SavedValues history = history_table(scenario, rows);
     Hdf5Tree tree{
-        {{"spinodal_format", std::int64_t{newest_format}}, {"time", moment.time}, {"row", moment.row}},
+        {{"spinodal_format", std::int64_t{newest_format}}, {"time", snapshot.time}, {"row", snapshot.row}},
         {{"scenario", write_scenario(scenario)}},
         {}};
-    add_memento(tree, moment.memento);
-    add_memento(tree, history);
-    add_fields(tree, scenario, moment.memento.arrays.at(Moment::fields));
+    add_saved(tree, snapshot.saved);
+    add_saved(tree, history);
+    add_fields(tree, scenario, snapshot.saved.arrays.at(Snapshot::fields));
     for (const auto& [key, source] : file_sources(scenario)) {
         const std::string& bytes = *source->contents.bytes;
         tree.datasets[std::string(files_prefix) + key] = {{bytes.size()}, std::as_bytes(std::span(bytes))};

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
@@ -20,8 +20,9 @@ public:
     double previous_time;
 };
 
-/// Writes the whole file or leaves the old one. docs/files.md describes it. The moment has its fields.
-void write_checkpoint(const std::filesystem::path& path, const Moment& moment, const std::vector<Row>& rows);
+/// Writes the whole file or leaves the old one. docs/files.md describes it. The snapshot has its fields.
+void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapshot,
+                      const std::vector<Row>& rows);
 
 /// Whether it is a checkpoint or a folder with one. An HDF5 file that is too damaged to tell counts too.
 bool is_checkpoint(const std::filesystem::path& path);

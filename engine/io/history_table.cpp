@@ -23,10 +23,10 @@ void exchange(const Archive& archive, StructureFactor& structure) {
 
 }  // namespace
 
-Memento history_table(const Scenario& scenario, const std::vector<Row>& rows) {
+SavedValues history_table(const Scenario& scenario, const std::vector<Row>& rows) {
     const Columns columns(scenario.field_names(), rows);
     const std::vector<std::string> names = columns.names();
-    Memento table;
+    SavedValues table;
     const Archive archive = Archive::saving(table).part("history");
     std::vector<std::vector<double>> lists(names.size());
     for (std::vector<double>& list : lists) list.reserve(rows.size());
@@ -52,7 +52,7 @@ std::int64_t whole_number(double stored) {
     return static_cast<std::int64_t>(stored);
 }
 
-std::vector<Row> rows_of_table(const Scenario& scenario, const Memento& table) {
+std::vector<Row> rows_of_table(const Scenario& scenario, const SavedValues& table) {
     const Archive archive = Archive::loading(table).part("history");
     std::size_t probes = 0;
     while (

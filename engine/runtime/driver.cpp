@@ -65,8 +65,8 @@ Capture Driver::capture(Quantity quantity) {
     return checked_run().capture(quantity, watch_.section);
 }
 
-Snapshot Driver::snapshot() {
-    return checked_run().snapshot();
+FieldValues Driver::field_values() {
+    return checked_run().field_values();
 }
 
 Checkpoint Driver::keep() {
@@ -137,7 +137,7 @@ void Driver::reconcile() {
 
     // A checkpoint gets a run of its own, on the back end that it was made with.
     const bool opens = wanted_->from && wanted_->restart;
-    const auto carry_out = wanted_->from ? &Driver::go_to_moment : &Driver::adopt;
+    const auto carry_out = wanted_->from ? &Driver::go_to_snapshot : &Driver::adopt;
     if (run_ && !opens && suits(*run_, device)) {
         if (!is_gathering_speed()) (this->*carry_out)(nullptr);
     } else if (built && suits(*built, device) && built_from_.lock() == wanted_->from) {
@@ -191,11 +191,12 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
     settle();
 }
 
-/// Where the request has changes on top of its moment that need new kernels, it stays open for the next turn.
-void Driver::go_to_moment(std::unique_ptr<LiveRun> built) {
-    const std::shared_ptr<const Moment> moment = std::exchange(wanted_->from, nullptr);
+/// Where the request has changes on top of its snapshot that need new kernels, it stays open for the next
+/// turn.
+void Driver::go_to_snapshot(std::unique_ptr<LiveRun> built) {
+    const std::shared_ptr<const Snapshot> snapshot = std::exchange(wanted_->from, nullptr);
     RowSchedule rows;
-    rows.restore(*moment);
+    rows.restore(*snapshot);
     if (std::exchange(wanted_->restart, false)) {
         begin_record();
         report_.rows = std::exchange(wanted_->rows, {});
@@ -203,14 +204,14 @@ void Driver::go_to_moment(std::unique_ptr<LiveRun> built) {
         record();
         add_to_timeline();  // So that the present can be come back to.
     }
-    if (!built) run_->simulation().restore(*moment);
+    if (!built) run_->simulation().restore(*snapshot);
     install(std::move(built));
     rows_ = rows;
     if (report_.restarted) add_to_timeline();
     pacer_.catch_up();
     ending_ = report_.restarted && run_->simulation().at_end();
     stale_ = true;
-    if (!needs_rebuild(moment->scenario, wanted_->scenario)) adopt(nullptr);
+    if (!needs_rebuild(snapshot->scenario, wanted_->scenario)) adopt(nullptr);
 }
 
 void Driver::install(std::unique_ptr<LiveRun> built) {
@@ -345,7 +346,7 @@ Status Driver::status() {
                   simulation.rejected_steps(),
                   simulation.warning(),
                   rows_.latest(),
-                  timeline_.moments(),
+                  timeline_.snapshots(),
                   timeline_.undo(rows_.latest())};
     return status;
 }

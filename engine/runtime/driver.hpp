@@ -27,7 +27,7 @@ public:
     void watch(const Watch& watch);
     void paint(const Dab& dab, bool starts_stroke);
     Capture capture(Quantity quantity);
-    Snapshot snapshot();
+    FieldValues field_values();
     Checkpoint keep();
 
     /// When turn() next has something to do, if ever.
@@ -41,7 +41,7 @@ private:
     bool is_gathering_speed() const;
     bool suits(LiveRun& run, const Device& device) const;
     void adopt(std::unique_ptr<LiveRun> built);
-    void go_to_moment(std::unique_ptr<LiveRun> built);
+    void go_to_snapshot(std::unique_ptr<LiveRun> built);
     void install(std::unique_ptr<LiveRun> built);
     void begin_record();
     void note_change(const std::string& change);
@@ -70,7 +70,7 @@ private:
     std::uint64_t generation_ = 0;
     std::future<std::unique_ptr<LiveRun>> build_;
     std::uint64_t build_generation_ = 0;
-    std::weak_ptr<const Moment> built_from_;
+    std::weak_ptr<const Snapshot> built_from_;
 
     std::unique_ptr<LiveRun> run_;
     RowSchedule rows_;

@@ -40,8 +40,8 @@ std::future<Capture> Engine::capture(Quantity quantity) {
     return ask<Capture>([quantity](Driver& driver) { return driver.capture(quantity); });
 }
 
-std::future<Snapshot> Engine::snapshot() {
-    return ask<Snapshot>(&Driver::snapshot);
+std::future<FieldValues> Engine::field_values() {
+    return ask<FieldValues>(&Driver::snapshot);
 }
 
 std::future<Checkpoint> Engine::keep() {

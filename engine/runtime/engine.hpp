@@ -31,8 +31,8 @@ public:
 
     /// These come after all earlier commands, and throw an InputError where there is no run yet.
     std::future<Capture> capture(Quantity quantity);
-    std::future<Snapshot> snapshot();
-    /// The moment with its fields, and its latest few thousand rows.
+    std::future<FieldValues> field_values();
+    /// The snapshot with its fields, and its latest few thousand rows.
     std::future<Checkpoint> keep();
 
     std::optional<Report> take_report();

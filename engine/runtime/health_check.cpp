@@ -1,6 +1,6 @@
 #include "engine/runtime/health_check.hpp"
 
-#include "engine/compute/memento.hpp"
+#include "engine/compute/archive.hpp"
 #include "engine/runtime/advice.hpp"
 
 namespace spinodal {

@@ -19,14 +19,14 @@ Subject subject_of(const Scenario& scenario) {
 
 }  // namespace
 
-LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario, const Moment* moment)
-    : simulation_(moment != nullptr ? Simulation(context, *moment) : Simulation(context, scenario)),
-      camera_(simulation_.pipeline()) {
+LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario, const Snapshot* snapshot)
+    : simulation_(snapshot != nullptr ? Simulation(context, *snapshot) : Simulation(context, scenario)),
+      sampler_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
     Caption shown = caption({});
     const Buffer& prepared = prepare(0, shown);
     for (const Quantity quantity : {Quantity::field, Quantity::power})
-        camera_.develop(quantity, motif(quantity, prepared, shown), {}, single_point({0, 0}));
+        sampler_.read(quantity, input(quantity, prepared, shown), {}, single_point({0, 0}));
 }
 
 void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
@@ -43,7 +43,7 @@ void LiveRun::publish(const Watch& watch, double lead, FrameTarget& target) {
                 : viewport.region(shown.section.points(shown.grid));
         if (region.pixel_count() > 0)
             films[quantity] =
-                &camera_.shoot(quantity, motif(quantity, prepared, shown), shown.section, region);
+                &sampler_.enqueue(quantity, input(quantity, prepared, shown), shown.section, region);
     }
     target.publish(simulation_.pipeline(), shown, films);
     simulation_.pipeline().queue().finish();  // With no view to wait for too, so that frames can be timed.
@@ -54,11 +54,11 @@ Capture LiveRun::capture(Quantity quantity, const Section& section, double lead)
     const Buffer& prepared = prepare(lead, shown);
     const std::array points = shown.section.points(shown.grid);
     shown.regions[quantity] = {.span = points, .pixels = points};
-    return {shown, camera_.develop(quantity, motif(quantity, prepared, shown), shown.section,
-                                   shown.regions[quantity])};
+    return {shown, sampler_.read(quantity, input(quantity, prepared, shown), shown.section,
+                                 shown.regions[quantity])};
 }
 
-Snapshot LiveRun::snapshot() const {
+FieldValues LiveRun::field_values() const {
     const Grid& grid = simulation_.pipeline().grid();
     return {grid,
             simulation_.fields().read(simulation_.scenario().shown_index() * grid.cells(), grid.cells()),
@@ -93,7 +93,7 @@ const Buffer& LiveRun::prepare(double lead, Caption& caption) {
     return potentials;
 }
 
-Camera::Motif LiveRun::motif(Quantity quantity, const Buffer& prepared, const Caption& caption) const {
+FieldSampler::Input LiveRun::input(Quantity quantity, const Buffer& prepared, const Caption& caption) const {
     if (quantity == Quantity::power) return {simulation_.spectra(), caption.subject.field};
     if (caption.subject.kind == Subject::Kind::composite) return {prepared, 0, caption.sample.fields};
     return {prepared, caption.subject.field};
@@ -103,12 +103,11 @@ void LiveRun::read_cursor(const Cursor& cursor, const Buffer& prepared, Caption&
     const std::array points = caption.section.points(caption.grid);
     if (cursor.point[0] >= points[0] || cursor.point[1] >= points[1]) return;
     caption.cursor = cursor;
-    const Camera::Motif shown = motif(cursor.quantity, prepared, caption);
+    const FieldSampler::Input shown = input(cursor.quantity, prepared, caption);
     for (int field = 0; field < std::ssize(caption.fields); ++field) {
         if (shown.composite.empty() && field != shown.field) continue;
         caption.cursor_values.push_back(
-            camera_
-                .develop(cursor.quantity, {shown.source, field}, caption.section, single_point(cursor.point))
+            sampler_.read(cursor.quantity, {shown.source, field}, caption.section, single_point(cursor.point))
                 .values[0]);
     }
 }

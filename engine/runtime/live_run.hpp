@@ -1,18 +1,18 @@
 #pragma once
 
-#include "engine/analysis/camera.hpp"
+#include "engine/analysis/field_sampler.hpp"
 #include "engine/analysis/morphology.hpp"
 #include "engine/runtime/frame.hpp"
 #include "engine/runtime/simulation.hpp"
 
 namespace spinodal {
 
-/// A simulation with the camera that watches it. Making one builds the kernels that it starts with.
+/// A simulation with the sampler that watches it. Making one builds the kernels that it starts with.
 class LiveRun {
 public:
-    /// From t = 0, or else from the moment, with that one's scenario.
+    /// From t = 0, or else from the snapshot, with that one's scenario.
     LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario,
-            const Moment* moment = nullptr);
+            const Snapshot* snapshot = nullptr);
 
     Simulation& simulation() { return simulation_; }
     const Device& device() const { return simulation_.pipeline().context().device(); }
@@ -22,17 +22,17 @@ public:
     void publish(const Watch& watch, double lead, FrameTarget& target);
     Capture capture(Quantity quantity, const Section& section, double lead = 0);
     /// The field that the view picks.
-    Snapshot snapshot() const;
+    FieldValues field_values() const;
 
 private:
     Caption caption(Section section) const;
     /// The fields that long ago, or the potentials where those are the subject. Sets the caption's range.
     const Buffer& prepare(double lead, Caption& caption);
-    Camera::Motif motif(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
+    FieldSampler::Input input(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
     void read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption);
 
     Simulation simulation_;
-    Camera camera_;
+    FieldSampler sampler_;
 };
 
 }  // namespace spinodal

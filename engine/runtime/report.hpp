@@ -13,8 +13,8 @@ struct Request {
     Scenario scenario;
     std::optional<int> device;
     bool restart = false;  ///< As a new run, rather than with the current field.
-    /// A moment to go to first: of this run or, with `restart`, the start of the new one in place of t = 0.
-    std::shared_ptr<const Moment> from = {};
+    /// A snapshot to go to first: of this run or, with `restart`, the start of the new one in place of t = 0.
+    std::shared_ptr<const Snapshot> from = {};
     std::vector<Row> rows = {};  ///< Those that led to such a start.
 
     const Scenario& first_scenario() const { return from ? from->scenario : scenario; }
@@ -30,9 +30,9 @@ struct RunState {
     std::optional<double> fastest_wavenumber;
     std::int64_t rejected_steps = 0;
     std::string warning;
-    std::int64_t row = 0;        ///< The number of the latest row, or of the one that it went back to.
-    Timeline::Moments timeline;  ///< Empty where two states are over its budget.
-    std::shared_ptr<const Moment> undo;  ///< The moment before the last stroke of the brush.
+    std::int64_t row = 0;          ///< The number of the latest row, or of the one that it went back to.
+    Timeline::Snapshots timeline;  ///< Empty where two states are over its budget.
+    std::shared_ptr<const Snapshot> undo;  ///< The snapshot before the last stroke of the brush.
 };
 
 struct Status {

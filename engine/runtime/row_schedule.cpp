@@ -36,16 +36,16 @@ std::optional<Row> RowSchedule::record(Simulation& simulation, std::string chang
     return row;
 }
 
-std::shared_ptr<Moment> RowSchedule::keep(Simulation& simulation, bool with_fields) {
-    auto moment = std::make_shared<Moment>(simulation.keep(with_fields));
-    moment->row = latest_;
-    exchange(Archive::saving(moment->memento).part("schedule"));
-    return moment;
+std::shared_ptr<Snapshot> RowSchedule::keep(Simulation& simulation, bool with_fields) {
+    auto snapshot = std::make_shared<Snapshot>(simulation.keep(with_fields));
+    snapshot->row = latest_;
+    exchange(Archive::saving(snapshot->saved).part("schedule"));
+    return snapshot;
 }
 
-void RowSchedule::restore(const Moment& moment) {
-    latest_ = moment.row;
-    exchange(Archive::loading(moment.memento).part("schedule"));
+void RowSchedule::restore(const Snapshot& snapshot) {
+    latest_ = snapshot.row;
+    exchange(Archive::loading(snapshot.saved).part("schedule"));
 }
 
 void RowSchedule::exchange(const Archive& archive) {

@@ -21,9 +21,9 @@ public:
     /// The number of the latest row.
     std::int64_t latest() const { return latest_; }
 
-    /// The moment of a checked state, with this schedule's part in it; and back.
-    std::shared_ptr<Moment> keep(Simulation& simulation, bool with_fields);
-    void restore(const Moment& moment);
+    /// The snapshot of a checked state, with this schedule's part in it; and back.
+    std::shared_ptr<Snapshot> keep(Simulation& simulation, bool with_fields);
+    void restore(const Snapshot& snapshot);
 
 private:
     void exchange(const Archive& archive);

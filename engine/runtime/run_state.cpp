@@ -1,6 +1,6 @@
 #include "engine/runtime/run_state.hpp"
 
-#include "engine/compute/memento.hpp"
+#include "engine/compute/archive.hpp"
 #include "engine/fft/resample.hpp"
 
 namespace spinodal {
@@ -16,7 +16,7 @@ void RunState::accept(Measurement measured) {
     good_.sample.time = clock.time();
     good_.sample.step = clock.step();
     good_.sample.dt = clock.last_dt();
-    solver_.stepper->set_terrain(
+    solver_.stepper->set_stiffness(
         {good_.curvatures, solver_.model.host().least_log_argument && good_.least_log_argument < 0.01});
     good_state_.copy_from(state);
     good_clock_ = clock;

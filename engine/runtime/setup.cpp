@@ -51,8 +51,8 @@ public:
         if (masked || varies) states += 1;
         if (varies) fields_ += implicit ? 2 + axes + (masked ? 1 : 0) : 1;
         if (!masked) return;
-        // The flow and the meter each have faces, a box and its spectra. The matrices have 2 + 4 × axes
-        // entries to a cell.
+        // The right-hand side and the meter each have faces, a box and its spectra. The matrices have 2 + 4 ×
+        // axes entries to a cell.
         fields_ += 2 * axes + 2;
         spectra_ += 2;
         const auto width = static_cast<double>(real_bytes(precision_of(scenario, device)));

@@ -35,12 +35,13 @@ double next_stop(const Scenario& scenario, double time) {
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario)
     : Simulation(Solver::build(context, scenario), scenario, nullptr) {}
 
-Simulation::Simulation(const std::shared_ptr<Context>& context, const Moment& moment)
-    : Simulation(Solver::build(context, moment.scenario, recipe_of(moment)), moment.scenario, &moment) {}
+Simulation::Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot)
+    : Simulation(Solver::build(context, snapshot.scenario, recipe_of(snapshot)), snapshot.scenario,
+                 &snapshot) {}
 
-Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Moment* moment)
+Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot)
     : scenario_(std::move(scenario)), solver_(std::move(solver)), run_(*solver_), health_(*solver_, run_) {
-    moment != nullptr ? restore(*moment) : restart(scenario_);
+    snapshot != nullptr ? restore(*snapshot) : restart(scenario_);
 }
 
 void Simulation::restart(const Scenario& scenario) {

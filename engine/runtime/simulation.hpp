@@ -2,7 +2,7 @@
 
 #include "engine/analysis/potential_map.hpp"
 #include "engine/runtime/health_check.hpp"
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
@@ -18,8 +18,8 @@ public:
     /// Builds the kernels, which can take seconds, and starts from the initial condition.
     Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario);
 
-    /// The same, but it carries on from a moment, with the recipe that it had where the device allows.
-    Simulation(const std::shared_ptr<Context>& context, const Moment& moment);
+    /// The same, but it carries on from a snapshot, with the recipe that it had where the device allows.
+    Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot);
 
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
@@ -38,10 +38,10 @@ public:
     void paint(std::span<const Dab> dabs);
 
     /// Copies all that later steps depend on to the host. Without the fields, that is about bytes_to_keep().
-    Moment keep(bool with_fields);
+    Snapshot keep(bool with_fields);
     std::size_t bytes_to_keep() const;
-    /// Goes to a moment whose scenario needs no rebuild, other than for its back end or precision.
-    void restore(const Moment& moment);
+    /// Goes to a snapshot whose scenario needs no rebuild, other than for its back end or precision.
+    void restore(const Snapshot& snapshot);
 
     /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
     void advance(std::int64_t steps);
@@ -88,11 +88,11 @@ public:
     const std::string& warning() const { return health_.warning(); }
 
 private:
-    Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Moment* moment);
+    Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot);
 
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
-    static Recipe recipe_of(const Moment& moment);
+    static Recipe recipe_of(const Snapshot& snapshot);
     void exchange(const Archive& archive);
     std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);

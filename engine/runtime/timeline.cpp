@@ -11,43 +11,43 @@ void Timeline::set_budget(double bytes) {
     thin_out();
 }
 
-void Timeline::add(std::shared_ptr<const Moment> moment) {
-    entries_.push_back({std::move(moment), entries_.empty() ? 0 : entries_.back().serial + 1});
+void Timeline::add(std::shared_ptr<const Snapshot> snapshot) {
+    entries_.push_back({std::move(snapshot), entries_.empty() ? 0 : entries_.back().serial + 1});
     thin_out();
 }
 
 bool Timeline::holds(std::int64_t row) const {
-    return std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.moment->row == row; });
+    return std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.snapshot->row == row; });
 }
 
 void Timeline::cut(std::int64_t row) {
-    std::erase_if(entries_, [&](const Entry& entry) { return entry.moment->row >= row; });
-    if (!entries_.empty() && entries_.back().moment->row + 1 == row) entries_.back().marked = false;
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.snapshot->row >= row; });
+    if (!entries_.empty() && entries_.back().snapshot->row + 1 == row) entries_.back().marked = false;
 }
 
 void Timeline::mark_for_undo(std::int64_t row) {
-    for (Entry& entry : entries_) entry.marked |= entry.moment->row == row;
+    for (Entry& entry : entries_) entry.marked |= entry.snapshot->row == row;
 }
 
-Timeline::Moments Timeline::moments() const {
-    Moments all;
-    std::ranges::transform(entries_, std::back_inserter(all), &Entry::moment);
+Timeline::Snapshots Timeline::snapshots() const {
+    Snapshots all;
+    std::ranges::transform(entries_, std::back_inserter(all), &Entry::snapshot);
     return all;
 }
 
-std::shared_ptr<const Moment> Timeline::undo(std::int64_t row) const {
+std::shared_ptr<const Snapshot> Timeline::undo(std::int64_t row) const {
     const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
-        return entry.marked && entry.moment->row < row;
+        return entry.marked && entry.snapshot->row < row;
     });
-    return found == entries_.rend() ? nullptr : found->moment;
+    return found == entries_.rend() ? nullptr : found->snapshot;
 }
 
-/// The moment goes that leaves the smallest gap for its age; then the first; and marked ones last, oldest
+/// The snapshot goes that leaves the smallest gap for its age; then the first; and marked ones last, oldest
 /// first, so that undo never skips a stroke.
 void Timeline::thin_out() {
     const auto bytes = [&] {
         return std::accumulate(entries_.begin(), entries_.end(), 0.0, [](double sum, const Entry& entry) {
-            return sum + static_cast<double>(entry.moment->memento.bytes());
+            return sum + static_cast<double>(entry.snapshot->saved.bytes());
         });
     };
     const auto worth = [&](std::size_t i) {
@@ -58,7 +58,7 @@ void Timeline::thin_out() {
                                      (entries_.back().serial - entries_[i].serial);
         return std::tuple(last, entries_[i].marked, gap);
     };
-    while (entries_.size() > most_moments || bytes() > budget_) {
+    while (entries_.size() > most_snapshots || bytes() > budget_) {
         std::size_t least = 0;
         for (std::size_t i = 1; i < entries_.size(); ++i) {
             if (worth(i) < worth(least)) least = i;

@@ -1,34 +1,34 @@
 #pragma once
 
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
-/// Moments of a live run to go back to, in order, within a budget of memory. When it is full it thins out
-/// the past, so that recent moments lie closest.
+/// Snapshots of a live run to go back to, in order, within a budget of memory. When it is full it thins out
+/// the past, so that recent snapshots lie closest.
 class Timeline {
 public:
-    using Moments = std::vector<std::shared_ptr<const Moment>>;
-    static constexpr std::size_t most_moments = 200;
+    using Snapshots = std::vector<std::shared_ptr<const Snapshot>>;
+    static constexpr std::size_t most_snapshots = 200;
 
     void set_budget(double bytes);
-    /// Whether it has room for two moments of that size, which is the least that is of use.
+    /// Whether it has room for two snapshots of that size, which is the least that is of use.
     bool has_room_for(std::size_t bytes) const { return 2 * static_cast<double>(bytes) <= budget_; }
 
-    void add(std::shared_ptr<const Moment> moment);
+    void add(std::shared_ptr<const Snapshot> snapshot);
     bool holds(std::int64_t row) const;
     /// A new row of that number is being recorded, so whatever followed it on another branch goes.
     void cut(std::int64_t row);
-    /// Marks the moment of that row as one that undo() leads to.
+    /// Marks the snapshot of that row as one that undo() leads to.
     void mark_for_undo(std::int64_t row);
 
-    Moments moments() const;
-    /// The last marked moment before that row; null where there is none.
-    std::shared_ptr<const Moment> undo(std::int64_t row) const;
+    Snapshots snapshots() const;
+    /// The last marked snapshot before that row; null where there is none.
+    std::shared_ptr<const Snapshot> undo(std::int64_t row) const;
 
 private:
     struct Entry {
-        std::shared_ptr<const Moment> moment;
+        std::shared_ptr<const Snapshot> snapshot;
         double serial = 0;
         bool marked = false;
     };

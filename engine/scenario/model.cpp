@@ -69,9 +69,9 @@ FieldModel read_field(const Reader& reader, const Field& field, const Formula& f
     };
     const Formula mobility = reader.of_fields(field_key(field, "mobility"), field.mobility);
     const bool varies = mobility.uses_any(count);
-    const Formula slope = f.derivative(index);
-    return {.slope = slope,
-            .curvature = slope.derivative(index),
+    const Formula derivative = f.derivative(index);
+    return {.derivative = derivative,
+            .curvature = derivative.derivative(index),
             .initial = reader.of_place(field_key(field, "initial"),
                                        field.initial.file.empty() ? field.initial.formula : "0", true),
             .varying_mobility = varies ? std::optional(mobility) : std::nullopt,
@@ -222,8 +222,8 @@ double Model::least_strain_cost(const FieldModel& field, int axes) const {
 }
 
 double Model::mean_shift_per_unit(int field, int parameter) const {
-    const Formula slope = fields[field].initial.derivative(coordinates + parameter);
-    return slope.is_constant() ? slope({}) : 0;
+    const Formula derivative = fields[field].initial.derivative(coordinates + parameter);
+    return derivative.is_constant() ? derivative({}) : 0;
 }
 
 bool start_differs(const Scenario& before, const Scenario& after) {

@@ -18,9 +18,9 @@ struct Coefficient {
 };
 
 struct FieldModel {
-    Formula slope;      ///< ∂f/∂u
-    Formula curvature;  ///< ∂²f/∂u²
-    Formula initial;    ///< Of a place; 0 where it comes from a file.
+    Formula derivative;  ///< ∂f/∂u
+    Formula curvature;   ///< ∂²f/∂u²
+    Formula initial;     ///< Of a place; 0 where it comes from a file.
     /// Where M depends on the fields; `mobility` is then 1.
     std::optional<Formula> varying_mobility;
     Coefficient kappa;

@@ -4,9 +4,9 @@
 
 namespace spinodal {
 
-BiCgStab::BiCgStab(const Space& space, StateAlgebra& algebra, Flow& flow)
+BiCgStab::BiCgStab(const Space& space, StateAlgebra& algebra, RightHandSide& rhs)
     : algebra_(algebra),
-      flow_(flow),
+      rhs_(rhs),
       negligible_(1e12 * smallest(space.pipeline().precision())),
       r_(space.make_state()),
       shadow_(space.make_state()),
@@ -16,12 +16,12 @@ BiCgStab::BiCgStab(const Space& space, StateAlgebra& algebra, Flow& flow)
 
 Failure BiCgStab::solve(Buffer& x, double tolerance, int cap, int& iterations) {
     const auto multiply = [&](const Buffer& direction, Buffer& product) {
-        flow_.apply(direction, product);
-        flow_.precondition(product);
+        rhs_.apply(direction, product);
+        rhs_.precondition(product);
         ++iterations;
         return algebra_.products(product, r_, shadow_);
     };
-    flow_.precondition(r_);
+    rhs_.precondition(r_);
     double target = -1;
     double rho = 0;  // shadow·r, or 0 to start afresh from r.
     while (iterations < cap) {

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "engine/solver/failure.hpp"
-#include "engine/solver/flow.hpp"
+#include "engine/solver/right_hand_side.hpp"
 #include "engine/solver/state_algebra.hpp"
 
 namespace spinodal {
 
-/// Solves J x = b for a flow's Jacobian, which is not symmetric, by van der Vorst's BiCGStab (SIAM J. Sci.
-/// Stat. Comput. 13, 1992). It is preconditioned from the left, so the residual that it watches stands for
-/// the error.
+/// Solves J x = b for a right-hand side's Jacobian, which is not symmetric, by van der Vorst's BiCGStab (SIAM
+/// J. Sci. Stat. Comput. 13, 1992). It is preconditioned from the left, so the residual that it watches
+/// stands for the error.
 class BiCgStab {
 public:
-    BiCgStab(const Space& space, StateAlgebra& algebra, Flow& flow);
+    BiCgStab(const Space& space, StateAlgebra& algebra, RightHandSide& rhs);
 
     /// Where the caller puts b.
     Buffer& right_side() { return r_; }
@@ -23,7 +23,7 @@ public:
 
 private:
     StateAlgebra& algebra_;
-    Flow& flow_;
+    RightHandSide& rhs_;
     double negligible_;
     Buffer r_;
     Buffer shadow_;

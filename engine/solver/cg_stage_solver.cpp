@@ -10,7 +10,7 @@ namespace {
 constexpr int log_length = 64;
 
 std::future<Pass> build_aside(const Pipeline& pipeline, const char* path, const Generated& generated) {
-    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, Stages::once, path, generated);
+    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, PassKind::once, path, generated);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ void CgStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
 }
 
 const Buffer& CgStageSolver::linearise(double h) {
-    terms_ = model_.terms(h, terrain_.curvatures);
+    terms_ = model_.terms(h, stiffness_.curvatures);
     pipeline_.run(linearise_.bind_cells(scratch_, model_.parameters())
                       .bind_modes(guess_, lag_, r_, pipeline_.grid().units(), highest_, terms_));
     return r_;

@@ -106,10 +106,10 @@ Generated model_source(const Model& model) {
     const std::string formulas =
         print.function("bulk_energy", model.f) +
         print.function("least_log_argument", model.least_log_argument.value_or(Formula())) +
-        print.per_field("bulk_slope", false, &FieldModel::slope) +
+        print.per_field("bulk_derivative", false, &FieldModel::derivative) +
         print.per_field("bulk_curvature", false, &FieldModel::curvature) +
-        print.per_field("change_of_slope", true,
-                        [&](const FieldModel& field) { return print.along_x(field.slope); }) +
+        print.per_field("change_of_derivative", true,
+                        [&](const FieldModel& field) { return print.along_x(field.derivative); }) +
         print.per_field("mobility_of", false, mobility) +
         print.per_field("change_of_mobility", true,
                         [&](const FieldModel& field) { return print.along_x(mobility(field)); });

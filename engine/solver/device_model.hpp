@@ -37,10 +37,10 @@ Generated terms_macros(const Model& model);
 /// functions of the fields' values u in one place:
 ///
 ///     real bulk_energy(u, parameters)                  f
-///     real bulk_slope(field, u, parameters)            ∂f/∂u, and to_slopes(u, parameters) for all, in place
-///     real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x, parameters)
-///     real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x, parameters)
-///     real least_log_argument(u, parameters)
+///     real bulk_derivative(field, u, parameters)            ∂f/∂u, and to_derivatives(u, parameters) for
+///     all, in place real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x,
+///     parameters) real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x,
+///     parameters) real least_log_argument(u, parameters)
 Generated model_source(const Model& model);
 
 /// What kernels/solver/noise.cl takes.

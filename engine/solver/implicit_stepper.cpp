@@ -88,8 +88,8 @@ void ImplicitStepper::exchange(const Archive& whole) {
     for (std::size_t i = 0; i < memory_.size(); ++i) archive(fmt::format("memory{}", i), memory_.at(i));
 }
 
-void ImplicitStepper::start(const Buffer& state, double span, bool with_slope) {
-    if (with_slope) {
+void ImplicitStepper::start(const Buffer& state, double span, bool with_rate) {
+    if (with_rate) {
         solver_->find_change(state, span, memory_[0]);
     } else {
         memory_[0].clear();

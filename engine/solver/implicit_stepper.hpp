@@ -16,7 +16,7 @@ public:
 
     std::optional<Effort> advance(Buffer& state, Buffer& fields, StepClock& clock, std::int64_t steps,
                                   double stop, const Vet& vet) override;
-    void set_terrain(const Terrain& terrain) override { solver_->set_terrain(terrain); }
+    void set_stiffness(const StiffnessEstimate& stiffness) override { solver_->set_stiffness(stiffness); }
     std::string warning() const override;
 
     const Buffer* fields_before(const Buffer& state, double share) override;
@@ -25,7 +25,7 @@ public:
     std::size_t states_kept() const override { return memory_.size(); }
 
 private:
-    void start(const Buffer& state, double span, bool with_slope);
+    void start(const Buffer& state, double span, bool with_rate);
     void adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
     void fixed_step(Buffer& state, double time, double dt, const Vet& vet);
     double follow_schedules(double time, double dt);

@@ -18,7 +18,7 @@ public:
         : pipeline_(pipeline),
           model_(model),
           noisy_(model.host().is_noisy()),
-          pass_(pipeline.build_pass(Stages::both, "kernels/solver/semi_implicit.cl",
+          pass_(pipeline.build_pass(PassKind::both, "kernels/solver/semi_implicit.cl",
                                     model_source(model.host()))) {}
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
@@ -44,27 +44,27 @@ private:
 
 /// u ← u + (1 + Δt A (L + S))⁻¹ Δt du/dt. On the whole box, A there has the largest mobility throughout,
 /// which makes it diagonal (Zhu, Chen, Shen and Tikare, Phys. Rev. E 60, 1999).
-class FlowSteps : public SemiImplicit {
+class RhsSteps : public SemiImplicit {
 public:
-    FlowSteps(Space& space, const DeviceModel& model)
+    RhsSteps(Space& space, const DeviceModel& model)
         : space_(space),
           model_(model),
-          flow_(make_flow(space, model, Flow::Scheme::semi_implicit)),
+          rhs_(make_rhs(space, model, RightHandSide::Scheme::semi_implicit)),
           algebra_(space),
           change_(space.make_state()) {
-        if (space.is_masked()) krylov_.emplace(space, algebra_, *flow_);
+        if (space.is_masked()) krylov_.emplace(space, algebra_, *rhs_);
     }
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {
         const std::vector<double> terms = terms_for(model_, dt, settings);
         for (const std::int64_t end = step + count; step < end; ++step) {
-            flow_->evaluate(state, {terms, settings.dealias, noise_draw(settings.seed, step)},
-                            krylov_ ? krylov_->right_side() : change_);
+            rhs_->evaluate(state, {terms, settings.dealias, noise_draw(settings.seed, step)},
+                           krylov_ ? krylov_->right_side() : change_);
             if (krylov_) {
                 solve(settings, dt);
             } else {
-                flow_->precondition(change_);
+                rhs_->precondition(change_);
             }
             algebra_.combine(state, {{1, state}, {1, change_}});
         }
@@ -88,7 +88,7 @@ private:
 
     Space& space_;
     const DeviceModel& model_;
-    std::unique_ptr<Flow> flow_;
+    std::unique_ptr<RightHandSide> rhs_;
     StateAlgebra algebra_;
     Buffer change_;
     std::optional<BiCgStab> krylov_;
@@ -97,7 +97,7 @@ private:
 }  // namespace
 
 std::unique_ptr<SemiImplicit> make_semi_implicit(Space& space, const DeviceModel& model) {
-    if (needs_flow(space, model.host())) return std::make_unique<FlowSteps>(space, model);
+    if (needs_rhs(space, model.host())) return std::make_unique<RhsSteps>(space, model);
     return std::make_unique<DiagonalSteps>(space.pipeline(), model);
 }
 

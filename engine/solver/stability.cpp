@@ -17,7 +17,7 @@ std::optional<double> nearest_well(const Model& model, int field, Point point, d
     const auto downhill = [&](double u) {
         point[field] = u;
         return std::isfinite(model.at(model.f, point)) &&
-               stride * (model.at(model.fields[field].slope, point) - mu) < 0;
+               stride * (model.at(model.fields[field].derivative, point) - mu) < 0;
     };
     double inside = start;
     double outside = start;
@@ -44,7 +44,8 @@ double round_down(double value) {
 /// The values that one field has or is heading for while the others are held at `point`: its range, widened
 /// to the nearest wells of f − μu.
 std::pair<double, double> reach(const Model& model, int field, Point point, const FieldRange& range) {
-    const double mu = model.fields[field].is_conserved() ? model.at(model.fields[field].slope, point) : 0;
+    const double mu =
+        model.fields[field].is_conserved() ? model.at(model.fields[field].derivative, point) : 0;
     const double extent = std::max(std::abs(range.min), std::abs(range.max));
     const double scale = extent > 0 ? extent : 1;
     const auto well = [&](double start, double direction) {
@@ -85,7 +86,7 @@ public:
         for (int i = 0; i < model.field_count(); ++i) {
             if (model.fields[i].mobility.is_absent()) continue;
             moving_.push_back(i);
-            for (const int j : moving_) entries_.push_back(model.fields[i].slope.derivative(j));
+            for (const int j : moving_) entries_.push_back(model.fields[i].derivative.derivative(j));
         }
     }
 
@@ -199,12 +200,12 @@ SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<Field
     Rates rates{.curvatures = std::vector<double>(fields.size())};
     rates.include(model, grid, fields);
     if (model.is_driven()) {
-        constexpr int moments = 8;
+        constexpr int snapshots = 8;
         const double span = end > model.time() ? *end - model.time() : 1000 / rates.interface;
         Model later = model;
-        for (int i = 1; i <= moments && std::isfinite(span); ++i) {
+        for (int i = 1; i <= snapshots && std::isfinite(span); ++i) {
             try {
-                later.set_time(model.time() + span * i / moments);
+                later.set_time(model.time() + span * i / snapshots);
             } catch (const KeyError&) {
                 break;  // The run will stop before then.
             }

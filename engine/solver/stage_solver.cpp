@@ -1,7 +1,7 @@
 #include "engine/solver/stage_solver.hpp"
 
+#include "engine/solver/bicgstab_stage_solver.hpp"
 #include "engine/solver/cg_stage_solver.hpp"
-#include "engine/solver/flow_stage_solver.hpp"
 
 namespace spinodal {
 
@@ -40,7 +40,7 @@ Failure StageSolver::solve(double time, double h) {
         if (const Failure failure = counted_step(h, i); failure != Failure::none) return failure;
         effort_.near_cap |= i + 1 > 0.7 * settings_.newton_cap;
         // A steep f″ makes the first correction small, however far there is to go.
-        const bool trusted = i > 0 || !terrain_.is_steep || settings_.newton_cap == 1;
+        const bool trusted = i > 0 || !stiffness_.is_steep || settings_.newton_cap == 1;
         if (trusted && sizes_.correction <= settings_.newton_tolerance + 8 * round_off() * sizes_.field)
             return Failure::none;
     }
@@ -58,8 +58,8 @@ Failure StageSolver::counted_step(double h, std::size_t number) {
 
 std::unique_ptr<StageSolver> make_stage_solver(Space& space, DeviceModel& model) {
     std::unique_ptr<StageSolver> solver;
-    if (needs_flow(space, model.host())) {
-        solver = std::make_unique<FlowStageSolver>(space, model);
+    if (needs_rhs(space, model.host())) {
+        solver = std::make_unique<BiCgStabStageSolver>(space, model);
     } else {
         solver = std::make_unique<CgStageSolver>(space, model);
     }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/compute/memento.hpp"
+#include "engine/compute/archive.hpp"
 #include "engine/solver/device_model.hpp"
 #include "engine/solver/failure.hpp"
 #include "engine/solver/state_algebra.hpp"
@@ -18,7 +18,7 @@ struct Effort {
 };
 
 /// What f is like around the current state.
-struct Terrain {
+struct StiffnessEstimate {
     std::vector<double> curvatures;  ///< What stands in for each field's f″ in the preconditioner.
     bool is_steep = false;           ///< Somewhere a logarithm is near its limit.
 };
@@ -51,8 +51,8 @@ public:
     virtual void configure(const Settings& settings);
     /// What they have taught it.
     virtual void exchange(const Archive& /*archive*/) {}
-    void set_terrain(Terrain terrain) { terrain_ = std::move(terrain); }
-    bool is_steep() const { return terrain_.is_steep; }
+    void set_stiffness(StiffnessEstimate stiffness) { stiffness_ = std::move(stiffness); }
+    bool is_steep() const { return stiffness_.is_steep; }
     double round_off() const { return epsilon(space_.pipeline().precision()); }
 
     Buffer& guess() { return guess_; }
@@ -86,7 +86,7 @@ protected:
     DeviceModel& model_;
     StateAlgebra algebra_;
     Settings settings_;
-    Terrain terrain_;
+    StiffnessEstimate stiffness_;
     Sizes sizes_;
     Buffer guess_;
     Buffer lag_;

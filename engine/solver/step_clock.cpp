@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include "engine/compute/memento.hpp"
+#include "engine/compute/archive.hpp"
 
 namespace spinodal {
 

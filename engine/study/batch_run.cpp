@@ -54,22 +54,22 @@ public:
     bool resume(const std::shared_ptr<Context>& context, const fs::path& file,
                 const std::vector<std::string>& overrides) {
         Checkpoint checkpoint = read_checkpoint(file);
-        Moment& moment = *checkpoint.moment;
-        const Scenario before = moment.scenario;
+        Snapshot& snapshot = *checkpoint.snapshot;
+        const Scenario before = snapshot.scenario;
         const Scenario wanted = overridden(before, overrides);
-        require_end(wanted, moment.time);
-        moment.scenario.backend = wanted.backend;
-        moment.scenario.precision = wanted.precision;
-        refuse_other_run(moment.scenario, wanted);
-        if (const auto seconds = moment.memento.numbers[seconds_entry]; seconds.size() == 2)
+        require_end(wanted, snapshot.time);
+        snapshot.scenario.backend = wanted.backend;
+        snapshot.scenario.precision = wanted.precision;
+        refuse_other_run(snapshot.scenario, wanted);
+        if (const auto seconds = snapshot.saved.numbers[seconds_entry]; seconds.size() == 2)
             std::tie(stepping_, earlier_wall_) = std::pair(seconds[0], seconds[1]);
-        if (const std::string& device = moment.memento.texts["solver/device"];
+        if (const std::string& device = snapshot.saved.texts["solver/device"];
             device != context->device().name)
             observer_.message(
                 fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
 
-        simulation_.emplace(context, moment);
-        rows_.restore(moment);
+        simulation_.emplace(context, snapshot);
+        rows_.restore(snapshot);
         const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
             return change.effect >= Effect::live;
         });
@@ -162,13 +162,13 @@ private:
         std::optional<Row> row = rows_.record(*simulation_);
         if (!row) return;
         folder_.add_row(std::move(*row));
-        if (simulation_->at_output_time()) folder_.add_snapshot(simulation_->fields().read_exactly());
+        if (simulation_->at_output_time()) folder_.add_output(simulation_->fields().read_exactly());
     }
 
-    std::shared_ptr<Moment> keep() {
-        std::shared_ptr<Moment> moment = rows_.keep(*simulation_, true);
-        moment->memento.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
-        return moment;
+    std::shared_ptr<Snapshot> keep() {
+        std::shared_ptr<Snapshot> snapshot = rows_.keep(*simulation_, true);
+        snapshot->saved.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
+        return snapshot;
     }
 
     void announce(const Scenario& resolved) const {

@@ -9,7 +9,7 @@
 namespace spinodal {
 
 std::optional<Scenario> scenario_behind(const std::filesystem::path& path, const Raster& contents) {
-    if (is_checkpoint(path)) return read_checkpoint(path).moment->scenario;
+    if (is_checkpoint(path)) return read_checkpoint(path).snapshot->scenario;
     if (path.extension() != ".npy") return std::nullopt;
     std::filesystem::path folder = canonical(path).parent_path();
     QString field = QString::fromStdString(canonical(path).stem());

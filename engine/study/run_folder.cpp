@@ -67,13 +67,13 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     scenario_ = resolved;
     rows_ = earlier.rows;
     columns_ = {scenario_.field_names(), std::max(scenario_.probes.size(), Columns({}, rows_).probes())};
-    if (earlier.moment) list_snapshots(earlier.moment->memento);
-    if (!earlier.moment) remove_checkpoints(folder_);
+    if (earlier.snapshot) list_snapshots(earlier.snapshot->saved);
+    if (!earlier.snapshot) remove_checkpoints(folder_);
     write_scenario(scenario_);
     for (const fs::path& path : results(scenario_)) {
         const bool carried_on = path.parent_path() == folder_ / "snapshots" || path.extension() == ".h5" ||
                                 path.filename() == "energy.csv";
-        if (path.filename() != "scenario.toml" && !(earlier.moment && carried_on)) fs::remove(path);
+        if (path.filename() != "scenario.toml" && !(earlier.snapshot && carried_on)) fs::remove(path);
     }
 
     make_folder(folder_ / "snapshots");
@@ -91,7 +91,7 @@ void RunFolder::add_row(Row row) {
     });
 }
 
-void RunFolder::add_snapshot(Numbers fields) {
+void RunFolder::add_output(Numbers fields) {
     const std::size_t bytes = bytes_of(fields).size();
     writer_.post(
         [this, fields = std::move(fields)] {
@@ -105,21 +105,21 @@ void RunFolder::add_snapshot(Numbers fields) {
         bytes);
 }
 
-void RunFolder::add_checkpoint(std::shared_ptr<Moment> moment) {
-    const std::size_t bytes = moment->memento.bytes();
+void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
+    const std::size_t bytes = snapshot->saved.bytes();
     writer_.post(
-        [this, moment = std::move(moment)] {
-            moment->memento.numbers[snapshots_entry] = snapshots_;
+        [this, snapshot = std::move(snapshot)] {
+            snapshot->saved.numbers[snapshots_entry] = snapshots_;
             keep_previous_checkpoint();
-            write_checkpoint(folder_ / checkpoint_name, *moment, rows_);
+            write_checkpoint(folder_ / checkpoint_name, *snapshot, rows_);
         },
         bytes);
 }
 
-void RunFolder::finish(const std::shared_ptr<Moment>& last, QJsonObject summary) {
+void RunFolder::finish(const std::shared_ptr<Snapshot>& last, QJsonObject summary) {
     add_checkpoint(last);
     writer_.wait();
-    const Numbers& fields = last->memento.arrays.at(Moment::fields);
+    const Numbers& fields = last->saved.arrays.at(Snapshot::fields);
     for (std::size_t field = 0; field < scenario_.fields.size(); ++field) {
         const std::string& name = scenario_.fields[field].name;
         write_npy(folder_ / (name + ".npy"), scenario_, fields, field);
@@ -142,8 +142,8 @@ void RunFolder::keep_previous_checkpoint() const {
 }
 
 /// A checkpoint from the window has no such list, but its rows show which numbers are taken.
-void RunFolder::list_snapshots(const Memento& memento) {
-    if (const auto list = memento.numbers.find(snapshots_entry); list != memento.numbers.end()) {
+void RunFolder::list_snapshots(const SavedValues& saved) {
+    if (const auto list = saved.numbers.find(snapshots_entry); list != saved.numbers.end()) {
         snapshots_ = list->second;
         return;
     }

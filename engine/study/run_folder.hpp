@@ -6,7 +6,7 @@
 #include "engine/io/columns.hpp"
 #include "engine/io/folder_lock.hpp"
 #include "engine/io/thorough_file.hpp"
-#include "engine/runtime/moment.hpp"
+#include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
 
@@ -29,21 +29,21 @@ public:
 
     void add_row(Row row);
     /// The fields of the latest row.
-    void add_snapshot(Numbers fields);
-    void add_checkpoint(std::shared_ptr<Moment> moment);
+    void add_output(Numbers fields);
+    void add_checkpoint(std::shared_ptr<Snapshot> snapshot);
     /// Whether the disk has yet to take a snapshot or a checkpoint.
     bool is_behind() { return writer_.is_loaded(); }
 
     void wait() { writer_.wait(); }
 
     /// Writes the last fields and checkpoint, and then the summary. Returns once all is on the disk.
-    void finish(const std::shared_ptr<Moment>& last, QJsonObject summary);
+    void finish(const std::shared_ptr<Snapshot>& last, QJsonObject summary);
     /// After finish().
     const std::vector<Row>& rows() const { return rows_; }
 
 private:
     void keep_previous_checkpoint() const;
-    void list_snapshots(const Memento& memento);
+    void list_snapshots(const SavedValues& saved);
     void append(const std::string& line);
     void write_index() const;
     std::string snapshot_name(std::size_t index, std::size_t field) const;

@@ -25,34 +25,34 @@ void require_local_memory(const Device& device, std::size_t bytes) {
 
 }  // namespace
 
-OwnTransform::OwnTransform(Rig& rig, const Variant& variant)
-    : rig_(rig),
+OwnTransform::OwnTransform(FftProblem& problem, const Variant& variant)
+    : problem_(problem),
       variant_(variant),
-      length_(rig.transform().size[0] / (rig.transform().type == c2c ? 1 : 2)),
-      points_(length_ * rig.transform().batch),
-      capacity_(std::max(rig.input().size(), rig.output().size()) / 2),
+      length_(problem.transform().size[0] / (problem.transform().type == c2c ? 1 : 2)),
+      points_(length_ * problem.transform().batch),
+      capacity_(std::max(problem.input().size(), problem.output().size()) / 2),
       bits_(std::countr_zero(length_)) {
-    const Transform& transform = rig.transform();
+    const Transform& transform = problem.transform();
     if (!std::has_single_bit(transform.size[0])) throw Unavailable("It takes only powers of two.");
     if (variant.arrays == images &&
-        cl::Device(rig.context().device().id).getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
+        cl::Device(problem.context().device().id).getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
         throw Unavailable("The device has no images.");
-    program_ = rig.context().build(program_text(
+    program_ = problem.context().build(program_text(
         "kernels/workbench/classic.cl",
         precision_macros(transform.precision) + macros({{"PLANES", variant.arrays == split ? 1 : 0},
                                                         {"IMAGES", variant.arrays == images ? 1 : 0},
                                                         {"IMAGE_WIDTH", image_width},
                                                         {"COMPUTED", variant.computes_twiddles ? 1 : 0}})));
 
-    cl::Memory source = rig.input().handle();
-    result_ = rig.output().handle();
+    cl::Memory source = problem.input().handle();
+    result_ = problem.output().handle();
     if (variant.arrays != interleaved) std::tie(source, result_) = std::pair(make_array(), make_array());
     const cl::Memory between = transform.type == c2c ? result_ : make_array();
     if (transform.type == c2r) add(kernel("real_pass").bind(source, between), points_);
     add_transform(transform.type == c2r ? between : source, transform.type == c2r ? result_ : between);
     if (transform.type == r2c) add(kernel("real_pass").bind(between, result_), capacity_);
-    if (const std::size_t count = rig.input().size() / 2; variant.arrays != interleaved)
-        kernel("bring_in").bind(rig.input(), source, static_cast<int>(count)).run_items(count);
+    if (const std::size_t count = problem.input().size() / 2; variant.arrays != interleaved)
+        kernel("bring_in").bind(problem.input(), source, static_cast<int>(count)).run_items(count);
 }
 
 void OwnTransform::run() const {
@@ -60,20 +60,21 @@ void OwnTransform::run() const {
 }
 
 void OwnTransform::collect() {
-    if (const std::size_t count = rig_.output().size() / 2; variant_.arrays != interleaved)
-        kernel("bring_out").bind(result_, rig_.output(), static_cast<int>(count)).run_items(count);
+    if (const std::size_t count = problem_.output().size() / 2; variant_.arrays != interleaved)
+        kernel("bring_out").bind(result_, problem_.output(), static_cast<int>(count)).run_items(count);
 }
 
 cl::Memory OwnTransform::make_array() {
     if (variant_.arrays == images) return arrays_.emplace_back(make_image());
-    return arrays_.emplace_back(Buffer(rig_.queue(), rig_.transform().precision, 2 * capacity_).handle());
+    return arrays_.emplace_back(
+        Buffer(problem_.queue(), problem_.transform().precision, 2 * capacity_).handle());
 }
 
 cl::Image2D OwnTransform::make_image() const {
-    const cl::Context& context = rig_.context().handle();
+    const cl::Context& context = problem_.context().handle();
     const std::size_t height = (capacity_ + image_width - 1) / image_width;
     const std::size_t highest =
-        cl::Device(rig_.context().device().id).getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
+        cl::Device(problem_.context().device().id).getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
     if (height > highest)
         throw Unavailable(
             fmt::format("It needs images of {} rows, and the device allows {}.", height, highest));
@@ -81,7 +82,7 @@ cl::Image2D OwnTransform::make_image() const {
     std::vector<cl::ImageFormat> formats;
     context.getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
     const bool two =
-        rig_.transform().precision == Precision::fp32 &&
+        problem_.transform().precision == Precision::fp32 &&
         std::ranges::any_of(formats, [](const cl::ImageFormat& format) {
             return format.image_channel_order == CL_RG && format.image_channel_data_type == CL_UNSIGNED_INT32;
         });
@@ -90,9 +91,9 @@ cl::Image2D OwnTransform::make_image() const {
 }
 
 Kernel OwnTransform::kernel(const std::string& name) const {
-    const Transform& transform = rig_.transform();
-    return Kernel(rig_.queue(), transform.precision, program_, name.c_str())
-        .bind_last(rig_.twiddles(), bits_, static_cast<int>(points_), static_cast<int>(capacity_),
+    const Transform& transform = problem_.transform();
+    return Kernel(problem_.queue(), transform.precision, program_, name.c_str())
+        .bind_last(problem_.twiddles(), bits_, static_cast<int>(points_), static_cast<int>(capacity_),
                    std::countr_zero(transform.size[0]), transform.type == c2r ? -1.0 : 1.0);
 }
 
@@ -123,9 +124,9 @@ void OwnTransform::add_in_global(const std::string& name, const cl::Memory& sour
 void OwnTransform::add_in_local(const std::string& name, const cl::Memory& source, const cl::Memory& target) {
     Kernel passes = kernel(name);
     const std::size_t bytes = std::max(length_, 2 * passes.usual_group()) * 2 *
-                              real_bytes(rig_.transform().precision) *
+                              real_bytes(problem_.transform().precision) *
                               (variant_.algorithm == stockham ? 2 : 1);
-    require_local_memory(rig_.context().device(), bytes);
+    require_local_memory(problem_.context().device(), bytes);
     add(passes.bind(source, target, cl::Local(bytes)), points_ / 2, length_ / 2);
 }
 
@@ -140,20 +141,20 @@ void OwnTransform::add_multi(const std::string& name, const cl::Memory& source, 
 }
 
 void OwnTransform::add_high_radix(const cl::Memory& source, const cl::Memory& target) {
-    const Device& device = rig_.context().device();
-    const Transform& transform = rig_.transform();
+    const Device& device = problem_.context().device();
+    const Transform& transform = problem_.transform();
     const GroupFft fft(device, transform.precision, length_, 16,
                        std::clamp<std::size_t>(1024 / length_, 1, 16));
     require_local_memory(device, fft.local_bytes());
     if (!fft.fits(device))
         throw Unavailable(fmt::format("It needs {} work-items in a group, and can have {}.", fft.group_size(),
                                       device.largest_group));
-    const cl::Program program = rig_.context().build(
+    const cl::Program program = problem_.context().build(
         program_text("kernels/workbench/radix.cl", precision_macros(transform.precision) +
                                                        macros({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
                                                        fft.macros(transform.size[0])));
-    launches_.push_back({Kernel(rig_.queue(), transform.precision, program, "high_radix")
-                             .bind(source, target, rig_.twiddles(), static_cast<int>(transform.batch)),
+    launches_.push_back({Kernel(problem_.queue(), transform.precision, program, "high_radix")
+                             .bind(source, target, problem_.twiddles(), static_cast<int>(transform.batch)),
                          fft.groups_for(transform.batch), fft.group_size()});
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "engine/workbench/rig.hpp"
+#include "engine/workbench/problem.hpp"
 
 namespace spinodal {
 
-/// The rig's transform by one of our own algorithms (kernels/workbench), as a list of launches. A real
+/// The problem's transform by one of our own algorithms (kernels/workbench), as a list of launches. A real
 /// transform is a complex one of half the length, and one more pass.
 class OwnTransform {
 public:
     /// Throws Unavailable.
-    OwnTransform(Rig& rig, const Variant& variant);
+    OwnTransform(FftProblem& problem, const Variant& variant);
 
     void run() const;
     void collect();
@@ -33,7 +33,7 @@ private:
     void add_multi(const std::string& name, const cl::Memory& source, const cl::Memory& target);
     void add_high_radix(const cl::Memory& source, const cl::Memory& target);
 
-    Rig& rig_;
+    FftProblem& problem_;
     Variant variant_;
     std::size_t length_;    ///< Of each complex transform.
     std::size_t points_;    ///< Of them all.

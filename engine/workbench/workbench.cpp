@@ -5,21 +5,22 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/timing.hpp"
 #include "engine/error.hpp"
-#include "engine/workbench/rig.hpp"
+#include "engine/workbench/problem.hpp"
 #include "engine/workbench/trial.hpp"
 
 namespace spinodal {
 namespace {
 
-Standing time_variant(Rig& rig, const Variant& variant, const Trial& trial) {
+Standing time_variant(FftProblem& problem, const Variant& variant, const Trial& trial) {
     Standing standing{variant};
     try {
-        const Contestant contestant = rig.prepare(variant);
-        const double seconds = seconds_per_call(rig.queue(), contestant.run, 0.05);
+        const Contestant contestant = problem.prepare(variant);
+        const double seconds = seconds_per_call(problem.queue(), contestant.run, 0.05);
         contestant.collect();
-        const Precision precision = rig.transform().precision;
-        standing.error = relative_error(
-            rig.output().read(), variant.algorithm == Variant::Algorithm::copy ? trial.input : trial.output);
+        const Precision precision = problem.transform().precision;
+        standing.error =
+            relative_error(problem.output().read(),
+                           variant.algorithm == Variant::Algorithm::copy ? trial.input : trial.output);
         standing.microseconds = 1e6 * seconds;
         standing.gigabytes_per_second =
             1e-9 * static_cast<double>((trial.input.size() + trial.output.size()) * real_bytes(precision)) /
@@ -75,13 +76,13 @@ Standings run_contest(const std::shared_ptr<Context>& context, const Contest& co
                       const Observer& observer) {
     Standings standings{contest.transform_on(context->device()), context->device().name};
     const Trial trial(standings.transform);
-    Rig rig(context, standings.transform, trial.input);
+    FftProblem problem(context, standings.transform, trial.input);
     const std::vector<Variant> variants = all_variants();
     for (const Variant& variant : variants) {
         if (observer.stop.stop_requested()) break;
         observer.progress({static_cast<double>(standings.rows.size()) / static_cast<double>(variants.size()),
                            variant.name});
-        standings.rows.push_back(time_variant(rig, variant, trial));
+        standings.rows.push_back(time_variant(problem, variant, trial));
     }
     return standings;
 }

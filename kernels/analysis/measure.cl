@@ -33,7 +33,7 @@ kernel void total_modes(global Totals* groups, global const cplx* restrict spect
     FOR_SHARE(i, FIELD_MODES) {
         const Mode mode = mode_at(field * FIELD_MODES + i);
         const real power = i == 0 ? 0 : norm_squared(spectra[mode.index]);
-        add_to(&tally, (real4)(multiplicity(mode) * wave_of(mode, unit, terms).cost * power, 0, 0, 0),
+        add_to(&tally, (real4)(multiplicity(mode) * wave_of(mode, unit, terms).symbol * power, 0, 0, 0),
                mirror_images(mode) * power);
     }
     finish_group(tally, shared, groups);

@@ -11,8 +11,8 @@
 
 #define MODE_ARGUMENTS                                                                \
     global cplx *restrict solution, global cplx *restrict r, global cplx *restrict p, \
-        global cplx *restrict q, global const real4 *restrict sums, int previous, STAGE
-#define MODE_PASSED solution, r, p, q, sums, previous, STAGE_PASSED
+        global cplx *restrict q, global const real4 *restrict sums, int previous, TERM_ARGUMENTS
+#define MODE_PASSED solution, r, p, q, sums, previous, TERMS_PASSED
 #define CELL_ARGUMENTS global const real *restrict kept, global const real *restrict parameters
 #define CELL_PASSED kept, parameters
 
@@ -22,7 +22,7 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 
 INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, MODE_ARGUMENTS) {
     const index_t i = mode.index;
-    const Symbols symbols = symbols_of(mode, STAGE_PASSED);
+    const Symbols symbols = symbols_of(mode, TERMS_PASSED);
     if (!first) return q[i] = symbols.moves ? symbols.diagonal * direction + curved : (cplx)(0, 0);
     if (previous < 0) {
         solution[i] = 0;

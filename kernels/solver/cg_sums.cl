@@ -6,12 +6,12 @@
 #include "kernels/solver/stage.cl"
 
 kernel void total_cg(global Totals* groups, global const cplx* restrict r, global const cplx* restrict p,
-                     global const cplx* restrict q, STAGE) {
+                     global const cplx* restrict q, TERM_ARGUMENTS) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, MODES) {
         const Mode mode = mode_at(i);
-        const real precondition = symbols_of(mode, STAGE_PASSED).precondition;
+        const real precondition = symbols_of(mode, TERMS_PASSED).precondition;
         const cplx z = precondition * r[i];
         const real4 products =
             (real4)(inner(r[i], z), inner(p[i], q[i]), inner(z, q[i]), inner(q[i], precondition * q[i]));
@@ -43,7 +43,7 @@ kernel void apply_correction(global Totals* groups, global cplx* restrict x, glo
 }
 
 // From a residual with no lag, h du/dt = a r.
-kernel void residual_to_change(global cplx* restrict change, global const cplx* restrict r, STAGE) {
+kernel void residual_to_change(global cplx* restrict change, global const cplx* restrict r, TERM_ARGUMENTS) {
     const index_t i = get_global_id(0);
-    if (i < MODES) change[i] = symbols_of(mode_at(i), STAGE_PASSED).a * r[i];
+    if (i < MODES) change[i] = symbols_of(mode_at(i), TERMS_PASSED).a * r[i];
 }

@@ -7,9 +7,10 @@
 #include "kernels/solver/model.cl"
 #include "kernels/solver/stage.cl"
 
-#define MODE_ARGUMENTS \
-    global cplx *restrict guess, global const cplx *restrict lag, global cplx *restrict residual, STAGE
-#define MODE_PASSED guess, lag, residual, STAGE_PASSED
+#define MODE_ARGUMENTS                                                                            \
+    global cplx *restrict guess, global const cplx *restrict lag, global cplx *restrict residual, \
+        TERM_ARGUMENTS
+#define MODE_PASSED guess, lag, residual, TERMS_PASSED
 #define CELL_ARGUMENTS global real *restrict kept, global const real *restrict parameters
 #define CELL_PASSED kept, parameters
 
@@ -19,12 +20,12 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 
 INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
     if (first) return is_kept(mode, highest) ? u : (guess[mode.index] = 0);
-    const Symbols symbols = symbols_of(mode, STAGE_PASSED);
+    const Symbols symbols = symbols_of(mode, TERMS_PASSED);
     return residual[mode.index] =
-               symbols.moves ? -(lag[mode.index] / symbols.a + symbols.cost * u + df) : (cplx)(0, 0);
+               symbols.moves ? -(lag[mode.index] / symbols.a + symbols.symbol * u + df) : (cplx)(0, 0);
 }
 
 INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
     FOR_FIELDS(f) kept[f * CELLS + cell] = FIELDS == 1 ? bulk_curvature(0, u, parameters) : u[f];
-    to_slopes(u, parameters);
+    to_derivatives(u, parameters);
 }

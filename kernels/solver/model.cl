@@ -11,14 +11,14 @@
 
 #define VARIES(field) ((VARYING >> (field)&1) != 0)
 
-INLINE void to_slopes(real* u, global const real* parameters) {
-    real slopes[FIELDS];
-    FOR_FIELDS(f) slopes[f] = bulk_slope(f, u, parameters);
-    FOR_FIELDS(f) u[f] = slopes[f];
+INLINE void to_derivatives(real* u, global const real* parameters) {
+    real derivatives[FIELDS];
+    FOR_FIELDS(f) derivatives[f] = bulk_derivative(f, u, parameters);
+    FOR_FIELDS(f) u[f] = derivatives[f];
 }
 
 INLINE void times_curvature(const real* u, real* x, global const real* parameters) {
     real changes[FIELDS];
-    FOR_FIELDS(f) changes[f] = change_of_slope(f, u, x, parameters);
+    FOR_FIELDS(f) changes[f] = change_of_derivative(f, u, x, parameters);
     FOR_FIELDS(f) x[f] = changes[f];
 }

@@ -8,7 +8,7 @@
 // that S(k) = kT/(f″ + L) holds up to the finest modes, at any stable step.
 INLINE cplx mode_noise(Mode mode, Wave wave, int4 draw) {
     const real variance =
-        wave.own.noise * wave.a * (1 + wave.a * ((wave.cost - wave.own.curvature) / 2 + wave.own.damping));
+        wave.own.noise * wave.a * (1 + wave.a * ((wave.symbol - wave.own.curvature) / 2 + wave.own.damping));
     if (variance <= 0) return 0;
     // A mode and its conjugate share their numbers.
     const long4 size = (long4)(NX, NY, NZ, 1);

@@ -1,4 +1,5 @@
-// What the kernels of a flow share (engine/solver/flow.hpp). They do one of these tasks:
+// What the kernels of a right-hand side share (engine/solver/right_hand_side.hpp). They do one of these
+// tasks:
 //
 //     EVALUATE    h u̇ = −h A(u) μ(u) + noise
 //     LINEARISE   the same, keeping what the Jacobian needs
@@ -30,7 +31,7 @@ INLINE void local_potential(int task, index_t place, index_t stride, real* x, gl
         if (task == LINEARISE) kept[f * stride + place] = x[f];
         if (VARIES(f)) mobility[f * stride + place] = fmax(mobility_of(f, x, parameters), 0);
     }
-    to_slopes(x, parameters);
+    to_derivatives(x, parameters);
 }
 
 // `totals` holds the sum and the maximum of each field's mobility, as reduce.cl leaves them.

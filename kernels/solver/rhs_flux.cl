@@ -1,4 +1,5 @@
-// The pass of a spectral flow (rhs.cl) along one axis. With D the derivative and M̄ the mean mobility,
+// The pass of a spectral right-hand side (rhs.cl) along one axis. With D the derivative and M̄ the mean
+// mobility,
 //
 //     A μ = M̄ k² μ̂ + Σ Dᵀ (M − M̄) D μ.
 //
@@ -12,12 +13,12 @@
 
 #define MODE_ARGUMENTS                                                                            \
     int task, int axis, global const cplx *restrict input, global const cplx *restrict potential, \
-        global cplx *restrict output, global const real *restrict totals, int4 draw, STAGE
-#define MODE_PASSED task, axis, input, potential, output, totals, draw, STAGE_PASSED
+        global cplx *restrict output, global const real *restrict totals, int4 draw, TERM_ARGUMENTS
+#define MODE_PASSED task, axis, input, potential, output, totals, draw, TERMS_PASSED
 #define CELL_ARGUMENTS                                                                                     \
     int task, int axis, global const real *restrict mobility, global const real *restrict mobility_change, \
-        global real *restrict slope, global const real *restrict totals, int4 draw, Terms terms
-#define CELL_PASSED task, axis, mobility, mobility_change, slope, totals, draw, terms
+        global real *restrict kept_gradient, global const real *restrict totals, int4 draw, Terms terms
+#define CELL_PASSED task, axis, mobility, mobility_change, kept_gradient, totals, draw, terms
 
 // Mode `mode` of D μ is `factor` times mode `from` of μ.
 typedef struct {
@@ -74,9 +75,9 @@ INLINE void map_cell(index_t cell, real* gradient, CELL_ARGUMENTS) {
         if (!VARIES(f)) continue;
         const index_t i = f * CELLS + cell;
         const size_t kept = (size_t)axis * FIELDS * CELLS + i;
-        if (task == LINEARISE) slope[kept] = gradient[f];
+        if (task == LINEARISE) kept_gradient[kept] = gradient[f];
         real flux = (mobility[i] - typical_mobility(f, false, totals)) * gradient[f];
-        if (task == APPLY) flux += mobility_change[i] * slope[kept];
+        if (task == APPLY) flux += mobility_change[i] * kept_gradient[kept];
         gradient[f] = terms.of[f].rate * flux;
 #if NOISY
         gradient[f] += place_noise(cell, f, axis, terms.of[f].rate * mobility[i], terms.of[f], draw);

@@ -1,4 +1,4 @@
-// A flow (rhs.cl) in finite volumes, between the sparse products with the gradient G:
+// A right-hand side (rhs.cl) in finite volumes, between the sparse products with the gradient G:
 //
 //     μ = f′(u) + κ GᵀG u,     A μ = Gᵀ (M G μ),
 //

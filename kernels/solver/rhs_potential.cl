@@ -1,10 +1,11 @@
-// The first pass of a spectral flow (rhs.cl):   μ̂ = FFT(f′(u)) + L û,   or for a direction x,   FFT(f″ x) +
-// L x̂.
+// The first pass of a spectral right-hand side (rhs.cl):
+//
+//     μ̂ = FFT(f′(u)) + L û,     or for a direction x,     FFT(f″ x) + L x̂.
 
 #include "kernels/solver/rhs.cl"
 
-#define MODE_ARGUMENTS global cplx *restrict input, global cplx *restrict potential, STAGE
-#define MODE_PASSED input, potential, STAGE_PASSED
+#define MODE_ARGUMENTS global cplx *restrict input, global cplx *restrict potential, TERM_ARGUMENTS
+#define MODE_PASSED input, potential, TERMS_PASSED
 #define CELL_ARGUMENTS                                                    \
     int task, global real *restrict kept, global real *restrict mobility, \
         global real *restrict mobility_change, global const real *restrict parameters
@@ -17,7 +18,7 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 INLINE cplx visit_mode(Mode mode, cplx u, cplx local_part, bool first, MODE_ARGUMENTS) {
     if (first) return is_kept(mode, highest) ? u : (input[mode.index] = 0);
     return potential[mode.index] =
-               is_kept(mode, highest) ? local_part + wave_of(mode, unit, terms).cost * u : (cplx)(0, 0);
+               is_kept(mode, highest) ? local_part + wave_of(mode, unit, terms).symbol * u : (cplx)(0, 0);
 }
 
 INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {

@@ -22,7 +22,7 @@ kernel void precondition(global cplx* restrict r, global const real* restrict to
 #if MASKED
     const real4 k = 2 * sin((real4)(mode.x, mode.y, mode.z, 0) * unit * step / 2) / step;
     wave.a = wave.own.rate * laplacian_power(dot(k, k), wave.own.order);
-    wave.cost = wave.own.kappa * dot(k, k);
+    wave.symbol = wave.own.kappa * dot(k, k);
 #endif
-    r[i] /= 1 + wave.a * typical_mobility(mode.field, largest, totals) * (wave.cost + wave.own.damping);
+    r[i] /= 1 + wave.a * typical_mobility(mode.field, largest, totals) * (wave.symbol + wave.own.damping);
 }

@@ -8,11 +8,11 @@
 #include "kernels/solver/model.cl"
 
 #if NOISY
-#define MODE_ARGUMENTS global cplx *restrict state, int4 draw, STAGE
-#define MODE_PASSED state, draw, STAGE_PASSED
+#define MODE_ARGUMENTS global cplx *restrict state, int4 draw, TERM_ARGUMENTS
+#define MODE_PASSED state, draw, TERMS_PASSED
 #else
-#define MODE_ARGUMENTS global cplx *restrict state, STAGE
-#define MODE_PASSED state, STAGE_PASSED
+#define MODE_ARGUMENTS global cplx *restrict state, TERM_ARGUMENTS
+#define MODE_PASSED state, TERMS_PASSED
 #endif
 #define CELL_ARGUMENTS global const real* restrict parameters
 #define CELL_PASSED parameters
@@ -23,8 +23,8 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 
 INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
     const Wave wave = wave_of(mode, unit, terms);
-    const real denominator = 1 + wave.a * (wave.cost + wave.own.damping);
-    cplx stepped = u - wave.a / denominator * (df + wave.cost * u);
+    const real denominator = 1 + wave.a * (wave.symbol + wave.own.damping);
+    cplx stepped = u - wave.a / denominator * (df + wave.symbol * u);
 #if NOISY
     if (!first) stepped += mode_noise(mode, wave, draw) / denominator;
 #endif
@@ -34,5 +34,5 @@ INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
 }
 
 INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
-    to_slopes(u, parameters);
+    to_derivatives(u, parameters);
 }

@@ -14,18 +14,18 @@
 typedef struct {
     bool moves;
     real a;
-    real cost;          // L
+    real symbol;        // L
     real diagonal;      // 1/a + L
     real precondition;  // 1/P, or 0 where it does not move.
 } Symbols;
 
-INLINE Symbols symbols_of(Mode mode, STAGE) {
+INLINE Symbols symbols_of(Mode mode, TERM_ARGUMENTS) {
     const Wave wave = wave_of(mode, unit, terms);
     Symbols symbols;
     symbols.a = wave.a;
     symbols.moves = wave.a > 0 && is_kept(mode, highest);
-    symbols.cost = wave.cost;
-    symbols.diagonal = symbols.moves ? 1 / wave.a + wave.cost : 0;
+    symbols.symbol = wave.symbol;
+    symbols.diagonal = symbols.moves ? 1 / wave.a + wave.symbol : 0;
     symbols.precondition = symbols.moves ? 1 / (symbols.diagonal + wave.own.damping) : 0;
     return symbols;
 }

@@ -1,4 +1,4 @@
-// The coefficients of each field for a step of size h, and what a wave of it costs beyond f:
+// The coefficients of each field for a step of size h, and the symbol of the linear part of μ:
 //
 //     L(k) = κk² + σ/k² + ε² B(n),     B(n) = K (3 − K n·Γ⁻¹n),     K = C₁₁ + 2C₁₂,     n = k/|k|.
 //
@@ -26,8 +26,8 @@ typedef struct {
     real c12, c44;  // Over C₁₁.
 } Terms;
 
-#define STAGE real4 unit, int4 highest, Terms terms
-#define STAGE_PASSED unit, highest, terms
+#define TERM_ARGUMENTS real4 unit, int4 highest, Terms terms
+#define TERMS_PASSED unit, highest, terms
 
 // With constant indices alone, the argument need not be copied to private memory.
 INLINE FieldTerms terms_of(int field, Terms terms) {
@@ -61,8 +61,8 @@ INLINE real laplacian_power(real k2, real order) {
 
 typedef struct {
     FieldTerms own;
-    real a;     // h M k^2s
-    real cost;  // L(k)
+    real a;       // h M k^2s
+    real symbol;  // L(k)
 } Wave;
 
 INLINE Wave wave_of(Mode mode, real4 unit, Terms terms) {
@@ -70,12 +70,12 @@ INLINE Wave wave_of(Mode mode, real4 unit, Terms terms) {
     Wave wave;
     wave.own = terms_of(mode.field, terms);
     wave.a = wave.own.rate * laplacian_power(k2, wave.own.order);
-    wave.cost = wave.own.kappa * k2;
-    if (LONG_RANGE && k2 > 0) wave.cost += wave.own.long_range / k2;
+    wave.symbol = wave.own.kappa * k2;
+    if (LONG_RANGE && k2 > 0) wave.symbol += wave.own.long_range / k2;
     if (ELASTIC && k2 > 0) {
         const real4 k = (real4)(mode.x, mode.y, mode.z, 0) * unit;
         const real4 n = k * k / k2;
-        wave.cost += wave.own.strain_energy * elastic_response(n.x, n.y, n.z, terms.c12, terms.c44);
+        wave.symbol += wave.own.strain_energy * elastic_response(n.x, n.y, n.z, terms.c12, terms.c44);
     }
     return wave;
 }

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/analysis/camera.hpp"
+#include "engine/analysis/field_sampler.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -93,34 +93,33 @@ TEST(Meter, ProbesReadTheNearestPoint) {
     EXPECT_NEAR(sample.fields[0].probes.at(0), 0.0803, 1e-14);
 }
 
-TEST(Camera, SlicesAlongEachAxis) {
+TEST(FieldSampler, SlicesAlongEachAxis) {
     const Simulation simulation =
         simulate({"grid.size=[12,10,9]", "fields.c.initial=(x + 100*y + 1e4*z)/1e5"});
-    Camera camera(simulation.pipeline());
+    FieldSampler sampler(simulation.pipeline());
     const std::array expected{3 + 200 + 5e4, 2 + 300 + 5e4, 2 + 500 + 3e4};
     for (int normal = 0; normal < 3; ++normal) {
         const Picture point =
-            camera.develop(Quantity::field, {simulation.fields()}, {normal, 3}, {{2, 5}, {1, 1}, {1, 1}});
+            sampler.read(Quantity::field, {simulation.fields()}, {normal, 3}, {{2, 5}, {1, 1}, {1, 1}});
         EXPECT_NEAR(point.values[0] * 1e5, expected.at(normal), 0.01);
     }
 }
 
-TEST(Camera, AveragesAndWrapsRound) {
+TEST(FieldSampler, AveragesAndWrapsRound) {
     const Simulation simulation = simulate({"fields.c.initial=x/100"});
-    const Picture picture =
-        Camera(simulation.pipeline())
-            .develop(Quantity::field, {simulation.fields()}, {}, {{62, 0}, {4, 2}, {2, 1}});
+    const Picture picture = FieldSampler(simulation.pipeline())
+                                .read(Quantity::field, {simulation.fields()}, {}, {{62, 0}, {4, 2}, {2, 1}});
     EXPECT_LT(largest_difference(picture.values, {0.625, 0.005}), 1e-7);
 }
 
-TEST(Camera, CentresTheSpectrumOnEvenAndOddGrids) {
+TEST(FieldSampler, CentresTheSpectrumOnEvenAndOddGrids) {
     for (const auto& [nx, ny] : {std::pair{64, 64}, std::pair{45, 27}}) {
         const Simulation simulation =
             simulate({"grid.size=[" + std::to_string(nx) + "," + std::to_string(ny) + "]",
                       "grid.length=[1,1]", "fields.c.initial=0.2*cos(2*pi*(3*x - 2*y))"});
         const Picture power =
-            Camera(simulation.pipeline())
-                .develop(Quantity::power, {simulation.spectra()}, {}, {{0, 0}, {nx, ny}, {nx, ny}});
+            FieldSampler(simulation.pipeline())
+                .read(Quantity::power, {simulation.spectra()}, {}, {{0, 0}, {nx, ny}, {nx, ny}});
         EXPECT_NEAR(power.values[(ny / 2 - 2) * nx + nx / 2 + 3], -2, 1e-6);
         EXPECT_NEAR(power.values[(ny / 2 + 2) * nx + nx / 2 - 3], -2, 1e-6);
         EXPECT_EQ(std::ranges::count_if(power.values, [](double value) { return value > -20; }), 2);

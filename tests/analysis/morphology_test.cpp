@@ -18,12 +18,12 @@ using testing::ElementsAre;
 using testing::Pointwise;
 
 /// A cube of side 2 around the corner of the box, and one point in the middle.
-Snapshot corner_and_speck(int axes, bool walls) {
+FieldValues corner_and_speck(int axes, bool walls) {
     Grid grid{.axes = axes,
               .size = {8, 6, axes == 3 ? 6U : 1U},
               .length = {16, 6, axes == 3 ? 6.0 : 1.0},
               .wall = {walls, walls, walls}};
-    Snapshot field{grid, std::vector<double>(grid.cells(), 3)};
+    FieldValues field{grid, std::vector<double>(grid.cells(), 3)};
     for (const std::size_t z : {std::size_t{0}, grid.size[2] - 1}) {
         for (const std::size_t corner : {0, 7, 40, 47}) field.values[z * 48 + corner] = -1;
     }
@@ -43,9 +43,9 @@ TEST(Droplets, JoinAcrossPeriodicEdgesButNotThroughWalls) {
     EXPECT_THAT(find_droplets(corner_and_speck(2, true), 0, "high").volumes, ElementsAre(86));
 }
 
-Snapshot drawn(std::size_t side, const std::function<double(int x, int y)>& value) {
+FieldValues drawn(std::size_t side, const std::function<double(int x, int y)>& value) {
     const auto length = static_cast<double>(side);
-    Snapshot field{{.axes = 2, .size = {side, side, 1}, .length = {length, length, 1}}, {}};
+    FieldValues field{{.axes = 2, .size = {side, side, 1}, .length = {length, length, 1}}, {}};
     for (std::size_t i = 0; i < side * side; ++i)
         field.values.push_back(value(static_cast<int>(i % side), static_cast<int>(i / side)));
     return field;
@@ -70,7 +70,7 @@ TEST(Droplets, FewParticlesStandOutFromNoise) {
         for (const double contrast : {120, -120}) {
             std::mt19937 random(2);
             std::normal_distribution<double> noise(130, 10);
-            const Snapshot field = drawn(252, [&](int x, int y) {
+            const FieldValues field = drawn(252, [&](int x, int y) {
                 const bool inside =
                     y / 36 * 7 + x / 36 < particles && std::hypot(x % 36 - 18, y % 36 - 18) < 5;
                 return std::round(noise(random) + (inside ? contrast : 0));
@@ -83,7 +83,7 @@ TEST(Droplets, FewParticlesStandOutFromNoise) {
 }
 
 TEST(Droplets, AHotPixelIsNoPhase) {
-    Snapshot field =
+    FieldValues field =
         drawn(256, [](int x, int y) { return (x % 32 < 20 && y % 32 < 20 ? 1 : 0) + 0.1 * std::sin(x * y); });
     field.values[25] = 500;
     EXPECT_NEAR(two_phase_threshold(field.values), 0.5, 0.02);
@@ -98,7 +98,7 @@ TEST(Histogram, OfAUniformFieldIsAsWideAsItsValue) {
 }
 
 TEST(Droplets, HolesBelongToNoPhaseAndAUniformFieldHasNone) {
-    Snapshot field = corner_and_speck(2, false);
+    FieldValues field = corner_and_speck(2, false);
     field.values[0] = NAN;
     EXPECT_DOUBLE_EQ(find_droplets(field, {}, "minority").fraction, 4.0 / 47);
     EXPECT_THAT(histogram_of(field.values, 2).counts, ElementsAre(4, 43));
@@ -108,7 +108,7 @@ TEST(Droplets, HolesBelongToNoPhaseAndAUniformFieldHasNone) {
 }
 
 TEST(Profile, IsLinearBetweenPointsAndWrapsRound) {
-    const Snapshot field = corner_and_speck(2, false);
+    const FieldValues field = corner_and_speck(2, false);
     EXPECT_EQ(field.at({8, 3, 0}), -1);
     EXPECT_EQ(field.at({9, 3.5, 0}), 2);
     EXPECT_EQ(field.at({-1, 0, 0}), -1);

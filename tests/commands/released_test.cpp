@@ -35,9 +35,9 @@ TEST_F(Released, ACheckpointOfFormat1KeepsItsPastAndCarriesOn) {
     QDir().mkpath(path("run"));
     ASSERT_TRUE(QFile::copy(source_path("tests/fixtures/format-1/checkpoint.h5"), path("run/checkpoint.h5")));
     const Checkpoint kept = read_checkpoint(path("run").toStdString());
-    EXPECT_EQ(kept.moment->time, 4);
-    EXPECT_EQ(kept.moment->scenario.units.time, "µs");
-    EXPECT_EQ(kept.moment->scenario.fields.at(0).initial.values().size_text(), "16 × 16");
+    EXPECT_EQ(kept.snapshot->time, 4);
+    EXPECT_EQ(kept.snapshot->scenario.units.time, "µs");
+    EXPECT_EQ(kept.snapshot->scenario.fields.at(0).initial.values().size_text(), "16 × 16");
     ASSERT_EQ(kept.rows.size(), 84);
     EXPECT_EQ(kept.rows[66].change, "parameters.quench = 0.8; time.end = 4");
 

@@ -43,7 +43,8 @@ void expect_right_trips(const Workload& workload, const std::string& tuning) {
     fields.write(values);
     pipeline->forward(fields, spectra);
 
-    Pass pass = pipeline->build_pass(Stages::both, "weighting.cl", {.files = {{"weighting.cl", weighting}}});
+    Pass pass =
+        pipeline->build_pass(PassKind::both, "weighting.cl", {.files = {{"weighting.cl", weighting}}});
     pipeline->run(pass.bind_modes(spectra).bind_cells(0.25), 3);
     pipeline->finish_inverse(fields);
     for (std::size_t i = 0; i < values.size(); ++i) {

@@ -12,6 +12,6 @@ void spinodal::fuzz(const std::string& input) {
            "there is a file");
     const Checkpoint checkpoint = read_checkpoint(file.filesystemFileName());
     expect(!checkpoint.rows.empty(), "a checkpoint has a row");
-    expect(count_of(checkpoint.moment->memento.arrays.at(Moment::fields)) > 0, "a checkpoint has fields");
-    expect_to_survive_saving(checkpoint.moment->scenario);
+    expect(count_of(checkpoint.snapshot->saved.arrays.at(Snapshot::fields)) > 0, "a checkpoint has fields");
+    expect_to_survive_saving(checkpoint.snapshot->scenario);
 }

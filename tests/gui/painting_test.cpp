@@ -40,7 +40,7 @@ protected:
         pixels("field_view");
     }
 
-    std::vector<double> field() { return session->snapshot().get().values; }
+    std::vector<double> field() { return session->field_values().get().values; }
 };
 
 /// Also run at other screen scales.

@@ -31,9 +31,9 @@ protected:
 
 TEST_F(Damage, EveryFlippedBitAndEveryCutOfACheckpointIsFound) {
     const Checkpoint checkpoint = read_checkpoint(released.toStdString());
-    write_checkpoint(path, *checkpoint.moment, checkpoint.rows);
+    write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows);
     const std::string whole = read_file(QString::fromStdString(path)).toStdString();
-    EXPECT_EQ(read_checkpoint(path).moment->memento.arrays, checkpoint.moment->memento.arrays);
+    EXPECT_EQ(read_checkpoint(path).snapshot->saved.arrays, checkpoint.snapshot->saved.arrays);
     EXPECT_EQ(read_checkpoint(path).rows.back().sample, checkpoint.rows.back().sample);
 
     Dice dice;

@@ -35,7 +35,7 @@ TEST(FullDisk, WhereverAWriteEndsTheOldFileStaysAndTheNextWriteWorks) {
     const Checkpoint checkpoint = read_checkpoint(source_path("tests/fixtures/format-1").toStdString());
     for (const auto& write : std::vector<std::function<void()>>{
              [&] { write_text(path, std::string(100'000, 'a')); }, [&] { write_png(path, micrograph()); },
-             [&] { write_checkpoint(path, *checkpoint.moment, checkpoint.rows); }}) {
+             [&] { write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows); }}) {
         write();
         const QByteArray whole = read_file(name);
         for (int part = 0; part <= 40; ++part) {

@@ -9,8 +9,8 @@
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
-#include "engine/solver/flow.hpp"
 #include "engine/solver/initial.hpp"
+#include "engine/solver/right_hand_side.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -82,7 +82,7 @@ TEST(Mask, EachPieceKeepsItsMassAndTheEnergyFallsInEveryScheme) {
     EXPECT_THAT(energies, testing::Each(testing::DoubleNear(energies[0], 0.005 * energies[0])));
 }
 
-TEST(Flow, TheJacobianAgreesWithFiniteDifferences) {
+TEST(RightHandSide, TheJacobianAgreesWithFiniteDifferences) {
     const Overrides walled{"grid.mask=", "grid.size=[12,18]", "grid.boundary=['no-flux', 'periodic']"};
     for (const Overrides& place : {Overrides{}, walled}) {
         const Scenario scenario = double_well(
@@ -92,7 +92,7 @@ TEST(Flow, TheJacobianAgreesWithFiniteDifferences) {
         Space space(*pipeline, cells_inside(scenario, pipeline->grid()));
         const DeviceModel model(*pipeline, Model(scenario));
         StateAlgebra algebra(space);
-        const auto flow = make_flow(space, model, Flow::Scheme::implicit);
+        const auto rhs = make_rhs(space, model, RightHandSide::Scheme::implicit);
         Buffer fields = pipeline->make_field();
         Buffer u = space.make_state(), x = space.make_state(), moved = space.make_state(),
                ahead = space.make_state(), behind = space.make_state();
@@ -105,9 +105,9 @@ TEST(Flow, TheJacobianAgreesWithFiniteDifferences) {
         for (const double along : {1e-5, -1e-5, 0.0}) {
             algebra.combine(moved, {{1, u}, {along, x}});
             Buffer unused = space.make_state();
-            flow->evaluate(moved, {model.terms(0.1)}, along > 0 ? ahead : along < 0 ? behind : unused);
+            rhs->evaluate(moved, {model.terms(0.1)}, along > 0 ? ahead : along < 0 ? behind : unused);
         }
-        flow->apply(x, moved);
+        rhs->apply(x, moved);
         algebra.combine(ahead, {{1, x}, {-0.5e5, ahead}, {0.5e5, behind}, {-1, moved}});
         const StateAlgebra::Products sizes = algebra.products(ahead, moved, moved);
         // On the whole box, it leaves out how the mean mobility of Nyquist's modes changes.

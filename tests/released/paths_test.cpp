@@ -67,11 +67,11 @@ TEST_P(ReleasedPath, GivesTheSameFieldsFromItsScenarioAndFromItsCheckpoint) {
     const Scenario scenario = load_scenario(file("scenario.toml").toStdString());
     const Checkpoint kept = read_checkpoint(file("checkpoint.h5").toStdString());
     Simulation fresh(test_context(), scenario);
-    run_to(fresh, kept.moment->time);
-    expect_fields(fresh, widened(kept.moment->memento.arrays.at(Moment::fields)));
+    run_to(fresh, kept.snapshot->time);
+    expect_fields(fresh, widened(kept.snapshot->saved.arrays.at(Snapshot::fields)));
     expect_the_end(fresh, scenario.end.value());
 
-    Simulation resumed(test_context(), *kept.moment);
+    Simulation resumed(test_context(), *kept.snapshot);
     expect_the_end(resumed, scenario.end.value());
 }
 

@@ -23,7 +23,7 @@ Checkpoint through_a_file(Simulation& simulation) {
     const std::vector rows{*schedule.record(simulation, "=a change")};
     write_checkpoint(path, *schedule.keep(simulation, true), rows);
     Checkpoint read = read_checkpoint(path);
-    EXPECT_EQ(read.moment->scenario, simulation.scenario());
+    EXPECT_EQ(read.snapshot->scenario, simulation.scenario());
     EXPECT_EQ(read.rows.at(0).sample, rows[0].sample);
     EXPECT_EQ(read.rows.at(0).change, rows[0].change);
     return read;
@@ -45,16 +45,16 @@ TEST(Restart, TwoHundredStepsEqualAHundredSavedAndAHundredMore) {
         Simulation half = simulate(overrides);
         take_steps(half, 100);
         const Checkpoint checkpoint = through_a_file(half);
-        Simulation loaded(test_context(), *checkpoint.moment);
+        Simulation loaded(test_context(), *checkpoint.snapshot);
         EXPECT_EQ(loaded.full_sample(), half.full_sample());
         take_steps(loaded, 100);
         EXPECT_EQ(loaded.full_sample(), whole.full_sample()) << testing::PrintToString(overrides);
         EXPECT_EQ(largest_difference(loaded.fields().read(), whole.fields().read()), 0);
 
         // The timeline goes back within one simulation.
-        const Moment moment = half.keep(false);
+        const Snapshot snapshot = half.keep(false);
         take_steps(half, 37);
-        half.restore(moment);
+        half.restore(snapshot);
         take_steps(half, 100);
         EXPECT_EQ(half.full_sample(), whole.full_sample()) << testing::PrintToString(overrides);
     }
@@ -63,9 +63,9 @@ TEST(Restart, TwoHundredStepsEqualAHundredSavedAndAHundredMore) {
 TEST(Restart, AnotherBackendTakesOverTheHistory) {
     Simulation whole = simulate({"time.step="});
     take_steps(whole, 50);
-    Moment moment = whole.keep(true);
-    moment.scenario.backend = "vkfft";
-    Simulation other(test_context(), moment);
+    Snapshot snapshot = whole.keep(true);
+    snapshot.scenario.backend = "vkfft";
+    Simulation other(test_context(), snapshot);
     for (Simulation* simulation : {&whole, &other}) take_steps(*simulation, 10);
     EXPECT_NEAR(other.sample().time, whole.sample().time, 1e-8);
     EXPECT_LT(largest_difference(other.fields().read(), whole.fields().read()), 1e-8);
@@ -103,19 +103,19 @@ TEST(Timeline, KeepsToItsBudgetAndIsDensestNearThePresent) {
     Timeline timeline;
     timeline.set_budget(20 * 800);
     for (int row = 0; row < 1000; ++row) {
-        const auto moment = std::make_shared<Moment>();
-        moment->row = row;
-        moment->memento.arrays["state"] = std::vector<double>(100);
-        timeline.add(moment);
+        const auto snapshot = std::make_shared<Snapshot>();
+        snapshot->row = row;
+        snapshot->saved.arrays["state"] = std::vector<double>(100);
+        timeline.add(snapshot);
         if (row == 501) timeline.mark_for_undo(row);
     }
-    const Timeline::Moments moments = timeline.moments();
-    ASSERT_EQ(moments.size(), 20);
-    EXPECT_EQ(moments.front()->row, 0);
-    EXPECT_GE(moments[17]->row, 996);
+    const Timeline::Snapshots snapshots = timeline.snapshots();
+    ASSERT_EQ(snapshots.size(), 20);
+    EXPECT_EQ(snapshots.front()->row, 0);
+    EXPECT_GE(snapshots[17]->row, 996);
     EXPECT_EQ(timeline.undo(999)->row, 501);
     timeline.cut(502);
-    EXPECT_EQ(timeline.moments().back()->row, 501);
+    EXPECT_EQ(timeline.snapshots().back()->row, 501);
     EXPECT_EQ(timeline.undo(999), nullptr);
 }
 

@@ -104,7 +104,7 @@ TEST(Scenario, DefinitionsStandInForTheirNamesInAnyOrder) {
     const Model model(double_well(
         {"definitions.well=gap^2", "definitions.gap=c^2 - quench", "model.free_energy=well / 4"}));
     EXPECT_EQ(model.at(model.f, 3), 16);
-    EXPECT_EQ(model.at(model.fields[0].slope, 3), 24);
+    EXPECT_EQ(model.at(model.fields[0].derivative, 3), 24);
 }
 
 TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {

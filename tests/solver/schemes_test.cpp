@@ -201,7 +201,7 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             Space space(*pipeline);
             CgStageSolver solver(space, model);
             solver.configure({.cg_cap = 200, .cg_tolerance = 1e-12});
-            solver.set_terrain({{2}});
+            solver.set_stiffness({{2}});
             const auto residual = [&](double along) {
                 solver.combine(solver.lag(), {{along, solver.correction()}});
                 solver.combine(solver.guess(), {{1, source.spectra()}, {1, solver.lag()}});

@@ -6,7 +6,7 @@
 #include <complex>
 #include <random>
 
-#include "engine/workbench/rig.hpp"
+#include "engine/workbench/problem.hpp"
 #include "engine/workbench/trial.hpp"
 #include "tests/support/simulations.hpp"
 
@@ -30,16 +30,16 @@ TEST(Trial, IsTheSumThatDefinesTheTransform) {
 /// Returns the names of those that could not run. The classic kernels take any size without compiling.
 std::vector<std::string> expect_right_variants(const Transform& transform, bool only_classic) {
     const Trial trial(transform, transform.batch);
-    Rig rig(test_context(), transform, trial.input);
+    FftProblem problem(test_context(), transform, trial.input);
     std::vector<std::string> missing;
     for (const Variant& variant : all_variants()) {
         if (variant.algorithm > (only_classic ? Variant::Algorithm::stockham : Variant::Algorithm::vkfft))
             continue;
         try {
-            const Contestant contestant = rig.prepare(variant);
+            const Contestant contestant = problem.prepare(variant);
             contestant.run();
             contestant.collect();
-            EXPECT_LT(relative_error(rig.output().read(), trial.output),
+            EXPECT_LT(relative_error(problem.output().read(), trial.output),
                       transform.precision == Precision::fp32 ? 1e-5 : 1e-13)
                 << variant.name << ", " << transform.batch << " × " << transform.size[0] << ", type "
                 << static_cast<int>(transform.type);

@@ -50,7 +50,7 @@ JobDialog::Job MovieDialog::make_job() {
                              : ask_folder(this, "A folder for the frames");
     if (path.isEmpty()) return {};
     return [this, movie, now, path, device, scenario = session_.scenario()](const Observer& observer) {
-        LiveRun run(std::make_shared<Context>(device), scenario, now().moment.get());
+        LiveRun run(std::make_shared<Context>(device), scenario, now().snapshot.get());
         const bool done = movie.make(run, path.toStdString(), observer);
         return [this, done, path] { say(done ? "Saved " + path : "Stopped."); };
     };

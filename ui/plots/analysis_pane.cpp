@@ -76,7 +76,7 @@ void AnalysisPane::follow_field() {
     since_asked_.start();
     working_ =
         std::async(std::launch::async, [topic, scenario = status.run->scenario, line = session().line(),
-                                        field = session().snapshot()]() mutable {
+                                        field = session().field_values()]() mutable {
             try {
                 if (topic == histogram) return histogram_chart(scenario, field.get());
                 if (topic == droplets) return droplets_chart(scenario, field.get());

@@ -140,13 +140,13 @@ PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows) 
     return data;
 }
 
-PlotData histogram_chart(const Scenario& scenario, const Snapshot& field) {
+PlotData histogram_chart(const Scenario& scenario, const FieldValues& field) {
     const Histogram histogram = histogram_of(field.values, 64);
     const double total = std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0.0);
     return {{field_name(scenario)}, {"share of the points (%)"}, {outline(histogram, 100 / total)}};
 }
 
-PlotData droplets_chart(const Scenario& scenario, const Snapshot& field) {
+PlotData droplets_chart(const Scenario& scenario, const FieldValues& field) {
     const Droplets droplets = find_droplets(field, scenario.droplet_threshold, scenario.droplet_phase);
     PlotData data{{with_unit("equivalent radius", scenario.units.length)},
                   {"droplets"},
@@ -162,7 +162,7 @@ PlotData droplets_chart(const Scenario& scenario, const Snapshot& field) {
     return data;
 }
 
-PlotData profile_chart(const Scenario& scenario, const Snapshot& field,
+PlotData profile_chart(const Scenario& scenario, const FieldValues& field,
                        const std::array<std::array<double, 3>, 2>& line) {
     const auto& [from, to] = line;
     double points = 1;

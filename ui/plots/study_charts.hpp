@@ -13,9 +13,9 @@ PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows);
 /// At the last few doublings of the time up to the end of the fit.
 PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows);
-PlotData histogram_chart(const Scenario& scenario, const Snapshot& field);
-PlotData droplets_chart(const Scenario& scenario, const Snapshot& field);
-PlotData profile_chart(const Scenario& scenario, const Snapshot& field,
+PlotData histogram_chart(const Scenario& scenario, const FieldValues& field);
+PlotData droplets_chart(const Scenario& scenario, const FieldValues& field);
+PlotData profile_chart(const Scenario& scenario, const FieldValues& field,
                        const std::array<std::array<double, 3>, 2>& line);
 
 /// Means with standard errors: all three lengths, or 2π/⟨k⟩ for each of several combinations.

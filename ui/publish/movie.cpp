@@ -7,12 +7,12 @@ namespace spinodal {
 
 bool Movie::make(LiveRun& run, const std::filesystem::path& path, const Observer& observer) const {
     const Scenario scenario = run.simulation().resolved();
-    const std::vector<double> moments = times.list(run.simulation().clock().time(), scenario.end);
+    const std::vector<double> snapshots = times.list(run.simulation().clock().time(), scenario.end);
     const std::unique_ptr<Video> video = open_video(path, frames_per_second);
     const auto take = [&](const Capture& shot) {
         video->add(labelled(render_figure(shot, look, style), scenario, shot.caption.sample.time));
     };
-    if (!film(run, moments, section, take, observer)) return false;
+    if (!film(run, snapshots, section, take, observer)) return false;
     video->finish();
     return true;
 }

@@ -22,8 +22,8 @@ TimelineBar::TimelineBar(Session& session)
     row->addWidget(slider_, 1);
     row->addWidget(place_);
     connect(slider_, &QSlider::valueChanged, this, [this](int place) {
-        const Timeline::Moments& moments = session_.status().run->timeline;
-        session_.rewind(moments[std::min<std::size_t>(place, moments.size() - 1)]);
+        const Timeline::Snapshots& snapshots = session_.status().run->timeline;
+        session_.rewind(snapshots[std::min<std::size_t>(place, snapshots.size() - 1)]);
     });
     connect(slider_, &QSlider::sliderPressed, this, [this] { session_.set_running(false); });
     connect(slider_, &QSlider::sliderReleased, this, &TimelineBar::follow_status);
@@ -31,20 +31,20 @@ TimelineBar::TimelineBar(Session& session)
     follow_status();
 }
 
-/// The present has a place of its own until it is one of the moments.
+/// The present has a place of its own until it is one of the snapshots.
 void TimelineBar::follow_status() {
     const std::optional<RunState>& run = session_.status().run;
     slider_->setEnabled(run && !run->timeline.empty());
     if (!run) return;
-    const Timeline::Moments& moments = run->timeline;
-    place_->setText(moments.empty()         ? "too large"
+    const Timeline::Snapshots& snapshots = run->timeline;
+    place_->setText(snapshots.empty()       ? "too large"
                     : session_.is_rewound() ? QString("t = %1").arg(run->sample.time)
                                             : "now");
     if (slider_->isSliderDown() || !session_.is_settled()) return;
     const auto place = static_cast<int>(
-        std::ranges::count_if(moments, [&](const auto& moment) { return moment->row < run->row; }));
+        std::ranges::count_if(snapshots, [&](const auto& snapshot) { return snapshot->row < run->row; }));
     const QSignalBlocker quiet(slider_);
-    slider_->setRange(0, std::max(place, static_cast<int>(moments.size()) - 1));
+    slider_->setRange(0, std::max(place, static_cast<int>(snapshots.size()) - 1));
     slider_->setValue(place);
 }
 

@@ -9,7 +9,7 @@ namespace spinodal {
 
 class Session;
 
-/// A slider over the moments that the engine has kept. It pauses the run and takes it there.
+/// A slider over the snapshots that the engine has kept. It pauses the run and takes it there.
 class TimelineBar : public QWidget {
 public:
     explicit TimelineBar(Session& session);

@@ -12,7 +12,7 @@ namespace spinodal {
 
 /// All that some objects need to carry on exactly, on the host and by name. Names are those of a checkpoint's
 /// datasets, so they do not change.
-struct Memento {
+struct SavedValues {
     std::map<std::string, std::vector<double>> numbers;
     std::map<std::string, std::string> texts;
     std::map<std::string, Numbers> arrays;
@@ -20,15 +20,15 @@ struct Memento {
     std::size_t bytes() const;
 };
 
-/// Carries members to a memento or back, so that an object lists them once for both ways.
+/// Carries members to saved values or back, so that an object lists them once for both ways.
 class Archive {
 public:
-    static Archive saving(Memento& memento) { return {&memento, memento, {}}; }
+    static Archive saving(SavedValues& saved) { return {&saved, saved, {}}; }
     /// What is missing or of the wrong size throws an InputError.
-    static Archive loading(const Memento& memento) { return {nullptr, memento, {}}; }
+    static Archive loading(const SavedValues& saved) { return {nullptr, saved, {}}; }
 
     bool is_loading() const { return target_ == nullptr; }
-    /// False where it loads a memento from before that number was kept.
+    /// False where it loads saved values from before that number was kept.
     bool has(const std::string& name) const {
         return !is_loading() || source_.numbers.contains(prefix_ + name);
     }
@@ -63,14 +63,14 @@ public:
     [[noreturn]] void refuse(const std::string& name) const;
 
 private:
-    Archive(Memento* target, const Memento& source, std::string prefix)
+    Archive(SavedValues* target, const SavedValues& source, std::string prefix)
         : target_(target), source_(source), prefix_(std::move(prefix)) {}
 
     template <typename Value>
     const Value& find(const std::map<std::string, Value>& entries, const std::string& name) const;
 
-    Memento* target_;
-    const Memento& source_;
+    SavedValues* target_;
+    const SavedValues& source_;
     std::string prefix_;
 };
 

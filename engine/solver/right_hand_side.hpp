@@ -8,34 +8,35 @@ namespace spinodal {
 
 /// The equation du/dt = −A(u) μ(u) where A is not diagonal in k, for a mobility that varies or a mask
 /// (kernels/solver/rhs.cl). It offers the operators of an iterative solve.
-class Flow {
+class RightHandSide {
 public:
     /// What it will serve. The semi-implicit scheme has f″ replaced by S and the mobility held still.
     enum class Scheme { semi_implicit, implicit };
 
-    struct Stage {
+    struct Coefficients {
         std::vector<double> terms;  ///< From DeviceModel::terms().
         int dealias = 0;
         Int4 draw{};
     };
 
-    virtual ~Flow() = default;
+    virtual ~RightHandSide() = default;
 
     /// h du/dt at a state, which the operators below then refer to. The state loses the modes that dealiasing
     /// drops.
-    void evaluate(Buffer& state, Stage stage, Buffer& change);
+    void evaluate(Buffer& state, Coefficients coefficients, Buffer& change);
     /// The Jacobian of u − h du/dt, times x.
     void apply(const Buffer& x, Buffer& product);
     /// Divides by the Jacobian of a uniform box. The result has no conserved means.
     virtual void precondition(Buffer& r) = 0;
-    /// Removes what the flow conserves: the means of the conserved fields, over each piece of the domain.
+    /// Removes what the right-hand side conserves: the means of the conserved fields, over each piece of the
+    /// domain.
     virtual void remove_means(Buffer& state) = 0;
 
 protected:
     /// As in kernels/solver/rhs.cl.
     enum Task : int { evaluate_task, linearise_task, apply_task, damp_task };
 
-    Flow(Space& space, const DeviceModel& model, Scheme scheme);
+    RightHandSide(Space& space, const DeviceModel& model, Scheme scheme);
 
     virtual void run(Task task, const Buffer& input, Buffer& output) = 0;
 
@@ -52,7 +53,7 @@ protected:
     const DeviceModel& model_;
     const bool implicit_;
     const bool varies_;
-    Stage stage_;
+    Coefficients coefficients_;
     Buffer kept_;  ///< The fields at which it was evaluated.
     Buffer mobility_;
     Buffer mobility_change_;
@@ -64,9 +65,11 @@ private:
     Kernel precondition_;
 };
 
-bool needs_flow(const Space& space, const Model& model);
-std::unique_ptr<Flow> make_flow(Space& space, const DeviceModel& model, Flow::Scheme scheme);
-std::unique_ptr<Flow> make_spectral_flow(Space& space, const DeviceModel& model, Flow::Scheme scheme);
-std::unique_ptr<Flow> make_masked_flow(Space& space, const DeviceModel& model, Flow::Scheme scheme);
+bool needs_rhs(const Space& space, const Model& model);
+std::unique_ptr<RightHandSide> make_rhs(Space& space, const DeviceModel& model, RightHandSide::Scheme scheme);
+std::unique_ptr<RightHandSide> make_spectral_rhs(Space& space, const DeviceModel& model,
+                                                 RightHandSide::Scheme scheme);
+std::unique_ptr<RightHandSide> make_masked_rhs(Space& space, const DeviceModel& model,
+                                               RightHandSide::Scheme scheme);
 
 }  // namespace spinodal

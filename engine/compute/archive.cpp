@@ -1,10 +1,10 @@
-#include "engine/compute/memento.hpp"
+#include "engine/compute/archive.hpp"
 
 #include "engine/error.hpp"
 
 namespace spinodal {
 
-std::size_t Memento::bytes() const {
+std::size_t SavedValues::bytes() const {
     std::size_t total = 0;
     for (const auto& [name, array] : arrays) total += bytes_of(array).size();
     return total;

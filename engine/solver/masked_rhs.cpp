@@ -1,15 +1,15 @@
-// A flow in the finite volumes of a mask (kernels/solver/rhs_masked.cl). Its preconditioner fills the rest of
-// the box with zeros, and solves there.
+// A right-hand side in the finite volumes of a mask (kernels/solver/rhs_masked.cl). Its preconditioner fills
+// the rest of the box with zeros, and solves there.
 
-#include "engine/solver/flow.hpp"
+#include "engine/solver/right_hand_side.hpp"
 
 namespace spinodal {
 namespace {
 
-class MaskedFlow : public Flow {
+class MaskedRhs : public RightHandSide {
 public:
-    MaskedFlow(Space& space, const DeviceModel& model, Scheme scheme)
-        : Flow(space, model, scheme),
+    MaskedRhs(Space& space, const DeviceModel& model, Scheme scheme)
+        : RightHandSide(space, model, scheme),
           domain_(*space.domain()),
           potential_(space.make_state()),
           flux_(room_for(domain_.faces(), true)),
@@ -43,18 +43,18 @@ private:
         domain_.convergence(flux_, potential_);
         to_potential_
             .bind(int{task}, input, potential_, kept_, mobility_, mobility_change_, model_.parameters(),
-                  stage_.terms)
+                  coefficients_.terms)
             .run_items(domain_.points());
         if (task < apply_task) total_mobility();
         domain_.gradient(potential_, flux_);
         to_flux_
             .bind(int{task}, flux_, kept_gradient_, domain_.points_of_face(), mobility_, mobility_change_,
-                  stage_.draw, stage_.terms)
+                  coefficients_.draw, coefficients_.terms)
             .run_items(std::max<std::size_t>(1, domain_.faces()));
         domain_.convergence(flux_, output);
         to_output_
             .bind(int{task}, output, input, potential_, kept_potential_, mobility_, mobility_change_,
-                  stage_.draw, stage_.terms)
+                  coefficients_.draw, coefficients_.terms)
             .run_items(domain_.points());
     }
 
@@ -73,8 +73,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Flow> make_masked_flow(Space& space, const DeviceModel& model, Flow::Scheme scheme) {
-    return std::make_unique<MaskedFlow>(space, model, scheme);
+std::unique_ptr<RightHandSide> make_masked_rhs(Space& space, const DeviceModel& model,
+                                               RightHandSide::Scheme scheme) {
+    return std::make_unique<MaskedRhs>(space, model, scheme);
 }
 
 }  // namespace spinodal

@@ -1,4 +1,4 @@
-#include "engine/analysis/camera.hpp"
+#include "engine/analysis/field_sampler.hpp"
 
 #include <cmath>
 
@@ -21,20 +21,22 @@ std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count
 
 }  // namespace
 
-Camera::Camera(const Pipeline& pipeline) : Camera(pipeline, pipeline.build("kernels/analysis/picture.cl")) {}
+FieldSampler::FieldSampler(const Pipeline& pipeline)
+    : FieldSampler(pipeline, pipeline.build("kernels/analysis/picture.cl")) {}
 
-Camera::Camera(const Pipeline& pipeline, const cl::Program& program)
+FieldSampler::FieldSampler(const Pipeline& pipeline, const cl::Program& program)
     : pipeline_(pipeline),
       kernels_{{pipeline.kernel(program, "field_picture"), pipeline.kernel(program, "power_picture"),
                 pipeline.kernel(program, "volume_picture")}} {}
 
-const Buffer& Camera::shoot(Quantity quantity, const Motif& motif, const Section& section,
-                            const Region& region) {
-    std::optional<Buffer>& film = films_[quantity];
-    if (!film || film->size() < region.pixel_count())
-        film.emplace(pipeline_.queue(), Precision::fp32, region.pixel_count());
-    Kernel& kernel = kernels_[quantity].bind(*film, motif.source, motif.composite.empty() ? motif.field : -1,
-                                             inks(motif.composite, pipeline_.fields()));
+const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const Section& section,
+                                    const Region& region) {
+    std::optional<Buffer>& output = outputs_[quantity];
+    if (!output || output->size() < region.pixel_count())
+        output.emplace(pipeline_.queue(), Precision::fp32, region.pixel_count());
+    Kernel& kernel =
+        kernels_[quantity].bind(*output, input.source, input.composite.empty() ? input.field : -1,
+                                inks(input.composite, pipeline_.fields()));
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});
     } else {
@@ -43,12 +45,14 @@ const Buffer& Camera::shoot(Quantity quantity, const Motif& motif, const Section
                          std::log10(pipeline_.grid().volume()));
     }
     kernel.run_items(region.pixel_count());
-    return *film;
+    return *output;
 }
 
-Picture Camera::develop(Quantity quantity, const Motif& motif, const Section& section, const Region& region) {
+Picture FieldSampler::read(Quantity quantity, const Input& input, const Section& section,
+                           const Region& region) {
     return {region.pixels[0], region.pixels[1],
-            shoot(quantity, motif, section, region).read(0, region.pixel_count()), !motif.composite.empty()};
+            enqueue(quantity, input, section, region).read(0, region.pixel_count()),
+            !input.composite.empty()};
 }
 
 }  // namespace spinodal

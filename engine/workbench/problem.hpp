@@ -16,15 +16,16 @@ public:
 /// A variant, ready to run. Both calls only enqueue.
 struct Contestant {
     std::function<void()> run;
-    std::function<void()> collect = [] {};  ///< Puts the result into the rig's output, if it lies elsewhere.
+    std::function<void()> collect = [] {
+    };  ///< Puts the result into the problem's output, if it lies elsewhere.
 };
 
 /// What all variants share: a batch of packed 1D transforms out of place, with its input and output.
-class Rig {
+class FftProblem {
 public:
-    Rig(std::shared_ptr<Context> context, const Transform& transform, std::span<const double> input);
+    FftProblem(std::shared_ptr<Context> context, const Transform& transform, std::span<const double> input);
 
-    /// Builds its kernels, and fills the output with NaN. The contestant must not outlive the rig.
+    /// Builds its kernels, and fills the output with NaN. The contestant must not outlive the problem.
     Contestant prepare(const Variant& variant);
 
     Context& context() const { return *context_; }

@@ -1,11 +1,12 @@
-#include "engine/workbench/rig.hpp"
+#include "engine/workbench/problem.hpp"
 
 #include "engine/fft/twiddles.hpp"
 #include "engine/workbench/own_transform.hpp"
 
 namespace spinodal {
 
-Rig::Rig(std::shared_ptr<Context> context, const Transform& transform, std::span<const double> input)
+FftProblem::FftProblem(std::shared_ptr<Context> context, const Transform& transform,
+                       std::span<const double> input)
     : context_(std::move(context)),
       queue_(context_->make_queue()),
       transform_(transform),
@@ -14,7 +15,7 @@ Rig::Rig(std::shared_ptr<Context> context, const Transform& transform, std::span
     input_.write(input);
 }
 
-Contestant Rig::prepare(const Variant& variant) {
+Contestant FftProblem::prepare(const Variant& variant) {
     output_.fill(NAN, 0, output_.size());
     if (variant.algorithm == Variant::Algorithm::copy)
         return {[this] { output_.copy_from(input_, 0, std::min(input_.size(), output_.size()), 0); }};
@@ -26,7 +27,7 @@ Contestant Rig::prepare(const Variant& variant) {
     return {[own] { own->run(); }, [own] { own->collect(); }};
 }
 
-const Buffer& Rig::twiddles() {
+const Buffer& FftProblem::twiddles() {
     if (!twiddles_) {
         const std::vector<double> table = twiddle_table(transform_.size[0], transform_.size[0] / 2 + 1);
         twiddles_.emplace(queue_, transform_.precision, table.size()).write(table);

@@ -1,22 +1,22 @@
-#include "engine/solver/flow_stage_solver.hpp"
+#include "engine/solver/bicgstab_stage_solver.hpp"
 
 namespace spinodal {
 
-FlowStageSolver::FlowStageSolver(Space& space, DeviceModel& model)
+BiCgStabStageSolver::BiCgStabStageSolver(Space& space, DeviceModel& model)
     : StageSolver(space, model),
-      flow_(make_flow(space, model, Flow::Scheme::implicit)),
-      krylov_(space, algebra_, *flow_) {}
+      rhs_(make_rhs(space, model, RightHandSide::Scheme::implicit)),
+      krylov_(space, algebra_, *rhs_) {}
 
-void FlowStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
+void BiCgStabStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
     guess_.copy_from(state);
     evaluate(h, change);
 }
 
-void FlowStageSolver::evaluate(double h, Buffer& change) {
-    flow_->evaluate(guess_, {model_.terms(h, terrain_.curvatures), settings_.dealias}, change);
+void BiCgStabStageSolver::evaluate(double h, Buffer& change) {
+    rhs_->evaluate(guess_, {model_.terms(h, stiffness_.curvatures), settings_.dealias}, change);
 }
 
-Failure FlowStageSolver::newton_step(double h, std::size_t /*number*/, int& iterations) {
+Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& iterations) {
     Buffer& residual = krylov_.right_side();
     Buffer& spare = krylov_.spare();
     evaluate(h, residual);
@@ -24,7 +24,7 @@ Failure FlowStageSolver::newton_step(double h, std::size_t /*number*/, int& iter
     // Round-off gives the lag a mean, which a predictor would magnify from step to step. The correction takes
     // it back.
     spare.copy_from(lag_);
-    flow_->remove_means(spare);
+    rhs_->remove_means(spare);
     combine(x_, {{1, spare}, {-1, lag_}});
 
     const Failure failure = krylov_.solve(x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
@@ -32,7 +32,7 @@ Failure FlowStageSolver::newton_step(double h, std::size_t /*number*/, int& iter
     combine(guess_, {{1, guess_}, {1, x_}});
     combine(lag_, {{1, lag_}, {1, x_}});
     spare.copy_from(guess_);
-    flow_->remove_means(spare);
+    rhs_->remove_means(spare);
     const StateAlgebra::Products whole = algebra_.products(x_, guess_, guess_);
     sizes_ = {std::sqrt(whole.aa), std::sqrt(whole.bb), std::sqrt(algebra_.products(spare, spare, spare).aa)};
     return Failure::none;

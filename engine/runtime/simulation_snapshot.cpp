@@ -11,15 +11,15 @@ void exchange_layout(const Archive& archive, Layout& layout) {
     archive("stride", layout.stride);
 }
 
-/// The memento with its spectra in the order of another back end.
-Memento rearranged(Memento memento, const Layout& from, const Pipeline& to) {
+/// The saved values with their spectra in the order of another back end.
+SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to) {
     const bool half_or_whole = from.modes_x == from.size[0] || from.modes_x == from.size[0] / 2 + 1;
     const bool packed =
         from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
-    for (auto& [name, array] : memento.arrays) {
-        if (name == Moment::fields) continue;
+    for (auto& [name, array] : saved.arrays) {
+        if (name == Snapshot::fields) continue;
         if (!half_or_whole || !packed || count_of(array) != 2 * from.modes() * to.fields())
-            Archive::loading(memento).refuse(name);
+            Archive::loading(saved).refuse(name);
         std::vector<double> all;
         for (std::size_t field = 0; field < to.fields(); ++field) {
             std::ranges::copy(
@@ -28,22 +28,22 @@ Memento rearranged(Memento memento, const Layout& from, const Pipeline& to) {
         }
         array = std::move(all);
     }
-    return memento;
+    return saved;
 }
 
 }  // namespace
 
-Moment Simulation::keep(bool with_fields) {
-    Moment moment{scenario_, clock().time(), 0, {}};
-    const Archive archive = Archive::saving(moment.memento);
+Snapshot Simulation::keep(bool with_fields) {
+    Snapshot snapshot{scenario_, clock().time(), 0, {}};
+    const Archive archive = Archive::saving(snapshot.saved);
     Layout layout = solver_->pipeline->layout();
     exchange_layout(archive.part("solver/layout"), layout);
-    moment.memento.texts["solver/backend"] = solver_->pipeline->recipe().backend;
-    moment.memento.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
-    moment.memento.texts["solver/device"] = solver_->pipeline->context().device().name;
+    snapshot.saved.texts["solver/backend"] = solver_->pipeline->recipe().backend;
+    snapshot.saved.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
+    snapshot.saved.texts["solver/device"] = solver_->pipeline->context().device().name;
     exchange(archive.part("solver"));
-    if (with_fields) archive(Moment::fields, run_.fields);
-    return moment;
+    if (with_fields) archive(Snapshot::fields, run_.fields);
+    return snapshot;
 }
 
 std::size_t Simulation::bytes_to_keep() const {
@@ -51,8 +51,8 @@ std::size_t Simulation::bytes_to_keep() const {
            (1 + solver_->stepper->states_kept());
 }
 
-Recipe Simulation::recipe_of(const Moment& moment) {
-    const Archive archive = Archive::loading(moment.memento);
+Recipe Simulation::recipe_of(const Snapshot& snapshot) {
+    const Archive archive = Archive::loading(snapshot.saved);
     Recipe recipe;
     std::string tuning;
     archive("solver/backend", recipe.backend);
@@ -64,18 +64,18 @@ Recipe Simulation::recipe_of(const Moment& moment) {
     }
 }
 
-void Simulation::restore(const Moment& moment) {
+void Simulation::restore(const Snapshot& snapshot) {
     Layout layout = solver_->pipeline->layout();
-    exchange_layout(Archive::loading(moment.memento).part("solver/layout"), layout);
-    std::optional<Memento> converted;
+    exchange_layout(Archive::loading(snapshot.saved).part("solver/layout"), layout);
+    std::optional<SavedValues> converted;
     if (!solver_->space.is_masked() && layout != solver_->pipeline->layout())
-        converted = rearranged(moment.memento, layout, *solver_->pipeline);
-    const Archive archive = Archive::loading(converted ? *converted : moment.memento);
+        converted = rearranged(snapshot.saved, layout, *solver_->pipeline);
+    const Archive archive = Archive::loading(converted ? *converted : snapshot.saved);
 
-    scenario_ = moment.scenario;
+    scenario_ = snapshot.scenario;
     exchange(archive.part("solver"));
-    if (moment.memento.arrays.contains(Moment::fields)) {
-        archive(Moment::fields, run_.fields);
+    if (snapshot.saved.arrays.contains(Snapshot::fields)) {
+        archive(Snapshot::fields, run_.fields);
     } else {
         solver_->space.to_fields(run_.state, run_.fields);
     }

@@ -5,10 +5,10 @@
 
 namespace spinodal {
 
-/// Stages of a flow. Each Newton step solves J x = h du/dt − lag.
-class FlowStageSolver : public StageSolver {
+/// Stages of a right-hand side. Each Newton step solves J x = h du/dt − lag.
+class BiCgStabStageSolver : public StageSolver {
 public:
-    FlowStageSolver(Space& space, DeviceModel& model);
+    BiCgStabStageSolver(Space& space, DeviceModel& model);
 
     void find_change(const Buffer& state, double h, Buffer& change) override;
 
@@ -16,7 +16,7 @@ private:
     void evaluate(double h, Buffer& change);
     Failure newton_step(double h, std::size_t number, int& iterations) override;
 
-    std::unique_ptr<Flow> flow_;
+    std::unique_ptr<RightHandSide> rhs_;
     BiCgStab krylov_;
 };
 
