@@ -1,8 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
 #include "engine/analysis/inspection.hpp"
@@ -13,19 +12,12 @@
 namespace spinodal {
 namespace {
 
-QJsonArray list_of(const std::vector<double>& values) {
-    QJsonArray list;
-    for (const double value : values) list.append(value);
-    return list;
+Json or_null(std::optional<double> value) {
+    return value ? Json(*value) : Json();
 }
 
-QJsonValue or_null(std::optional<double> value) {
-    return value ? QJsonValue(*value) : QJsonValue();
-}
-
-QJsonObject json_of(const Histogram& histogram) {
-    return {
-        {"from", histogram.range.low}, {"to", histogram.range.high}, {"counts", list_of(histogram.counts)}};
+Json json_of(const Histogram& histogram) {
+    return {{"from", histogram.range.low}, {"to", histogram.range.high}, {"counts", histogram.counts}};
 }
 
 void note(const std::string& text) {
@@ -55,7 +47,7 @@ std::vector<double> spacing_of(const Options& options, const Raster& raster) {
     return spacing;
 }
 
-QJsonObject statistics(const FieldValues& field, const Options& options, const Scenario& settings) {
+Json statistics(const FieldValues& field, const Options& options, const Scenario& settings) {
     const std::shared_ptr<Context> context = open_context(options);
     const Inspection found = inspect(context, field);
     print_notices(*context);
@@ -63,7 +55,7 @@ QJsonObject statistics(const FieldValues& field, const Options& options, const S
         find_droplets(field, options.threshold ? options.threshold : settings.droplet_threshold,
                       options.phase.empty() ? settings.droplet_phase : options.phase);
     if (droplets.wrapping > 0) note(droplets.wrapping_note());
-    return {{"size", list_of({field.grid.size.begin(), field.grid.size.begin() + field.grid.axes})},
+    return {{"size", std::vector(field.grid.size.begin(), field.grid.size.begin() + field.grid.axes)},
             {"mean", found.figures.mean},
             {"variance", found.variance},
             {"min", found.figures.min},
@@ -74,18 +66,17 @@ QJsonObject statistics(const FieldValues& field, const Options& options, const S
             {"threshold", droplets.threshold},
             {"droplet_phase", droplets.above ? "high" : "low"},
             {"droplet_fraction", droplets.fraction},
-            {"droplets", qint64{std::ssize(droplets.volumes)}},
-            {"wrapping_pieces", static_cast<qint64>(droplets.wrapping)},
+            {"droplets", std::ssize(droplets.volumes)},
+            {"wrapping_pieces", droplets.wrapping},
             {"droplet_mean_radius",
              or_null(droplets.radii.empty() ? std::nullopt : std::optional(droplets.mean_radius()))},
-            {"droplet_volumes", list_of(droplets.volumes)},
+            {"droplet_volumes", droplets.volumes},
             {"droplet_radius_histogram", json_of(droplets.size_distribution())},
             {"histogram", json_of(histogram_of(field.values, 64))},
-            {"structure_factor",
-             QJsonObject{{"k", list_of(found.structure.k)}, {"s", list_of(found.structure.s)}}}};
+            {"structure_factor", Json{{"k", found.structure.k}, {"s", found.structure.s}}}};
 }
 
-QJsonObject analyze_picture(const Options& options) {
+Json analyze_picture(const Options& options) {
     if (!options.overrides.empty()) throw InputError("--set is for checkpoints.");
     const Source source{.file = options.file,
                         .reading = {options.field, options.decimal},
@@ -105,22 +96,21 @@ QJsonObject analyze_picture(const Options& options) {
         grid.length.at(axis) = spacing[axis] * static_cast<double>(grid.size.at(axis));
         grid.wall.at(axis) = options.boundary.empty() ? own.wall.at(axis) : options.boundary == "no-flux";
     }
-    QJsonObject result = statistics({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
-    if (!own.spacing.empty()) result["pixel_size"] = list_of(own.spacing);
-    if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = QString::fromStdString(own.unit);
-    if (!raster.warning.empty())
-        result["warning"] = QString::fromStdString(options.file + ' ' + raster.warning);
+    Json result = statistics({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
+    if (!own.spacing.empty()) result["pixel_size"] = own.spacing;
+    if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = own.unit;
+    if (!raster.warning.empty()) result["warning"] = options.file + ' ' + raster.warning;
     return result;
 }
 
-QJsonObject analyze_checkpoint(const Options& options) {
+Json analyze_checkpoint(const Options& options) {
     const bool sets_spacing = !options.spacing.empty() && options.spacing != std::vector<std::string>{"file"};
     if (sets_spacing || !options.boundary.empty() || !options.crop.empty() || options.blur > 0)
         throw InputError(
             "--spacing, --boundary, --crop and --blur are for pictures and arrays. A checkpoint has its own "
             "grid.");
     const Start start(options);
-    QJsonObject result = statistics(start.field_values(), options, start.scenario);
+    Json result = statistics(start.field_values(), options, start.scenario);
     const Sample& last = start.checkpoint.rows.back().sample;
     result["time"] = start.checkpoint.snapshot->time;
     if (last.time == start.checkpoint.snapshot->time) result["energy_length"] = or_null(last.energy_length);
@@ -131,17 +121,16 @@ QJsonObject analyze_checkpoint(const Options& options) {
 }  // namespace
 
 void analyze_command(const Options& options) {
-    const QJsonObject result =
-        is_checkpoint(options.file) ? analyze_checkpoint(options) : analyze_picture(options);
-    if (options.json) return fmt::print("{}", QJsonDocument(result).toJson().toStdString());
-    for (const QString& name : result.keys()) {
-        const QJsonValue value = result[name];
-        if (value.isDouble()) fmt::print("{:<22}{:.7g}\n", name.toStdString(), value.toDouble());
-        if (name == "pixel_size")
-            fmt::print("{:<22}{}\n", "pixel_size",
-                       QVariant(value.toArray().toVariantList()).toStringList().join(" × ").toStdString());
-        if ((value.isString() || value.isNull()) && name != "warning")
-            fmt::print("{:<22}{}\n", name.toStdString(), value.toString("none").toStdString());
+    const Json result = is_checkpoint(options.file) ? analyze_checkpoint(options) : analyze_picture(options);
+    if (options.json) return fmt::print("{}", json_text(result));
+    for (const auto& [name, value] : result.items()) {
+        const std::string text = value.is_number() ? fmt::format("{:.7g}", value.get<double>())
+                                 : name == "pixel_size"
+                                     ? fmt::format("{}", fmt::join(value.get<std::vector<double>>(), " × "))
+                                 : value.is_string() ? value.get<std::string>()
+                                                     : "none";
+        if ((value.is_primitive() || name == "pixel_size") && name != "warning")
+            fmt::print("{:<22}{}\n", name, text);
     }
 }
 

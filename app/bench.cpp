@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
 #include "engine/runtime/benchmark.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/text/json.hpp"
 
 namespace spinodal {
 
@@ -28,20 +27,13 @@ void bench_command(const Options& options) {
                    recipe.backend, device.name);
         return;
     }
-    QJsonArray size;
-    for (const qint64 points : scenario.size) size.append(points);
-    const QJsonObject result{{"microseconds_per_step", median},
-                             {"fastest_batch", times.front()},
-                             {"slowest_batch", times.back()},
-                             {"steps", qint64{options.steps}},
-                             {"size", size},
-                             {"memory_bytes", memory_needed(device, scenario)},
-                             {"scheme", QString::fromStdString(scenario.scheme)},
-                             {"precision", precision},
-                             {"device", QString::fromStdString(device.name)},
-                             {"backend", QString::fromStdString(recipe.backend)},
-                             {"tuning", QString::fromStdString(recipe.tuning())}};
-    fmt::print("{}", QJsonDocument(result).toJson().toStdString());
+    const Json result{{"microseconds_per_step", median}, {"fastest_batch", times.front()},
+                      {"slowest_batch", times.back()},   {"steps", options.steps},
+                      {"size", scenario.size},           {"memory_bytes", memory_needed(device, scenario)},
+                      {"scheme", scenario.scheme},       {"precision", precision},
+                      {"device", device.name},           {"backend", recipe.backend},
+                      {"tuning", recipe.tuning()}};
+    fmt::print("{}", json_text(result));
 }
 
 }  // namespace spinodal

@@ -8,6 +8,9 @@
 
 namespace spinodal {
 
+class SweepPlan;
+struct SweepResults;
+
 /// What the command line says. Each command reads the part that concerns it.
 struct Options {
     std::string file;
@@ -66,13 +69,17 @@ void run_command(const Options& options);
 void resume_command(const Options& options);
 void sweep_command(const Options& options);
 void analyze_command(const Options& options);
-void plot_command(const Options& options);
 void export_command(const Options& options);
-void movie_command(const Options& options);
 void bench_command(const Options& options);
 void fft_bench_command(const Options& options);
 void devices_command(const Options& options);
 void presets_command(const Options& options);
+
+/// These need Qt. A program links either those of app/gui, or app/headless, which says that it has none.
 void window_command(const Options& options);
+void plot_command(const Options& options);
+void movie_command(const Options& options);
+void export_figure(const Options& options);
+void draw_sweep(const Options& options, const SweepPlan& plan, const SweepResults& results);
 
 }  // namespace spinodal

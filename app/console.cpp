@@ -4,9 +4,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <QString>
 #include <csignal>
 #include <thread>
+#include <utility>
+
+#include "engine/text/unicode.hpp"
 
 namespace spinodal {
 namespace {
@@ -55,8 +57,7 @@ void Console::show(const Progress& progress) {
         const std::string bar = fmt::format(
             "[{:<{}}] {:3.0f}%  {}{}", std::string(static_cast<std::size_t>(progress.share * cells), '#'),
             cells, 100 * progress.share, left.empty() ? "" : left + "  ", progress.text);
-        fmt::print(stderr, "\r{}\033[K",
-                   QString::fromStdString(bar).left(terminal_width() - 1).toStdString());
+        fmt::print(stderr, "\r{}\033[K", first_characters(bar, terminal_width() - 1));
         has_bar_ = true;
     } else if (since_line_.seconds() >= std::max(2.0, seconds / 50)) {
         fmt::print(stderr, "{}{}\n", progress.text, left.empty() ? "" : ", " + left);

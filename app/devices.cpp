@@ -1,18 +1,17 @@
 #include <fmt/format.h>
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
 #include "engine/compute/device.hpp"
+#include "engine/text/json.hpp"
 
 namespace spinodal {
 
 void devices_command(const Options& options) {
     const std::vector<Device> devices = list_devices();
     const int preferred = choose_device(devices).number;
-    QJsonArray list;
+    Json list = Json::array();
     std::string lines;
     for (const Device& device : devices) {
         const char* type = device.is_gpu ? "GPU" : "CPU";
@@ -22,15 +21,15 @@ void devices_command(const Options& options) {
                              : device.has_double ? "single and double precision"
                                                  : "single precision only",
                              device.platform, device.number == preferred ? "  [default]" : "");
-        list.append(QJsonObject{{"number", device.number},
-                                {"name", QString::fromStdString(device.name)},
-                                {"type", type},
-                                {"platform", QString::fromStdString(device.platform)},
-                                {"memory_bytes", static_cast<qint64>(device.memory)},
-                                {"double_precision", device.has_double},
-                                {"default", device.number == preferred}});
+        list.push_back(Json{{"number", device.number},
+                            {"name", device.name},
+                            {"type", type},
+                            {"platform", device.platform},
+                            {"memory_bytes", device.memory},
+                            {"double_precision", device.has_double},
+                            {"default", device.number == preferred}});
     }
-    fmt::print("{}", options.json ? QJsonDocument(list).toJson().toStdString() : lines);
+    fmt::print("{}", options.json ? json_text(list) : lines);
 }
 
 }  // namespace spinodal

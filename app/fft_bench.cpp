@@ -3,10 +3,10 @@
 #include "app/console.hpp"
 #include "app/inputs.hpp"
 #include "engine/compute/context.hpp"
-#include "engine/io/files.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/system/file.hpp"
 #include "engine/workbench/tables.hpp"
 
 namespace spinodal {

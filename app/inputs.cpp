@@ -40,4 +40,18 @@ FieldValues Start::field_values() const {
             snapshot.time};
 }
 
+std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start) {
+    const Snapshot* snapshot = start.checkpoint.snapshot.get();
+    if (snapshot != nullptr && needs_rebuild(snapshot->scenario, start.scenario))
+        throw InputError(
+            "--set: the grid, the formulas and the scheme of a checkpoint can only be changed in the "
+            "window.");
+    auto run = std::make_unique<LiveRun>(open_context(options), start.scenario, snapshot);
+    const std::string warning = snapshot == nullptr ? run->simulation().warning() : "";
+    run->simulation().retune(start.scenario);
+    print_notices(run->simulation().pipeline().context());
+    if (!warning.empty()) fmt::print(stderr, "Warning: {}\n", warning);
+    return run;
+}
+
 }  // namespace spinodal

@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "engine/analysis/morphology.hpp"
+#include "engine/runtime/live_run.hpp"
 #include "engine/runtime/snapshot.hpp"
 
 namespace spinodal {
@@ -24,5 +25,8 @@ struct Start {
     /// The checkpoint's field that the view picks.
     FieldValues field_values() const;
 };
+
+/// With its kernels built. It prints any notices and warnings.
+std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start);
 
 }  // namespace spinodal

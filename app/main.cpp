@@ -4,8 +4,8 @@
 #include "app/commands.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/error.hpp"
+#include "engine/io/image.hpp"
 #include "engine/study/film.hpp"
-#include "ui/views/figure.hpp"
 
 namespace spinodal {
 namespace {
@@ -184,7 +184,7 @@ private:
                 ->required();
             add_field(*command);
             command->add_option("--width", options_.width, "Of the whole picture, in pixels")
-                ->check(CLI::Range(FigureStyle::least_width, FigureStyle::most_width));
+                ->check(CLI::Range(Image::least_width, Image::most_width));
             command->add_flag("--bare", options_.bare, "Leave out the axes, the colour bar and the time");
             command->add_flag("--no-scale-bar", options_.no_scale_bar, "Leave out the scale bar");
             add_list(*command, "--range", options_.range, "LOW,HIGH",

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "engine/formula/spelling.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/text/spelling.hpp"
 
 namespace spinodal {
 

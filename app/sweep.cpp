@@ -2,10 +2,10 @@
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "engine/io/folder_lock.hpp"
 #include "engine/scenario/reader.hpp"
-#include "ui/application.hpp"
-#include "ui/publish/sweep_figures.hpp"
+#include "engine/study/sweep.hpp"
+#include "engine/study/sweep_results.hpp"
+#include "engine/system/folder_lock.hpp"
 
 namespace spinodal {
 
@@ -24,9 +24,7 @@ void sweep_command(const Options& options) {
 
     const FolderLock lock(options.out, FolderLock::Mode::wait);
     const SweepResults results = gather_sweep(options.out, plan);
-    const Application application(Application::Screen::none);
-    write_contact_sheet(options.out, plan, results);
-    write_sweep_chart(options.out, plan.scenario(), results);
+    draw_sweep(options, plan, results);
     const std::vector<std::string> lines = results.lines();
     const bool complete = results.finished() + results.failed() == plan.runs().size();
     for (const std::string& line : std::span(lines).last(complete ? lines.size() : 1))

@@ -7,7 +7,7 @@ add_compile_options(-O0)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${sources})
-target_link_libraries(test_support PUBLIC spinodal_io GTest::gmock)
+target_link_libraries(test_support PUBLIC spinodal_with_qt GTest::gmock)
 target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # One program per group, since the tests of a group share their compiled kernels.
@@ -15,12 +15,12 @@ function(add_test_program name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE test_support)
+  target_link_libraries(${name} PRIVATE test_support spinodal_with_qt)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(engine_tests formula raster scenario compute fft sparse analysis io workbench)
+add_test_program(engine_tests text formula raster scenario compute fft sparse analysis io workbench)
 target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY} Eigen3::Eigen)
 
 add_test_program(solver_tests solver runtime validation)
@@ -38,7 +38,7 @@ set_target_properties(mock_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_
 
 add_test_program(command_tests commands)
 target_link_libraries(command_tests PRIVATE GTest::gtest_main Qt6::Svg)
-add_dependencies(command_tests spinodal mock_driver)
+add_dependencies(command_tests spinodal spinodal_headless mock_driver)
 
 add_test_program(gui_tests gui)
 target_link_libraries(gui_tests PRIVATE spinodal_ui Qt6::Test)
@@ -55,5 +55,5 @@ add_subdirectory(fuzz)
 
 foreach(benchmark cg_rate sparse_rate)
   add_executable(${benchmark} benchmarks/${benchmark}.cpp)
-  target_link_libraries(${benchmark} PRIVATE spinodal_engine)
+  target_link_libraries(${benchmark} PRIVATE spinodal_without_qt)
 endforeach()

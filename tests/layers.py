@@ -10,9 +10,9 @@ PARTS = """
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/ engine/solver/ engine/sparse/
     engine/fft/ engine/compute/ engine/scenario/ engine/raster/ engine/hdf5/ engine/table/ engine/formula/
-    engine/error. resources/
+    engine/system/ engine/text/ engine/error. resources/
 """.split()
-WIDGETS = re.compile(r"#include <(QtWidgets|QWidget|QApplication|QOpenGL)")
+MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/raster/qt/")
 
 
 def depth(path: str) -> int:
@@ -24,8 +24,8 @@ def depth(path: str) -> int:
 def faults(path: str) -> list[str]:
     text = Path(path).read_text(encoding="utf-8")
     upward = [name for name in re.findall(r'#include "(.*)"', text) if depth(name) < depth(path)]
-    if path.startswith("engine/") and WIDGETS.search(text):
-        upward.append("widgets")
+    if not path.startswith(MAY_USE_QT) and re.search(r'#include (<Q|"ui/)', text):
+        upward.append("Qt")
     return [f"{path} must not include {name}" for name in upward]
 
 

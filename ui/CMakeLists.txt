@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(spinodal_ui STATIC ${sources})
 set_target_properties(spinodal_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(spinodal_ui PUBLIC spinodal_io Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Charts Qt6::Svg)
+target_link_libraries(spinodal_ui PUBLIC spinodal_engine Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Charts Qt6::Svg)
 
 file(GLOB thumbnails CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png)
 qt_add_resources(spinodal_ui thumbnails BASE ${PROJECT_SOURCE_DIR}/resources PREFIX / FILES ${thumbnails})

@@ -4,13 +4,14 @@
 
 #include "engine/io/arrays.hpp"
 #include "engine/io/csv.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "ui/dialogs/movie_dialog.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
 #include "ui/plots/chart_pane.hpp"
 #include "ui/session.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -53,7 +54,7 @@ void ExportMenu::add_pictures(const QString& name, const QString& title, const S
 void ExportMenu::export_figure(const QString& name, const SectionView& view, const QImage& instead) {
     const Scenario scenario = session_.status().run->resolved;
     if (!instead.isNull()) {
-        const QImage image = labelled(instead, scenario, session_.frame().caption.sample.time);
+        const Image image = labelled(plain_image(instead), scenario, session_.frame().caption.sample.time);
         writer_.write(ask(name, {png_filter}), [image](const std::string& path) { write_png(path, image); });
         return;
     }
@@ -64,8 +65,8 @@ void ExportMenu::export_figure(const QString& name, const SectionView& view, con
     if (dialog.exec() != QDialog::Accepted) return;
     writer_.write(ask(name, {png_filter}),
                   [capture, scenario, look = view.look(), style = options.take()](const std::string& path) {
-                      write_png(path, labelled(render_figure(capture.get(), look, style), scenario,
-                                               capture.get().caption.sample.time));
+                      write_png(path, labelled(plain_image(render_figure(capture.get(), look, style)),
+                                               scenario, capture.get().caption.sample.time));
                   });
 }
 
@@ -97,7 +98,7 @@ void ExportMenu::add_movie(const SectionView& view) {
 void ExportMenu::add_tables() {
     add("energy_table", "Energy as CSV…", "The energy, means and lengths against time, with your changes.",
         [this] {
-            const RunState run = *session_.status().run;
+            const RunStatus run = *session_.status().run;
             const auto rows = std::make_shared<std::vector<Row>>(session_.rows());
             if (rows->empty() || rows->back().sample.step != run.sample.step)
                 rows->push_back({run.sample, {}});
@@ -108,7 +109,7 @@ void ExportMenu::add_tables() {
         })
         ->setShortcut(QKeySequence("Ctrl+Shift+E"));
     add("structure_table", "Structure factor as CSV…", "S(k) as it is now, averaged over shells.", [this] {
-        const RunState run = *session_.status().run;
+        const RunStatus run = *session_.status().run;
         const std::string table = structure_csv(run.structure, run.sample.time, run.scenario.units);
         writer_.write(ask("structure", {csv_filter}),
                       [table](const std::string& path) { write_text(path, table); });

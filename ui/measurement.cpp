@@ -39,7 +39,7 @@ QJsonObject measure_window(Session& session, const Canvas& canvas, const QElapse
 
     wait_for(seconds);
     const double elapsed = now() - start;
-    const RunState& run = *session.status().run;
+    const RunStatus& run = *session.status().run;
     return {{"seconds_to_first_frame", first_frame_time},
             {"seconds", elapsed},
             {"frames_per_second", static_cast<double>(canvas.frames_drawn() - frames) / elapsed},

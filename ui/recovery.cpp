@@ -10,7 +10,7 @@
 
 #include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

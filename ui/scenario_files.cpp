@@ -7,10 +7,10 @@
 
 #include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/origin.hpp"
+#include "engine/system/file.hpp"
 #include "ui/dialogs/gallery.hpp"
 #include "ui/dialogs/import_dialog.hpp"
 #include "ui/file_dialogs.hpp"

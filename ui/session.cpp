@@ -64,7 +64,7 @@ const Device& Session::device() const {
 
 Range Session::phases() const {
     if (!status_.run) return {};
-    const RunState& run = *status_.run;
+    const RunStatus& run = *status_.run;
     Model model(run.resolved);
     model.set_time(run.sample.time);
     return phase_values(model, run.sample.fields[run.scenario.shown_index()]);

@@ -1,67 +1,91 @@
 #include "engine/compute/cache.hpp"
 
-#include <QCryptographicHash>
-#include <QDateTime>
-#include <QDir>
-#include <QLockFile>
-#include <QSaveFile>
-#include <QStandardPaths>
+#include <algorithm>
+#include <thread>
+#include <vector>
+
+#include "engine/system/environment.hpp"
+#include "engine/system/file.hpp"
+#include "engine/text/digest.hpp"
 
 namespace spinodal {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// A file is the digest of its value, and then the value.
 constexpr std::size_t digest_size = 64;
 
-std::string digest(const std::string& bytes) {
-    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
+void trim(const fs::path& folder, std::uintmax_t most_bytes) {
+    std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() == ".entry" || is_draft(entry))
+            files.emplace_back(entry.last_write_time(), entry.file_size(), entry);
+    }
+    std::ranges::sort(files, std::greater());
+    for (std::uintmax_t held = 0; const auto& [time, size, path] : files) {
+        held += size;
+        if (held > most_bytes) remove(path);
+    }
+}
+
+/// Gives up after two minutes, since its holder may have been suspended.
+std::optional<OutputFile> locked(const fs::path& path) {
+    try {
+        make_folder(path.parent_path());
+        OutputFile file(path, "a+be");
+        for (int round = 0; round < 2400 && !file.lock(false); ++round)
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        return file;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 }  // namespace
 
-std::filesystem::path Cache::usual_folder() {
-    return QDir(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation)).filesystemPath() /
-           "spinodal";
+fs::path Cache::usual_folder() {
+    const fs::path chosen = environment_variable("XDG_CACHE_HOME");
+    return (chosen.is_absolute() ? chosen : fs::path(environment_variable("HOME") + "/.cache")) / "spinodal";
 }
 
 std::optional<std::string> Cache::read(const std::string& key) const {
-    QFile file(path_of(key));
-    if (!file.open(QIODevice::ReadOnly)) return std::nullopt;
-    const std::string promised = file.read(digest_size).toStdString();
-    std::string value = file.readAll().toStdString();
-    if (digest(key + value) != promised) return std::nullopt;
-    file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
-    return value;
+    try {
+        InputFile file(path_of(key));
+        const std::string promised = file.read(digest_size);
+        std::string value = file.read(file.size());
+        if (digest_of(key + value) != promised) return std::nullopt;
+        std::error_code is_read_only;
+        last_write_time(path_of(key), fs::file_time_type::clock::now(), is_read_only);
+        return value;
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
 }
 
 void Cache::write(const std::string& key, const std::string& value) const {
-    const QDir folder(folder_);
-    folder.mkpath(".");
-    QSaveFile file(QString::fromStdString(path_of(key)));
-    if (!file.open(QIODevice::WriteOnly)) return;
-    file.write(QByteArray::fromStdString(digest(key + value) + value));
-    file.commit();
-    std::uintmax_t held = 0;
-    for (const QFileInfo& entry : folder.entryInfoList({"*.entry"}, QDir::Files, QDir::Time)) {
-        held += entry.size();
-        if (held > most_bytes_) QFile::remove(entry.filePath());
+    try {
+        make_folder(folder_);
+        write_text(path_of(key), digest_of(key + value) + value);
+        trim(folder_, most_bytes_);
+    } catch (const std::runtime_error&) {
+        return;
     }
 }
 
 std::string Cache::read_or_make(const std::string& key, const std::function<std::string()>& make) const {
     if (const auto known = read(key)) return *known;
-    QDir(folder_).mkpath(".");
-    QLockFile lock(QString::fromStdString(path_of(key).replace_extension("lock")));
-    lock.setStaleLockTime(120'000);
-    lock.tryLock(120'000);
-    if (const auto known = read(key)) return *known;
-    std::string value = make();
-    write(key, value);
-    return value;
+    const fs::path lock_path = path_of(key).replace_extension("lock");
+    const std::optional<OutputFile> lock = locked(lock_path);
+    std::optional<std::string> value = read(key);
+    if (!value) write(key, value.emplace(make()));
+    std::error_code is_gone;
+    remove(lock_path, is_gone);
+    return *value;
 }
 
-std::filesystem::path Cache::path_of(const std::string& key) const {
-    return folder_ / (digest(owner_ + '\n' + key) + ".entry");
+fs::path Cache::path_of(const std::string& key) const {
+    return folder_ / (digest_of(owner_ + '\n' + key) + ".entry");
 }
 
 }  // namespace spinodal

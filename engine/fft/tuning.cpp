@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <QString>
 #include <cmath>
 
 #include "engine/compute/failure.hpp"
@@ -12,6 +11,8 @@
 #include "engine/error.hpp"
 #include "engine/fft/backends.hpp"
 #include "engine/fft/trial_pass.hpp"
+#include "engine/system/environment.hpp"
+#include "engine/text/words.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -46,12 +47,11 @@ std::string tuning_key(const Workload& workload) {
 
 double tuning_budget() {
     constexpr const char* name = "SPINODAL_TUNING_SECONDS";
-    if (qEnvironmentVariableIsEmpty(name)) return 2;
-    bool read = false;
-    const double seconds = qEnvironmentVariable(name).toDouble(&read);
-    if (read && seconds >= 0) return seconds;
-    throw InputError(fmt::format("{} is \"{}\", but must be a number of seconds, such as 2 or 0.", name,
-                                 qgetenv(name).toStdString()));
+    const std::string text = environment_variable(name);
+    if (const std::optional<double> seconds = text.empty() ? 2 : number_from<double>(text); seconds >= 0)
+        return *seconds;
+    throw InputError(
+        fmt::format("{} is \"{}\", but must be a number of seconds, such as 2 or 0.", name, text));
 }
 
 Recipe search_recipes(const Device& device, const Workload& workload, double budget,

@@ -11,7 +11,7 @@
 
 #include "engine/error.hpp"
 #include "engine/formula/graph.hpp"
-#include "engine/formula/spelling.hpp"
+#include "engine/text/spelling.hpp"
 
 namespace spinodal {
 namespace {

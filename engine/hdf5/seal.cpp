@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <QIODevice>
-
 #include "engine/error.hpp"
 
 namespace spinodal {
@@ -30,11 +28,10 @@ bool Seal::opens(std::string_view start) {
     return start.starts_with(first_line);
 }
 
-void Seal::verify(QIODevice& file) {
-    const std::string promised = file.read(size).toStdString();
+void Seal::verify(const std::function<std::string(std::size_t)>& read) {
+    const std::string promised = read(size);
     Seal found;
-    for (QByteArray piece; !(piece = file.read(1 << 20)).isEmpty();)
-        found.add({piece.constData(), static_cast<std::size_t>(piece.size())});
+    for (std::string piece; !(piece = read(1 << 20)).empty();) found.add(piece);
     if (found.text() != promised)
         throw InputError(
             "it is damaged or cut short, or was edited: its contents do not match their checksum");

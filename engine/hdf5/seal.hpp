@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
-
-class QIODevice;
 
 namespace spinodal {
 
@@ -19,8 +18,9 @@ public:
     std::string text() const;
 
     static bool opens(std::string_view start);
-    /// Reads the file from its start to its end. Throws an InputError unless it matches its seal.
-    static void verify(QIODevice& file);
+    /// Reads a file to its end, through a call that gives its next so many bytes. Throws an InputError unless
+    /// it matches its seal.
+    static void verify(const std::function<std::string(std::size_t)>& read);
 
 private:
     std::uint64_t length_ = 0;

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <QIODevice>
 #include <bit>
 
-#include "engine/io/files.hpp"
 #include "engine/runtime/setup.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 namespace {
@@ -23,8 +22,8 @@ std::span<const std::byte> field_bytes(const Scenario& scenario, const Numbers& 
     return bytes_of(fields).subspan(field * each, each);
 }
 
-void write_bytes(QIODevice& file, std::span<const std::byte> bytes) {
-    file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+void write_bytes(OutputFile& file, std::span<const std::byte> bytes) {
+    file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace
@@ -36,10 +35,10 @@ void write_npy(const std::filesystem::path& path, const Scenario& scenario, cons
     const std::string description =
         fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}), }}",
                     is_little_endian ? '<' : '>', width_of(fields), shape);
-    write_file(path, [&](QIODevice& file) {
+    write_file(path, [&](OutputFile& file) {
         // Ten bytes of magic, version and length, then 118 of text: the data starts on a multiple of 64.
-        file.write("\x93NUMPY\x01\x00\x76\x00", 10);
-        file.write(fmt::format("{:<117}\n", description).c_str());
+        file.write({"\x93NUMPY\x01\x00\x76\x00", 10});
+        file.write(fmt::format("{:<117}\n", description));
         write_bytes(file, field_bytes(scenario, fields, field));
     });
 }
@@ -49,7 +48,7 @@ void write_vti(const std::filesystem::path& path, const Scenario& scenario, cons
     const Grid grid = grid_of(scenario);
     const std::uint64_t each = field_bytes(scenario, fields, 0).size();
     const auto name = [&](std::size_t i) {
-        return QString::fromStdString(scenario.fields[i].name).toHtmlEscaped().toStdString();
+        return scenario.fields[i].name;  // A name holds no sign that XML would need escaped.
     };
     std::string arrays;
     for (std::size_t i = 0; i < scenario.fields.size(); ++i) {
@@ -76,8 +75,8 @@ _)",
         fmt::format("0 {} 0 {} 0 {}", grid.size[0] - 1, grid.size[1] - 1, grid.size[2] - 1),
         grid.coordinate(0, 0), grid.coordinate(1, 0), grid.coordinate(2, 0), grid.spacing(0), grid.spacing(1),
         grid.spacing(2), time, name(scenario.shown_index()), arrays, fmt::join(grid.wall, " "));
-    write_file(path, [&](QIODevice& file) {
-        file.write(head.c_str());
+    write_file(path, [&](OutputFile& file) {
+        file.write(head);
         for (std::size_t i = 0; i < scenario.fields.size(); ++i) {
             write_bytes(file, std::as_bytes(std::span(&each, 1)));
             write_bytes(file, field_bytes(scenario, fields, i));

@@ -2,19 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <QFile>
-
 #include "engine/error.hpp"
 #include "engine/hdf5/seal.hpp"
 #include "engine/hdf5/skeleton.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 namespace {
 
 std::string start_of(const std::filesystem::path& path) {
-    QFile file(path);
-    return is_regular_file(path) && file.open(QIODevice::ReadOnly) ? file.read(1 << 13).toStdString() : "";
+    try {
+        return is_regular_file(path) ? InputFile(path).read(1 << 13) : "";
+    } catch (const std::runtime_error&) {
+        return {};
+    }
 }
 
 H5::StrType text_type() {
@@ -88,9 +89,9 @@ void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree) {
                                 [&](const H5::H5File& file, Skeleton& own) { fill(file, own, tree); });
         Seal seal;
         skeleton.stream([&](std::string_view bytes) { seal.add(bytes); });
-        write_file(path, [&](QIODevice& device) {
-            device.write(seal.text().data(), Seal::size);
-            skeleton.stream([&](std::string_view bytes) { device.write(bytes.data(), std::ssize(bytes)); });
+        write_file(path, [&](OutputFile& file) {
+            file.write(seal.text());
+            skeleton.stream([&](std::string_view bytes) { file.write(bytes); });
         });
     } catch (const H5::Exception& error) {
         throw std::runtime_error(fmt::format("Cannot write {}: {}. There may be too little memory.",
@@ -99,11 +100,10 @@ void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree) {
 }
 
 Hdf5Contents read_hdf5(const std::filesystem::path& path, bool only_attributes) {
-    QFile bytes(path);
-    if (!bytes.open(QIODevice::ReadOnly)) throw InputError(bytes.errorString().toStdString());
+    InputFile bytes(path);
     const std::uintmax_t size = bytes.size();
     const bool sealed = is_sealed(path);
-    if (sealed) Seal::verify(bytes);
+    if (sealed) Seal::verify([&](std::size_t most) { return bytes.read(most); });
 
     Hdf5Contents contents;
     const auto lock = lock_hdf5();

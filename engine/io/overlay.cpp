@@ -2,41 +2,47 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
-
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/hdf5.hpp"
+#include "engine/text/pattern.hpp"
+#include "engine/text/spelling.hpp"
+#include "engine/text/unicode.hpp"
+
+#include <cmath>
 
 namespace spinodal {
 namespace {
 
+using Names = std::vector<std::string>;
+
 /// In lower case, without accents, units or punctuation.
-QString bare(const QString& heading) {
-    static const QRegularExpression rest(R"([(\[].*|(\s/|/\s|\sin\s).*|[^a-z0-9])");
-    return heading.normalized(QString::NormalizationForm_D).toLower().remove(rest);
+std::string bare(const std::string& heading) {
+    static const Pattern rest(R"([(\[].*|(\s/|/\s|\sin\s).*|[^a-z0-9])");
+    return rest.replace(lower_case(decomposed(heading)), "");
 }
 
 /// The columns that match the first pattern that any does.
-std::vector<int> candidates(const QStringList& names, const QStringList& patterns) {
+std::vector<int> candidates(const Names& names, const Names& patterns) {
+    static const Pattern line_end("\n");
     std::vector<int> found;
-    for (qsizetype rank = 0; rank < patterns.size() && found.empty(); ++rank) {
-        const QRegularExpression pattern(patterns[rank]);
-        for (int i = 0; i < names.size(); ++i) {
-            if (std::ranges::any_of(names[i].split('\n'), [&](const QString& part) {
-                    return pattern.match(bare(part)).hasMatch();
-                }))
+    for (std::size_t rank = 0; rank < patterns.size() && found.empty(); ++rank) {
+        const Pattern pattern(patterns[rank]);
+        for (int i = 0; i < std::ssize(names); ++i) {
+            if (std::ranges::any_of(line_end.split(names[i]),
+                                    [&](const std::string& part) { return pattern.is_in(bare(part)); }))
                 found.push_back(i);
         }
     }
     return found;
 }
 
-QStringList shown(QStringList names) {
-    return names.replaceInStrings("\n", " ");
+Names shown(Names names) {
+    for (std::string& name : names) std::ranges::replace(name, '\n', ' ');
+    return names;
 }
 
 std::vector<int> find_columns(const ForeignTable& table, const std::string& path) {
-    const QStringList& names = table.names();
+    const Names& names = table.names();
     const std::vector<int> times =
         candidates(names, {"^(time|zeit|temps|tiempo|tempo)$", "^t$",
                            "^(sim|simulation|simulated|physical)time$|^time(s|ms|sec|min|h)$"});
@@ -46,19 +52,18 @@ std::vector<int> find_columns(const ForeignTable& table, const std::string& path
     if (names.size() == 2 && !table.has_headings()) return {0, 1};
     if (names.size() == 2 && times.size() == 1) energies = {1 - times[0]};
     if (times.size() == 1 && energies.size() == 1 && times != energies) return {times[0], energies[0]};
-    throw AmbiguousColumns(
-        fmt::format("{}: it is not clear which column holds the {}. The columns are: {}", path,
-                    times.size() == 1 ? "energy" : "time", shown(names).join(", ").toStdString()),
-        shown(names));
+    throw AmbiguousColumns(fmt::format("{}: it is not clear which column holds the {}. The columns are: {}",
+                                       path, times.size() == 1 ? "energy" : "time", listed(shown(names))),
+                           shown(names));
 }
 
 int chosen_column(const ForeignTable& table, const std::string& path, const std::string& choice) {
-    const QString wanted = QString::fromStdString(choice).trimmed();
-    const QStringList names = shown(table.names());
-    const qsizetype place = names.contains(wanted) ? names.indexOf(wanted) : wanted.toInt() - 1;
-    if (place >= 0 && place < names.size()) return static_cast<int>(place);
-    throw InputError(fmt::format("{} has no column '{}'. The columns are: {}", path, choice,
-                                 names.join(", ").toStdString()));
+    const Names names = shown(table.names());
+    const auto named = std::ranges::find(names, trimmed(choice));
+    if (named != names.end()) return static_cast<int>(named - names.begin());
+    if (const int number = number_from<int>(choice).value_or(0); number > 0 && number <= std::ssize(names))
+        return number - 1;
+    throw InputError(fmt::format("{} has no column '{}'. The columns are: {}", path, choice, listed(names)));
 }
 
 }  // namespace

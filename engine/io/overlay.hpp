@@ -15,12 +15,12 @@ struct Overlay {
 /// The headings do not tell which columns to take.
 class AmbiguousColumns : public InputError {
 public:
-    AmbiguousColumns(const std::string& message, QStringList names)
+    AmbiguousColumns(const std::string& message, std::vector<std::string> names)
         : InputError(message), names_(std::move(names)) {}
-    const QStringList& names() const { return names_; }
+    const std::vector<std::string>& names() const { return names_; }
 
 private:
-    QStringList names_;
+    std::vector<std::string> names_;
 };
 
 /// From the folder of a run, a checkpoint or a CSV file. Where the time starts again, so does the curve.

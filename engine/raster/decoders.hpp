@@ -18,17 +18,22 @@ using Parts = std::vector<Part>;
 Raster decode_npy(std::string_view bytes);
 Parts npz_parts(std::string_view bytes);
 Parts tiff_parts(std::string_view bytes);
+Raster decode_png(std::string_view bytes);
 Raster decode_netpbm(std::string_view bytes);
 Parts hdf5_parts(std::string_view bytes);
 Parts matlab_parts(std::string_view bytes);
 Parts vtk_xml_parts(std::string_view bytes);
 Parts vtk_legacy_parts(std::string_view bytes);
 Parts text_parts(std::string_view bytes, const std::string& decimal);
-/// PNG, JPEG, BMP and whatever else Qt knows. There is no part where it is none of those.
+/// JPEG, BMP and whatever else Qt knows. There is no part where it is none of those. This is the engine's one
+/// use of Qt, and a program links either qt/pictures.cpp or qt/absent.cpp for it.
 Parts picture_parts(std::string_view bytes);
 
 /// Whether the start of an NPY file promises more than one real number.
 bool is_npy_field(std::string_view start);
+
+/// A count that a file gives as text. It is 0 where that is none, and is cut down to 10¹⁵.
+std::size_t count_from(std::string_view text);
 
 /// How a file stores one number.
 struct NumberType {

@@ -1,7 +1,5 @@
 // The datasets of any HDF5 file, and the fields of a checkpoint.
 
-#include <QBuffer>
-
 #include "engine/hdf5/library.hpp"
 #include "engine/hdf5/seal.hpp"
 #include "engine/raster/decoders.hpp"
@@ -45,10 +43,11 @@ Raster read_dataset(std::string_view bytes, const std::string& name) {
 
 Parts hdf5_parts(std::string_view bytes) {
     if (Seal::opens(bytes)) {
-        QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
-        QBuffer buffer(&data);
-        buffer.open(QIODevice::ReadOnly);
-        Seal::verify(buffer);
+        Seal::verify([rest = bytes](std::size_t most) mutable {
+            std::string piece(rest.substr(0, most));
+            rest.remove_prefix(piece.size());
+            return piece;
+        });
     }
     Parts parts;
     with_file(bytes, [&](const H5::H5File& file) {

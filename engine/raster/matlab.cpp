@@ -2,12 +2,12 @@
 
 #include <matio.h>
 
-#include <QTemporaryFile>
 #include <algorithm>
 #include <memory>
 
 #include "engine/hdf5/library.hpp"
 #include "engine/raster/decoders.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,10 +16,8 @@ using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 /// The library reads only from a path, and the newest version of the format through HDF5.
 void with_file(std::string_view bytes, const std::function<void(mat_t*)>& use) {
-    QTemporaryFile copy;
-    if (!copy.open() || copy.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) || !copy.flush())
-        throw std::runtime_error("Cannot write a temporary file: " + copy.errorString().toStdString());
-    const std::string path = QFile::encodeName(copy.fileName()).toStdString();
+    const TemporaryFile copy(bytes);
+    const std::string path = copy.path().string();
     static bool complained = false;
     const auto lock = lock_hdf5();
     read_untrusted(bytes.size(), [&] {

@@ -3,12 +3,12 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
-#include <QtEndian>
 #include <algorithm>
 #include <bit>
 
 #include "engine/raster/decoders.hpp"
+#include "engine/text/pattern.hpp"
+#include "engine/text/unicode.hpp"
 
 namespace spinodal {
 namespace {
@@ -22,42 +22,42 @@ struct Header {
     explicit Header(std::string_view bytes) {
         require_bytes(bytes, 12);
         const std::size_t start = bytes[6] == 1 ? 10 : 12;
-        const std::size_t length =
-            bytes[6] == 1 ? qFromLittleEndian<quint16>(&bytes[8]) : qFromLittleEndian<quint32>(&bytes[8]);
-        end = start + length;
+        std::vector<double> length;
+        append_numbers(length, bytes.substr(8, start - 8),
+                       {'u', start - 8, std::endian::native == std::endian::big});
+        end = start + static_cast<std::size_t>(length[0]);
         require_bytes(bytes, end);
-        text = QString::fromUtf8(bytes.substr(start, length));
+        text = bytes.substr(start, end - start);
     }
 
-    QString entry(const QString& key, const QString& value) const {
-        const auto found = QRegularExpression(R"(['"])" + key + R"(['"]\s*:\s*)" + value).match(text);
-        if (!found.hasMatch())
-            throw InputError(
-                fmt::format("its header gives no plain '{}'. Save an array of real numbers with numpy.save",
-                            key.toStdString()));
-        return found.captured(1);
+    std::string_view entry(const std::string& key, const std::string& value) const {
+        const auto found = Pattern(R"(['"])" + key + R"(['"]\s*:\s*)" + value).find(text);
+        if (found.empty())
+            throw InputError(fmt::format(
+                "its header gives no plain '{}'. Save an array of real numbers with numpy.save", key));
+        return found[1];
     }
 
     NumberType type() const {
-        const QString description = entry("descr", R"(['"]([^'"]*))");
-        const auto parts = QRegularExpression(R"(^([<>|=]?)([fiub])(\d\d?)$)").match(description);
-        if (!parts.hasMatch()) {
+        const std::string_view description = entry("descr", R"(['"]([^'"]*))");
+        const auto parts = Pattern(R"(^([<>|=]?)([fiub])(\d\d?)$)").find(description);
+        if (parts.empty()) {
             throw InputError(fmt::format("its values are of type '{}', and only real numbers can be read",
-                                         description.toStdString()));
+                                         first_characters(description, 100)));
         }
-        return {parts.captured(2).front().toLatin1(), parts.captured(3).toUInt(),
-                parts.captured(1) == (std::endian::native == std::endian::little ? ">" : "<")};
+        return {parts[2][0], std::stoul(std::string(parts[3])),
+                parts[1] == (std::endian::native == std::endian::little ? ">" : "<")};
     }
 
     std::vector<std::size_t> shape() const {
         std::vector<std::size_t> shape;
-        for (const QString& points :
-             entry("shape", R"(\(([\d\sL,]*)\))").split(QRegularExpression(R"(\D+)"), Qt::SkipEmptyParts))
-            shape.push_back(points.toULongLong());
+        for (const std::string& points : Pattern(R"(\D+)").split(entry("shape", R"(\(([\d\sL,]*)\))"))) {
+            if (!points.empty()) shape.push_back(count_from(points));
+        }
         return shape;
     }
 
-    QString text;
+    std::string_view text;
     std::size_t end;
 };
 

@@ -19,6 +19,7 @@ Parts parts_of(std::string_view bytes, const std::string& decimal) {
     const auto starts = [&](auto... magic) { return (bytes.starts_with(magic) || ...); };
     const std::string_view start = bytes.substr(0, 1024);
     if (starts("\x93NUMPY")) return {{{}, [=] { return decode_npy(bytes); }}};
+    if (starts("\x89PNG")) return {{{}, [=] { return decode_png(bytes); }}};
     if (starts("PK\3\4", "PK\5\6")) return npz_parts(bytes);
     if (starts("II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return tiff_parts(bytes);
     if (starts("MATLAB 5.0", "MATLAB 7.3")) return matlab_parts(bytes);

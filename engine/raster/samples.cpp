@@ -1,12 +1,14 @@
 // What the decoders share: from the samples of a file to the values of a raster.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <QFloat16>
+#include <Eigen/Core>
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "engine/raster/decoders.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -32,9 +34,14 @@ bool append_any(std::vector<double>& values, std::string_view data, NumberType t
 
 }  // namespace
 
+std::size_t count_from(std::string_view text) {
+    const double count = number_from<double>(text).value_or(0);
+    return count > 0 && count == std::floor(count) ? static_cast<std::size_t>(std::min(count, 1e15)) : 0;
+}
+
 void append_numbers(std::vector<double>& values, std::string_view data, NumberType type) {
     const bool known =
-        type.kind == 'f' ? append_any<qfloat16, float, double, long double>(values, data, type)
+        type.kind == 'f' ? append_any<Eigen::half, float, double, long double>(values, data, type)
         : type.kind == 'i'
             ? append_any<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(values, data, type)
             : append_any<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(values, data, type);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -10,6 +9,7 @@
 
 #include "engine/raster/decoders.hpp"
 #include "engine/table/foreign_table.hpp"
+#include "engine/text/pattern.hpp"
 
 namespace spinodal {
 namespace {
@@ -17,15 +17,15 @@ namespace {
 /// Without the empty cells that a last separator leaves.
 int width_of(const Line& line) {
     auto width = static_cast<int>(line.cells.size());
-    while (width > 0 && line.cells[width - 1].isEmpty()) --width;
+    while (width > 0 && line.cells[width - 1].empty()) --width;
     return width;
 }
 
 /// Whether its cells, from that one on, are 0, 1, 2 … or 1, 2, 3 …
 bool counts_columns(const Line& line, int first) {
-    const int start = line.cells.value(first) == "1" ? 1 : 0;
+    const int start = entry_at(line.cells, first) == "1" ? 1 : 0;
     for (int i = first; i < width_of(line); ++i) {
-        if (line.cells[i] != QString::number(start + i - first)) return false;
+        if (line.cells[i] != std::to_string(start + i - first)) return false;
     }
     return width_of(line) > first + 1;
 }
@@ -44,7 +44,7 @@ public:
         if (!coordinate_columns().empty() && std::ranges::none_of(rows_.front().cells, is_number))
             rows_.erase(rows_.begin());
         for (const Line& row : rows_) {
-            if (row.cells.size() < width_)
+            if (std::ssize(row.cells) < width_)
                 throw InputError(fmt::format("line {} has {} values, but others have {}", row.number,
                                              width_of(row), width_));
         }
@@ -53,10 +53,13 @@ public:
     /// The columns that hold x, y and z, as far as there are such headings.
     std::vector<int> coordinate_columns() const {
         std::vector<int> columns;
-        for (const QChar axis : QString("xyz")) {
-            const qsizetype column = headings_.indexOf(QRegularExpression(
-                QString(R"(%1(\s*[(\[].*)?)").arg(axis), QRegularExpression::CaseInsensitiveOption));
-            if (column < 0 || column >= width_ || std::ssize(columns) + first_ + 1 == width_) break;
+        for (const char axis : {'x', 'y', 'z'}) {
+            const Pattern name(fmt::format(R"((?i)^{}(\s*[(\[].*)?$)", axis));
+            const auto heading =
+                std::ranges::find_if(headings_, [&](const std::string& text) { return name.is_in(text); });
+            const std::ptrdiff_t column = heading - headings_.begin();
+            if (heading == headings_.end() || column >= width_ || std::ssize(columns) + first_ + 1 == width_)
+                break;
             columns.push_back(static_cast<int>(column));
         }
         return columns;
@@ -68,7 +71,7 @@ public:
         for (int i = first_; i < width_; ++i) {
             const auto has_number = [&](const Line& row) { return is_number(row.cells[i]); };
             if (std::ranges::count(coordinates, i) == 0 && std::ranges::any_of(rows_, has_number))
-                columns.emplace_back(i, headings_.value(i, QString::number(i + 1)).toStdString());
+                columns.emplace_back(i, i < std::ssize(headings_) ? headings_[i] : std::to_string(i + 1));
         }
         return columns;
     }
@@ -127,11 +130,11 @@ private:
     void drop_headings() {
         const int usual = width_of(rows_[rows_.size() / 2]);
         const auto is_row = [&](const Line& line) {
-            const auto is_value = [](const QString& cell) {
-                return is_number(cell) || (!cell.isEmpty() && is_blank(cell));
+            const auto is_value = [](std::string_view cell) {
+                return is_number(cell) || (!cell.empty() && is_blank(cell));
             };
             const auto values = std::ranges::count_if(line.cells, is_value);
-            const bool labelled = line.cells[0].isEmpty() && counts_columns(line, 1);
+            const bool labelled = line.cells[0].empty() && counts_columns(line, 1);
             return !labelled &&
                    (values == width_of(line) || (std::ranges::any_of(line.cells, is_number) &&
                                                  (width_of(line) == usual || 2 * values > usual)));
@@ -139,7 +142,9 @@ private:
         auto first = std::ranges::find_if(rows_, is_row);
         if (first == rows_.end()) throw InputError("it holds no values");
         const auto has_fraction = [](const Line& line) {
-            return line.cells.join("").contains(QRegularExpression("[.,]"));
+            return std::ranges::any_of(line.cells, [](const std::string& cell) {
+                return cell.find_first_of(".,") != std::string::npos;
+            });
         };
         if (counts_columns(*first, 0) && first->cells[0] == "0" &&
             std::any_of(first + 1, rows_.end(), has_fraction)) {
@@ -152,14 +157,14 @@ private:
 
         // The first of the lines that have a cell for each column, since units may follow.
         const auto heading = std::ranges::find_if(above_, [&](const Line& line) {
-            const bool starts_with_x = line.text.startsWith('x', Qt::CaseInsensitive);
+            const bool starts_with_x = line.text.find_first_of("xX") == 0;
             return width_of(line) == usual ? !line.is_comment || starts_with_x
                                            : starts_with_x && width_of(line) > usual &&
-                                                 width_of(line) == rows_.front().cells.size();
+                                                 width_of(line) == std::ssize(rows_.front().cells);
         });
         if (heading != above_.end()) headings_ = heading->cells;
         if (heading != above_.end()) width_ = width_of(*heading);
-        if (!headings_.empty() && headings_[0].isEmpty()) first_ = 1;  // Above the labels of the rows.
+        if (!headings_.empty() && headings_[0].empty()) first_ = 1;  // Above the labels of the rows.
     }
 
     [[noreturn]] static void refuse_points() {
@@ -169,7 +174,7 @@ private:
     Cells cells_;
     std::vector<Line> above_;
     std::vector<Line> rows_;
-    QStringList headings_;
+    std::vector<std::string> headings_;
     int first_ = 0;  ///< The first column of values.
     int width_ = 0;
     std::string warning_;

@@ -1,19 +1,22 @@
 #include "engine/raster/tiff_layout.hpp"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QRegularExpression>
-#include <QXmlStreamReader>
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+
+#include "engine/raster/decoders.hpp"
+#include "engine/text/json.hpp"
+#include "engine/text/pattern.hpp"
+#include "engine/text/unicode.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
 
-std::string unit_named(const QString& name) {
-    static const QStringList micrometres{"um", "micron", "microns", "\\u00B5m", "μm", "\ufffdm"};
-    return micrometres.contains(name, Qt::CaseInsensitive) ? "µm" : name.toStdString();
+std::string unit_named(std::string_view name) {
+    static const Pattern micrometres(R"((?i)^(um|microns?|\\u00B5m|μm|\xb5m)$)");
+    return micrometres.is_in(name) ? "µm" : first_characters(name, 100);
 }
 
 /// In the unit that the resolution counts pixels to.
@@ -33,66 +36,67 @@ Calibration by_resolution(const TiffFile& file) {
     return {pixel_size(file, unit == RESUNIT_CENTIMETER ? 10'000 : 25'400), "µm"};
 }
 
-TiffLayout::Image of_imagej(const QString& description, const TiffFile& file) {
-    const auto entry = [&](const QString& key) {
-        return QRegularExpression('^' + key + "=(.*)$", QRegularExpression::MultilineOption)
-            .match(description)
-            .captured(1)
-            .trimmed();
+TiffLayout::Image of_imagej(std::string_view description, const TiffFile& file) {
+    const auto entry = [&](const std::string& key) {
+        return trimmed(Pattern("(?m)^" + key + "=(.*)$").group_in(description));
     };
-    const auto count = [&](const char* key) { return std::max<std::size_t>(1, entry(key).toUInt()); };
+    const auto count = [&](const char* key) { return std::max<std::size_t>(1, count_from(entry(key))); };
     TiffLayout::Image image{{{'C', count("channels")}, {'Z', count("slices")}, {'T', count("frames")}},
                             by_resolution(file)};
-    if (entry("images").toUInt() > 0 && image.pages() != entry("images").toUInt())
-        image.axes = {{'Z', count("images")}};
-    if (const QString unit = entry("unit"); !unit.isEmpty() && !unit.startsWith("pixel")) {
+    if (const std::size_t all = count_from(entry("images"));
+        all > 0 && image.pages() != static_cast<double>(all))
+        image.axes = {{'Z', all}};
+    if (const std::string_view unit = entry("unit"); !unit.empty() && !unit.starts_with("pixel")) {
         image.calibration = {pixel_size(file), unit_named(unit)};
-        if (entry("zunit").isEmpty() || entry("zunit") == unit)
-            image.calibration.spacing.push_back(std::abs(entry("spacing").toDouble()));
+        if (entry("zunit").empty() || entry("zunit") == unit)
+            image.calibration.spacing.push_back(std::abs(number_from<double>(entry("spacing")).value_or(0)));
     }
     return image;
 }
 
-std::vector<TiffLayout::Image> of_ome(const QString& description, const TiffFile& file) {
+std::vector<TiffLayout::Image> of_ome(std::string_view description, const TiffFile& file) {
+    pugi::xml_document xml;
+    xml.load_buffer(description.data(), description.size());
     std::vector<TiffLayout::Image> images;
-    for (QXmlStreamReader xml(description); !xml.atEnd();) {
-        if (xml.readNext() != QXmlStreamReader::StartElement || xml.name() != u"Pixels") continue;
-        const QXmlStreamAttributes attributes = xml.attributes();
+    for (const pugi::xpath_node& pixels : xml.select_nodes("/*/*/*[local-name() = 'Pixels']")) {
+        const auto text = [&](const std::string& name, const char* usual = "") -> std::string_view {
+            return pixels.node().attribute(name.c_str()).as_string(usual);
+        };
         TiffLayout::Image& image = images.emplace_back();
-        for (const QChar letter : attributes.value("DimensionOrder").toString().mid(2, 3)) {
+        for (const char letter : Pattern("^..(.{0,3})").group_in(text("DimensionOrder"))) {
             // The samples of a pixel count as channels there.
-            const std::size_t count = attributes.value(QString("Size") + letter).toUInt() /
+            const std::size_t count = count_from(text(std::string("Size") + letter)) /
                                       (letter == 'C' ? std::max<std::size_t>(1, file.samples()) : 1);
-            image.axes.push_back({letter.toLatin1(), std::max<std::size_t>(1, count)});
+            image.axes.push_back({letter, std::max<std::size_t>(1, count)});
         }
-        for (const QChar letter : QString("XYZ")) {
-            const QString key = QString("PhysicalSize") + letter;
-            const std::string unit = attributes.hasAttribute(key + "Unit")
-                                         ? unit_named(attributes.value(key + "Unit").toString())
-                                         : "µm";
+        for (const char letter : {'X', 'Y', 'Z'}) {
+            const std::string key = std::string("PhysicalSize") + letter;
+            const std::string unit = unit_named(text(key + "Unit", "µm"));
             if (letter == 'X') image.calibration.unit = unit;
             if (unit != image.calibration.unit) break;
-            image.calibration.spacing.push_back(attributes.value(key).toDouble());
+            image.calibration.spacing.push_back(number_from<double>(text(key)).value_or(0));
         }
     }
     return images;
 }
 
 /// The shape of the NumPy array. Without names for its axes, the one before the pages is z.
-TiffLayout::Image of_tifffile(const QJsonObject& description, const TiffFile& file) {
-    const QJsonArray shape = description["shape"].toArray();
-    const QString letters = description["axes"].toString().toUpper();
+TiffLayout::Image of_tifffile(const Json& description, const TiffFile& file) {
+    const Json& shape = description["shape"];
+    const std::string letters = description.contains("axes") && description["axes"].is_string()
+                                    ? lower_case(description["axes"].get<std::string>())
+                                    : "";
     TiffLayout::Image image{{}, by_resolution(file)};
     double in_page = static_cast<double>(file.width() * file.height()) * static_cast<double>(file.samples());
-    for (qsizetype i = shape.size() - 1; i >= 0; --i) {
-        const int count = std::max(1, shape[i].toInt());
+    for (std::size_t i = shape.size(); i-- > 0;) {
+        const std::size_t count = shape[i].is_number_unsigned() ? std::max<std::size_t>(1, shape[i]) : 1;
         if (in_page > 1) {
-            in_page /= count;
+            in_page /= static_cast<double>(count);
         } else if (count > 1) {
-            const char named = letters.size() == shape.size() ? letters[i].toLatin1() : 'Q';
-            const bool is_plain = named != 'C' && named != 'T' && !letters.contains('Z');
-            image.axes.push_back(
-                {is_plain && image.axes.empty() ? 'Z' : named, static_cast<std::size_t>(count)});
+            const char named = letters.size() == shape.size() ? letters[i] : 'q';
+            const bool is_depth =
+                named == 'z' || (image.axes.empty() && letters.find('z') == std::string::npos);
+            image.axes.push_back({named == 'c' ? 'C' : named == 't' ? 'T' : is_depth ? 'Z' : 'Q', count});
         }
     }
     return image;
@@ -107,16 +111,16 @@ double TiffLayout::Image::pages() const {
 }
 
 TiffLayout::TiffLayout(const TiffFile& file) : calibration(by_resolution(file)) {
-    const QString description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-    const QJsonObject json = QJsonDocument::fromJson(description.toUtf8()).object();
-    if (description.startsWith("ImageJ=") || description.startsWith("SCIFIO=")) {
+    const std::string description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    const Json json = Json::parse(description, nullptr, false);
+    if (description.starts_with("ImageJ=") || description.starts_with("SCIFIO=")) {
         images = {of_imagej(description, file)};
         may_lack_directories = true;
-    } else if (description.contains(QRegularExpression(R"(<(\w+:)?OME\b)"))) {
+    } else if (Pattern(R"(<(\w+:)?OME\b)").is_in(description)) {
         images = of_ome(description, file);
-    } else if (json.contains("shape")) {
+    } else if (json.contains("shape") && json["shape"].is_array()) {
         images = {of_tifffile(json, file)};
-        may_lack_directories = json["truncated"].toBool();
+        may_lack_directories = json.contains("truncated") && json["truncated"] == true;
     }
     if (!images.empty()) calibration = images.front().calibration;
 }

@@ -1,9 +1,12 @@
 #include "engine/raster/vtk.hpp"
 
-#include <QRegularExpression>
 #include <bit>
 #include <charconv>
 #include <map>
+
+#include "engine/text/pattern.hpp"
+#include "engine/text/unicode.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 
@@ -33,18 +36,17 @@ void VtkArray::add_to(Parts& parts) const {
     }
 }
 
-NumberType vtk_number_type(const QString& name, bool big_endian) {
-    static const std::map<QString, std::size_t> widths{{"8", 1},     {"16", 2},    {"32", 4},  {"64", 8},
-                                                       {"char", 1},  {"short", 2}, {"int", 4}, {"long", 8},
-                                                       {"float", 4}, {"double", 8}};
-    const QString lower = name.toLower();
-    const auto width = widths.find(QRegularExpression(R"((\d+|[a-z]+)$)").match(lower).captured());
+NumberType vtk_number_type(std::string_view name, bool big_endian) {
+    static const std::map<std::string_view, std::size_t> widths{
+        {"8", 1},     {"16", 2},  {"32", 4},   {"64", 8},    {"char", 1},
+        {"short", 2}, {"int", 4}, {"long", 8}, {"float", 4}, {"double", 8}};
+    const std::string lower = lower_case(first_characters(name, 100));
+    const auto width = widths.find(Pattern(R"((\d+|[a-z]+)$)").group_in(lower));
     if (width == widths.end())
-        throw InputError("its values are of type '" + name.toStdString() +
-                         "', and only real numbers can be read");
-    return {lower.contains("float") || lower == "double"           ? 'f'
-            : lower.contains("uint") || lower.contains("unsigned") ? 'u'
-                                                                   : 'i',
+        throw InputError("its values are of type '" + lower + "', and only real numbers can be read");
+    return {Pattern("float|double").is_in(lower)    ? 'f'
+            : Pattern("uint|unsigned").is_in(lower) ? 'u'
+                                                    : 'i',
             width->second, big_endian != (std::endian::native == std::endian::big)};
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QString>
-
 #include "engine/raster/decoders.hpp"
 
 namespace spinodal {
@@ -20,7 +18,7 @@ struct VtkArray {
 };
 
 /// From the name of a type in either format, such as "Float32" or "unsigned_char".
-NumberType vtk_number_type(const QString& name, bool big_endian);
+NumberType vtk_number_type(std::string_view name, bool big_endian);
 
 /// Takes up to `count` numbers off the front of the text.
 std::vector<double> take_ascii_numbers(std::string_view& text, std::size_t count);

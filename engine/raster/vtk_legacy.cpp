@@ -1,8 +1,8 @@
 // VTK's older format, for STRUCTURED_POINTS: lines of keywords, with arrays as text or big-endian bytes.
 
-#include <QStringList>
-
 #include "engine/raster/vtk.hpp"
+#include "engine/text/unicode.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -19,45 +19,48 @@ public:
     }
 
 private:
-    QStringList take_line() {
+    std::vector<std::string> take_line() {
         const std::string_view line = rest_.substr(0, rest_.find('\n'));
         rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-        return QString::fromUtf8(line).simplified().split(' ');
+        return words_of(line);
     }
 
-    void follow(const QStringList& words) {
-        const QString keyword = words[0].toUpper();
-        const auto whole = [&](int i) -> std::size_t { return words.value(i).toUInt(); };
-        if (keyword == "BINARY") {
+    void follow(const std::vector<std::string>& words) {
+        const auto word = [&](std::size_t i) { return first_characters(entry_at(words, i), 1000); };
+        const auto whole = [&](std::size_t i) {
+            return std::min<std::size_t>(count_from(word(i)), 1U << 31);
+        };
+        const auto number = [&](std::size_t i) { return number_from<double>(word(i)).value_or(0); };
+        const std::string keyword = lower_case(word(0));
+        if (keyword == "binary") {
             is_binary_ = true;
-        } else if (keyword == "DATASET" && words.value(1).toUpper() != "STRUCTURED_POINTS") {
-            throw InputError("it holds a " + words.value(1).toStdString() +
+        } else if (keyword == "dataset" && lower_case(word(1)) != "structured_points") {
+            throw InputError("it holds a " + word(1) +
                              ", and only STRUCTURED_POINTS can be read. Resample it to an image");
-        } else if (keyword == "DIMENSIONS") {
+        } else if (keyword == "dimensions") {
             points_ = {whole(1), whole(2), whole(3)};
             require_sound_size(points_);
-        } else if (keyword == "SPACING" || keyword == "ASPECT_RATIO") {
-            calibration_.spacing = {words.value(1).toDouble(), words.value(2).toDouble(),
-                                    words.value(3).toDouble()};
-        } else if (keyword == "POINT_DATA" || keyword == "CELL_DATA") {
-            size_ = keyword == "POINT_DATA" ? points_ : cells_between(points_);
-        } else if (keyword == "SCALARS") {
+        } else if (keyword == "spacing" || keyword == "aspect_ratio") {
+            calibration_.spacing = {number(1), number(2), number(3)};
+        } else if (keyword == "point_data" || keyword == "cell_data") {
+            size_ = keyword == "point_data" ? points_ : cells_between(points_);
+        } else if (keyword == "scalars") {
             if (rest_.starts_with("LOOKUP_TABLE") || rest_.starts_with("lookup_table")) take_line();
-            take_array(words.value(1), words.size() > 3 ? whole(3) : 1, tuples(), words.value(2));
-        } else if (keyword == "VECTORS" || keyword == "NORMALS" || keyword == "TENSORS") {
-            take_array(words.value(1), keyword == "TENSORS" ? 9 : 3, tuples(), words.value(2));
-        } else if (keyword == "FIELD") {
+            take_array(word(1), words.size() > 3 ? whole(3) : 1, tuples(), word(2));
+        } else if (keyword == "vectors" || keyword == "normals" || keyword == "tensors") {
+            take_array(word(1), keyword == "tensors" ? 9 : 3, tuples(), word(2));
+        } else if (keyword == "field") {
             field_arrays_ = whole(2);
         } else if (field_arrays_ > 0 && words.size() == 4 && whole(1) > 0) {
             --field_arrays_;
-            take_array(words[0], whole(1), whole(2), words[3]);
+            take_array(word(0), whole(1), whole(2), word(3));
         }
     }
 
     std::size_t tuples() const { return size_[0] * size_[1] * size_[2]; }
 
-    void take_array(const QString& name, std::size_t components, std::size_t count,
-                    const QString& type_name) {
+    void take_array(const std::string& name, std::size_t components, std::size_t count,
+                    const std::string& type_name) {
         const NumberType type = vtk_number_type(type_name, true);
         const std::string_view data = rest_;
         if (components * count > rest_.size() / (is_binary_ ? type.bytes : 1) ||
@@ -72,7 +75,7 @@ private:
             append_numbers(values, data.substr(0, wanted * type.bytes), type);
             return values;
         };
-        VtkArray{name.toStdString(), size_, components, calibration_, numbers}.add_to(parts_);
+        VtkArray{name, size_, components, calibration_, numbers}.add_to(parts_);
     }
 
     std::string_view rest_;

@@ -1,11 +1,15 @@
 // VTK's XML images. An array is text, or bytes after their count, which may be in base64 and compressed.
 
+#include <openssl/evp.h>
 #include <zlib.h>
 
-#include <QXmlStreamReader>
+#include <climits>
 #include <cmath>
+#include <pugixml.hpp>
 
 #include "engine/raster/vtk.hpp"
+#include "engine/text/pattern.hpp"
+#include "engine/text/unicode.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,9 +20,19 @@ namespace {
 
 /// A count and its bytes may be encoded apart, so padding can stand in the middle.
 std::string from_base64(std::string_view text) {
+    static const Pattern blanks(R"(\s+)");
     std::string bytes;
-    for (const QByteArray& piece : QByteArray(text.data(), std::ssize(text)).split('='))
-        bytes += QByteArray::fromBase64(piece).toStdString();
+    for (std::string& piece : Pattern("=+").split(blanks.replace(text.substr(0, text.find('<')), ""))) {
+        const std::size_t start = bytes.size();
+        const std::size_t size = piece.size() * 3 / 4;
+        piece.resize((piece.size() + 3) / 4 * 4, 'A');
+        bytes.resize(start + piece.size() / 4 * 3);
+        if (piece.size() > INT_MAX || EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data() + start),
+                                                      reinterpret_cast<const unsigned char*>(piece.data()),
+                                                      static_cast<int>(piece.size())) < 0)
+            refuse();
+        bytes.resize(start + size);
+    }
     return bytes;
 }
 
@@ -65,10 +79,8 @@ struct Packing {
     }
 };
 
-std::vector<double> numbers_in(QStringView text, std::size_t count) {
-    const std::string narrow = text.toString().toStdString();
-    std::string_view rest = narrow;
-    return take_ascii_numbers(rest, count);
+std::vector<double> numbers_in(std::string_view text, std::size_t count) {
+    return take_ascii_numbers(text, count);
 }
 
 class XmlReader {
@@ -81,50 +93,41 @@ public:
             appended_ = bytes.substr(mark + 1);
             appends_base64_ = bytes.substr(tag, mark - tag).find("base64") != std::string_view::npos;
         }
-        const std::string_view head = bytes.substr(0, tag);
-        xml_.addData(QByteArray(head.data(), std::ssize(head)) +
-                     (head.size() < bytes.size() ? "</VTKFile>" : ""));
+        const std::string head = std::string(bytes.substr(0, tag)) + (tag < bytes.size() ? "</VTKFile>" : "");
+        if (!xml_.load_buffer(head.data(), head.size())) refuse();
     }
 
     Parts read() && {
-        while (!xml_.atEnd()) {
-            if (xml_.readNext() == QXmlStreamReader::StartElement)
-                follow(xml_.name().toString(), xml_.attributes());
+        const pugi::xml_node file = xml_.child("VTKFile");
+        read_packing(file);
+        const pugi::xml_node image = file.child("ImageData");
+        calibration_.spacing = numbers_in(image.attribute("Spacing").value(), 3);
+        const std::vector<double> walls = numbers_in(
+            image.child("FieldData").find_child_by_attribute("Name", "NoFluxWalls").child_value(), 3);
+        for (std::size_t axis = 0; axis < walls.size(); ++axis) calibration_.wall.at(axis) = walls[axis] == 1;
+        for (const pugi::xml_node piece : image.children("Piece")) {
+            start_piece(numbers_in(piece.attribute("Extent").value(), 6));
+            for (const pugi::xml_node array : piece.child("PointData").children("DataArray"))
+                add_array(array, points_);
+            for (const pugi::xml_node array : piece.child("CellData").children("DataArray"))
+                add_array(array, cells_between(points_));
         }
-        if (xml_.hasError()) refuse();
         return std::move(parts_);
     }
 
 private:
-    void follow(const QString& element, const QXmlStreamAttributes& attributes) {
-        const auto text = [&](const char* name) { return attributes.value(name).toString(); };
-        if (element == "VTKFile") {
-            if (text("type") != "ImageData")
-                throw InputError("it holds a " + text("type").toStdString() +
-                                 ", and only ImageData can be read. Resample it to an image");
-            if (!text("compressor").isEmpty() && text("compressor") != "vtkZLibDataCompressor")
-                throw InputError("it is compressed by " + text("compressor").toStdString() +
-                                 ". Save it with ZLib");
-            is_big_endian_ = text("byte_order") == "BigEndian";
-            packing_ = {
-                vtk_number_type(text("header_type") == "UInt64" ? "UInt64" : "UInt32", is_big_endian_),
-                !text("compressor").isEmpty()};
-        } else if (element == "ImageData") {
-            calibration_.spacing = numbers_in(text("Spacing"), 3);
-        } else if (element == "Piece") {
-            start_piece(numbers_in(text("Extent"), 6));
-        } else if (element == "PointData" || element == "CellData") {
-            size_ = element == "PointData" ? points_ : cells_between(points_);
-        } else if (element == "FieldData") {
-            size_ = {};
-        } else if (element == "DataArray" && size_[0] > 0) {
-            add_array(attributes);
-        } else if (element == "DataArray" && text("Name") == "NoFluxWalls") {
-            const std::vector<double> walls =
-                numbers_in(xml_.readElementText(QXmlStreamReader::SkipChildElements), 3);
-            for (std::size_t axis = 0; axis < walls.size(); ++axis)
-                calibration_.wall.at(axis) = walls[axis] == 1;
-        }
+    void read_packing(pugi::xml_node file) {
+        const auto text = [&](const char* name) {
+            return first_characters(file.attribute(name).value(), 100);
+        };
+        if (text("type") != "ImageData")
+            throw InputError("it holds a " + text("type") +
+                             ", and only ImageData can be read. Resample it to an image");
+        if (!text("compressor").empty() && text("compressor") != "vtkZLibDataCompressor")
+            throw InputError("it is compressed by " + text("compressor") + ". Save it with ZLib");
+        is_big_endian_ = text("byte_order") == "BigEndian";
+        packing_ = {vtk_number_type(text("header_type") == "UInt64" ? "UInt64" : "UInt32", is_big_endian_),
+                    !text("compressor").empty()};
     }
 
     void start_piece(const std::vector<double>& extent) {
@@ -136,35 +139,30 @@ private:
         }
     }
 
-    void add_array(const QXmlStreamAttributes& attributes) {
-        const QString format = attributes.value("format").toString();
-        const NumberType type = vtk_number_type(attributes.value("type").toString(), is_big_endian_);
-        const std::string_view appended = appended_.substr(
-            std::min<std::size_t>(attributes.value("offset").toULongLong(), appended_.size()));
-        const auto numbers =
-            [=, packing = packing_, is_base64 = appends_base64_,
-             inside = xml_.readElementText(QXmlStreamReader::SkipChildElements)](std::size_t count) {
-                if (format == "ascii") return numbers_in(inside, count + 1);
-                if (format == "binary")
-                    return packing.numbers(from_base64(inside.toStdString()), type, count);
-                return is_base64 ? packing.numbers(from_base64(appended), type, count)
-                                 : packing.numbers(appended, type, count);
-            };
-        const std::size_t components = attributes.hasAttribute("NumberOfComponents")
-                                           ? attributes.value("NumberOfComponents").toUInt()
-                                           : 1;
-        VtkArray{attributes.value("Name").toString().toStdString(), size_, components, calibration_, numbers}
+    void add_array(pugi::xml_node array, const Raster::Size& size) {
+        const std::string format = array.attribute("format").value();
+        const NumberType type = vtk_number_type(array.attribute("type").value(), is_big_endian_);
+        const std::string_view appended =
+            appended_.substr(std::min(count_from(array.attribute("offset").value()), appended_.size()));
+        const auto numbers = [=, packing = packing_, is_base64 = appends_base64_,
+                              inside = std::string(array.child_value())](std::size_t count) {
+            if (format == "ascii") return numbers_in(inside, count + 1);
+            if (format == "binary") return packing.numbers(from_base64(inside), type, count);
+            return is_base64 ? packing.numbers(from_base64(appended), type, count)
+                             : packing.numbers(appended, type, count);
+        };
+        VtkArray{first_characters(array.attribute("Name").value(), 1000), size,
+                 count_from(array.attribute("NumberOfComponents").as_string("1")), calibration_, numbers}
             .add_to(parts_);
     }
 
-    QXmlStreamReader xml_;
+    pugi::xml_document xml_;
     std::string_view appended_;
     bool appends_base64_ = false;
     bool is_big_endian_ = false;
     Packing packing_;
     Calibration calibration_{{}, {}, true};
     Raster::Size points_{};
-    Raster::Size size_{};  ///< Of the arrays that follow.
     Parts parts_;
 };
 

@@ -41,7 +41,7 @@ std::future<Capture> Engine::capture(Quantity quantity) {
 }
 
 std::future<FieldValues> Engine::field_values() {
-    return ask<FieldValues>(&Driver::snapshot);
+    return ask<FieldValues>(&Driver::field_values);
 }
 
 std::future<Checkpoint> Engine::keep() {

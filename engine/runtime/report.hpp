@@ -21,7 +21,7 @@ struct Request {
 };
 
 /// The run that the engine holds.
-struct RunState {
+struct RunStatus {
     Scenario scenario;
     Scenario resolved;  ///< With every automatic choice filled in.
     Device device;
@@ -38,7 +38,7 @@ struct RunState {
 struct Status {
     std::uint64_t generation = 0;  ///< The latest request that was carried out or refused.
     std::vector<Device> devices;
-    std::optional<RunState> run;
+    std::optional<RunStatus> run;
     bool running = true;
     bool building = false;
     double steps_per_second = 0;

@@ -10,6 +10,7 @@
 #include "engine/runtime/advice.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/solver/implicit_scheme.hpp"
 #include "engine/solver/initial.hpp"
 
 namespace spinodal {

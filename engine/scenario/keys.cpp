@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/formula/parser.hpp"
-#include "engine/formula/spelling.hpp"
+#include "engine/text/spelling.hpp"
 
 namespace spinodal {
 namespace {

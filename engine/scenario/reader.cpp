@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <QFileInfo>
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -10,11 +9,12 @@
 #include <fstream>
 #include <map>
 
-#include "engine/formula/spelling.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/toml_text.hpp"
 #include "engine/scenario/values.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/text/spelling.hpp"
+#include "engine/text/unicode.hpp"
 
 namespace spinodal {
 namespace {
@@ -185,8 +185,11 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
     // The program itself has the name of a preset.
-    if ((error || QFileInfo(QString::fromStdString(file_or_preset)).isExecutable()) &&
-        std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
+    const auto is_program = [&] {
+        using std::filesystem::perms;
+        return (std::filesystem::status(file_or_preset).permissions() & perms::owner_exec) != perms::none;
+    };
+    if ((error || is_program()) && std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
         return read_scenario(preset_text(file_or_preset), file_or_preset, overrides);
     }
     if (error) {
@@ -210,7 +213,7 @@ Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides
 }
 
 void set_key(Scenario& scenario, const std::string& path, const std::string& text) {
-    if (!QUtf8StringView(path + '=' + text).isValidUtf8())
+    if (!is_utf8(path + '=' + text))
         throw KeyError(path, "is not given in UTF-8, so it could not be saved. Set the terminal to UTF-8");
     const auto is_named = [&](const Definition& definition) { return definition_key(definition) == path; };
     if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;

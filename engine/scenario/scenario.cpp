@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <QUtf8StringView>
 #include <algorithm>
 
 #include "engine/formula/parser.hpp"
-#include "engine/formula/spelling.hpp"
 #include "engine/scenario/combinations.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/scenario/model.hpp"
+#include "engine/text/spelling.hpp"
+#include "engine/text/unicode.hpp"
 
 namespace spinodal {
 namespace {
@@ -23,7 +23,7 @@ void require(bool holds, const std::string& key, const std::string& problem) {
 void load_files(Scenario& scenario) {
     for (const auto& [key, source] : file_sources(scenario)) {
         source->file = std::filesystem::absolute(source->file).lexically_normal();
-        require(QUtf8StringView(source->file).isValidUtf8(), key,
+        require(is_utf8(source->file), key,
                 source->file +
                     " is not a name in UTF-8, so it could not be saved. Rename the file or its folder");
         try {

@@ -2,26 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <QFile>
 #include <algorithm>
 #include <cmath>
 
 #include "engine/raster/filters.hpp"
 #include "engine/raster/threshold.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 
 Contents Contents::of(const std::filesystem::path& path) {
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw InputError(fmt::format("cannot open {}: {}", path.string(), file.errorString().toStdString()));
-    constexpr qint64 most_gibibytes = 9;  // The most values, in double precision.
-    if (file.size() > most_gibibytes << 30)
-        throw InputError(
-            fmt::format("{} is over {} GiB, the most that can be read", path.string(), most_gibibytes));
-    std::string bytes(file.size(), '\0');
-    bytes.resize(std::max<qint64>(0, file.read(bytes.data(), file.size())));
-    return {std::make_shared<const std::string>(std::move(bytes))};
+    constexpr std::uintmax_t most_gibibytes = 9;  // The most values, in double precision.
+    try {
+        InputFile file(path);
+        if (file.size() <= most_gibibytes << 30)
+            return {std::make_shared<const std::string>(file.read(file.size()))};
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot open {}: {}", path.string(), error.what()));
+    }
+    throw InputError(
+        fmt::format("{} is over {} GiB, the most that can be read", path.string(), most_gibibytes));
 }
 
 Raster Source::values(const std::string& usual) const {

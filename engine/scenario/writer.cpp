@@ -9,7 +9,7 @@
 #include <map>
 #include <sstream>
 
-#include "engine/formula/spelling.hpp"
+#include "engine/text/spelling.hpp"
 
 namespace spinodal {
 namespace {

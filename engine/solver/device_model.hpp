@@ -36,11 +36,9 @@ Generated terms_macros(const Model& model);
 /// What kernels/solver/model.cl needs: the same, NOISY and VARYING, and as generated/formulas.cl these
 /// functions of the fields' values u in one place:
 ///
-///     real bulk_energy(u, parameters)                  f
-///     real bulk_derivative(field, u, parameters)            ∂f/∂u, and to_derivatives(u, parameters) for
-///     all, in place real bulk_curvature(field, u, parameters)        ∂²f/∂u², and times_curvature(u, x,
-///     parameters) real mobility_of(field, u, parameters)           M, and change_of_mobility(field, u, x,
-///     parameters) real least_log_argument(u, parameters)
+///     bulk_energy, bulk_derivative, bulk_curvature    f, ∂f/∂u and ∂²f/∂u²
+///     mobility_of, least_log_argument
+///     change_of_derivative, change_of_mobility        along a direction x
 Generated model_source(const Model& model);
 
 /// What kernels/solver/noise.cl takes.

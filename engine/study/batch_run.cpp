@@ -10,6 +10,8 @@
 #include "engine/study/coarsening.hpp"
 #include "engine/study/run_folder.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace spinodal {
 namespace {
 
@@ -206,20 +208,19 @@ private:
         return true;
     }
 
-    QJsonObject summary(const std::string& error) const {
+    Json summary(const std::string& error) const {
         const Simulation& simulation = *simulation_;
-        QJsonObject summary{{"device", QString::fromStdString(simulation.pipeline().context().device().name)},
-                            {"backend", QString::fromStdString(simulation.pipeline().recipe().backend)},
-                            {"time", simulation.sample().time},
-                            {"steps", qint64{simulation.sample().step}},
-                            {"rejected_steps", qint64{simulation.rejected_steps()}},
-                            {"transforms", qint64{simulation.transforms()}},
-                            {"stepping_seconds", stepping_},
-                            {"wall_seconds", earlier_wall_ + wall_.seconds()}};
-        for (const auto& [name, label] : simulation.scenario().units.named())
-            summary[QString::fromStdString(name + "_unit")] = QString::fromStdString(label);
-        if (!simulation.warning().empty()) summary["warning"] = QString::fromStdString(simulation.warning());
-        if (!error.empty()) summary["error"] = QString::fromStdString(error);
+        Json summary{{"device", simulation.pipeline().context().device().name},
+                     {"backend", simulation.pipeline().recipe().backend},
+                     {"time", simulation.sample().time},
+                     {"steps", simulation.sample().step},
+                     {"rejected_steps", simulation.rejected_steps()},
+                     {"transforms", simulation.transforms()},
+                     {"stepping_seconds", stepping_},
+                     {"wall_seconds", earlier_wall_ + wall_.seconds()}};
+        for (const auto& [name, label] : simulation.scenario().units.named()) summary[name + "_unit"] = label;
+        if (!simulation.warning().empty()) summary["warning"] = simulation.warning();
+        if (!error.empty()) summary["error"] = error;
         return summary;
     }
 

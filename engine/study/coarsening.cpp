@@ -4,6 +4,8 @@
 
 #include "engine/runtime/setup.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace spinodal {
 
 Coarsening::Coarsening(const Scenario& scenario, const std::vector<Row>& rows)
@@ -23,14 +25,14 @@ std::string Coarsening::warning() const {
         *finite_size_time);
 }
 
-QJsonObject Coarsening::json() const {
-    QJsonObject result{{"from", window.low}, {"to", window.high}};
+Json Coarsening::json() const {
+    Json result{{"from", window.low}, {"to", window.high}};
     for (std::size_t i = 0; i < laws.size(); ++i) {
         if (const std::optional<PowerLaw>& law = laws.at(i))
             result[length_kinds.at(i).name] =
-                QJsonObject{{"exponent", law->exponent}, {"amplitude", law->amplitude}};
+                Json{{"exponent", law->exponent}, {"amplitude", law->amplitude}};
     }
-    if (!warning().empty()) result["warning"] = QString::fromStdString(warning());
+    if (!warning().empty()) result["warning"] = warning();
     return result;
 }
 

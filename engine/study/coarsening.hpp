@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QJsonObject>
-
 #include "engine/analysis/power_law.hpp"
 #include "engine/scenario/scenario.hpp"
+#include "engine/text/json.hpp"
 
 namespace spinodal {
 
@@ -19,7 +18,7 @@ struct Coarsening {
 
     /// Empty unless the window reaches into the time when the domains feel the box.
     std::string warning() const;
-    QJsonObject json() const;
+    Json json() const;
     /// The laws and the warning, in words.
     std::vector<std::string> lines() const;
 };

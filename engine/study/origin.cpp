@@ -1,10 +1,9 @@
 #include "engine/study/origin.hpp"
 
-#include <QRegularExpression>
-
 #include "engine/io/checkpoint.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/text/pattern.hpp"
 
 namespace spinodal {
 
@@ -12,16 +11,15 @@ std::optional<Scenario> scenario_behind(const std::filesystem::path& path, const
     if (is_checkpoint(path)) return read_checkpoint(path).snapshot->scenario;
     if (path.extension() != ".npy") return std::nullopt;
     std::filesystem::path folder = canonical(path).parent_path();
-    QString field = QString::fromStdString(canonical(path).stem());
+    std::string field = canonical(path).stem().string();
     if (folder.filename() == "snapshots") {
         folder = folder.parent_path();
-        field.remove(QRegularExpression(R"(_\d{4,}$)"));
+        field = Pattern(R"(_\d{4,}$)").replace(field, "");
     }
     if (!exists(folder / "scenario.toml") || !exists(folder / "energy.csv")) return std::nullopt;
     Scenario scenario =
         load_scenario(folder / "scenario.toml", {}, {{any_key, {std::make_shared<std::string>()}}});
-    if (std::ranges::count(scenario.field_names(), field.toStdString()) == 0 ||
-        grid_of(scenario).size != contents.size)
+    if (std::ranges::count(scenario.field_names(), field) == 0 || grid_of(scenario).size != contents.size)
         return std::nullopt;
     return scenario;
 }

@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <QJsonDocument>
-#include <QRegularExpression>
-
 #include "engine/io/arrays.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/colormap.hpp"
 #include "engine/io/csv.hpp"
-#include "engine/io/files.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/coarsening.hpp"
+#include "engine/text/pattern.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace spinodal {
 namespace {
@@ -22,8 +21,8 @@ namespace fs = std::filesystem;
 constexpr const char* snapshots_entry = "folder/snapshots";
 
 /// The field, or the middle plane of a 3D one.
-QImage portrait(const Scenario& scenario, const Numbers& fields, std::size_t field,
-                const FieldFigures& figures) {
+Image portrait(const Scenario& scenario, const Numbers& fields, std::size_t field,
+               const FieldFigures& figures) {
     const Size3 size = grid_of(scenario).size;
     const Picture picture{
         static_cast<int>(size[0]), static_cast<int>(size[1]),
@@ -38,7 +37,7 @@ void remove_checkpoints(const fs::path& folder) {
 }
 
 RunFolder::RunFolder(fs::path folder)
-    : folder_(std::move(folder)), lock_(folder_, FolderLock::Mode::refuse), energy_(folder_ / "energy.csv") {}
+    : folder_(std::move(folder)), lock_(folder_, FolderLock::Mode::refuse) {}
 
 std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
     std::vector<std::string> names{checkpoint_name,      previous_checkpoint_name, "summary.json",
@@ -50,11 +49,10 @@ std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
     for (const std::string& name : names) {
         if (fs::exists(folder_ / name)) found.push_back(folder_ / name);
     }
-    const QRegularExpression snapshot(R"(^.+_\d{4,}\.npy$)");
+    const Pattern snapshot(R"(^.+_\d{4,}\.npy$)");
     std::error_code no_snapshots;
     for (const auto& entry : fs::directory_iterator(folder_ / "snapshots", no_snapshots)) {
-        if (snapshot.match(QString::fromStdString(entry.path().filename())).hasMatch())
-            found.push_back(entry.path());
+        if (snapshot.is_in(entry.path().filename().string())) found.push_back(entry.path());
     }
     return found;
 }
@@ -77,11 +75,16 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     }
 
     make_folder(folder_ / "snapshots");
+    for (const fs::path& place : {folder_, folder_ / "snapshots"}) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(place)) {
+            if (is_draft(entry)) fs::remove(entry);
+        }
+    }
     write_index();
     std::string table = energy_header(columns_) + '\n';
     for (const Row& row : rows_) table += energy_line(columns_, row.sample) + '\n';
-    write_text(energy_.filesystemFileName(), table);
-    if (!energy_.open(QIODevice::Append)) throw_write_error(energy_);
+    write_text(folder_ / "energy.csv", table);
+    energy_.emplace(folder_ / "energy.csv", "abe");
 }
 
 void RunFolder::add_row(Row row) {
@@ -116,7 +119,7 @@ void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
         bytes);
 }
 
-void RunFolder::finish(const std::shared_ptr<Snapshot>& last, QJsonObject summary) {
+void RunFolder::finish(const std::shared_ptr<Snapshot>& last, Json summary) {
     add_checkpoint(last);
     writer_.wait();
     const Numbers& fields = last->saved.arrays.at(Snapshot::fields);
@@ -128,7 +131,7 @@ void RunFolder::finish(const std::shared_ptr<Snapshot>& last, QJsonObject summar
     }
     write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
     summary["coarsening"] = Coarsening(scenario_, rows_).json();
-    write_text(folder_ / "summary.json", QJsonDocument(summary).toJson().toStdString());
+    write_text(folder_ / "summary.json", json_text(summary));
 }
 
 /// As a second name for the present one, so that the folder is never without its checkpoint.
@@ -154,8 +157,8 @@ void RunFolder::list_snapshots(const SavedValues& saved) {
 }
 
 void RunFolder::append(const std::string& line) {
-    if (energy_.write(QByteArray::fromStdString(line + '\n')) < 0 || !energy_.flush())
-        throw_write_error(energy_);
+    energy_->write(line + '\n');
+    energy_->flush();
 }
 
 void RunFolder::write_index() const {

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <QJsonObject>
-
 #include "engine/io/background_writer.hpp"
 #include "engine/io/columns.hpp"
-#include "engine/io/folder_lock.hpp"
-#include "engine/io/thorough_file.hpp"
 #include "engine/runtime/snapshot.hpp"
+#include "engine/system/folder_lock.hpp"
+#include "engine/text/json.hpp"
 
 namespace spinodal {
 
@@ -37,7 +35,7 @@ public:
     void wait() { writer_.wait(); }
 
     /// Writes the last fields and checkpoint, and then the summary. Returns once all is on the disk.
-    void finish(const std::shared_ptr<Snapshot>& last, QJsonObject summary);
+    void finish(const std::shared_ptr<Snapshot>& last, Json summary);
     /// After finish().
     const std::vector<Row>& rows() const { return rows_; }
 
@@ -52,7 +50,7 @@ private:
     FolderLock lock_;
     Scenario scenario_;
     Columns columns_{{}, 0};
-    Thorough<QFile> energy_;
+    std::optional<OutputFile> energy_;
     std::vector<Row> rows_;
     std::vector<double> snapshots_;  ///< The time and the step of each.
     BackgroundWriter writer_;        ///< Its thread alone uses the three above, between start() and finish().

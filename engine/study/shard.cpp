@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
+#include <algorithm>
 
 #include "engine/error.hpp"
+#include "engine/system/environment.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -12,8 +14,7 @@ namespace {
 /// The first of these variables that holds a number.
 std::optional<int> variable(std::initializer_list<const char*> names) {
     for (const char* name : names) {
-        bool read = false;
-        if (const int value = qEnvironmentVariableIntValue(name, &read); read) return value;
+        if (const std::optional<int> value = number_from<int>(environment_variable(name))) return value;
     }
     return std::nullopt;
 }
@@ -49,9 +50,9 @@ Shard Shard::choose(const std::string& text) {
         const Shard rank = of_launcher();
         shard = {task.index * rank.count + rank.index, task.count * rank.count};
     } else {
-        const auto parts =
-            QRegularExpression(R"(^\s*(\d{1,9})\s*/\s*(\d{1,9})\s*$)").match(QString::fromStdString(text));
-        shard = {parts.captured(1).toInt(), parts.captured(2).toInt()};
+        const std::size_t slash = text.find('/');
+        shard = {number_from<int>(text.substr(0, slash)).value_or(-1),
+                 slash == std::string::npos ? 0 : number_from<int>(text.substr(slash + 1)).value_or(0)};
     }
     if (shard.index < 0 || shard.index >= shard.count) {
         throw InputError(fmt::format(

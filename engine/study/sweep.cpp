@@ -3,19 +3,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <QCryptographicHash>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "engine/compute/failure.hpp"
 #include "engine/fft/pipeline.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
-#include "engine/io/folder_lock.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/batch_run.hpp"
 #include "engine/study/run_folder.hpp"
+#include "engine/system/file.hpp"
+#include "engine/system/folder_lock.hpp"
+#include "engine/text/digest.hpp"
 
 namespace spinodal {
 namespace {
@@ -23,78 +23,81 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Empty where there is no such file.
-QJsonObject read_json(const fs::path& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
+Json read_json(const fs::path& path) {
+    std::ifstream file(path);
+    Json read = Json::parse(file, nullptr, false);
+    return read.is_object() ? read : Json::object();
+}
+
+/// Empty where it has none, as a file that was edited may not.
+std::string text_in(const Json& object, const std::string& key) {
+    return object.contains(key) && object[key].is_string() ? object[key].get<std::string>() : "";
 }
 
 /// All that the results depend on, but for the seed. A file counts by its contents, wherever it lies.
-QJsonObject settings_of(Scenario scenario, const Device& device) {
+Json settings_of(Scenario scenario, const Device& device) {
     scenario.precision = name_of(precision_of(scenario, device));
     for (const auto& [key, source] : file_sources(scenario))
-        source->file = QCryptographicHash::hash(*source->contents.bytes, QCryptographicHash::Sha256)
-                           .toHex()
-                           .toStdString();
-    QJsonObject settings;
+        source->file = digest_of(*source->contents.bytes);
+    Json settings;
     for (const Key& key : keys_of(scenario)) {
         const bool counts =
             (key.effect != Effect::none || key.path == "analysis.bulk_energy") && key.path != "time.seed";
-        if (counts && !key_text(key).empty())
-            settings[QString::fromStdString(key.path)] = QString::fromStdString(key_text(key));
+        if (counts && !key_text(key).empty()) settings[key.path] = key_text(key);
     }
     return settings;
 }
 
-QString first_difference(const QJsonObject& noted, const QJsonObject& wanted) {
-    for (const QString& key : noted.keys() + wanted.keys()) {
-        if (noted[key] != wanted[key]) return key;
+std::string first_difference(const Json& noted, const Json& wanted) {
+    for (const Json* side : {&noted, &wanted}) {
+        for (const auto& entry : side->items()) {
+            if (text_in(noted, entry.key()) != text_in(wanted, entry.key())) return entry.key();
+        }
     }
     return {};
 }
 
-QJsonObject tuned(const std::shared_ptr<Context>& context, Scenario scenario) {
+Json tuned(const std::shared_ptr<Context>& context, Scenario scenario) {
     try {
         const Recipe recipe = pipeline_for(context, scenario)->recipe();
         scenario.backend = recipe.backend;
         scenario.tuning = recipe.tuning();
     } catch (const InputError&) {  // Its runs will fail, and say why.
     }
-    return {{"backend", QString::fromStdString(scenario.backend)},
-            {"tuning", QString::fromStdString(scenario.tuning)}};
+    return {{"backend", scenario.backend}, {"tuning", scenario.tuning}};
 }
 
 /// The entry of each point in plan.json, which holds its back end and tuning.
-std::vector<QJsonObject> agree(const fs::path& folder, const SweepPlan& plan,
-                               const std::shared_ptr<Context>& context) {
+std::vector<Json> agree(const fs::path& folder, const SweepPlan& plan,
+                        const std::shared_ptr<Context>& context) {
     const FolderLock lock(folder, FolderLock::Mode::wait);
-    QJsonObject noted = read_json(folder / "plan.json");
+    Json noted = read_json(folder / "plan.json");
     if (noted.empty() && fs::exists(folder / "energy.csv"))
         throw InputError(folder.string() + " already holds the results of a run. Choose another folder.");
-    std::map<std::string, QJsonObject> choices;
-    std::vector<QJsonObject> entries(plan.points().size());
+    std::map<std::string, Json> choices;
+    std::vector<Json> entries(plan.points().size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const auto& [values, name, scenario, error] = plan.points()[i];
         if (!scenario) continue;
-        const QString entry = QString::fromStdString(name.empty() ? "all" : name);
-        const QJsonObject settings = settings_of(*scenario, context->device());
+        const std::string entry = name.empty() ? "all" : name;
+        const Json settings = settings_of(*scenario, context->device());
         if (!noted.contains(entry)) {
             const Grid grid = grid_of(*scenario);
-            QJsonObject& choice =
-                choices[fmt::format("{} {} {} {} {}", grid.size_text(), fmt::join(grid.wall, ""),
-                                    scenario->precision, scenario->backend, scenario->tuning)];
+            Json& choice = choices[fmt::format("{} {} {} {} {}", grid.size_text(), fmt::join(grid.wall, ""),
+                                               scenario->precision, scenario->backend, scenario->tuning)];
             if (choice.empty()) choice = tuned(context, *scenario);
             choice["settings"] = settings;
             noted[entry] = choice;
         }
-        const QJsonObject own = noted[entry].toObject();
-        if (const QString key = first_difference(own["settings"].toObject(), settings); !key.isEmpty()) {
+        Json own = noted[entry].is_object() ? noted[entry] : Json::object();
+        if (const std::string key = first_difference(own["settings"], settings); !key.empty()) {
             throw InputError(fmt::format(
                 "{} already holds a sweep with another {}. Choose another folder, or add --overwrite.",
-                folder.string(), key.toStdString()));
+                folder.string(), key));
         }
         entries[i] = own;
     }
-    write_text(folder / "plan.json", QJsonDocument(noted).toJson().toStdString());
+    write_text(folder / "plan.json", json_text(noted));
     return entries;
 }
 
@@ -113,8 +116,8 @@ void forget(const fs::path& folder) {
 }  // namespace
 
 RunStanding RunStanding::in(const fs::path& run_folder) {
-    const QJsonObject summary = read_json(run_folder / "summary.json");
-    return {!summary.empty() && !summary.contains("error"), summary["error"].toString().toStdString()};
+    const Json summary = read_json(run_folder / "summary.json");
+    return {!summary.empty() && !summary.contains("error"), text_in(summary, "error")};
 }
 
 void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard,
@@ -124,7 +127,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             "--overwrite cannot go with shards, which would erase each other's runs. Remove the folder "
             "first.");
     if (overwrite) forget(folder);
-    const std::vector<QJsonObject> entries = agree(folder, plan, context);
+    const std::vector<Json> entries = agree(folder, plan, context);
     std::vector<const SweepPlan::Run*> due;
     std::size_t own = 0;
     for (std::size_t i = 0; i < plan.runs().size(); ++i) {
@@ -154,8 +157,8 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             if (!point.scenario) throw InputError(point.error);
             Scenario scenario = *point.scenario;
             scenario.seed = run.seed;
-            scenario.backend = entries[run.point]["backend"].toString().toStdString();
-            scenario.tuning = entries[run.point]["tuning"].toString().toStdString();
+            scenario.backend = text_in(entries[run.point], "backend");
+            scenario.tuning = text_in(entries[run.point], "tuning");
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
             const Observer quiet{progress, message, observer.stop};
@@ -168,10 +171,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             observer.message(fmt::format("{}: failed. {}", run.folder, explain(error)));
             if (!RunStanding::in(own_folder).error.empty()) continue;
             make_folder(own_folder);
-            write_text(own_folder / "summary.json",
-                       QJsonDocument(QJsonObject{{"error", QString::fromStdString(explain(error))}})
-                           .toJson()
-                           .toStdString());
+            write_text(own_folder / "summary.json", json_text({{"error", explain(error)}}));
         }
     }
 }

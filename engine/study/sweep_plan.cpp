@@ -2,33 +2,34 @@
 
 #include <fmt/format.h>
 
-#include <QCryptographicHash>
-#include <QRegularExpression>
+#include <algorithm>
 #include <set>
 
-#include "engine/formula/spelling.hpp"
+#include "engine/text/digest.hpp"
+#include "engine/text/pattern.hpp"
+#include "engine/text/spelling.hpp"
 
 namespace spinodal {
 namespace {
 
 /// At the commas outside brackets and quotes.
-std::vector<std::string> split_values(const QString& text) {
-    std::vector<QString> values(1);
+std::vector<std::string> split_values(std::string_view text) {
+    std::vector<std::string> values(1);
     int depth = 0;
-    QChar quote;
-    for (const QChar c : text) {
-        if (c == quote || (quote.isNull() && (c == '"' || c == '\''))) quote = quote.isNull() ? c : QChar();
-        if (quote.isNull()) depth += QString("([{").count(c) - QString(")]}").count(c);
-        if (c == ',' && depth == 0 && quote.isNull()) {
+    char quote = 0;
+    for (const char c : text) {
+        if (c == quote || (quote == 0 && (c == '"' || c == '\''))) quote = quote == 0 ? c : '\0';
+        if (quote == 0 && (c == '(' || c == '[' || c == '{')) ++depth;
+        if (quote == 0 && (c == ')' || c == ']' || c == '}')) --depth;
+        if (c == ',' && depth == 0 && quote == 0) {
             values.emplace_back();
         } else {
             values.back() += c;
         }
     }
     std::vector<std::string> distinct;
-    for (const QString& value : values) {
-        if (const std::string bare = value.trimmed().toStdString();
-            !bare.empty() && std::ranges::count(distinct, bare) == 0)
+    for (const std::string& value : values) {
+        if (const std::string bare(trimmed(value)); !bare.empty() && std::ranges::count(distinct, bare) == 0)
             distinct.push_back(bare);
     }
     return distinct;
@@ -36,11 +37,9 @@ std::vector<std::string> split_values(const QString& text) {
 
 /// Where letters have to go, a digest keeps the name apart from others.
 std::string folder_name(const std::string& name) {
-    const QString joined = QString::fromStdString(name).replace(", ", "_");
-    const QString safe = QString(joined).replace(QRegularExpression(R"([^\w=.+-]+)"), "-").left(100);
-    const QByteArray digest =
-        QCryptographicHash::hash(joined.toUtf8(), QCryptographicHash::Sha256).toHex().left(8);
-    return safe == joined ? safe.toStdString() : (safe + '-' + digest).toStdString();
+    const std::string joined = Pattern(", ").replace(name, "_");
+    const std::string safe = Pattern(R"([^\w=.+-]+)").replace(joined, "-").substr(0, 100);
+    return safe == joined ? safe : safe + '-' + digest_of(joined).substr(0, 8);
 }
 
 }  // namespace
@@ -50,8 +49,10 @@ SweepPlan::SweepPlan(const Loader& load, const std::vector<std::string>& varied,
     std::vector<std::int64_t> first_seeds;
     double count = 1;
     for (const std::string& text : varied) {
-        const std::string key = QString::fromStdString(text).section('=', 0, 0).trimmed().toStdString();
-        std::vector<std::string> values = split_values(QString::fromStdString(text).section('=', 1));
+        const std::size_t sign = text.find('=');
+        const std::string key(trimmed(text.substr(0, sign)));
+        std::vector<std::string> values =
+            split_values(sign == std::string::npos ? "" : text.substr(sign + 1));
         if (key.empty() || values.empty())
             throw InputError(
                 fmt::format("--vary {}: write it as KEY=V1,V2, such as parameters.kappa=1,2", text));

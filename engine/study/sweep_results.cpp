@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <QRegularExpression>
 #include <charconv>
 #include <fstream>
 #include <set>
 
 #include "engine/io/csv.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
+#include "engine/text/pattern.hpp"
 
 namespace spinodal {
 namespace {
@@ -91,10 +91,9 @@ SweepResults::Ensemble average(const Scenario& scenario, const Columns& columns,
 
 /// Each followed by a comma. Only what is more than a plain number or word goes in quotes.
 std::string leading_cells(const std::vector<std::string>& texts) {
-    static const QRegularExpression plain(R"(^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|\w[\w.-]*)$)");
+    static const Pattern plain(R"(^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|\w[\w.-]*)$)");
     std::string cells;
-    for (const std::string& text : texts)
-        cells += (plain.match(QString::fromStdString(text)).hasMatch() ? text : text_cell(text)) + ',';
+    for (const std::string& text : texts) cells += (plain.is_in(text) ? text : text_cell(text)) + ',';
     return cells;
 }
 

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <QStringList>
 #include <span>
-#include <string_view>
-#include <vector>
+
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 
 /// A line of a text table.
 struct Line {
     int number = 0;
-    QStringList cells;
+    std::vector<std::string> cells;
     bool is_comment = false;
-    QString text = {};  ///< Kept for comments and for lines that do not start with a number.
+    std::string text = {};  ///< Kept for comments and for lines that do not start with a number.
 };
 
 /// Text cut into cells, in any of the ways that programs and spreadsheets save a table.
@@ -30,7 +29,7 @@ struct Cells {
 
     [[noreturn]] void refuse(const Line& line, int column, const std::string& problem) const;
 
-    QChar separator;          ///< A space stands for any run of blanks.
+    char separator;           ///< A space stands for any run of blanks.
     std::vector<Line> lines;  ///< Without the empty ones.
 
 private:
@@ -41,9 +40,9 @@ private:
 };
 
 /// With either decimal mark.
-bool is_number(const QString& cell);
+bool is_number(std::string_view cell);
 /// Empty, or a word for a missing value.
-bool is_blank(const QString& cell);
+bool is_blank(std::string_view cell);
 /// Whether it has two numbers or more.
 bool holds_data(const Line& line);
 

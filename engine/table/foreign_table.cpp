@@ -2,40 +2,44 @@
 
 #include <fmt/format.h>
 
-#include <QFile>
-#include <QRegularExpression>
 #include <algorithm>
 #include <utility>
 
 #include "engine/error.hpp"
+#include "engine/system/file.hpp"
+#include "engine/text/pattern.hpp"
 
 namespace spinodal {
 namespace {
 
+using Texts = std::vector<std::string>;
+
 std::string contents_of(const std::filesystem::path& path) {
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw InputError(fmt::format("Cannot open {}: {}", path.string(), file.errorString().toStdString()));
-    if (std::cmp_greater(file.size(), ForeignTable::most_mebibytes << 20))
-        throw InputError(fmt::format("{} is over {} MiB, the most for a table.", path.string(),
-                                     ForeignTable::most_mebibytes));
-    return file.readAll().toStdString();
+    try {
+        InputFile file(path);
+        if (constexpr std::size_t most = ForeignTable::most_mebibytes << 20; file.size() <= most)
+            return file.read(most);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("Cannot open {}: {}", path.string(), error.what()));
+    }
+    throw InputError(
+        fmt::format("{} is over {} MiB, the most for a table.", path.string(), ForeignTable::most_mebibytes));
 }
 
 /// A row like the model, but for a cell that is missing or mistyped. A line of units may hold a 1 too.
 bool is_marred_row(const Line& line, const Line& model, bool under_heading) {
-    const auto is_value = [](const QString& cell) { return is_number(cell) && cell != "1"; };
+    const auto is_value = [](std::string_view cell) { return is_number(cell) && cell != "1"; };
     return !line.is_comment && line.cells.size() == model.cells.size() &&
            (is_number(line.cells[0]) || (under_heading && std::ranges::any_of(line.cells, is_value)));
 }
 
 /// Between spaces, a heading may have more words than there are columns. Wider gaps may tell them apart, and
 /// otherwise only the first word is sure of its column.
-QStringList fitted(const Line& heading, qsizetype columns) {
+Texts fitted(const Line& heading, std::size_t columns) {
     if (heading.cells.size() <= columns) return heading.cells;
-    QStringList cells = heading.text.split(QRegularExpression(R"(\s\s+|\t|\s*[,;|]\s*)"));
+    Texts cells = Pattern(R"(\s\s+|\t|\s*[,;|]\s*)").split(heading.text);
     if (cells.size() == columns) return cells;
-    cells = heading.cells.first(1);
+    cells = {heading.cells.front()};
     cells.resize(columns);
     return cells;
 }
@@ -67,18 +71,19 @@ ForeignTable::ForeignTable(const std::filesystem::path& path, const std::string&
     };
     for (; !above.empty() && is_marred_row(above.back(), rows_.front(), is_under_heading()); above.pop_back())
         rows_.push_back(std::move(above.back()));
-    const QStringList first = rows_.front().cells;
+    const Texts first = rows_.front().cells;
     std::ranges::sort(rows_, {}, &Line::number);
     name_columns(std::move(above), first);
     cells_.find_decimal_mark(rows_);
 }
 
-void ForeignTable::name_columns(std::vector<Line> above, const QStringList& first) {
+void ForeignTable::name_columns(std::vector<Line> above, const Texts& first) {
     // The heading may be followed by a line of units, and may leave a column of labels unnamed.
-    const auto width = [](const QStringList& cells) { return cells.size() - cells.count(QString()); };
+    const auto width = [](const Texts& cells) { return std::ssize(cells) - std::ranges::count(cells, ""); };
     const auto is_heading = [&](const Line& line) {
-        return width(line.cells) >= std::max<qsizetype>(2, std::ranges::count_if(first, is_number) - 1) &&
-               line.cells.size() >= width(first);
+        return width(line.cells) >=
+                   std::max<std::ptrdiff_t>(2, std::ranges::count_if(first, is_number) - 1) &&
+               std::ssize(line.cells) >= width(first);
     };
     const auto headings = [&](const Line& line) {
         return cells_.separator == ' ' ? fitted(line, first.size()) : line.cells;
@@ -89,18 +94,19 @@ void ForeignTable::name_columns(std::vector<Line> above, const QStringList& firs
         heading = above.rbegin();
     has_headings_ = heading != above.rend();
 
-    std::vector<QStringList> lines;
-    for (auto line = heading; line != above.rend() && line - heading < 2 && is_heading(*line); ++line)
-        lines.push_back(headings(*line));
-    for (int i = 0; i < first.size(); ++i) {
-        QStringList parts;
-        for (const QStringList& line : lines) parts.prepend(line.value(i));
-        parts.removeAll(QString());
-        names_ << (parts.empty() ? QString("column %1").arg(i + 1) : parts.join('\n'));
+    names_.resize(first.size());
+    for (auto line = heading; line != above.rend() && line - heading < 2 && is_heading(*line); ++line) {
+        const Texts parts = headings(*line);
+        for (std::size_t i = 0; i < std::min(names_.size(), parts.size()); ++i)
+            names_[i] = parts[i] + (parts[i].empty() || names_[i].empty() ? "" : "\n") + names_[i];
     }
-    const qsizetype columns = has_headings_ ? headings(*heading).size() : first.size();
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+        if (names_[i].empty()) names_[i] = fmt::format("column {}", i + 1);
+    }
+    const std::size_t columns = has_headings_ ? headings(*heading).size() : first.size();
     for (const Line& row : rows_) {
-        if (row.cells.size() > columns && !row.cells.mid(columns).join("").isEmpty())
+        if (row.cells.size() > columns &&
+            !std::ranges::all_of(std::span(row.cells).subspan(columns), &std::string::empty))
             cells_.refuse(row, static_cast<int>(columns),
                           "lies beyond the last column. Is a decimal comma also the separator?");
     }

@@ -15,17 +15,17 @@ public:
     explicit ForeignTable(const std::filesystem::path& path, const std::string& decimal = {});
 
     /// The headings of the columns; "column 2" where there is none.
-    const QStringList& names() const { return names_; }
+    const std::vector<std::string>& names() const { return names_; }
     bool has_headings() const { return has_headings_; }
 
     /// Some columns, each cell as Cells::number() reads it.
     std::vector<std::vector<double>> numbers(const std::vector<int>& columns) const;
 
 private:
-    void name_columns(std::vector<Line> above, const QStringList& first);
+    void name_columns(std::vector<Line> above, const std::vector<std::string>& first);
 
     Cells cells_;
-    QStringList names_;
+    std::vector<std::string> names_;
     bool has_headings_ = false;
     std::vector<Line> rows_;
 };

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
+#include <nlohmann/json.hpp>
 #include <variant>
 
 #include "engine/io/csv.hpp"
+#include "engine/text/json.hpp"
 
 namespace spinodal {
 namespace {
@@ -50,15 +49,13 @@ std::string standings_csv(const Standings& standings) {
 }
 
 std::string standings_json(const Standings& standings) {
-    QJsonArray list;
+    Json list = Json::array();
     for (const Standing& row : standings.rows) {
-        QJsonObject entry;
+        Json& entry = list.emplace_back();
         for (const auto& [name, cell] : cells_of(standings, row))
-            entry[name] =
-                cell.index() == 0 ? QJsonValue(std::get<0>(cell)) : QString::fromStdString(std::get<1>(cell));
-        list.append(entry);
+            entry[name] = std::visit([](const auto& value) { return Json(value); }, cell);
     }
-    return QJsonDocument(list).toJson().toStdString();
+    return json_text(list);
 }
 
 std::array<std::string, 3> figure_texts(const Standing& row) {

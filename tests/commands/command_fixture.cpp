@@ -3,7 +3,7 @@
 #include <QDir>
 #include <QJsonDocument>
 
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

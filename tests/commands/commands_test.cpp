@@ -4,7 +4,7 @@
 #include <QJsonObject>
 #include <cmath>
 
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {
@@ -17,7 +17,7 @@ TEST_F(Commands, EveryFieldHasItsColumnsAndFilesWithinAnImageMask) {
     QImage mask(2, 1, QImage::Format_RGB32);
     mask.fill(Qt::white);
     mask.setPixelColor(0, 0, Qt::black);
-    write_png(path("half é.png").toStdString(), mask);
+    ASSERT_TRUE(mask.save(path("half é.png")));
     ASSERT_EQ(
         run("out", {"grid.size=[24,18]", "time.end=0.1", "output.times=[0.05]", "output.probes=[[20, 3]]",
                     "grid.mask={ file = 'half é.png' }", "fields.a.initial=2", "fields.a.mobility=0",

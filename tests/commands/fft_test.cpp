@@ -2,7 +2,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
-#include "engine/io/files.hpp"
 #include "engine/scenario/reader.hpp"
 #include "tests/commands/command_fixture.hpp"
 

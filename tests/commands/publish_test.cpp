@@ -3,9 +3,9 @@
 #include <span>
 
 #include "engine/io/colormap.hpp"
-#include "engine/io/files.hpp"
 #include "engine/raster/raster.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

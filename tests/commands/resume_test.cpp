@@ -5,7 +5,7 @@
 #include <csignal>
 #include <random>
 
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

@@ -5,8 +5,8 @@
 #include <QSvgRenderer>
 
 #include "engine/io/colormap.hpp"
-#include "engine/io/files.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,7 +3,7 @@
 #include <QProcess>
 
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 

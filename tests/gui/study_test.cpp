@@ -9,14 +9,14 @@
 #include <QTableWidget>
 #include <QTimer>
 
-#include "engine/io/files.hpp"
-#include "engine/io/video.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/dialogs/job_dialog.hpp"
 #include "ui/plots/bar_chart.hpp"
 #include "ui/plots/plot.hpp"
+#include "ui/publish/video.hpp"
 
 namespace spinodal {
 namespace {

@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
 #include "engine/io/hdf5.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/files.hpp"

@@ -3,9 +3,11 @@
 
 #include <QTemporaryDir>
 #include <csignal>
+#include <random>
 
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
+#include "engine/io/image.hpp"
+#include "engine/system/file.hpp"
 #include "tests/support/files.hpp"
 
 namespace spinodal {
@@ -33,8 +35,10 @@ TEST(FullDisk, WhereverAWriteEndsTheOldFileStaysAndTheNextWriteWorks) {
     const QString name = folder.filePath("kept");
     const std::string path = name.toStdString();
     const Checkpoint checkpoint = read_checkpoint(source_path("tests/fixtures/format-1").toStdString());
+    Image noise{200, 100, std::vector<Rgb>(20'000)};
+    std::ranges::generate(noise.pixels, std::mt19937(1));
     for (const auto& write : std::vector<std::function<void()>>{
-             [&] { write_text(path, std::string(100'000, 'a')); }, [&] { write_png(path, micrograph()); },
+             [&] { write_text(path, std::string(100'000, 'a')); }, [&] { write_png(path, noise); },
              [&] { write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows); }}) {
         write();
         const QByteArray whole = read_file(name);
@@ -42,7 +46,7 @@ TEST(FullDisk, WhereverAWriteEndsTheOldFileStaysAndTheNextWriteWorks) {
             EXPECT_THAT(failure_within((whole.size() - 1) * part / 40, write),
                         testing::HasSubstr("File too large"));
             ASSERT_TRUE(read_file(name) == whole) << part;
-            ASSERT_EQ(QDir(folder.path()).entryList(QDir::Files), QStringList{"kept"});
+            ASSERT_EQ(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"kept"});
         }
         EXPECT_EQ(failure_within(whole.size(), write), "");
     }

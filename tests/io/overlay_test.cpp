@@ -5,7 +5,7 @@
 #include <QStringEncoder>
 #include <QTemporaryDir>
 
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -12,8 +12,7 @@ FigureOptions::FigureOptions(FormDialog& dialog, const QString& purpose, int fir
     : purpose_(purpose),
       width_(dialog.add_count(
           "Width", "figure_width", "The width of the whole picture. 1000 pixels are 85 mm at 300 dpi.",
-          FigureStyle::least_width, QSettings().value(purpose + "/width", first_width).toInt(),
-          FigureStyle::most_width)),
+          Image::least_width, QSettings().value(purpose + "/width", first_width).toInt(), Image::most_width)),
       axes_(dialog.add("", described(new QCheckBox("Axes, colour bar and time"), "figure_axes",
                                      "Without them, the field fills the picture."))),
       scale_bar_(dialog.add("", described(new QCheckBox("Scale bar"), "figure_scale_bar",

@@ -12,6 +12,7 @@
 #include "engine/raster/filters.hpp"
 #include "engine/runtime/setup.hpp"
 #include "ui/dialogs/crop_view.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -54,8 +55,8 @@ std::optional<double> conversion(const std::string& from, const std::string& to)
 
 QImage coloured(const Raster& plane, const std::string& colormap) {
     const auto [low, high] = plane.extremes();
-    return colour({size_of(plane).width(), size_of(plane).height(), plane.values}, palette(colormap),
-                  {low, high});
+    return qt_image(colour({size_of(plane).width(), size_of(plane).height(), plane.values}, palette(colormap),
+                           {low, high}));
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include "engine/io/video.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/publish/movie.hpp"
+#include "ui/publish/video.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

@@ -12,7 +12,7 @@
 
 #include "engine/compute/context.hpp"
 #include "engine/compute/failure.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "engine/workbench/tables.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/bar_chart.hpp"

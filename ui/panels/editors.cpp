@@ -239,7 +239,7 @@ public:
         add_part(now, 0);
         now->setFocusPolicy(Qt::NoFocus);
         connect(&session, &Session::progressed, this, [&session, now, name = key.label] {
-            const std::optional<RunState>& run = session.status().run;
+            const std::optional<RunStatus>& run = session.status().run;
             if (!run) return;
             const std::vector<Parameter>& parameters = run->scenario.parameters;
             const auto own = std::ranges::find(parameters, name, &Parameter::name);

@@ -47,7 +47,7 @@ void FftPanel::follow_status() {
         if (device.number == devices_->count()) devices_->addItem(qt(device.name));
     }
     if (!status.run) return;
-    const RunState& run = *status.run;
+    const RunStatus& run = *status.run;
     const std::pair asked(scenario, run.device.number);
     if (asked != std::exchange(estimated_, asked)) needed_ = memory_needed(run.device, scenario);
     memory_->setText(qt(bytes_text(needed_) + " of " + bytes_text(static_cast<double>(run.device.memory))));

@@ -40,7 +40,7 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
         for (QWidget* editor : newton) editor->setEnabled(implicit && (!scheme.multistep || has_logs));
         log_floor->setEnabled(has_logs);
         for (QWidget* editor : cg) editor->setEnabled(implicit || session.scenario().mask.is_set());
-        if (const std::optional<RunState>& run = session.status().run) {
+        if (const std::optional<RunStatus>& run = session.status().run) {
             in_use->setText(qt(run->resolved.scheme) +
                             (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
             rejected->setText(

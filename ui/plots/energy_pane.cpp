@@ -25,7 +25,7 @@ std::vector<std::string> ask_for_columns(QWidget* parent, const AmbiguousColumns
         boxes.at(i) = dialog.add(
             i == 0 ? "Time" : "Energy",
             described(new QComboBox, i == 0 ? "time_column" : "energy_column", "A column of the file."));
-        boxes.at(i)->addItems(doubt.names());
+        for (const std::string& name : doubt.names()) boxes.at(i)->addItem(QString::fromStdString(name));
         boxes.at(i)->setCurrentIndex(i);
     }
     if (dialog.exec() != QDialog::Accepted) return {};

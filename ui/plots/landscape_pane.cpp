@@ -11,7 +11,7 @@ namespace spinodal {
 
 PlotData LandscapePane::gather(int pixels) const {
     PlotData data;
-    const std::optional<RunState>& run = session().status().run;
+    const std::optional<RunStatus>& run = session().status().run;
     if (!run) return data;
     if (run->scenario.fields.size() > 1) {
         data.note = "f can be drawn for a model with one field.";

@@ -14,10 +14,11 @@
 #include <QVBoxLayout>
 
 #include <QGraphicsPathItem>
-#include "engine/io/files.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/system/file.hpp"
 #include "ui/plots/scale.hpp"
 #include "ui/plots/span_drag.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -340,7 +341,9 @@ std::function<void()> Plot::prepare_file(const PlotData& data, const Scenario& s
         QImage image(print_size * 2, QImage::Format_RGB32);
         image.fill(Qt::white);
         Chart::print(data, image);
-        return [=] { write_png(path, has_scenario ? labelled(image, scenario) : image); };
+        return [=, plain = plain_image(image)] {
+            write_png(path, has_scenario ? labelled(plain, scenario) : plain);
+        };
     }
     QBuffer buffer;
     QSvgGenerator svg;

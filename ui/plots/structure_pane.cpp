@@ -12,7 +12,7 @@ StructurePane::StructurePane(Session& session)
 
 PlotData StructurePane::gather(int pixels) const {
     PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}};
-    const std::optional<RunState>& run = session().status().run;
+    const std::optional<RunStatus>& run = session().status().run;
     if (!run) return data;
     data.x.name = with_unit(data.x.name, inverse_of(run->scenario.units.length));
     data.y.name += of_shown_field(run->scenario);

@@ -1,7 +1,7 @@
 #include "ui/publish/movie.hpp"
 
-#include "engine/io/files.hpp"
-#include "engine/io/video.hpp"
+#include "ui/publish/video.hpp"
+#include "ui/widgets/images.hpp"
 
 namespace spinodal {
 
@@ -10,7 +10,8 @@ bool Movie::make(LiveRun& run, const std::filesystem::path& path, const Observer
     const std::vector<double> snapshots = times.list(run.simulation().clock().time(), scenario.end);
     const std::unique_ptr<Video> video = open_video(path, frames_per_second);
     const auto take = [&](const Capture& shot) {
-        video->add(labelled(render_figure(shot, look, style), scenario, shot.caption.sample.time));
+        video->add(
+            labelled(plain_image(render_figure(shot, look, style)), scenario, shot.caption.sample.time));
     };
     if (!film(run, snapshots, section, take, observer)) return false;
     video->finish();

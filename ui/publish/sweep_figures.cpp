@@ -2,10 +2,10 @@
 
 #include <QPainter>
 
-#include "engine/io/files.hpp"
 #include "engine/runtime/setup.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/plots/study_charts.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -57,7 +57,7 @@ void write_contact_sheet(const std::filesystem::path& folder, const SweepPlan& p
                                    .arg(results.last_ranges[i].high, 0, 'g', 3));
     }
     painter.end();
-    write_png(folder / "contact.png", labelled(sheet, plan.scenario()));
+    write_png(folder / "contact.png", labelled(plain_image(sheet), plan.scenario()));
 }
 
 void write_sweep_chart(const std::filesystem::path& folder, const Scenario& scenario,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QImage>
 #include <QMargins>
 #include <QRect>
 
@@ -64,9 +65,6 @@ private:
 };
 
 struct FigureStyle {
-    static constexpr int least_width = 100;
-    static constexpr int most_width = 10'000;
-
     int width = 1600;  ///< Of the whole, in pixels.
     bool axes = true;  ///< With the colour bar and the time.
     bool scale_bar = true;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "ui/views/figure.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
 
@@ -20,7 +21,7 @@ QImage draw_profile(const Picture& row, const Palette& palette, Range range, QSi
         columns.values.push_back(
             std::lerp(row.values[first % row.width], row.values[second % row.width], share));
     }
-    const QImage colours = colour(columns, palette, range);
+    const QImage colours = qt_image(colour(columns, palette, range));
     QImage image(size, QImage::Format_RGB32);
     image.fill(Qt::white);
     QPainter painter(&image);
@@ -77,7 +78,7 @@ QImage render_figure(const Capture& capture, const Look& look, const FigureStyle
         style.axes ? Figure::margins(QFontMetrics(font)) + QMargins(20, 12, profile ? -60 : 12, 10)
                    : QMargins();
     const double density = static_cast<double>(style.width) / size.grownBy(margins).width();
-    if (size.height() * density > 3 * FigureStyle::most_width)
+    if (size.height() * density > 3 * Image::most_width)
         throw InputError("At this width the picture would be too tall. Choose a smaller one.");
     QImage image((size.grownBy(margins) * density).expandedTo({1, 1}), QImage::Format_RGB32);
     if (image.isNull()) throw std::bad_alloc();
@@ -92,7 +93,7 @@ QImage render_figure(const Capture& capture, const Look& look, const FigureStyle
     painter.drawImage(pixels, profile
                                   ? draw_profile(capture.picture, colours, range, pixels.size(),
                                                  look.quantity == Quantity::field && caption.grid.wall[0])
-                                  : colour(capture.picture, colours, range)
+                                  : qt_image(colour(capture.picture, colours, range))
                                         .scaled(pixels.size(), Qt::IgnoreAspectRatio,
                                                 blend ? Qt::SmoothTransformation : Qt::FastTransformation));
     painter.scale(density, density);

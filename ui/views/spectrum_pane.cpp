@@ -23,7 +23,7 @@ SpectrumPane::SpectrumPane(Session& session)
 }
 
 void SpectrumPane::frame_growing_modes() {
-    const std::optional<RunState>& run = session_.status().run;
+    const std::optional<RunStatus>& run = session_.status().run;
     if (!run) return;
     framed_size_ = run->scenario.size;
     const double fastest = whole_->isChecked() ? 0 : run->fastest_wavenumber.value_or(0);

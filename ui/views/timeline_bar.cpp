@@ -33,7 +33,7 @@ TimelineBar::TimelineBar(Session& session)
 
 /// The present has a place of its own until it is one of the snapshots.
 void TimelineBar::follow_status() {
-    const std::optional<RunState>& run = session_.status().run;
+    const std::optional<RunStatus>& run = session_.status().run;
     slider_->setEnabled(run && !run->timeline.empty());
     if (!run) return;
     const Timeline::Snapshots& snapshots = run->timeline;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QImage>
 #include <filesystem>
 #include <memory>
+
+#include "engine/io/image.hpp"
 
 namespace spinodal {
 
@@ -10,7 +11,7 @@ namespace spinodal {
 class Video {
 public:
     virtual ~Video() = default;
-    virtual void add(const QImage& frame) = 0;
+    virtual void add(const Image& frame) = 0;
     virtual void finish() = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "engine/io/video.hpp"
+#include "ui/publish/video.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,10 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
-#include <QTemporaryFile>
 
 #include "engine/error.hpp"
-#include "engine/io/files.hpp"
-#include "engine/io/thorough_file.hpp"
+#include "engine/system/file.hpp"
+#include "ui/widgets/images.hpp"
 
 namespace spinodal {
 namespace {
@@ -19,7 +18,7 @@ class PngSequence : public Video {
 public:
     explicit PngSequence(std::filesystem::path folder) : folder_(std::move(folder)) { make_folder(folder_); }
 
-    void add(const QImage& frame) override {
+    void add(const Image& frame) override {
         QDir folder(folder_);
         for (const QString& old :
              count_ == 0 ? folder.entryList({"frame_[0-9][0-9][0-9][0-9]*.png"}) : QStringList())
@@ -36,24 +35,23 @@ private:
 class Mp4 : public Video {
 public:
     Mp4(std::filesystem::path path, double rate)
-        : path_(std::move(path)),
-          rate_(rate),
-          draft_(QString::fromStdString(absolute(path_).string() + ".part")) {
+        : path_(std::move(path)), rate_(rate), draft_(absolute(path_).string() + ".part") {
         if (!can_write_mp4())
             throw InputError(
                 "An MP4 needs ffmpeg (sudo apt install ffmpeg). A folder of PNG frames does not.");
-        if (!draft_.open(QIODevice::WriteOnly)) throw_write_error(draft_);
+        const OutputFile is_writable(draft_, "wbe");
     }
 
     ~Mp4() override {
         ffmpeg_.kill();
         ffmpeg_.waitForFinished();
-        draft_.remove();
+        std::error_code is_gone;
+        remove(draft_, is_gone);
     }
 
-    void add(const QImage& frame) override {
+    void add(const Image& frame) override {
         if (!std::exchange(started_, true)) start(frame);
-        const QImage pixels = frame.convertToFormat(QImage::Format_RGBX8888);
+        const QImage pixels = qt_image(frame).convertToFormat(QImage::Format_RGBX8888);
         ffmpeg_.write(reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes());
         while (ffmpeg_.bytesToWrite() > 0 && ffmpeg_.waitForBytesWritten(-1)) {
         }
@@ -65,29 +63,29 @@ public:
         if (!ffmpeg_.waitForFinished(-1) || ffmpeg_.exitStatus() != QProcess::NormalExit ||
             ffmpeg_.exitCode() != 0)
             fail();
-        std::filesystem::rename(draft_.filesystemFileName(), path_);
+        std::filesystem::rename(draft_, path_);
     }
 
 private:
     /// Players want even sides and 4:2:0 colour.
-    void start(const QImage& first) {
+    void start(const Image& first) {
         // In a file, since a scenario may be longer than an argument can be.
         static const QRegularExpression special(R"(([=;#\\\n]))");
-        if (!metadata_.open()) throw_write_error(metadata_);
-        metadata_.write(";FFMETADATA1\ncomment=" +
-                        first.text(scenario_text_key).trimmed().replace(special, R"(\\1)").toUtf8() + '\n');
-        if (!metadata_.flush() || metadata_.error() != QFileDevice::NoError) throw_write_error(metadata_);
+        const auto scenario = first.texts.find(scenario_text_key);
+        const QString comment = QString::fromStdString(scenario != first.texts.end() ? scenario->second : "");
+        metadata_.emplace(
+            ";FFMETADATA1\ncomment=" + comment.trimmed().replace(special, R"(\\1)").toStdString() + '\n');
         const auto words = [](const std::string& text) { return QString::fromStdString(text).split(' '); };
         ffmpeg_.start(
             "ffmpeg",
             words(fmt::format(
                 "-v error -xerror -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
                 "-i pipe:0 -f ffmetadata -i",
-                first.width(), first.height(), rate_))
-                << "file:" + metadata_.fileName()
+                first.width, first.height, rate_))
+                << "file:" + QString::fromStdString(metadata_->path())
                 << words("-map_metadata 1 -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p "
                          "-crf 18 -movflags +faststart -f mp4")
-                << "file:" + draft_.fileName());
+                << "file:" + QString::fromStdString(draft_));
         if (!ffmpeg_.waitForStarted()) fail();
     }
 
@@ -100,8 +98,8 @@ private:
 
     std::filesystem::path path_;
     double rate_;
-    QFile draft_;
-    Thorough<QTemporaryFile> metadata_;
+    std::filesystem::path draft_;
+    std::optional<TemporaryFile> metadata_;
     QProcess ffmpeg_;
     bool started_ = false;
 };

@@ -4,7 +4,7 @@
 
 #include "app/inputs.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/files.hpp"
+#include "engine/system/file.hpp"
 #include "ui/application.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/widgets/text.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QFile>
-#include <filesystem>
-#include "engine/error.hpp"
+#include <optional>
+
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 
@@ -21,7 +21,7 @@ public:
     FolderLock(const std::filesystem::path& folder, Mode mode);
 
 private:
-    QFile file_;
+    std::optional<OutputFile> file_;
 };
 
 }  // namespace spinodal

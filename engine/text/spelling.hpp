@@ -1,12 +1,8 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include "engine/text/words.hpp"
 
 namespace spinodal {
-
-std::string lower_case(std::string_view text);
 
 /// The one of `known` that takes the fewest edits to reach from `typed`. `known` is not empty.
 std::string nearest(std::string_view typed, const std::vector<std::string>& known);

@@ -5,12 +5,12 @@
 #include <QJsonObject>
 
 #include "app/inputs.hpp"
-#include "engine/io/files.hpp"
 #include "engine/scenario/presets.hpp"
 #include "ui/application.hpp"
 #include "ui/main_window.hpp"
 #include "ui/measurement.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -43,7 +43,7 @@ void window_command(const Options& options) {
     const QJsonObject rates =
         measure_window(session, window.field_canvas(), launched, options.measure_seconds.value_or(1));
     if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
-    if (!options.screenshot.empty()) write_png(options.screenshot, window.grab().toImage());
+    if (!options.screenshot.empty()) write_png(options.screenshot, plain_image(window.grab().toImage()));
 }
 
 }  // namespace spinodal

@@ -1,4 +1,4 @@
-#include "engine/formula/spelling.hpp"
+#include "engine/text/spelling.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,14 +27,6 @@ std::size_t edits(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return lower;
-}
 
 std::string nearest(std::string_view typed, const std::vector<std::string>& known) {
     const std::string lower = lower_case(typed.substr(0, 200));  // More would only take long.

@@ -1,0 +1,40 @@
+#include "engine/text/words.hpp"
+
+#include <charconv>
+
+#include "engine/text/pattern.hpp"
+
+namespace spinodal {
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\n\r\f\v";
+    text = text.substr(0, text.find_last_not_of(blanks) + 1);
+    return text.substr(text.empty() ? 0 : text.find_first_not_of(blanks));
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+    static const Pattern blanks(R"(\s+)");
+    return trimmed(text).empty() ? std::vector<std::string>() : blanks.split(trimmed(text));
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
+}
+
+template <typename Number>
+std::optional<Number> number_from(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+template std::optional<double> number_from(std::string_view text);
+template std::optional<int> number_from(std::string_view text);
+
+}  // namespace spinodal

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QImage>
+
+#include "engine/io/image.hpp"
+
+namespace spinodal {
+
+/// Between the engine's pictures and Qt's. Their texts stay behind.
+QImage qt_image(const Image& image);
+Image plain_image(const QImage& image);
+
+}  // namespace spinodal
