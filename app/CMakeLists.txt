@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(spinodal_commands OBJECT ${sources})
-target_compile_definitions(spinodal_commands PRIVATE SPINODAL_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(spinodal_commands PUBLIC SPINODAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spinodal_commands PRIVATE spinodal_engine CLI11::CLI11)
 
 set(headless spinodal)
