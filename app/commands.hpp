@@ -17,6 +17,7 @@ struct Options {
     std::vector<std::string> overrides;
     std::optional<int> device;
     bool json = false;
+    bool kernels = false;
 
     std::string out;
     bool overwrite = false;
@@ -70,6 +71,7 @@ void resume_command(const Options& options);
 void sweep_command(const Options& options);
 void analyze_command(const Options& options);
 void export_command(const Options& options);
+void explain_command(const Options& options);
 void bench_command(const Options& options);
 void fft_bench_command(const Options& options);
 void devices_command(const Options& options);

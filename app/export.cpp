@@ -10,7 +10,10 @@ void export_command(const Options& options) {
     if (!has_ending(options.out, ".npy") && !has_ending(options.out, ".vti"))
         throw InputError("--out must end in .png, .npy or .vti.");
     const Start start(options);
-    if (start.checkpoint.snapshot && !needs_rebuild(start.checkpoint.snapshot->scenario, start.scenario)) {
+    // A new parameter may change output.fields, though not the fields.
+    const bool is_stored = start.scenario.output_fields.empty() || options.overrides.empty();
+    if (start.checkpoint.snapshot && is_stored &&
+        !needs_rebuild(start.checkpoint.snapshot->scenario, start.scenario)) {
         start.checkpoint.snapshot->scenario = start.scenario;
         return write_array(options.out, *start.checkpoint.snapshot);
     }

@@ -42,12 +42,18 @@ FieldValues Start::field_values() const {
 
 std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start) {
     const Snapshot* snapshot = start.checkpoint.snapshot.get();
-    if (snapshot != nullptr && needs_rebuild(snapshot->scenario, start.scenario))
+    if (snapshot != nullptr && is_other_run(snapshot->scenario, start.scenario))
         throw InputError(
             "--set: the grid, the formulas and the scheme of a checkpoint can only be changed in the "
             "window.");
-    auto run = std::make_unique<LiveRun>(open_context(options), start.scenario, snapshot);
+    const std::shared_ptr<Context> context = open_context(options);
+    auto run = std::make_unique<LiveRun>(context, start.scenario, snapshot);
     const std::string warning = snapshot == nullptr ? run->simulation().warning() : "";
+    if (needs_rebuild(run->simulation().scenario(), start.scenario)) {
+        const std::unique_ptr<LiveRun> earlier =
+            std::exchange(run, std::make_unique<LiveRun>(context, start.scenario));
+        run->simulation().continue_from(earlier->simulation());
+    }
     run->simulation().retune(start.scenario);
     print_notices(run->simulation().pipeline().context());
     if (!warning.empty()) fmt::print(stderr, "Warning: {}\n", warning);

@@ -157,9 +157,9 @@ private:
         add_out(plot, "PNG|SVG|CSV", "The file to write");
         plot.add_option("--chart", options_.chart, "What to draw")
             ->capture_default_str()
-            ->transform(
-                CLI::IsMember({"energy", "lengths", "slope", "collapse", "histogram", "droplets", "profile"},
-                              CLI::ignore_case));
+            ->transform(CLI::IsMember(
+                {"energy", "measures", "lengths", "slope", "collapse", "histogram", "droplets", "profile"},
+                CLI::ignore_case));
         plot.add_option("--overlay", options_.overlays,
                         "Another run or CSV file, to draw beside the energy; repeatable")
             ->type_name("FILE")
@@ -225,6 +225,14 @@ private:
     }
 
     void add_tools() {
+        CLI::App& explain =
+            add("explain", "Print a model's equations as expanded, its stiff part, its passes and its memory",
+                explain_command);
+        explain.add_option("FILE", options_.file, "A scenario file, a preset's name, or a checkpoint")
+            ->required();
+        add_set(explain, "Override a scenario key, such as time.step=0.1; repeatable");
+        explain.add_flag("--kernels", options_.kernels, "Print the assembled OpenCL too");
+
         CLI::App& bench = add("bench", "Time fixed steps, warm", bench_command);
         add_input(bench, "A scenario file, or a preset's name")->required();
         bench.add_option("--steps", options_.steps, "Steps in each of five batches")

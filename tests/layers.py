@@ -9,7 +9,9 @@ PARTS = """
     tests/ app/
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/ engine/solver/ engine/sparse/
-    engine/fft/ engine/compute/ engine/scenario/ engine/raster/ engine/hdf5/ engine/table/ engine/formula/
+    engine/codegen/
+    engine/fft/ engine/compute/ engine/scenario/reader. engine/scenario/completion. engine/equations/ engine/scenario/
+    engine/raster/ engine/hdf5/ engine/table/ engine/formula/
     engine/system/ engine/text/ engine/error. resources/
 """.split()
 MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/raster/qt/")

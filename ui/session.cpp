@@ -3,7 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "engine/analysis/landscape.hpp"
-#include "engine/scenario/model.hpp"
+#include "engine/equations/equation_system.hpp"
+#include "engine/scenario/completion.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/sharing/frame_courier.hpp"
@@ -65,7 +66,7 @@ const Device& Session::device() const {
 Range Session::phases() const {
     if (!status_.run) return {};
     const RunStatus& run = *status_.run;
-    Model model(run.resolved);
+    EquationSystem model(run.resolved);
     model.set_time(run.sample.time);
     return phase_values(model, run.sample.fields[run.scenario.shown_index()]);
 }
@@ -110,6 +111,15 @@ void Session::saved_as(const QString& path) {
 void Session::edit(const std::string& key, const std::string& text) {
     Scenario edited = scenario_;
     set_key(edited, key, text);
+    // A field that gains or loses a rate takes the default κ of its new kind. One that is added to a model
+    // without an energy needs a rate.
+    for (std::size_t i = 0; i < edited.fields.size(); ++i) {
+        Field& field = edited.fields[i];
+        if (i >= scenario_.fields.size() && edited.free_energy.empty()) field.rate = "0";
+        if (i < scenario_.fields.size() && field.rate.empty() != scenario_.fields[i].rate.empty() &&
+            field.kappa == scenario_.fields[i].default_kappa())
+            field.kappa.clear();
+    }
     fit_box_to_axes(edited, scenario_);
     replace(std::move(edited), key);
 }
@@ -122,7 +132,9 @@ void Session::remove_field(const std::string& name) {
 }
 
 void Session::replace(Scenario edited, const std::string& key) {
+    const std::string show = std::exchange(edited.show, Scenario().show);  // What was shown may be gone.
     complete(edited);
+    if (std::ranges::count(views_of(edited), show) > 0) edited.show = show;
     if (edited == scenario_) return;
     scenario_ = std::move(edited);
     send(false, key);

@@ -32,6 +32,8 @@ PlotData energy_chart(const Options& options, const Units& units) {
 }
 
 PlotData study_chart(const Options& options, const Start& start) {
+    if (options.chart == "energy" || options.chart == "measures")
+        return measures_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "lengths") return lengths_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "slope") return slope_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "collapse") return collapse_chart(start.scenario, start.checkpoint.rows);
@@ -59,7 +61,11 @@ void plot_command(const Options& options) {
     const std::optional<Start> start =
         is_checkpoint(options.file) ? std::optional<Start>(options) : std::nullopt;
     const Scenario scenario = start ? start->scenario : Scenario();
-    const PlotData data = of_energy ? energy_chart(options, scenario.units) : study_chart(options, *start);
+    const bool lacks_energy = start && scenario.free_energy.empty();
+    if (lacks_energy && !options.overlays.empty())
+        throw InputError("--overlay compares energies, but this model has no free energy.");
+    const PlotData data =
+        of_energy && !lacks_energy ? energy_chart(options, scenario.units) : study_chart(options, *start);
     const Application application(Application::Screen::none);
     Plot::prepare_file(data, scenario, options.out)();
     if (!data.note.isEmpty()) fmt::print(stderr, "{}\n", data.note.toStdString());

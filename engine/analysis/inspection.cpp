@@ -20,12 +20,17 @@ Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& f
     if (points == inside.size()) inside.clear();
 
     Scenario bare;
-    bare.free_energy = "0";
-    bare.fields = {{.name = "u", .initial = {"0"}}};
+    for (int axis = 0; axis < field.grid.axes; ++axis) {
+        bare.size.push_back(static_cast<std::int64_t>(field.grid.size.at(axis)));
+        bare.length.push_back(field.grid.length.at(axis));
+        bare.origin.push_back(0);
+    }
+    if (!inside.empty()) bare.mask = {"1"};
+    bare.fields = {{.name = "u", .rate = "0", .initial = {"0"}}};
     const auto pipeline = make_pipeline(
         context, {field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32});
     Space space(*pipeline, std::move(inside));
-    const DeviceModel model(*pipeline, Model(bare));
+    const DeviceModel model{EquationSystem(bare)};
     Buffer values = pipeline->make_field();
     Buffer state = space.make_state();
     values.write(field.values);

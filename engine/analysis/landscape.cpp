@@ -16,7 +16,7 @@ double edge(double inside, double outside, const std::function<bool(double)>& ho
 
 class Surveyor {
 public:
-    Surveyor(const Model& model, const FieldFigures& figures)
+    Surveyor(const EquationSystem& model, const FieldFigures& figures)
         : model_(model), field_(model.fields.front()), figures_(figures) {}
 
     Landscape survey(const Grid& grid) const {
@@ -171,19 +171,19 @@ private:
         return drive <= kappa * lowest_k * lowest_k ? "the box is too small for this κ" : nullptr;
     }
 
-    const Model& model_;
-    const FieldModel& field_;
+    const EquationSystem& model_;
+    const FieldEquation& field_;
     const FieldFigures& figures_;
 };
 
 }  // namespace
 
-Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field) {
+Landscape survey_landscape(const EquationSystem& model, const Grid& grid, const FieldFigures& field) {
     return Surveyor(model, field).survey(grid);
 }
 
-Range phase_values(const Model& model, const FieldFigures& field) {
-    if (model.field_count() == 1) {
+Range phase_values(const EquationSystem& model, const FieldFigures& field) {
+    if (has_landscape(model)) {
         if (const std::optional<Range> tangent = Surveyor(model, field).nearest_tangent()) return *tangent;
     }
     const double extent = std::max(-field.min, field.max);

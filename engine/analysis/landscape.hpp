@@ -2,7 +2,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
-#include "engine/scenario/model.hpp"
+#include "engine/equations/equation_system.hpp"
 
 namespace spinodal {
 
@@ -15,10 +15,13 @@ struct Landscape {
     std::string verdict;            ///< What the mixture will do and why, for a newcomer.
 };
 
-Landscape survey_landscape(const Model& model, const Grid& grid, const FieldFigures& field);
+inline bool has_landscape(const EquationSystem& model) {
+    return model.field_count() == 1 && model.is_plain;
+}
+Landscape survey_landscape(const EquationSystem& model, const Grid& grid, const FieldFigures& field);
 
 /// Two values for a field of any model to take: the ends of the common tangent where it has one, and else the
 /// field's extremes, or 0 and the next power of ten while it is nearly uniform.
-Range phase_values(const Model& model, const FieldFigures& field);
+Range phase_values(const EquationSystem& model, const FieldFigures& field);
 
 }  // namespace spinodal

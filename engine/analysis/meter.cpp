@@ -44,12 +44,6 @@ std::size_t shell_count(const Grid& grid, bool to_corner) {
 
 }  // namespace
 
-bool Measurement::is_finite() const {
-    return std::isfinite(sample.energy) && std::ranges::all_of(sample.fields, [](const FieldFigures& field) {
-               return std::isfinite(field.mean);
-           });
-}
-
 Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes)
     : space_(space),
       model_(model),
@@ -58,31 +52,32 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       shell_count_(shell_count(space.grid(), true)),
       places_per_field_(
           shells + static_cast<int>((per_shell * shell_count_ + probes.size()) / Reduction::result_size + 1)),
-      program_(
-          space.pipeline().build("kernels/analysis/measure.cl", space.macros() + model_source(model.host()))),
+      code_(meter_code(model.host())),
+      uniforms_(space.pipeline(), model, code_.uniforms),
+      program_(space.pipeline().build("kernels/analysis/measure.cl", space.macros() + code_.source)),
       cells_(space.pipeline(), program_, "total_cells", space.points()),
       modes_(space.pipeline(), program_, "total_modes", space.pipeline().layout().modes()),
       shells_(space.pipeline().kernel(program_, "total_shells")),
       probes_(space.pipeline().kernel(program_, "read_probes")),
       results_(space.pipeline().make_buffer(space.pipeline().fields() * places_per_field_ *
-                                            Reduction::result_size)) {
+                                            Reduction::result_size)),
+      other_energy_(make_schedule(space, model, energy_goals)),
+      measures_(make_schedule(space, model, measure_goals)) {
     if (std::vector<cl_ulong> nearest = nearest_cells(space, probes); !nearest.empty())
         probe_cells_ = cl::Buffer(space.pipeline().queue(), nearest.begin(), nearest.end(), true);
-    if (const MaskedDomain* domain = space.domain()) {
-        const Pipeline& pipeline = space.pipeline();
-        masked_ = {pipeline.make_buffer(pipeline.fields() * domain->faces()), pipeline.make_field(),
-                   pipeline.make_spectrum(), Reduction(pipeline, program_, "total_faces", domain->faces()),
+    const Pipeline& pipeline = space.pipeline();
+    if (space.is_masked())
+        masked_ = {pipeline.make_field(), pipeline.make_spectrum(),
                    pipeline.kernel(program_, "centre_field")};
-    }
 }
 
 void Meter::enqueue(const Buffer& state, const Buffer& fields) {
     Pipeline& pipeline = space_.pipeline();
     const Grid& grid = pipeline.grid();
     const int count = model_.host().field_count();
-    if (masked_) space_.domain()->gradient(state, masked_->gradient);
+    const Uniforms& uniforms = uniforms_.update();
     for (int field = 0; field < count; ++field) {
-        cells_.into(results_, place(field, cells), masked_ ? state : fields, model_.parameters(), field);
+        cells_.into(results_, place(field, cells), masked_ ? state : fields, space_.mesh(), uniforms, field);
         const std::size_t probes_at =
             place(field, shells) * Reduction::result_size + per_shell * shell_count_;
         if (probe_count_ > 0)
@@ -91,7 +86,7 @@ void Meter::enqueue(const Buffer& state, const Buffer& fields) {
                       static_cast<int>(probe_count_))
                 .run_items(probe_count_);
         if (!masked_) continue;
-        masked_->faces.into(results_, place(field, faces), masked_->gradient, field);
+
         masked_->centre.bind(masked_->centred, fields, field, results_, place(field, cells))
             .run_items(grid.cells());
     }
@@ -100,7 +95,7 @@ void Meter::enqueue(const Buffer& state, const Buffer& fields) {
     Real4 spacing = grid.units();
     for (double& unit : spacing) unit /= shell_width_;
     for (int field = 0; field < count; ++field) {
-        modes_.into(results_, place(field, modes), spectra_of(state), field, grid.units(), model_.terms(0));
+        modes_.into(results_, place(field, modes), spectra_of(state), field, grid.units(), uniforms);
         shells_
             .bind(results_, place(field, shells) * int{Reduction::result_size}, spectra_of(state), field,
                   spacing)
@@ -122,9 +117,7 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
             return std::span(results).subspan(place(field, part) * Reduction::result_size);
         };
         const auto maxima = totals(cells).subspan(Reduction::first_maximum);
-        const double beyond_f =
-            masked_ ? cell_volume * model_.host().fields[field].kappa.value / 2 * totals(faces)[0]
-                    : grid.volume() / 2 * totals(modes)[0];
+        const double beyond_f = grid.volume() / 2 * totals(modes)[0];
         measured.sample.energy += cell_volume * totals(cells)[0] + beyond_f;
         measured.energy_round_off += round_off * (cell_volume * totals(cells)[1] + beyond_f);
         measured.curvatures.push_back(totals(cells)[3] / points);
@@ -138,9 +131,23 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
             totals(cells)[2] / points, -maxima[1], maxima[0], {}, {probes.begin(), probes.end()}};
         const bool uniform = figures.max - figures.min <= round_off * std::abs(figures.mean);
         if (!uniform) figures.length = first_moment_length(averaged);
+        measured.is_finite &= std::isfinite(figures.mean);
         measured.sample.fields.push_back(std::move(figures));
     }
+    if (const std::vector<double> other = other_energy_.means(state); !other.empty()) {
+        measured.sample.energy += cell_volume * points * other[0];
+        measured.energy_round_off += round_off * cell_volume * points * other[1];
+    }
+    measured.is_finite &= std::isfinite(measured.sample.energy);
+    if (!model_.host().has_energy()) measured.sample.energy = NAN;
     return measured;
+}
+
+std::vector<Measure> Meter::measures(const Buffer& state) {
+    std::vector<Measure> all;
+    for (const double mean : measures_.means(state))
+        all.push_back({model_.host().measures[all.size()].name, mean});
+    return all;
 }
 
 StructureFactor Meter::structure(std::span<const double> shell_totals) const {

@@ -2,8 +2,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/fft/reduction.hpp"
-#include "engine/solver/device_model.hpp"
-#include "engine/solver/space.hpp"
+#include "engine/solver/device_schedule.hpp"
 
 namespace spinodal {
 
@@ -15,7 +14,7 @@ struct Measurement {
     double least_log_argument = 0;
     double energy_round_off = 0;  ///< A change of the energy below this means nothing.
 
-    bool is_finite() const;
+    bool is_finite = true;  ///< The fields are, and so is the energy if there is one.
 };
 
 /// Measures a state on the device (kernels/analysis/measure.cl), with one wait for all of it.
@@ -27,20 +26,21 @@ public:
     /// `fields` are those of the state. The sample's clock is left for the caller to fill in.
     Measurement measure(const Buffer& state, const Buffer& fields);
 
+    /// The mean of each of the model's measures.
+    std::vector<Measure> measures(const Buffer& state);
     /// The spectra of the state that was last measured.
     const Buffer& spectra_of(const Buffer& state) const { return masked_ ? masked_->spectra : state; }
 
 private:
     struct Masked {
-        Buffer gradient;
         Buffer centred;
         Buffer spectra;
-        Reduction faces;
+
         Kernel centre;
     };
 
-    /// Each field has a block of results: its totals of cells, modes and faces, its shells, and its probes.
-    enum Part { cells, modes, faces, shells };
+    /// Each field has a block of results: its totals of cells and modes, its shells, and its probes.
+    enum Part { cells, modes, shells };
     int place(int field, Part part) const { return field * places_per_field_ + part; }
 
     void enqueue(const Buffer& state, const Buffer& fields);
@@ -53,6 +53,8 @@ private:
     double shell_width_;
     std::size_t shell_count_;  ///< Out to the corner of the spectrum.
     int places_per_field_;
+    Code code_;
+    DeviceUniforms uniforms_;
     cl::Program program_;
     Reduction cells_;
     Reduction modes_;
@@ -61,6 +63,8 @@ private:
     cl::Buffer probe_cells_;
     std::optional<Masked> masked_;
     Buffer results_;
+    DeviceSchedule other_energy_;
+    DeviceSchedule measures_;
 };
 
 }  // namespace spinodal

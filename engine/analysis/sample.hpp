@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -20,16 +21,32 @@ struct FieldFigures {
     bool operator==(const FieldFigures&) const = default;
 };
 
+/// The mean of one of a scenario's [measures].
+struct Measure {
+    std::string name;
+    double value = 0;
+
+    bool operator==(const Measure&) const = default;
+};
+
 /// The figures of one state: a row of energy.csv.
 struct Sample {
     double time = 0;
-    double energy = 0;
+    double energy = 0;  ///< NaN for a model that has none.
     std::int64_t step = 0;
     double dt = 0;  ///< The step that led here.
     std::vector<FieldFigures> fields;
     int newton_iterations = 0;  ///< Spent on the step that led here, rejected attempts included.
     int cg_iterations = 0;
     std::optional<double> energy_length = {};  ///< V/(F − bulk energy); only in a full sample.
+
+    std::vector<Measure> measures = {};  ///< Likewise.
+
+    /// NaN where it has no such measure.
+    double measure(const std::string& name) const {
+        const auto found = std::ranges::find(measures, name, &Measure::name);
+        return found == measures.end() ? NAN : found->value;
+    }
 
     /// max |u| over all fields.
     double extent() const {

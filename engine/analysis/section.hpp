@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 
 namespace spinodal {
 
@@ -23,9 +24,10 @@ struct Range {
 
 /// What the views of the field show. A composite's values are colours, 0xRRGGBB.
 struct Subject {
-    enum class Kind { field, potential, composite };
+    enum class Kind { field, potential, composite, output };
     Kind kind = Kind::field;
     int field = 0;
+    std::string output = {};  ///< The name of one of output.fields.
 
     bool operator==(const Subject&) const = default;
 };

@@ -9,6 +9,15 @@ namespace spinodal {
 using Real4 = std::array<double, 4>;
 using Int4 = std::array<int, 4>;
 
+/// Numbers for a kernel: a struct of them or, where they are too many for an argument, a buffer that holds
+/// them.
+struct Uniforms {
+    static constexpr std::size_t most_by_value = 48;
+
+    std::vector<double> values;
+    const Buffer* buffer = nullptr;
+};
+
 /// A kernel with its arguments, on one queue. A double arrives in the kernel's own precision, and so do
 /// several, which fill a vector or a struct.
 class Kernel {
@@ -49,6 +58,9 @@ private:
     void set(cl_uint index, int value) { kernel_.setArg(index, value); }
     void set(cl_uint index, const Int4& value) { kernel_.setArg(index, value); }
     void set(cl_uint index, const std::array<std::uint64_t, 4>& value) { kernel_.setArg(index, value); }
+    void set(cl_uint index, const Uniforms& uniforms) {
+        uniforms.buffer != nullptr ? set(index, *uniforms.buffer) : set(index, uniforms.values);
+    }
     void set(cl_uint index, double value);
     void set(cl_uint index, std::span<const double> values);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <variant>
 #include <vector>
@@ -26,6 +27,13 @@ inline Numbers part_of(const Numbers& numbers, std::size_t place, std::size_t pa
             return Values(part.begin(), part.end());
         },
         numbers);
+}
+
+/// Both have the same precision.
+inline void append(Numbers& numbers, const Numbers& more) {
+    std::visit([&]<typename Values>(
+                   Values& values) { std::ranges::copy(std::get<Values>(more), std::back_inserter(values)); },
+               numbers);
 }
 
 inline std::vector<double> widened(Numbers numbers) {

@@ -26,8 +26,7 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& w
         ffts_.push_back(shape.along(axis, this->context().device(), workload));
     if (last_axis() == 1) return;
     const cl::Program program = build_along(1, "kernels/fft/gpu/middle.cl");
-    middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
-               kernel(program, "middle_inverse").bind(work_, tables_)};
+    middle_ = {kernel(program, "middle_forward"), kernel(program, "middle_inverse")};
 }
 
 FusedPipeline::Tiling FusedPipeline::tile() const {
@@ -73,16 +72,25 @@ void FusedPipeline::run_along(int axis, const Kernel& kernel, std::size_t lines)
     kernel.run_groups(ffts_[axis].groups_for(lines), ffts_[axis].group_size());
 }
 
-void FusedPipeline::run_modes(const Kernel& kernel) {
-    run_along(last_axis(), kernel, modes() / grid().size.at(last_axis()));
+void FusedPipeline::make_room(std::size_t channels) {
+    work_ = make_buffer(0);
+    work_ = make_buffer(2 * tiling_.plane * grid().size[2] * channels);
 }
 
-void FusedPipeline::run_cells(const Kernel& kernel, PassKind kind) {
-    const std::size_t columns =
-        groups_of(layout().modes_x, shape_.tile_x) * shape_.tile_x * grid().size[2] * fields();
-    if (middle_ && kind != PassKind::store) run_along(1, middle_->inverse, columns);
-    run_along(0, kernel, groups_of(grid().size[1] * grid().size[2], 2));
-    if (middle_ && kind != PassKind::load) run_along(1, middle_->forward, columns);
+void FusedPipeline::run_modes(Kernel& kernel, std::size_t channels) {
+    run_along(last_axis(), kernel.bind(work_), channels * layout().modes() / grid().size.at(last_axis()));
+}
+
+void FusedPipeline::run_cells(Kernel& kernel, Channels channels) {
+    const auto run_middle = [&](Kernel Middle::*which, std::size_t count) {
+        const std::size_t planes = grid().size[2] * count;
+        if (middle_ && count > 0)
+            run_along(1, ((*middle_).*which).bind(work_, tables_, static_cast<int>(planes)),
+                      groups_of(layout().modes_x, shape_.tile_x) * shape_.tile_x * planes);
+    };
+    run_middle(&Middle::inverse, channels.inputs);
+    run_along(0, kernel.bind(work_), groups_of(grid().size[1] * grid().size[2], 2));
+    run_middle(&Middle::forward, channels.outputs);
 }
 
 void FusedPipeline::run_chain(Kernel& kernel, std::int64_t trips) {

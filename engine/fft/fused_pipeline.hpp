@@ -13,8 +13,9 @@ public:
 
 protected:
     Pass assemble(PassKind kind, const Generated& pass) const override;
-    void run_modes(const Kernel& kernel) override;
-    void run_cells(const Kernel& kernel, PassKind kind) override;
+    void make_room(std::size_t channels) override;
+    void run_modes(Kernel& kernel, std::size_t channels) override;
+    void run_cells(Kernel& kernel, Channels channels) override;
     void run_chain(Kernel& kernel, std::int64_t trips) override;
     bool inverse_keeps_input() const override { return !middle_; }
 

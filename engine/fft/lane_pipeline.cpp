@@ -58,15 +58,28 @@ Pass LanePipeline::assemble(PassKind kind, const Generated& pass) const {
             kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0)};
 }
 
-void LanePipeline::run_modes(const Kernel& kernel) {
-    kernel.run_groups(tiles_ * (middle_ ? grid().size[1] : 1) * fields(), 1);
+std::size_t LanePipeline::most_channels() const {
+    std::size_t channels = usual_channels(fields());
+    while (channels > fields() && !shape_.fits(context().device(), {grid(), precision(), channels}))
+        --channels;
+    return channels;
 }
 
-void LanePipeline::run_cells(const Kernel& kernel, PassKind kind) {
-    const std::size_t columns = tiles_ * grid().size[2] * fields();
-    if (middle_ && kind != PassKind::store) middle_->inverse.run_groups(columns, 1);
-    kernel.run_groups(row_groups_ * grid().size[2], 1);
-    if (middle_ && kind != PassKind::load) middle_->forward.run_groups(columns, 1);
+void LanePipeline::make_room(std::size_t channels) {
+    work_ = make_buffer(0);
+    work_ = make_buffer(2 * shape_.lanes * tiles_ * height_ * grid().size[2] * channels);
+}
+
+void LanePipeline::run_modes(Kernel& kernel, std::size_t channels) {
+    kernel.bind(work_).run_groups(tiles_ * (middle_ ? grid().size[1] : 1) * channels, 1);
+}
+
+void LanePipeline::run_cells(Kernel& kernel, Channels channels) {
+    const std::size_t columns = tiles_ * grid().size[2];
+    if (middle_ && channels.inputs > 0) middle_->inverse.bind(work_).run_groups(columns * channels.inputs, 1);
+    kernel.bind(work_).run_groups(row_groups_ * grid().size[2], 1);
+    if (middle_ && channels.outputs > 0)
+        middle_->forward.bind(work_).run_groups(columns * channels.outputs, 1);
 }
 
 }  // namespace spinodal

@@ -10,11 +10,13 @@ public:
     LanePipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);
 
     Recipe recipe() const override { return {"fused", shape_}; }
+    std::size_t most_channels() const override;
 
 protected:
     Pass assemble(PassKind kind, const Generated& pass) const override;
-    void run_modes(const Kernel& kernel) override;
-    void run_cells(const Kernel& kernel, PassKind kind) override;
+    void make_room(std::size_t channels) override;
+    void run_modes(Kernel& kernel, std::size_t channels) override;
+    void run_cells(Kernel& kernel, Channels channels) override;
     bool inverse_keeps_input() const override { return !middle_; }
 
 private:

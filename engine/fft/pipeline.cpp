@@ -9,6 +9,32 @@
 
 namespace spinodal {
 
+Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group) {
+    const Grid& grid = workload.grid;
+    return precision_macros(workload.precision) +
+           macros({{"HUGE_GRID",
+                    2 * workload.fields * layout.modes() > std::numeric_limits<std::int32_t>::max() ? 1 : 0},
+                   {"NX", grid.size[0]},
+                   {"NY", grid.size[1]},
+                   {"NZ", grid.size[2]},
+                   {"FIELDS", workload.fields},
+                   {"WALL_X", grid.wall[0] ? 1 : 0},
+                   {"WALL_Y", grid.wall[1] ? 1 : 0},
+                   {"WALL_Z", grid.wall[2] ? 1 : 0},
+                   {"MODES_X", layout.modes_x},
+                   {"STRIDE_X", layout.stride[0]},
+                   {"STRIDE_Y", layout.stride[1]},
+                   {"STRIDE_Z", layout.stride[2]},
+                   {"GROUP", group}});
+}
+
+Generated pass_source(PassKind kind, Channels channels, const std::string& path) {
+    Generated pass = macros(
+        {{"LOADS", channels.inputs}, {"STORES", channels.outputs}, {"ONCE", kind == PassKind::once ? 1 : 0}});
+    pass.files["generated/pass.cl"] = fmt::format("#include \"{}\"\n", path);
+    return pass;
+}
+
 Pass::Pass(PassKind kind, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain)
     : kind_(kind),
       first_visit_(std::move(first_visit)),
@@ -22,32 +48,31 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, c
       layout_(layout),
       precision_(workload.precision),
       fields_(workload.fields),
+      room_(fields_),
       queue_(context_->make_queue()) {}
 
 cl::Program Pipeline::build(const std::string& path, const Generated& generated) const {
     const Generated core =
-        macros({{"HUGE_GRID", 2 * modes() > std::numeric_limits<std::int32_t>::max() ? 1 : 0},
-                {"NX", grid_.size[0]},
-                {"NY", grid_.size[1]},
-                {"NZ", grid_.size[2]},
-                {"FIELDS", fields_},
-                {"WALL_X", grid_.wall[0] ? 1 : 0},
-                {"WALL_Y", grid_.wall[1] ? 1 : 0},
-                {"WALL_Z", grid_.wall[2] ? 1 : 0},
-                {"MODES_X", layout_.modes_x},
-                {"STRIDE_X", layout_.stride[0]},
-                {"STRIDE_Y", layout_.stride[1]},
-                {"STRIDE_Z", layout_.stride[2]},
-                {"GROUP", Reduction::group_size(context_->device())}});
-    return context_->build(program_text(path, core + precision_macros(precision_) + generated));
+        core_macros({grid_, precision_, fields_}, layout_, Reduction::group_size(context_->device()));
+    return context_->build(program_text(path, generated + core));
 }
 
 Pass Pipeline::build_pass(PassKind kind, const std::string& path, const Generated& generated) const {
-    Generated pass = generated + macros({{"LOADS", kind == PassKind::store ? 0 : 1},
-                                         {"STORES", kind == PassKind::load ? 0 : 1},
-                                         {"ONCE", kind == PassKind::once ? 1 : 0}});
-    pass.files["generated/pass.cl"] = fmt::format("#include \"{}\"\n", path);
-    return assemble(kind, pass);
+    return build_pass(kind, {kind == PassKind::store ? 0 : fields_, kind == PassKind::load ? 0 : fields_},
+                      path, generated);
+}
+
+Pass Pipeline::build_pass(Channels channels, const std::string& path, const Generated& generated) const {
+    return build_pass(channels.kind(), channels, path, generated);
+}
+
+Pass Pipeline::build_pass(PassKind kind, Channels channels, const std::string& path,
+                          const Generated& generated) const {
+    const Generated core =
+        core_macros({grid_, precision_, channels.most()}, layout_, Reduction::group_size(context_->device()));
+    Pass pass = assemble(kind, pass_source(kind, channels, path) + generated + core);
+    pass.channels_ = channels;
+    return pass;
 }
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
@@ -56,22 +81,23 @@ void Pipeline::run(const Pass& pass, std::int64_t trips) {
 }
 
 void Pipeline::resume(const Pass& pass, std::int64_t trips) {
+    const auto [inputs, outputs] = pass.channels_;
+    if (pass.channels_.most() > room_) make_room(room_ = pass.channels_.most());
     for (std::int64_t trip = 0; trip < trips; ++trip) {
-        if (pass.kind_ != PassKind::store && loaded_by_ != &pass) run_modes(pass.first_visit_);
+        if (inputs > 0 && loaded_by_ != &pass) run_modes(pass.first_visit_, inputs);
         loaded_by_ = pass.kind_ == PassKind::both ? &pass : nullptr;
         if (pass.chain_) {
             run_chain(*pass.chain_, trips);
             break;
         }
-        run_cells(pass.cells_, pass.kind_);
-        if (pass.kind_ != PassKind::load) run_modes(pass.visit_);
+        run_cells(pass.cells_, pass.channels_);
+        if (outputs > 0) run_modes(pass.visit_, outputs);
     }
-    transforms_ += trips * static_cast<std::int64_t>(fields_) *
-                   (pass.kind_ == PassKind::load || pass.kind_ == PassKind::store ? 1 : 2);
+    transforms_ += trips * static_cast<std::int64_t>(inputs + outputs);
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
-    run_cells(inverse_->bind_cells(field).cells_, PassKind::load);
+    run_cells(inverse_->bind_cells(field).cells_, inverse_->channels_);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }

@@ -13,6 +13,22 @@ namespace spinodal {
 /// both, but its trips do not chain, which spares starting the next.
 enum class PassKind { load, store, both, once };
 
+/// How many arrays a pass takes to real space, and how many it brings back.
+struct Channels {
+    std::size_t inputs = 0;
+    std::size_t outputs = 0;
+
+    std::size_t most() const { return std::max(inputs, outputs); }
+    PassKind kind() const {
+        return inputs == 0 ? PassKind::store : outputs == 0 ? PassKind::load : PassKind::once;
+    }
+};
+
+/// The macros of kernels/core, for that many fields and that size of a reduction's work-groups.
+Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group);
+/// What a back end's kernels need to wrap the pass at that path.
+Generated pass_source(PassKind kind, Channels channels, const std::string& path);
+
 /// One trip from Fourier space to real space and back, or half of one:
 ///
 ///     visit_mode → inverse FFT → map_cell → forward FFT → visit_mode
@@ -28,6 +44,9 @@ enum class PassKind { load, store, both, once };
 ///
 /// It also defines those two lists, and their bare names as MODE_PASSED and CELL_PASSED. They are kept apart
 /// and short because each argument slows a launch, and launches are all that a small grid costs.
+///
+/// Its channels are the fields, unless it is built with others. FIELDS is then the larger of the two counts,
+/// and a visit must ignore the channels that it does not have.
 ///
 /// One visit both ends a trip and starts the next, and the first visit runs the same compiled code, so how
 /// trips are grouped into calls does not change a bit of the result.
@@ -55,9 +74,11 @@ private:
     static constexpr cl_uint chain_arguments = 5;  ///< Those of the back end, which come first.
 
     PassKind kind_;
-    Kernel first_visit_;
-    Kernel cells_;
-    Kernel visit_;
+    Channels channels_;
+    /// A back end binds its work array at each launch, since that may have grown.
+    mutable Kernel first_visit_;
+    mutable Kernel cells_;
+    mutable Kernel visit_;
     mutable std::optional<Kernel> chain_;
 };
 
@@ -91,6 +112,11 @@ public:
 
     /// Safe to call from several threads.
     Pass build_pass(PassKind kind, const std::string& path, const Generated& generated = {}) const;
+    /// With channels of its own, up to most_channels() each way. Its trips do not chain.
+    Pass build_pass(Channels channels, const std::string& path, const Generated& generated) const;
+    /// Never fewer than the fields.
+    virtual std::size_t most_channels() const { return usual_channels(fields_); }
+    static std::size_t usual_channels(std::size_t fields) { return std::max<std::size_t>(fields, 4); }
 
     /// Enqueues that many trips.
     void run(const Pass& pass, std::int64_t trips = 1);
@@ -117,18 +143,24 @@ protected:
 
     /// The kernels around a pass's functions, which they include as generated/pass.cl.
     virtual Pass assemble(PassKind kind, const Generated& pass) const = 0;
-    virtual void run_modes(const Kernel& kernel) = 0;
-    virtual void run_cells(const Kernel& kernel, PassKind kind) = 0;
+    /// Makes its work array large enough for so many channels. What it held is lost.
+    virtual void make_room(std::size_t channels) = 0;
+    virtual void run_modes(Kernel& kernel, std::size_t channels) = 0;
+    virtual void run_cells(Kernel& kernel, Channels channels) = 0;
     virtual void run_chain(Kernel& /*kernel*/, std::int64_t /*trips*/) {}
     /// Whether an inverse transform leaves its input as it was.
     virtual bool inverse_keeps_input() const = 0;
 
 private:
+    Pass build_pass(PassKind kind, Channels channels, const std::string& path,
+                    const Generated& generated) const;
+
     std::shared_ptr<Context> context_;
     Grid grid_;
     Layout layout_;
     Precision precision_;
     std::size_t fields_;
+    std::size_t room_;  ///< The channels that the work array holds.
     cl::CommandQueue queue_;
     std::optional<Pass> forward_;
     std::optional<Pass> inverse_;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/fft/grid.hpp"
+#include "engine/fft/layout.hpp"
 
 namespace spinodal {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "engine/compute/precision.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 
 namespace spinodal {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 
 namespace spinodal {
 

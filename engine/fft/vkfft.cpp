@@ -61,7 +61,8 @@ struct Planning {
     Context& context;
     locale_t previous_locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
     std::string failure;
-    std::size_t largest_group = context.device().largest_group;
+    /// No GPU has more. PoCL offers 4,096, and then overflows its stack.
+    std::size_t largest_group = std::min<std::size_t>(context.device().largest_group, 1024);
     std::optional<std::size_t> broken_limit;
 };
 

@@ -20,21 +20,26 @@ public:
 
 protected:
     Pass assemble(PassKind kind, const Generated& pass) const override;
-    void run_modes(const Kernel& kernel) override;
-    void run_cells(const Kernel& kernel, PassKind kind) override;
+    void make_room(std::size_t channels) override;
+    void run_modes(Kernel& kernel, std::size_t channels) override;
+    void run_cells(Kernel& kernel, Channels channels) override;
     bool inverse_keeps_input() const override { return walls_.has_value(); }
 
 private:
     struct Walls {
-        Buffer coefficients;  ///< The next input of the inverse, and then a table.
+        Buffer coefficients;  ///< A table, and then the next input of the inverse.
         Kernel unfold;        ///< From there to the work array.
     };
 
+    /// For so many channels, made when it is first needed. All share one work area.
+    Plan& plan(Transform::Type type, std::size_t channels);
+
+    std::shared_ptr<Context> shared_context_;
     PlanOptions options_;
     std::size_t places_;  ///< The complex numbers in the work array, for one field.
     Buffer work_;
-    Plan forward_;
-    Plan inverse_;
+    Buffer plans_work_;
+    std::map<std::pair<Transform::Type, std::size_t>, Plan> plans_;
     std::optional<Walls> walls_;
 };
 

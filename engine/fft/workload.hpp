@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/compute/precision.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/fft/layout.hpp"
 
 namespace spinodal {
 

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 namespace spinodal {
 
+/// Those from `add` on have a row in the table of operations.cpp, in this order.
 enum class Op : std::uint8_t {
     constant,
     symbol,
+    /// It looks beyond one place, as a derivative does. engine/equations gives it its meaning.
+    nonlocal,
     add,
     subtract,
     multiply,
@@ -18,9 +19,12 @@ enum class Op : std::uint8_t {
     /// These two are 0 where a factor, or the numerator, is 0, even if the other is infinite or undefined.
     guarded_multiply,
     guarded_divide,
+    /// b where a is not 0, and else 0.
+    when,
     power,
     min,
     max,
+    atan2,
     negate,
     sqrt,
     exp,
@@ -28,12 +32,22 @@ enum class Op : std::uint8_t {
     sin,
     cos,
     tan,
+    asin,
+    acos,
+    atan,
+    sinh,
+    cosh,
     tanh,
+    erf,
     abs,
-    step
+    floor,
+    step,
+    /// a, or 0 where that is infinite or undefined.
+    finite
 };
 
-/// One operation of a formula. Operands `a` and `b` are the numbers of earlier nodes, or -1.
+/// One operation of a formula. Operands `a` and `b` are the numbers of earlier nodes, or -1. A nonlocal node
+/// keeps its kind in `symbol` and a detail in `value`.
 struct Node {
     Op op = Op::constant;
     int a = -1;
@@ -42,11 +56,8 @@ struct Node {
     double value = 0;
 };
 
-/// The result of an operation that takes operands. Those that take one ignore `b`.
-double operate(Op op, double a, double b);
-
-/// An expression over numbered symbols, stored as nodes in evaluation order with the result last.
-/// Equal subexpressions share a node, and nothing here recurses, however long the formula.
+/// A pointwise expression over numbered symbols, for the host to evaluate. Its nodes are in the order of
+/// evaluation, with the result last, so nothing here recurses, however long the formula.
 class Formula {
 public:
     Formula() : nodes_(1) {}
@@ -55,25 +66,11 @@ public:
     const std::vector<Node>& nodes() const { return nodes_; }
     bool is_constant() const { return nodes_.back().op == Op::constant; }
     bool uses(int symbol) const;
-    /// Whether it uses any of the symbols 0 … count − 1.
-    bool uses_any(int count) const;
     /// One more than the highest symbol in use.
     int symbol_count() const;
 
     double operator()(std::span<const double> symbols) const;
     Formula derivative(int symbol) const;
-    /// The derivative along a direction, in which each symbol i < count changes by symbol first + i.
-    Formula change(int count, int first) const;
-
-    /// Continues each logarithm of the symbols 0 … count − 1 below symbol `floor`, along its tangent. Then x
-    /// ln x is finite and convex for every x, and a parabola down there, which suits Newton's method.
-    Formula with_extended_logs(int count, int floor) const;
-    /// The least argument of those logarithms, if there are any.
-    std::optional<Formula> least_log_argument(int count) const;
-
-    /// The body of an OpenCL C function that returns the value as `real`. `symbols` spells each symbol,
-    /// so no name that a user typed reaches a compiler.
-    std::string opencl(const std::vector<std::string>& symbols) const;
 
 private:
     std::vector<Node> nodes_;

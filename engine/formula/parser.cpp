@@ -6,11 +6,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "engine/error.hpp"
-#include "engine/formula/graph.hpp"
 #include "engine/text/spelling.hpp"
 
 namespace spinodal {
@@ -19,11 +17,6 @@ namespace {
 constexpr std::size_t longest_formula = 20000;
 constexpr std::size_t longest_with_definitions = 100000;
 constexpr int deepest_nesting = 200;
-
-const std::map<std::string, Op> functions{{"sqrt", Op::sqrt}, {"exp", Op::exp},   {"log", Op::log},
-                                          {"ln", Op::log},    {"sin", Op::sin},   {"cos", Op::cos},
-                                          {"tan", Op::tan},   {"tanh", Op::tanh}, {"abs", Op::abs},
-                                          {"min", Op::min},   {"max", Op::max},   {"step", Op::step}};
 
 /// Signs that arrive with formulas pasted from papers, and what to type for them.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> typeset_signs{{{"−", "-"},
@@ -55,19 +48,28 @@ std::size_t name_length(std::string_view text) {
     return length;
 }
 
-/// sum     = product { ("+" | "-") product }
-/// product = signed { ("*" | "/") signed }
-/// signed  = ("+" | "-") signed | atom [ ("^" | "**") signed ]
-/// atom    = number | name | name "(" [ sum { "," sum } ] ")" | "(" sum ")"
-class Parser {
+template <typename Map>
+std::vector<std::string> keys(const Map& map) {
+    std::vector<std::string> all;
+    all.reserve(map.size());
+    for (const auto& entry : map) all.push_back(entry.first);
+    return all;
+}
+
+}  // namespace
+
+/// One text: a formula, or a definition within it.
+class Parser::Reading {
 public:
-    Parser(std::string_view text, const Vocabulary& vocabulary)
-        : text_(text), vocabulary_(vocabulary), next_noise_(static_cast<int>(vocabulary.names.size())) {}
+    /// `length` counts the formula with its definitions.
+    Reading(Parser& parser, std::string_view text, const Names* further_names, std::size_t& length)
+        : parser_(parser),
+          language_(parser.language_),
+          text_(text),
+          further_names_(further_names),
+          length_(length) {}
 
-    Formula parse() { return graph_.extract(whole()); }
-
-private:
-    int whole() {
+    Value whole() {
         if (text_.size() > longest_formula)
             throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
         length_ += text_.size();
@@ -75,68 +77,79 @@ private:
             throw InputError(fmt::format("with its definitions, the formula is longer than {} characters",
                                          longest_with_definitions));
         }
-        const int result = sum();
+        Value result = formula();
         if (!rest().empty()) unexpected("an operator such as * or +");
         return result;
     }
 
-    /// Reads a definition's text the first time that it is used.
-    int expand(const std::string& name, std::size_t start) {
-        constexpr int being_read = -1;
-        const auto [entry, is_new] = expanded_.try_emplace(name, being_read);
-        if (is_new) {
-            const std::string_view outer_text = std::exchange(text_, vocabulary_.definitions.at(name));
-            const std::size_t outer_at = std::exchange(at_, 0);
-            try {
-                entry->second = whole();
-            } catch (const InputError& error) {
-                throw InputError(fmt::format("in {}, {}", name, error.what()));
-            }
-            text_ = outer_text;
-            at_ = outer_at;
-        } else if (entry->second == being_read) {
-            at_ = start;
-            fail(fmt::format("'{}' is defined in terms of itself", name));
+private:
+    Value formula() {
+        Value left = sum();
+        for (const std::string_view sign : {"<=", ">=", "==", "!=", "<", ">"}) {
+            const std::size_t start = here();
+            if (!take(sign)) continue;
+            const Value right = sum();
+            if (left.is_vector() || right.is_vector()) fail_at(start, "vectors cannot be compared");
+            const Expression above = (left.parts[0] - right.parts[0]).with(Op::step);
+            const Expression below = (right.parts[0] - left.parts[0]).with(Op::step);
+            if (sign.size() == 1) return sign == "<" ? below : above;
+            if (sign == "!=") return above + below;
+            return 1 - (sign == "<=" ? above : sign == ">=" ? below : above + below);
         }
-        return entry->second;
+        return left;
     }
 
-    int sum() {
-        int left = product();
+    Value sum() {
+        Value left = product();
         while (true) {
+            const std::size_t start = here();
             const bool plus = take("+");
             if (!plus && !take("-")) return left;
-            left = apply(plus ? Op::add : Op::subtract, left, product());
+            left = combine(plus ? Op::add : Op::subtract, start, left, product());
         }
     }
 
-    int product() {
-        int left = signed_power();
+    Value product() {
+        Value left = signed_power();
         while (true) {
+            const std::size_t start = here();
             const bool times = take("*");
             if (!times && !take("/")) return left;
-            left = apply(times ? Op::multiply : Op::divide, left, signed_power());
+            left = combine(times ? Op::multiply : Op::divide, start, left, signed_power());
         }
     }
 
-    int signed_power() {
-        if (++depth_ > deepest_nesting) fail(fmt::format("nested more than {} deep", deepest_nesting));
-        int result = 0;
-        if (take("-")) {
-            result = apply(Op::negate, signed_power());
-        } else if (take("+")) {
-            result = signed_power();
-        } else {
-            result = atom();
-            if (take("^") || take("**")) result = apply(Op::power, result, signed_power());
-        }
-        --depth_;
-        return result;
+    Value signed_power() {
+        if (++parser_.depth_ > deepest_nesting)
+            fail(fmt::format("nested more than {} deep", deepest_nesting));
+        const bool minus = take("-");
+        Value result = minus || take("+") ? signed_power() : power();
+        --parser_.depth_;
+        return minus ? result.each(std::negate<>()) : result;
     }
 
-    int atom() {
+    Value power() {
+        const Value base = part();
+        const std::size_t start = here();
+        return take("^") || take("**") ? combine(Op::power, start, base, signed_power()) : base;
+    }
+
+    Value part() {
+        Value whole = atom();
+        const std::size_t start = here();
+        if (!rest().starts_with('.') || name_length(rest().substr(1)) == 0) return whole;
+        const std::string_view name = rest().substr(1, name_length(rest().substr(1)));
+        if (!whole.is_vector())
+            fail_at(start, fmt::format("this is a number, so it has no component .{}", name));
+        if (name != "x" && name != "y" && name != "z")
+            fail_at(start, "a vector has the components .x, .y and .z");
+        at_ += 2;
+        return whole.parts[name[0] - 'x'];
+    }
+
+    Value atom() {
         if (take("(")) {
-            const int inner = sum();
+            Value inner = formula();
             close_bracket();
             return inner;
         }
@@ -148,69 +161,113 @@ private:
         return take("(") ? call(name, start) : variable(name, start);
     }
 
-    int number() {
+    Value number() {
         double value = 0;
         const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
         if (error != std::errc()) fail("not a number that a computer can hold");
         at_ = end - text_.data();
-        return graph_.constant(value);
+        return language_.graph.constant(value);
     }
 
-    int variable(const std::string& name, std::size_t start) {
-        const auto& names = vocabulary_.names;
-        if (vocabulary_.definitions.contains(name)) return expand(name, start);
-        if (const auto found = std::find(names.rbegin(), names.rend(), name); found != names.rend()) {
-            return graph_.symbol(static_cast<int>(names.rend() - found) - 1);
-        }
-        if (name == "pi") return graph_.constant(std::numbers::pi);
-        at_ = start;
-        if (functions.contains(name) || name == "noise")
-            fail(fmt::format("{0} needs brackets: {0}(…)", name));
-        std::vector<std::string> known = names;
-        for (const auto& definition : vocabulary_.definitions) known.push_back(definition.first);
-        known.emplace_back("pi");
-        fail(fmt::format("unknown name '{}'. Did you mean '{}'? Otherwise add it to the parameters", name,
-                         nearest(name, known)));
+    Value variable(const std::string& name, std::size_t start) {
+        if (further_names_ != nullptr && further_names_->contains(name)) return further_names_->at(name);
+        if (language_.definitions.contains(name)) return expand(name, start);
+        if (language_.names.contains(name)) return language_.names.at(name);
+        refuse_misplaced(name, start);
+        if (language_.functions.contains(name))
+            fail_at(start, fmt::format("{0} needs brackets: {0}(…)", name));
+        std::vector<std::string> known = keys(language_.names);
+        std::ranges::move(keys(language_.definitions), std::back_inserter(known));
+        fail_at(start, fmt::format("unknown name '{}'.{} {}", name, hint(name, known), language_.advice));
     }
 
-    int call(const std::string& name, std::size_t start) {
-        if (name == "noise" && vocabulary_.noise) {
-            close_bracket();
-            return graph_.symbol(next_noise_++);
+    /// Reads a definition's text the first time that it is used.
+    Value expand(const std::string& name, std::size_t start) {
+        const auto [entry, is_new] = parser_.expanded_.try_emplace({further_names_, name});
+        std::optional<Value>& value = entry->second;
+        try {
+            if (is_new)
+                value = Reading(parser_, language_.definitions.at(name), further_names_, length_).whole();
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("in {}, {}", name, error.what()));
         }
-        const auto function = functions.find(name);
-        if (function == functions.end()) not_a_function(name, start);
-        const Op op = function->second;
-        int result = sum();
-        if (op == Op::min || op == Op::max) {
-            if (!take(",")) unexpected(fmt::format("a comma and a second value for {}", name));
-            do {
-                result = apply(op, result, sum());
-            } while (take(","));
-        } else {
-            result = apply(op, result);
+        if (!value) fail_at(start, fmt::format("'{}' is defined in terms of itself", name));
+        return *value;
+    }
+
+    Value call(const std::string& name, std::size_t start) {
+        if (!language_.functions.contains(name)) not_a_function(name, start);
+        const Function& function = language_.functions.at(name);
+        const Names* const outer_names = further_names_;
+        Arguments arguments{name, {}};
+        for (bool more = !rest().starts_with(')'); more;
+             more = arguments.values.size() < function.most && take(",")) {
+            if (arguments.values.size() == 1 && !function.second_names.empty())
+                further_names_ = &function.second_names;
+            arguments.values.push_back(formula());
         }
+        further_names_ = outer_names;
+        const bool decimal = rest().size() > 1 && is_digit(rest()[1]) && is_digit(text_[at_ - 1]);
+        if (rest().starts_with(',') && !decimal) wrong_count(name, function, start);
         close_bracket();
-        return result;
+        if (arguments.values.size() < function.least || arguments.values.size() > function.most)
+            wrong_count(name, function, start);
+        std::optional<Value> result;
+        try {
+            result = function.call(arguments);
+        } catch (const InputError& error) {
+            fail_at(start, error.what());
+        }
+        return finite(*result);
+    }
+
+    [[noreturn]] void wrong_count(const std::string& name, const Function& function, std::size_t start) {
+        fail_at(start,
+                fmt::format("{}() takes {}{}", name,
+                            function.least == function.most ? std::to_string(function.least)
+                            : function.most > 9             ? fmt::format("at least {}", function.least)
+                                                : fmt::format("{} to {}", function.least, function.most),
+                            function.most == 1 ? " value" : " values, with commas between them"));
     }
 
     [[noreturn]] void not_a_function(const std::string& name, std::size_t start) {
-        at_ = start;
-        if (name == "noise") fail("noise() belongs in the initial condition only");
-        if (std::count(vocabulary_.names.begin(), vocabulary_.names.end(), name) > 0 ||
-            vocabulary_.definitions.contains(name)) {
-            fail(fmt::format("'{0}' is not a function. To multiply, write {0} * (…)", name));
-        }
-        std::vector<std::string> known{"noise"};
-        for (const auto& function : functions) known.push_back(function.first);
-        fail(fmt::format("unknown function '{}'. Did you mean '{}'?", name, nearest(name, known)));
+        refuse_misplaced(name + "()", start);
+        if (language_.names.contains(name) || language_.definitions.contains(name))
+            fail_at(start, fmt::format("'{0}' is not a function. To multiply, write {0} * (…)", name));
+        const std::vector<std::string> known = keys(language_.functions);
+        const std::string close = hint(name, known);
+        fail_at(start, fmt::format("unknown function '{}'.{}", name,
+                                   close.empty() ? " The functions are " + listed(known) : close));
     }
 
-    int apply(Op op, int a, int b = -1) {
-        if (op == Op::divide && graph_.equals(b, 0)) fail("division by zero");
-        const int result = graph_.apply(op, a, b);
-        if (!std::isfinite(graph_.node(result).value)) fail("the part that ends here is not a finite number");
-        return result;
+    void refuse_misplaced(const std::string& name, std::size_t start) {
+        if (language_.misplaced.contains(name)) fail_at(start, name + ' ' + language_.misplaced.at(name));
+    }
+
+    /// `start` is the place of the sign.
+    Value combine(Op op, std::size_t start, const Value& a, const Value& b) {
+        if (op == Op::add || op == Op::subtract) {
+            if (a.is_vector() != b.is_vector())
+                fail_at(start,
+                        "a vector and a number cannot be added. Take a component, as in w.x, or use dot() or "
+                        "div()");
+        } else if (op == Op::power ? a.is_vector() || b.is_vector()
+                                   : b.is_vector() && (a.is_vector() || op == Op::divide)) {
+            fail_at(start, op == Op::divide ? "nothing can be divided by a vector"
+                                            : "vectors have no plain product or power. Write dot(a, b)");
+        }
+        if (op == Op::divide && b.parts[0].equals(0)) fail("division by zero");
+        Value result = a.is_vector() ? a : b;
+        for (std::size_t i = 0; i < result.parts.size(); ++i)
+            result.parts[i] = a.parts[a.is_vector() ? i : 0].with(op, b.parts[b.is_vector() ? i : 0]);
+        return finite(result);
+    }
+
+    Value finite(Value value) const {
+        for (const Expression part : value.parts) {
+            if (!std::isfinite(part.node().value)) fail("the part that ends here is not a finite number");
+        }
+        return value;
     }
 
     void close_bracket() {
@@ -221,6 +278,8 @@ private:
         at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
         return text_.substr(at_);
     }
+
+    std::size_t here() { return text_.size() - rest().size(); }
 
     bool take(std::string_view token) {
         if (!rest().starts_with(token)) return false;
@@ -242,26 +301,46 @@ private:
                          left.substr(0, std::max<std::size_t>(1, name_length(left)))));
     }
 
-    [[noreturn]] void fail(const std::string& problem) const {
+    [[noreturn]] void fail(const std::string& problem) const { fail_at(at_, problem); }
+
+    [[noreturn]] void fail_at(std::size_t place, const std::string& problem) const {
         const auto starts_letter = [](char byte) { return (byte & 0xC0) != 0x80; };
-        const auto column = 1 + std::count_if(text_.begin(), text_.begin() + at_, starts_letter);
+        const auto column = 1 + std::ranges::count_if(text_.substr(0, place), starts_letter);
         throw InputError(fmt::format("column {}: {}", column, problem));
     }
 
+    Parser& parser_;
+    const Language& language_;
     std::string_view text_;
-    const Vocabulary& vocabulary_;
-    Graph graph_;
-    std::map<std::string, int> expanded_;
+    const Names* further_names_;
+    std::size_t& length_;
     std::size_t at_ = 0;
-    std::size_t length_ = 0;
-    int depth_ = 0;
-    int next_noise_;
 };
 
-}  // namespace
+Value Parser::read(std::string_view text) {
+    std::size_t length = 0;
+    return Reading(*this, text, nullptr, length).whole();
+}
 
-Formula parse_formula(std::string_view text, const Vocabulary& vocabulary) {
-    return Parser(text, vocabulary).parse();
+Expression Parser::read_number(std::string_view text) {
+    const Value value = read(text);
+    if (!value.is_vector()) return value.parts[0];
+    throw InputError(vector_for_number);
+}
+
+std::map<std::string, Value> Parser::definitions() const {
+    std::map<std::string, Value> all;
+    for (const auto& [key, value] : expanded_) {
+        if (value) all.emplace(key.second, *value);
+    }
+    return all;
+}
+
+Formula parse_formula(std::string_view text, const std::vector<std::string>& names) {
+    Graph graph;
+    Language language(graph);
+    for (int symbol = 0; const std::string& name : names) language.names[name] = graph.symbol(symbol++);
+    return graph.extract(Parser(language).read_number(text));
 }
 
 bool mentions(std::string_view text, std::string_view name) {

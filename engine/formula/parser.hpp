@@ -1,23 +1,47 @@
 #pragma once
 
-#include <map>
+#include <optional>
 #include <string_view>
 
-#include "engine/formula/formula.hpp"
+#include "engine/formula/language.hpp"
 
 namespace spinodal {
 
-/// What a formula may mention. Name i is symbol i; where names repeat, the last one counts.
-struct Vocabulary {
-    std::vector<std::string> names;
-    /// Allows noise(). Each call becomes a symbol of its own, numbered on from the names.
-    bool noise = false;
-    /// Named formulas, which stand in for their names and may use each other.
-    std::map<std::string, std::string> definitions = {};
+/// Reads formulas into the language's graph:
+///
+///     formula = sum [ ("<" | "<=" | ">" | ">=" | "==" | "!=") sum ]
+///     sum     = product { ("+" | "-") product }
+///     product = signed { ("*" | "/") signed }
+///     signed  = ("+" | "-") signed | part [ ("^" | "**") signed ]
+///     part    = atom [ ".x" | ".y" | ".z" ]
+///     atom    = number | name | name "(" [ formula { "," formula } ] ")" | "(" formula ")"
+///
+/// A definition is read once, so all formulas share its random numbers. A function may read another formula
+/// meanwhile. An InputError gives the column and the cure, and leaves the parser unfit for more.
+class Parser {
+public:
+    explicit Parser(const Language& language) : language_(language) {}
+
+    Value read(std::string_view text);
+    Expression read_number(std::string_view text);
+
+    /// The definitions that have been read.
+    std::map<std::string, Value> definitions() const;
+
+private:
+    class Reading;
+
+    const Language& language_;
+    /// By the further names that were in force. One that is being read has no value yet.
+    std::map<std::pair<const Names*, std::string>, std::optional<Value>> expanded_;
+    int depth_ = 0;
 };
 
-/// Throws an InputError that gives the column and the cure.
-Formula parse_formula(std::string_view text, const Vocabulary& vocabulary);
+inline constexpr const char* vector_for_number =
+    "is a vector, but a number belongs here. Take a component, as in w.x, or use dot() or div()";
+
+/// A pointwise formula in which name i is symbol i.
+Formula parse_formula(std::string_view text, const std::vector<std::string>& names);
 
 /// Whether the name stands in the text as a whole word.
 bool mentions(std::string_view text, std::string_view name);

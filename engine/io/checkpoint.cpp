@@ -14,9 +14,9 @@ namespace {
 constexpr int newest_format = 1;
 constexpr std::string_view files_prefix = "files/";
 
-/// The datasets that fill buffers on the device.
+/// The datasets that keep their precision.
 bool is_array(const std::string& name) {
-    return name == "solver/state" || name.starts_with("solver/implicit/memory");
+    return name == "solver/state" || name == Snapshot::outputs || name.starts_with("solver/implicit/memory");
 }
 
 void add_saved(Hdf5Tree& tree, const SavedValues& saved) {

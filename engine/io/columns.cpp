@@ -1,11 +1,19 @@
 #include "engine/io/columns.hpp"
 
 #include <cmath>
+#include <span>
 
 namespace spinodal {
 
-Columns::Columns(std::vector<std::string> fields, const std::vector<Row>& rows) : fields_(std::move(fields)) {
-    for (const Row& row : rows) probes_ = std::max(probes_, row.sample.fields.front().probes.size());
+Columns::Columns(const Scenario& scenario, const std::vector<Row>& rows)
+    : fields_(scenario.field_names()), probes_(scenario.probes.size()) {
+    std::ranges::transform(scenario.measures, std::back_inserter(measures_), &Definition::name);
+    for (const Row& row : rows) {
+        probes_ = std::max(probes_, row.sample.fields.front().probes.size());
+        for (const Measure& measure : row.sample.measures) {
+            if (std::ranges::count(measures_, measure.name) == 0) measures_.push_back(measure.name);
+        }
+    }
 }
 
 /// `visit` gets the stem of each column's name, its field or else null, the number of its probe or else 0,
@@ -44,15 +52,23 @@ void Columns::walk(Sample& sample, const Visit& visit) const {
     for (std::size_t i = 0; i < fields_.size(); ++i)
         optional("correlation_length", &fields_[i], sample.fields[i].correlation_length);
     optional("energy_length", nullptr, sample.energy_length);
+    std::vector<Measure> measures;
+    for (const std::string& name : measures_) {
+        double value = sample.measure(name);
+        visit(name.c_str(), nullptr, 0, value);
+        if (!std::isnan(value)) measures.push_back({name, value});
+    }
+    sample.measures = std::move(measures);
 }
 
-std::vector<std::string> Columns::names() const {
+std::vector<std::string> Columns::names(const std::string& before_measures) const {
     std::vector<std::string> all;
     Sample any;
     walk(any, [&](const char* stem, const std::string* field, std::size_t probe, double) {
         all.push_back(stem + (probe > 0 ? std::to_string(probe) : "") +
                       (field != nullptr ? '_' + *field : ""));
     });
+    for (std::string& name : std::span(all).last(measures_.size())) name.insert(0, before_measures);
     return all;
 }
 

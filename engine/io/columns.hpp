@@ -3,19 +3,19 @@
 #include <string>
 
 #include "engine/analysis/sample.hpp"
+#include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
 
 /// The columns of the energy table, in their order. A missing value is NaN.
 class Columns {
 public:
-    Columns(std::vector<std::string> fields, std::size_t probes)
-        : fields_(std::move(fields)), probes_(probes) {}
-    /// With room for the probes of every row.
-    Columns(std::vector<std::string> fields, const std::vector<Row>& rows);
+    Columns(std::vector<std::string> fields, std::size_t probes, std::vector<std::string> measures = {})
+        : fields_(std::move(fields)), probes_(probes), measures_(std::move(measures)) {}
+    /// With room for the probes and the measures of the scenario, and of every row.
+    explicit Columns(const Scenario& scenario, const std::vector<Row>& rows = {});
 
-    std::size_t probes() const { return probes_; }
-    std::vector<std::string> names() const;
+    std::vector<std::string> names(const std::string& before_measures = {}) const;
     std::vector<double> values(Sample sample) const;
     Sample sample(const std::vector<double>& values) const;
 
@@ -25,6 +25,7 @@ private:
 
     std::vector<std::string> fields_;
     std::size_t probes_ = 0;
+    std::vector<std::string> measures_;
 };
 
 }  // namespace spinodal

@@ -53,7 +53,7 @@ std::string energy_line(const Columns& columns, const Sample& sample) {
 }
 
 std::string energy_csv(const Scenario& scenario, const std::vector<Row>& rows) {
-    const Columns columns(scenario.field_names(), rows);
+    const Columns columns(scenario, rows);
     const bool changed =
         std::any_of(rows.begin(), rows.end(), [](const Row& row) { return !row.change.empty(); });
     const auto [unit_names, unit_labels] = unit_columns(scenario.units);

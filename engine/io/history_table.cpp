@@ -9,6 +9,8 @@
 namespace spinodal {
 namespace {
 
+constexpr const char* measures_group = "measures/";
+
 std::string structure_name(std::int64_t row, const Field& field) {
     return fmt::format("structures/{}/{}", row, field.name);
 }
@@ -24,8 +26,8 @@ void exchange(const Archive& archive, StructureFactor& structure) {
 }  // namespace
 
 SavedValues history_table(const Scenario& scenario, const std::vector<Row>& rows) {
-    const Columns columns(scenario.field_names(), rows);
-    const std::vector<std::string> names = columns.names();
+    const Columns columns(scenario, rows);
+    const std::vector<std::string> names = columns.names(measures_group);
     SavedValues table;
     const Archive archive = Archive::saving(table).part("history");
     std::vector<std::vector<double>> lists(names.size());
@@ -58,12 +60,20 @@ std::vector<Row> rows_of_table(const Scenario& scenario, const SavedValues& tabl
     while (
         table.numbers.contains(fmt::format("history/probe{}_{}", probes + 1, scenario.fields.front().name)))
         ++probes;
-    const Columns columns(scenario.field_names(), probes);
+    // Earlier rows may have measures that the scenario has lost since.
+    std::vector<std::string> measures;
+    std::ranges::transform(scenario.measures, std::back_inserter(measures), &Definition::name);
+    const std::string group = std::string("history/") + measures_group;
+    for (const auto& [name, list] : table.numbers) {
+        if (name.starts_with(group) && std::ranges::count(measures, name.substr(group.size())) == 0)
+            measures.push_back(name.substr(group.size()));
+    }
+    const Columns columns(scenario.field_names(), probes, measures);
     std::vector<double> numbers;
     archive("row", numbers);
     if (numbers.empty()) archive.refuse("row");
     std::vector<std::vector<double>> lists;
-    for (const std::string& name : columns.names()) {
+    for (const std::string& name : columns.names(measures_group)) {
         archive(name, lists.emplace_back());
         if (lists.back().size() != numbers.size()) archive.refuse(name);
     }

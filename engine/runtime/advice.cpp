@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "engine/analysis/resolution.hpp"
+#include "engine/equations/small_waves.hpp"
+#include "engine/equations/time_scales.hpp"
 #include "engine/runtime/setup.hpp"
+#include "engine/scenario/keys.hpp"
 
 namespace spinodal {
 namespace {
@@ -13,10 +16,55 @@ std::string span_text(const Sample& sample) {
                        std::ranges::max(sample.fields, {}, &FieldFigures::max).max);
 }
 
+std::vector<double> means_of(const Sample& sample) {
+    std::vector<double> means;
+    std::ranges::transform(sample.fields, std::back_inserter(means), &FieldFigures::mean);
+    return means;
+}
+
+void require_well_posed(const Sample& sample, const EquationSystem& model, const Scenario& scenario) {
+    const std::optional<int> field = model.is_plain ? std::nullopt : ill_posed_field(model, means_of(sample));
+    if (!field) return;
+    const Field& own = scenario.fields[*field];
+    throw KeyError(
+        field_key(own, own.rate.empty() ? "kappa" : "rate"),
+        fmt::format("the equation is ill-posed: around {0} = {1:.3g}, ever finer waves grow ever faster, so "
+                    "the result "
+                    "would depend on the grid alone. Check the sign of the highest derivative, or {2}",
+                    own.name, sample.fields[*field].mean,
+                    own.rate.empty()
+                        ? "raise kappa"
+                        : fmt::format("add a higher one that damps, such as -lap(lap({}))", own.name)));
+}
+
 }  // namespace
 
-std::string resolution_warning(const Measurement& measured, const Model& model, const Space& space,
-                               int dealias, double settled) {
+std::vector<double> cutoff_damping(const Sample& sample, const EquationSystem& model, int dealias) {
+    const double cutoff = cutoff_wavenumber(model.graph.grid(), dealias);
+    const std::vector<double> means = means_of(sample);
+    if (!model.is_plain) return stiff_damping(model, means, cutoff);
+    std::vector<double> rates;
+    for (const FieldEquation& field : model.fields) {
+        const double mobility =
+            field.varying_mobility ? model.at(*field.varying_mobility, means) : field.mobility.value;
+        rates.push_back(mobility * field.kappa.value * std::pow(cutoff, 2 + 2 * field.order.value));
+    }
+    return rates;
+}
+
+std::string ill_posed_warning(const Sample& sample, const EquationSystem& model) {
+    const auto is_bare = [](const FieldEquation& field) { return field.kappa.value == 0; };
+    const std::optional<int> field =
+        std::ranges::any_of(model.fields, is_bare) ? ill_posed_field(model, means_of(sample)) : std::nullopt;
+    if (!field) return {};
+    return fmt::format(
+        "With {} = 0 the equation is ill-posed: ever finer waves grow ever faster, so the pattern comes from "
+        "the grid alone.",
+        model.fields[*field].kappa.key);
+}
+
+std::string resolution_warning(const Measurement& measured, const EquationSystem& model, const Space& space,
+                               int dealias, double settled, std::span<const double> damping) {
     // Noise, the edge of a mask, a rough start, and round-off on a flat field have heavy tails too.
     if (model.is_noisy() || space.is_masked()) return {};
     const Grid& grid = space.grid();
@@ -24,28 +72,22 @@ std::string resolution_warning(const Measurement& measured, const Model& model, 
     double widest = 0;
     for (const FieldFigures& field : fields) widest = std::max(widest, field.max - field.min);
     for (std::size_t i = 0; i < fields.size(); ++i) {
-        const FieldModel& field = model.fields[i];
-        std::vector<double> means;
-        std::ranges::transform(fields, std::back_inserter(means), &FieldFigures::mean);
-        const double mobility =
-            field.varying_mobility ? model.at(*field.varying_mobility, means) : field.mobility.value;
-        const double damping = mobility * field.kappa.value *
-                               std::pow(cutoff_wavenumber(grid, dealias), 2 + 2 * field.order.value);
         const double round_off =
             epsilon(space.pipeline().precision()) * std::max(-fields[i].min, fields[i].max);
         const bool flat = fields[i].max - fields[i].min < std::max(1e4 * round_off, widest / 10);
-        if (flat || !(damping * settled > 20)) continue;
+        if (flat || !(damping[i] * settled > 20)) continue;
         if (const std::optional<Grid> finer = finer_grid_needed(measured.structures[i], grid, dealias)) {
             return fmt::format(
                 "At t = {:g} the interfaces are too thin for this grid, which distorts and pins them. Raise "
-                "grid.size to about {} in the same box, or raise κ.",
-                measured.sample.time, finer->size_text());
+                "grid.size to about {} in the same box, or {}.",
+                measured.sample.time, finer->size_text(),
+                model.fields[i].is_typed ? "widen them" : "raise κ");
         }
     }
     return {};
 }
 
-std::string log_floor_warning(const Measurement& measured, const Model& model) {
+std::string log_floor_warning(const Measurement& measured, const EquationSystem& model) {
     if (!model.least_log_argument || measured.least_log_argument >= model.log_floor()) return {};
     return fmt::format(
         "At t = {:g} the argument of a logarithm comes down to {:.3g}. The fields are not clipped, but below "
@@ -53,7 +95,7 @@ std::string log_floor_warning(const Measurement& measured, const Model& model) {
         measured.sample.time, measured.least_log_argument + 0.0, model.log_floor());
 }
 
-std::string range_warning(const Model& model, const Pipeline& pipeline, const SafeStep& safe) {
+std::string range_warning(const EquationSystem& model, const Pipeline& pipeline, const SafeStep& safe) {
     if (pipeline.precision() != Precision::fp32) return {};
     // Each with the decades that it may span. The solvers' sums hold squares of small changes of the first
     // two.
@@ -62,7 +104,7 @@ std::string range_warning(const Model& model, const Pipeline& pipeline, const Sa
         {"the energy density", std::ranges::max(safe.curvatures) * safe.reach * safe.reach, 15}};
     for (int axis = 0; axis < pipeline.grid().axes; ++axis)
         sizes.emplace_back("the grid's spacing", pipeline.grid().spacing(axis), 15);
-    for (const FieldModel& field : model.fields) {
+    for (const FieldEquation& field : model.fields) {
         sizes.emplace_back(field.kappa.key, field.kappa.value, 30);
         sizes.emplace_back("the mobility times the step", field.mobility.value * safe.dt, 30);
     }
@@ -94,13 +136,18 @@ std::string runaway_text(const Sample& last) {
 
 std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, double dt, double stabilizer,
                          const SafeStep& safe) {
+    const char* formulas = scenario.free_energy.empty() ? "each rate" : "model.free_energy";
     if (!scenario.step) {
         return fmt::format(
             "The step of {:g}, which Spinodal chose, is not stable for a field that spans {}. Choose an "
-            "adaptive "
-            "time.scheme, such as \"auto\", and check that model.free_energy is defined around those values.",
-            dt, span_text(last_good));
+            "adaptive time.scheme, such as \"auto\", or a shorter time.step, and check that {} is defined "
+            "around those values.",
+            dt, span_text(last_good), formulas);
     }
+    if (dt > safe.dt && safe.stabilizer == 0)
+        return fmt::format(
+            "The step of {:g} is too long to be stable: lower time.step (try {:g}), or remove it.", dt,
+            safe.dt);
     if (dt > safe.dt) {
         return fmt::format(
             "The step of {:g} is too long to be stable: lower time.step (try {:g}) or raise "
@@ -108,25 +155,27 @@ std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, doub
             dt, safe.dt, std::max(safe.stabilizer, stabilizer) * 2);
     }
     return fmt::format(
-        "The field spans {}: check that model.free_energy is defined around those "
-        "values and has a minimum, or lower time.step from {:g}.",
-        span_text(last_good), dt);
+        "The field spans {}: check that {} is defined around those values and {}, or lower time.step from "
+        "{:g}.",
+        span_text(last_good), formulas,
+        scenario.free_energy.empty() ? "keeps the field finite" : "has a minimum", dt);
 }
 
 double choose_log_floor(const Measurement& start, Precision precision) {
     const bool touches_zero = start.least_log_argument <= 100 * epsilon(precision) * start.sample.extent();
-    return touches_zero ? Model::default_log_floor
-                        : std::min(Model::default_log_floor, start.least_log_argument / 100);
+    return touches_zero ? EquationSystem::default_log_floor
+                        : std::min(EquationSystem::default_log_floor, start.least_log_argument / 100);
 }
 
-void require_sound_start(const Measurement& start, const Model& model, const Scenario& scenario) {
+void require_sound_start(const Measurement& start, const EquationSystem& model, const Scenario& scenario) {
     const bool astray = model.least_log_argument && start.least_log_argument < -start.sample.extent() / 20;
-    if (!start.is_finite() || astray) {
-        throw KeyError("model.free_energy",
+    if (!start.is_finite || astray) {
+        throw KeyError(model.has_energy() ? "model.free_energy" : field_key(scenario.fields[0], "rate"),
                        fmt::format("is not finite for this field, which spans {}. Keep the field where "
                                    "the formula is defined, and away from overflow",
                                    span_text(start.sample)));
     }
+    require_well_posed(start.sample, model, scenario);
     if (!is_implicit(scenario) && !scenario.step && !log_floor_warning(start, model).empty()) {
         throw KeyError(
             "time.scheme",

@@ -7,14 +7,17 @@ namespace spinodal {
 
 /// What a run says about the state that it is in. Each is empty where there is nothing to say.
 
-/// `settled` is the time since the latest start or change.
-std::string resolution_warning(const Measurement& measured, const Model& model, const Space& space,
-                               int dealias, double settled);
-
-std::string log_floor_warning(const Measurement& measured, const Model& model);
+/// `settled` is the time since the latest start or change, and `damping` comes from cutoff_damping().
+std::string resolution_warning(const Measurement& measured, const EquationSystem& model, const Space& space,
+                               int dealias, double settled, std::span<const double> damping);
+/// How fast each field's finest waves decay.
+std::vector<double> cutoff_damping(const Sample& sample, const EquationSystem& model, int dealias);
+/// Where ever finer waves grow ever faster. Only a plain model may run like that.
+std::string ill_posed_warning(const Sample& sample, const EquationSystem& model);
+std::string log_floor_warning(const Measurement& measured, const EquationSystem& model);
 
 /// Where the model's units take its numbers near the ends of what single precision holds.
-std::string range_warning(const Model& model, const Pipeline& pipeline, const SafeStep& safe);
+std::string range_warning(const EquationSystem& model, const Pipeline& pipeline, const SafeStep& safe);
 
 /// For a fixed step of that size, after which the energy has risen.
 std::string rise_warning(const Scenario& scenario, double time, double dt);
@@ -30,6 +33,6 @@ std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, doub
 double choose_log_floor(const Measurement& start, Precision precision);
 
 /// Throws a KeyError where a run cannot begin from that state.
-void require_sound_start(const Measurement& start, const Model& model, const Scenario& scenario);
+void require_sound_start(const Measurement& start, const EquationSystem& model, const Scenario& scenario);
 
 }  // namespace spinodal

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 #include "engine/scenario/scenario.hpp"
 
 namespace spinodal {

@@ -10,10 +10,12 @@ void HealthCheck::restart(const SafeStep& safe) {
     calm_extent_ = run_.good().sample.extent();
     warning_ = range_warning(model(), *solver_.pipeline, safe);
     if (warning_.empty()) warning_ = log_floor_warning(run_.good(), model());
+    if (warning_.empty() && model().is_plain) warning_ = ill_posed_warning(run_.good().sample, model());
+    cutoff_damping_.clear();
 }
 
 Failure HealthCheck::verdict(const Measurement& next) const {
-    if (!next.is_finite()) return Failure::blew_up;
+    if (!next.is_finite) return Failure::blew_up;
     if (!energy_rose(next)) return Failure::none;
     // A rise alone is inaccuracy. With the field leaving its range too, overflow is a few steps away.
     return next.sample.extent() > 4 * calm_extent_ ? Failure::blew_up : Failure::energy_rose;
@@ -27,15 +29,19 @@ void HealthCheck::review(Failure verdict, const Scenario& scenario) {
     if (warning_.empty()) warning_ = solver_.stepper->warning();
     if (warning_.empty()) warning_ = log_floor_warning(run_.good(), model());
     // However long it is, one step damps a rough start only so far.
-    if (warning_.empty() && clock.step() >= began_.step() + 20)
-        warning_ = resolution_warning(run_.good(), model(), solver_.space, scenario.dealias_divisor(),
-                                      clock.time() - began_.time());
+    if (!warning_.empty() || clock.step() < began_.step() + 20) return;
+    const int dealias = scenario.dealias_divisor();
+    if (cutoff_damping_.empty() || model().is_plain)
+        cutoff_damping_ = cutoff_damping(run_.good().sample, model(), dealias);
+    warning_ = resolution_warning(run_.good(), model(), solver_.space, dealias, clock.time() - began_.time(),
+                                  cutoff_damping_);
 }
 
 void HealthCheck::exchange(const Archive& archive) {
     began_.exchange(archive.part("began"));
     archive("calm_extent", calm_extent_);
     archive("warning", warning_);
+    if (archive.is_loading()) cutoff_damping_.clear();
 }
 
 bool HealthCheck::energy_rose(const Measurement& next) const {

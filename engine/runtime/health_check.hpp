@@ -25,13 +25,14 @@ public:
     void exchange(const Archive& archive);
 
 private:
-    const Model& model() const { return solver_.model.host(); }
+    const EquationSystem& model() const { return solver_.model.host(); }
     bool energy_rose(const Measurement& next) const;
 
     const Solver& solver_;
     const RunState& run_;
-    StepClock began_;         ///< At the latest start or change.
-    double calm_extent_ = 0;  ///< max |u| when the energy last fell.
+    StepClock began_;                     ///< At the latest start or change.
+    double calm_extent_ = 0;              ///< max |u| when the energy last fell.
+    std::vector<double> cutoff_damping_;  ///< Empty until it is needed.
     std::string warning_;
 };
 

@@ -11,10 +11,14 @@ Region single_point(std::array<int, 2> point) {
 
 Subject subject_of(const Scenario& scenario) {
     using enum Subject::Kind;
-    return {scenario.show == "potential"   ? potential
-            : scenario.show == "composite" ? composite
-                                           : field,
-            static_cast<int>(scenario.shown_index())};
+    const auto shown = static_cast<int>(scenario.shown_index());
+    if (scenario.show == "potential" || scenario.show == "composite")
+        return {scenario.show == "potential" ? potential : composite, shown};
+    return scenario.show == "field" ? Subject{field, shown} : Subject{output, shown, scenario.show};
+}
+
+bool is_worked_out(const Subject& subject) {
+    return subject.kind == Subject::Kind::potential || subject.kind == Subject::Kind::output;
 }
 
 }  // namespace
@@ -87,16 +91,20 @@ const Buffer& LiveRun::prepare(double lead, Caption& caption) {
     const FieldFigures& figures = caption.sample.fields[caption.subject.field];
     caption.range =
         caption.subject.kind == Subject::Kind::composite ? Range{} : Range{figures.min, figures.max};
-    if (caption.subject.kind != Subject::Kind::potential) return fields;
-    const auto [potentials, range] = simulation_.potential(fields, caption.subject.field);
+    if (!is_worked_out(caption.subject)) return fields;
+    const EquationSystem& model = simulation_.model();
+    const int node = caption.subject.kind == Subject::Kind::potential
+                         ? model.fields[caption.subject.field].potential
+                         : std::ranges::find(model.outputs, caption.subject.output, &Observable::name)->node;
+    const auto [values, range] = simulation_.quantity(fields, node);
     caption.range = range;
-    return potentials;
+    return values;
 }
 
 FieldSampler::Input LiveRun::input(Quantity quantity, const Buffer& prepared, const Caption& caption) const {
     if (quantity == Quantity::power) return {simulation_.spectra(), caption.subject.field};
     if (caption.subject.kind == Subject::Kind::composite) return {prepared, 0, caption.sample.fields};
-    return {prepared, caption.subject.field};
+    return {prepared, is_worked_out(caption.subject) ? 0 : caption.subject.field};
 }
 
 void LiveRun::read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption) {

@@ -26,7 +26,7 @@ public:
 
 private:
     Caption caption(Section section) const;
-    /// The fields that long ago, or the potentials where those are the subject. Sets the caption's range.
+    /// The fields that long ago, or the quantity that is the subject. Sets the caption's range.
     const Buffer& prepare(double lead, Caption& caption);
     FieldSampler::Input input(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
     void read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption);

@@ -22,6 +22,15 @@ void RunState::accept(Measurement measured) {
     good_clock_ = clock;
 }
 
+std::vector<Measure> RunState::good_measures() {
+    if (solver_.model.host().measures.empty()) return {};
+    const double present = solver_.model.host().time();
+    solver_.model.set_time(good_clock_.time());
+    std::vector<Measure> measures = solver_.meter->measures(good_state_);
+    solver_.model.set_time(present);
+    return measures;
+}
+
 void RunState::roll_back() {
     state.copy_from(good_state_);
     clock = good_clock_;

@@ -24,6 +24,8 @@ public:
     /// Of the good state, and of the one before it.
     const Measurement& good() const { return good_; }
     const Sample& earlier() const { return earlier_; }
+    /// The model's measures of the good state.
+    std::vector<Measure> good_measures();
 
     /// Takes over the fields of another run. They are resampled spectrally, or from the nearest point where
     /// there is a mask or the walls differ. They are not measured yet.

@@ -5,7 +5,7 @@
 
 #include "engine/compute/device.hpp"
 #include "engine/compute/precision.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 #include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
@@ -14,7 +14,6 @@ class Context;
 class Pipeline;
 struct Recipe;
 
-Grid grid_of(const Scenario& scenario);
 /// "auto" is double where the device has it.
 Precision precision_of(const Scenario& scenario, const Device& device);
 bool is_implicit(const Scenario& scenario);
@@ -25,6 +24,8 @@ double memory_needed(const Device& device, const Scenario& scenario);
 /// Throws a KeyError, which names a grid that fits, where the device cannot run the scenario.
 void require_capable(const Device& device, const Scenario& scenario);
 
+/// Whether `after` has another domain, other names or formulas, or another kind of scheme.
+bool is_other_run(const Scenario& before, const Scenario& after);
 /// Whether a simulation built for `before` cannot take `after` through retune().
 bool needs_rebuild(const Scenario& before, const Scenario& after);
 

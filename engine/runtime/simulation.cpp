@@ -136,6 +136,7 @@ const Sample& Simulation::full_sample() {
             full.fields[i].correlation_length =
                 correlation_length(run_.good().rings[i], *full.fields[i].length, grid);
     }
+    full.measures = run_.good_measures();
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
@@ -148,7 +149,7 @@ const Sample& Simulation::full_sample() {
 }
 
 std::optional<double> Simulation::find_bulk_energy() const {
-    if (model().field_count() > 1) return std::nullopt;
+    if (!has_landscape(model())) return std::nullopt;
     return survey_landscape(model(), solver_->space.grid(), sample().fields.front()).bulk_energy;
 }
 
@@ -164,9 +165,17 @@ const Buffer& Simulation::look_back(double time, Sample& shown) {
     return *solver_->stepper->fields_before(run_.state, share);
 }
 
-std::pair<const Buffer&, Range> Simulation::potential(const Buffer& fields, int field) {
-    if (!potential_) potential_.emplace(solver_->space, solver_->model);
-    return {potential_->potentials(), potential_->work_out(fields, field)};
+std::pair<const Buffer&, Range> Simulation::quantity(const Buffer& fields, int node) {
+    if (!quantities_) quantities_.emplace(solver_->space, solver_->model);
+    return {quantities_->values(), quantities_->work_out(fields, node)};
+}
+
+Numbers Simulation::read_outputs() {
+    const std::size_t cells = solver_->space.grid().cells();
+    Numbers all = run_.fields.read_exactly(0, 0);
+    for (const Observable& output : model().outputs)
+        append(all, quantity(run_.fields, output.node).first.read_exactly(0, cells));
+    return all;
 }
 
 Scenario Simulation::resolved() const {
@@ -189,7 +198,7 @@ bool Simulation::at_output_time() const {
 /// Makes the present state, at that clock and under that scenario, the good state. Given no automatic log
 /// floor, it chooses one.
 void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor) {
-    const Model before = model();
+    const EquationSystem before = model();
     const auto measure = [&] {
         set_model(scenario, automatic_floor, clock.time());
         return run_.measure();
@@ -223,13 +232,13 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<
 void Simulation::set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time) {
     Scenario floored = scenario;
     if (!floored.log_floor) floored.log_floor = automatic_floor;
-    solver_->model.update(Model(floored));
+    solver_->model.update(EquationSystem(floored));
     solver_->model.set_time(time);
 }
 
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
-    const Model before(from);
-    const Model after(to);
+    const EquationSystem before(from);
+    const EquationSystem after(to);
     const int shared = static_cast<int>(std::min(from.parameters.size(), to.parameters.size()));
     for (int field = 0; field < after.field_count(); ++field) {
         double shift = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/analysis/potential_map.hpp"
+#include "engine/analysis/quantity_map.hpp"
 #include "engine/runtime/health_check.hpp"
 #include "engine/runtime/snapshot.hpp"
 
@@ -57,18 +57,21 @@ public:
     const Scenario& scenario() const { return scenario_; }
     /// The scenario with every automatic choice filled in.
     Scenario resolved() const;
-    const Model& model() const { return solver_->model.host(); }
+    const EquationSystem& model() const { return solver_->model.host(); }
     const Pipeline& pipeline() const { return *solver_->pipeline; }
 
     const Sample& sample() const { return run_.good().sample; }
-    /// With the two lengths that steps do not need, and which take longer to work out.
+    /// With the measures and the two lengths that steps do not need, and which take longer to work out.
     const Sample& full_sample();
     const std::vector<StructureFactor>& structures() const { return run_.good().structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
     const Buffer& spectra() const { return solver_->meter->spectra_of(run_.state); }
-    /// The chemical potential of one field, from any such fields. The first call builds its kernels.
-    std::pair<const Buffer&, Range> potential(const Buffer& fields, int field);
+    /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
+    /// kernels.
+    std::pair<const Buffer&, Range> quantity(const Buffer& fields, int node);
+    /// All of output.fields, one after the other.
+    Numbers read_outputs();
 
     bool is_adaptive() const { return solver_->stepper->is_adaptive(); }
     /// The fields that much time ago, interpolated within the last adaptive step, which hold until the next.
@@ -102,7 +105,7 @@ private:
 
     Scenario scenario_;
     std::unique_ptr<Solver> solver_;
-    std::optional<PotentialMap> potential_;
+    std::optional<QuantityMap> quantities_;
     RunState run_;
     HealthCheck health_;
 

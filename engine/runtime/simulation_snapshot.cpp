@@ -17,7 +17,7 @@ SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to
     const bool packed =
         from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
     for (auto& [name, array] : saved.arrays) {
-        if (name == Snapshot::fields) continue;
+        if (name == Snapshot::fields || name == Snapshot::outputs) continue;
         if (!half_or_whole || !packed || count_of(array) != 2 * from.modes() * to.fields())
             Archive::loading(saved).refuse(name);
         std::vector<double> all;
@@ -43,6 +43,7 @@ Snapshot Simulation::keep(bool with_fields) {
     snapshot.saved.texts["solver/device"] = solver_->pipeline->context().device().name;
     exchange(archive.part("solver"));
     if (with_fields) archive(Snapshot::fields, run_.fields);
+    if (with_fields && !model().outputs.empty()) snapshot.saved.arrays[Snapshot::outputs] = read_outputs();
     return snapshot;
 }
 
@@ -81,7 +82,7 @@ void Simulation::restore(const Snapshot& snapshot) {
     }
     solver_->pipeline->unload();
     Measurement measured = run_.measure();
-    if (!measured.is_finite()) archive.refuse("solver/state");
+    if (!measured.is_finite) archive.refuse("solver/state");
     measured.sample.newton_iterations = sample().newton_iterations;
     measured.sample.cg_iterations = sample().cg_iterations;
     run_.accept(std::move(measured));

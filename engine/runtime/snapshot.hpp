@@ -17,6 +17,8 @@ struct Snapshot {
 
     /// The array of the saved values that holds the fields in real space, where they were kept.
     static constexpr const char* fields = "fields";
+    /// The same for output.fields, if there are any.
+    static constexpr const char* outputs = "outputs";
 };
 
 /// A snapshot with its fields, and the rows that led to it.

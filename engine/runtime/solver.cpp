@@ -11,13 +11,12 @@ namespace spinodal {
 Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     : pipeline(std::move(transforms)),
       space(*pipeline, cells_inside(scenario, pipeline->grid())),
-      model(*pipeline, Model(scenario)) {
+      model(EquationSystem(scenario)) {
     if (model.host().is_noisy()) check_noise(*pipeline);
-    // Side by side, unless the solver's trial steps would change the model under the meter.
-    auto metering = std::async(model.host().is_driven() ? std::launch::deferred : std::launch::async,
-                               [&] { meter.emplace(space, model, scenario.probes); });
+    auto metering = std::async(std::launch::async, [&] { meter.emplace(space, model, scenario.probes); });
     stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
     metering.get();
+    stepper->warm_up();
 }
 
 std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,

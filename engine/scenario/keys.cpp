@@ -59,11 +59,20 @@ std::vector<Key> field_keys(Field& field) {
     const auto live = [&](const char* name, std::string& text, const char* label, const char* help) {
         return formula_key(field_key(field, name), text, Effect::live, label, help);
     };
-    return {live("kappa", field.kappa, "Gradient κ",
+    return {formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",
+                        "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field "
+                        "flows down the free energy."),
+            live("kappa", field.kappa, "Gradient κ",
                  "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."),
-            live("mobility", field.mobility, "Mobility M",
-                 "How fast the field follows its chemical potential. It may depend on the fields, as 1 - c^2 "
-                 "does."),
+            {.path = field_key(field, "mobility"),
+             .slot = &field.mobility,
+             .label = "Mobility M",
+             .help = "How fast the field follows its chemical potential: a formula such as 1 - c^2, one for "
+                     "each axis "
+                     "as [10, 1], or one for each field's potential as { a = 2, b = -1 }.",
+             .formula = true},
+            formula_key(field_key(field, "source"), field.source, Effect::rebuild, "Source",
+                        "What is added to the gradient flow, such as the reaction -k * (c - c0)."),
             live("order", field.order, "Order s",
                  "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."),
             live("kT", field.kT, "Noise kT", "The temperature of the thermal noise, in units of energy."),
@@ -91,7 +100,8 @@ std::vector<Key> model_keys(Scenario& s) {
                                    "A part of a formula, for use by this name. Empty it to remove it."));
     }
     keys.push_back(formula_key("model.free_energy", s.free_energy, Effect::rebuild, "Free energy f",
-                               "The bulk free energy density: a formula in the fields and the parameters."));
+                               "The free energy density: a formula in the fields, their derivatives, the "
+                               "place and the parameters."));
     keys.push_back({"model.log_floor", &s.log_floor, Effect::live, "Log floor",
                     "Below this argument a logarithm goes on along its tangent, so that it stays finite.",
                     positive});
@@ -100,6 +110,12 @@ std::vector<Key> model_keys(Scenario& s) {
     keys.push_back(formula_key("elasticity.c11", s.elasticity.c11, Effect::live, "C₁₁", help));
     keys.push_back(formula_key("elasticity.c12", s.elasticity.c12, Effect::live, "C₁₂", help));
     keys.push_back(formula_key("elasticity.c44", s.elasticity.c44, Effect::live, "C₄₄", help));
+    for (Definition& measure : s.measures) {
+        keys.push_back(formula_key(measure_key(measure), measure.formula, Effect::rebuild,
+                                   measure.name.c_str(),
+                                   "A formula whose mean is drawn against time, and is a column of the "
+                                   "table. Empty it to remove it."));
+    }
     return keys;
 }
 
@@ -171,6 +187,13 @@ std::vector<Key> run_keys(Scenario& s) {
          "Times that are hit exactly, each with a row and a snapshot, such as [1, 10, 100].", not_negative},
         {"output.probes", &s.probes, Effect::rebuild, "Probes",
          "Points whose nearest grid value is recorded at every step, such as [[50, 25], [10, 10]]."},
+        {.path = "output.fields",
+         .slot = &s.output_fields,
+         .effect = Effect::rebuild,
+         .label = "Quantities",
+         .help =
+             R"help(Formulas to store beside the fields, and to choose under the view, such as ["mu(c)", "grad(c)"].)help",
+         .formula = true},
         {"output.checkpoint_seconds", &s.checkpoint_seconds, Effect::none, "Checkpoints",
          "The seconds between two checkpoints of a run or a sweep.", positive},
     };
@@ -206,8 +229,10 @@ std::vector<Key> view_keys(Scenario& s) {
          .slot = &s.show,
          .effect = Effect::none,
          .label = "Show",
-         .help = "A field, its chemical potential, or all fields at once, each in a colour of its own.",
-         .choices = {"field", "potential", "composite"}},
+         .help = "A field, its chemical potential, all fields at once in their own colours, or one of "
+                 "output.fields.",
+         .choices = {"field", "potential", "composite"},
+         .takes_more = true},
         {"view.field", &s.shown_field, Effect::none, "Field", "The field that the views and charts follow."},
         {.path = "view.style",
          .slot = &s.style,
@@ -243,7 +268,12 @@ Key find_key(Scenario& scenario, const std::string& path) {
 }
 
 bool is_mentioned(Scenario scenario, const std::string& name) {
+    const auto holds_it = [&](const std::string& text) { return mentions(text, name); };
     return std::ranges::any_of(keys_of(scenario), [&](const Key& key) {
+        if (const auto* mobility = std::get_if<Mobility*>(&key.slot))
+            return std::ranges::any_of((*mobility)->formulas(), holds_it);
+        if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot))
+            return key.formula && std::ranges::any_of(**list, holds_it);
         if (const auto* parameter = std::get_if<Parameter*>(&key.slot))
             return mentions((*parameter)->schedule, name);
         if (const auto* source = std::get_if<Source*>(&key.slot)) return mentions((*source)->formula, name);
@@ -257,6 +287,10 @@ std::string field_key(const Field& field, const std::string& name) {
 
 std::string definition_key(const Definition& definition) {
     return "definitions." + definition.name;
+}
+
+std::string measure_key(const Definition& measure) {
+    return "measures." + measure.name;
 }
 
 std::string parameter_key(const Parameter& parameter) {

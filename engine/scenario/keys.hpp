@@ -27,7 +27,7 @@ struct Bounds {
 struct Key {
     using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
                               std::vector<double>*, std::vector<std::vector<double>>*,
-                              std::vector<std::string>*, Parameter*, Source*>;
+                              std::vector<std::string>*, Parameter*, Source*, Mobility*>;
 
     std::string path;
     Slot slot;  ///< The member of the scenario that holds the value.
@@ -36,7 +36,8 @@ struct Key {
     std::string help = {};
     Bounds bounds = {};
     std::vector<std::string> choices = {};
-    bool formula = false;  ///< The text is a formula, and a bare number serves as one.
+    bool formula = false;     ///< The text is a formula, and a bare number serves as one.
+    bool takes_more = false;  ///< Text beyond the choices is allowed too, and complete() judges it.
 };
 
 /// Every key of this scenario, in the order of a file. The slots point into `scenario`.
@@ -50,6 +51,7 @@ bool is_mentioned(Scenario scenario, const std::string& name);
 
 std::string field_key(const Field& field, const std::string& name);
 std::string definition_key(const Definition& definition);
+std::string measure_key(const Definition& measure);
 std::string parameter_key(const Parameter& parameter);
 
 }  // namespace spinodal

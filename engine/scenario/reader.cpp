@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 
+#include "engine/scenario/completion.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/toml_text.hpp"
 #include "engine/scenario/values.hpp"
@@ -25,6 +26,7 @@ constexpr std::size_t most_names = 2000;
 constexpr std::size_t longest_name = 230;  // A field's name is part of the names of files.
 constexpr std::string_view parameters_prefix = "parameters.";
 constexpr std::string_view definitions_prefix = "definitions.";
+constexpr std::string_view measures_prefix = "measures.";
 constexpr std::string_view fields_prefix = "fields.";
 
 template <typename Named>
@@ -41,6 +43,8 @@ void assign(Scenario& scenario, const std::string& path, const toml::node& value
     constexpr std::string_view initial = ".initial";
     if (path.starts_with(definitions_prefix))
         add_if_new(scenario.definitions, path.substr(definitions_prefix.size()), path);
+    if (path.starts_with(measures_prefix))
+        add_if_new(scenario.measures, path.substr(measures_prefix.size()), path);
     if (path.starts_with(fields_prefix) && path.substr(fields_prefix.size()).ends_with(initial)) {
         add_if_new(scenario.fields,
                    path.substr(fields_prefix.size(), path.size() - fields_prefix.size() - initial.size()),
@@ -116,7 +120,7 @@ private:
     }
 
     void check_table_name(const std::string& name) {
-        std::vector<std::string> tables{"parameters", "definitions", "fields"};
+        std::vector<std::string> tables{"parameters", "definitions", "fields", "measures"};
         for (const Key& key : keys_of(scenario_)) {
             if (const auto dot = key.path.find('.'); dot != std::string::npos)
                 tables.push_back(key.path.substr(0, dot));
@@ -147,7 +151,7 @@ private:
     void refuse_unused(const std::vector<Named>& list, std::size_t declared, std::string_view prefix) const {
         std::vector<std::string> names;
         for (const Named& item : list) {
-            if (names.size() >= declared && !is_mentioned(scenario_, item.name)) {
+            if (names.size() >= declared && !is_used(item)) {
                 throw KeyError(std::string(prefix) + item.name,
                                names.empty() ? "no formula uses it"
                                              : fmt::format("no formula uses it. Did you mean {}{}?", prefix,
@@ -155,6 +159,11 @@ private:
             }
             names.push_back(item.name);
         }
+    }
+
+    bool is_used(const auto& named) const { return is_mentioned(scenario_, named.name); }
+    bool is_used(const Field& field) const {
+        return !field.rate.empty() || is_mentioned(scenario_, field.name);
     }
 
     std::string source_;
@@ -217,6 +226,8 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
         throw KeyError(path, "is not given in UTF-8, so it could not be saved. Set the terminal to UTF-8");
     const auto is_named = [&](const Definition& definition) { return definition_key(definition) == path; };
     if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;
+    const auto is_measure = [&](const Definition& measure) { return measure_key(measure) == path; };
+    if (text.empty() && std::erase_if(scenario.measures, is_measure) > 0) return;
     if (text.empty()) {
         const Key key = find_key(scenario, path);
         if (const auto* optional = std::get_if<std::optional<double>*>(&key.slot)) {
@@ -229,6 +240,8 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
     try {
         parsed = parse_toml("value = " + (emptied_list ? "[]" : text));
     } catch (const toml::parse_error&) {
+        if (text.starts_with('[') && find_key(scenario, path).formula)
+            throw KeyError(path, R"help(put each formula of a list in quotes, as in [1, "2 * c"])help");
         // People type .5 and 5., which TOML forbids.
         double number = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

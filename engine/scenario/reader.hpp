@@ -21,7 +21,8 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides);
 
 /// Sets one key from typed text: a TOML value, or bare words where the key holds text. Empty text unsets
-/// an optional key, and removes a definition. The scenario then needs complete(). Throws KeyError.
+/// an optional key, and removes a definition or a measure. The scenario then needs complete(). Throws
+/// KeyError.
 void set_key(Scenario& scenario, const std::string& path, const std::string& text);
 
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/scenario/grid.hpp"
 #include "engine/scenario/source.hpp"
 
 namespace spinodal {
@@ -48,17 +49,31 @@ struct Units {
     bool operator==(const Units&) const = default;
 };
 
+/// One formula, one along each axis, or the field's row of an Onsager matrix, by the other fields' names.
+struct Mobility {
+    std::string formula = "1";
+    std::vector<std::string> axes = {};
+    std::vector<Definition> row = {};
+
+    /// Whichever it has.
+    std::vector<std::string> formulas() const;
+    bool operator==(const Mobility&) const = default;
+};
+
 /// Each coefficient is the text of a formula, which may be a plain number.
 struct Field {
     std::string name;
-    std::string kappa = "1";
-    std::string mobility = "1";
+    std::string rate = {};   ///< Empty for a gradient flow.
+    std::string kappa = {};  ///< Empty for the default.
+    Mobility mobility = {};
+    std::string source = {};
     std::string order = "1";
     std::string kT = "0";
     std::string long_range = "0";
     std::string misfit = "0";
     Source initial;
 
+    const char* default_kappa() const { return rate.empty() ? "1" : "0"; }
     bool operator==(const Field&) const = default;
 };
 
@@ -82,6 +97,7 @@ struct Scenario {
     std::optional<double> log_floor;
     std::vector<Field> fields;
     Elasticity elasticity;
+    std::vector<Definition> measures;
 
     std::optional<double> end;
     std::string scheme = "auto";
@@ -101,6 +117,7 @@ struct Scenario {
 
     std::vector<double> output_times;
     std::vector<std::vector<double>> probes;
+    std::vector<std::string> output_fields;
     std::optional<double> checkpoint_seconds;
 
     std::vector<double> fit;  ///< The first and last time of a power law; empty for the last decade.
@@ -150,8 +167,6 @@ std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
 /// The values of such a source. Throws a KeyError for that key.
 Raster values_of(const std::string& key, const Source& source);
 
-/// Reads the files that it names, fills in the defaults that depend on other keys, and checks the whole.
-/// Throws KeyError.
-void complete(Scenario& scenario);
+Grid grid_of(const Scenario& scenario);
 
 }  // namespace spinodal

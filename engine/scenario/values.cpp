@@ -63,7 +63,7 @@ public:
         }
     }
 
-    /// One choice, or a list of them.
+    /// One text, or a list of them.
     void operator()(const toml::node& node, std::vector<std::string>& slot) const {
         if (node.is_array()) {
             operator()<std::string>(node, slot);
@@ -82,6 +82,20 @@ public:
         for (const auto& [name, item] : *node.as_table()) store_file_option(std::string(name), item, slot);
         if (slot.file.empty()) fail("name a file as { file = \"start.png\" }");
         if (slot.has_threshold() && !slot.levels.empty()) fail("takes a threshold or levels, but not both");
+    }
+
+    void operator()(const toml::node& node, Mobility& slot) const {
+        slot = {};
+        if (node.is_array()) {
+            (*this)(node, slot.axes);
+        } else if (node.is_table()) {
+            for (const auto& [name, item] : *node.as_table())
+                (*this)(item, slot.row.emplace_back(Definition{std::string(name), ""}).formula);
+        } else {
+            return (*this)(node, slot.formula);
+        }
+        if (slot.axes.empty() && slot.row.empty())
+            fail("is empty. Give a formula, a list such as [10, 1], or a table such as { a = 2, b = -1 }");
     }
 
     void operator()(const toml::node& node, Parameter& slot) const {
@@ -107,6 +121,7 @@ private:
     std::string choice(const std::string& typed) const {
         std::string word = lower_case(typed);
         if (std::ranges::count(key_.choices, word) > 0) return word;
+        if (key_.takes_more) return typed;
         fail(fmt::format("\"{}\" is not a choice. Choose from: {}", typed, listed(key_.choices)));
     }
 

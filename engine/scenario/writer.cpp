@@ -64,10 +64,14 @@ std::string plain(const Source& source) {
     return table + " }";
 }
 
-std::string plain(const std::vector<std::string>& choices) {
+std::string quoted_list(const std::vector<std::string>& texts) {
     std::vector<std::string> quoted;
-    std::ranges::transform(choices, std::back_inserter(quoted), in_quotes);
-    return choices.size() == 1 ? choices.front() : "[" + listed(quoted) + "]";
+    std::ranges::transform(texts, std::back_inserter(quoted), in_quotes);
+    return texts.empty() ? "" : "[" + listed(quoted) + "]";
+}
+
+std::string plain(const std::vector<std::string>& choices) {
+    return choices.size() == 1 ? choices.front() : quoted_list(choices);
 }
 
 bool is_plain_number(const std::string& text) {
@@ -80,6 +84,20 @@ bool is_plain_number(const std::string& text) {
 std::string toml_name(const std::string& name) {
     const bool bare = std::all_of(name.begin(), name.end(), [](unsigned char c) { return c < 0x80; });
     return bare ? name : in_quotes(name);
+}
+
+std::string toml_formula(const std::string& text) {
+    return is_plain_number(text) ? text : in_quotes(text);
+}
+
+std::string plain(const Mobility& mobility) {
+    std::vector<std::string> items;
+    std::ranges::transform(mobility.axes, std::back_inserter(items), toml_formula);
+    for (const Definition& entry : mobility.row)
+        items.push_back(toml_name(entry.name) + " = " + toml_formula(entry.formula));
+    return items.empty()          ? mobility.formula
+           : mobility.row.empty() ? "[" + listed(items) + "]"
+                                  : "{ " + listed(items) + " }";
 }
 
 std::string toml_value(const Key& key) {
@@ -97,13 +115,17 @@ std::string toml_value(const Key& key) {
     if (const auto* source = std::get_if<Source*>(&key.slot))
         is_text = (*source)->file.empty() && !is_plain_number(text);
     if (const auto* choices = std::get_if<std::vector<std::string>*>(&key.slot))
-        is_text = (*choices)->size() == 1;
+        is_text = !key.formula && (*choices)->size() == 1;
+    if (const auto* mobility = std::get_if<Mobility*>(&key.slot))
+        is_text = text == (*mobility)->formula && !is_plain_number(text);
     return is_text ? in_quotes(text) : text;
 }
 
 }  // namespace
 
 std::string key_text(const Key& key) {
+    if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot); list != nullptr && key.formula)
+        return quoted_list(**list);
     return std::visit([](const auto* slot) { return plain(*slot); }, key.slot);
 }
 
@@ -139,6 +161,10 @@ std::vector<Difference> differences(Scenario before, Scenario after) {
         std::string text = key_text(key);
         if (text != old_texts[key.path]) found.push_back({key.path, std::move(text), key.effect});
     }
+    for (const Definition& measure : before.measures) {
+        if (std::ranges::count(after.measures, measure.name, &Definition::name) == 0)
+            found.push_back({measure_key(measure), "", Effect::rebuild});
+    }
     return found;
 }
 
@@ -153,6 +179,10 @@ std::string change_text(const Scenario& before, const Scenario& after) {
 }
 
 Scenario with_view_of(Scenario scenario, Scenario other) {
+    const bool has_same_views = scenario.output_fields == other.output_fields &&
+                                scenario.size.size() == other.size.size() &&
+                                scenario.free_energy.empty() == other.free_energy.empty();
+    if (!has_same_views) other.show = scenario.show;
     for (const Key& key : keys_of(other)) {
         if (key.effect != Effect::none) continue;
         std::visit([&]<typename Value>(

@@ -3,9 +3,7 @@
 namespace spinodal {
 
 BiCgStabStageSolver::BiCgStabStageSolver(Space& space, DeviceModel& model)
-    : StageSolver(space, model),
-      rhs_(make_rhs(space, model, RightHandSide::Scheme::implicit)),
-      krylov_(space, algebra_, *rhs_) {}
+    : StageSolver(space, model), rhs_(space, model, Stepping::implicit), krylov_(space, algebra_, rhs_) {}
 
 void BiCgStabStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
     guess_.copy_from(state);
@@ -13,7 +11,8 @@ void BiCgStabStageSolver::find_change(const Buffer& state, double h, Buffer& cha
 }
 
 void BiCgStabStageSolver::evaluate(double h, Buffer& change) {
-    rhs_->evaluate(guess_, {model_.terms(h, stiffness_.curvatures), settings_.dealias}, change);
+    rhs_.evaluate(guess_, {.step = h, .damping = stiffness_.curvatures, .dealias = settings_.dealias},
+                  change);
 }
 
 Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& iterations) {
@@ -24,7 +23,7 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& 
     // Round-off gives the lag a mean, which a predictor would magnify from step to step. The correction takes
     // it back.
     spare.copy_from(lag_);
-    rhs_->remove_means(spare);
+    rhs_.remove_fixed_parts(spare);
     combine(x_, {{1, spare}, {-1, lag_}});
 
     const Failure failure = krylov_.solve(x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
@@ -32,7 +31,7 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& 
     combine(guess_, {{1, guess_}, {1, x_}});
     combine(lag_, {{1, lag_}, {1, x_}});
     spare.copy_from(guess_);
-    rhs_->remove_means(spare);
+    rhs_.remove_fixed_parts(spare);
     const StateAlgebra::Products whole = algebra_.products(x_, guess_, guess_);
     sizes_ = {std::sqrt(whole.aa), std::sqrt(whole.bb), std::sqrt(algebra_.products(spare, spare, spare).aa)};
     return Failure::none;

@@ -16,7 +16,7 @@ private:
     void evaluate(double h, Buffer& change);
     Failure newton_step(double h, std::size_t number, int& iterations) override;
 
-    std::unique_ptr<RightHandSide> rhs_;
+    RightHandSide rhs_;
     BiCgStab krylov_;
 };
 

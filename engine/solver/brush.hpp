@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/compute/buffer.hpp"
-#include "engine/fft/grid.hpp"
+#include "engine/scenario/grid.hpp"
 
 namespace spinodal {
 

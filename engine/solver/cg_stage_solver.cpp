@@ -9,25 +9,29 @@ namespace {
 /// Also the most iterations between two looks at the log.
 constexpr int log_length = 64;
 
-std::future<Pass> build_aside(const Pipeline& pipeline, const char* path, const Generated& generated) {
-    return std::async(std::launch::async, &Pipeline::build_pass, &pipeline, PassKind::once, path, generated);
+std::future<Pass> build_aside(const Space& space, const char* path, const Generated& generated) {
+    return std::async(std::launch::async, [=, &space] {
+        return space.pipeline().build_pass(PassKind::once, path, generated + space.macros());
+    });
 }
 
 }  // namespace
 
-CgStageSolver::CgStageSolver(Space& space, DeviceModel& model)
-    : CgStageSolver(
-          space, model,
-          {build_aside(space.pipeline(), "kernels/solver/linearise.cl", model_source(model.host())),
-           // For one field it does not depend on the free energy, so a new one finds it built.
-           build_aside(space.pipeline(), "kernels/solver/cg_iteration.cl",
-                       (model.host().field_count() == 1 ? terms_macros : model_source)(model.host())),
-           std::async(std::launch::async, &Pipeline::build, &space.pipeline(), "kernels/solver/cg_sums.cl",
-                      terms_macros(model.host()))}) {}
+CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code)
+    : CgStageSolver(space, model, code,
+                    {build_aside(space, "kernels/solver/linearise.cl", code.waves.source + code.local.source),
+                     // For one field it does not depend on the free energy, so a new one finds it built.
+                     build_aside(space, "kernels/solver/cg_iteration.cl",
+                                 code.waves.source +
+                                     (model.host().field_count() == 1 ? Generated() : code.local.source)),
+                     std::async(std::launch::async, &Pipeline::build, &space.pipeline(),
+                                "kernels/solver/cg_sums.cl", code.waves.source + space.macros())}) {}
 
-CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, Builds builds)
+CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code, Builds builds)
     : StageSolver(space, model),
       pipeline_(space.pipeline()),
+      waves_(pipeline_, model, code.waves.uniforms),
+      locals_(pipeline_, model, code.local.uniforms),
       r_(space.make_state()),
       p_(space.make_state()),
       q_(space.make_state()),
@@ -49,13 +53,15 @@ void CgStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
     guess_.copy_from(state);
     lag_.clear();
     linearise(h);
-    to_change_.bind(change, r_, pipeline_.grid().units(), highest_, terms_).run_items(pipeline_.modes());
+    to_change_.bind(change, r_, pipeline_.grid().units(), highest_, waves_.latest())
+        .run_items(pipeline_.modes());
 }
 
 const Buffer& CgStageSolver::linearise(double h) {
-    terms_ = model_.terms(h, stiffness_.curvatures);
-    pipeline_.run(linearise_.bind_cells(scratch_, model_.parameters())
-                      .bind_modes(guess_, lag_, r_, pipeline_.grid().units(), highest_, terms_));
+    waves_.update({.step = h, .damping = stiffness_.curvatures});
+    locals_.update();
+    pipeline_.run(linearise_.bind_cells(scratch_, locals_.latest())
+                      .bind_modes(guess_, lag_, r_, pipeline_.grid().units(), highest_, waves_.latest()));
     return r_;
 }
 
@@ -64,7 +70,9 @@ Failure CgStageSolver::newton_step(double h, std::size_t number, int& iterations
     const Failure failure = iterate(iterations, expected_.at(std::min(number, expected_.size() - 1)));
     if (failure != Failure::none) return failure;
     const std::vector<double> sums =
-        apply_correction_(x_, p_, guess_, lag_, log_, (iterations - 1) % log_length, terms_).read();
+        apply_correction_(x_, p_, guess_, lag_, log_, (iterations - 1) % log_length, pipeline_.grid().units(),
+                          waves_.latest())
+            .read();
     sizes_ = {std::sqrt(sums[0]), std::sqrt(sums[1]), std::sqrt(sums[2])};
     return Failure::none;
 }
@@ -73,15 +81,17 @@ Failure CgStageSolver::newton_step(double h, std::size_t number, int& iterations
 /// solve needed, and only then reads the log; any beyond convergence just improve the solution.
 Failure CgStageSolver::iterate(int& iterations, int& expected) {
     const Real4 units = pipeline_.grid().units();
+    pipeline_.fields() == 1 ? iteration_.bind_cells(scratch_)
+                            : iteration_.bind_cells(scratch_, locals_.latest());
     double target = 0;
     for (int batch = expected; iterations < settings_.cg_cap; batch = 2 + iterations / 6) {
         const int first = iterations;
         const int end = std::min(settings_.cg_cap, first + std::min(batch, log_length));
         for (; iterations < end; ++iterations) {
             const int previous = (iterations - 1) % log_length;
-            pipeline_.run(iteration_.bind_cells(scratch_, model_.parameters())
-                              .bind_modes(x_, r_, p_, q_, log_, previous, units, highest_, terms_));
-            total_cg_.into(log_, iterations % log_length, r_, p_, q_, units, highest_, terms_);
+            pipeline_.run(
+                iteration_.bind_modes(x_, r_, p_, q_, log_, previous, units, highest_, waves_.latest()));
+            total_cg_.into(log_, iterations % log_length, r_, p_, q_, units, highest_, waves_.latest());
         }
         const std::vector<double> log = log_.read();
         for (int i = first; i < end; ++i) {

@@ -10,13 +10,13 @@ namespace spinodal {
 /// (kernels/solver/stage.cl).
 class CgStageSolver : public StageSolver {
 public:
-    CgStageSolver(Space& space, DeviceModel& model);
+    CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code);
 
     void configure(const Settings& settings) override;
     void exchange(const Archive& archive) override { archive("expected_iterations", expected_); }
     void find_change(const Buffer& state, double h, Buffer& change) override;
 
-    /// The stage's residual at the guess, divided by h M k^2s.
+    /// The stage's residual at the guess, divided by a.
     const Buffer& linearise(double h);
 
 private:
@@ -27,12 +27,13 @@ private:
         std::future<cl::Program> sums;
     };
 
-    CgStageSolver(Space& space, DeviceModel& model, Builds builds);
+    CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code, Builds builds);
     Failure newton_step(double h, std::size_t number, int& iterations) override;
     Failure iterate(int& iterations, int& expected);
 
     Pipeline& pipeline_;
-    std::vector<double> terms_;
+    DeviceUniforms waves_;
+    DeviceUniforms locals_;
     Int4 highest_{};
     /// The iterations that the latest first, second and later solve needed.
     std::array<int, 3> expected_{};

@@ -1,47 +1,62 @@
 #pragma once
 
+#include "engine/codegen/diagonal_code.hpp"
+#include "engine/equations/goals.hpp"
 #include "engine/fft/pipeline.hpp"
-#include "engine/scenario/model.hpp"
 
 namespace spinodal {
 
-/// A model as kernels see it: its formulas as source text, its parameters in a buffer and its coefficients as
-/// an argument, so that a new value needs no new kernel.
+/// What a scheme decides about one evaluation. The lists have a value for each field, or none.
+struct StepControls {
+    double step = 0;
+    std::vector<double> damping = {};     ///< S
+    std::vector<double> curvatures = {};  ///< The f″ of the phases, for the noise.
+    int dealias = 0;                      ///< Keeps the modes with |m| < N/dealias; 0 keeps all.
+    Int4 draw{};                          ///< From noise_draw().
+};
+
+/// A system of equations as a run's kernels see it: one form, whose numbers may change.
 class DeviceModel {
 public:
-    DeviceModel(const Pipeline& pipeline, Model model);
+    explicit DeviceModel(EquationSystem system);
 
-    const Model& host() const { return model_; }
-    const Buffer& parameters() const { return parameters_; }
+    const EquationSystem& host() const { return system_; }
+    /// Null where a whole step, or a whole iteration, is not a single pass.
+    const DiagonalCode* diagonal(Stepping stepping) const;
 
-    /// The `Terms` of kernels/solver/terms.cl for a step of size h. The lists have a value for each field, or
-    /// none.
-    std::vector<double> terms(double h, std::span<const double> damping = {},
-                              std::span<const double> curvatures = {}) const;
+    std::vector<double> values(const UniformTable& table, const StepControls& controls) const;
 
-    /// Takes a model with the same source, and other numbers.
-    void update(Model model);
-    /// Does not wait for the device. Throws a KeyError where a coefficient leaves its range then.
+    /// Takes a system of the same form.
+    void update(EquationSystem system);
+    /// Throws a KeyError where a coefficient leaves its range then.
     void set_time(double time);
 
 private:
-    Model model_;
-    double volume_;
-    Buffer parameters_;
+    void set_shifts();
+
+    EquationSystem system_;
+    std::optional<DiagonalCode> diagonal_;
 };
 
-/// What kernels/solver/terms.cl needs: which terms the model has.
-Generated terms_macros(const Model& model);
+/// The values of one table, on their way to kernels.
+class DeviceUniforms {
+public:
+    DeviceUniforms(const Pipeline& pipeline, const DeviceModel& model, UniformTable table)
+        : pipeline_(pipeline), model_(model), table_(std::move(table)) {}
 
-/// What kernels/solver/model.cl needs: the same, NOISY and VARYING, and as generated/formulas.cl these
-/// functions of the fields' values u in one place:
-///
-///     bulk_energy, bulk_derivative, bulk_curvature    f, ∂f/∂u and ∂²f/∂u²
-///     mobility_of, least_log_argument
-///     change_of_derivative, change_of_mobility        along a direction x
-Generated model_source(const Model& model);
+    /// Works them out for the model's present numbers.
+    const Uniforms& update(const StepControls& controls = {});
+    const Uniforms& latest() const { return latest_; }
 
-/// What kernels/solver/noise.cl takes.
+private:
+    const Pipeline& pipeline_;
+    const DeviceModel& model_;
+    UniformTable table_;
+    Uniforms latest_;
+    std::unique_ptr<Buffer> buffer_;
+};
+
+/// What kernels/core/random.cl takes.
 Int4 noise_draw(std::int64_t seed, std::int64_t step);
 
 }  // namespace spinodal

@@ -31,7 +31,7 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
     scheme_.reset();
     first_ = true;
     steps_near_cap_ = 0;
-    parameter_scales_.assign(model_.host().parameters.size(), 0);
+    parameter_scales_.assign(model_.host().drives_at(0).size(), 0);
     model_time_ = safe.dt;
     grid_time_ = safe.grid_time;
 }
@@ -78,7 +78,7 @@ void ImplicitStepper::exchange(const Archive& whole) {
     archive("first", first_);
     archive("steps_near_cap", steps_near_cap_);
     archive("parameter_scales", parameter_scales_);
-    if (parameter_scales_.size() != model_.host().parameters.size()) archive.refuse("parameter_scales");
+    if (parameter_scales_.size() != model_.host().drives_at(0).size()) archive.refuse("parameter_scales");
     solver_->exchange(archive);
     bool started = scheme_ != nullptr;
     archive("started", started);
@@ -164,14 +164,14 @@ void ImplicitStepper::fixed_step(Buffer& state, double time, double dt, const Ve
 }
 
 /// A mixture at rest makes no error, and its steps would leap over a quench. So they are cut to end before
-/// any parameter has changed by a twentieth.
+/// anything that drives it has changed by a twentieth.
 double ImplicitStepper::follow_schedules(double time, double dt) {
     constexpr int parts = 16;
-    const std::vector<double> now = model_.host().parameters_at(time);
+    const std::vector<double> now = model_.host().drives_at(time);
     for (std::size_t i = 0; i < now.size(); ++i)
         parameter_scales_[i] = std::max(parameter_scales_[i], std::abs(now[i]));
     const auto is_calm_after = [&](double span) {
-        const std::vector<double> later = model_.host().parameters_at(time + span);
+        const std::vector<double> later = model_.host().drives_at(time + span);
         for (std::size_t i = 0; i + 1 < now.size(); ++i) {
             if (std::abs(later[i] - now[i]) > parameter_scales_[i] / 20) return false;
         }
@@ -193,9 +193,12 @@ void ImplicitStepper::accept(Buffer& state, double dt) {
 }
 
 std::string ImplicitStepper::explain(Failure failure) const {
-    const std::string cure = is_adaptive() ? "Check that model.free_energy is smooth, has a minimum, and is "
-                                             "defined where the field is heading."
-                                           : "Lower time.step, or remove it to let the steps adapt.";
+    const std::string cure = !is_adaptive() ? "Lower time.step, or remove it to let the steps adapt."
+                             : model_.host().is_plain
+                                 ? "Check that model.free_energy is smooth, has a minimum, and is defined "
+                                   "where the field is heading."
+                                 : "Check that the equations are smooth and defined where the fields are "
+                                   "heading, and that their solution stays finite.";
     switch (failure) {
     case Failure::cg_cap:
         return fmt::format(

@@ -10,6 +10,7 @@ class ImplicitStepper : public Stepper {
 public:
     ImplicitStepper(Space& space, DeviceModel& model);
 
+    void warm_up() override { solver_->warm_up(); }
     void restart(const Scenario& scenario, const SafeStep& safe) override;
     void resolve(Scenario& scenario, const StepClock& clock) const override;
     bool is_adaptive() const override { return tolerance_.has_value(); }

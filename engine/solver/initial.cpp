@@ -25,13 +25,13 @@ double noise(std::uint64_t seed, std::uint64_t cell, std::uint32_t call, std::ui
 /// A formula of a place, over a grid.
 struct Sampler {
     const Formula& formula;
-    const Model& model;
+    const EquationSystem& model;
     const Grid& grid;
     std::int64_t seed;
     std::size_t stream;
 
     void evaluate(std::span<double> values, std::size_t cell) const {
-        std::vector<double> symbols(Model::coordinates);
+        std::vector<double> symbols(EquationSystem::coordinates);
         symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
         const std::size_t first_noise = symbols.size();
         symbols.resize(std::max<std::size_t>(first_noise, formula.symbol_count()));
@@ -103,7 +103,7 @@ std::string stretch_warning(const Source& source, const Raster& raster, const Gr
 }  // namespace
 
 std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
-    const Model model(scenario);
+    const EquationSystem model(scenario);
     const Grid& grid = space.grid();
     std::string warning;
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
@@ -130,7 +130,7 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
 
 std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
     if (!scenario.mask.is_set()) return {};
-    const Model model(scenario);
+    const EquationSystem model(scenario);
     std::vector<bool> inside;
     if (model.mask) {
         Sampler{*model.mask, model, grid, scenario.seed, Scenario::most_fields}.run(

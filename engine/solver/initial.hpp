@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scenario/model.hpp"
+#include "engine/equations/equation_system.hpp"
 #include "engine/solver/space.hpp"
 
 namespace spinodal {

@@ -2,61 +2,67 @@
 
 namespace spinodal {
 
-RightHandSide::RightHandSide(Space& space, const DeviceModel& model, Scheme scheme)
-    : space_(space),
-      pipeline_(space.pipeline()),
-      model_(model),
-      implicit_(scheme == Scheme::implicit),
-      varies_(model.host().has_varying_mobility()),
-      kept_(room_for(space.points(), implicit_)),
-      mobility_(room_for(space.points(), varies_)),
-      mobility_change_(room_for(space.points(), varies_ && implicit_)),
-      mobility_totals_(room_for(Reduction::result_size, true)),
-      program_(pipeline_.build("kernels/solver/rhs_totals.cl", generated())),
-      total_mobility_(pipeline_, program_, "total_mobility", space.points()),
-      precondition_(pipeline_.kernel(program_, "precondition")) {}
+struct RightHandSide::Codes {
+    ScheduleCode schedule;
+    Code divisor;
 
-void RightHandSide::evaluate(Buffer& state, Coefficients coefficients, Buffer& change) {
-    coefficients_ = std::move(coefficients);
-    run(implicit_ ? linearise_task : evaluate_task, state, change);
-}
-
-void RightHandSide::apply(const Buffer& x, Buffer& product) {
-    run(implicit_ ? apply_task : damp_task, x, product);
-}
-
-Generated RightHandSide::generated() const {
-    return space_.macros() + model_source(model_.host());
-}
-
-Buffer RightHandSide::room_for(std::size_t count, bool needed) const {
-    return pipeline_.make_buffer(needed ? count * pipeline_.fields() : 0);
-}
-
-void RightHandSide::total_mobility() {
-    for (int field = 0; field < model_.host().field_count(); ++field) {
-        if (model_.host().fields[field].varying_mobility)
-            total_mobility_.into(mobility_totals_, field, mobility_, field);
+    static Codes of(const EquationSystem& system, Stepping stepping, std::size_t most_channels) {
+        OperatorGraph graph = system.graph;
+        const Schedule schedule(graph, stepping_goals(system, graph, stepping), most_channels);
+        return {ScheduleCode(schedule, true), divisor_code(schedule)};
     }
+};
+
+RightHandSide::RightHandSide(Space& space, const DeviceModel& model, Stepping stepping)
+    : RightHandSide(space, model, Codes::of(model.host(), stepping, space.pipeline().most_channels())) {}
+
+RightHandSide::RightHandSide(Space& space, const DeviceModel& model, Codes codes)
+    : space_(space),
+      model_(model),
+      schedule_(space, model, std::move(codes.schedule)),
+      divisor_(space.pipeline(), model, codes.divisor.uniforms),
+      program_(space.pipeline().build("kernels/solver/divide.cl", codes.divisor.source + space.macros())),
+      divide_(space.pipeline().kernel(program_, "divide")),
+      remove_fixed_parts_(space.pipeline().kernel(program_, "remove_fixed_parts")),
+      box_(space.is_masked() ? space.pipeline().make_field() : space.pipeline().make_buffer(0)),
+      box_spectrum_(space.is_masked() ? space.pipeline().make_spectrum() : space.pipeline().make_buffer(0)) {}
+
+void RightHandSide::evaluate(Buffer& state, const StepControls& controls, Buffer& change) {
+    draw_ = controls.draw;
+    highest_ = space_.grid().highest_modes(controls.dealias);
+    divisor_.update(controls);
+    schedule_.evaluate(state, change, controls);
 }
 
-void RightHandSide::precondition_spectrum(Buffer& spectrum) {
-    const Grid& grid = space_.grid();
-    // Where this division is the whole of a semi-implicit step, only the largest mobility is stable.
-    const int largest = !implicit_ && !space_.is_masked() ? 1 : 0;
-    precondition_
-        .bind(spectrum, mobility_totals_, largest,
-              Real4{grid.spacing(0), grid.spacing(1), grid.spacing(2), 1}, grid.units(), coefficients_.terms)
-        .run_items(pipeline_.modes());
+void RightHandSide::precondition(Buffer& r) {
+    if (!space_.is_masked()) return divide(r, r, false);
+    space_.to_fields(r, box_, 0);
+    space_.pipeline().forward(box_, box_spectrum_);
+    divide(box_spectrum_, box_spectrum_, false);
+    space_.pipeline().inverse(box_spectrum_, box_);
+    space_.to_state(box_, r);
+    remove_fixed_parts(r);
 }
 
-bool needs_rhs(const Space& space, const Model& model) {
-    return space.is_masked() || model.has_varying_mobility();
+void RightHandSide::remove_fixed_parts(Buffer& state) {
+    if (!space_.is_masked()) {
+        return remove_fixed_parts_.bind(state, schedule_.totals(), space_.grid().units(), divisor_.latest())
+            .run_items(space_.pipeline().layout().modes());
+    }
+    using enum MaskedDomain::Mean;
+    std::vector<MaskedDomain::Mean> means;
+    for (const FieldEquation& field : model_.host().fields)
+        means.push_back(!field.is_conserved()          ? none
+                        : field.conservation.is_global ? of_the_whole
+                                                       : of_each_piece);
+    space_.domain()->remove_means(state, means);
 }
 
-std::unique_ptr<RightHandSide> make_rhs(Space& space, const DeviceModel& model,
-                                        RightHandSide::Scheme scheme) {
-    return (space.is_masked() ? make_masked_rhs : make_spectral_rhs)(space, model, scheme);
+void RightHandSide::divide(const Buffer& dividend, Buffer& result, bool adds) {
+    divide_
+        .bind(dividend, result, adds ? 1 : 0, schedule_.totals(), draw_, space_.grid().units(), highest_,
+              divisor_.latest())
+        .run_items(space_.pipeline().layout().modes());
 }
 
 }  // namespace spinodal

@@ -1,75 +1,43 @@
 #pragma once
 
-#include "engine/fft/reduction.hpp"
-#include "engine/solver/device_model.hpp"
-#include "engine/solver/space.hpp"
+#include "engine/solver/device_schedule.hpp"
 
 namespace spinodal {
 
-/// The equation du/dt = −A(u) μ(u) where A is not diagonal in k, for a mobility that varies or a mask
-/// (kernels/solver/rhs.cl). It offers the operators of an iterative solve.
+/// Any system's h du/dt, with the operators of an iterative solve. They all refer to the latest evaluation.
 class RightHandSide {
 public:
-    /// What it will serve. The semi-implicit scheme has f″ replaced by S and the mobility held still.
-    enum class Scheme { semi_implicit, implicit };
+    RightHandSide(Space& space, const DeviceModel& model, Stepping stepping);
 
-    struct Coefficients {
-        std::vector<double> terms;  ///< From DeviceModel::terms().
-        int dealias = 0;
-        Int4 draw{};
-    };
-
-    virtual ~RightHandSide() = default;
-
-    /// h du/dt at a state, which the operators below then refer to. The state loses the modes that dealiasing
-    /// drops.
-    void evaluate(Buffer& state, Coefficients coefficients, Buffer& change);
-    /// The Jacobian of u − h du/dt, times x.
-    void apply(const Buffer& x, Buffer& product);
-    /// Divides by the Jacobian of a uniform box. The result has no conserved means.
-    virtual void precondition(Buffer& r) = 0;
-    /// Removes what the right-hand side conserves: the means of the conserved fields, over each piece of the
-    /// domain.
-    virtual void remove_means(Buffer& state) = 0;
-
-protected:
-    /// As in kernels/solver/rhs.cl.
-    enum Task : int { evaluate_task, linearise_task, apply_task, damp_task };
-
-    RightHandSide(Space& space, const DeviceModel& model, Scheme scheme);
-
-    virtual void run(Task task, const Buffer& input, Buffer& output) = 0;
-
-    /// For its kernels.
-    Generated generated() const;
-    /// Room for that many values of each field where the condition holds, and else none.
-    Buffer room_for(std::size_t count, bool needed) const;
-    /// To be called once the mobility is known.
-    void total_mobility();
-    void precondition_spectrum(Buffer& spectrum);
-
-    Space& space_;
-    Pipeline& pipeline_;
-    const DeviceModel& model_;
-    const bool implicit_;
-    const bool varies_;
-    Coefficients coefficients_;
-    Buffer kept_;  ///< The fields at which it was evaluated.
-    Buffer mobility_;
-    Buffer mobility_change_;
-    Buffer mobility_totals_;
+    /// The state loses the modes that dealiasing drops.
+    void evaluate(Buffer& state, const StepControls& controls, Buffer& change);
+    /// The Jacobian of u − h du/dt, times x. For semi-implicit steps it is the stiff part of that.
+    void apply(const Buffer& x, Buffer& product) { schedule_.apply(x, product); }
+    /// Divides by the Jacobian of a uniform box. In a mask it fills the rest of the box with zeros, and
+    /// solves there. The result has no conserved means.
+    void precondition(Buffer& r);
+    /// Without a mask: adds that quotient to a state, which is a whole semi-implicit step.
+    void add_quotient(const Buffer& change, Buffer& state) { divide(change, state, true); }
+    /// Removes what no step can change: the means of the conserved fields, over each piece of the domain that
+    /// keeps its own, and the round-off that no real field has.
+    void remove_fixed_parts(Buffer& state);
 
 private:
-    cl::Program program_;
-    Reduction total_mobility_;
-    Kernel precondition_;
-};
+    struct Codes;
+    RightHandSide(Space& space, const DeviceModel& model, Codes codes);
+    void divide(const Buffer& dividend, Buffer& result, bool adds);
 
-bool needs_rhs(const Space& space, const Model& model);
-std::unique_ptr<RightHandSide> make_rhs(Space& space, const DeviceModel& model, RightHandSide::Scheme scheme);
-std::unique_ptr<RightHandSide> make_spectral_rhs(Space& space, const DeviceModel& model,
-                                                 RightHandSide::Scheme scheme);
-std::unique_ptr<RightHandSide> make_masked_rhs(Space& space, const DeviceModel& model,
-                                               RightHandSide::Scheme scheme);
+    Space& space_;
+    const DeviceModel& model_;
+    DeviceSchedule schedule_;
+    DeviceUniforms divisor_;
+    cl::Program program_;
+    Kernel divide_;
+    Kernel remove_fixed_parts_;
+    Buffer box_;
+    Buffer box_spectrum_;
+    Int4 draw_{};
+    Int4 highest_{};
+};
 
 }  // namespace spinodal

@@ -7,8 +7,10 @@ namespace {
 
 /// The panels ask often, and most scenarios need no parsing for this.
 bool is_noisy(const Scenario& scenario) {
-    return std::ranges::any_of(scenario.fields, [](const Field& field) { return field.kT != "0"; }) &&
-           Model(scenario).is_noisy();
+    const auto may_be = [](const Field& field) {
+        return field.kT != "0" || !field.rate.empty() || !field.source.empty();
+    };
+    return std::ranges::any_of(scenario.fields, may_be) && EquationSystem(scenario).is_noisy();
 }
 
 }  // namespace

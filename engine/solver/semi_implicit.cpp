@@ -7,30 +7,33 @@
 namespace spinodal {
 namespace {
 
-std::vector<double> terms_for(const DeviceModel& model, double dt, const SemiImplicit::Settings& settings) {
-    return model.terms(dt, std::vector(model.host().fields.size(), settings.stabilizer), settings.curvatures);
+StepControls controls_for(const DeviceModel& model, double dt, const SemiImplicit::Settings& settings) {
+    return {dt, std::vector(model.host().fields.size(), settings.stabilizer), settings.curvatures,
+            settings.dealias};
 }
 
 /// A step is one pass, whose end starts the next.
 class DiagonalSteps : public SemiImplicit {
 public:
-    DiagonalSteps(Pipeline& pipeline, const DeviceModel& model)
-        : pipeline_(pipeline),
+    DiagonalSteps(const Space& space, const DeviceModel& model, const DiagonalCode& code)
+        : pipeline_(space.pipeline()),
           model_(model),
-          noisy_(model.host().is_noisy()),
-          pass_(pipeline.build_pass(PassKind::both, "kernels/solver/semi_implicit.cl",
-                                    model_source(model.host()))) {}
+          waves_(pipeline_, model, code.waves.uniforms),
+          locals_(pipeline_, model, code.local.uniforms),
+          pass_(pipeline_.build_pass(PassKind::both, "kernels/solver/semi_implicit.cl",
+                                     code.waves.source + code.local.source + space.macros())) {}
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {
         const Grid& grid = pipeline_.grid();
-        const std::vector<double> terms = terms_for(model_, dt, settings);
+        const Uniforms& waves = waves_.update(controls_for(model_, dt, settings));
         const Int4 highest = grid.highest_modes(settings.dealias);
-        pass_.bind_cells(model_.parameters());
-        if (!noisy_) return pipeline_.resume(pass_.bind_modes(state, grid.units(), highest, terms), count);
+        pass_.bind_cells(locals_.update());
+        if (!model_.host().is_noisy())
+            return pipeline_.resume(pass_.bind_modes(state, grid.units(), highest, waves), count);
         for (const std::int64_t end = step + count; step < end; ++step)
             pipeline_.resume(
-                pass_.bind_modes(state, noise_draw(settings.seed, step), grid.units(), highest, terms), 1);
+                pass_.bind_modes(state, noise_draw(settings.seed, step), grid.units(), highest, waves), 1);
     }
 
     void finish(const Buffer& /*state*/, Buffer& fields) override { pipeline_.finish_inverse(fields); }
@@ -38,35 +41,35 @@ public:
 private:
     Pipeline& pipeline_;
     const DeviceModel& model_;
-    bool noisy_;
+    DeviceUniforms waves_;
+    DeviceUniforms locals_;
     Pass pass_;
 };
 
-/// u ← u + (1 + Δt A (L + S))⁻¹ Δt du/dt. On the whole box, A there has the largest mobility throughout,
-/// which makes it diagonal (Zhu, Chen, Shen and Tikare, Phys. Rev. E 60, 1999).
-class RhsSteps : public SemiImplicit {
+/// u ← u + (1 − Δt J)⁻¹ Δt du/dt, where J is the stiff part of the Jacobian. On the whole box J has its
+/// largest coefficients throughout, so that this is a division.
+class ScheduledSteps : public SemiImplicit {
 public:
-    RhsSteps(Space& space, const DeviceModel& model)
+    ScheduledSteps(Space& space, const DeviceModel& model)
         : space_(space),
           model_(model),
-          rhs_(make_rhs(space, model, RightHandSide::Scheme::semi_implicit)),
-          algebra_(space),
+          rhs_(space, model, Stepping::semi_implicit),
           change_(space.make_state()) {
-        if (space.is_masked()) krylov_.emplace(space, algebra_, *rhs_);
+        if (space.is_masked()) krylov_.emplace(space, algebra_.emplace(space), rhs_);
     }
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {
-        const std::vector<double> terms = terms_for(model_, dt, settings);
+        StepControls controls = controls_for(model_, dt, settings);
         for (const std::int64_t end = step + count; step < end; ++step) {
-            rhs_->evaluate(state, {terms, settings.dealias, noise_draw(settings.seed, step)},
-                           krylov_ ? krylov_->right_side() : change_);
+            controls.draw = noise_draw(settings.seed, step);
+            rhs_.evaluate(state, controls, krylov_ ? krylov_->right_side() : change_);
             if (krylov_) {
                 solve(settings, dt);
+                algebra_->combine(state, {{1, state}, {1, change_}});
             } else {
-                rhs_->precondition(change_);
+                rhs_.add_quotient(change_, state);
             }
-            algebra_.combine(state, {{1, state}, {1, change_}});
         }
     }
 
@@ -88,8 +91,8 @@ private:
 
     Space& space_;
     const DeviceModel& model_;
-    std::unique_ptr<RightHandSide> rhs_;
-    StateAlgebra algebra_;
+    RightHandSide rhs_;
+    std::optional<StateAlgebra> algebra_;
     Buffer change_;
     std::optional<BiCgStab> krylov_;
 };
@@ -97,8 +100,9 @@ private:
 }  // namespace
 
 std::unique_ptr<SemiImplicit> make_semi_implicit(Space& space, const DeviceModel& model) {
-    if (needs_rhs(space, model.host())) return std::make_unique<RhsSteps>(space, model);
-    return std::make_unique<DiagonalSteps>(space.pipeline(), model);
+    if (const DiagonalCode* code = model.diagonal(Stepping::semi_implicit))
+        return std::make_unique<DiagonalSteps>(space, model, *code);
+    return std::make_unique<ScheduledSteps>(space, model);
 }
 
 }  // namespace spinodal

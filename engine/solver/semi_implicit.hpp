@@ -5,7 +5,7 @@
 
 namespace spinodal {
 
-/// The first-order scheme with the gradient term implicit and f′ explicit (kernels/solver/semi_implicit.cl).
+/// The first-order scheme with the stiff part of each rate implicit, and the rest explicit.
 class SemiImplicit {
 public:
     struct Settings {

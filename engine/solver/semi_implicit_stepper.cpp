@@ -9,10 +9,12 @@ namespace {
 class SemiImplicitStepper : public Stepper {
 public:
     SemiImplicitStepper(Space& space, DeviceModel& model)
-        : model_(model), scheme_(make_semi_implicit(space, model)) {
-        Buffer state = space.make_state();
-        scheme_->advance(state, 0, 1, 0, {});  // Some drivers finish compiling at the first launch.
-        space.pipeline().queue().finish();
+        : space_(space), model_(model), scheme_(make_semi_implicit(space, model)) {}
+
+    void warm_up() override {
+        Buffer state = space_.make_state();
+        scheme_->advance(state, 0, 1, 0, {});
+        space_.pipeline().queue().finish();
     }
 
     void restart(const Scenario& scenario, const SafeStep& safe) override {
@@ -43,6 +45,7 @@ public:
     }
 
 private:
+    Space& space_;
     DeviceModel& model_;
     std::unique_ptr<SemiImplicit> scheme_;
     SemiImplicit::Settings settings_;

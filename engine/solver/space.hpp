@@ -26,8 +26,9 @@ public:
     std::size_t entries() const { return mask_ ? pipeline_.fields() * points() : pipeline_.modes(); }
     Buffer make_state() const { return pipeline_.make_buffer((mask_ ? 1 : 2) * entries()); }
 
-    /// MASKED, POINTS and FACES.
+    /// What kernels/solver/places.cl needs.
     Generated macros() const;
+    const cl::Buffer& mesh() const { return mask_ ? mask_->domain.table() : no_mesh_; }
 
     void to_state(const Buffer& fields, Buffer& state);
     void to_fields(const Buffer& state, Buffer& fields, double outside = NAN);
@@ -42,6 +43,7 @@ private:
 
     Pipeline& pipeline_;
     std::optional<Mask> mask_;
+    cl::Buffer no_mesh_ = index_buffer(pipeline_.queue(), {});
 };
 
 }  // namespace spinodal

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/equations/time_scales.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -12,7 +14,8 @@ using Point = std::vector<double>;
 
 /// Follows f − μu downhill from the point, along one field in one direction. Where it falls without end, the
 /// field has no phase to settle in.
-std::optional<double> nearest_well(const Model& model, int field, Point point, double stride, double mu) {
+std::optional<double> nearest_well(const EquationSystem& model, int field, Point point, double stride,
+                                   double mu) {
     const double start = point[field];
     const auto downhill = [&](double u) {
         point[field] = u;
@@ -43,7 +46,8 @@ double round_down(double value) {
 
 /// The values that one field has or is heading for while the others are held at `point`: its range, widened
 /// to the nearest wells of f − μu.
-std::pair<double, double> reach(const Model& model, int field, Point point, const FieldRange& range) {
+std::pair<double, double> reach(const EquationSystem& model, int field, Point point,
+                                const FieldRange& range) {
     const double mu =
         model.fields[field].is_conserved() ? model.at(model.fields[field].derivative, point) : 0;
     const double extent = std::max(std::abs(range.min), std::abs(range.max));
@@ -77,12 +81,13 @@ struct Survey {
     std::vector<Stiffness> fields;
     double stiffest = 0;  ///< The largest eigenvalue of the Hessian.
     double reach = 0;
+    std::vector<Point> corners = {};  ///< The means, and each field at the ends of its reach.
 };
 
 /// ∂²f/∂uᵢ∂uⱼ among the fields that can move.
 class Hessian {
 public:
-    explicit Hessian(const Model& model) : model_(model) {
+    explicit Hessian(const EquationSystem& model) : model_(model) {
         for (int i = 0; i < model.field_count(); ++i) {
             if (model.fields[i].mobility.is_absent()) continue;
             moving_.push_back(i);
@@ -104,17 +109,18 @@ public:
     }
 
 private:
-    const Model& model_;
+    const EquationSystem& model_;
     std::vector<int> moving_;
     std::vector<Formula> entries_;  ///< The lower triangle, by rows.
 };
 
-Survey survey(const Model& model, const std::vector<FieldRange>& ranges) {
+Survey survey(const EquationSystem& model, const std::vector<FieldRange>& ranges) {
     const int samples = ranges.size() == 1 ? 200 : 40;
     const Hessian hessian(model);
     Survey found{std::vector<Stiffness>(ranges.size())};
     Point means;
     std::ranges::transform(ranges, std::back_inserter(means), &FieldRange::mean);
+    found.corners = {means};
     for (int moved = 0; moved < model.field_count(); ++moved) {
         const auto [low, high] = reach(model, moved, means, ranges[moved]);
         found.reach = std::max({found.reach, -low, high});
@@ -123,10 +129,11 @@ Survey survey(const Model& model, const std::vector<FieldRange>& ranges) {
             point[moved] = std::lerp(low, high, static_cast<double>(i) / samples);
             if (model.least_log_argument && model.at(*model.least_log_argument, point) < model.log_floor())
                 continue;
+            if (i == 0 || i == samples) found.corners.push_back(point);
             const auto [least, largest] = hessian.extremes(point);
             found.stiffest = std::max(found.stiffest, largest);
             for (std::size_t j = 0; j < ranges.size(); ++j) {
-                const FieldModel& field = model.fields[j];
+                const FieldEquation& field = model.fields[j];
                 const double curvature = model.at(field.curvature, point);
                 const double mobility =
                     field.varying_mobility ? model.at(*field.varying_mobility, point) : field.mobility.value;
@@ -143,7 +150,7 @@ Survey survey(const Model& model, const std::vector<FieldRange>& ranges) {
 
 /// Whether f falls all the way out along the ray from `centre` through `point`, and in the end faster than a
 /// line.
-bool falls_beyond(const Model& model, const Point& centre, const Point& point) {
+bool falls_beyond(const EquationSystem& model, const Point& centre, const Point& point) {
     std::array<double, 2> last{INFINITY, INFINITY};
     for (int i = 0; i < 1000; ++i) {
         Point further = point;
@@ -166,7 +173,7 @@ struct Rates {
     double stiffest_mixture = 0;
     double reach = 0;
 
-    void include(const Model& model, const Grid& box, const std::vector<FieldRange>& ranges) {
+    void include(const EquationSystem& model, const Grid& box, const std::vector<FieldRange>& ranges) {
         double lowest_k = INFINITY;
         double highest_k = 0;
         double corner_k2 = 0;
@@ -178,6 +185,14 @@ struct Rates {
         const Survey surveyed = survey(model, ranges);
         stiffest_mixture = std::max(stiffest_mixture, surveyed.stiffest);
         reach = std::max(reach, surveyed.reach);
+        for (std::size_t i = 0; i < ranges.size(); ++i)
+            curvatures[i] = std::max(curvatures[i], surveyed.fields[i].stiffest);
+        if (!model.is_plain) {
+            const TimeScales scales = time_scales(model, surveyed.corners);
+            interface = std::max(interface, scales.pattern_rate);
+            grid = std::max(grid, scales.grid_rate);
+            return;
+        }
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const auto [stiffest, strongest, mobility] = surveyed.fields[i];
             const double kappa = model.fields[i].kappa.value;
@@ -188,21 +203,20 @@ struct Rates {
             interface = std::max(interface,
                                  mobility * std::pow(k, 2 * order) * std::max(strongest / 2, kappa * k * k));
             grid = std::max(grid, mobility * std::pow(corner_k2, order) * (kappa * corner_k2 + stiffest));
-            curvatures[i] = std::max(curvatures[i], stiffest);
         }
     }
 };
 
 }  // namespace
 
-SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<FieldRange>& fields,
+SafeStep safe_step(const EquationSystem& model, const Grid& grid, const std::vector<FieldRange>& fields,
                    std::optional<double> end) {
     Rates rates{.curvatures = std::vector<double>(fields.size())};
     rates.include(model, grid, fields);
     if (model.is_driven()) {
         constexpr int snapshots = 8;
         const double span = end > model.time() ? *end - model.time() : 1000 / rates.interface;
-        Model later = model;
+        EquationSystem later = model;
         for (int i = 1; i <= snapshots && std::isfinite(span); ++i) {
             try {
                 later.set_time(model.time() + span * i / snapshots);
@@ -216,14 +230,16 @@ SafeStep safe_step(const Model& model, const Grid& grid, const std::vector<Field
         rates.interface > 0 && std::isfinite(rates.interface) ? round_down(0.1 / rates.interface) : 0.1;
     const double decades = std::round(std::log10(rates.reach));
     return {.dt = dt,
-            .stabilizer = std::max(std::ranges::max(rates.curvatures), rates.stiffest_mixture) / 2,
+            .stabilizer =
+                model.is_plain ? std::max(std::ranges::max(rates.curvatures), rates.stiffest_mixture) / 2 : 0,
             .grid_time = std::min(dt, 1 / rates.grid),
             .curvatures = rates.curvatures,
             .reach = rates.reach,
             .field_unit = std::isfinite(decades) && std::abs(decades) > 4 ? std::pow(10, decades) : 1};
 }
 
-bool is_running_away(const Model& model, const std::vector<FieldRange>& fields) {
+bool is_running_away(const EquationSystem& model, const std::vector<FieldRange>& fields) {
+    if (!model.is_plain) return false;
     // Each field stands at its mean or at either extreme.
     Point means;
     std::ranges::transform(fields, std::back_inserter(means), &FieldRange::mean);
@@ -237,9 +253,9 @@ bool is_running_away(const Model& model, const std::vector<FieldRange>& fields) 
     return false;
 }
 
-std::optional<double> fastest_wavenumber(const Model& model, double mean, int axes) {
-    if (model.field_count() > 1) return std::nullopt;
-    const FieldModel& field = model.fields.front();
+std::optional<double> fastest_wavenumber(const EquationSystem& model, double mean, int axes) {
+    if (model.field_count() > 1 || !model.is_plain) return std::nullopt;
+    const FieldEquation& field = model.fields.front();
     const double kappa = field.kappa.value;
     const double sigma = field.long_range.value;
     const double s = field.order.value;

@@ -56,20 +56,18 @@ Failure StageSolver::counted_step(double h, std::size_t number) {
     return failure == Failure::none && !std::isfinite(sizes_.field) ? Failure::blew_up : failure;
 }
 
+void StageSolver::warm_up() {
+    configure({});
+    combine(lag_, {});
+    find_change(x_, 0, lag_);
+    largest(lag_);
+    correct(0, 0);
+}
+
 std::unique_ptr<StageSolver> make_stage_solver(Space& space, DeviceModel& model) {
-    std::unique_ptr<StageSolver> solver;
-    if (needs_rhs(space, model.host())) {
-        solver = std::make_unique<BiCgStabStageSolver>(space, model);
-    } else {
-        solver = std::make_unique<CgStageSolver>(space, model);
-    }
-    // Some drivers finish compiling at the first launch.
-    solver->configure({});
-    solver->combine(solver->lag(), {});
-    solver->find_change(solver->correction(), 0, solver->lag());
-    solver->largest(solver->lag());
-    solver->correct(0, 0);
-    return solver;
+    if (const DiagonalCode* code = model.diagonal(Stepping::implicit))
+        return std::make_unique<CgStageSolver>(space, model, *code);
+    return std::make_unique<BiCgStabStageSolver>(space, model);
 }
 
 }  // namespace spinodal

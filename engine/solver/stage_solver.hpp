@@ -47,6 +47,8 @@ public:
 
     virtual ~StageSolver() = default;
 
+    /// Launches its kernels once.
+    void warm_up();
     /// Also forgets all that earlier solves have taught it.
     virtual void configure(const Settings& settings);
     /// What they have taught it.
@@ -99,7 +101,7 @@ private:
     Effort effort_;
 };
 
-/// Conjugate gradients where the mobility is constant on the whole box, and else BiCGStab.
+/// Conjugate gradients for a symmetric system in diagonal form, and else BiCGStab.
 std::unique_ptr<StageSolver> make_stage_solver(Space& space, DeviceModel& model);
 
 }  // namespace spinodal

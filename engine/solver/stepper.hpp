@@ -16,6 +16,8 @@ public:
 
     virtual ~Stepper() = default;
 
+    /// Launches its kernels once, since some drivers finish compiling then.
+    virtual void warm_up() = 0;
     /// Forgets the history. Called whenever the model or the state changes from outside.
     virtual void restart(const Scenario& scenario, const SafeStep& safe) = 0;
     /// Fills in the choices that it made.

@@ -26,6 +26,10 @@ void require_end(const Scenario& scenario, double now) {
             fmt::format("time.end is {}, but the checkpoint is at t = {} already.", *scenario.end, now));
 }
 
+std::string energy_text(const char* before, const Sample& sample, int digits) {
+    return std::isnan(sample.energy) ? "" : fmt::format("{}F = {:.{}g}", before, sample.energy, digits);
+}
+
 class BatchRun {
 public:
     BatchRun(const fs::path& path, const Observer& observer)
@@ -42,7 +46,7 @@ public:
         if (earlier.empty())
             folder_.write_scenario(scenario);  // So that a kill during the build can be resumed.
         try {
-            simulation_.emplace(context, scenario);
+            simulation_ = std::make_unique<Simulation>(context, scenario);
         } catch (const std::exception&) {
             if (earlier.empty()) fs::remove(path_ / "scenario.toml");
             throw;
@@ -70,11 +74,16 @@ public:
             observer_.message(
                 fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
 
-        simulation_.emplace(context, snapshot);
+        simulation_ = std::make_unique<Simulation>(context, snapshot);
         rows_.restore(snapshot);
         const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
             return change.effect >= Effect::live;
         });
+        if (needs_rebuild(snapshot.scenario, wanted)) {
+            const std::unique_ptr<Simulation> earlier =
+                std::exchange(simulation_, std::make_unique<Simulation>(context, wanted));
+            simulation_->continue_from(*earlier);
+        }
         simulation_->retune(wanted);
         if (file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
         folder_.start(simulation_->resolved(), checkpoint);
@@ -91,7 +100,7 @@ private:
     static void refuse_other_run(const Scenario& before, const Scenario& after) {
         const std::vector<Difference> changes = differences(before, after);
         const auto culprit = std::ranges::max_element(changes, {}, &Difference::effect);
-        if (culprit == changes.end() || (culprit->effect < Effect::rebuild && !needs_rebuild(before, after)))
+        if (culprit == changes.end() || (culprit->effect < Effect::rebuild && !is_other_run(before, after)))
             return;
         throw InputError(
             fmt::format("--set {}: resume cannot change this. Start a new run from the last field, with "
@@ -119,9 +128,9 @@ private:
             if (reported.seconds() < 0.1) continue;
             reported = {};
             const double time = simulation.clock().time();
-            observer_.progress(
-                {gauge.share(running.seconds(), time),
-                 fmt::format("t = {:g} of {:g}, F = {:g}", time, *resolved.end, simulation.sample().energy)});
+            observer_.progress({gauge.share(running.seconds(), time),
+                                fmt::format("t = {:g} of {:g}{}", time, *resolved.end,
+                                            energy_text(", ", simulation.sample(), 6))});
         }
         if (blow_up.empty()) blow_up = guarded([&] { simulation.check(); });
         return finish(blow_up);
@@ -164,7 +173,8 @@ private:
         std::optional<Row> row = rows_.record(*simulation_);
         if (!row) return;
         folder_.add_row(std::move(*row));
-        if (simulation_->at_output_time()) folder_.add_output(simulation_->fields().read_exactly());
+        if (simulation_->at_output_time())
+            folder_.add_output(simulation_->fields().read_exactly(), simulation_->read_outputs());
     }
 
     std::shared_ptr<Snapshot> keep() {
@@ -202,9 +212,9 @@ private:
             for (const std::string& line : Coarsening(simulation_->scenario(), folder_.rows()).lines())
                 observer_.message(line);
         }
-        observer_.message(
-            fmt::format("Reached t = {:g} in {} steps and {:.3g} s; F = {:.10g}. The results are in {}.",
-                        sample.time, sample.step, stepping_, sample.energy, path_.string()));
+        observer_.message(fmt::format("Reached t = {:g} in {} steps and {:.3g} s{}. The results are in {}.",
+                                      sample.time, sample.step, stepping_, energy_text("; ", sample, 10),
+                                      path_.string()));
         return true;
     }
 
@@ -228,7 +238,7 @@ private:
     fs::path path_;
     const Observer& observer_;
     RunFolder folder_;
-    std::optional<Simulation> simulation_;
+    std::unique_ptr<Simulation> simulation_;
     RowSchedule rows_;
     std::int64_t batch_ = 1;
     double stepping_ = 0;

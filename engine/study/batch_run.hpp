@@ -16,7 +16,7 @@ bool run_into(const std::filesystem::path& folder, const std::shared_ptr<Context
               const Scenario& scenario, bool overwrite, const Observer& observer);
 
 /// From a folder's checkpoint, or else from its scenario; or from the folder's checkpoint that is named. The
-/// overrides may change what a live run can change without new kernels, and the back end and the precision.
+/// overrides may change the numbers and coefficients of a live run, and the back end and the precision.
 bool resume_in(const std::filesystem::path& place, const std::shared_ptr<Context>& context,
                const std::vector<std::string>& overrides, const Observer& observer);
 

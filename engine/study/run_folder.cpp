@@ -6,7 +6,7 @@
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/colormap.hpp"
 #include "engine/io/csv.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/scenario/completion.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/coarsening.hpp"
 #include "engine/text/pattern.hpp"
@@ -20,14 +20,21 @@ namespace fs = std::filesystem;
 
 constexpr const char* snapshots_entry = "folder/snapshots";
 
-/// The field, or the middle plane of a 3D one.
-Image portrait(const Scenario& scenario, const Numbers& fields, std::size_t field,
-               const FieldFigures& figures) {
+/// The array, or the middle plane of a 3D one. Without a range, it takes that of the picture.
+Image portrait(const Scenario& scenario, const NamedArray& array, std::optional<Range> range) {
     const Size3 size = grid_of(scenario).size;
     const Picture picture{
         static_cast<int>(size[0]), static_cast<int>(size[1]),
-        widened(part_of(fields, field * size[2] + size[2] / 2, scenario.fields.size() * size[2]))};
-    return labelled(colour(picture, palette(scenario.colormap), {figures.min, figures.max}), scenario);
+        widened(part_of(*array.whole, array.place * size[2] + size[2] / 2, array.parts * size[2]))};
+    Range own{INFINITY, -INFINITY};
+    for (const double value : picture.values) own = {std::fmin(own.low, value), std::fmax(own.high, value)};
+    return labelled(colour(picture, palette(scenario.colormap),
+                           range.value_or(std::isfinite(own.width()) ? own : Range{})),
+                    scenario);
+}
+
+std::string snapshot_name(std::size_t index, const std::string& array) {
+    return fmt::format("{}_{:04}.npy", file_stem(array), index);
 }
 
 }  // namespace
@@ -43,8 +50,8 @@ std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
     std::vector<std::string> names{checkpoint_name,      previous_checkpoint_name, "summary.json",
                                    "energy.csv",         "structure.csv",          "scenario.toml",
                                    "snapshots/index.csv"};
-    for (const Field& field : scenario.fields)
-        names.insert(names.end(), {field.name + ".npy", field.name + ".png"});
+    for (const std::string& array : array_names(scenario))
+        names.insert(names.end(), {file_stem(array) + ".npy", file_stem(array) + ".png"});
     std::vector<fs::path> found;
     for (const std::string& name : names) {
         if (fs::exists(folder_ / name)) found.push_back(folder_ / name);
@@ -64,7 +71,8 @@ void RunFolder::write_scenario(const Scenario& scenario) const {
 void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     scenario_ = resolved;
     rows_ = earlier.rows;
-    columns_ = {scenario_.field_names(), std::max(scenario_.probes.size(), Columns({}, rows_).probes())};
+    names_ = array_names(scenario_);
+    columns_ = Columns(scenario_, rows_);
     if (earlier.snapshot) list_snapshots(earlier.snapshot->saved);
     if (!earlier.snapshot) remove_checkpoints(folder_);
     write_scenario(scenario_);
@@ -94,13 +102,13 @@ void RunFolder::add_row(Row row) {
     });
 }
 
-void RunFolder::add_output(Numbers fields) {
-    const std::size_t bytes = bytes_of(fields).size();
+void RunFolder::add_output(Numbers fields, Numbers outputs) {
+    const std::size_t bytes = bytes_of(fields).size() + bytes_of(outputs).size();
     writer_.post(
-        [this, fields = std::move(fields)] {
-            for (std::size_t field = 0; field < scenario_.fields.size(); ++field)
-                write_npy(folder_ / "snapshots" / snapshot_name(snapshots_.size() / 2, field), scenario_,
-                          fields, field);
+        [this, fields = std::move(fields), outputs = std::move(outputs)] {
+            for (const NamedArray& array : named_arrays(scenario_, fields, outputs))
+                write_npy(folder_ / "snapshots" / snapshot_name(snapshots_.size() / 2, array.name), scenario_,
+                          array);
             snapshots_.insert(snapshots_.end(),
                               {rows_.back().sample.time, static_cast<double>(rows_.back().sample.step)});
             write_index();
@@ -122,12 +130,13 @@ void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
 void RunFolder::finish(const std::shared_ptr<Snapshot>& last, Json summary) {
     add_checkpoint(last);
     writer_.wait();
-    const Numbers& fields = last->saved.arrays.at(Snapshot::fields);
-    for (std::size_t field = 0; field < scenario_.fields.size(); ++field) {
-        const std::string& name = scenario_.fields[field].name;
-        write_npy(folder_ / (name + ".npy"), scenario_, fields, field);
-        write_png(folder_ / (name + ".png"),
-                  portrait(scenario_, fields, field, rows_.back().sample.fields[field]));
+    const std::vector<FieldFigures>& figures = rows_.back().sample.fields;
+    for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
+        const std::optional<Range> range =
+            i < figures.size() ? std::optional(Range{figures[i].min, figures[i].max}) : std::nullopt;
+        write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array);
+        write_png(folder_ / (file_stem(array.name) + ".png"), portrait(scenario_, array, range));
+        ++i;
     }
     write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
     summary["coarsening"] = Coarsening(scenario_, rows_).json();
@@ -164,15 +173,11 @@ void RunFolder::append(const std::string& line) {
 void RunFolder::write_index() const {
     std::string index = "index,time,step,file\n";
     for (std::size_t i = 0; i < snapshots_.size() / 2; ++i) {
-        for (std::size_t field = 0; field < scenario_.fields.size(); ++field)
+        for (const std::string& name : names_)
             index += fmt::format("{},{},{},{}\n", i, snapshots_[2 * i], snapshots_[2 * i + 1],
-                                 snapshot_name(i, field));
+                                 snapshot_name(i, name));
     }
     write_text(folder_ / "snapshots" / "index.csv", index);
-}
-
-std::string RunFolder::snapshot_name(std::size_t index, std::size_t field) const {
-    return fmt::format("{}_{:04}.npy", scenario_.fields[field].name, index);
 }
 
 }  // namespace spinodal

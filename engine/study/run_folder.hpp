@@ -26,8 +26,8 @@ public:
     void start(const Scenario& resolved, const Checkpoint& earlier = {});
 
     void add_row(Row row);
-    /// The fields of the latest row.
-    void add_output(Numbers fields);
+    /// The fields of the latest row, and its output.fields.
+    void add_output(Numbers fields, Numbers outputs);
     void add_checkpoint(std::shared_ptr<Snapshot> snapshot);
     /// Whether the disk has yet to take a snapshot or a checkpoint.
     bool is_behind() { return writer_.is_loaded(); }
@@ -44,11 +44,11 @@ private:
     void list_snapshots(const SavedValues& saved);
     void append(const std::string& line);
     void write_index() const;
-    std::string snapshot_name(std::size_t index, std::size_t field) const;
 
     std::filesystem::path folder_;
     FolderLock lock_;
     Scenario scenario_;
+    std::vector<std::string> names_;  ///< Of its arrays.
     Columns columns_{{}, 0};
     std::optional<OutputFile> energy_;
     std::vector<Row> rows_;

@@ -106,7 +106,7 @@ std::string means_csv(const SweepPlan& plan, const Columns& columns, const Sweep
         const SweepResults::Ensemble& ensemble = results.ensembles[point];
         for (std::size_t i = 0; i < ensemble.times.size(); ++i) {
             csv += fmt::format("\n{}{},{}", leading_cells(plan.points()[point].values), ensemble.times[i],
-                               ensemble.means.at("free_energy")[i].count);
+                               ensemble.means.at("time")[i].count);
             for (const std::string& name : names)
                 csv += ',' + number_cell(ensemble.means.at(name)[i].mean) + ',' +
                        number_cell(ensemble.means.at(name)[i].error);
@@ -164,7 +164,7 @@ std::vector<std::string> SweepResults::lines() const {
 }
 
 SweepResults gather_sweep(const fs::path& folder, const SweepPlan& plan) {
-    const Columns columns(plan.scenario().field_names(), plan.scenario().probes.size());
+    const Columns columns(plan.scenario());
     std::string table = leading_cells(plan.keys()) + "seed," + energy_header(columns) + '\n';
     std::string list = leading_cells(plan.keys()) + "seed,status,folder,error\n";
     SweepResults results;

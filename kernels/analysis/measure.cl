@@ -3,47 +3,43 @@
 //     F = ΔV Σ f(u) + (V/2) Σ L(k) |û|²,     the mean and the extremes of u,
 //     the mean of |û|² over each shell  s − ½ ≤ |k|/Δk < s + ½,   s = 1, 2, …
 //
-// With a mask, the second term of F is ΔV (κ/2) Σ (G u)² over its faces.
+// Any other part of F comes from a Schedule.
 
 #include "kernels/core/reduce.cl"
-#include "kernels/solver/model.cl"
+#include "kernels/solver/places.cl"
+
+// Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, f″ and the least argument
+// of a logarithm.
+#include "generated/meter.cl"
 
 // Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. f goes with the
 // first field.
 kernel void total_cells(global Totals* groups, global const real* restrict values,
-                        global const real* restrict parameters, int field) {
+                        global const int* restrict mesh, Uniforms uniforms, int field) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, POINTS) {
         real u[FIELDS];
         FOR_FIELDS(f) u[f] = values[(index_t)f * POINTS + i];
         const real own = values[(index_t)field * POINTS + i];
-        const real f = field == 0 ? bulk_energy(u, parameters) : 0;
-        add_to(&tally, (real4)(f, fabs(f), own, fmax(bulk_curvature(field, u, parameters), 0)),
-               (real4)(own, -own, -least_log_argument(u, parameters), 0));
+        const real4 figures = local_figures(field, i, u, mesh, uniforms);
+        add_to(&tally, (real4)(figures.x, fabs(figures.x), own, fmax(figures.y, 0)),
+               (real4)(own, -own, -figures.z, 0));
     }
     finish_group(tally, shared, groups);
 }
 
 // Sum: L |û|². Maximum: |û|² away from k = 0.
 kernel void total_modes(global Totals* groups, global const cplx* restrict spectra, int field, real4 unit,
-                        Terms terms) {
+                        Uniforms uniforms) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, FIELD_MODES) {
         const Mode mode = mode_at(field * FIELD_MODES + i);
         const real power = i == 0 ? 0 : norm_squared(spectra[mode.index]);
-        add_to(&tally, (real4)(multiplicity(mode) * wave_of(mode, unit, terms).symbol * power, 0, 0, 0),
+        add_to(&tally, (real4)(multiplicity(mode) * energy_symbol(mode, unit, uniforms) * power, 0, 0, 0),
                mirror_images(mode) * power);
     }
-    finish_group(tally, shared, groups);
-}
-
-// Sum: (G u)².
-kernel void total_faces(global Totals* groups, global const real* restrict gradient, int field) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, FACES) add_to(&tally, (real4)(pown(gradient[(size_t)field * FACES + i], 2), 0, 0, 0), 0);
     finish_group(tally, shared, groups);
 }
 

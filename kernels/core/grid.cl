@@ -66,6 +66,13 @@ INLINE real wavenumber_squared(Mode mode, real4 unit) {
     return kx * kx + ky * ky + kz * kz;
 }
 
+// Whether it lies on the Nyquist plane of a periodic axis.
+INLINE bool is_nyquist(Mode mode, int axis) {
+    return axis == 0   ? !WALL_X && 2 * mode.x == NX
+           : axis == 1 ? !WALL_Y && 2 * mode.y == NY
+                       : !WALL_Z && 2 * mode.z == NZ;
+}
+
 // Whether dealiasing keeps it.
 INLINE bool is_kept(Mode mode, int4 highest) {
     return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;

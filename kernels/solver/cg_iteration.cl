@@ -6,15 +6,18 @@
 
 #include "kernels/solver/stage.cl"
 #if FIELDS > 1
-#include "kernels/solver/model.cl"
+#include "generated/local.cl"
+#define CELL_ARGUMENTS global const real *restrict kept, Locals locals
+#define CELL_PASSED kept, locals
+#else
+#define CELL_ARGUMENTS global const real* restrict kept
+#define CELL_PASSED kept
 #endif
 
 #define MODE_ARGUMENTS                                                                \
     global cplx *restrict solution, global cplx *restrict r, global cplx *restrict p, \
-        global cplx *restrict q, global const real4 *restrict sums, int previous, TERM_ARGUMENTS
-#define MODE_PASSED solution, r, p, q, sums, previous, TERMS_PASSED
-#define CELL_ARGUMENTS global const real *restrict kept, global const real *restrict parameters
-#define CELL_PASSED kept, parameters
+        global cplx *restrict q, global const real4 *restrict sums, int previous, WAVE_ARGUMENTS
+#define MODE_PASSED solution, r, p, q, sums, previous, WAVES_PASSED
 
 INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return p[mode.index];
@@ -22,7 +25,7 @@ INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
 
 INLINE cplx visit_mode(Mode mode, cplx direction, cplx curved, bool first, MODE_ARGUMENTS) {
     const index_t i = mode.index;
-    const Symbols symbols = symbols_of(mode, TERMS_PASSED);
+    const Symbols symbols = symbols_of(mode, WAVES_PASSED);
     if (!first) return q[i] = symbols.moves ? symbols.diagonal * direction + curved : (cplx)(0, 0);
     if (previous < 0) {
         solution[i] = 0;
@@ -42,6 +45,6 @@ INLINE void map_cell(index_t cell, real* direction, CELL_ARGUMENTS) {
 #else
     real u[FIELDS];
     FOR_FIELDS(f) u[f] = kept[f * CELLS + cell];
-    times_curvature(u, direction, parameters);
+    times_curvature(cell, u, direction, locals);
 #endif
 }

@@ -6,12 +6,12 @@
 #include "kernels/solver/stage.cl"
 
 kernel void total_cg(global Totals* groups, global const cplx* restrict r, global const cplx* restrict p,
-                     global const cplx* restrict q, TERM_ARGUMENTS) {
+                     global const cplx* restrict q, WAVE_ARGUMENTS) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, MODES) {
         const Mode mode = mode_at(i);
-        const real precondition = symbols_of(mode, TERMS_PASSED).precondition;
+        const real precondition = symbols_of(mode, WAVES_PASSED).precondition;
         const cplx z = precondition * r[i];
         const real4 products =
             (real4)(inner(r[i], z), inner(p[i], q[i]), inner(z, q[i]), inner(q[i], precondition * q[i]));
@@ -23,7 +23,7 @@ kernel void total_cg(global Totals* groups, global const cplx* restrict r, globa
 // Takes CG's last step, and adds x to the guess and the lag. Sums: x·x, u·u, and u·u without conserved means.
 kernel void apply_correction(global Totals* groups, global cplx* restrict x, global const cplx* restrict p,
                              global cplx* restrict guess, global cplx* restrict lag,
-                             global const real4* restrict sums, int last, Terms terms) {
+                             global const real4* restrict sums, int last, real4 unit, Waves waves) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     const real alpha = cg_coefficients(sums[2 * last]).x;
@@ -35,7 +35,7 @@ kernel void apply_correction(global Totals* groups, global cplx* restrict x, glo
         lag[i] += correction;
         const Mode mode = mode_at(i);
         const real power = norm_squared(u);
-        const bool conserved = is_mean(mode) && terms_of(mode.field, terms).order > 0;
+        const bool conserved = is_mean(mode) && wave_of(mode, unit, waves).a == 0;
         add_to(&tally,
                multiplicity(mode) * (real4)(norm_squared(correction), power, conserved ? 0 : power, 0), 0);
     }
@@ -43,7 +43,7 @@ kernel void apply_correction(global Totals* groups, global cplx* restrict x, glo
 }
 
 // From a residual with no lag, h du/dt = a r.
-kernel void residual_to_change(global cplx* restrict change, global const cplx* restrict r, TERM_ARGUMENTS) {
+kernel void residual_to_change(global cplx* restrict change, global const cplx* restrict r, WAVE_ARGUMENTS) {
     const index_t i = get_global_id(0);
-    if (i < MODES) change[i] = symbols_of(mode_at(i), TERMS_PASSED).a * r[i];
+    if (i < MODES) change[i] = symbols_of(mode_at(i), WAVES_PASSED).a * r[i];
 }

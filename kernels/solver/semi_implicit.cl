@@ -1,32 +1,35 @@
-// One semi-implicit step, as a pass. With a = Δt M k^2s, and L as in terms.cl,
+// One semi-implicit step of a system in diagonal form (waves.cl), as a pass:
 //
-//     û ← û − (a (FFT(f′(u)) + L û) − noise) / (1 + a (L + S)).
+//     û ← û − (a (FFT(N(u)) + L û) − noise) / (1 + a (L + S)).
 //
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
-// Modes beyond `highest` are dropped on the way into f′ and out of it.
+// Modes beyond `highest` are dropped on the way into N and out of it.
 
-#include "kernels/solver/model.cl"
+#include "kernels/solver/waves.cl"
+
+#include "generated/local.cl"
 
 #if NOISY
-#define MODE_ARGUMENTS global cplx *restrict state, int4 draw, TERM_ARGUMENTS
-#define MODE_PASSED state, draw, TERMS_PASSED
+#include "kernels/solver/noise.cl"
+#define MODE_ARGUMENTS global cplx *restrict state, int4 draw, WAVE_ARGUMENTS
+#define MODE_PASSED state, draw, WAVES_PASSED
 #else
-#define MODE_ARGUMENTS global cplx *restrict state, TERM_ARGUMENTS
-#define MODE_PASSED state, TERMS_PASSED
+#define MODE_ARGUMENTS global cplx *restrict state, WAVE_ARGUMENTS
+#define MODE_PASSED state, WAVES_PASSED
 #endif
-#define CELL_ARGUMENTS global const real* restrict parameters
-#define CELL_PASSED parameters
+#define CELL_ARGUMENTS Locals locals
+#define CELL_PASSED locals
 
 INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
     return state[mode.index];
 }
 
 INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
-    const Wave wave = wave_of(mode, unit, terms);
-    const real denominator = 1 + wave.a * (wave.symbol + wave.own.damping);
+    const Wave wave = wave_of(mode, unit, waves);
+    const real denominator = 1 + wave.a * (wave.symbol + wave.damping);
     cplx stepped = u - wave.a / denominator * (df + wave.symbol * u);
 #if NOISY
-    if (!first) stepped += mode_noise(mode, wave, draw) / denominator;
+    if (!first) stepped += mode_noise(mode, wave.variance, draw) / denominator;
 #endif
     const cplx next = !is_kept(mode, highest) ? (cplx)(0, 0) : first ? u : stepped;
     if (!first) state[mode.index] = next;
@@ -34,5 +37,5 @@ INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
 }
 
 INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
-    to_derivatives(u, parameters);
+    to_local_parts(cell, u, locals);
 }

@@ -1,15 +1,15 @@
-// What the kernels of an implicit stage share, at constant mobility. With a = h M k^2s, and L as in terms.cl,
-// the stage is
+// What the kernels of an implicit stage share, for a system in diagonal form (waves.cl). The stage is
 //
-//     u − base + a μ(u) = 0,     μ(u) = f′(u) + L u.
+//     u − base + a (N(u) + L u) = 0.
 //
-// Divided by a, its Jacobian is symmetric, so plain CG on it is CG in the H^-s inner product:
+// Divided by a, its Jacobian is symmetric, so for Cahn-Hilliard plain CG on it is CG in the H⁻¹ inner
+// product:
 //
-//     K = 1/a + L + f″(u),     preconditioned by   P = 1/a + L + S,   S = the mean of max(f″, 0).
+//     K = 1/a + L + N′(u),     preconditioned by   P = 1/a + L + S,   S = the mean of max(N′, 0).
 //
-// For several fields, f″ is their Hessian. A mode with a = 0, such as a conserved mean, takes no part.
+// For several fields, N′ is the Hessian of f. A mode with a = 0, such as a conserved mean, takes no part.
 
-#include "kernels/solver/terms.cl"
+#include "kernels/solver/waves.cl"
 
 typedef struct {
     bool moves;
@@ -19,14 +19,14 @@ typedef struct {
     real precondition;  // 1/P, or 0 where it does not move.
 } Symbols;
 
-INLINE Symbols symbols_of(Mode mode, TERM_ARGUMENTS) {
-    const Wave wave = wave_of(mode, unit, terms);
+INLINE Symbols symbols_of(Mode mode, WAVE_ARGUMENTS) {
+    const Wave wave = wave_of(mode, unit, waves);
     Symbols symbols;
     symbols.a = wave.a;
     symbols.moves = wave.a > 0 && is_kept(mode, highest);
     symbols.symbol = wave.symbol;
     symbols.diagonal = symbols.moves ? 1 / wave.a + wave.symbol : 0;
-    symbols.precondition = symbols.moves ? 1 / (symbols.diagonal + wave.own.damping) : 0;
+    symbols.precondition = symbols.moves ? 1 / (symbols.diagonal + wave.damping) : 0;
     return symbols;
 }
 

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 Landscape survey(const Overrides& overrides, double mean, double spread = 1e-3) {
     const Scenario scenario = double_well(overrides);
     return survey_landscape(
-        Model(scenario), grid_of(scenario),
+        EquationSystem(scenario), grid_of(scenario),
         {mean, mean - spread, mean + spread, spread > 0 ? std::optional(1.0) : std::nullopt, {}});
 }
 

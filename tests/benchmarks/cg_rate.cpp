@@ -21,9 +21,9 @@ void time_iteration(const std::shared_ptr<Context>& context, const std::string& 
                      "fields.c.initial=2 + noise()^9", "time.step=1e-3"});
     const Simulation source(context, scenario);
     const auto pipeline = pipeline_for(context, scenario);
-    DeviceModel model(*pipeline, source.model());
+    DeviceModel model(source.model());
     Space space(*pipeline);
-    CgStageSolver solver(space, model);
+    CgStageSolver solver(space, model, *model.diagonal(Stepping::implicit));
     source.pipeline().queue().finish();
     solver.guess().copy_from(source.spectra());
 

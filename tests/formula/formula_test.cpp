@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 Formula parse(const std::string& text) {
-    return parse_formula(text, {{"x", "y"}});
+    return parse_formula(text, {"x", "y"});
 }
 
 constexpr std::array formulas{"2*-x+y",
@@ -29,7 +29,11 @@ constexpr std::array formulas{"2*-x+y",
                               "sin(x)*cos(x*y) + tan(x)",
                               "tanh((x-y)/sqrt(2))",
                               "abs(x-y) + min(x, y)*max(x, 0.1)",
-                              "y^x / (1 + x^2)"};
+                              "y^x / (1 + x^2)",
+                              "atan(x*y) + asin(x) * acos(x/y)",
+                              "sinh(x) * cosh(x*y)",
+                              "log10(x*y) + sign(x - y)",
+                              "atan2(x, -y)"};
 
 TEST(Formula, AgreesWithMuparser) {
     std::array point{0.3, 1.7};
@@ -57,6 +61,23 @@ TEST(Formula, KnowsTheRestOfTheLanguage) {
     EXPECT_EQ(parse("x**3")(point), -8);
     EXPECT_EQ(parse("step(x) + 2*step(y) + 4*step(-x)")(point), 4);
     EXPECT_DOUBLE_EQ(parse("log(exp(2)) + cos(pi)")(point), 1);
+}
+
+TEST(Formula, KnowsTheUsualFunctions) {
+    const std::array point{-2.5, 0.5};
+    EXPECT_EQ(parse("pow(x, 2) + floor(x)")(point), 3.25);
+    EXPECT_EQ(parse("clamp(x, -1, 1) + 10 * clamp(y, -1, 1)")(point), 4);
+    EXPECT_EQ(parse("if(x < y, 1, 2) + if(y >= 0.5, 10, 20) + if(x == y, 100, 200)")(point), 211);
+    EXPECT_NEAR(parse("erf(y)")(point), 0.5204998778, 1e-10);
+    EXPECT_NEAR(parse("erf(y)").derivative(1)(point), 0.8787825789, 1e-10);
+    EXPECT_EQ(parse("dot(vector(x, y), 2 * vector(1, 2)) + (-vector(x, y)).y")(point), -3.5);
+}
+
+TEST(Formula, TheBranchNotTakenSpoilsNothing) {
+    const Formula f = parse("if(x > 0, sqrt(x) * ln(x), x^2)");
+    const std::array point{-3.0, 0.0};
+    EXPECT_THAT((std::array{f(point), f.derivative(0)(point), f.derivative(0).derivative(0)(point)}),
+                testing::ElementsAre(9, -6, 2));
 }
 
 TEST(Formula, ErrorsNameTheCause) {

@@ -36,7 +36,7 @@ TEST(RandomFormulas, AgreeWithMuparser) {
         const std::string text = random_formula(dice, 1 + i % 5, false);
         point = {dice.between(-1, 1), dice.between(-1, 1)};
         oracle.SetExpr(text);
-        ASSERT_NEAR(parse_formula(text, {{"x", "y"}})(point), oracle.Eval(),
+        ASSERT_NEAR(parse_formula(text, {"x", "y"})(point), oracle.Eval(),
                     1e-11 * (1 + std::abs(oracle.Eval())))
             << text;
     }
@@ -47,7 +47,7 @@ TEST(RandomFormulas, HaveTheDerivativesOfTheirDifferences) {
     for (int i = 0; i < 2000; ++i) {
         const bool second = i % 2 == 0;
         const std::string text = random_formula(dice, 1 + dice.below(4), second);
-        const Formula typed = parse_formula(text, {{"x", "y"}});
+        const Formula typed = parse_formula(text, {"x", "y"});
         const Formula f = second ? typed.derivative(dice.below(2)) : typed;
         const int symbol = dice.below(2);
         const std::array point{dice.between(-1, 1), dice.between(-1, 1)};

@@ -51,9 +51,10 @@ TEST(Fields, EachHasItsOwnNoiseAndTheFirstKeepsThatOfOneField) {
 TEST(Fields, ThePotentialIsTheDerivativeOfTheEnergy) {
     Simulation simulation =
         simulate(pair + Overrides{"fields.c.initial=0.5", "fields.d.initial=cos(pi * x / 6)"});
-    const auto [potentials, range] = simulation.potential(simulation.fields(), 1);
+    const auto [potentials, range] =
+        simulation.quantity(simulation.fields(), simulation.model().fields[1].potential);
     const double amplitude = 0.25 + 2 * std::pow(std::numbers::pi / 6, 2);
-    EXPECT_NEAR(potentials.read(24 * 18, 1)[0], amplitude - 0.125, 1e-13);
+    EXPECT_NEAR(potentials.read(0, 1)[0], amplitude - 0.125, 1e-13);
     EXPECT_NEAR(range.low, -amplitude - 0.125, 1e-13);
 }
 

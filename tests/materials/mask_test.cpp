@@ -5,12 +5,10 @@
 #include <QTemporaryDir>
 #include <cmath>
 
-#include "engine/fft/backends.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/initial.hpp"
-#include "engine/solver/right_hand_side.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -80,39 +78,6 @@ TEST(Mask, EachPieceKeepsItsMassAndTheEnergyFallsInEveryScheme) {
         EXPECT_NEAR(left_mass(simulation), mass, 1e-12) << scheme;
     }
     EXPECT_THAT(energies, testing::Each(testing::DoubleNear(energies[0], 0.005 * energies[0])));
-}
-
-TEST(RightHandSide, TheJacobianAgreesWithFiniteDifferences) {
-    const Overrides walled{"grid.mask=", "grid.size=[12,18]", "grid.boundary=['no-flux', 'periodic']"};
-    for (const Overrides& place : {Overrides{}, walled}) {
-        const Scenario scenario = double_well(
-            discs + place +
-            Overrides{"fields.c.initial=0.5 * noise() + 0 * room", "fields.d.initial=0.5 * noise()"});
-        const auto pipeline = make_pipeline(test_context(), {grid_of(scenario), Precision::fp64, 2});
-        Space space(*pipeline, cells_inside(scenario, pipeline->grid()));
-        const DeviceModel model(*pipeline, Model(scenario));
-        StateAlgebra algebra(space);
-        const auto rhs = make_rhs(space, model, RightHandSide::Scheme::implicit);
-        Buffer fields = pipeline->make_field();
-        Buffer u = space.make_state(), x = space.make_state(), moved = space.make_state(),
-               ahead = space.make_state(), behind = space.make_state();
-        Scenario seeded = scenario;
-        for (Buffer* state : {&u, &x}) {
-            ++seeded.seed;
-            write_initial_fields(fields, seeded, space);
-            space.to_state(fields, *state);
-        }
-        for (const double along : {1e-5, -1e-5, 0.0}) {
-            algebra.combine(moved, {{1, u}, {along, x}});
-            Buffer unused = space.make_state();
-            rhs->evaluate(moved, {model.terms(0.1)}, along > 0 ? ahead : along < 0 ? behind : unused);
-        }
-        rhs->apply(x, moved);
-        algebra.combine(ahead, {{1, x}, {-0.5e5, ahead}, {0.5e5, behind}, {-1, moved}});
-        const StateAlgebra::Products sizes = algebra.products(ahead, moved, moved);
-        // On the whole box, it leaves out how the mean mobility of Nyquist's modes changes.
-        EXPECT_LT(std::sqrt(sizes.aa / sizes.bb), space.is_masked() ? 1e-8 : 1e-2);
-    }
 }
 
 TEST(Mask, WhatCannotWorkIsNamed) {

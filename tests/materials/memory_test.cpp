@@ -82,14 +82,16 @@ TEST(Memory, TheEstimateIsWithinATenth) {
     const std::string adaptive = "time.step=";
     const std::string mobility = "fields.c.mobility=1 - c^2 / 2";
     const std::string mask = "grid.mask=step(x - 20)";
-    for (const Overrides& settings : std::vector<Overrides>{{},
-                                                            {adaptive},
-                                                            {"grid.boundary=no-flux"},
-                                                            {"grid.boundary=no-flux", "fft.backend=vkfft"},
-                                                            {mobility},
-                                                            {mobility, adaptive},
-                                                            {mask},
-                                                            {mask, adaptive}}) {
+    for (const Overrides& settings :
+         std::vector<Overrides>{{},
+                                {adaptive},
+                                {"grid.boundary=no-flux"},
+                                {"grid.boundary=no-flux", "fft.backend=vkfft"},
+                                {mobility},
+                                {mobility, adaptive},
+                                {mask},
+                                {mask, adaptive},
+                                {"fields.c.source=dx(c) * dy(c)", "measures.m=mu(c)^2", adaptive}}) {
         EXPECT_NEAR(memory_needed(test_context()->device(), double_well(grid + settings)) /
                         peak_bytes(grid + settings),
                     1, 0.1)

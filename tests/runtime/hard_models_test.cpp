@@ -68,7 +68,7 @@ TEST(Runaway, AnEnergyWithoutALowerBoundIsNamed) {
 }
 
 TEST(Runaway, IsNotAssumedWhileABarrierHoldsTheField) {
-    const Model model(double_well({"model.free_energy=(c^2 - 1)^2 / 4 - c^5 / 100"}));
+    const EquationSystem model(double_well({"model.free_energy=(c^2 - 1)^2 / 4 - c^5 / 100"}));
     EXPECT_FALSE(is_running_away(model, {{-1.1, 0, 1.1}}));
     EXPECT_TRUE(is_running_away(model, {{-1.1, 0, 30}}));
 }

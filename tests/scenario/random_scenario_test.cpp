@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/scenario/completion.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
@@ -35,6 +36,11 @@ public:
         slot = !key_.choices.empty() ? key_.choices[dice_.below(key_.choices.size())]
                : key_.formula        ? dice_.any({"1", "1.0", "0", "1e-3", "0.25", " 1 /\n2", "cos(pi)^2"})
                                      : text();
+    }
+    void operator()(Mobility& slot) const {
+        if (slot.axes.empty() && slot.row.empty()) (*this)(slot.formula);
+        (*this)(slot.axes);
+        for (Definition& entry : slot.row) (*this)(entry.formula);
     }
     void operator()(Source& slot) const { (*this)(slot.formula); }
     void operator()(Parameter& slot) const {

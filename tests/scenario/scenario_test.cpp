@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/scenario/model.hpp"
+#include "engine/equations/equation_system.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
@@ -22,7 +22,7 @@ TEST(Scenario, DefaultsAreFilledIn) {
     EXPECT_THAT(scenario.origin, ElementsAre(0, 0));
     EXPECT_EQ(scenario.precision, "auto");
     EXPECT_EQ(scenario.seed, 1);
-    const FieldModel field = Model(scenario).fields.front();
+    const FieldEquation field = EquationSystem(scenario).fields.front();
     EXPECT_THAT((std::array{field.kappa.value, field.mobility.value, field.order.value, field.kT.value}),
                 ElementsAre(1, 1, 1, 0));
 }
@@ -69,9 +69,6 @@ TEST(Scenario, AnUnsupportedCombinationIsRefusedByBothNames) {
     const std::vector<std::pair<Overrides, std::array<const char*, 2>>> cases{
         {{"fields.c.kT=0.1", "time.tolerance=1e-4"}, {"fields.c.kT", "time.tolerance"}},
         {{"fields.c.kT=0.1", "time.scheme=bdf3"}, {"fields.c.kT", "time.scheme"}},
-        {{"fields.c.kT=0.1", "fields.c.mobility=1 - c^2", "grid.mask=x"}, {"fields.c.kT", "grid.mask"}},
-        {{"fields.c.kT=0.1", "fields.c.mobility=1 - c^2", "fields.c.order=0"},
-         {"fields.c.kT", "fields.c.mobility"}},
         {{"fields.c.mobility=1 - c^2", "fields.c.order=0.5"}, {"fields.c.mobility", "fields.c.order"}},
         {{"grid.mask=x", "fields.c.order=0.5"}, {"fields.c.order", "grid.mask"}},
         {{"grid.mask=x", "fields.c.long_range=1"}, {"fields.c.long_range", "grid.mask"}},
@@ -79,9 +76,10 @@ TEST(Scenario, AnUnsupportedCombinationIsRefusedByBothNames) {
         {{"grid.mask=x", "fft.dealias=half"}, {"fft.dealias", "grid.mask"}},
         {{"grid.mask=x - quench", "parameters.quench=t"}, {"grid.mask", "time"}},
         {{"fields.c.order=min(1, t)"}, {"fields.c.order", "time"}},
-        {{"fields.c.kappa=1 + c^2"}, {"fields.c.kappa", "depends on c"}},
-        {{"fields.d.initial=0", "fields.c.mobility=d", "fields.c.misfit=0.1", "fields.d.misfit=0.1"},
-         {"fields.d.misfit", "fields.c.misfit"}}};
+        {{"fields.c.rate=-c", "fields.c.source=1"}, {"fields.c.source", "fields.c.rate"}},
+        {{"fields.c.rate=-c", "fields.c.kT=1"}, {"fields.c.kT", "fields.c.rate"}},
+        {{"fields.c.rate=white()", "time.scheme=bdf3"}, {"white()", "time.scheme"}},
+        {{"fields.c.mobility=[1, 2]", "fields.c.order=0"}, {"fields.c.mobility", "order 0"}}};
     for (const auto& each : cases) {
         Overrides overrides = lattice;
         overrides.insert(overrides.end(), each.first.begin(), each.first.end());
@@ -101,7 +99,7 @@ TEST(Scenario, TheKeysOfRealMaterialsSurviveSaving) {
 }
 
 TEST(Scenario, DefinitionsStandInForTheirNamesInAnyOrder) {
-    const Model model(double_well(
+    const EquationSystem model(double_well(
         {"definitions.well=gap^2", "definitions.gap=c^2 - quench", "model.free_energy=well / 4"}));
     EXPECT_EQ(model.at(model.f, 3), 16);
     EXPECT_EQ(model.at(model.fields[0].derivative, 3), 24);
@@ -111,7 +109,8 @@ TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
     const std::vector<std::pair<Overrides, const char*>> cases{
         {{"definitions.a=b", "definitions.b=1 + a"}, "in terms of itself"},
         {{"definitions.a=c +"}, "definitions.a: column 4"},
-        {{"definitions.r=x", "model.free_energy=r * c"}, "in r, column 1: unknown name 'x'"},
+        {{"definitions.r=noise()", "model.free_energy=r * c"},
+         "in r, column 1: noise() belongs in the initial"},
         {{"definitions.mean=1"}, "a parameter has this name"},
         {{"parameters.mean=quench", "parameters.quench=t"}, "must stand above it"},
         {{"fields.C.initial=0"}, "Did you mean fields.c?"},
@@ -128,7 +127,7 @@ TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
 }
 
 TEST(Scenario, AParameterNamedTHidesTheTime) {
-    const Model model(double_well({"parameters.t=3", "model.free_energy=t * c"}));
+    const EquationSystem model(double_well({"parameters.t=3", "model.free_energy=t * c"}));
     EXPECT_FALSE(model.is_driven());
     EXPECT_EQ(model.at(model.f, 2), 6);
 }

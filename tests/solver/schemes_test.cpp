@@ -198,9 +198,9 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             const Simulation source = simulate({backend, order, "fields.c.initial=noise()"});
             const auto pipeline =
                 make_pipeline(test_context(), {source.pipeline().grid()}, source.pipeline().recipe().backend);
-            DeviceModel model(*pipeline, source.model());
+            DeviceModel model(source.model());
             Space space(*pipeline);
-            CgStageSolver solver(space, model);
+            CgStageSolver solver(space, model, *model.diagonal(Stepping::implicit));
             solver.configure({.cg_cap = 200, .cg_tolerance = 1e-12});
             solver.set_stiffness({{2}});
             const auto residual = [&](double along) {

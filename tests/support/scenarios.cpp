@@ -16,6 +16,10 @@ Scenario double_well(const Overrides& overrides) {
     return read_scenario(double_well_text, "test.toml", overrides);
 }
 
+Scenario typed(const Overrides& keys) {
+    return read_scenario("", "typed.toml", keys);
+}
+
 std::string complaint(const std::function<void()>& action) {
     try {
         action();

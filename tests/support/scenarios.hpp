@@ -29,6 +29,9 @@ step = 0.01
 
 Scenario double_well(const Overrides& overrides = {});
 
+/// A scenario that has nothing but those keys.
+Scenario typed(const Overrides& keys);
+
 /// The text of the InputError that the action throws; empty where it throws none.
 std::string complaint(const std::function<void()>& action);
 

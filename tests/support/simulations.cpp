@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "engine/scenario/reader.hpp"
+
 namespace spinodal {
 
 const std::shared_ptr<Context>& test_context() {
@@ -19,6 +21,10 @@ const std::shared_ptr<Context>& test_context() {
 
 Simulation simulate(const Overrides& overrides) {
     return {test_context(), double_well(overrides)};
+}
+
+Simulation preset(const std::string& name, const Overrides& overrides) {
+    return {test_context(), load_scenario(name, overrides)};
 }
 
 void run_to(Simulation& simulation, double time) {

@@ -11,6 +11,8 @@ const std::shared_ptr<Context>& test_context();
 /// The double well with those overrides, at t = 0.
 Simulation simulate(const Overrides& overrides);
 
+Simulation preset(const std::string& name, const Overrides& overrides = {});
+
 void run_to(Simulation& simulation, double time);
 
 /// Takes that many steps one by one. Expects the energy never to rise, and the conserved means to stay, both

@@ -5,15 +5,10 @@
 
 #include <cmath>
 
-#include "engine/scenario/reader.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
 namespace {
-
-Simulation preset(const std::string& name, const Overrides& overrides = {}) {
-    return {test_context(), load_scenario(name, overrides)};
-}
 
 void expect_energies(Simulation& simulation, const std::vector<std::pair<double, double>>& expected,
                      double share) {
@@ -63,6 +58,7 @@ TEST(Pfhub1c, LiesAmongTheUploads) {
 TEST(Pfhub2a, StartsBesideTheUploads) {
     Simulation simulation = preset("pfhub-2a");
     expect_energies(simulation, {{1, 3486}}, 5e-3);
+    expect_energies(simulation, {{5, 2714.8}, {10, 1996.7}}, 5e-4);
 }
 
 TEST(Pfhub8a, SeedsLieOnTheRightSidesOfCritical) {

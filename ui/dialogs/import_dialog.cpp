@@ -11,6 +11,7 @@
 #include "engine/io/colormap.hpp"
 #include "engine/raster/filters.hpp"
 #include "engine/runtime/setup.hpp"
+#include "engine/scenario/completion.hpp"
 #include "ui/dialogs/crop_view.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 
+#include "engine/scenario/completion.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
@@ -25,10 +26,12 @@ private:
     QComboBox* box_ = new QComboBox;
 };
 
-/// One of the scenario's fields.
-class FieldEditor : public KeyEditor {
+/// One of some names that depend on the scenario.
+class NameEditor : public KeyEditor {
 public:
-    FieldEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+    using Lister = std::vector<std::string> (*)(const Scenario&);
+
+    NameEditor(Session& session, const Key& key, Lister lister) : KeyEditor(session, key), lister_(lister) {
         box_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         add_input(box_, 1);
         connect(box_, &QComboBox::textActivated, this,
@@ -36,16 +39,16 @@ public:
     }
 
 private:
-    void show_key(const Key& /*key*/) override {
-        const Scenario& scenario = session().scenario();
-        if (const std::vector<std::string> names = scenario.field_names();
+    void show_key(const Key& key) override {
+        if (const std::vector<std::string> names = lister_(session().scenario());
             names != std::exchange(names_, names)) {
             box_->clear();
             for (const std::string& name : names) box_->addItem(qt(name));
         }
-        box_->setCurrentIndex(static_cast<int>(scenario.shown_index()));
+        box_->setCurrentIndex(std::max(0, box_->findText(qt(*std::get<std::string*>(key.slot)))));
     }
 
+    Lister lister_;
     QComboBox* box_ = new QComboBox;
     std::vector<std::string> names_;
 };
@@ -85,7 +88,9 @@ private:
 }  // namespace
 
 KeyEditor* make_choice_editor(Session& session, const Key& key) {
-    if (key.path == "view.field") return new FieldEditor(session, key);
+    if (key.path == "view.field")
+        return new NameEditor(session, key, [](const Scenario& scenario) { return scenario.field_names(); });
+    if (key.path == "view.show") return new NameEditor(session, key, views_of);
     if (key.path == "grid.boundary") return new BoundaryEditor(session, key);
     return new ChoiceEditor(session, key);
 }

@@ -9,7 +9,7 @@
 #include <QToolButton>
 #include <cmath>
 
-#include "engine/scenario/model.hpp"
+#include "engine/equations/equation_system.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/panels/key_editor.hpp"
@@ -21,6 +21,8 @@ namespace spinodal {
 namespace {
 
 const QMap<QString, QString> hints{{"grid.mask", "the whole box"},
+                                   {"output.fields", R"hint(such as ["mu(c)"])hint"},
+                                   {"model.free_energy", "none"},
                                    {"output.times", "such as [1, 10, 100]"},
                                    {"output.probes", "such as [[50, 25]]"},
                                    {"analysis.fit", "the last decade"},
@@ -198,7 +200,10 @@ private:
 class FormulaEditor : public KeyEditor {
 public:
     FormulaEditor(Session& session, const Key& key) : KeyEditor(session, key) {
-        box_->setPlaceholderText(hints.value(qt(key.path)));
+        const QString of_field = key.path.ends_with(".rate")     ? "down the free energy"
+                                 : key.path.ends_with(".source") ? "none"
+                                                                 : "";
+        box_->setPlaceholderText(hints.value(qt(key.path), of_field));
         box_->setAcceptRichText(false);
         box_->setAcceptDrops(false);
         box_->setTabChangesFocus(true);
@@ -244,9 +249,10 @@ public:
             const std::vector<Parameter>& parameters = run->scenario.parameters;
             const auto own = std::ranges::find(parameters, name, &Parameter::name);
             if (own == parameters.end()) return;
-            const double value =
-                Model(run->scenario).parameters_at(run->sample.time)[own - parameters.begin()];
-            now->setText("= " + QString::number(value, 'g', 3));
+            const EquationSystem system(run->scenario);
+            const auto place = static_cast<int>(own - parameters.begin());
+            const double value = system.parameters_at(run->sample.time)[place];
+            now->setText(!system.is_scheduled(place) ? "varies" : "= " + QString::number(value, 'g', 3));
         });
     }
 };

@@ -69,6 +69,17 @@ void SimulationPanel::follow_scenario() {
     add_heading("Fields");
     add_row("Field", make_field_chooser());
     add_table(field_table);
+    add_heading("Measures");
+    add_table("measures.");
+    add_row({}, side_by_side({make_button(
+                    "add_measure", "Add a measure…", "A formula whose mean is drawn against time.", [this] {
+                        ask_to_add(
+                            "Add a measure",
+                            "Its name, for the chart and the table. It starts as the square of a field.",
+                            "measures.", "", session().scenario().fields[field_].name + "^2");
+                    })}));
+    add_key("output.fields");
+
     add_heading("Run");
     for (const char* path : {"time.end", "time.step", "time.seed"}) add_key(path);
     add_heading("Elasticity, for a misfit");
@@ -88,12 +99,13 @@ QWidget* SimulationPanel::make_field_chooser() {
         widget()->findChild<QComboBox*>("edited_field")->setFocus();
     };
     connect(choice, &QComboBox::activated, this, show_field);
-    QWidget* add = make_button(
-        "add_field", "Add…", "Another field for the free energy. The run starts again.", [this, show_field] {
-            if (ask_to_add("Add a field", "Its name, for use in formulas. It starts at 0.", "fields.",
-                           ".initial", "0"))
-                show_field(session().scenario().fields.size() - 1);
-        });
+    QWidget* add =
+        make_button("add_field", "Add…", "Another field, with an equation of its own. The run starts again.",
+                    [this, show_field] {
+                        if (ask_to_add("Add a field", "Its name, for use in formulas. It starts at 0.",
+                                       "fields.", ".initial", "0"))
+                            show_field(session().scenario().fields.size() - 1);
+                    });
     QWidget* remove = make_button("remove_field", "Remove", "Remove this field. The run starts again.",
                                   [this] { remove_field(); });
     add->setEnabled(fields.size() < Scenario::most_fields);

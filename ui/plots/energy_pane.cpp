@@ -36,16 +36,17 @@ std::vector<std::string> ask_for_columns(QWidget* parent, const AmbiguousColumns
 
 EnergyPane::EnergyPane(Session& session)
     : HistoryPane(
-          session, "energy", "Energy", "F",
+          session, "energy", "Energy", "y",
           {{.title = "Energy",
             .axis = "free energy F",
-            .values = [](const Sample& sample, const FieldFigures&) { return std::vector{sample.energy}; },
-            .unit = &Units::energy}}) {
+            .values = [](const Scenario&, const Sample& sample) { return std::vector{sample.energy}; },
+            .unit = &Units::energy},
+           {.title = "Measures", .axis = "mean", .values = curve_values, .of_measures = true}}) {
     auto* menu = new QMenu(this);
     add_command(
         menu, "overlay_keep", "Keep this run's curve", "It stays on the chart after a reset.", {},
         [this, &session] {
-            if (!session.history().rows().empty())
+            if (!session.history().rows().empty() && !session.scenario().free_energy.empty())
                 add({{"run " + std::to_string(colours_ + 1), energy_series(session.history().rows())}});
         });
     add_command(menu, "overlay_file", "Add a CSV file or a checkpoint…", "Draw the energy that a file holds.",
@@ -68,6 +69,17 @@ EnergyPane::EnergyPane(Session& session)
     button->setAutoRaise(true);
     add_control(button);
 
+    const auto follow_scenario = [this, &session, button,
+                                  kind = std::optional<std::pair<bool, bool>>()]() mutable {
+        const bool has_energy = !session.scenario().free_energy.empty();
+        const bool has_both = has_energy && !session.scenario().measures.empty();
+        if (std::exchange(kind, std::pair(has_energy, has_both)) != std::pair(has_energy, has_both))
+            choose_topic(has_energy ? 0 : 1, has_both);
+        button->setVisible(has_energy);
+    };
+    connect(&session, &Session::scenario_changed, this, follow_scenario);
+    choose_topic(0, false);
+
     connect(&session, &Session::restarted, this, [this] { branch_.reset(); });
     connect(&session, &Session::branched, this, [this](const std::vector<Row>& left) {
         if (left.front().sample.time == left.back().sample.time) return;
@@ -79,6 +91,7 @@ EnergyPane::EnergyPane(Session& session)
 
 PlotData EnergyPane::gather(int pixels) const {
     PlotData data = HistoryPane::gather(pixels);
+    if (topic().of_measures) return data;
     data.curves.resize(1);
     data.curves.insert(data.curves.end(), overlays_.begin(), overlays_.end());
     if (branch_) data.curves.push_back(*branch_);

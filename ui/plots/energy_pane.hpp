@@ -6,7 +6,7 @@ namespace spinodal {
 
 struct Overlay;
 
-/// The energy against time, beside that of earlier runs and of other people's files.
+/// The energy against time, beside that of earlier runs and of other people's files; or else the measures.
 class EnergyPane : public HistoryPane {
     Q_OBJECT
 

@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <cmath>
 
+#include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -29,16 +30,18 @@ std::vector<double> column_starts(const std::vector<Row>& rows, int columns, boo
 }  // namespace
 
 HistoryPane* HistoryPane::of_details(Session& session) {
-    const auto step = [](const Sample& sample, const FieldFigures&) {
+    const auto step = [](const Scenario&, const Sample& sample) {
         return Values{sample.step > 0 ? sample.dt : NAN};
     };
-    const auto iterations = [](const Sample& sample, const FieldFigures&) {
+    const auto iterations = [](const Scenario&, const Sample& sample) {
         return sample.step > 0 ? Values{1.0 * sample.cg_iterations, 1.0 * sample.newton_iterations}
                                : Values{};
     };
-    const auto probes = [](const Sample&, const FieldFigures& shown) { return shown.probes; };
-    const auto length = [](const Sample&, const FieldFigures& shown) {
-        return Values{shown.length.value_or(NAN)};
+    const auto probes = [](const Scenario& scenario, const Sample& sample) {
+        return sample.fields[scenario.shown_index()].probes;
+    };
+    const auto length = [](const Scenario& scenario, const Sample& sample) {
+        return Values{sample.fields[scenario.shown_index()].length.value_or(NAN)};
     };
     return new HistoryPane(
         session, "history", "History", "y",
@@ -58,18 +61,24 @@ HistoryPane* HistoryPane::of_details(Session& session) {
 
 HistoryPane::HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
                          std::vector<Topic> topics)
-    : ChartPane(session, name, title, {"t", true}, {symbol, topics.front().log}), topics_(std::move(topics)) {
-    if (topics_.size() == 1) return;
-    auto* choice = new QComboBox;
-    choice->setObjectName(name + "_topic");
-    choice->setToolTip("What to plot. Probes are set under Output, in the Solver tab.");
-    for (const Topic& topic : topics_) choice->addItem(topic.title);
-    add_control(choice);
-    connect(choice, &QComboBox::currentIndexChanged, this, [this](int index) {
+    : ChartPane(session, name, title, {"t", true}, {symbol, topics.front().log}),
+      topics_(std::move(topics)),
+      choice_(new QComboBox) {
+    choice_->setObjectName(name + "_topic");
+    choice_->setToolTip(
+        "What to plot. Measures are set in the Simulation tab, and probes in the Solver tab.");
+    for (const Topic& topic : topics_) choice_->addItem(topic.title);
+    add_control(choice_);
+    connect(choice_, &QComboBox::currentIndexChanged, this, [this](int index) {
         topic_ = index;
         set_log_y(topics_[topic_].log);
         refresh();
     });
+}
+
+void HistoryPane::choose_topic(int index, bool offered) {
+    choice_->setCurrentIndex(index);
+    choice_->setVisible(offered);
 }
 
 PlotData HistoryPane::gather(int pixels) const {
@@ -83,7 +92,7 @@ PlotData HistoryPane::gather(int pixels) const {
     if (topic.unit != nullptr) data.y.name = with_unit(data.y.name, scenario.units.*topic.unit);
     for (const std::size_t place : history.outline(column_starts(history.rows(), pixels / 3, log_x()))) {
         const Row& row = history.rows()[place];
-        const Values values = topic.values(row.sample, row.sample.fields[scenario.shown_index()]);
+        const Values values = topic.values(scenario, row.sample);
         data.curves.resize(std::max(data.curves.size(), values.size()));
         for (std::size_t i = 0; i < values.size(); ++i)
             data.curves[i].points.emplace_back(row.sample.time, values[i]);
@@ -93,6 +102,9 @@ PlotData HistoryPane::gather(int pixels) const {
     }
     for (int i = 0; data.curves.size() > 1 && i < std::ssize(data.curves); ++i)
         data.curves[i].name = topic.names.value(i, QString::number(i + 1));
+    const std::vector<std::string> names = curve_names(scenario);
+    for (std::size_t i = 0; topic.of_measures && i < data.curves.size(); ++i)
+        data.curves[i].name = qt(names[i]);
     if (session().is_rewound()) data.rule = {session().status().run->sample.time, "here"};
     return data;
 }

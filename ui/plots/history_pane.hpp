@@ -4,6 +4,8 @@
 #include "engine/scenario/scenario.hpp"
 #include "ui/plots/chart_pane.hpp"
 
+class QComboBox;
+
 namespace spinodal {
 
 /// Figures of the run against time, with a mark at each change of the settings.
@@ -18,19 +20,25 @@ protected:
     struct Topic {
         QString title;
         QString axis;
-        std::vector<double> (*values)(const Sample&, const FieldFigures& shown);
+        std::vector<double> (*values)(const Scenario&, const Sample&);
         std::string Units::*unit = nullptr;
         QStringList names = {};  ///< Of its curves. Without them, several curves are numbered.
         bool log = false;
         bool of_field = false;
+        bool of_measures = false;  ///< Its curves are named by curve_names().
     };
 
     HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
                 std::vector<Topic> topics);
 
+    /// Shows that topic. The user can choose another only where that is `offered`.
+    void choose_topic(int index, bool offered);
+    const Topic& topic() const { return topics_[topic_]; }
+
 private:
     std::vector<Topic> topics_;
     std::size_t topic_ = 0;
+    QComboBox* choice_;
 };
 
 }  // namespace spinodal

@@ -17,7 +17,13 @@ PlotData LandscapePane::gather(int pixels) const {
         data.note = "f can be drawn for a model with one field.";
         return data;
     }
-    Model model(run->resolved);
+    EquationSystem model(run->resolved);
+    if (!has_landscape(model)) {
+        data.note =
+            "f tells what happens only in a plain gradient flow: one with no rate or source, whose energy "
+            "holds neither derivatives nor the place.";
+        return data;
+    }
     model.set_time(run->sample.time);
     const FieldFigures& field = run->sample.fields.front();
     const Landscape landscape = survey_landscape(model, grid_of(run->scenario), field);

@@ -93,6 +93,31 @@ PlotData::Curve outline(const Histogram& histogram, double scale) {
 
 }  // namespace
 
+PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows) {
+    PlotData data{{with_unit("time t", scenario.units.time)}, {"mean"}};
+    for (const std::string& name : curve_names(scenario)) {
+        Series series;
+        for (const Row& row : rows)
+            series.add(row.sample.time, curve_values(scenario, row.sample)[data.curves.size()]);
+        data.curves.push_back(overlay_curve({name, series}));
+    }
+    return data;
+}
+
+std::vector<std::string> curve_names(const Scenario& scenario) {
+    std::vector<std::string> names;
+    std::ranges::transform(scenario.measures, std::back_inserter(names), &Definition::name);
+    return names.empty() ? scenario.field_names() : names;
+}
+
+std::vector<double> curve_values(const Scenario& scenario, const Sample& sample) {
+    std::vector<double> values;
+    for (const Definition& measure : scenario.measures) values.push_back(sample.measure(measure.name));
+    if (values.empty())
+        std::ranges::transform(sample.fields, std::back_inserter(values), &FieldFigures::mean);
+    return values;
+}
+
 PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows) {
     const Coarsening coarsening(scenario, rows);
     PlotData data{time_axis(scenario), length_axis(scenario)};

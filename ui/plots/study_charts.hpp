@@ -9,6 +9,7 @@ namespace spinodal {
 
 /// The charts of a study, for the window and the commands alike. They are of the field that the view picks.
 
+PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows);
 /// At the last few doublings of the time up to the end of the fit.
@@ -20,6 +21,10 @@ PlotData profile_chart(const Scenario& scenario, const FieldValues& field,
 
 /// Means with standard errors: all three lengths, or 2π/⟨k⟩ for each of several combinations.
 PlotData sweep_chart(const Scenario& scenario, const SweepResults& results);
+
+/// The curves of a chart of measures. A scenario that has none gets the means of its fields.
+std::vector<std::string> curve_names(const Scenario& scenario);
+std::vector<double> curve_values(const Scenario& scenario, const Sample& sample);
 
 /// With no more points than a chart can show.
 PlotData::Curve overlay_curve(const Overlay& overlay);

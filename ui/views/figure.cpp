@@ -52,6 +52,7 @@ QString coordinate_name(Quantity quantity, const Caption& caption, int direction
 QString value_name(Quantity quantity, const Caption& caption) {
     if (quantity == Quantity::power) return "log₁₀ S";
     if (caption.fields.empty()) return {};
+    if (caption.subject.kind == Subject::Kind::output) return qt(caption.subject.output);
     const QString field = qt(caption.fields[caption.subject.field]);
     return caption.subject.kind == Subject::Kind::potential ? "μ " + field : field;
 }

@@ -39,5 +39,5 @@ INLINE void column_pass(WORK, local value* lines, bool stores, bool loads, bool 
 COLUMN_KERNEL(first_columns, false, true, true)
 COLUMN_KERNEL(columns, true, false, false)
 #else
-COLUMN_KERNEL(columns, STORES, LOADS, first)
+COLUMN_KERNEL(columns, STORES > 0, LOADS > 0, first)
 #endif

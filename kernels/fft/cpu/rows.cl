@@ -80,7 +80,7 @@ kernel ALONE void rows(WORK, CELL_ARGUMENTS) {
     const uint y = get_group_id(0) % PLANE_GROUPS * GROUP_ROWS;
     const uint z = get_group_id(0) / PLANE_GROUPS;
     const uint count = NY % GROUP_ROWS == 0 ? GROUP_ROWS : min(NY - y, (uint)GROUP_ROWS);
-    for (uint f = 0; LOADS && f < FIELDS; ++f) {
+    for (uint f = 0; f < LOADS; ++f) {
         merge_rows(lines[f], work + work_index(0, y, f * NZ + z), count, tables + TABLE);
         inverse_fft(lines[f], tables + TABLE);
     }
@@ -88,14 +88,14 @@ kernel ALONE void rows(WORK, CELL_ARGUMENTS) {
 #define CELL(f, l) ((local real*)(lines[f] + x))[l]
         _Pragma("clang loop vectorize(assume_safety)") for (size_t l = 0; l < count; ++l) {
             real u[FIELDS];
-            FOR_FIELDS(f) u[f] = LOADS ? CELL(f, l) : 0;
+            FOR_FIELDS(f) u[f] = f < LOADS ? CELL(f, l) : 0;
             const index_t row = (index_t)point_at(z, NZ, WALL_Z) * NY + point_at(y + l, NY, WALL_Y);
             map_cell(row * NX + point_at(x, NX, WALL_X), u, CELL_PASSED);
-            if (STORES) FOR_FIELDS(f) CELL(f, l) = u[f];
+            UNROLLED(f, STORES) CELL(f, l) = u[f];
         }
-        for (uint l = count; STORES && l < GROUP_ROWS; ++l) FOR_FIELDS(f) CELL(f, l) = 0;
+        for (uint l = count; l < GROUP_ROWS; ++l) UNROLLED(f, STORES) CELL(f, l) = 0;
     }
-    for (uint f = 0; STORES && f < FIELDS; ++f) {
+    for (uint f = 0; f < STORES; ++f) {
         fft(lines[f], tables + TABLE);
         split_rows(lines[f], work + work_index(0, y, f * NZ + z), tables + TABLE);
     }

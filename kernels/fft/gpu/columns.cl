@@ -49,5 +49,5 @@ INLINE void column_pass(global cplx* work, Line line, uint group, bool stores, b
 COLUMN_KERNEL(first_columns, false, true, true)
 COLUMN_KERNEL(columns, true, false, false)
 #else
-COLUMN_KERNEL(columns, STORES, LOADS, first)
+COLUMN_KERNEL(columns, STORES > 0, LOADS > 0, first)
 #endif

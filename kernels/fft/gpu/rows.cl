@@ -108,7 +108,7 @@ INLINE void row_pass(global cplx* work, Line line, uint group, CELL_ARGUMENTS) {
     cplx v[VALUES];
     cplx u[FIELDS][VALUES];
 #if LOADS
-    IF_SEVERAL_ROLLED(f, FIELDS) {
+    IF_SEVERAL_ROLLED(f, LOADS) {
         merge_rows(v, pair_at(work, row, f), line);
         prefetch_rows(work, row + 2 * LINES * AHEAD, f, line);
         inverse_fft(v, line);
@@ -120,8 +120,8 @@ INLINE void row_pass(global cplx* work, Line line, uint group, CELL_ARGUMENTS) {
         real a[FIELDS];
         real b[FIELDS];
         FOR_FIELDS(f) {
-            a[f] = LOADS ? u[f][j].x : 0;
-            b[f] = LOADS ? u[f][j].y : 0;
+            a[f] = f < LOADS ? u[f][j].x : 0;
+            b[f] = f < LOADS ? u[f][j].y : 0;
         }
         if (!spare) map_cell(row_start(row) + x, a, CELL_PASSED);
         const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
@@ -129,7 +129,7 @@ INLINE void row_pass(global cplx* work, Line line, uint group, CELL_ARGUMENTS) {
         FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
     }
 #if STORES
-    IF_SEVERAL_ROLLED(f, FIELDS) {
+    IF_SEVERAL_ROLLED(f, STORES) {
         UNROLLED(j, VALUES) v[j] = u[f][j];
         fft(v, line);
         split_rows(v, pair_at(work, row, f), line, spare);

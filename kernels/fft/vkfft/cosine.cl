@@ -11,6 +11,7 @@
 
 #define ROW_PLACES (NX / 2 + 1)
 #define PLACES ((index_t)ROW_PLACES * NY * NZ)
+#define SHIFTS (WALL_X * NX + WALL_Y * NY + WALL_Z * NZ)
 
 // Runs over the choices of m or N − m along the axes with walls; `flip` is 1 for the latter.
 #define FOR_FLIPS(flip)                                                       \
@@ -22,11 +23,10 @@ INLINE uint flipped(uint i, uint n, bool flip) {
     return flip && i > 0 ? n - i : i;
 }
 
-// w^m, or 1 along a periodic axis. The tables for x, y and z follow the coefficients.
+// w^m, or 1 along a periodic axis. The tables for x, y and z come before the coefficients.
 INLINE cplx shift(global const cplx* coefficients, uint m, int axis) {
     const bool wall = axis == 0 ? WALL_X : axis == 1 ? WALL_Y : WALL_Z;
-    return wall ? coefficients[MODES + (axis > 0) * WALL_X * NX + (axis > 1) * WALL_Y * NY + m]
-                : (cplx)(1, 0);
+    return wall ? coefficients[(axis > 0) * WALL_X * NX + (axis > 1) * WALL_Y * NY + m] : (cplx)(1, 0);
 }
 
 INLINE cplx conjugate_if(bool condition, cplx a) {
@@ -57,23 +57,23 @@ INLINE cplx fold(global const cplx* work, global const cplx* coefficients, Mode 
 }
 
 #ifdef UNFOLDS
-kernel void unfold(global cplx* restrict work, global const cplx* restrict coefficients) {
-    const index_t index = get_global_id(0);
-    if (index >= PLACES * FIELDS) return;
+kernel void unfold(global cplx* restrict work, global const cplx* restrict coefficients, int channels) {
+    const size_t channel = get_global_id(0) / PLACES;
+    const index_t index = get_global_id(0) % PLACES;
+    if (channel >= channels) return;
     const uint x = index % ROW_PLACES;
     const uint y = index / ROW_PLACES % NY;
     const uint z = index / ROW_PLACES / NY % NZ;
     cplx sum = 0;
     FOR_FLIPS(flip) {
         if ((flipx && x == 0) || (flipy && y == 0) || (flipz && z == 0)) continue;
-        cplx term = coefficients[mode_of(flipped(x, NX, flipx), flipped(y, NY, flipy), flipped(z, NZ, flipz),
-                                         index / PLACES)
-                                     .index];
+        const Mode mode = mode_of(flipped(x, NX, flipx), flipped(y, NY, flipy), flipped(z, NZ, flipz), 0);
+        cplx term = coefficients[SHIFTS + channel * FIELD_MODES + mode.index];
         for (int turn = 0; turn < flipx + flipy + flipz; ++turn) term = (cplx)(term.y, -term.x);
         sum += term;
     }
     const cplx w =
         product(product(shift(coefficients, x, 0), shift(coefficients, y, 1)), shift(coefficients, z, 2));
-    work[index] = product(conjugate_if(true, w), sum);
+    work[get_global_id(0)] = product(conjugate_if(true, w), sum);
 }
 #endif

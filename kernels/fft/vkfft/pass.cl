@@ -18,15 +18,15 @@ kernel void modes(global cplx* restrict work,
     if (index >= MODES) return;
     const Mode mode = mode_at(index);
 #if WALLS
-    const cplx sum = STORES && !first ? fold(work, coefficients, mode) : (cplx)(0, 0);
+    const cplx sum = STORES > 0 && !first ? fold(work, coefficients, mode) : (cplx)(0, 0);
 #else
     const cplx sum = STORES ? work[index] : (cplx)(0, 0);
 #endif
     const cplx next =
         visit_mode(mode, fetch_mode(mode, MODE_PASSED), sum * (REAL(1.0) / CELLS), first, MODE_PASSED);
-    if (!LOADS || (ONCE && !first)) return;
+    if (LOADS == 0 || (ONCE && !first)) return;
 #if WALLS
-    coefficients[index] = next;
+    coefficients[SHIFTS + index] = next;
 #else
     work[index] = next;
 #endif
@@ -42,12 +42,11 @@ kernel void cells(global cplx* restrict work, CELL_ARGUMENTS) {
     real first[FIELDS];
     real second[FIELDS];
     FOR_FIELDS(f) {
-        const cplx u = LOADS ? work[f * PLACES + index] : (cplx)(0, 0);
+        const cplx u = f < LOADS ? work[f * PLACES + index] : (cplx)(0, 0);
         first[f] = u.x;
         second[f] = paired ? u.y : 0;
     }
     map_cell(start + point_at(x, NX, WALL_X), first, CELL_PASSED);
     if (paired) map_cell(start + point_at(x + 1, NX, WALL_X), second, CELL_PASSED);
-    if (!STORES) return;
-    FOR_FIELDS(f) work[f * PLACES + index] = (cplx)(first[f], second[f]);
+    UNROLLED(f, STORES) work[f * PLACES + index] = (cplx)(first[f], second[f]);
 }

@@ -1,0 +1,13 @@
+#include <fmt/format.h>
+
+#include "app/inputs.hpp"
+#include "engine/study/explanation.hpp"
+
+namespace spinodal {
+
+void explain_command(const Options& options) {
+    const Scenario scenario = Start(options).scenario;
+    fmt::print("{}{}", explanation(scenario), options.kernels ? assembled_kernels(scenario) : "");
+}
+
+}  // namespace spinodal

@@ -1,0 +1,29 @@
+#include "engine/analysis/quantity_map.hpp"
+
+namespace spinodal {
+
+QuantityMap::QuantityMap(Space& space, const DeviceModel& model)
+    : space_(space),
+      model_(model),
+      state_(space.make_state()),
+      at_points_(space.is_masked() ? space.make_state() : space.pipeline().make_buffer(0)),
+      values_(space.pipeline().make_field()),
+      extremes_(space.pipeline(), space.pipeline().build("kernels/analysis/extremes.cl"), "find_extremes",
+                space.grid().cells()) {}
+
+Range QuantityMap::work_out(const Buffer& fields, int node) {
+    if (!schedules_.contains(node)) {
+        const auto goals = [=](const EquationSystem&, OperatorGraph& graph) {
+            return quantity_goals(graph[node]);
+        };
+        schedules_.emplace(node, make_schedule(space_, model_, goals));
+    }
+    space_.to_state(fields, state_);
+    schedules_.at(node).evaluate(state_, space_.is_masked() ? at_points_ : values_);
+    if (space_.is_masked()) space_.to_fields(at_points_, values_);
+    const std::vector<double> totals = extremes_(values_).read();
+    const Range range{-totals[Reduction::first_maximum + 1], totals[Reduction::first_maximum]};
+    return std::isfinite(range.width()) ? range : Range{};
+}
+
+}  // namespace spinodal

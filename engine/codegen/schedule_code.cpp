@@ -1,0 +1,206 @@
+#include "engine/codegen/schedule_code.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/equations/goals.hpp"
+
+namespace spinodal {
+namespace {
+
+using Kind = Symbol::Kind;
+using Step = Schedule::Step;
+
+const char* array_of(Expression symbol) {
+    return graph_of(symbol).is(symbol, Kind::field) ? "state" : "direction";
+}
+
+/// Each symbol has a stream of its own. Checkpoints rely on these numbers, and on the sign between walls.
+std::string normal_number(const OperatorGraph& graph, const Symbol& symbol) {
+    const int fields = graph.field_count();
+    const auto draw = [](const std::string& place, int stream) {
+        return fmt::format("normal_pair({}, {}, draw).x", place, stream);
+    };
+    if (symbol.kind == Kind::white) return draw("point", 4 * fields + symbol.index);
+    if (graph.is_masked()) {
+        return draw(symbol.axis < 0 ? fmt::format("(ulong){} * POINTS + point", symbol.index)
+                                    : fmt::format("(ulong){} * FACES + FACE({})", symbol.index, symbol.axis),
+                    fields + symbol.index);
+    }
+    const bool is_sine = symbol.axis >= 0 && graph.grid().wall.at(symbol.axis);
+    return (is_sine ? fmt::format("-alternation(point, {}) * ", 1 << symbol.axis) : "") +
+           draw("point", (std::max(symbol.axis, 0) + 1) * fields + symbol.index);
+}
+
+std::string read_atom(const Schedule& schedule, Expression atom) {
+    const OperatorGraph& graph = graph_of(atom);
+    if (is_reduction(atom))
+        return fmt::format("{}({})", kind_of(atom) == Operator::largest ? "LARGEST" : "MEAN",
+                           schedule.total_slots.at(atom.a()));
+    const bool is_beside = is_operator(atom, Operator::neighbour);
+    const Expression value = is_beside ? atom.a() : atom;
+    const std::string place = is_beside ? fmt::format("BESIDE({})", detail_of(atom)) : "point";
+    if (graph.is(value, Kind::field) || graph.is(value, Kind::direction))
+        return fmt::format("VALUE({}, {}, {})", array_of(value), graph.symbol_at(value)->index, place);
+    if (is_beside) return fmt::format("VALUE(kept_cells, {}, {})", schedule.cell_slots.at(value), place);
+    return normal_number(graph, *graph.symbol_at(atom));
+}
+
+Printer printer_for(const Schedule& schedule, UniformTable& uniforms) {
+    return Printer(uniforms, [&schedule](Expression atom) { return read_atom(schedule, atom); });
+}
+
+std::string with_alternation(const std::string& value, unsigned odd) {
+    return odd == 0 ? value : fmt::format("alternation(point, {}) * {}", odd, value);
+}
+
+class StepPrinter {
+public:
+    StepPrinter(const Schedule& schedule, UniformTable& uniforms)
+        : schedule_(schedule), uniforms_(uniforms) {}
+
+    std::string pass(const Step& step) {
+        std::vector<std::string> loads;
+        for (const Expression load : step.loads) {
+            const Schedule::Spectrum& spectrum = schedule_.spectra[detail_of(load)];
+            Printer print = printer_for(schedule_, uniforms_);
+            print.add(fmt::format("const Mode mode = series_mode(place, {});", spectrum.odd));
+            print.add(fmt::format("return {};", sum(print, spectrum)));
+            loads.push_back(print.body());
+        }
+        std::vector<std::string> stores;
+        for (const Schedule::Transform& transform : step.transforms) {
+            stores.push_back(
+                fmt::format("    const Mode mode = series_mode(place, {0});\n"
+                            "    SPECTRUM(kept_modes, {1}, mode) = if_held(mode, {0}, highest, value);\n",
+                            transform.odd, schedule_.mode_slots.at(transform)));
+        }
+        loads.emplace_back("    return 0;\n");
+        stores.emplace_back();
+        return function_text("cplx load_mode(Mode place, STEP_ARGUMENTS)", by_cases("place.field", loads)) +
+               at_point(step, "at_point") +
+               function_text("void store_mode(Mode place, cplx value, STEP_ARGUMENTS)",
+                             by_cases("place.field", stores));
+    }
+
+    std::string at_point(const Step& step, const std::string& name) {
+        Printer print = printer_for(schedule_, uniforms_);
+        for (int i = 0; const Expression load : step.loads)
+            print.define(load,
+                         with_alternation(fmt::format("u[{}]", i++), schedule_.spectra[detail_of(load)].odd));
+        for (const Expression read : step.reads)
+            print.define(read, fmt::format("VALUE(kept_cells, {}, point)", schedule_.cell_slots.at(read)));
+        for (const Expression store : step.stores)
+            print.add(fmt::format("VALUE(kept_cells, {}, point) = {};", schedule_.cell_slots.at(store),
+                                  print(store)));
+        for (int i = 0; const Expression result : step.results)
+            print.add(fmt::format("VALUE(result, {}, point) = {};", i++, print(result)));
+        for (int i = 0; const Expression total : step.totals)
+            print.add(fmt::format("u[{}] = {};", i++, print(total)));
+        for (int i = 0; const auto& [node, odd] : step.transforms)
+            print.add(fmt::format("u[{}] = {};", i++, with_alternation(print(node), odd)));
+        return function_text(fmt::format("void {}(index_t point, real* u, STEP_ARGUMENTS)", name),
+                             print.body());
+    }
+
+    std::string at_mode(const Step& step, const std::string& name, bool cuts_state) {
+        Printer print = printer_for(schedule_, uniforms_);
+        for (int i = 0; const int spectrum : step.spectra)
+            print.add(fmt::format("SPECTRUM(((global cplx*)result), {}, mode) = {};", i++,
+                                  sum(print, schedule_.spectra[spectrum])));
+        if (cuts_state) print.add("if (!is_kept(mode, highest)) FOR_FIELDS(f) SPECTRUM(state, f, mode) = 0;");
+        return function_text(fmt::format("void {}(Mode mode, STEP_ARGUMENTS)", name), print.body());
+    }
+
+private:
+    std::string sum(Printer& print, const Schedule::Spectrum& spectrum) const {
+        std::vector<std::string> terms;
+        for (const auto& [source, weight] : spectrum.weights) {
+            const std::string re = print(weight.re);
+            const std::string mode = mode_of(source);
+            terms.push_back(weight.im.equals(0)
+                                ? fmt::format("{} * {}", re, mode)
+                                : fmt::format("product((cplx)({}, {}), {})", re, print(weight.im), mode));
+        }
+        if (terms.empty()) return "(cplx)(0, 0)";
+        return fmt::format("if_held(mode, {}, highest, {})", spectrum.odd, fmt::join(terms, " + "));
+    }
+
+    std::string mode_of(const Schedule::Transform& source) const {
+        if (!is_given(source))
+            return fmt::format("SPECTRUM(kept_modes, {}, mode)", schedule_.mode_slots.at(source));
+        if (source.node.equals(1)) return "(cplx)(is_mean(mode) ? 1 : 0, 0)";
+        return fmt::format("SPECTRUM({}, {}, mode)", array_of(source.node),
+                           graph_of(source.node).symbol_at(source.node)->index);
+    }
+
+    const Schedule& schedule_;
+    UniformTable& uniforms_;
+};
+
+}  // namespace
+
+ScheduleCode::ScheduleCode(const Schedule& schedule, bool cuts_state)
+    : cell_slots(schedule.cell_slot_count),
+      mode_slots(schedule.mode_slot_count),
+      total_slots(schedule.total_slot_count) {
+    StepPrinter print(schedule, uniforms);
+    std::string& others = kernels.files["generated/steps.cl"];
+    for (const Schedule::Step& step : schedule.steps) {
+        using enum Schedule::Step::Kind;
+        const std::string name = fmt::format("work_{}", steps.size());
+        Step own{step.kind, step.phase, {step.loads.size(), step.transforms.size()}};
+        if (step.kind == pass) {
+            own.source.files["generated/step.cl"] = print.pass(step);
+        } else {
+            others += step.kind == modes ? print.at_mode(step, name, cuts_state && step.phase == 0)
+                                         : print.at_point(step, name);
+            others += fmt::format("{}_STEP({})\n",
+                                  step.kind == modes    ? "MODES"
+                                  : step.kind == totals ? "TOTALS"
+                                                        : "POINTS",
+                                  steps.size());
+        }
+        if (step.kind == totals) own.totals_place = schedule.total_slots.at(step.totals[0]) / 4;
+        steps.push_back(own);
+    }
+    const auto complete = [&](Generated& source) {
+        const bool is_noisy = source.files.begin()->second.find("normal_pair") != std::string::npos;
+        source = source + macros({{"NOISY", is_noisy ? 1 : 0}}) +
+                 Generated{.files = {{"generated/uniforms.cl", uniforms.declaration()}}};
+    };
+    complete(kernels);
+    for (Step& step : steps) {
+        if (step.kind == Schedule::Step::Kind::pass) complete(step.source);
+    }
+    for (const Expression total : schedule.totalled) totalled.push_back(schedule.total_slots.at(total));
+}
+
+Code divisor_code(const Schedule& schedule) {
+    OperatorGraph& graph = graph_of(schedule.figures[0]);
+    const DivisorFigures figures{schedule.figures, static_cast<std::size_t>(graph.field_count())};
+    Code code;
+    Printer print = printer_for(schedule, code.uniforms);
+    bool is_coupled = false;
+    bool is_noisy = false;
+    for (std::size_t i = 0; i < figures.fields; ++i) {
+        for (std::size_t j = 0; j < figures.fields; ++j) {
+            const auto [re, im] = figures.entry(i, j);
+            is_coupled |= i != j && !(re.equals(0) && im.equals(0));
+            const std::array parts{print(re), print(im)};
+            print.add(fmt::format("d->matrix[{}][{}] = (cplx)({}, {});", i, j, parts[0], parts[1]));
+        }
+        is_noisy |= !figures.variance(i).equals(0);
+        print.add(fmt::format("d->variance[{}] = {};", i, print(figures.variance(i))));
+        print.add(fmt::format("d->conserved[{}] = {};", i, print(graph.symbol(graph.controls.conserved[i]))));
+    }
+    code.source = macros({{"COUPLED", is_coupled ? 1 : 0}, {"NOISY", is_noisy ? 1 : 0}});
+    code.source.files["generated/divisor.cl"] =
+        code.uniforms.declaration() + function_text(
+                                          "void find_divisor(Divisor* d, Mode mode, global const real* "
+                                          "totals, real4 unit, Uniforms uniforms)",
+                                          print.body());
+    return code;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,105 @@
+#include "engine/equations/goals.hpp"
+
+#include "engine/equations/calculus.hpp"
+#include "engine/equations/discretisation.hpp"
+#include "engine/equations/symbol_matrix.hpp"
+
+namespace spinodal {
+namespace {
+
+/// The stiff part of each rate, with the stabiliser.
+std::vector<Expression> damped_products(const EquationSystem& system, OperatorGraph& graph) {
+    std::vector<Expression> products;
+    for (int i = 0; const FieldEquation& field : system.fields) {
+        products.push_back(stiff_product(without_noise(graph[field.rate])) +
+                           graph.symbol(graph.controls.damping[i++]) * graph[field.damping]);
+    }
+    return products;
+}
+
+SymbolMatrix frozen_jacobian(const EquationSystem& system, OperatorGraph& graph, Stepping stepping) {
+    std::vector<Expression> products = damped_products(system, graph);
+    // Where f says all, the stabiliser is the better stand-in, since it leaves out where f″ is negative.
+    for (int i = 0; i < system.field_count() && stepping == Stepping::implicit && !system.is_plain; ++i)
+        products[i] = jacobian_product(graph[system.fields[i].rate]);
+    // Where the division is the whole of a step, only the largest coefficient is stable (Zhu, Chen, Shen and
+    // Tikare, Phys. Rev. E 60, 1999).
+    const bool is_whole_step = stepping == Stepping::semi_implicit && !graph.is_masked();
+    return leading_symbol(products, [&](Expression coefficient) {
+        return graph.make(is_whole_step ? Operator::largest : Operator::typical,
+                          coefficient.with(Op::finite));
+    });
+}
+
+std::vector<Expression> divisor_figures(const EquationSystem& system, OperatorGraph& graph,
+                                        Stepping stepping) {
+    const SymbolMatrix jacobian = frozen_jacobian(system, graph, stepping);
+    const Expression h = graph.symbol(graph.controls.step);
+    std::vector<Expression> figures;
+    for (int i = 0; i < system.field_count(); ++i) {
+        for (int j = 0; j < system.field_count(); ++j)
+            figures.insert(figures.end(),
+                           {(i == j ? 1 : 0) - h * jacobian[i][j].re, -(h * jacobian[i][j].im)});
+    }
+    for (int i = 0; const FieldEquation& field : system.fields) {
+        Expression variance = graph.constant(0);
+        if (field.has_mode_noise) {
+            const Expression a =
+                (field.mobility.node < 0 ? h : h * graph[field.mobility.node]) * graph[field.relaxation];
+            variance = mode_variance(system, i, a, (1 - h * jacobian[i][i].re).with(Op::max, 1),
+                                     graph.symbol(graph.controls.curvature[i]));
+        }
+        figures.push_back(variance);
+        ++i;
+    }
+    std::ranges::transform(figures, figures.begin(), discretised);
+    return figures;
+}
+
+}  // namespace
+
+Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& graph, Stepping stepping) {
+    const Expression h = graph.symbol(graph.controls.step);
+    const std::vector<Expression> damped = damped_products(system, graph);
+    Schedule::Goals goals{.is_state = true, .figures = divisor_figures(system, graph, stepping)};
+    for (int i = 0; i < system.field_count(); ++i) {
+        const Expression rate = discretised(graph[system.fields[i].rate]);
+        goals.results.push_back(h * rate);
+        if (stepping == Stepping::semi_implicit && !graph.is_masked()) continue;
+        goals.products.push_back(graph.find(Symbol::Kind::direction, i) - h * (stepping == Stepping::implicit
+                                                                                   ? jacobian_product(rate)
+                                                                                   : discretised(damped[i])));
+    }
+    return goals;
+}
+
+Schedule::Goals energy_goals(const EquationSystem& system, OperatorGraph& graph) {
+    if (!system.has_energy() || graph[system.other_energy].equals(0)) return {};
+    const Expression density = discretised(graph[system.other_energy]);
+    return {.totalled = {density, density.with(Op::abs)}};
+}
+
+Schedule::Goals measure_goals(const EquationSystem& system, OperatorGraph& graph) {
+    Schedule::Goals goals;
+    for (const Observable& measure : system.measures)
+        goals.totalled.push_back(discretised(graph[measure.node]));
+    return goals;
+}
+
+Schedule::Goals quantity_goals(Expression quantity) {
+    return {.results = {discretised(quantity)}};
+}
+
+/// Fluctuation-dissipation asks for 2 kT a/V. The scheme damps stiff modes too much, by 1 + a (L/2 + S −
+/// f″/2), and that is made up for, so that S(k) = kT/(f″ + L) holds up to the finest modes, at any stable
+/// step.
+Expression mode_variance(const EquationSystem& system, int field, Expression a, Expression divisor,
+                         Expression curvature) {
+    OperatorGraph& graph = graph_of(a);
+    const Expression volume =
+        static_cast<double>(graph.grid().cells()) * graph.spacing(0) * graph.spacing(1) * graph.spacing(2);
+    const Expression excess = graph.symbol(graph.controls.damping[field]) - curvature;
+    return graph[system.fields[field].kT.node] / volume * a * (1 + divisor + a * excess);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/equations/equation_system.hpp"
+#include "engine/equations/schedule.hpp"
+
+namespace spinodal {
+
+/// What a run asks of a Schedule. Each `graph` is a copy of the system's.
+
+/// A semi-implicit step is linear in its unknown, and takes only the stiff part of the Jacobian.
+enum class Stepping { semi_implicit, implicit };
+
+/// The results are h du/dt, and the products are (1 − h J) times the direction. A semi-implicit step on the
+/// whole box needs none of the latter. The figures are those of a DivisorFigures.
+Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& graph, Stepping stepping);
+
+/// 1 − h J(k), with the coefficients of J frozen, and what else kernels/solver/divide.cl needs.
+struct DivisorFigures {
+    std::span<const Expression> all;
+    std::size_t fields = 0;
+
+    Complex entry(std::size_t i, std::size_t j) const {
+        return {all[2 * (i * fields + j)], all[2 * (i * fields + j) + 1]};
+    }
+    Expression variance(std::size_t i) const { return all[2 * fields * fields + i]; }
+};
+
+/// Totals of the part of the energy that is neither pointwise nor a symbol's, and of its size; or none.
+Schedule::Goals energy_goals(const EquationSystem& system, OperatorGraph& graph);
+Schedule::Goals measure_goals(const EquationSystem& system, OperatorGraph& graph);
+/// One expression at every point.
+Schedule::Goals quantity_goals(Expression quantity);
+
+/// The variance of the noise that a semi-implicit step adds to each mode of a field, before it divides by
+/// `divisor`. `a` is h times the mobility's multiplier, and `curvature` stands for the slope of the explicit
+/// part.
+Expression mode_variance(const EquationSystem& system, int field, Expression a, Expression divisor,
+                         Expression curvature);
+
+}  // namespace spinodal

@@ -1,0 +1,106 @@
+#include "engine/equations/operators.hpp"
+
+#include <algorithm>
+
+#include "engine/equations/calculus.hpp"
+#include "engine/error.hpp"
+#include "engine/formula/differentiation.hpp"
+
+namespace spinodal {
+namespace {
+
+using Kind = Symbol::Kind;
+
+/// A formula of the place alone, without jumps. It need not be periodic, so calculus does better than the
+/// grid.
+bool has_exact_slope(Expression a) {
+    const auto jumps = [](Expression node) {
+        const Op op = node.node().op;
+        return op == Op::nonlocal || op == Op::step || op == Op::floor || op == Op::when;
+    };
+    return !graph_of(a).depends(a, on_fields | on_noise) && std::ranges::none_of(nodes_under({a}), jumps);
+}
+
+/// At a wall, what is not plainly a value counts as a flux.
+Expression derivative(Expression a, int axis) {
+    OperatorGraph& graph = graph_of(a);
+    if (has_exact_slope(a)) return partial_derivative(a, graph.find(Kind::index, axis)) / graph.spacing(axis);
+    return graph.make(graph.is_even(a, axis) ? Operator::gradient : Operator::divergence, a, axis);
+}
+
+Value gradient(const Arguments& arguments) {
+    const Expression a = arguments.number(0);
+    return {derivative(a, 0), derivative(a, 1), derivative(a, 2)};
+}
+
+Value divergence(const Arguments& arguments) {
+    const std::vector<Expression>& w = arguments.vector(0);
+    const auto along = [&](int axis) { return graph_of(w[0]).make(Operator::divergence, w[axis], axis); };
+    const Expression in_plane = along(0) + along(1);
+    return in_plane + along(2);
+}
+
+Value curl(const Arguments& arguments) {
+    const Expression first = arguments.values[0].parts[0];
+    const bool is_flat = graph_of(first).grid().axes < 3;
+    if (is_flat && !arguments.values[0].is_vector())
+        return {derivative(first, 1), -derivative(first, 0), first.graph->constant(0)};
+    const std::vector<Expression>& w = arguments.vector(0);
+    const auto turn = [&](int i, int j) { return derivative(w[j], i) - derivative(w[i], j); };
+    return is_flat ? Value(turn(0, 1)) : Value(turn(1, 2), turn(2, 0), turn(0, 1));
+}
+
+/// The mean of g at a mode and at its conjugate, so that a real field stays real.
+Expression made_even(Expression g) {
+    OperatorGraph& graph = graph_of(g);
+    const Expression opposite = substituted(g, [&](Expression node) {
+        if (!graph.is(node, Kind::wavenumber)) return Expression();
+        const int axis = graph.symbol_at(node)->index;
+        return graph.grid().wall.at(axis) ? node : node * (-1 + 2 * graph.find(Kind::nyquist, axis));
+    });
+    return opposite == g ? g : 0.5 * (g + opposite);
+}
+
+Value filter(const Arguments& arguments) {
+    const Expression g = arguments.number(1);
+    OperatorGraph& graph = graph_of(g);
+    if (graph.depends(g, on_cell | on_means))
+        throw InputError(
+            "the second value of filter() may use only k, kx, ky, kz, the parameters and the time");
+    if (graph.is_masked())
+        throw InputError(
+            "filter() works on the modes of the whole box, which the domain of grid.mask does not have");
+    return arguments.values[0].each(
+        [&](Expression a) { return graph.filter(a, made_even(g).with(Op::finite)); });
+}
+
+/// Of a number, or of each component of a vector.
+Function on_each(const std::function<Expression(Expression)>& change) {
+    return {1, 1, [=](const Arguments& arguments) { return arguments.values[0].each(change); }};
+}
+
+}  // namespace
+
+void add_operators(Language& language, OperatorGraph& graph) {
+    std::map<std::string, Function>& functions = language.functions;
+    Names waves{{"k", graph.find(Kind::wavenumber_squared).with(Op::sqrt)}};
+    for (int axis = 0; axis < 3; ++axis) {
+        functions[{'d', "xyz"[axis]}] = on_each([=](Expression a) { return derivative(a, axis); });
+        waves[{'k', "xyz"[axis]}] =
+            axis < graph.grid().axes ? graph.find(Kind::wavenumber, axis) : graph.constant(0);
+    }
+    functions["grad"] = {1, 1, gradient};
+    functions["div"] = {1, 1, divergence};
+    functions["curl"] = {1, 1, curl};
+    functions["lap"] = on_each([&](Expression a) { return graph.laplacian(a); });
+    functions["mean"] = on_each([&](Expression a) { return graph.make(Operator::mean, a); });
+    functions["filter"] = {2, 2, filter, waves};
+    functions["white"] = {0, 0, [&graph](const Arguments&) {
+                              const auto calls =
+                                  std::ranges::count(graph.symbols(), Kind::white, &Symbol::kind);
+                              return graph.symbol(graph.controls.noise_scale) *
+                                     graph.declare({Kind::white, "white()", static_cast<int>(calls)});
+                          }};
+}
+
+}  // namespace spinodal

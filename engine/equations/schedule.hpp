@@ -1,0 +1,84 @@
+#pragma once
+
+#include "engine/equations/multiplier.hpp"
+
+namespace spinodal {
+
+/// The steps that work out some expressions on a device, and the memory that they need between them.
+///
+/// It has two phases. The first works on a state. The second, if there is one, works on a direction, and can
+/// be repeated for other directions, since what it needs of the first is kept.
+struct Schedule {
+    /// A pointwise expression that is transformed, as a series of sines along the axes `odd`.
+    struct Transform {
+        Expression node;
+        unsigned odd = 0;
+
+        auto operator<=>(const Transform&) const = default;
+    };
+
+    /// A sum of weights times spectra. A source is a transform, unless it is a plain field, direction or 1.
+    struct Spectrum {
+        std::map<Transform, Complex> weights;
+        unsigned odd = 0;
+    };
+
+    struct Step {
+        enum class Kind {
+            pass,    ///< Inverse transforms of `loads`, work in each cell, and then `transforms`.
+            points,  ///< The same without any transforms.
+            totals,  ///< The sum and the largest size of up to four `totals`.
+            modes    ///< The `spectra` become the result.
+        };
+
+        Kind kind = Kind::points;
+        int phase = 0;
+        std::vector<Expression> loads = {};
+        std::vector<Transform> transforms = {};
+        std::vector<Expression> totals = {};
+        std::vector<Expression> results = {};  ///< At each point.
+        std::vector<int> spectra = {};
+        /// What it works out for later steps, and what it reads from earlier ones.
+        std::vector<Expression> stores = {};
+        std::vector<Expression> reads = {};
+    };
+
+    /// What to work out, all of it already discretised.
+    struct Goals {
+        std::vector<Expression> results = {};
+        /// One for each field, and in the form of a state. Otherwise, values at the points.
+        bool is_state = false;
+        /// The second phase's results, which are a state.
+        std::vector<Expression> products = {};
+        /// Expressions to be totalled for the host.
+        std::vector<Expression> totalled = {};
+        /// Expressions of means, whose totals the first phase provides.
+        std::vector<Expression> figures = {};
+    };
+
+    /// A pass has at most so many transforms each way.
+    Schedule(OperatorGraph& graph, const Goals& goals, std::size_t most_channels);
+
+    std::vector<Step> steps;
+    std::vector<Spectrum> spectra;  ///< A `load` node has the number of its own.
+    /// Those of the goals, as the steps know them.
+    std::vector<Expression> totalled;
+    std::vector<Expression> figures;
+
+    /// Where each stored value, each transform and the totals of each expression are. Slots are used again
+    /// once they are free. A step has four totals to itself.
+    std::map<Expression, int> cell_slots;
+    std::map<Transform, int> mode_slots;
+    std::map<Expression, int> total_slots;
+    int cell_slot_count = 0;
+    int mode_slot_count = 0;
+    int total_slot_count = 0;
+
+    /// The most transforms that a pass has one way.
+    std::size_t channels() const;
+};
+
+/// Whether the spectrum of that source is at hand without a transform.
+bool is_given(const Schedule::Transform& source);
+
+}  // namespace spinodal

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/equations/equation_system.hpp"
+
+namespace spinodal {
+
+/// What the keys of a gradient flow stand for, as expressions.
+
+/// Adds the terms of `kappa`, `long_range` and `misfit` to the typed density, and sets the system's energy,
+/// its parts and the potentials.
+void expand_energy(EquationSystem& system, Expression typed);
+
+/// ∇·Σ Mⱼ∇μⱼ for order 1, and −Σ Mⱼ(−Δ)^s μⱼ for any other. `potentials` has one for each field.
+Expression mobility_flow(EquationSystem& system, int field, const std::vector<Expression>& potentials);
+
+/// The multiplier of `FieldEquation::relaxation`, where the mobility has one.
+Expression relaxation_of(EquationSystem& system, int field);
+
+/// The rate that each field gets from thermal noise, in real space.
+std::vector<Expression> thermal_noise(EquationSystem& system);
+
+}  // namespace spinodal

@@ -1,0 +1,107 @@
+#include "engine/equations/symbol_matrix.hpp"
+
+#include <algorithm>
+
+#include "engine/equations/calculus.hpp"
+#include "engine/formula/differentiation.hpp"
+
+namespace spinodal {
+namespace {
+
+using Kind = Symbol::Kind;
+
+class Freezer {
+public:
+    Freezer(OperatorGraph& graph, const Freeze& freeze, unsigned walls)
+        : graph_(graph), freeze_(freeze), walls_(walls) {}
+
+    /// Its sources are directions.
+    SpectralSum operator()(Expression product) {
+        SpectralSum sum;
+        for (const Expression atom : atoms_of(product)) {
+            if (!graph_.depends(atom, on_direction)) continue;
+            const Expression coefficient = partial_derivative(product, atom);
+            sum.add(of_atom(atom), graph_.is_uniform(coefficient) ? coefficient : freeze_(coefficient));
+        }
+        sum.gather_laplacians();
+        return sum;
+    }
+
+private:
+    const SpectralSum& of_atom(Expression atom) {
+        if (known_.contains(atom)) return known_[atom];
+        SpectralSum sum;
+        if (!is_operator(atom)) {
+            sum.add({atom}, graph_.constant(1));
+        } else if (is_multiplier(atom)) {
+            sum = (*this)(atom.a()).then(atom, walls_);
+        } else {
+            sum.add((*this)(atom.a()), 1 - graph_.find(Kind::wavenumber_squared).with(Op::step));
+        }
+        return known_[atom] = sum;
+    }
+
+    OperatorGraph& graph_;
+    const Freeze& freeze_;
+    unsigned walls_;
+    std::map<Expression, SpectralSum> known_;
+};
+
+/// Finite volumes see 2 sin(kΔ/2)/Δ for k.
+Expression of_finite_volumes(Expression symbol) {
+    OperatorGraph& graph = graph_of(symbol);
+    std::map<Expression, Expression> seen;
+    Expression square = graph.constant(0);
+    for (int axis = 0; axis < graph.grid().axes; ++axis) {
+        const Expression k = graph.find(Kind::wavenumber, axis);
+        seen[k] = 2 / graph.spacing(axis) * (0.5 * graph.spacing(axis) * k).with(Op::sin);
+        square = square + seen[k] * seen[k];
+    }
+    seen[graph.find(Kind::wavenumber_squared)] = square;
+    return substituted(symbol,
+                       [&](Expression node) { return seen.contains(node) ? seen[node] : Expression(); });
+}
+
+SymbolMatrix symbol(const std::vector<Expression>& products, const Freeze& freeze, bool whole) {
+    OperatorGraph& graph = graph_of(products[0]);
+    const unsigned walls = whole ? 0 : graph.walls();
+    const Expression zero = graph.constant(0);
+    Freezer frozen(graph, freeze, walls);
+    SymbolMatrix matrix;
+    for (const Expression product : products) {
+        std::vector<Complex> row(products.size(), {zero, zero});
+        std::vector<int> orders(products.size(), -1);
+        const SpectralSum sum = frozen(product);
+        for (const auto& [term, factor] : sum.terms()) {
+            const unsigned drifts = term.multiplier.odd_axes();
+            const auto meets_wall = [&](int axis) {
+                return (walls >> axis & 1) != 0 && term.multiplier.excess.at(axis) != 0;
+            };
+            if (!whole && ((drifts != 0 && graph.depends(factor, on_means)) ||
+                           std::ranges::any_of(std::array{0, 1, 2}, meets_wall)))
+                continue;
+            const int column = graph.symbol_at(term.source)->index;
+            const Complex value = term.multiplier.value(graph, walls);
+            row[column] = {row[column].re + factor * value.re, row[column].im + factor * value.im};
+            orders[column] = std::max(orders[column], term.multiplier.order());
+        }
+        for (std::size_t column = 0; column < row.size() && !whole; ++column) {
+            if (orders[column] < orders[matrix.size()]) row[column] = {zero, zero};
+            if (graph.is_masked()) row[column].re = of_finite_volumes(row[column].re);
+        }
+        matrix.push_back(row);
+    }
+    return matrix;
+}
+
+}  // namespace
+
+SymbolMatrix whole_symbol(const std::vector<Expression>& products, const Freeze& freeze) {
+    return symbol(products, freeze, true);
+}
+
+SymbolMatrix leading_symbol(const std::vector<Expression>& products, const Freeze& freeze) {
+    return symbol(products, freeze, false);
+}
+
+}  // namespace spinodal

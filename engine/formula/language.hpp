@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+
+#include "engine/formula/graph.hpp"
+
+namespace spinodal {
+
+/// A number, or the three components of a vector.
+struct Value {
+    std::vector<Expression> parts;
+
+    Value(Expression number) : parts{number} {}
+    Value(Expression x, Expression y, Expression z) : parts{x, y, z} {}
+
+    bool is_vector() const { return parts.size() > 1; }
+    /// The same kind of value, with that done to each part.
+    Value each(const std::function<Expression(Expression)>& change) const;
+};
+
+/// What a function is called with. Asking for the wrong kind throws an InputError.
+struct Arguments {
+    std::string function;
+    std::vector<Value> values;
+
+    Expression number(std::size_t place) const;
+    const std::vector<Expression>& vector(std::size_t place) const;
+};
+
+using Names = std::map<std::string, Expression>;
+
+struct Function {
+    std::size_t least = 1;  ///< Arguments.
+    std::size_t most = 1;
+    /// May throw an InputError, to which the parser adds the column.
+    std::function<Value(const Arguments&)> call;
+    /// Further names, for its second argument alone.
+    Names second_names = {};
+};
+
+/// All that a formula may mention.
+struct Language {
+    /// With pi, the pointwise functions, vector() and dot().
+    explicit Language(Graph& graph);
+
+    /// Adds noise() and normal(). Each call of `uniform` gives another random number from [−1, 1).
+    void allow_random(const std::function<Expression()>& uniform);
+
+    Graph& graph;
+    Names names;
+    std::map<std::string, Function> functions;
+    /// Named formulas, which stand in for their names and may use each other.
+    std::map<std::string, std::string> definitions;
+    /// Names and functions that exist elsewhere, each with the reason that it is of no use here.
+    std::map<std::string, std::string> misplaced;
+    /// What follows the news that a name is unknown.
+    std::string advice = "Add it to the parameters";
+};
+
+}  // namespace spinodal

@@ -1,0 +1,103 @@
+#include "engine/runtime/footprint.hpp"
+
+#include <numeric>
+
+#include "engine/fft/backends.hpp"
+#include "engine/fft/vkfft_pipeline.hpp"
+#include "engine/runtime/setup.hpp"
+#include "engine/solver/device_model.hpp"
+
+namespace spinodal {
+namespace {
+
+/// In floating point, since a mistyped grid can overflow any integer.
+double cells_of(const Grid& grid) {
+    return std::accumulate(grid.size.begin(), grid.size.end(), 1.0, std::multiplies<double>());
+}
+
+}  // namespace
+
+Footprint::Footprint(const Scenario& scenario, Precision precision, const Device* device)
+    : scenario_(scenario), precision_(precision), device_(device), channels_(scenario.fields.size()) {
+    const DeviceModel model{EquationSystem(scenario)};
+    const EquationSystem& system = model.host();
+    OperatorGraph graph = system.graph;
+    const Stepping stepping = is_implicit(scenario) ? Stepping::implicit : Stepping::semi_implicit;
+    const bool is_diagonal = model.diagonal(stepping) != nullptr;
+    const Arrays fields{.cells = static_cast<double>(scenario.fields.size())};
+    const Arrays spectra{.spectra = fields.cells};
+    const Arrays state = graph.is_masked() ? fields : spectra;
+
+    // The state, its last good copy, and the fields.
+    add(state, 2);
+    add(fields);
+    if (stepping == Stepping::implicit) {
+        // A stage's guess, lag and correction, three of history, and the state before; then CG's or
+        // BiCGStab's own.
+        add(state, 7 + (is_diagonal ? 3 : 5));
+        add(fields);
+    } else if (!is_diagonal) {
+        add(state, graph.is_masked() ? 6 : 1);
+    }
+    if (!is_diagonal) add(graph, stepping_goals(system, graph, stepping));
+    add(graph, energy_goals(system, graph));
+    add(graph, measure_goals(system, graph));
+    for (const Observable& output : system.outputs) add(graph, quantity_goals(graph[output.node]));
+    if (!system.outputs.empty()) {
+        add(state, graph.is_masked() ? 2 : 1);
+        add(fields);
+    }
+    add(Arrays{.spectra = static_cast<double>(channels_)});
+    if (!graph.is_masked()) return;
+
+    // The preconditioner and the meter each have a box and its spectra. The rest is the mesh, and two
+    // matrices with an entry to a point.
+    add(fields, 2);
+    add(spectra, 2);
+    bytes_per_cell_ =
+        static_cast<double>((8 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));
+}
+
+void Footprint::add(Arrays arrays, double buffers) {
+    total_ = {total_.cells + buffers * arrays.cells, total_.spectra + buffers * arrays.spectra};
+    largest_ = {std::max(largest_.cells, arrays.cells), std::max(largest_.spectra, arrays.spectra)};
+}
+
+void Footprint::add(OperatorGraph& graph, const Schedule::Goals& goals) {
+    const Schedule schedule(graph, goals, Pipeline::usual_channels(scenario_.fields.size()));
+    add(Arrays{static_cast<double>(schedule.cell_slot_count), static_cast<double>(schedule.mode_slot_count)});
+    channels_ = std::max(channels_, schedule.channels());
+}
+
+double Footprint::bytes_of(Arrays arrays, const Grid& grid) const {
+    const std::size_t modes_x = grid.wall[0] ? grid.size[0] : grid.size[0] / 2 + 1;
+    const double numbers_per_cell =
+        arrays.cells + arrays.spectra * 2 * static_cast<double>(modes_x) / static_cast<double>(grid.size[0]);
+    return numbers_per_cell * cells_of(grid) * static_cast<double>(real_bytes(precision_));
+}
+
+double Footprint::bytes(const Grid& grid) const {
+    return bytes_of(total_, grid) + bytes_per_cell_ * cells_of(grid) + vkfft_bytes(grid);
+}
+
+bool Footprint::fits(const Grid& grid) const {
+    const bool numbered = !scenario_.mask.is_set() || 6 * cells_of(grid) < std::numeric_limits<int>::max();
+    const double largest =
+        std::max(bytes_of({.cells = largest_.cells}, grid), bytes_of({.spectra = largest_.spectra}, grid));
+    return numbered && bytes(grid) <= 0.9 * static_cast<double>(device_->memory) &&
+           largest <= static_cast<double>(device_->largest_buffer);
+}
+
+/// What VkFFT needs beyond the fused kernels: its work area, and between walls a second array.
+double Footprint::vkfft_bytes(Grid grid) const {
+    if (device_ == nullptr || cells_of(grid) > 1e14) return 0;  // Too many to plan, or to matter.
+    if (scenario_.backend != "vkfft" &&
+        plain_recipes(*device_, {grid, precision_, scenario_.fields.size()}).front().is_fused())
+        return 0;
+    const Workload workload{grid, precision_, channels_};
+    grid.wall = {};
+    return static_cast<double>(VkfftPipeline::estimate_work_bytes(*device_, workload, {})) +
+           (workload.grid.has_walls() ? bytes_of({.spectra = static_cast<double>(channels_)}, grid) : 0);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,107 @@
+// Divides each mode by a small matrix, 1 − h J(k), where J is a Jacobian with its coefficients frozen. That
+// is the implicit part of a semi-implicit step, and the preconditioner of every other solve.
+
+#include "kernels/solver/places.cl"
+#if NOISY
+#include "kernels/solver/noise.cl"
+#endif
+
+typedef struct {
+    cplx matrix[FIELDS][FIELDS];  // Diagonal, unless COUPLED.
+    real variance[FIELDS];        // Of the thermal noise, which is added first.
+    real conserved[FIELDS];       // 1 where the mean must not change.
+} Divisor;
+
+// Defines the type Uniforms, and find_divisor().
+#include "generated/divisor.cl"
+
+INLINE cplx quotient(cplx a, cplx b) {
+    if (b.y == 0) return a / b.x;
+    const real scale = 1 / fmax(fabs(b.x), fabs(b.y));
+    return product(a, conjugate(scale * b)) * (scale / norm_squared(scale * b));
+}
+
+INLINE void swap_if(bool condition, cplx* a, cplx* b) {
+    const cplx first = *a;
+    *a = condition ? *b : first;
+    *b = condition ? first : *b;
+}
+
+// Gauss-Jordan elimination, with the largest pivot of each column.
+INLINE void solve(Divisor* d, cplx* x) {
+    FOR_FIELDS(i) {
+        FOR_FIELDS(row) {
+            if (row <= i) continue;
+            const bool is_larger = norm_squared(d->matrix[row][i]) > norm_squared(d->matrix[i][i]);
+            FOR_FIELDS(j) swap_if(is_larger, &d->matrix[row][j], &d->matrix[i][j]);
+            swap_if(is_larger, x + row, x + i);
+        }
+        FOR_FIELDS(row) {
+            if (row == i) continue;
+            const cplx factor = quotient(d->matrix[row][i], d->matrix[i][i]);
+            FOR_FIELDS(j) d->matrix[row][j] -= j > i ? product(factor, d->matrix[i][j]) : (cplx)(0, 0);
+            x[row] -= product(factor, x[i]);
+        }
+    }
+}
+
+// A spectrum may hold both a mode and its conjugate. Their difference is round-off that no transform sees,
+// and that a linear instability would grow without end. So one work-item takes both, and keeps them
+// conjugate.
+INLINE index_t conjugate_place(Mode mode) {
+    if (!WALL_X && mode.x != 0 && 2 * mode.x != NX) return MODES;  // It is not stored.
+    return mode_of(mode.x, WALL_Y ? mode.y : (NY - mode.y) % NY, WALL_Z ? mode.z : (NZ - mode.z) % NZ, 0)
+        .index;
+}
+
+INLINE cplx read_pair(global const cplx* spectrum, Mode mode, index_t other) {
+    return other < MODES ? REAL(0.5) * (spectrum[mode.index] + conjugate(spectrum[other]))
+                         : spectrum[mode.index];
+}
+
+INLINE void write_pair(global cplx* spectrum, Mode mode, index_t other, cplx value, bool adds) {
+    if (other == mode.index) value.y = 0;
+    if (other < MODES && other != mode.index)
+        spectrum[other] = adds ? spectrum[other] + conjugate(value) : conjugate(value);
+    spectrum[mode.index] = adds ? spectrum[mode.index] + value : value;
+}
+
+// The quotient replaces `result`, or is added to it.
+kernel void divide(global const cplx* dividend, global cplx* result, int adds, global const real* totals,
+                   int4 draw, real4 unit, int4 highest, Uniforms uniforms) {
+    Mode mode = mode_at(get_global_id(0));
+    const index_t other = conjugate_place(mode);
+    if (get_global_id(0) >= FIELD_MODES || other < mode.index) return;
+    Divisor d;
+    find_divisor(&d, mode, totals, unit, uniforms);
+    cplx x[FIELDS];
+    FOR_FIELDS(f) {
+        x[f] = read_pair(dividend + f * FIELD_MODES, mode, other);
+#if NOISY
+        mode.field = f;
+        x[f] += mode_noise(mode, d.variance[f], draw);
+#endif
+        // Growth is left out, so that no divisor comes near 0.
+        if (!COUPLED) d.matrix[f][f].x = fmax(d.matrix[f][f].x, 1);
+    }
+    if (COUPLED) solve(&d, x);
+    FOR_FIELDS(f) {
+        const bool moves = is_kept(mode, highest) && !(is_mean(mode) && d.conserved[f] != 0);
+        write_pair(result + f * FIELD_MODES, mode, other,
+                   moves ? quotient(x[f], d.matrix[f][f]) : (cplx)(0, 0), adds);
+    }
+}
+
+// Removes what no quotient has: conserved means, and the differences between conjugates.
+kernel void remove_fixed_parts(global cplx* state, global const real* totals, real4 unit, Uniforms uniforms) {
+    const Mode mode = mode_at(get_global_id(0));
+    const index_t other = conjugate_place(mode);
+    if (get_global_id(0) >= FIELD_MODES || other < mode.index || other >= MODES) return;
+    Divisor d;
+    find_divisor(&d, mode, totals, unit, uniforms);
+    FOR_FIELDS(f) {
+        const cplx value = read_pair(state + f * FIELD_MODES, mode, other);
+        write_pair(state + f * FIELD_MODES, mode, other,
+                   is_mean(mode) && d.conserved[f] != 0 ? (cplx)(0, 0) : value, false);
+    }
+}

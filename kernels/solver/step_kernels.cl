@@ -1,0 +1,29 @@
+// The steps of a Schedule (steps.cl) that have no transforms. Each becomes the kernel step_N.
+
+#include "kernels/core/reduce.cl"
+#include "kernels/solver/steps.cl"
+
+#define POINTS_STEP(n)                                                             \
+    kernel void step_##n(STEP_ARGUMENTS) {                                         \
+        if (get_global_id(0) < POINTS) work_##n(get_global_id(0), 0, STEP_PASSED); \
+    }
+
+#define MODES_STEP(n)                                                                         \
+    kernel void step_##n(STEP_ARGUMENTS) {                                                    \
+        if (get_global_id(0) < FIELD_MODES) work_##n(mode_at(get_global_id(0)), STEP_PASSED); \
+    }
+
+#define TOTALS_STEP(n)                                            \
+    kernel void step_##n(global Totals* groups, STEP_ARGUMENTS) { \
+        local Totals shared[GROUP];                               \
+        Tally tally = empty_tally();                              \
+        FOR_SHARE(point, POINTS) {                                \
+            real u[4] = {0, 0, 0, 0};                             \
+            work_##n(point, u, STEP_PASSED);                      \
+            const real4 terms = (real4)(u[0], u[1], u[2], u[3]);  \
+            add_to(&tally, terms, fabs(terms));                   \
+        }                                                         \
+        finish_group(tally, shared, groups);                      \
+    }
+
+#include "generated/steps.cl"

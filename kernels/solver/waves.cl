@@ -1,0 +1,18 @@
+// The multipliers of a system in diagonal form (engine/equations/diagonal_form.hpp), for a step of size h:
+//
+//     h ∂û/∂t = −a(k) (FFT(N(u)) + L(k) û).
+
+#include "kernels/solver/places.cl"
+
+typedef struct {
+    real a;
+    real symbol;    // L
+    real damping;   // S, which stands in for ∂N/∂u.
+    real variance;  // Of the thermal noise.
+} Wave;
+
+// Defines the type Waves, and wave_of(mode, unit, waves).
+#include "generated/waves.cl"
+
+#define WAVE_ARGUMENTS real4 unit, int4 highest, Waves waves
+#define WAVES_PASSED unit, highest, waves
