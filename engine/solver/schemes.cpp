@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/scenario/keys.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 
 namespace spinodal {
@@ -7,10 +8,9 @@ namespace {
 
 /// The panels ask often, and most scenarios need no parsing for this.
 bool is_noisy(const Scenario& scenario) {
-    const auto may_be = [](const Field& field) {
-        return field.kT != "0" || !field.rate.empty() || !field.source.empty();
-    };
-    return std::ranges::any_of(scenario.fields, may_be) && EquationSystem(scenario).is_noisy();
+    const auto is_warm = [](const Field& field) { return field.kT != "0"; };
+    return (std::ranges::any_of(scenario.fields, is_warm) || is_mentioned(scenario, "white")) &&
+           EquationSystem(scenario).is_noisy();
 }
 
 }  // namespace

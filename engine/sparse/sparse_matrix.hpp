@@ -29,9 +29,6 @@ public:
     std::size_t entry_count() const { return values_.size(); }
     std::size_t bytes() const;
 
-    /// For kernels: the column of each entry, row by row, or in CSC the row of each, column by column.
-    const cl::Buffer& indices() const { return indices_; }
-
     /// Read back from the device, in the order of storage.
     std::vector<Entry> entries() const;
     SparseMatrix converted(Format format) const;

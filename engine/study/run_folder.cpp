@@ -20,16 +20,16 @@ namespace fs = std::filesystem;
 
 constexpr const char* snapshots_entry = "folder/snapshots";
 
-/// The array, or the middle plane of a 3D one. Without a range, it takes that of the picture.
-Image portrait(const Scenario& scenario, const NamedArray& array, std::optional<Range> range) {
+/// The array, or the middle plane of a 3D one. Without figures, it takes the range of the picture.
+Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFigures* figures) {
     const Size3 size = grid_of(scenario).size;
     const Picture picture{
         static_cast<int>(size[0]), static_cast<int>(size[1]),
         widened(part_of(*array.whole, array.place * size[2] + size[2] / 2, array.parts * size[2]))};
     Range own{INFINITY, -INFINITY};
     for (const double value : picture.values) own = {std::fmin(own.low, value), std::fmax(own.high, value)};
-    return labelled(colour(picture, palette(scenario.colormap),
-                           range.value_or(std::isfinite(own.width()) ? own : Range{})),
+    if (figures != nullptr) own = {figures->min, figures->max};
+    return labelled(colour(picture, palette(scenario.colormap), std::isfinite(own.width()) ? own : Range{}),
                     scenario);
 }
 
@@ -132,10 +132,9 @@ void RunFolder::finish(const std::shared_ptr<Snapshot>& last, Json summary) {
     writer_.wait();
     const std::vector<FieldFigures>& figures = rows_.back().sample.fields;
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
-        const std::optional<Range> range =
-            i < figures.size() ? std::optional(Range{figures[i].min, figures[i].max}) : std::nullopt;
         write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array);
-        write_png(folder_ / (file_stem(array.name) + ".png"), portrait(scenario_, array, range));
+        write_png(folder_ / (file_stem(array.name) + ".png"),
+                  portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr));
         ++i;
     }
     write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));

@@ -19,23 +19,34 @@ HERE = Path(__file__).parent
 SIDE = 240
 # Where t = 300 would show little.
 TIMES = {
+    "active-droplets": 1500,
     "allen-cahn": 40,
     "church-2": 0.01,
     "church-4": 0.1,
     "cooling": 1500,
     "droplets": 2000,
     "elastic": 2000,
+    "flory-huggins-ternary": 3000,
     "fractional": 0.1,
     "grain-growth": 100,
+    "gray-scott": 5000,
+    "kuramoto-sivashinsky": 100,
+    "lifepo4": 4000,
     "pfhub-2a": 100,
     "pfhub-2b": 100,
+    "pfhub-7": 4,
     "pfhub-8a": 200,
+    "pfhub-8b": 40,
     "shrinking-circle": 50,
     "spinodal": 100,
     "spinodal-3d": 500,
     "ternary": 1500,
     "thermal-nucleation": 1500,
 }
+
+
+# Where the preset's own box would be mostly empty.
+SETTINGS = {"pfhub-3": ["grid.size=[160,160]", "grid.length=[128,128]"]}
 
 
 def cube(field: Any) -> Image.Image:
@@ -55,8 +66,8 @@ def cube(field: Any) -> Image.Image:
 
 def draw(program: str, name: str) -> None:
     with tempfile.TemporaryDirectory() as out:
-        end = f"--set=time.end={TIMES.get(name, 300)}"
-        subprocess.run([program, "run", name, end, "--out", out], check=True, stderr=subprocess.DEVNULL)
+        settings = [f"--set={each}" for each in (f"time.end={TIMES.get(name, 300)}", *SETTINGS.get(name, []))]
+        subprocess.run([program, "run", name, *settings, "--out", out], check=True, stderr=subprocess.DEVNULL)
         bare = ["--bare", "--no-scale-bar", f"--width={SIDE}"]
         subprocess.run([program, "export", out, *bare, "--out", f"{out}/figure.png"], check=True)
         field = np.load(next(Path(out).glob("*.npy")))

@@ -65,13 +65,29 @@ def window(program: Program) -> None:
             row(preset, *(f"{measure(preset, [], 0.1)['seconds_to_first_frame']:.2f}" for _ in range(2)))
 
 
+def models(program: Program) -> None:
+    cases = {
+        "from its energy": [],
+        "typed as a rate": ["model.free_energy=", "fields.u.rate=lap(u^3 - u - lap(u))"],
+        "with thermal noise": ["fields.u.kT=0.001"],
+        "between walls": ["grid.boundary=no-flux"],
+        "with a second field": ["fields.v.initial=0", "model.free_energy=(u^2 - 1)^2 / 4 + (u - v)^2 / 8"],
+        "with a source": ["fields.u.source=-0.01 * u"],
+        "with a varying mobility": ["fields.u.mobility=1 - u^2 / 2"],
+        "in a mask": ["grid.mask=2000^2 - (x - 2048)^2 - (y - 2048)^2"],
+    }
+    header("Cahn-Hilliard", "µs")
+    for name, settings in cases.items():
+        row(name, program.step_time([*grid((4096, 4096), "single"), "fft.backend=fused", *settings], 100))
+
+
 def products(program: Program) -> None:
     for name in ("cg_rate", "sparse_rate"):
         print("\n" + program.output(name))
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (products, scale, drift, window)}
+    parts = {part.__name__: part for part in (models, products, scale, drift, window)}
     program = Program(sys.argv[1], gpu=True)
     for name in sys.argv[2:] or parts:
         parts[name](program)

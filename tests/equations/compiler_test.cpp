@@ -202,6 +202,26 @@ TEST_P(Potentials, AreTheDerivativesOfTheEnergy) {
 INSTANTIATE_TEST_SUITE_P(Few, Potentials, testing::Values(0, 3));
 INSTANTIATE_TEST_SUITE_P(DISABLED_Many, Potentials, testing::Values(1, 2));
 
+TEST(Operators, HaveTheirExactValuesOnAWave) {
+    // So many coefficients go to the device in a buffer, and not as an argument.
+    std::string series = "0";
+    for (int i = 1; i <= 60; ++i) series += fmt::format(" + q / {} * cos({} * x)", i, i);
+    Simulation simulation(
+        test_context(),
+        typed({"grid.size=[7,7]", "grid.length=[6.283185307179586,6.283185307179586]", "parameters.q=3",
+               "fields.u.initial=sin(x + 2 * y)", "fields.u.rate=0", "time.step=1",
+               "definitions.wave=cos(x + 2 * y)", "measures.flow=curl(u).x * wave",
+               "measures.turn=curl(curl(u)) * u", "measures.absent=dz(u) + z",
+               "measures.filtered=filter(u + 1, q * kx * ky / k^4) * u", "measures.placed=dx(x^2) + t",
+               "measures.series=" + series}));
+    std::vector<double> values;
+    std::ranges::transform(simulation.full_sample().measures, std::back_inserter(values), &Measure::value);
+    const double aliased =
+        3.0 / 7 * (1 + 1 / 2.0 + 1 / 3.0 + 1 / 4.0 + 1 / 5.0 + 1 / 6.0 + 1 / 7.0 + 1 / 8.0);
+    EXPECT_THAT(values, testing::Pointwise(testing::DoubleNear(1e-12),
+                                           {1.0, 2.5, 0.0, 3.0 / 25, 12 * std::numbers::pi / 7, aliased}));
+}
+
 /// For a GPU. Every kind of step has a part in it, and the exact rate is known.
 TEST(DISABLED_Many, LargeGridsGiveExactRatesOnBothBackEnds) {
     for (const char* size : {"[4096,4096]", "[2160,1250]", "[256,256,256]"}) {

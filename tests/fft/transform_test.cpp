@@ -122,7 +122,7 @@ TEST(Backends, UntunedAutoTakesTheFusedKernelsWhereTheyApply) {
 TEST(Backends, TheSelfCheckCatchesATransformThatIsSilentlyWrong) {
     struct Forgetful : FusedPipeline {
         using FusedPipeline::FusedPipeline;
-        void run_cells(const Kernel& kernel, PassKind /*stages*/) override {
+        void run_cells(Kernel& kernel, Channels /*channels*/) override {
             kernel.run_groups(31, 4);
         }  // One group short.
     };

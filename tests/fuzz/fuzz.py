@@ -64,7 +64,11 @@ def texts(*lines: str) -> list[bytes]:
 
 
 SEEDS = {
-    "formula": texts("κ * (c^2 - 1)**2 / 4 + a\nc * ln(c) + b\nmin(x, 1e-3, noise())", "-tanh(sqrt(abs(c)))^-x² + pi"),
+    "formula": texts(
+        "lap(κ * (c^2 - 1)**2 / 4 + a) + rate(d)\nc * ln(c) + b\nmin(x, 1e-3, t)\ndot(grad(c), grad(d))\n1 - d^2",
+        "div(c * curl(mu(d))) + filter(c, 1 / k) - mean(a) + white() * b\nif(c < d, dx(c), vector(1, y).y)",
+        "-tanh(sqrt(abs(c)))^-x² + pi",
+    ),
     "scenario": [path.read_bytes() for path in (ROOT / "resources/presets").glob("*.toml")],
     "options": texts(
         "sparameters.a.max=8",

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "engine/equations/calculus.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/runtime/advice.hpp"
 #include "tests/support/simulations.hpp"
@@ -14,18 +15,21 @@ TEST(Guards, KeepValuesAndDerivativesFiniteWhereTheyAreOff) {
     for (const char* text :
          {"max(c, 0)^1.5", "step(c) * c^1.5", "2 * step(c) * sqrt(c)^3 / 2", "sqrt(max(c, 0))^3",
           "(-min(-c, 0))^1.5", "max(c, 0) * sqrt(c)", "(1 - step(-c)) * c^1.5", "((abs(c) + c) / 2)^1.5"}) {
-        const Formula f = parse_formula(text, {{"c"}});
+        const Formula f = parse_formula(text, {"c"});
+        OperatorGraph graph({}, false, {"c"}, {});
+        const Formula product = graph.extract(jacobian_product(graph.insert(f.derivative(0))));
         const auto at = [&](double c) {
-            const std::array symbols{c, 1.0};
+            std::vector<double> symbols(graph.symbols().size(), 1);
+            symbols[0] = c;
             return std::array{f(symbols), f.derivative(0)(symbols), f.derivative(0).derivative(0)(symbols),
-                              f.derivative(0).change(1, 1)(symbols)};
+                              product(symbols)};
         };
         EXPECT_THAT(at(-1), testing::Each(0)) << text;
         EXPECT_THAT(at(4), testing::Pointwise(testing::DoubleEq(), {8.0, 3.0, 0.375, 0.375})) << text;
     }
-    EXPECT_EQ(
-        parse_formula("(a^2 + b^2)^1.5", {{"a", "b"}}).derivative(0).derivative(0)(std::array{0.0, 0.0}), 0);
-    EXPECT_THAT(parse_formula("sin(c) / c", {{"c"}})(std::array{0.0}), testing::IsNan());
+    EXPECT_EQ(parse_formula("(a^2 + b^2)^1.5", {"a", "b"}).derivative(0).derivative(0)(std::array{0.0, 0.0}),
+              0);
+    EXPECT_THAT(parse_formula("sin(c) / c", {"c"})(std::array{0.0}), testing::IsNan());
 }
 
 TEST(Guards, AGuardedPowerRunsAsWithShortFixedSteps) {

@@ -77,7 +77,7 @@ TEST(MaskedDomain, PiecesJoinAcrossAPeriodicEdgeButNotAWall) {
                             {true, false, true, true, false, true}, 2);
         Buffer values(queue, Precision::fp64, 8);
         values.write(std::vector<double>{1, 2, 4, 7, 1, 2, 3, 4});
-        domain.remove_means(values, {true, false});
+        domain.remove_means(values, {MaskedDomain::Mean::of_each_piece, MaskedDomain::Mean::none});
         EXPECT_THAT(values.read(), testing::ElementsAre(wall ? 0 : -3, -1, 1, wall ? 0 : 3, 1, 2, 3, 4));
     }
 }
