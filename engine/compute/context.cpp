@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/compute/failure.hpp"
+#include "engine/compute/source.hpp"
 #include "engine/error.hpp"
 
 namespace spinodal {
@@ -89,7 +90,7 @@ cl::Program Context::from_source(const std::string& source) const {
         program.build(options);
     } catch (const cl::BuildError& error) {
         std::string cure = "Try another device.";
-        for (const auto& [device, log] : error.getBuildLog()) cure += "\n" + log;
+        for (const auto& [device, log] : error.getBuildLog()) cure += "\n" + with_own_lines(log, source);
         throw DeviceFault("The OpenCL compiler of " + device_.name + " rejected a kernel", cure);
     }
     return program;

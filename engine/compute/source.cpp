@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "engine/text/pattern.hpp"
 #include "resources/embedded.hpp"
 
 namespace spinodal {
@@ -59,6 +60,27 @@ std::string program_text(const std::string& path, const Generated& generated) {
     for (const auto& [name, value] : generated.macros) text += fmt::format("#define {} {}\n", name, value);
     std::set<std::string> pasted;
     paste(text, path, generated, pasted);
+    return text;
+}
+
+std::string with_own_lines(const std::string& log, const std::string& program) {
+    static const Pattern directive(R"re(^#line (\d+) "(.*)")re");
+    static const Pattern message(R"(^<kernel>:(\d+)(:.*))");
+    std::vector<std::string> places{""};
+    std::istringstream lines(program);
+    std::pair<std::string, int> next{"<kernel>", 1};
+    for (std::string line; std::getline(lines, line);) {
+        places.push_back(fmt::format("{}:{}", next.first, next.second++));
+        if (const auto found = directive.find(line); !found.empty())
+            next = {std::string(found[2]), std::stoi(std::string(found[1]))};
+    }
+    std::string text;
+    std::istringstream messages(log);
+    for (std::string line; std::getline(messages, line);) {
+        const auto found = message.find(line);
+        const std::size_t number = found.empty() ? places.size() : std::stoul(std::string(found[1]));
+        text += (number < places.size() ? places[number] + std::string(found[2]) : line) + '\n';
+    }
     return text;
 }
 

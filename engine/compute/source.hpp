@@ -28,4 +28,8 @@ Generated precision_macros(Precision precision);
 /// makes a compiler's messages name each file's own lines.
 std::string program_text(const std::string& path, const Generated& generated);
 
+/// A compiler's log of such a program, with each file's own lines where the compiler ignored `#line`, as
+/// NVIDIA's does.
+std::string with_own_lines(const std::string& log, const std::string& program);
+
 }  // namespace spinodal

@@ -10,6 +10,11 @@
 namespace spinodal {
 namespace {
 
+/// PoCL offers a megabyte or more, but overflows its stack on a line that fills it.
+std::uint64_t usable_local_memory(std::uint64_t offered) {
+    return std::min<std::uint64_t>(offered, 128 << 10);
+}
+
 /// VkFFT's planner is not thread-safe, and has no place for a callback's data. So one plan is made at a time.
 struct Planning {
     static inline std::mutex mutex;
@@ -37,6 +42,8 @@ struct Planning {
     static cl_int device_info(cl_device_id device, cl_device_info name, std::size_t size, void* value,
                               std::size_t* written) {
         const cl_int status = clGetDeviceInfo(device, name, size, value, written);
+        if (auto* bytes = static_cast<cl_ulong*>(value); name == CL_DEVICE_LOCAL_MEM_SIZE)
+            *bytes = usable_local_memory(*bytes);
         if (name != CL_DEVICE_MAX_WORK_GROUP_SIZE && name != CL_DEVICE_MAX_WORK_ITEM_SIZES) return status;
         for (std::size_t& limit : std::span(static_cast<std::size_t*>(value), size / sizeof(std::size_t)))
             limit = std::min(limit, current->largest_group);
@@ -61,8 +68,7 @@ struct Planning {
     Context& context;
     locale_t previous_locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
     std::string failure;
-    /// No GPU has more. PoCL offers 4,096, and then overflows its stack.
-    std::size_t largest_group = std::min<std::size_t>(context.device().largest_group, 1024);
+    std::size_t largest_group = context.device().largest_group;
     std::optional<std::size_t> broken_limit;
 };
 
@@ -146,7 +152,7 @@ std::size_t padded(std::size_t points) {
 
 /// Whether a work-group holds a whole line, at that many bytes a point.
 bool fits_group(const Device& device, std::size_t points, std::size_t bytes) {
-    const std::size_t local = device.local_memory - 16;  // NVIDIA's driver keeps some.
+    const std::size_t local = usable_local_memory(device.local_memory) - 16;  // NVIDIA's driver keeps some.
     const bool may_be_power = std::has_single_bit(points) || !Vkfft::is_smooth(points);
     return padded(points) * bytes <= (may_be_power ? std::bit_floor(local) : local);
 }

@@ -140,7 +140,7 @@ std::string blow_up_cure(const Scenario& scenario, const Sample& last_good, doub
     if (!scenario.step) {
         return fmt::format(
             "The step of {:g}, which Spinodal chose, is not stable for a field that spans {}. Choose an "
-            "adaptive time.scheme, such as \"auto\", or a shorter time.step, and check that {} is defined "
+            "adaptive time.scheme, such as \"auto\", and check that {} is defined "
             "around those values.",
             dt, span_text(last_good), formulas);
     }

@@ -55,7 +55,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     add(fields, 2);
     add(spectra, 2);
     bytes_per_cell_ =
-        static_cast<double>((8 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));
+        static_cast<double>((6 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));
 }
 
 void Footprint::add(Arrays arrays, double buffers) {

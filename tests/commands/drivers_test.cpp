@@ -60,7 +60,7 @@ TEST_F(Drivers, ACardThatRejectsTheChainKeepsTheFusedKernelsAndASweepSaysSoOnce)
 }
 
 TEST_F(Drivers, WhereOnlyTheModelsOwnPassIsRejectedVkfftTakesIt) {
-    environment.insert("MOCK_REJECT", "bulk_derivative PASSES");
+    environment.insert("MOCK_REJECT", "to_local_parts PASSES");
     const Outcome outcome = run_fixture("bdf3");
     expect_right_field(outcome, "bdf3", "vkfft", 1e-12);
     EXPECT_THAT(outcome.errors, HasSubstr("goes without the fused kernels"));

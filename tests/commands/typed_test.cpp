@@ -38,15 +38,15 @@ TEST_F(TypedModel, ARunStoresItsMeasuresAndQuantitiesAndResumesToTheBit) {
     EXPECT_EQ(table.texts("free_energy").join(""), "");
     EXPECT_NEAR(table.numbers("power").back(), std::exp(-2) / 2, 1e-6);
     EXPECT_EQ(table.numbers("row"), table.numbers("time"));
-    EXPECT_NEAR(array("whole/flux.x.npy", "(32,)")[8], std::exp(-1), 1e-6);
-    EXPECT_NEAR(array("whole/snapshots/u_2_0000.npy", "(32,)")[0], std::exp(-0.5) / 2, 1e-6);
+    EXPECT_NEAR(array("whole/flux.x.npy", "(32, ")[8], std::exp(-1), 1e-6);
+    EXPECT_NEAR(array("whole/snapshots/u_2_0000.npy", "(32, ")[0], std::exp(-0.5) / 2, 1e-6);
 
     succeed({"run", "heat.toml", "--out", "parts", "--set", "time.end=0.5"});
     succeed({"resume", "parts", "--set", "time.end=1"});
     expect_same_files("whole", "parts", {"energy.csv", "u.npy", "flux.x.npy", "snapshots/index.csv"});
 
     succeed({"export", "whole", "--out", "flux.npy", "--set", "view.show=flux.x"});
-    EXPECT_NEAR(array("flux.npy", "(32,)")[8], std::exp(-1), 1e-6);
+    EXPECT_NEAR(array("flux.npy", "(32, ")[8], std::exp(-1), 1e-6);
     succeed({"export", "whole", "--out", "all.vti"});
     EXPECT_THAT(read_file(path("all.vti")).toStdString(), HasSubstr("Name=\"flux.x\""));
     succeed({"export", "whole", "--out", "flux.png", "--set", "view.show=flux.x"});

@@ -27,7 +27,7 @@ TEST_F(Equations, ARateIsTypedMeasuredAndShown) {
     });
     EXPECT_NEAR(session->frame().caption.range.high, amplitude * std::numbers::pi / 8, 1e-9);
     EXPECT_EQ(plotted("energy").curves.at(0).name, "power");
-    EXPECT_EQ(banner(), "");
+    EXPECT_EQ(session->status().run->warning, "");
 
     type("output.fields", "");
     await();
