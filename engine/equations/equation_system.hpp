@@ -29,8 +29,9 @@ struct MobilityEntry {
 /// none.
 struct FieldEquation {
     bool is_typed = false;  ///< It has a `rate`, and is no gradient flow.
-    int rate = -1;          ///< ∂u/∂t
-    int potential = -1;     ///< μ = δF/δu
+    bool has_source = false;
+    int rate = -1;       ///< ∂u/∂t
+    int potential = -1;  ///< μ = δF/δu
     /// What the stabiliser S multiplies, in a semi-implicit step: the mobility's operator on the direction.
     int damping = -1;
     /// Where the mobility is diagonal in k, its part of the rate is −mobility × this multiplier × μ.

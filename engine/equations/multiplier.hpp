@@ -29,7 +29,7 @@ struct Multiplier {
     int order() const;
     Complex value(OperatorGraph& graph, unsigned walls) const;
 
-    auto operator<=>(const Multiplier&) const = default;
+    auto operator<=>(const Multiplier&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A multiplier times the spectrum of a source. That is a field, a direction, the number 1, or any other
@@ -39,7 +39,7 @@ struct SpectralTerm {
     unsigned odd = 0;  ///< The axes along which the source is a series of sines, as bits.
     Multiplier multiplier = {};
 
-    auto operator<=>(const SpectralTerm&) const = default;
+    auto operator<=>(const SpectralTerm&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A sum of such terms, each with a factor that is the same everywhere.

@@ -145,7 +145,7 @@ private:
         unsigned odd = 0;
     };
 
-    Facts facts(Expression node) const;
+    Facts facts(Expression asked) const;
     Facts facts_of_symbol(const Symbol& symbol) const;
     Facts facts_of_operator(const Node& node) const;
     Facts facts_of_operation(const Node& node) const;

@@ -14,7 +14,7 @@ struct Schedule {
         Expression node;
         unsigned odd = 0;
 
-        auto operator<=>(const Transform&) const = default;
+        auto operator<=>(const Transform&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
     /// A sum of weights times spectra. A source is a transform, unless it is a plain field, direction or 1.

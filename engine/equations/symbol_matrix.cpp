@@ -73,11 +73,11 @@ SymbolMatrix symbol(const std::vector<Expression>& products, const Freeze& freez
         std::vector<int> orders(products.size(), -1);
         const SpectralSum sum = frozen(product);
         for (const auto& [term, factor] : sum.terms()) {
-            const unsigned drifts = term.multiplier.odd_axes();
-            const auto meets_wall = [&](int axis) {
-                return (walls >> axis & 1) != 0 && term.multiplier.excess.at(axis) != 0;
+            const bool is_drift = term.multiplier.odd_axes() != 0;
+            const auto meets_wall = [&, excess = term.multiplier.excess](int axis) {
+                return (walls >> axis & 1) != 0 && excess.at(axis) != 0;
             };
-            if (!whole && ((drifts != 0 && graph.depends(factor, on_means)) ||
+            if (!whole && ((is_drift && graph.depends(factor, on_means)) ||
                            std::ranges::any_of(std::array{0, 1, 2}, meets_wall)))
                 continue;
             const int column = graph.symbol_at(term.source)->index;
@@ -102,6 +102,20 @@ SymbolMatrix whole_symbol(const std::vector<Expression>& products, const Freeze&
 
 SymbolMatrix leading_symbol(const std::vector<Expression>& products, const Freeze& freeze) {
     return symbol(products, freeze, false);
+}
+
+bool drifts(Expression product, int field) {
+    OperatorGraph& graph = graph_of(product);
+    const Freeze freeze = [&](Expression coefficient) { return graph.make(Operator::typical, coefficient); };
+    const SpectralSum sum = Freezer(graph, freeze, 0)(product);
+    bool has_odd = false;
+    for (const auto& [term, factor] : sum.terms()) {
+        if (graph.symbol_at(term.source)->index != field) continue;
+        const int order = term.multiplier.order();
+        if (order % 2 == 0 && order > 2 && term.multiplier.filters.empty()) return false;
+        has_odd |= order % 2 == 1;
+    }
+    return has_odd;
 }
 
 }  // namespace spinodal

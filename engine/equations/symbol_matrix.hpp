@@ -18,4 +18,8 @@ SymbolMatrix whole_symbol(const std::vector<Expression>& products, const Freeze&
 /// the coupling to another field where that has fewer derivatives than the field's own terms.
 SymbolMatrix leading_symbol(const std::vector<Expression>& products, const Freeze& freeze);
 
+/// Whether that product holds an odd derivative of the field's own direction, and no even one above the
+/// second.
+bool drifts(Expression product, int field);
+
 }  // namespace spinodal

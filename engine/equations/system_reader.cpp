@@ -221,6 +221,7 @@ Expression SystemReader::gradient_flow(int field) {
         own.source.empty() ? graph_.constant(0) : read_term(field_key(own, "source"), own.source);
     equation.damping = mobility_flow(system_, field, directions).number;
     equation.relaxation = relaxation_of(system_, field).number;
+    equation.has_source = !source.equals(0);
     equation.only_relaxes = equation.relaxation >= 0 && source.equals(0);
     equation.conservation = conservation_of(source);
     system_.is_plain &= source.equals(0);

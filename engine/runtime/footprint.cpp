@@ -6,6 +6,7 @@
 #include "engine/fft/vkfft_pipeline.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/solver/device_model.hpp"
+#include "engine/solver/implicit_scheme.hpp"
 
 namespace spinodal {
 namespace {

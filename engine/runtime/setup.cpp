@@ -53,10 +53,6 @@ Precision precision_of(const Scenario& scenario, const Device& device) {
                : Precision::fp32;
 }
 
-bool is_implicit(const Scenario& scenario) {
-    return scheme_of(scenario).make != nullptr;
-}
-
 double memory_needed(const Device& device, const Scenario& scenario) {
     return Footprint(scenario, precision_of(scenario, device), &device).bytes(grid_of(scenario));
 }

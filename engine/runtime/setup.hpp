@@ -16,7 +16,6 @@ struct Recipe;
 
 /// "auto" is double where the device has it.
 Precision precision_of(const Scenario& scenario, const Device& device);
-bool is_implicit(const Scenario& scenario);
 
 /// The device memory that a simulation holds, in bytes.
 double memory_needed(const Device& device, const Scenario& scenario);

@@ -10,7 +10,6 @@
 #include "engine/runtime/advice.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
-#include "engine/solver/implicit_scheme.hpp"
 #include "engine/solver/initial.hpp"
 
 namespace spinodal {
@@ -180,7 +179,7 @@ Numbers Simulation::read_outputs() {
 
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
-    resolved.scheme = scheme_of(scenario_).name;
+
     solver_->stepper->resolve(resolved, clock());
     if (model().least_log_argument) resolved.log_floor = model().log_floor();
     resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);

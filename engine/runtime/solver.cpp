@@ -3,6 +3,7 @@
 #include <future>
 
 #include "engine/runtime/setup.hpp"
+#include "engine/solver/implicit_scheme.hpp"
 #include "engine/solver/initial.hpp"
 #include "engine/solver/noise_check.hpp"
 

@@ -126,7 +126,8 @@ std::vector<Key> run_keys(Scenario& s) {
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
-         .help = "The time-stepping method. \"auto\" is adaptive bdf3, or semi-implicit where a step stands "
+         .help = "The time-stepping method. \"auto\" is adaptive bdf3; dirk2 for waves and drifts; or "
+                 "semi-implicit where a step stands "
                  "alone or there is noise.",
          .choices = {"auto", "semi-implicit", "backward-euler", "dirk2", "bdf3"}},
         {"time.step", &s.step, Effect::live, "Step Δt",

@@ -54,6 +54,8 @@ struct SchemeInfo {
 
 SchemeInfo::Maker make_backward_euler, make_dirk2, make_bdf3;
 
+/// Whether a scenario runs with one of the implicit schemes.
+bool is_implicit(const Scenario& scenario);
 /// The scheme that a scenario runs with, "auto" being decided.
 const SchemeInfo& scheme_of(const Scenario& scenario);
 

@@ -37,6 +37,7 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
 }
 
 void ImplicitStepper::resolve(Scenario& scenario, const StepClock& /*clock*/) const {
+    scenario.scheme = info_->name;
     scenario.tolerance = tolerance_;
     scenario.newton_tolerance = settings_.newton_tolerance;
     scenario.cg_tolerance = settings_.cg_tolerance;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/equations/time_scales.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 
@@ -14,6 +15,11 @@ bool is_noisy(const Scenario& scenario) {
 }
 
 }  // namespace
+
+bool is_implicit(const Scenario& scenario) {
+    return scenario.scheme == "auto" ? !scenario.has_fixed_step() && !is_noisy(scenario)
+                                     : scenario.scheme != "semi-implicit";
+}
 
 const SchemeInfo& scheme_of(const Scenario& scenario) {
     static const std::vector<SchemeInfo> schemes{
@@ -32,7 +38,11 @@ const SchemeInfo& scheme_of(const Scenario& scenario) {
          .multistep = true,
          .is_relative = true}};
     std::string name = scenario.scheme;
-    if (name == "auto") name = scenario.has_fixed_step() || is_noisy(scenario) ? "semi-implicit" : "bdf3";
+    // BDF3 slowly grows waves that nothing damps, whatever its step.
+    if (name == "auto")
+        name = !is_implicit(scenario)                    ? "semi-implicit"
+               : carries_waves(EquationSystem(scenario)) ? "dirk2"
+                                                         : "bdf3";
     return schemes.at(std::ranges::find(schemes, name, &SchemeInfo::name) - schemes.begin());
 }
 

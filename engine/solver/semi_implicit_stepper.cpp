@@ -27,6 +27,7 @@ public:
     }
 
     void resolve(Scenario& scenario, const StepClock& clock) const override {
+        scenario.scheme = "semi-implicit";
         scenario.step = clock.dt();
         scenario.stabilizer = settings_.stabilizer;
     }

@@ -8,6 +8,7 @@
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/solver/implicit_scheme.hpp"
 #include "engine/study/explanation.hpp"
 #include "tests/support/simulations.hpp"
 
@@ -90,6 +91,18 @@ TEST(Language, AMobilityMatrixMustBePassiveForTheEnergyToFall) {
                          "fields.d.mobility={ d = 1, c = " + std::to_string(cross) + " }"}));
         EXPECT_EQ(system.is_dissipative(), cross == -1);
     }
+}
+
+TEST(Language, WavesAndDriftsGetASchemeThatIsStableForThem) {
+    const auto scheme = [](const std::string& c, const std::string& d) {
+        return scheme_of(pair({"fields.c.rate=q * (" + c + ")", "fields.d.rate=" + d})).name;
+    };
+    EXPECT_EQ(scheme("d", "lap(c)"), "dirk2");
+    EXPECT_EQ(scheme("-lap(d) - (c^2 + d^2) * d", "lap(c) + (c^2 + d^2) * c"), "dirk2");
+    EXPECT_EQ(scheme("-dot(curl(filter(c, 1 / k^2)), grad(c)) + lap(c) / 1000", "0"), "dirk2");
+    EXPECT_EQ(scheme("-c * dx(c) - lap(c) - lap(lap(c))", "0"), "bdf3");
+    EXPECT_EQ(scheme("lap(c) + d", "lap(d) - c"), "bdf3");
+    EXPECT_EQ(scheme("d", "-c"), "bdf3");
 }
 
 TEST(Language, KappaDefaultsByTheKindOfField) {

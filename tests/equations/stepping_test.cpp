@@ -77,14 +77,17 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(TypedSystems, TheDefaultCarriesWavesThatNothingDamps) {
     Simulation drift = start(line + Overrides{"fields.u.initial=exp(cos(x))", "fields.u.rate=-dx(u)",
                                               "measures.error=abs(u - exp(cos(x - t)))"});
-    run_to(drift, 30);
-    EXPECT_LT(drift.full_sample().measure("error"), 0.01);
+    run_to(drift, 10);
+    EXPECT_LT(drift.full_sample().measure("error"), 0.005);
 
-    Simulation ring =
-        start(line + Overrides{"fields.u.initial=cos(2 * x)", "fields.u.rate=v", "fields.v.initial=0",
-                               "fields.v.rate=lap(u)", "measures.error=abs(u - cos(2 * x) * cos(2 * t))"});
-    run_to(ring, 30);
-    EXPECT_LT(ring.full_sample().measure("error"), 0.02);
+    // With bdf3 this soliton is lost in noise, after 19,000 steps.
+    Simulation soliton =
+        start({"grid.size=[256]", "grid.length=[60]", "definitions.exact=2 / cosh(x - 15 - 4 * t)^2",
+               "fields.u.initial=exact", "fields.u.rate=-6 * u * dx(u) - dx(lap(u))",
+               "measures.error=abs(u - exact)"});
+    run_to(soliton, 5);
+    EXPECT_LT(soliton.full_sample().measure("error"), 1e-3);
+    EXPECT_LT(soliton.sample().step, 500);
 }
 
 TEST(TypedSystems, TheDefaultStridesOverAStiffReaction) {

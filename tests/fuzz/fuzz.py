@@ -52,10 +52,11 @@ def rasters() -> Iterator[bytes]:
         "P6\n1 1\n255\nabc",
         ",0,1\n0,0.5,1\n1,2,nan\n",
         "% x y c\n0 0 1\n1 0 2\n0 2 3\n1 2 4\n",
-        "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 1 1\nPOINT_DATA 2\n"
-        "SCALARS a float\nLOOKUP_TABLE default\n1 2\nFIELD f 1\nb 1 2 int\n3 4\n",
+        "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 1 1\n"
+        "POINT_DATA 2\nSCALARS a float\nLOOKUP_TABLE default\n1 2\nFIELD f 1\nb 1 2 int\n3 4\n",
         '<VTKFile type="ImageData"><ImageData Spacing="1 1 1"><Piece Extent="0 1 0 0 0 0"><PointData>'
-        '<DataArray type="UInt8" Name="a" format="binary">AgAAAAEC</DataArray></PointData></Piece></ImageData></VTKFile>',
+        '<DataArray type="UInt8" Name="a" format="binary">AgAAAAEC</DataArray>'
+        "</PointData></Piece></ImageData></VTKFile>",
     )
 
 

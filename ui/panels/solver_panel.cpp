@@ -33,7 +33,8 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
         add_key(path);
 
     const auto follow = [=, &session] {
-        const SchemeInfo& scheme = scheme_of(session.scenario());
+        const SchemeInfo& scheme =
+            scheme_of(session.status().run ? session.status().run->resolved : session.scenario());
         const bool implicit = is_implicit(session.scenario());
         const bool has_logs = session.status().run && session.status().run->resolved.log_floor;
         stabilizer->setEnabled(!implicit);
