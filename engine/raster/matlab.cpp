@@ -38,7 +38,7 @@ Raster read_variable(std::string_view bytes, const std::string& name) {
         if (!variable) throw InputError("it is damaged or cut short");
         std::vector<std::size_t> shape(variable->dims, variable->dims + variable->rank);
         if (shape.size() > 3) std::erase(shape, 1);
-        if (shape.size() == 3) std::ranges::rotate(shape, shape.begin() + 2);
+        if (shape.size() == 3) std::rotate(shape.begin(), shape.begin() + 2, shape.end());
         if (shape.size() == 2) std::erase(shape, 1);
         raster = shaped(shape);
 

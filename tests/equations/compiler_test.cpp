@@ -241,9 +241,9 @@ TEST(DISABLED_Many, LargeGridsGiveExactRatesOnBothBackEnds) {
                                 "fields.b.initial=2 + wave",
                                 "fields.a.rate=div(b * grad(a)) + mean(a^2) * dot(grad(a), grad(b))",
                                 "fields.b.rate=lap(b)", "time.step=1e-3",
-                                "measures.error=abs(rate(a) + 5 * p^2 * wave * (2 + wave) - 1.25 * "
-                                "dot(grad(wave), grad(wave)))",
-                                "measures.size=abs(rate(a))"}));
+                                "definitions.slope=dot(grad(wave), grad(wave))",
+                                "definitions.exact=1.25 * slope - 5 * p^2 * wave * (2 + wave)",
+                                "measures.error=abs(rate(a) - exact)", "measures.size=abs(rate(a))"}));
             const Sample start = simulation.full_sample();
             const double allowed = simulation.pipeline().precision() == Precision::fp32 ? 1e-3 : 1e-10;
             EXPECT_LT(start.measure("error"), allowed * start.measure("size"))
