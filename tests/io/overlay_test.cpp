@@ -44,9 +44,7 @@ TEST(Overlay, ATableReadsTheSameHoweverItWasSaved) {
              "mass (kg / m) time (s) energy (J / mol)\n9 0.5 1319.25\n9 2000 -7\n",
              "time, free_energy, mass\n0.5, 1319.25, 9\n2000, -7, 9\n",
              "time; free_energy; mass\n0,5; 1319,25; 9\n2000; -7; 9\n",
-             "% EquationSystem:   ch.mph\n% Table:   Table 1 - Surface Integration 1\n% Time (s)      F "
-             "(J)\n0.5   "
-             "1319.25\n2000  -7\n",
+             "% Model: ch.mph\n% Table: Table 1\n% Time (s)      F (J)\n0.5   1319.25\n2000  -7\n",
              "%  total mass   time   free energy\n9 0.5 1319.25\n% a pause\n9 2000 -7\n",
              "time,\"mass\" [kg, dry],energy\n0.5,9,1319.25\n2000,9,-7\n",
              "time free energy\n0.500 1319.250\n2000.000 -7.000\n",

@@ -11,9 +11,7 @@ using testing::HasSubstr;
 
 TEST(TextArray, ReadsTheSameHoweverItWasSaved) {
     for (const char* text :
-         {"0.5 1 -2\n3 4 5e3\n", "0.5,1,-2\r\n3,4,5000\r\n",
-          "\xef\xbb\xbf"
-          "0,5;1;-2;\n3;4;5000;\n",
+         {"0.5 1 -2\n3 4 5e3\n", "0.5,1,-2\r\n3,4,5000\r\n", "\ufeff0,5;1;-2;\n3;4;5000;\n",
           "# made by hand\n0.5\t1\t-2\n\n% a pause\n3\t4\t5000", "0.5, 1, -2\n3, 4, 5000\n",
           "Run 3\nV1,V2,V3\n0.5,1,-2\n3,4,5000\n", ",0,1,2\n0,0.5,1,-2\n1,3,4,5000\n",
           "0,1,2\n0.5,1,-2\n3,4,5000\n", "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0.5,1,-2\n\"2\",3,4,5000\n",
