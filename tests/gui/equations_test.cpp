@@ -34,5 +34,12 @@ TEST_F(Equations, ARateIsTypedMeasuredAndShown) {
     EXPECT_EQ(session->scenario().show, "field");
 }
 
+TEST_F(Equations, AModelWithoutAnEnergyOpensOnItsMeasures) {
+    open({"fields.c.initial=cos(pi * x / 8)", "model.free_energy=", "fields.c.rate=-quench * c",
+          "time.end=1"});
+    run_to_end();
+    EXPECT_EQ(plotted("energy").curves.at(0).name, "c");
+}
+
 }  // namespace
 }  // namespace spinodal

@@ -17,7 +17,7 @@ TEST(TextArray, ReadsTheSameHoweverItWasSaved) {
           "0,1,2\n0.5,1,-2\n3,4,5000\n", "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0.5,1,-2\n\"2\",3,4,5000\n",
           "x,y,c\n0,0,0.5\n0,2,3\n0.1,0,1\n0.1,2,4\n0.2,0,-2\n0.2,2,5000\n",
           "x,y,c,note\n-,-,-,\n0,0,0.5,a\n1,0,1,\n2,0,-2,b\n0,1,3,c\n1,1,4,d\n2,1,5000,e\n",
-          "% EquationSystem: a.mph\n% X  Y  c (mol)\n0 0 0.5\n1 0 1\n2 0 -2\n0 1 3\n1 1 4\n2 1 5000\n"}) {
+          "% Model: a.mph\n% X  Y  c (mol)\n0 0 0.5\n1 0 1\n2 0 -2\n0 1 3\n1 1 4\n2 1 5000\n"}) {
         const Raster raster = decode_raster(text);
         EXPECT_EQ(raster.size_text(), "3 × 2") << text;
         EXPECT_THAT(raster.values, ElementsAre(0.5, 1, -2, 3, 4, 5000)) << text;

@@ -69,16 +69,15 @@ EnergyPane::EnergyPane(Session& session)
     button->setAutoRaise(true);
     add_control(button);
 
-    const auto follow_scenario = [this, &session, button,
-                                  kind = std::optional<std::pair<bool, bool>>()]() mutable {
+    auto follow_scenario = [this, &session, button, kind = std::optional<std::pair<bool, bool>>()]() mutable {
         const bool has_energy = !session.scenario().free_energy.empty();
         const bool has_both = has_energy && !session.scenario().measures.empty();
         if (std::exchange(kind, std::pair(has_energy, has_both)) != std::pair(has_energy, has_both))
             choose_topic(has_energy ? 0 : 1, has_both);
         button->setVisible(has_energy);
     };
+    follow_scenario();
     connect(&session, &Session::scenario_changed, this, follow_scenario);
-    choose_topic(0, false);
 
     connect(&session, &Session::restarted, this, [this] { branch_.reset(); });
     connect(&session, &Session::branched, this, [this](const std::vector<Row>& left) {
