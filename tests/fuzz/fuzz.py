@@ -33,7 +33,7 @@ def rasters() -> Iterator[bytes]:
     stack = np.stack([ramp, ramp]).astype("u2")
     for options in (
         {"imagej": True, "truncate": True, "resolution": (4, 4), "metadata": {"axes": "ZCYX", "unit": "um"}},
-        {"ome": True, "metadata": {"axes": "TCYX"}},
+        {"ome": True, "photometric": "minisblack", "metadata": {"axes": "TCYX"}},
         {"photometric": "minisblack", "tile": (16, 16)},
     ):
         tifffile.imwrite(file := io.BytesIO(), stack, **options)
