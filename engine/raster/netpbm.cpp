@@ -35,7 +35,8 @@ Raster decode_netpbm(std::string_view bytes) {
         fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "rb"), std::fclose);
     if (!file) throw std::bad_alloc();
     pam header{};
-    guarded([&] { pnm_readpaminit(file.get(), &header, PAM_STRUCT_SIZE(tuple_type)); });
+    guarded(
+        [&] { pnm_readpaminit(file.get(), &header, offsetof(pam, tuple_type) + sizeof(pam::tuple_type)); });
     Raster raster = shaped({static_cast<std::size_t>(header.height), static_cast<std::size_t>(header.width)});
     const std::size_t depth = header.depth;
     if (depth > 4) throw InputError("its pixels have more than four samples");
