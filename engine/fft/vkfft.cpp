@@ -201,6 +201,8 @@ Vkfft::Vkfft(Context& context, const Transform& transform, const PlanOptions& op
         std::max(library_->bytes,
                  estimate_scratch(context.device(), transform, options) * real_bytes(transform.precision));
     configuration.useUint64 = library_->scratch_bytes >= 1ULL << 34 ? 1 : 0;
+    // VkFFT 1.3 asks to be promised a padded complex copy of the data, even for a plan that uses no scratch.
+    if (VkFFTGetVersion() >= 10300) library_->scratch_bytes *= 8;
     configuration.buffer = &library_->data;
     configuration.bufferSize = &library_->bytes;
     configuration.userTempBuffer = 1;
