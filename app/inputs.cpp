@@ -36,7 +36,7 @@ FieldValues Start::field_values() const {
     const Snapshot& snapshot = *checkpoint.snapshot;
     return {grid_of(snapshot.scenario),
             widened(part_of(snapshot.saved.arrays.at(Snapshot::fields), scenario.shown_index(),
-                            scenario.fields.size())),
+                            scenario.field_count())),
             snapshot.time};
 }
 

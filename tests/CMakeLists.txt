@@ -31,6 +31,8 @@ target_link_libraries(material_tests PRIVATE GTest::gtest_main)
 
 add_test_program(equation_tests equations)
 target_link_libraries(equation_tests PRIVATE GTest::gtest_main)
+add_test_program(surrounding_tests surroundings)
+target_link_libraries(surrounding_tests PRIVATE GTest::gtest_main Eigen3::Eigen)
 add_test_program(release_tests released)
 target_link_libraries(release_tests PRIVATE GTest::gtest_main)
 
@@ -49,7 +51,7 @@ foreach(scale 1.5 2)
   set_tests_properties(gui_tests_at_scale_${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
 endforeach()
 # The longest start first.
-set_tests_properties(solver_tests material_tests equation_tests PROPERTIES COST 3)
+set_tests_properties(solver_tests material_tests equation_tests surrounding_tests PROPERTIES COST 3)
 set_tests_properties(gui_tests command_tests PROPERTIES COST 2)
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
 

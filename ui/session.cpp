@@ -115,19 +115,35 @@ void Session::edit(const std::string& key, const std::string& text) {
     // without an energy needs a rate.
     for (std::size_t i = 0; i < edited.fields.size(); ++i) {
         Field& field = edited.fields[i];
-        if (i >= scenario_.fields.size() && edited.free_energy.empty()) field.rate = "0";
-        if (i < scenario_.fields.size() && field.rate.empty() != scenario_.fields[i].rate.empty() &&
+        if (i >= scenario_.fields.size() && edited.free_energy.empty() && field.is_gradient_flow())
+            field.rate = "0";
+        if (key == field_key(field, "solve")) {
+            // One that is solved for has no rate and no start.
+            if (!field.solve.empty()) field.rate.clear();
+            if (!field.solve.empty() || !field.initial.is_set())
+                field.initial = {field.solve.empty() ? "0" : ""};
+        }
+        if (i < scenario_.fields.size() &&
+            field.is_gradient_flow() != scenario_.fields[i].is_gradient_flow() &&
             field.kappa == scenario_.fields[i].default_kappa())
             field.kappa.clear();
     }
     fit_box_to_axes(edited, scenario_);
+    // A wall that the domain has lost takes its settings with it, and so does a field that is no more.
+    for (Field& field : edited.fields) {
+        for (std::size_t wall = 0; wall < field.walls.size() && key.starts_with("grid."); ++wall) {
+            if (!edited.touches(wall)) field.walls.at(wall) = {};
+        }
+    }
+    if (key != "view.field" && std::ranges::count(edited.field_names(), edited.shown_field) == 0)
+        edited.shown_field.clear();
     replace(std::move(edited), key);
 }
 
 void Session::remove_field(const std::string& name) {
     Scenario edited = scenario_;
     std::erase_if(edited.fields, [&](const Field& field) { return field.name == name; });
-    if (edited.shown_field == name) edited.shown_field.clear();
+    if (std::ranges::count(edited.field_names(), edited.shown_field) == 0) edited.shown_field.clear();
     replace(std::move(edited), {});
 }
 

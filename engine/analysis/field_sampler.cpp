@@ -13,7 +13,7 @@ std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count
     std::vector<double> values;
     for (std::size_t i = 0; i < fields.size(); ++i) {
         values.insert(values.end(), {fields[i].min, 1 / std::max(fields[i].max - fields[i].min, widest / 2)});
-        for (const int shift : {16, 8, 0}) values.push_back(field_colours.at(i) >> shift & 0xff);
+        for (const int shift : {16, 8, 0}) values.push_back(field_colour(i) >> shift & 0xff);
     }
     values.resize(5 * count);
     return values;
@@ -22,7 +22,8 @@ std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count
 }  // namespace
 
 FieldSampler::FieldSampler(const Pipeline& pipeline)
-    : FieldSampler(pipeline, pipeline.build("kernels/analysis/picture.cl")) {}
+    : FieldSampler(pipeline, pipeline.build("kernels/analysis/picture.cl",
+                                            macros({{"MOST_BY_VALUE", Uniforms::most_by_value}}))) {}
 
 FieldSampler::FieldSampler(const Pipeline& pipeline, const cl::Program& program)
     : pipeline_(pipeline),
@@ -34,9 +35,14 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
     std::optional<Buffer>& output = outputs_[quantity];
     if (!output || output->size() < region.pixel_count())
         output.emplace(pipeline_.queue(), Precision::fp32, region.pixel_count());
+    Uniforms colours{inks(input.composite, pipeline_.fields())};
+    if (colours.values.size() > Uniforms::most_by_value) {
+        if (!inks_) inks_ = pipeline_.make_buffer(colours.values.size());
+        if (!input.composite.empty()) inks_->write(colours.values);
+        colours.buffer = &*inks_;
+    }
     Kernel& kernel =
-        kernels_[quantity].bind(*output, input.source, input.composite.empty() ? input.field : -1,
-                                inks(input.composite, pipeline_.fields()));
+        kernels_[quantity].bind(*output, input.source, input.composite.empty() ? input.field : -1, colours);
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});
     } else {

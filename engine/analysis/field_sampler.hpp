@@ -32,6 +32,7 @@ private:
     const Pipeline& pipeline_;
     PerQuantity<Kernel> kernels_;
     PerQuantity<std::optional<Buffer>> outputs_;
+    std::optional<Buffer> inks_;  ///< Where they are too many for an argument.
 };
 
 }  // namespace spinodal

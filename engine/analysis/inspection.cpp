@@ -29,7 +29,7 @@ Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& f
     bare.fields = {{.name = "u", .rate = "0", .initial = {"0"}}};
     const auto pipeline = make_pipeline(
         context, {field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32});
-    Space space(*pipeline, std::move(inside));
+    Space space(*pipeline, {std::move(inside)});
     const DeviceModel model{EquationSystem(bare)};
     Buffer values = pipeline->make_field();
     Buffer state = space.make_state();

@@ -4,20 +4,18 @@
 
 #include <cmath>
 #include <functional>
+#include "engine/equations/phases.hpp"
 
 namespace spinodal {
 namespace {
 
-/// The edge between a value where the condition holds and one where it does not.
-double edge(double inside, double outside, const std::function<bool(double)>& holds) {
-    for (int i = 0; i < 60; ++i) (holds((inside + outside) / 2) ? inside : outside) = (inside + outside) / 2;
-    return inside;
-}
-
-class Surveyor {
+class Surveyor : PhaseFinder {
 public:
     Surveyor(const EquationSystem& model, const FieldFigures& figures)
-        : model_(model), field_(model.fields.front()), figures_(figures) {}
+        : PhaseFinder(model, 0, figures.mean, std::max(-figures.min, figures.max)),
+          model_(model),
+          field_(model.fields.front()),
+          figures_(figures) {}
 
     Landscape survey(const Grid& grid) const {
         Landscape found;
@@ -34,23 +32,9 @@ public:
         return found;
     }
 
-    std::optional<Range> nearest_tangent() const {
-        const std::optional<Range> spinodal = nearest_spinodal();
-        return spinodal ? common_tangent(*spinodal) : std::nullopt;
-    }
+    using PhaseFinder::nearest_tangent;
 
 private:
-    double f(double u) const { return model_.at(model_.f, u); }
-    double slope(double u) const { return model_.at(field_.derivative, u); }
-    double curvature(double u) const { return model_.at(field_.curvature, u); }
-
-    double extent() const { return std::max(-figures_.min, figures_.max); }
-
-    bool is_defined(double u) const {
-        return std::isfinite(f(u)) &&
-               (!model_.least_log_argument || model_.at(*model_.least_log_argument, u) >= 0);
-    }
-
     static Range widened(Range range, double share) {
         return {range.low - share * range.width(), range.high + share * range.width()};
     }
@@ -60,55 +44,6 @@ private:
             if (!is_defined(*end)) *end = edge(figures_.mean, *end, [&](double u) { return is_defined(u); });
         }
         return range;
-    }
-
-    /// The scale of the field's values is not known, so the search strides out from the mean geometrically.
-    std::optional<Range> nearest_spinodal() const {
-        const auto concave = [&](double u) { return is_defined(u) && curvature(u) < 0; };
-        const auto first = [&](double start, double direction, bool wanted) -> std::optional<double> {
-            double before = start;
-            for (int i = 0; i < (extent() > 0 ? 2200 : 7000); ++i) {
-                const double u =
-                    start + direction * (extent() > 0 ? 1e-6 * extent() : 1e-30) * std::pow(1.02, i);
-                if (concave(u) == wanted) return wanted ? edge(u, before, concave) : edge(before, u, concave);
-                before = u;
-            }
-            return std::nullopt;
-        };
-        const double mean = figures_.mean;
-        std::optional<Range> nearest;
-        for (const double direction : {-1, 1}) {
-            const std::optional<double> near =
-                concave(mean) ? first(mean, -direction, false) : first(mean, direction, true);
-            const std::optional<double> far = near ? first(*near, direction, false) : std::nullopt;
-            if (far && (!nearest || std::abs(*near - mean) < std::abs(nearest->high - mean)))
-                nearest = {std::min(*near, *far), std::max(*near, *far)};
-        }
-        return nearest;
-    }
-
-    /// Maxwell's construction: the slope μ at which the wells of f − μu on both sides are equally deep.
-    std::optional<Range> common_tangent(Range spinodal) const {
-        bool bounded = true;
-        const auto well = [&](double start, double direction, double mu) {
-            const auto downhill = [&](double u) {
-                return std::isfinite(f(u)) && direction * (slope(u) - mu) < 0;
-            };
-            double beyond = start;
-            for (int i = 0; downhill(beyond) && bounded; ++i) {
-                beyond = start + direction * spinodal.width() * std::pow(1.5, i) / 16;
-                bounded = i < 30;
-            }
-            return edge(start, beyond, downhill);
-        };
-        const auto wells = [&](double mu) {
-            return Range{well(spinodal.low, -1, mu), well(spinodal.high, 1, mu)};
-        };
-        const Range touching = wells(edge(slope(spinodal.high), slope(spinodal.low), [&](double mu) {
-            const Range at = wells(mu);
-            return f(at.high) - f(at.low) > mu * at.width();
-        }));
-        return bounded ? std::optional(touching) : std::nullopt;
     }
 
     double mixture_energy(std::optional<Range> phases) const {

@@ -120,8 +120,10 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
         const double beyond_f = grid.volume() / 2 * totals(modes)[0];
         measured.sample.energy += cell_volume * totals(cells)[0] + beyond_f;
         measured.energy_round_off += round_off * (cell_volume * totals(cells)[1] + beyond_f);
-        measured.curvatures.push_back(totals(cells)[3] / points);
-        measured.least_log_argument = -maxima[2];
+        const int source = model_.host().curvature_source(field);
+        measured.curvatures.push_back(source == field ? totals(cells)[3] / points
+                                                      : measured.curvatures[source]);
+        if (field == 0) measured.least_log_argument = -maxima[2];
 
         StructureFactor& averaged = measured.structures.emplace_back(structure(totals(shells)));
         measured.rings.push_back(rings(totals(shells)));
@@ -143,11 +145,14 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     return measured;
 }
 
-std::vector<Measure> Meter::measures(const Buffer& state) {
-    std::vector<Measure> all;
-    for (const double mean : measures_.means(state))
-        all.push_back({model_.host().measures[all.size()].name, mean});
-    return all;
+Observations Meter::observe(const Buffer& state) {
+    const std::vector<double> means = measures_.means(state);
+    Observations found;
+    std::size_t next = 0;
+    for (const Observable& measure : model_.host().measures)
+        found.measures.push_back({measure.name, means[next++]});
+    for (; next < means.size(); next += 2) found.requirements.emplace_back(means[next], means[next + 1]);
+    return found;
 }
 
 StructureFactor Meter::structure(std::span<const double> shell_totals) const {

@@ -17,7 +17,14 @@ struct Measurement {
     bool is_finite = true;  ///< The fields are, and so is the energy if there is one.
 };
 
-/// Measures a state on the device (kernels/analysis/measure.cl), with one wait for all of it.
+/// The means of a model's measures, and of the defect and the allowance of each of its requirements.
+struct Observations {
+    std::vector<Measure> measures;
+    std::vector<std::pair<double, double>> requirements;
+};
+
+/// Measures a state on the device (kernels/analysis/measure.cl), with one wait for all of it. It takes states
+/// with their derived fields.
 class Meter {
 public:
     /// Each probe is a point of the domain, of which the nearest grid value is reported. Throws KeyError.
@@ -26,8 +33,7 @@ public:
     /// `fields` are those of the state. The sample's clock is left for the caller to fill in.
     Measurement measure(const Buffer& state, const Buffer& fields);
 
-    /// The mean of each of the model's measures.
-    std::vector<Measure> measures(const Buffer& state);
+    Observations observe(const Buffer& state);
     /// The spectra of the state that was last measured.
     const Buffer& spectra_of(const Buffer& state) const { return masked_ ? masked_->spectra : state; }
 

@@ -115,6 +115,11 @@ Histogram histogram_of(std::span<const double> values, std::size_t bins, std::op
     return histogram;
 }
 
+double radius_of(double volume, int axes) {
+    return std::pow(volume / std::array{2.0, std::numbers::pi, 4 * std::numbers::pi / 3}.at(axes - 1),
+                    1.0 / axes);
+}
+
 double Droplets::mean_radius() const {
     return std::accumulate(radii.begin(), radii.end(), 0.0) / static_cast<double>(radii.size());
 }
@@ -144,14 +149,14 @@ Droplets find_droplets(const FieldValues& field, std::optional<double> threshold
     chosen.reserve(values.size());
     for (const double u : values) chosen.push_back(above ? u > level : u <= level);
     const Grid& grid = field.grid;
-    const double unit_ball = std::array{2.0, std::numbers::pi, 4 * std::numbers::pi / 3}.at(grid.axes - 1);
+
     found.fraction = (above ? high : low) / (high + low);
     PieceSizes pieces = piece_sizes(grid, chosen);
     found.volumes = std::move(pieces.closed);
     found.wrapping = pieces.wrapping;
     for (double& volume : found.volumes) {
         volume *= grid.volume() / static_cast<double>(grid.cells());
-        found.radii.push_back(std::pow(volume / unit_ball, 1.0 / grid.axes));
+        found.radii.push_back(radius_of(volume, grid.axes));
     }
     return found;
 }

@@ -26,6 +26,9 @@ struct Histogram {
 /// Over the range, or else between the extremes. NaN is left out.
 Histogram histogram_of(std::span<const double> values, std::size_t bins, std::optional<Range> range = {});
 
+/// That of a ball, a disc or a segment.
+double radius_of(double volume, int axes);
+
 /// The pieces of one phase. Points belong together where they share a face, across periodic edges too.
 struct Droplets {
     double threshold = 0;

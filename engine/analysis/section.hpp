@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/formula/range.hpp"
 #include "engine/scenario/grid.hpp"
 
 namespace spinodal {
@@ -11,16 +12,6 @@ namespace spinodal {
 /// What a view draws: a section of the field or of its spectrum, or the field's whole volume.
 enum class Quantity { field, power, volume };
 inline constexpr std::array quantities{Quantity::field, Quantity::power, Quantity::volume};
-
-/// A range of values, low to high.
-struct Range {
-    double low = 0;
-    double high = 1;
-
-    double width() const { return high - low; }
-    double fraction_at(double value) const { return width() != 0 ? (value - low) / width() : 0.5; }
-    bool operator==(const Range&) const = default;
-};
 
 /// What the views of the field show. A composite's values are colours, 0xRRGGBB.
 struct Subject {
@@ -32,9 +23,9 @@ struct Subject {
     bool operator==(const Subject&) const = default;
 };
 
-/// The colour of each field in a composite, after Okabe and Ito's set for colour-blind readers.
-inline constexpr std::array<unsigned, 8> field_colours{0xe69f00, 0x56b4e9, 0x009e73, 0xcc79a7,
-                                                       0xf0e442, 0x0072b2, 0xd55e00, 0xdddddd};
+/// The colour of a field in a composite, as 0xRRGGBB. The first eight are after Okabe and Ito's set for
+/// colour-blind readers.
+unsigned field_colour(std::size_t field);
 
 template <typename Value>
 struct PerQuantity {

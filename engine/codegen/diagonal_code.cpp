@@ -85,11 +85,19 @@ Code meter_code(const EquationSystem& system) {
     std::vector<std::string> figures;
     std::vector<std::string> symbols;
     for (int i = 0; i < system.field_count(); ++i) {
-        const Expression slope = form ? form->rows[i].local : partial_derivative(f, graph.field(i));
-        Printer at_point(code.uniforms, read_from_arrays);
+        // Among many fields, the first of a family works out the mean f″ of all its members.
+        Expression curvature = graph.constant(0);
+        double members = 0;
+        for (int j = i; j < system.field_count() && system.curvature_source(j) == i; ++j, ++members) {
+            const Expression slope = form ? form->rows[j].local : partial_derivative(f, graph.field(j));
+            curvature = curvature + partial_derivative(slope, graph.field(j)).with(Op::max, 0);
+        }
+        Printer at_point(code.uniforms, [](Expression atom) {
+            return fmt::format("VALUE(u, {}, point)", atom.node().symbol);
+        });
         const std::array names{at_point(i == 0 ? f : graph.constant(0)),
-                               at_point(partial_derivative(slope, graph.field(i))),
-                               at_point(or_zero(system.log_argument))};
+                               at_point(1 / std::max(members, 1.0) * curvature),
+                               at_point(or_zero(i == 0 ? system.log_argument : -1))};
         at_point.add(fmt::format("return (real4)({}, {}, {}, 0);", names[0], names[1], names[2]));
         figures.push_back(at_point.body());
 
@@ -100,7 +108,8 @@ Code meter_code(const EquationSystem& system) {
     code.source.files["generated/meter.cl"] =
         code.uniforms.declaration() +
         function_text(
-            "real4 local_figures(int field, index_t point, const real* u, global const int* mesh, Uniforms "
+            "real4 local_figures(int field, index_t point, global const real* u, global const int* mesh, "
+            "Uniforms "
             "uniforms)",
             by_cases("field", figures)) +
         function_text("real energy_symbol(Mode mode, real4 unit, Uniforms uniforms)",

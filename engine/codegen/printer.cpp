@@ -82,6 +82,8 @@ std::string Printer::source_of(Expression node) {
     switch (symbol->kind) {
     case Symbol::Kind::index: return fmt::format("index_along(OWN_CELL, {})", symbol->index);
     case Symbol::Kind::open: return fmt::format("IS_OPEN({})", symbol->index);
+    case Symbol::Kind::reach: return fmt::format("REACH({})", symbol->index);
+    case Symbol::Kind::area: return fmt::format("AREA({})", symbol->index);
     case Symbol::Kind::wavenumber: return fmt::format("mode.{0} * unit.{0}", "xyz"[symbol->index]);
     case Symbol::Kind::wavenumber_squared: return "wavenumber_squared(mode, unit)";
     case Symbol::Kind::nyquist: return fmt::format("is_nyquist(mode, {})", symbol->index);
@@ -94,16 +96,18 @@ std::string read_from_arrays(Expression atom) {
     return fmt::format("{}[{}]", symbol.kind == Symbol::Kind::field ? 'u' : 'x', symbol.index);
 }
 
-std::string by_cases(const std::string& selector, const std::vector<std::string>& bodies) {
-    if (bodies.size() == 1) return bodies[0];
-    std::string text = "    ";
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        text += i + 1 < bodies.size() ? fmt::format("if ({} == {}) {{\n", selector, i) : "{\n";
-        std::istringstream lines(bodies[i]);
+std::string by_cases(const std::string& selector, std::span<const std::string> bodies, std::size_t first) {
+    if (std::ranges::count(bodies, bodies[0]) == std::ssize(bodies)) return bodies[0];
+    const std::size_t half = bodies.size() / 2;
+    const auto indented = [](const std::string& body) {
+        std::string text;
+        std::istringstream lines(body);
         for (std::string line; std::getline(lines, line);) text += "    " + line + '\n';
-        text += i + 1 < bodies.size() ? "    } else " : "    }\n";
-    }
-    return text;
+        return text;
+    };
+    return fmt::format("    if ({} < {}) {{\n{}    }} else {{\n{}    }}\n", selector, first + half,
+                       indented(by_cases(selector, bodies.first(half), first)),
+                       indented(by_cases(selector, bodies.subspan(half), first + half)));
 }
 
 std::string function_text(const std::string& signature, const std::string& body) {

@@ -62,8 +62,9 @@ private:
 /// Reads field i as u[i], and its direction as x[i].
 std::string read_from_arrays(Expression atom);
 
-/// A body that runs one of those, by the value of `selector`. The last also serves for all higher values.
-std::string by_cases(const std::string& selector, const std::vector<std::string>& bodies);
+/// A body that runs one of those, by the value of `selector` less `first`. The last also serves for all
+/// higher values.
+std::string by_cases(const std::string& selector, std::span<const std::string> bodies, std::size_t first = 0);
 
 std::string function_text(const std::string& signature, const std::string& body);
 

@@ -11,8 +11,14 @@ namespace {
 using Kind = Symbol::Kind;
 using Step = Schedule::Step;
 
-const char* array_of(Expression symbol) {
-    return graph_of(symbol).is(symbol, Kind::field) ? "state" : "direction";
+/// The array that holds a given symbol, and its row there.
+std::string row_of(Expression node) {
+    const Symbol& symbol = *graph_of(node).symbol_at(node);
+    return fmt::format("{}, {}",
+                       symbol.kind == Kind::field      ? "state"
+                       : symbol.kind == Kind::solution ? "solutions"
+                                                       : "direction",
+                       symbol.index);
 }
 
 /// Each symbol has a stream of its own. Checkpoints rely on these numbers, and on the sign between walls.
@@ -40,8 +46,7 @@ std::string read_atom(const Schedule& schedule, Expression atom) {
     const bool is_beside = is_operator(atom, Operator::neighbour);
     const Expression value = is_beside ? atom.a() : atom;
     const std::string place = is_beside ? fmt::format("BESIDE({})", detail_of(atom)) : "point";
-    if (graph.is(value, Kind::field) || graph.is(value, Kind::direction))
-        return fmt::format("VALUE({}, {}, {})", array_of(value), graph.symbol_at(value)->index, place);
+    if (given_series(value)) return fmt::format("VALUE({}, {})", row_of(value), place);
     if (is_beside) return fmt::format("VALUE(kept_cells, {}, {})", schedule.cell_slots.at(value), place);
     return normal_number(graph, *graph.symbol_at(atom));
 }
@@ -103,13 +108,36 @@ public:
                              print.body());
     }
 
+    /// It works out all values before it writes any, so that a preconditioner can work in place.
     std::string at_mode(const Step& step, const std::string& name, bool cuts_state) {
-        Printer print = printer_for(schedule_, uniforms_);
-        for (int i = 0; const int spectrum : step.spectra)
-            print.add(fmt::format("SPECTRUM(((global cplx*)result), {}, mode) = {};", i++,
-                                  sum(print, schedule_.spectra[spectrum])));
-        if (cuts_state) print.add("if (!is_kept(mode, highest)) FOR_FIELDS(f) SPECTRUM(state, f, mode) = 0;");
-        return function_text(fmt::format("void {}(Mode mode, STEP_ARGUMENTS)", name), print.body());
+        std::string body = fmt::format("    cplx values[{}];\n", step.spectra.size());
+        std::map<unsigned, Printer> series;
+        for (int i = 0; const int number : step.spectra) {
+            const Schedule::Spectrum& spectrum = schedule_.spectra[number];
+            Printer& print =
+                series.try_emplace(spectrum.odd, printer_for(schedule_, uniforms_)).first->second;
+            print.add(fmt::format("values[{}] = {};", i++, sum(print, spectrum)));
+        }
+        for (const auto& [odd, print] : series)
+            body += fmt::format("    {{\n    const Mode mode = as_series(place, {});\n{}    }}\n", odd,
+                                print.body());
+        body += fmt::format("    UNROLLED(i, {}) SPECTRUM(((global cplx*)result), i, place) = values[i];\n",
+                            step.spectra.size());
+        if (cuts_state)
+            body += "    if (!is_kept(place, highest)) FOR_FIELDS(f) SPECTRUM(state, f, place) = 0;\n";
+        return function_text(fmt::format("void {}(Mode place, STEP_ARGUMENTS)", name), body);
+    }
+
+    /// For kernels/solver/box_pass.cl.
+    std::string box_pass(const Step& step) {
+        std::vector<std::string> symbols;
+        for (const Expression symbol : step.symbols) {
+            Printer print = printer_for(schedule_, uniforms_);
+            print.add(fmt::format("return {};", print(symbol)));
+            symbols.push_back(print.body());
+        }
+        return fmt::format("#define FIRST {}\n", step.first) +
+               function_text("real symbol_of(Mode mode, STEP_ARGUMENTS)", by_cases("mode.field", symbols));
     }
 
 private:
@@ -130,8 +158,7 @@ private:
         if (!is_given(source))
             return fmt::format("SPECTRUM(kept_modes, {}, mode)", schedule_.mode_slots.at(source));
         if (source.node.equals(1)) return "(cplx)(is_mean(mode) ? 1 : 0, 0)";
-        return fmt::format("SPECTRUM({}, {}, mode)", array_of(source.node),
-                           graph_of(source.node).symbol_at(source.node)->index);
+        return fmt::format("SPECTRUM({}, mode)", row_of(source.node));
     }
 
     const Schedule& schedule_;
@@ -141,7 +168,10 @@ private:
 }  // namespace
 
 ScheduleCode::ScheduleCode(const Schedule& schedule, bool cuts_state)
-    : cell_slots(schedule.cell_slot_count),
+    : solves(schedule.solves),
+      direction_phase(schedule.direction_phase),
+      solution_slots(schedule.solution_slot_count),
+      cell_slots(schedule.cell_slot_count),
       mode_slots(schedule.mode_slot_count),
       total_slots(schedule.total_slot_count) {
     StepPrinter print(schedule, uniforms);
@@ -151,10 +181,16 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, bool cuts_state)
         const std::string name = fmt::format("work_{}", steps.size());
         Step own{step.kind, step.phase, {step.loads.size(), step.transforms.size()}};
         if (step.kind == pass) {
+            own.path = "kernels/solver/step_pass.cl";
             own.source.files["generated/step.cl"] = print.pass(step);
+        } else if (step.kind == to_box || step.kind == from_box) {
+            own.path = "kernels/solver/box_pass.cl";
+            (step.kind == to_box ? own.channels.outputs : own.channels.inputs) = step.symbols.size();
+            own.source.files["generated/step.cl"] = print.box_pass(step);
         } else {
-            others += step.kind == modes ? print.at_mode(step, name, cuts_state && step.phase == 0)
-                                         : print.at_point(step, name);
+            others += step.kind == modes
+                          ? print.at_mode(step, name, cuts_state && step.phase + 1 == direction_phase)
+                          : print.at_point(step, name);
             others += fmt::format("{}_STEP({})\n",
                                   step.kind == modes    ? "MODES"
                                   : step.kind == totals ? "TOTALS"
@@ -171,7 +207,7 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, bool cuts_state)
     };
     complete(kernels);
     for (Step& step : steps) {
-        if (step.kind == Schedule::Step::Kind::pass) complete(step.source);
+        if (step.path != nullptr) complete(step.source);
     }
     for (const Expression total : schedule.totalled) totalled.push_back(schedule.total_slots.at(total));
 }
@@ -184,11 +220,15 @@ Code divisor_code(const Schedule& schedule) {
     bool is_coupled = false;
     bool is_noisy = false;
     for (std::size_t i = 0; i < figures.fields; ++i) {
-        for (std::size_t j = 0; j < figures.fields; ++j) {
+        for (std::size_t j = 0; j < figures.fields; ++j)
+            is_coupled |= i != j && !(figures.entry(i, j).re.equals(0) && figures.entry(i, j).im.equals(0));
+    }
+    for (std::size_t i = 0; i < figures.fields; ++i) {
+        for (std::size_t j = is_coupled ? 0 : i; j < (is_coupled ? figures.fields : i + 1); ++j) {
             const auto [re, im] = figures.entry(i, j);
-            is_coupled |= i != j && !(re.equals(0) && im.equals(0));
             const std::array parts{print(re), print(im)};
-            print.add(fmt::format("d->matrix[{}][{}] = (cplx)({}, {});", i, j, parts[0], parts[1]));
+            print.add(fmt::format("d->matrix[{}][{}] = (cplx)({}, {});", i, is_coupled ? j : 0, parts[0],
+                                  parts[1]));
         }
         is_noisy |= !figures.variance(i).equals(0);
         print.add(fmt::format("d->variance[{}] = {};", i, print(figures.variance(i))));

@@ -8,13 +8,13 @@ namespace spinodal {
 
 /// A Schedule as OpenCL (kernels/solver/steps.cl), with all that it takes to run it.
 struct ScheduleCode {
-    static constexpr const char* pass_path = "kernels/solver/step_pass.cl";
     static constexpr const char* kernels_path = "kernels/solver/step_kernels.cl";
 
     struct Step {
         Schedule::Step::Kind kind = Schedule::Step::Kind::points;
         int phase = 0;
-        Channels channels = {};  ///< Of a pass, and its source.
+        Channels channels = {};  ///< Of a step with transforms, and its file and source.
+        const char* path = nullptr;
         Generated source = {};
         int totals_place = 0;  ///< Which result of a reduction it fills.
     };
@@ -25,6 +25,9 @@ struct ScheduleCode {
     std::vector<Step> steps;
     Generated kernels;  ///< Of all steps that are no passes.
     UniformTable uniforms;
+    std::vector<Schedule::Solve> solves;
+    int direction_phase = 0;
+    int solution_slots = 0;
     int cell_slots = 0;
     int mode_slots = 0;
     int total_slots = 0;

@@ -30,8 +30,57 @@ Expression adjoint(Expression node, Expression weight) {
     case Operator::divergence: return opposite(Operator::gradient);
     case Operator::full_gradient: return opposite(Operator::full_divergence);
     case Operator::full_divergence: return opposite(Operator::full_gradient);
+    case Operator::fixed_gradient: return opposite(Operator::open_divergence);
+    case Operator::open_divergence: return opposite(Operator::fixed_gradient);
     default: return graph.rebuilt(node, weight, node.b());
     }
+}
+
+/// L δx = δb − δL x, where `changes` is the pair of δb and δL.
+Expression tangent_of_solve(Expression node, Expression changes) {
+    if (changes.equals(0)) return changes;
+    OperatorGraph& graph = graph_of(node);
+    const std::vector<int> trials = graph.problems[detail_of(node)].trials;
+    const auto solved = [&](Expression each) {
+        return graph.is(each, Kind::trial) ? graph.make(Operator::part, node, graph.symbol_at(each)->index)
+                                           : each;
+    };
+    std::vector<Expression> right = items_of(changes.a(), trials.size());
+    for (std::size_t i = 0; const Expression product : items_of(changes.b(), trials.size())) {
+        right[i] = right[i] - rewrite(
+                                  product,
+                                  [&](Expression each, Expression a, Expression b) {
+                                      return a ? graph.rebuilt(each, a, b) : solved(each);
+                                  },
+                                  [&](Expression each) { return !graph.depends(each, on_trial); });
+        ++i;
+    }
+    return graph.rebuilt(node, graph.make(Operator::pair, graph.list(right), 0, node.a().b()), node.b());
+}
+
+Expression tangent_beside(Expression root, const std::function<Expression(Expression)>& change,
+                          const NodeTest& stands_still) {
+    OperatorGraph& graph = graph_of(root);
+    return rewrite(
+        root,
+        [&](Expression node, Expression da, Expression db) {
+            const Expression own = node.node().op == Op::symbol ? change(node) : Expression();
+            if (!da) return own ? own : graph.constant(0);
+            if (!is_operator(node)) return chain_rule(node, da, db);
+            if (kind_of(node) == Operator::solve) return tangent_of_solve(node, da);
+            return graph.make(kind_of(node), da, detail_of(node),
+                              kind_of(node) == Operator::pair ? db : node.b());
+        },
+        stands_still);
+}
+
+Expression direction_of(Expression symbol) {
+    OperatorGraph& graph = graph_of(symbol);
+    return graph.is(symbol, Kind::field) ? graph.find(Kind::direction, symbol.node().symbol) : Expression();
+}
+
+bool is_never_stiff(Expression node) {
+    return is_frozen(node) || is_operator(node, Operator::held);
 }
 
 }  // namespace
@@ -78,32 +127,31 @@ std::map<Expression, Expression> linear_parts(Expression root, unsigned within, 
 }
 
 Expression tangent(Expression root, const std::function<Expression(Expression)>& change) {
-    OperatorGraph& graph = graph_of(root);
-    return rewrite(root, [&](Expression node, Expression da, Expression db) {
-        const Expression own = node.node().op == Op::symbol ? change(node) : Expression();
-        if (!da || is_frozen(node)) return own ? own : graph.constant(0);
-        return is_operator(node) ? graph.make(kind_of(node), da, detail_of(node), node.b())
-                                 : chain_rule(node, da, db);
-    });
+    return tangent_beside(root, change, is_frozen);
 }
 
 Expression jacobian_product(Expression root) {
-    OperatorGraph& graph = graph_of(root);
-    return tangent(root, [&](Expression symbol) {
-        return graph.is(symbol, Kind::field) ? graph.find(Kind::direction, symbol.node().symbol)
-                                             : Expression();
-    });
+    return tangent(root, direction_of);
 }
 
 Expression stiff_product(Expression root) {
     OperatorGraph& graph = graph_of(root);
-    return rewrite(root, [&](Expression node, Expression da, Expression db) {
-        if (!da || is_reduction(node)) return graph.constant(0);
-        if (!is_operator(node)) return chain_rule(node, da, db);
-        return graph.make(kind_of(node),
-                          graph.depends(node.a(), on_operators) ? da : jacobian_product(node.a()),
-                          detail_of(node), node.b());
-    });
+    return rewrite(
+        root,
+        [&](Expression node, Expression da, Expression db) {
+            if (!da || is_reduction(node)) return graph.constant(0);
+            if (!is_operator(node)) return chain_rule(node, da, db);
+            return graph.make(kind_of(node),
+                              graph.depends(node.a(), on_operators)
+                                  ? da
+                                  : tangent_beside(node.a(), direction_of, is_never_stiff),
+                              detail_of(node), node.b());
+        },
+        is_never_stiff);
+}
+
+bool holds(Expression root, Expression node) {
+    return std::ranges::binary_search(nodes_under({root}), node);
 }
 
 /// Backwards through the operators, but forwards through each pointwise stretch between them, so that a
@@ -113,7 +161,7 @@ std::vector<Expression> variational_derivatives(Expression density) {
     std::map<Expression, Expression> weights;
     const auto spread = [&](Expression expression, Expression weight) {
         for (const Expression atom : atoms_of(expression)) {
-            if (graph.depends(atom, on_fields))
+            if (graph.depends(atom, on_fields) && !is_operator(atom, Operator::held))
                 add_to(weights, atom, weight * partial_derivative(expression, atom));
         }
     };
@@ -142,8 +190,11 @@ Expression at_rest(Expression root) {
     OperatorGraph& graph = graph_of(root);
     return rewrite(without_noise(root), [&](Expression node, Expression a, Expression b) {
         if (!is_operator(node)) return graph.rebuilt(node, a, b);
-        if (kind_of(node) <= Operator::laplacian) return graph.constant(0);
-        return kind_of(node) == Operator::filter ? at_zero_wavenumber(node.b()) * a : a;
+        const Operator kind = kind_of(node);
+        const bool is_slope =
+            kind <= Operator::laplacian || (kind >= Operator::fixed_gradient && kind <= Operator::at_edge);
+        if (is_slope || kind >= Operator::pair) return graph.constant(0);
+        return kind == Operator::filter ? at_zero_wavenumber(b) * a : a;
     });
 }
 

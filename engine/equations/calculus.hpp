@@ -27,6 +27,8 @@ Expression stiff_product(Expression root);
 /// δ/δu of the integral of a density, for each field u.
 std::vector<Expression> variational_derivatives(Expression density);
 
+/// Whether that node is part of it.
+bool holds(Expression root, Expression node);
 Expression without_noise(Expression root);
 
 /// Its value where the fields are the same everywhere, which is pointwise.

@@ -30,7 +30,8 @@ void check_masked(const FieldEquation& field) {
 void check_typed(const Field& field, const FieldEquation& equation, bool has_energy) {
     const auto refuse = [&](bool is_set, const char* name, const char* cure) {
         refuse_if(is_set, field_key(field, name), name,
-                  field_key(field, "rate") + ", which is the whole equation", cure);
+                  field_key(field, field.solve.empty() ? "rate" : "solve") + ", which is the whole equation",
+                  cure);
     };
     refuse(!field.source.empty(), "source", "Add the source to the rate");
     refuse(field.mobility != Field().mobility, "mobility",
@@ -43,6 +44,19 @@ void check_typed(const Field& field, const FieldEquation& equation, bool has_ene
             throw KeyError(term->key,
                            "adds a term to model.free_energy, but there is none. Set it to 0, and write the "
                            "term into the rate");
+    }
+}
+
+void check_walls(const Field& field, bool has_energy) {
+    for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
+        const Wall::Kind kind = field.walls.at(wall).kind;
+        if (kind != Wall::Kind::angle && kind != Wall::Kind::energy) continue;
+        if (!has_energy)
+            throw KeyError(wall_key(field, wall),
+                           "adds a term to model.free_energy, but there is none. Write the equation with an "
+                           "energy, or give the wall a value or a flux");
+        refuse_if(!field.solve.empty(), wall_key(field, wall), "an angle or an energy",
+                  field_key(field, "solve"), "Give the wall a value or a flux");
     }
 }
 
@@ -69,10 +83,18 @@ void refuse_meaningless(const Scenario& scenario, const EquationSystem& system) 
               "Choose \"none\"");
     refuse_if(system.mask && system.follows_time(*system.mask, EquationSystem::coordinates), "grid.mask",
               "a mask", "a dependence on the time", unchanging);
+    if (!scenario.flow.initial.empty() && !scenario.flow.has_inertia())
+        throw KeyError("flow.initial",
+                       "has no effect on Stokes flow, which follows its forces at once. Set flow.density, or "
+                       "remove this key");
+    const std::vector<RunField> fields = scenario.run_fields();
     for (std::size_t i = 0; const FieldEquation& field : system.fields) {
+        check_walls(*fields[i].table, !scenario.free_energy.empty());
+        refuse_if(field.has_wall_values && is_fractional(field), field.order.key, "a fractional order",
+                  "a value on a wall", "Choose order 0 or 1");
         refuse_if(system.follows_time(field.order.formula, system.field_count()), field.order.key, "an order",
                   "a dependence on the time", unchanging);
-        field.is_typed ? check_typed(scenario.fields[i], field, !scenario.free_energy.empty())
+        field.is_typed ? check_typed(*fields[i].table, field, !scenario.free_energy.empty())
                        : check_mobility(system, field);
         if (scenario.mask.is_set()) check_masked(field);
         ++i;

@@ -49,7 +49,10 @@ bool split(const SpectralSum& sum, int laplacians, Expression own, DiagonalForm:
 }  // namespace
 
 std::optional<DiagonalForm> diagonal_form(const EquationSystem& system, OperatorGraph& graph) {
-    if (graph.is_masked()) return std::nullopt;
+    const auto is_held = [&](const FieldEquation& field) {
+        return graph.depends(graph[field.rate], on_held) || field.viscous >= 0;
+    };
+    if (system.has_stiff_walls || std::ranges::any_of(system.fields, is_held)) return std::nullopt;
     SpectralExpansion expansion(graph, false);
     DiagonalForm form{.rows = {}, .is_symmetric = true};
     for (int i = 0; const FieldEquation& field : system.fields) {

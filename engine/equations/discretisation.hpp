@@ -9,12 +9,7 @@ namespace spinodal {
 Expression discretised(Expression root);
 
 /// The spectral derivative is 0 on the Nyquist plane, so ∂(M ∂v) would leave those modes undamped. This gives
-/// them −M̄k², with the mean of M.
+/// them −M̄k², with the mean of M. So it does for the last mode of a series of sines.
 Expression with_nyquist_damping(Expression root);
-
-/// Finite volumes of second order. A gradient lives on the faces between the cells, a divergence takes its
-/// flux from there, and nothing crosses a face without a neighbour. Any other value is averaged to where it
-/// is needed. Each face belongs to the cell below it.
-Expression to_finite_volumes(Expression root);
 
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/equations/phases.hpp"
 #include "engine/equations/small_waves.hpp"
 #include "engine/equations/system_reader.hpp"
 
@@ -82,7 +83,9 @@ void EquationSystem::set_time(double time) {
         };
         field.conserved = (field.is_typed || field.order.value > 0) &&
                           std::ranges::all_of(field.conservation.leaks, is_shut);
-        graph.values[graph.controls.conserved[i++]] = field.conserved ? 1 : 0;
+        graph.values[graph.controls.conserved[i]] = field.conserved ? 1 : 0;
+        if (field.wetting && has_host_formulas_) find_phases(i);
+        ++i;
     }
 }
 
@@ -94,6 +97,14 @@ void EquationSystem::work_out_coefficients(std::span<const double> symbols) {
     };
     for (auto& [place, schedule] : schedules_) work_out(schedule, symbols);
     for (Coefficient& constant : stiffness) set(constant);
+    for (std::optional<Coefficient>* each : {&viscosity, &density}) {
+        if (!*each) continue;
+        set(**each);
+        if ((*each)->value > 0) continue;
+        throw KeyError((*each)->key,
+                       fmt::format("comes to {}, but must be more than 0{}", (*each)->value,
+                                   each == &density ? ". For Stokes flow, write the number 0" : ""));
+    }
     for (int i = 0; FieldEquation & field : fields) {
         for (MobilityEntry& entry : field.mobilities) {
             for (Coefficient& each : entry.along) set(each, entry.of == i ? 0 : -INFINITY);
@@ -101,9 +112,48 @@ void EquationSystem::work_out_coefficients(std::span<const double> symbols) {
         for (Coefficient* each : {&field.kappa, &field.mobility, &field.kT, &field.long_range}) set(*each, 0);
         set(field.order, 0, 1);
         set(field.misfit);
-        if (!field.misfit.is_absent()) check_stiffness();
+        for (Coefficient& each : field.at_walls) set(each);
+        if (field.wetting)
+            std::ranges::for_each(field.wetting->angles, [&](Coefficient& angle) { set(angle, 0, 180); });
         ++i;
     }
+    if (is_elastic_ && std::ranges::none_of(stiffness, &Coefficient::varies)) check_stiffness();
+}
+
+void EquationSystem::find_phases(int field) {
+    Wetting& wetting = *fields[field].wetting;
+    const Coefficient& kappa = fields[field].kappa;
+    const bool is_ramped = follows_time(f, field_count()) || follows_time(kappa.formula, field_count()) ||
+                           follows_time(wetting.further_kappa, field_count());
+    if (!wetting.parameters.empty() && (!is_ramped || wetting.parameters == parameters)) return;
+    wetting.parameters = parameters;
+    const PhaseFinder finder(*this, field, 0, 1);
+    const std::optional<Range> phases = finder.nearest_tangent();
+    const double tension = phases ? finder.tension(*phases,
+                                                   [&](double u) {
+                                                       return (kappa.varies ? 0 : kappa.value) +
+                                                              finder.at(wetting.further_kappa, u);
+                                                   })
+                                  : 0;
+    // A ramp may pass through a single phase, which has nothing to wet.
+    if (!(tension > 0) && !is_ramped) {
+        throw KeyError(wetting.key, phases ? "an angle needs interfaces that cost energy. Raise kappa"
+                                           : "an angle needs two phases, but the free energy has no two "
+                                             "wells along this field. Give the wall an energy instead");
+    }
+    graph.values[wetting.low] = phases.value_or(Range()).low;
+    graph.values[wetting.high] = phases.value_or(Range()).high;
+    graph.values[wetting.tension] = tension;
+}
+
+std::vector<int> EquationSystem::studied_fields() const {
+    std::vector<int> studied;
+    for (int i = 0; i < field_count(); ++i) {
+        const bool is_inner =
+            fields[i].family != i && i + 1 < field_count() && fields[i + 1].family == fields[i].family;
+        if (field_count() <= few_fields || !is_inner) studied.push_back(i);
+    }
+    return studied;
 }
 
 bool EquationSystem::are_mobilities_passive() const {
@@ -169,7 +219,7 @@ double EquationSystem::least_strain_cost(const FieldEquation& field, int axes) c
 }
 
 double EquationSystem::mean_shift_per_unit(int field, int parameter) const {
-    const Formula derivative = fields[field].initial.derivative(coordinates + parameter);
+    const Formula derivative = fields[field].initial.formula.derivative(coordinates + parameter);
     return derivative.is_constant() ? derivative({}) : 0;
 }
 
@@ -180,20 +230,20 @@ bool start_differs(const Scenario& before, const Scenario& after) {
     const EquationSystem model(after);
     const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
     for (int field = 0; field < model.field_count(); ++field) {
-        const Source& source = after.fields[field].initial;
-        const Source& former = before.fields[field].initial;
+        const Source& source = after.run_fields()[field].table->initial;
+        const Source& former = before.run_fields()[field].table->initial;
         if (source != former && !(source.file.empty() && former.file.empty())) return true;
-        const std::vector<Node>& nodes = model.fields[field].initial.nodes();
+        const std::vector<Node>& nodes = model.fields[field].initial.formula.nodes();
         // A new parameter renumbers the symbols after it.
         const auto alike = [&](const Node& a, const Node& b) {
             const int renumbered = EquationSystem::coordinates + shared;
             return a.op == b.op && a.value == b.value &&
                    std::min(a.symbol, renumbered) == std::min(b.symbol, renumbered);
         };
-        if (!std::ranges::equal(nodes, earlier.fields[field].initial.nodes(), alike)) return true;
+        if (!std::ranges::equal(nodes, earlier.fields[field].initial.formula.nodes(), alike)) return true;
         for (int i = 0; i < shared; ++i) {
             if (earlier.parameters[i] != model.parameters[i] &&
-                model.fields[field].initial.uses(EquationSystem::coordinates + i) &&
+                model.fields[field].initial.formula.uses(EquationSystem::coordinates + i) &&
                 model.mean_shift_per_unit(field, i) == 0) {
                 return true;
             }

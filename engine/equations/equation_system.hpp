@@ -25,13 +25,52 @@ struct MobilityEntry {
     std::vector<Coefficient> along;  ///< One for all axes, or one each.
 };
 
+/// A formula of a place, for the host.
+struct PlaceFormula {
+    Formula formula;
+    /// The symbols that stand for a voronoi(), each with its number of cells. Any other symbol after the
+    /// parameters is a random number.
+    std::map<int, Formula> tessellations = {};
+};
+
+/// What a contact angle needs to know of its field. The numbers are those of symbols, which the system keeps
+/// up to date.
+struct Wetting {
+    std::string key;
+    int low = -1;  ///< The two phases.
+    int high = -1;
+    int tension = -1;
+    Formula further_kappa = {};  ///< For the host: any cost of gradients besides a uniform `kappa`.
+    std::vector<Coefficient> angles = {};
+    std::vector<double> parameters = {};  ///< For which the phases were found.
+};
+
+/// Something that must hold for the equations to have a solution: the mean of `defect` is at most that of
+/// `allowance`.
+struct Requirement {
+    std::string key;
+    std::string problem;  ///< With {} for the mean defect.
+    int defect = -1;
+    int allowance = -1;
+};
+
 /// One field's equation. Its expressions are numbers of nodes of the system's graph, or −1 where there is
 /// none.
 struct FieldEquation {
-    bool is_typed = false;  ///< It has a `rate`, and is no gradient flow.
+    bool is_typed = false;  ///< It is no gradient flow.
     bool has_source = false;
-    int rate = -1;       ///< ∂u/∂t
-    int potential = -1;  ///< μ = δF/δu
+    bool has_wall_values = false;
+    bool bends_at_walls = false;  ///< It has a slope there, so its spectrum has a heavy tail.
+    int rate = -1;                ///< ∂u/∂t
+    int potential = -1;           ///< μ = δF/δu
+    /// What users see of it, where that is not what the state keeps. A field that is solved for keeps
+    /// nothing.
+    int shown = -1;
+    /// What the state is to keep after a change from outside, where that is not whatever it was given.
+    int settled = -1;
+    /// Of a velocity: the stiff part of its Jacobian, and a Laplacian that stands in for that.
+    int viscous = -1;
+    int viscous_symbol = -1;
     /// What the stabiliser S multiplies, in a semi-implicit step: the mobility's operator on the direction.
     int damping = -1;
     /// Where the mobility is diagonal in k, its part of the rate is −mobility × this multiplier × μ.
@@ -51,13 +90,17 @@ struct FieldEquation {
     Coefficient order;     ///< s
     Coefficient kT;
     Coefficient long_range;  ///< σ
-    Coefficient misfit;      ///< ε
+    Coefficient misfit;      ///< ε, where it is one formula.
 
     /// For the host: ∂f/∂u, ∂²f/∂u², and a mobility that is not one number, all as for `EquationSystem::f`.
     Formula derivative;
     Formula curvature;
     std::optional<Formula> varying_mobility;
-    Formula initial;  ///< Of a place; 0 where it comes from a file.
+    PlaceFormula initial;  ///< 0 where it comes from a file.
+    std::optional<Wetting> wetting;
+    std::vector<Coefficient> at_walls;  ///< Its values there.
+    /// The first field of its family, or itself.
+    int family = 0;
 
     bool is_conserved() const { return conserved; }
 };
@@ -95,6 +138,9 @@ public:
     int log_argument = -1;  ///< The least of all logarithms of the fields.
     std::vector<Observable> measures;
     std::vector<Observable> outputs;
+    std::vector<Requirement> requirements;
+    std::optional<Coefficient> viscosity;
+    std::optional<Coefficient> density;
     /// What users call some nodes: coordinates, definitions and potentials.
     std::map<int, std::string> labels;
 
@@ -105,6 +151,18 @@ public:
     /// All its fields are gradient flows of a pointwise energy, whose coefficients are the same everywhere.
     /// Only a mobility may depend on the fields. Then f says all about its phases and its time scales.
     bool is_plain = true;
+
+    /// A mask or a wall makes terms stiff that no division in k stands for.
+    bool has_stiff_walls = false;
+    /// With more fields than this, the work that goes with the square of their number is left out.
+    static constexpr int few_fields = 8;
+    /// The fields that the host studies: all, or among many, the first and the last of each family.
+    std::vector<int> studied_fields() const;
+
+    /// The field whose mean f″ stands for that one's.
+    int curvature_source(int field) const {
+        return field_count() > few_fields ? fields[field].family : field;
+    }
 
     int field_count() const { return static_cast<int>(fields.size()); }
     bool has_energy() const { return energy >= 0; }
@@ -153,16 +211,19 @@ private:
 
     void work_out_coefficients(std::span<const double> symbols);
     void check_stiffness() const;
+    void find_phases(int field);
     /// Whether the symmetric part of their matrix is known to have no negative eigenvalue.
     bool are_mobilities_passive() const;
 
     std::vector<std::pair<int, Coefficient>> schedules_;  ///< Parameters that follow the time, by place.
     std::vector<Formula> drives_;
+    bool has_host_formulas_ = false;
     bool driven_ = false;
     bool needs_time_ = false;
     bool descends_ = true;
     bool has_passive_mobilities_ = true;
     bool noisy_ = false;
+    bool is_elastic_ = false;
 };
 
 /// Whether `after` starts from other fields than `before` does, other than by a shift of their means.

@@ -1,5 +1,6 @@
 #include "engine/equations/goals.hpp"
 
+#include <numeric>
 #include "engine/equations/calculus.hpp"
 #include "engine/equations/discretisation.hpp"
 #include "engine/equations/symbol_matrix.hpp"
@@ -11,24 +12,36 @@ namespace {
 std::vector<Expression> damped_products(const EquationSystem& system, OperatorGraph& graph) {
     std::vector<Expression> products;
     for (int i = 0; const FieldEquation& field : system.fields) {
-        products.push_back(stiff_product(without_noise(graph[field.rate])) +
-                           graph.symbol(graph.controls.damping[i++]) * graph[field.damping]);
+        const Expression stiff =
+            field.viscous >= 0 ? graph[field.viscous] : stiff_product(without_noise(graph[field.rate]));
+        products.push_back(stiff + graph.symbol(graph.controls.damping[i++]) * graph[field.damping]);
     }
     return products;
 }
 
 SymbolMatrix frozen_jacobian(const EquationSystem& system, OperatorGraph& graph, Stepping stepping) {
     std::vector<Expression> products = damped_products(system, graph);
-    // Where f says all, the stabiliser is the better stand-in, since it leaves out where f″ is negative.
-    for (int i = 0; i < system.field_count() && stepping == Stepping::implicit && !system.is_plain; ++i)
-        products[i] = jacobian_product(graph[system.fields[i].rate]);
+    for (int i = 0; const FieldEquation& field : system.fields) {
+        // Where f says all, the stabiliser is the better stand-in, since it leaves out where f″ is negative.
+        if (stepping == Stepping::implicit && !system.is_plain)
+            products[i] = jacobian_product(graph[field.rate]);
+        if (field.viscous_symbol >= 0) products[i] = graph[field.viscous_symbol];
+        ++i;
+    }
     // Where the division is the whole of a step, only the largest coefficient is stable (Zhu, Chen, Shen and
     // Tikare, Phys. Rev. E 60, 1999).
-    const bool is_whole_step = stepping == Stepping::semi_implicit && !graph.is_masked();
-    return leading_symbol(products, [&](Expression coefficient) {
+    const bool is_whole_step = stepping == Stepping::semi_implicit && !system.has_stiff_walls;
+    const Freeze freeze = [&](Expression coefficient) {
         return graph.make(is_whole_step ? Operator::largest : Operator::typical,
                           coefficient.with(Op::finite));
-    });
+    };
+    std::vector<int> fields(products.size());
+    std::iota(fields.begin(), fields.end(), 0);
+    if (system.field_count() <= EquationSystem::few_fields) return leading_symbol(products, fields, freeze);
+    SymbolMatrix diagonal(fields.size(),
+                          std::vector(fields.size(), Complex{graph.constant(0), graph.constant(0)}));
+    for (const int i : fields) diagonal[i][i] = leading_symbol({products[i]}, {i}, freeze)[0][0];
+    return diagonal;
 }
 
 std::vector<Expression> divisor_figures(const EquationSystem& system, OperatorGraph& graph,
@@ -65,7 +78,7 @@ Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& grap
     for (int i = 0; i < system.field_count(); ++i) {
         const Expression rate = discretised(graph[system.fields[i].rate]);
         goals.results.push_back(h * rate);
-        if (stepping == Stepping::semi_implicit && !graph.is_masked()) continue;
+        if (stepping == Stepping::semi_implicit && !system.has_stiff_walls) continue;
         goals.products.push_back(graph.find(Symbol::Kind::direction, i) - h * (stepping == Stepping::implicit
                                                                                    ? jacobian_product(rate)
                                                                                    : discretised(damped[i])));
@@ -83,6 +96,21 @@ Schedule::Goals measure_goals(const EquationSystem& system, OperatorGraph& graph
     Schedule::Goals goals;
     for (const Observable& measure : system.measures)
         goals.totalled.push_back(discretised(graph[measure.node]));
+    for (const Requirement& each : system.requirements)
+        goals.totalled.insert(goals.totalled.end(),
+                              {discretised(graph[each.defect]), discretised(graph[each.allowance])});
+    return goals;
+}
+
+Schedule::Goals replacing_goals(const EquationSystem& system, OperatorGraph& graph,
+                                int FieldEquation::*replacement) {
+    Schedule::Goals goals{.is_state = true};
+    const auto is_kept = [&](const FieldEquation& field) { return field.*replacement < 0; };
+    if (std::ranges::all_of(system.fields, is_kept)) return goals;
+    for (int i = 0; const FieldEquation& field : system.fields) {
+        goals.results.push_back(is_kept(field) ? graph.field(i) : discretised(graph[field.*replacement]));
+        ++i;
+    }
     return goals;
 }
 

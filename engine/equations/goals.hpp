@@ -10,8 +10,8 @@ namespace spinodal {
 /// A semi-implicit step is linear in its unknown, and takes only the stiff part of the Jacobian.
 enum class Stepping { semi_implicit, implicit };
 
-/// The results are h du/dt, and the products are (1 − h J) times the direction. A semi-implicit step on the
-/// whole box needs none of the latter. The figures are those of a DivisorFigures.
+/// The results are h du/dt, and the products are (1 − h J) times the direction. A semi-implicit step without
+/// stiff walls needs none of the latter. The figures are those of a DivisorFigures.
 Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& graph, Stepping stepping);
 
 /// 1 − h J(k), with the coefficients of J frozen, and what else kernels/solver/divide.cl needs.
@@ -27,7 +27,11 @@ struct DivisorFigures {
 
 /// Totals of the part of the energy that is neither pointwise nor a symbol's, and of its size; or none.
 Schedule::Goals energy_goals(const EquationSystem& system, OperatorGraph& graph);
+/// The measures, and then the defect and the allowance of each requirement.
 Schedule::Goals measure_goals(const EquationSystem& system, OperatorGraph& graph);
+/// A state with the `shown` or the `settled` values of its fields. There are no goals where no field has one.
+Schedule::Goals replacing_goals(const EquationSystem& system, OperatorGraph& graph,
+                                int FieldEquation::*replacement);
 /// One expression at every point.
 Schedule::Goals quantity_goals(Expression quantity);
 

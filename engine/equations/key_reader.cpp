@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "engine/equations/operators.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/text/spelling.hpp"
@@ -36,7 +37,15 @@ std::map<std::string, std::string> definitions_of(const Scenario& scenario) {
     return all;
 }
 
-Function of_field(const KeyReader::OfField& answer) {
+Value add_up(const Arguments& terms) {
+    Value sum = terms.values[0];
+    for (const Value& term : std::span(terms.values).subspan(1)) {
+        for (std::size_t i = 0; i < sum.parts.size(); ++i) sum.parts[i] = sum.parts[i] + term.parts[i];
+    }
+    return sum;
+}
+
+Function of_field(const std::function<Expression(int)>& answer) {
     return {1, 1, [=](const Arguments& arguments) {
                 const Expression field = arguments.number(0);
                 if (!graph_of(field).is(field, Symbol::Kind::field))
@@ -47,15 +56,18 @@ Function of_field(const KeyReader::OfField& answer) {
 
 }  // namespace
 
-KeyReader::KeyReader(const Scenario& scenario, OperatorGraph& graph, const OfField& potential,
-                     const OfField& rate)
+KeyReader::KeyReader(const Scenario& scenario, OperatorGraph& graph, Walls& walls, const Services& services)
     : scenario_(scenario),
+      graph_(graph),
+      walls_(walls),
+      fields_(scenario.run_fields()),
       definitions_(definitions_of(scenario)),
-      language_(whole_language(graph, potential, rate)),
+      language_(whole_language(graph, walls, services)),
       parser_(language_),
       uniform_language_(pointwise_language(scratch_, graph.field_count())) {
+    language_.functions["sum"].repeats = std::bind_front(&KeyReader::terms_of_sum, this);
     for (const Field& field : scenario.fields) uniform_language_.names.erase(field.name);
-    if (!scenario.definitions.empty()) check_definitions(graph);
+    if (!scenario.definitions.empty()) check_definitions(graph, services);
 }
 
 Language KeyReader::pointwise_language(Graph& graph, int first) const {
@@ -68,26 +80,50 @@ Language KeyReader::pointwise_language(Graph& graph, int first) const {
     return language;
 }
 
-Language KeyReader::whole_language(OperatorGraph& graph, const OfField& potential,
-                                   const OfField& rate) const {
+Language KeyReader::whole_language(OperatorGraph& graph, Walls& walls, const Services& services) const {
     Language language = pointwise_language(graph, graph.field_count());
     for (int axis = 0; axis < 3; ++axis)
         language.names.emplace(std::string(1, "xyz"[axis]), graph.coordinate(axis));
-    for (int i = 0; i < graph.field_count(); ++i) language.names[scenario_.fields[i].name] = graph.field(i);
-    add_operators(language, graph);
-    language.functions["mu"] = of_field(potential);
-    language.functions["rate"] = of_field(rate);
+    for (int i = 0; i < graph.field_count(); ++i) {
+        if (fields_[i].axis < 0) language.names[fields_[i].name] = graph.field(i);
+        if (fields_[i].number != 1) continue;
+        const std::string& family = fields_[i].family->name;
+        language.misplaced[family] = fmt::format(
+            "stands for each of its members only in their own keys and within sum(). Write sum({0}), or name "
+            "one, as in {0}1",
+            family);
+        language.misplaced["i"] = "is the number of a member only in its own keys and within sum()";
+    }
+    add_operators(language, graph, walls);
+    language.functions["mu"] = of_field(services.potential);
+    language.functions["rate"] = of_field(services.rate);
+    language.functions["sum"] = {1, 1, add_up};
+    language.computed = services.names;
+    language.misplaced["voronoi()"] = "belongs in the initial condition of a field with a count";
+    language.misplaced["stress"] = language.misplaced["strain"] =
+        "has the components .xx, .yy, .zz, .yz, .xz and .xy, in a scenario with [elasticity]";
     for (const auto& wave : language.functions["filter"].second_names)
         language.misplaced[wave.first] =
             "is a wavenumber only in the second value of filter(). For another use, add it to the parameters";
+    std::vector<std::string> tables;
+    std::ranges::transform(scenario_.fields, std::back_inserter(tables), &Field::name);
     language.advice = (graph.field_count() == 1 ? "The only field is " : "The fields are ") +
-                      listed(scenario_.field_names()) + "; a new name belongs in the parameters";
+                      listed(tables.empty() ? scenario_.field_names() : tables) +
+                      "; a new name belongs in the parameters";
     return language;
 }
 
-void KeyReader::check_definitions(OperatorGraph scratch) const {
-    const auto field = [&](int number) { return scratch.field(number); };
-    Language anything = whole_language(scratch, field, field);
+void KeyReader::check_definitions(OperatorGraph scratch, Services services) const {
+    const Expression any = scratch.field(0);
+    services.potential = services.rate = [&](int number) { return scratch.field(number); };
+    for (auto& [name, value] : services.names)
+        value = [any, is_vector = name == "v"] { return is_vector ? Value(any, any, any) : Value(any); };
+    Walls walls(scratch);
+    Language anything = whole_language(scratch, walls, services);
+    for (const Field& field : scenario_.fields) {
+        if (field.count) anything.names.insert({{field.name, any}, {"i", any}});
+    }
+    anything.functions["voronoi"] = anything.functions["sum"];
     anything.allow_random([&] { return scratch.field(0); });
     anything.names.merge(Names(anything.functions["filter"].second_names));
     for (const Definition& definition : scenario_.definitions) {
@@ -99,34 +135,97 @@ void KeyReader::check_definitions(OperatorGraph scratch) const {
     }
 }
 
-Value KeyReader::value(const std::string& key, const std::string& text) {
-    try {
-        return parser_.read(text);
-    } catch (const InputError& error) {
-        if (!first_error_) first_error_.emplace(key, error.what());
-        throw KeyError(*first_error_);
+const Names* KeyReader::names_for(int field, const Names* outer) {
+    const auto [entry, is_new] = scopes_.try_emplace({field, outer}, outer != nullptr ? *outer : Names());
+    if (is_new && field != nobody && fields_[field].family != nullptr) {
+        entry->second[fields_[field].family->name] = graph_.field(field);
+        entry->second["i"] = graph_.constant(fields_[field].number);
     }
+    return &entry->second;
 }
 
-Expression KeyReader::number(const std::string& key, const std::string& text) {
-    const Value read = value(key, text);
-    if (!read.is_vector()) return read.parts[0];
-    first_error_.emplace(key, vector_for_number);
+bool KeyReader::leads_to(std::string_view text, const std::string& name, std::set<std::string>& seen) const {
+    return mentions(text, name) || std::ranges::any_of(definitions_, [&](const auto& definition) {
+               return mentions(text, definition.first) && seen.insert(definition.first).second &&
+                      leads_to(definition.second, name, seen);
+           });
+}
+
+/// The family is the first that its text names, and else one that its definitions do.
+std::vector<const Names*> KeyReader::terms_of_sum(std::string_view text, const Names* outer) {
+    std::map<std::size_t, const Field*> families;
+    for (const Field& field : scenario_.fields) {
+        if (!field.count) continue;
+        std::set<std::string> seen;
+        families.emplace(mentions(text, field.name)
+                             ? first_mention(text, field.name)
+                             : text.size() + (leads_to(text, field.name, seen) ? 0 : 1),
+                         &field);
+    }
+    if (families.empty())
+        throw InputError("sum() adds over the members of a field with a count, and there is none");
+    std::vector<const Names*> terms;
+    for (int i = 0; i < graph_.field_count(); ++i) {
+        if (fields_[i].family == families.begin()->second) terms.push_back(names_for(i, outer));
+    }
+    return terms;
+}
+
+void KeyReader::fail(const KeyError& error) {
+    if (!first_error_) first_error_ = error;
     throw KeyError(*first_error_);
 }
 
-std::optional<Formula> KeyReader::uniform(const std::string& text) {
+/// A definition is read anew for each set of names. So whatever changes its meaning has a set of its own: a
+/// member, and a field whose fluxes may cross a wall.
+Value KeyReader::value(const std::string& key, const std::string& text, int field) {
+    const auto has_values = [](const Field& table) { return table.has_wall(Wall::Kind::value); };
+    const bool is_special = field == nobody
+                                ? std::ranges::any_of(scenario_.fields, has_values)
+                                : fields_[field].family != nullptr || has_values(*fields_[field].table);
+    const Expression outer =
+        std::exchange(walls_.owner, field == nobody ? Expression() : graph_.field(field));
     try {
-        return scratch_.extract(Parser(uniform_language_).read_number(text));
+        Value read = parser_.read(text, is_special ? names_for(field, nullptr) : nullptr);
+        walls_.owner = outer;
+        return read;
+    } catch (const InputError& error) {
+        fail({key, error.what()});
+    }
+}
+
+Expression KeyReader::number(const std::string& key, const std::string& text, int field) {
+    const Value read = value(key, text, field);
+    if (read.is_vector()) fail({key, vector_for_number});
+    return read.parts[0];
+}
+
+Vector KeyReader::vector(const std::string& key, const std::string& text) {
+    const Value read = value(key, text);
+    if (!read.is_vector()) fail({key, number_for_vector});
+    return {read.parts[0], read.parts[1], read.parts[2]};
+}
+
+std::optional<Formula> KeyReader::uniform(const std::string& text, int field) {
+    Names own;
+    if (field != nobody && fields_[field].family != nullptr)
+        own["i"] = scratch_.constant(fields_[field].number);
+    try {
+        return scratch_.extract(Parser(uniform_language_).read_number(text, &own));
     } catch (const InputError&) {
         return std::nullopt;
     }
 }
 
-Formula KeyReader::of_place(const std::string& key, const std::string& text) const {
+PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text, int field) const {
+    const RunField own = field == nobody ? RunField() : fields_[field];
     Graph graph;
     Names coordinates;
-    for (int axis = 0; axis < 3; ++axis) coordinates.emplace(std::string(1, "xyz"[axis]), graph.symbol(axis));
+    for (int axis = 0; axis < 3; ++axis) {
+        // In a mask, a velocity is kept for the upper face.
+        const double shift = axis == own.axis && graph_.is_masked() ? graph_.grid().spacing(axis) / 2 : 0;
+        coordinates.emplace(std::string(1, "xyz"[axis]), shift + graph.symbol(axis));
+    }
     Language language = pointwise_language(graph, EquationSystem::coordinates);
     language.names.merge(coordinates);
     int next = EquationSystem::coordinates + static_cast<int>(scenario_.parameters.size()) + 2;
@@ -134,10 +233,25 @@ Formula KeyReader::of_place(const std::string& key, const std::string& text) con
     const char* reason =
         "belongs in the equations. Here a formula may use x, y, z, the parameters, noise() and normal()";
     for (const auto& function : language_.functions) language.misplaced[function.first + "()"] = reason;
-    for (const Field& field : scenario_.fields)
-        language.misplaced[field.name] = std::string("is a field, and ") + reason;
+    for (const Field& each : scenario_.fields)
+        language.misplaced[each.name] = std::string("is a field, and ") + reason;
+    language.misplaced["voronoi()"] = language_.misplaced.at("voronoi()");
+    PlaceFormula found;
+    if (own.family != nullptr) {
+        language.names["i"] = graph.constant(own.number);
+        language.functions["voronoi"] = {
+            1, 1, [&](const Arguments& arguments) {
+                found.tessellations[next] = graph.extract(arguments.number(0));
+                // The count stays in the formula, so that a new one is seen to change the start.
+                return graph.intern({Op::when, arguments.number(0).number, graph.symbol(next++).number});
+            }};
+    }
     try {
-        return graph.extract(Parser(language).read_number(text));
+        const Value read = Parser(language).read(text);
+        if (read.is_vector() != (own.axis >= 0))
+            throw InputError(read.is_vector() ? vector_for_number : number_for_vector);
+        found.formula = graph.extract(read.parts[std::max(own.axis, 0)]);
+        return found;
     } catch (const InputError& error) {
         throw KeyError(key, error.what());
     }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <set>
 #include "engine/equations/equation_system.hpp"
+#include "engine/equations/walls.hpp"
 #include "engine/formula/parser.hpp"
 
 namespace spinodal {
@@ -8,20 +10,29 @@ namespace spinodal {
 /// Parses the formulas of a scenario's keys, and blames the key. Every error is a KeyError.
 class KeyReader {
 public:
-    /// What mu() and rate() give for a field.
-    using OfField = std::function<Expression(int field)>;
+    /// What the rest of the system gives to formulas: mu() and rate() of a field, and names such as v.
+    struct Services {
+        std::function<Expression(int field)> potential;
+        std::function<Expression(int field)> rate;
+        std::map<std::string, std::function<Value()>> names;
+    };
+    /// In place of a field, for a key that belongs to none.
+    static constexpr int nobody = -1;
 
     /// Checks the definitions, so that a fault is reported where it stands, whether they are used or not.
-    KeyReader(const Scenario& scenario, OperatorGraph& graph, const OfField& potential, const OfField& rate);
+    KeyReader(const Scenario& scenario, OperatorGraph& graph, Walls& walls, const Services& services);
 
-    /// In the whole language. It may be called from `potential` and `rate`.
-    Value value(const std::string& key, const std::string& text);
-    Expression number(const std::string& key, const std::string& text);
-
+    /// In the whole language, for that field's key. It may be called from the services.
+    Value value(const std::string& key, const std::string& text, int field = nobody);
+    Expression number(const std::string& key, const std::string& text, int field = nobody);
+    Vector vector(const std::string& key, const std::string& text);
     /// Of the parameters and the time alone, where that is all that it uses.
-    std::optional<Formula> uniform(const std::string& text);
-    /// A pointwise formula of x, y, z and random numbers.
-    Formula of_place(const std::string& key, const std::string& text) const;
+    std::optional<Formula> uniform(const std::string& text, int field = nobody);
+    /// A pointwise formula of x, y, z and random numbers. That of a velocity is a vector, of which it takes
+    /// its component.
+    PlaceFormula of_place(const std::string& key, const std::string& text, int field = nobody) const;
+    /// Throws that error, which no formula that is being read may then claim.
+    [[noreturn]] void fail(const KeyError& error);
 
     /// Whether a parameter's formula uses the place, which makes it a definition.
     bool is_placed(const Parameter& parameter) const { return definitions_.contains(parameter.name); }
@@ -30,10 +41,18 @@ public:
 private:
     /// With the parameters and the time from symbol `first` on.
     Language pointwise_language(Graph& graph, int first) const;
-    Language whole_language(OperatorGraph& graph, const OfField& potential, const OfField& rate) const;
-    void check_definitions(OperatorGraph scratch) const;
+    Language whole_language(OperatorGraph& graph, Walls& walls, const Services& services) const;
+    void check_definitions(OperatorGraph scratch, Services services) const;
+    /// The names in force in a field's keys, or in a sum's term for it, within those.
+    const Names* names_for(int field, const Names* outer);
+    std::vector<const Names*> terms_of_sum(std::string_view text, const Names* outer);
+    bool leads_to(std::string_view text, const std::string& name, std::set<std::string>& seen) const;
 
     const Scenario& scenario_;
+    OperatorGraph& graph_;
+    Walls& walls_;
+    std::vector<RunField> fields_;
+    std::map<std::pair<int, const Names*>, Names> scopes_;
     std::map<std::string, std::string> definitions_;
     Language language_;
     Parser parser_;

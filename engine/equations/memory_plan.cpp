@@ -18,9 +18,10 @@ public:
     Slots(const std::vector<Step>& steps, std::map<Item, int>& slots, int& count)
         : steps_(steps), slots_(slots), count_(count) {}
 
-    /// What the second phase needs of the first is never free again.
+    /// What one phase needs of another is never free again.
     void use(const Item& item, std::size_t made_in, std::size_t step) {
-        last_uses_[item] = steps_[made_in].phase == steps_[step].phase ? step : steps_.size();
+        last_uses_[item] =
+            std::max(last_uses_[item], steps_[made_in].phase == steps_[step].phase ? step : steps_.size());
     }
 
     void take(const Item& item) {
@@ -111,6 +112,7 @@ void plan_memory(Schedule& schedule) {
     plan_cells(schedule);
     plan_modes(schedule);
     for (const Step& step : schedule.steps) {
+        schedule.mode_slot_count = std::max(schedule.mode_slot_count, static_cast<int>(step.symbols.size()));
         for (int slot = schedule.total_slot_count; const Expression total : step.totals)
             schedule.total_slots[total] = slot++;
         if (!step.totals.empty()) schedule.total_slot_count += 4;

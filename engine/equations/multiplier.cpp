@@ -68,6 +68,14 @@ Complex Multiplier::value(OperatorGraph& graph, unsigned walls) const {
     return product;
 }
 
+std::optional<unsigned> given_series(Expression node) {
+    if (node.equals(1)) return 0;
+    const Symbol* symbol = graph_of(node).symbol_at(node);
+    constexpr std::array given{Kind::field, Kind::direction, Kind::trial, Kind::solution};
+    return symbol != nullptr && std::ranges::count(given, symbol->kind) > 0 ? std::optional(symbol->odd)
+                                                                            : std::nullopt;
+}
+
 void SpectralSum::add(const SpectralTerm& term, Expression factor) {
     const auto [entry, is_new] = terms_.try_emplace(term, factor);
     if (!is_new) entry->second = entry->second + factor;
@@ -109,42 +117,45 @@ void SpectralSum::gather_laplacians() {
 
 SpectralSum SpectralExpansion::operator()(Expression root, unsigned cared, unsigned odd) {
     const auto fits = [&](const auto& entry) {
-        return ((entry.first.odd ^ entry.first.multiplier.odd_axes()) & cared) == odd;
+        return ((entry.first.odd ^ entry.first.multiplier.odd_axes()) & cared) == (odd & cared);
     };
     SpectralSum sum;
     Expression rest = graph_.constant(0);
     for (const auto& [part, factor] : linear_parts(root, on_operators)) {
-        if (is_multiplier(part) && std::ranges::all_of(of_operator(part).terms(), fits)) {
-            sum.add(of_operator(part), factor);
+        if (is_multiplier(part) && std::ranges::all_of(of_operator(part, odd).terms(), fits)) {
+            sum.add(of_operator(part, odd), factor);
         } else {
             rest = rest + factor * part;
         }
     }
-    add_pointwise(sum, rest, odd, folds_ || sum.terms().empty());
+    add_pointwise(sum, rest, cared, odd, folds_ || sum.terms().empty());
     sum.gather_laplacians();
     return sum;
 }
 
-const SpectralSum& SpectralExpansion::of_operator(Expression node) {
-    if (known_.contains(node)) return known_[node];
+const SpectralSum& SpectralExpansion::of_operator(Expression node, unsigned wanted) {
     const unsigned walls = graph_.walls();
     const unsigned cared = is_derivative(node) ? walls & 1U << detail_of(node) : walls;
-    const unsigned odd = !is_derivative(node) ? detail_of(node) : is_flux(node) ? cared : 0;
-    return known_[node] = (*this)(node.a(), cared, odd).then(node, walls);
+    const unsigned odd = !is_derivative(node) ? detail_of(node)
+                         : is_flux(node)      ? wanted | cared
+                                              : wanted & ~cared;
+    if (known_.contains({node, odd})) return known_[{node, odd}];
+    return known_[{node, odd}] = (*this)(node.a(), cared, odd).then(node, walls);
 }
 
-void SpectralExpansion::add_pointwise(SpectralSum& sum, Expression rest, unsigned odd, bool folds) {
+void SpectralExpansion::add_pointwise(SpectralSum& sum, Expression rest, unsigned cared, unsigned odd,
+                                      bool folds) {
     std::map<Expression, Expression> parts = linear_parts(rest, on_anything);
     const auto has_spectrum = [&](const auto& part) {
-        return odd == 0 && (part.first.equals(1) || graph_.is(part.first, Kind::field) ||
-                            graph_.is(part.first, Kind::direction));
+        const std::optional<unsigned> series = given_series(part.first);
+        return series && (*series & cared) == (odd & cared);
     };
     const bool stays_whole = !folds || (!folds_ && !std::ranges::all_of(parts, has_spectrum));
     if (stays_whole && !parts.empty()) return sum.add({rest, odd}, graph_.constant(1));
 
     rest = graph_.constant(0);
     for (const auto& part : parts) {
-        if (has_spectrum(part)) sum.add({part.first}, part.second);
+        if (has_spectrum(part)) sum.add({part.first, *given_series(part.first)}, part.second);
     }
     std::erase_if(parts, has_spectrum);
     for (const auto& [part, factor] : parts) rest = rest + factor * part;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "engine/equations/operator_graph.hpp"
 
 namespace spinodal {
@@ -32,7 +33,7 @@ struct Multiplier {
     auto operator<=>(const Multiplier&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// A multiplier times the spectrum of a source. That is a field, a direction, the number 1, or any other
+/// A multiplier times the spectrum of a source. That is one that is given, or any other
 /// pointwise expression, which has to be transformed.
 struct SpectralTerm {
     Expression source;
@@ -41,6 +42,9 @@ struct SpectralTerm {
 
     auto operator<=>(const SpectralTerm&) const = default;  // NOLINT(modernize-use-nullptr)
 };
+
+/// The series in which the spectrum of a node is at hand without a transform, as that of a field or of 1 is.
+std::optional<unsigned> given_series(Expression node);
 
 /// A sum of such terms, each with a factor that is the same everywhere.
 class SpectralSum {
@@ -65,18 +69,19 @@ public:
     /// one that stands beside an operator stays whole, as f′ does in f′ − lap(c).
     SpectralExpansion(OperatorGraph& graph, bool folds) : graph_(graph), folds_(folds) {}
 
-    /// Along the axes `cared`, all its terms are sines where `odd` says so, and else cosines.
+    /// Along the axes `cared`, all its terms are sines where `odd` says so, and else cosines. Along the
+    /// others they are so where it costs nothing.
     SpectralSum operator()(Expression root, unsigned cared, unsigned odd);
     /// All cosines, as a state is.
     SpectralSum even(Expression root) { return (*this)(root, graph_.walls(), 0); }
 
 private:
-    const SpectralSum& of_operator(Expression node);
-    void add_pointwise(SpectralSum& sum, Expression rest, unsigned odd, bool folds);
+    const SpectralSum& of_operator(Expression node, unsigned wanted);
+    void add_pointwise(SpectralSum& sum, Expression rest, unsigned cared, unsigned odd, bool folds);
 
     OperatorGraph& graph_;
     bool folds_;
-    std::map<Expression, SpectralSum> known_;
+    std::map<std::pair<Expression, unsigned>, SpectralSum> known_;
 };
 
 }  // namespace spinodal

@@ -13,7 +13,10 @@ enum Strength { sum, product, power, atom };
 
 std::string operator_name(Expression node) {
     if (is_derivative(node)) return {'d', "xyz"[detail_of(node)]};
-    constexpr std::array names{"lap", "filter", "mean", "mean", "largest", "on_faces", "neighbour"};
+    if (kind_of(node) == Operator::fixed_gradient || kind_of(node) == Operator::open_divergence)
+        return {'d', "xyz"[axis_of(node)]};
+    constexpr std::array names{"lap", "filter", "mean", "mean",       "largest", "on_faces",   "neighbour",
+                               "",    "",       "",     "from_walls", "at_edge", "from_faces", "to_faces"};
     return names.at(static_cast<int>(kind_of(node)) - static_cast<int>(Operator::laplacian));
 }
 
@@ -75,7 +78,15 @@ Notation::Phrase Notation::phrase(Expression node, const Phrase& a, const Phrase
         const std::string& name = graph_of(node).symbol_at(node)->name;
         return name == "k^2" ? Phrase{name, power, "k", 2} : Phrase{name, atom};
     }
-    case Op::nonlocal: return kind_of(node) == Operator::load ? a : call(operator_name(node));
+    case Op::nonlocal:
+        switch (kind_of(node)) {
+        case Operator::load:
+        case Operator::held: return a;
+        case Operator::pair: return {node.b().equals(0) ? a.text : a.text + ", " + b.text, sum};
+        case Operator::solve: return {fmt::format("solve({})", a.text), atom};
+        case Operator::part: return {fmt::format("{}[{}]", a.text, detail_of(node)), atom};
+        default: return call(operator_name(node));
+        }
     case Op::add: return {a.text + " + " + (b.text.starts_with('-') ? held(b, product) : b.text), sum};
     case Op::subtract: return {a.text + " - " + held(b, product), sum};
     case Op::negate: return {'-' + held(a, product), sum};

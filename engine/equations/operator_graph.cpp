@@ -37,7 +37,11 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, const std::vector<st
         declare({Kind::index, "i" + name, axis});
         declare({Kind::wavenumber, "k" + name, axis});
         declare({Kind::nyquist, "nyquist_" + name, axis});
-        for (const int side : {0, 1}) declare({Kind::open, "open", 2 * axis + side});
+        for (const int side : {2 * axis, 2 * axis + 1}) {
+            declare({Kind::open, "open", side});
+            declare({Kind::reach, "reach", side});
+            declare({Kind::area, "area", side});
+        }
     }
 }
 
@@ -79,6 +83,13 @@ Expression OperatorGraph::coordinate(int axis) {
 }
 
 Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expression b) {
+    const auto node = [&] {
+        return intern(
+            {Op::nonlocal, a.number, b.number, static_cast<int>(kind), static_cast<double>(detail)});
+    };
+    if (kind == Operator::pair) return a.equals(0) && b.equals(0) ? a : node();
+    if (kind == Operator::solve) return a.equals(0) || a.a().equals(0) ? constant(0) : node();
+    if (kind == Operator::held && is_uniform(a)) return a;
     const bool is_level = !depends(a, on_cell);
     const bool is_flux = kind == Operator::divergence || kind == Operator::full_divergence;
     if (a.equals(0) || (kind <= Operator::full_divergence && detail >= grid_.axes)) return constant(0);
@@ -93,12 +104,36 @@ Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expressi
     const bool is_full = kind == Operator::full_gradient || kind == Operator::full_divergence;
     if (is_full && ((walls() >> detail & 1) != 0 || grid_.size.at(detail) % 2 == 1))
         kind = is_flux ? Operator::divergence : Operator::gradient;
-    return intern({Op::nonlocal, a.number, b.number, static_cast<int>(kind), static_cast<double>(detail)});
+    return node();
+}
+
+Expression OperatorGraph::list(const std::vector<Expression>& items) {
+    Expression rest = constant(0);
+    for (auto item = items.rbegin(); item != items.rend(); ++item)
+        rest = make(Operator::pair, *item, 0, rest);
+    return rest;
+}
+
+std::vector<Expression> items_of(Expression list, std::size_t count) {
+    std::vector<Expression> items(count, list.graph->constant(0));
+    for (std::size_t i = 0; i < count && !list.equals(0); ++i, list = list.b()) items[i] = list.a();
+    return items;
+}
+
+std::vector<Expression> OperatorGraph::solve(const std::vector<Expression>& right,
+                                             const std::vector<Expression>& products,
+                                             const std::vector<Expression>& preconditioned) {
+    const Expression sides = make(Operator::pair, list(right), 0, list(products));
+    const Expression solved =
+        make(Operator::solve, sides, static_cast<int>(problems.size()) - 1, list(preconditioned));
+    std::vector<Expression> parts(right.size());
+    for (int i = 0; Expression & part : parts) part = make(Operator::part, solved, i++);
+    return parts;
 }
 
 Expression OperatorGraph::rebuilt(Expression node, Expression a, Expression b) {
     if (!a || (a == node.a() && b == node.b())) return node;
-    return is_operator(node) ? make(kind_of(node), a, detail_of(node), node.b()) : a.with(node.node().op, b);
+    return is_operator(node) ? make(kind_of(node), a, detail_of(node), b) : a.with(node.node().op, b);
 }
 
 OperatorGraph::Facts OperatorGraph::facts(Expression asked) const {
@@ -117,12 +152,16 @@ OperatorGraph::Facts OperatorGraph::facts_of_symbol(const Symbol& symbol) const 
     case Kind::field: return {on_fields | on_cell};
     case Kind::direction: return {on_direction | on_cell};
     case Kind::index:
-    case Kind::open: return {on_place | on_cell};
+    case Kind::open:
+    case Kind::reach:
+    case Kind::area: return {on_place | on_cell};
     case Kind::wavenumber:
     case Kind::wavenumber_squared:
     case Kind::nyquist: return {on_waves};
     case Kind::thermal:
     case Kind::white: return {on_noise | on_cell, all_axes};
+    case Kind::trial: return {on_trial | on_cell, symbol.odd, symbol.odd};
+    case Kind::solution: return {on_fields | on_cell, symbol.odd, symbol.odd};
     case Kind::uniform: break;
     }
     return {};
@@ -145,7 +184,11 @@ OperatorGraph::Facts OperatorGraph::facts_of_operator(const Node& node) const {
         found.odd &= ~(1U << detail);
         break;
     case Operator::laplacian:
-    case Operator::filter: found.not_even = found.odd; break;
+    case Operator::filter: found.not_even = found.odd = (a.odd & ~walls()) | detail; break;
+    case Operator::held:
+        return {(a.dependence | on_held) & ~on_operators, detail & all_axes, detail & all_axes};
+    case Operator::pair: return {found.dependence | facts_[node.b].dependence};
+    case Operator::solve: return {found.dependence & ~on_trial};
     case Operator::mean:
     case Operator::typical:
     case Operator::largest: return {(a.dependence | on_means) & ~(on_cell | on_operators)};

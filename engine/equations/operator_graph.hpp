@@ -20,6 +20,14 @@ struct Symbol {
         index,
         /// In a mask: 1 where the face on that side (2 × axis, + 1 for the upper one) leads to a neighbour.
         open,
+        /// In a mask, for a face that is not open: the distance to the true edge over the spacing, and the
+        /// area of the edge that the face stands for over its own.
+        reach,
+        area,
+        /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
+        /// one of a solution.
+        trial,
+        solution,
         /// A component of k, k², and 1 on an axis's Nyquist plane. Only multipliers use them.
         wavenumber,
         wavenumber_squared,
@@ -32,10 +40,11 @@ struct Symbol {
     Kind kind = Kind::uniform;
     std::string name;
     int index = 0;
-    int axis = -1;  ///< Of thermal noise in a flux.
+    int axis = -1;     ///< Of thermal noise in a flux.
+    unsigned odd = 0;  ///< The axes along which a trial or a solution is held as a series of sines, as bits.
 };
 
-/// The kinds of nonlocal node. All are linear in their operand.
+/// The kinds of nonlocal node. All but the last three are linear in their operand.
 enum class Operator {
     /// ∂/∂x of a value, and of a flux. They differ at walls, where a value has no slope and a flux is 0. Each
     /// is
@@ -61,7 +70,43 @@ enum class Operator {
     on_faces,
     neighbour,
     /// A spectrum of a Schedule, in real space.
-    load
+    load,
+    /// ∂/∂x of a value that is 0 on some walls, and of a flux that crosses those. Each is minus the other's
+    /// adjoint.
+    /// The detail is the axis, plus 4 times the Ends.
+    fixed_gradient,
+    open_divergence,
+    /// Its operand, which is what the values on the walls add to a fixed gradient.
+    offset,
+    /// In a mask: a slope that lives on the closed face of that side alone; the value that a cell keeps for
+    /// its upper
+    /// face along an axis; and the way back.
+    at_edge,
+    from_faces,
+    to_faces,
+    /// Its operand, which adjusts itself to the fields at once, as a strain or a velocity does. A variational
+    /// derivative
+    /// holds it still, and it is never stiff. The detail has its odd axes, and perhaps `has_symbol`.
+    held,
+    /// A list, as its first item and the list of the rest. It ends in zeros.
+    pair,
+    /// The solution of a LinearProblem, which needs iterations, and one of its components.
+    solve,
+    part
+};
+
+/// The walls of an axis at which a value is fixed, as bits.
+enum Ends : unsigned { low_end = 1, high_end = 2, both_ends = 3, mask_end = 4 };
+/// In the detail of a held value: it is a multiplier in k on the fields.
+inline constexpr int has_symbol = 8;
+
+/// L x = b. The operands of its node are the pair of the lists b and L x, and the list that preconditions: an
+/// approximate L⁻¹x or, in a mask, the multipliers of one on the whole box.
+struct LinearProblem {
+    std::string key;          ///< The one to blame.
+    std::vector<int> trials;  ///< The nodes of x.
+    bool is_symmetric = true;
+    bool floats = false;  ///< In a mask, the mean of x over each piece is free.
 };
 
 /// What a node depends on, as bits.
@@ -75,8 +120,14 @@ enum Dependence : unsigned {
     /// These two end at a mean: it differs from point to point, and it looks at other points.
     on_cell = 1U << 6,
     on_operators = 1U << 7,
+    on_trial = 1U << 8,
+    /// A held value ends on_operators, since it serves as a field does.
+    on_held = 1U << 9,
     on_anything = ~0U
 };
+
+/// Three components, of which those beyond the grid's axes are mostly 0.
+using Vector = std::array<Expression, 3>;
 
 /// The graph of all expressions of one system of equations. Its first symbols are the fields and then the
 /// parameters, so that a pointwise formula of those can be evaluated on the host.
@@ -113,6 +164,7 @@ public:
     /// The value of each uniform symbol, by its number.
     std::vector<double> values;
     Controls controls;
+    std::vector<LinearProblem> problems;
 
     Expression field(int number) { return symbol(number); }
     Expression find(Symbol::Kind kind, int index = 0);
@@ -127,6 +179,11 @@ public:
     Expression filter(Expression a, Expression g) {
         return make(Operator::filter, a, static_cast<int>(odd_axes(a)), g);
     }
+    /// Solves the latest of `problems`. Returns each component.
+    std::vector<Expression> solve(const std::vector<Expression>& right,
+                                  const std::vector<Expression>& products,
+                                  const std::vector<Expression>& preconditioned);
+    Expression list(const std::vector<Expression>& items);
     /// The same node with other operands; itself where it has none.
     Expression rebuilt(Expression node, Expression a, Expression b = {});
 
@@ -181,6 +238,14 @@ inline int detail_of(Expression node) {
     return static_cast<int>(node.node().value);
 }
 
+inline int axis_of(Expression derivative) {
+    return detail_of(derivative) % 4;
+}
+inline unsigned ends_of(Expression derivative) {
+    return detail_of(derivative) / 4;
+}
+/// The first so many of a list.
+std::vector<Expression> items_of(Expression list, std::size_t count);
 inline bool is_derivative(Expression node) {
     return is_operator(node) && kind_of(node) <= Operator::full_divergence;
 }

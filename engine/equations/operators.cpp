@@ -11,42 +11,25 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-/// A formula of the place alone, without jumps. It need not be periodic, so calculus does better than the
-/// grid.
-bool has_exact_slope(Expression a) {
-    const auto jumps = [](Expression node) {
-        const Op op = node.node().op;
-        return op == Op::nonlocal || op == Op::step || op == Op::floor || op == Op::when;
-    };
-    return !graph_of(a).depends(a, on_fields | on_noise) && std::ranges::none_of(nodes_under({a}), jumps);
-}
-
-/// At a wall, what is not plainly a value counts as a flux.
-Expression derivative(Expression a, int axis) {
-    OperatorGraph& graph = graph_of(a);
-    if (has_exact_slope(a)) return partial_derivative(a, graph.find(Kind::index, axis)) / graph.spacing(axis);
-    return graph.make(graph.is_even(a, axis) ? Operator::gradient : Operator::divergence, a, axis);
-}
-
-Value gradient(const Arguments& arguments) {
+Value gradient(Walls& walls, const Arguments& arguments) {
     const Expression a = arguments.number(0);
-    return {derivative(a, 0), derivative(a, 1), derivative(a, 2)};
+    return {walls.derivative(a, 0), walls.derivative(a, 1), walls.derivative(a, 2)};
 }
 
-Value divergence(const Arguments& arguments) {
+Value divergence(Walls& walls, const Arguments& arguments) {
     const std::vector<Expression>& w = arguments.vector(0);
-    const auto along = [&](int axis) { return graph_of(w[0]).make(Operator::divergence, w[axis], axis); };
+    const auto along = [&](int axis) { return walls.divergence(w[axis], axis); };
     const Expression in_plane = along(0) + along(1);
     return in_plane + along(2);
 }
 
-Value curl(const Arguments& arguments) {
+Value curl(Walls& walls, const Arguments& arguments) {
     const Expression first = arguments.values[0].parts[0];
     const bool is_flat = graph_of(first).grid().axes < 3;
     if (is_flat && !arguments.values[0].is_vector())
-        return {derivative(first, 1), -derivative(first, 0), first.graph->constant(0)};
+        return {walls.derivative(first, 1), -walls.derivative(first, 0), first.graph->constant(0)};
     const std::vector<Expression>& w = arguments.vector(0);
-    const auto turn = [&](int i, int j) { return derivative(w[j], i) - derivative(w[i], j); };
+    const auto turn = [&](int i, int j) { return walls.derivative(w[j], i) - walls.derivative(w[i], j); };
     return is_flat ? Value(turn(0, 1)) : Value(turn(1, 2), turn(2, 0), turn(0, 1));
 }
 
@@ -81,18 +64,19 @@ Function on_each(const std::function<Expression(Expression)>& change) {
 
 }  // namespace
 
-void add_operators(Language& language, OperatorGraph& graph) {
+void add_operators(Language& language, OperatorGraph& graph, Walls& walls) {
     std::map<std::string, Function>& functions = language.functions;
     Names waves{{"k", graph.find(Kind::wavenumber_squared).with(Op::sqrt)}};
     for (int axis = 0; axis < 3; ++axis) {
-        functions[{'d', "xyz"[axis]}] = on_each([=](Expression a) { return derivative(a, axis); });
+        functions[{'d', "xyz"[axis]}] =
+            on_each([&walls, axis](Expression a) { return walls.derivative(a, axis); });
         waves[{'k', "xyz"[axis]}] =
             axis < graph.grid().axes ? graph.find(Kind::wavenumber, axis) : graph.constant(0);
     }
-    functions["grad"] = {1, 1, gradient};
-    functions["div"] = {1, 1, divergence};
-    functions["curl"] = {1, 1, curl};
-    functions["lap"] = on_each([&](Expression a) { return graph.laplacian(a); });
+    functions["grad"] = {1, 1, std::bind_front(gradient, std::ref(walls))};
+    functions["div"] = {1, 1, std::bind_front(divergence, std::ref(walls))};
+    functions["curl"] = {1, 1, std::bind_front(curl, std::ref(walls))};
+    functions["lap"] = on_each([&](Expression a) { return walls.laplacian(a); });
     functions["mean"] = on_each([&](Expression a) { return graph.make(Operator::mean, a); });
     functions["filter"] = {2, 2, filter, waves};
     functions["white"] = {0, 0, [&graph](const Arguments&) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/equations/calculus.hpp"
+#include "engine/equations/leveller.hpp"
 #include "engine/equations/memory_plan.hpp"
 #include "engine/formula/differentiation.hpp"
 
@@ -11,12 +12,7 @@ namespace spinodal {
 namespace {
 
 using Kind = Symbol::Kind;
-using Step = Schedule::Step;
 using Transform = Schedule::Transform;
-
-bool is_state_symbol(Expression node) {
-    return graph_of(node).is(node, Kind::field) || graph_of(node).is(node, Kind::direction);
-}
 
 /// Replaces all that is linear and spectral by loads of spectra.
 class SpectralLowering {
@@ -39,7 +35,9 @@ public:
             is_loaded);
     }
 
-    int as_state(Expression root) { return add_spectrum(expansion_.even(root), 0); }
+    int as_spectrum(Expression root, unsigned odd) {
+        return add_spectrum(expansion_(root, graph_.walls(), odd), odd);
+    }
 
 private:
     bool has_several_operators(Expression node) const {
@@ -80,8 +78,14 @@ private:
         for (const auto& [term, factor] : sum.terms()) {
             Transform source{term.source, term.odd};
             if (!is_given(source)) source.node = at_points(source.node);
-            const Expression scale = at_points(factor);
-            const Complex value = term.multiplier.value(graph_, graph_.walls());
+            Expression scale = at_points(factor);
+            // No series of cosines has a mode to give the last of the sines.
+            for (int axis = 0; axis < 3; ++axis) {
+                if (((odd & ~term.odd) >> axis & 1) != 0)
+                    scale = scale * (1 - graph_.find(Kind::nyquist, axis));
+            }
+            Complex value = term.multiplier.value(graph_, graph_.walls());
+            value = {at_points(value.re), at_points(value.im)};
             Complex& weight = spectrum.weights.try_emplace(source, Complex{zero, zero}).first->second;
             weight = {weight.re + scale * value.re, weight.im + scale * value.im};
         }
@@ -95,166 +99,131 @@ private:
     std::map<Expression, Expression> loaded_;
 };
 
-/// Sorts the work into levels, each of which needs only those before it. All is done as early as it can be,
-/// except a load, which waits for its first user.
-class Leveller {
+/// Hands the goals to a Leveller, after the solves that they need.
+class Planner {
 public:
-    Leveller(Schedule& schedule, std::size_t most_channels)
-        : schedule_(schedule), most_channels_(most_channels) {}
+    Planner(Schedule& schedule, OperatorGraph& graph, std::size_t most_channels)
+        : schedule_(schedule),
+          graph_(graph),
+          lowering_(graph, schedule.spectra),
+          leveller_(schedule, most_channels) {}
 
-    void ask_for_points(const std::vector<Expression>& results, int phase) {
-        int last = 0;
-        for (const Expression result : results) last = std::max(last, level_of(result, phase));
-        for (const Expression result : results) provide(result, {phase, last});
-        if (!results.empty()) levels_[{phase, last}].results = results;
-    }
+    void plan(const Schedule::Goals& goals) {
+        for (const auto* list : {&goals.results, &goals.totalled, &goals.figures}) add_solves(*list);
+        ask(goals.results, phase_, goals.is_state);
+        for (const Expression each : goals.totalled)
+            leveller_.ask_for_total(schedule_.totalled.emplace_back(at_points(each)));
+        for (const Expression each : goals.figures)
+            leveller_.ask_for_means(schedule_.figures.emplace_back(at_points(each)));
 
-    void ask_for_spectra(const std::vector<int>& spectra, int phase) {
-        for (const int spectrum : spectra) provide(schedule_.spectra[spectrum]);
-        final_spectra_.at(phase) = spectra;
-    }
-
-    void ask_for_total(Expression node) { add(&Step::totals, node, node); }
-    void ask_for_means(Expression figure) { provide(figure, {0, 0}); }
-
-    void write_steps() {
-        for (const auto& [load, place] : load_places_) levels_[place].loads.push_back(load);
-        for (const int phase : {0, 1}) {
-            for (const auto& [place, work] : levels_) {
-                if (place.first == phase) write_level(work, phase);
-            }
-            if (!final_spectra_.at(phase).empty())
-                schedule_.steps.push_back(
-                    {.kind = Step::Kind::modes, .phase = phase, .spectra = final_spectra_.at(phase)});
-        }
+        phase_ = schedule_.direction_phase = phases_++;
+        for (int i = 0; i < graph_.field_count(); ++i)
+            leveller_.set_phase(graph_.find(Kind::direction, i), phase_);
+        add_solves(goals.products);
+        ask(goals.products, phase_, true);
+        leveller_.write_steps(phases_);
     }
 
 private:
-    using Place = std::pair<int, int>;  ///< A phase and a level.
-
-    static int phase_of(Expression node) { return graph_of(node).depends(node, on_direction) ? 1 : 0; }
-
-    /// The first level of that phase at which it can be worked out.
-    int level_of(Expression root, int phase) {
-        int level = 0;
-        for (const Expression atom : atoms_of(root)) {
-            if (is_operator(atom) && phase_of(atom) == phase)
-                level = std::max(level, level_of_operator(atom));
-        }
-        return level;
+    /// With the solutions that are known so far in place of their solves.
+    Expression solved(Expression root) const {
+        if (replacements_.empty()) return root;
+        return rewrite(
+            root,
+            [&](Expression node, Expression a, Expression b) {
+                return replacements_.contains(node) ? replacements_.at(node) : graph_.rebuilt(node, a, b);
+            },
+            [&](Expression node) { return replacements_.contains(node); });
     }
 
-    int level_of_operator(Expression atom) {
-        if (ready_.contains(atom)) return ready_[atom];
-        const int phase = phase_of(atom);
-        const auto after = [&](Expression node) {
-            return phase_of(node) == phase ? level_of(node, phase) + 1 : 0;
-        };
-        if (kind_of(atom) != Operator::load)
-            return ready_[atom] = !is_reduction(atom) && is_state_symbol(atom.a()) ? 0 : after(atom.a());
-        int level = 0;
-        for (const auto& [source, weight] : schedule_.spectra[detail_of(atom)].weights)
-            level = std::max({level, is_given(source) ? 0 : after(source.node), level_of(weight.re, phase),
-                              level_of(weight.im, phase)});
-        return ready_[atom] = level;
-    }
+    Expression at_points(Expression root) { return lowering_.at_points(solved(root)); }
 
-    /// Sees to all that it needs, where it is worked out at that place.
-    void provide(Expression root, Place place) {
-        for (const Expression atom : atoms_of(root)) {
-            if (!is_operator(atom)) continue;
-            if (kind_of(atom) == Operator::load) {
-                const Place latest =
-                    phase_of(atom) == place.first ? place : Place{0, level_of_operator(atom)};
-                const auto [entry, is_new] = load_places_.try_emplace(atom, latest);
-                entry->second = std::min(entry->second, latest);
-                if (is_new) provide(schedule_.spectra[detail_of(atom)]);
-            } else if (is_reduction(atom)) {
-                add(&Step::totals, atom.a(), atom.a());
-            } else if (!is_state_symbol(atom.a())) {
-                add(&Step::stores, atom.a(), atom.a());
+    /// A state is in the series of a problem's `trials`, or else in cosines.
+    void ask(const std::vector<Expression>& goals, int phase, bool is_state,
+             const std::vector<int>& trials = {}) {
+        std::vector<Expression> points;
+        std::vector<int> spectra;
+        for (std::size_t i = 0; i < goals.size(); ++i) {
+            if (is_state && !graph_.is_masked()) {
+                spectra.push_back(lowering_.as_spectrum(
+                    solved(goals[i]), trials.empty() ? 0 : *given_series(graph_[trials[i]])));
+            } else {
+                points.push_back(at_points(goals[i]));
             }
         }
+        leveller_.ask_for_points(points, phase);
+        leveller_.ask_for_spectra(spectra, phase);
     }
 
-    void provide(const Schedule::Spectrum& spectrum) {
-        for (const auto& [source, weight] : spectrum.weights) {
-            for (const Expression part : {weight.re, weight.im}) provide(part, {});
-            if (!is_given(source)) add(&Step::transforms, source, source.node);
+    void add_solves(const std::vector<Expression>& roots) {
+        for (const Expression node : nodes_under(roots)) {
+            if (is_operator(node, Operator::solve) &&
+                !replacements_.contains(graph_.make(Operator::part, node, 0)))
+                add_solve(node);
         }
     }
 
-    template <typename Item>
-    void add(std::vector<Item> Step::*list, Item item, Expression node) {
-        const Place place{phase_of(node), level_of(node, phase_of(node))};
-        if (std::ranges::count(levels_[place].*list, item) > 0) return;
-        (levels_[place].*list).push_back(item);
-        provide(node, place);
-    }
-
-    template <typename Item>
-    static std::vector<Item> take(std::vector<Item>& items, std::size_t most) {
-        const auto end = items.begin() + static_cast<std::ptrdiff_t>(std::min(most, items.size()));
-        std::vector<Item> taken(items.begin(), end);
-        items.erase(items.begin(), end);
-        return taken;
-    }
-
-    void write_level(Step left, int phase) {
-        while (!left.loads.empty() || !left.transforms.empty() || !left.results.empty() ||
-               !left.stores.empty()) {
-            Step step{.phase = phase, .loads = take(left.loads, most_channels_)};
-            if (left.loads.empty()) {
-                step.transforms = take(left.transforms, most_channels_);
-                step.results = std::exchange(left.results, {});
-                step.stores = std::exchange(left.stores, {});
-            }
-            if (!step.loads.empty() || !step.transforms.empty()) step.kind = Step::Kind::pass;
-            schedule_.steps.push_back(step);
+    void add_solve(Expression node) {
+        Schedule::Solve solve{.problem = graph_.problems[detail_of(node)],
+                              .before = phase_,
+                              .slot = schedule_.solution_slot_count};
+        const std::vector<int>& trials = solve.problem.trials;
+        ask(items_of(node.a().a(), trials.size()), phase_, true, trials);
+        // A Jacobian's solves have the operators of the state's.
+        const auto [known, is_new] = operators_.try_emplace({node.a().b(), node.b()}, phases_);
+        solve.preconditioner = known->second;
+        solve.product = known->second + 1;
+        if (is_new) {
+            phases_ += 2;
+            const std::vector<Expression> inverse = in_phase(node.b(), trials, solve.preconditioner);
+            graph_.is_masked() ? leveller_.ask_for_box(inverse, solve.preconditioner)
+                               : ask(inverse, solve.preconditioner, true, trials);
+            ask(in_phase(node.a().b(), trials, solve.product), solve.product, true, trials);
         }
-        while (!left.totals.empty())
-            schedule_.steps.push_back(
-                {.kind = Step::Kind::totals, .phase = phase, .totals = take(left.totals, 4)});
+        phase_ = solve.after = phases_++;
+        for (int i = 0; const int trial : trials) {
+            Symbol symbol = *graph_.symbol_at(graph_[trial]);
+            symbol.kind = Kind::solution;
+            symbol.index = schedule_.solution_slot_count++;
+            leveller_.set_phase(
+                replacements_[graph_.make(Operator::part, node, i++)] = graph_.declare(symbol), phase_);
+        }
+        schedule_.solves.push_back(solve);
+    }
+
+    /// The items of a list, with trials of their own.
+    std::vector<Expression> in_phase(Expression list, const std::vector<int>& trials, int phase) {
+        for (const int trial : trials)
+            leveller_.set_phase(
+                replacements_[graph_[trial]] = graph_.declare(*graph_.symbol_at(graph_[trial])), phase);
+        return items_of(solved(list), trials.size());
     }
 
     Schedule& schedule_;
-    std::size_t most_channels_;
-    std::map<Place, Step> levels_;
-    std::map<Expression, Place> load_places_;
-    std::map<Expression, int> ready_;
-    std::array<std::vector<int>, 2> final_spectra_;
+    OperatorGraph& graph_;
+    SpectralLowering lowering_;
+    Leveller leveller_;
+    int phase_ = 0;
+    int phases_ = 1;
+    std::map<Expression, Expression> replacements_;
+    std::map<std::pair<Expression, Expression>, int> operators_;
 };
 
 }  // namespace
 
 bool is_given(const Schedule::Transform& source) {
-    return source.odd == 0 && (source.node.equals(1) || is_state_symbol(source.node));
+    return given_series(source.node) == source.odd;
 }
 
 Schedule::Schedule(OperatorGraph& graph, const Goals& goals, std::size_t most_channels) {
-    SpectralLowering lowering(graph, spectra);
-    Leveller leveller(*this, most_channels);
-    for (const int phase : {0, 1}) {
-        const bool as_spectra = (phase == 1 || goals.is_state) && !graph.is_masked();
-        std::vector<Expression> at_points;
-        std::vector<int> in_modes;
-        for (const Expression goal : phase == 0 ? goals.results : goals.products)
-            as_spectra ? in_modes.push_back(lowering.as_state(goal))
-                       : at_points.push_back(lowering.at_points(goal));
-        leveller.ask_for_points(at_points, phase);
-        leveller.ask_for_spectra(in_modes, phase);
-    }
-    for (const Expression each : goals.totalled)
-        leveller.ask_for_total(totalled.emplace_back(lowering.at_points(each)));
-    for (const Expression figure : goals.figures)
-        leveller.ask_for_means(figures.emplace_back(lowering.at_points(figure)));
-    leveller.write_steps();
+    Planner(*this, graph, most_channels).plan(goals);
     plan_memory(*this);
 }
 
 std::size_t Schedule::channels() const {
     std::size_t most = 0;
-    for (const Step& step : steps) most = std::max({most, step.loads.size(), step.transforms.size()});
+    for (const Step& step : steps)
+        most = std::max({most, step.loads.size(), step.transforms.size(), step.symbols.size()});
     return most;
 }
 

@@ -6,8 +6,9 @@ namespace spinodal {
 
 /// The steps that work out some expressions on a device, and the memory that they need between them.
 ///
-/// It has two phases. The first works on a state. The second, if there is one, works on a direction, and can
-/// be repeated for other directions, since what it needs of the first is kept.
+/// Its steps fall into phases, each of which waits for something new: first the state, and later a direction
+/// or a solution. The operator and the preconditioner of a solve have a phase each. A phase can be repeated,
+/// since what it needs of earlier ones is kept.
 struct Schedule {
     /// A pointwise expression that is transformed, as a series of sines along the axes `odd`.
     struct Transform {
@@ -17,7 +18,7 @@ struct Schedule {
         auto operator<=>(const Transform&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
-    /// A sum of weights times spectra. A source is a transform, unless it is a plain field, direction or 1.
+    /// A sum of weights times spectra. A source is a transform, unless it is given.
     struct Spectrum {
         std::map<Transform, Complex> weights;
         unsigned odd = 0;
@@ -28,7 +29,11 @@ struct Schedule {
             pass,    ///< Inverse transforms of `loads`, work in each cell, and then `transforms`.
             points,  ///< The same without any transforms.
             totals,  ///< The sum and the largest size of up to four `totals`.
-            modes    ///< The `spectra` become the result.
+            modes,   ///< The `spectra` become the result.
+            /// In a mask: the components of a direction, from `first` on, are filled up with zeros,
+            /// transformed and multiplied by the `symbols`. The second step brings them back as the result.
+            to_box,
+            from_box
         };
 
         Kind kind = Kind::points;
@@ -38,9 +43,21 @@ struct Schedule {
         std::vector<Expression> totals = {};
         std::vector<Expression> results = {};  ///< At each point.
         std::vector<int> spectra = {};
+        std::vector<Expression> symbols = {};
+        int first = 0;
         /// What it works out for later steps, and what it reads from earlier ones.
         std::vector<Expression> stores = {};
         std::vector<Expression> reads = {};
+    };
+
+    /// The results of the phase `before` are its right side, and the phase `after` follows it.
+    struct Solve {
+        LinearProblem problem;
+        int before = 0;
+        int preconditioner = 0;
+        int product = 0;
+        int after = 0;
+        int slot = 0;  ///< That of its first component, among all solutions.
     };
 
     /// What to work out, all of it already discretised.
@@ -48,11 +65,11 @@ struct Schedule {
         std::vector<Expression> results = {};
         /// One for each field, and in the form of a state. Otherwise, values at the points.
         bool is_state = false;
-        /// The second phase's results, which are a state.
+        /// The results for a direction, which are a state.
         std::vector<Expression> products = {};
         /// Expressions to be totalled for the host.
         std::vector<Expression> totalled = {};
-        /// Expressions of means, whose totals the first phase provides.
+        /// Expressions of means, whose totals are provided with the results.
         std::vector<Expression> figures = {};
     };
 
@@ -60,6 +77,9 @@ struct Schedule {
     Schedule(OperatorGraph& graph, const Goals& goals, std::size_t most_channels);
 
     std::vector<Step> steps;
+    std::vector<Solve> solves;
+    int direction_phase = 0;  ///< The first after those of the state.
+    int solution_slot_count = 0;
     std::vector<Spectrum> spectra;  ///< A `load` node has the number of its own.
     /// Those of the goals, as the steps know them.
     std::vector<Expression> totalled;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/equations/calculus.hpp"
+#include "engine/equations/elasticity.hpp"
 #include "engine/formula/differentiation.hpp"
 
 namespace spinodal {
@@ -12,30 +13,6 @@ using Kind = Symbol::Kind;
 
 Expression root_of(Expression a) {
     return a.with(Op::max, 0).with(Op::sqrt);
-}
-
-/// The energy of a misfit that is the same along all three axes, in a cubic lattice (Khachaturyan, Theory of
-/// Structural Transformations in Solids, 1983):
-///
-///     B(n) = K (3 − K n·Γ⁻¹n),     K = C₁₁ + 2C₁₂,     Γ = diag(C₄₄ + (C₁₁ − C₁₂ − 2C₄₄) nᵢ²) + (C₁₂ + C₄₄)
-///     n nᵀ,
-///
-/// with n = k/|k|, here over C₁₁. The box is free to expand, so B(0) = 0.
-Expression elastic_response(EquationSystem& system) {
-    OperatorGraph& graph = system.graph;
-    const Expression c12 = graph[system.stiffness[1].node] / graph[system.stiffness[0].node];
-    const Expression c44 = graph[system.stiffness[2].node] / graph[system.stiffness[0].node];
-    std::array<Expression, 3> n;
-    std::array<Expression, 3> d;
-    for (int axis = 0; axis < 3; ++axis) {
-        const Expression k =
-            axis < graph.grid().axes ? graph.find(Kind::wavenumber, axis) : graph.constant(0);
-        n.at(axis) = k * k / graph.find(Kind::wavenumber_squared);
-        d.at(axis) = c44 + (1 - c12 - 2 * c44) * n.at(axis);
-    }
-    const Expression sum = n[0] * d[1] * d[2] + n[1] * d[0] * d[2] + n[2] * d[0] * d[1];
-    const Expression bulk = 1 + 2 * c12;
-    return (bulk * (3 - bulk * sum / (d[0] * d[1] * d[2] + (c12 + c44) * sum))).with(Op::finite);
 }
 
 Expression with_full_derivatives(Expression density) {
@@ -61,7 +38,8 @@ public:
     void add(Expression density) {
         density = with_full_derivatives(density);
         grow(system_.energy, density);
-        grow(graph_.depends(density, on_operators | on_means) ? system_.other_energy : system_.local_energy,
+        grow(graph_.depends(density, on_operators | on_means | on_held) ? system_.other_energy
+                                                                        : system_.local_energy,
              density);
         const std::vector<Expression> derivatives = variational_derivatives(density);
         for (int i = 0; i < system_.field_count(); ++i) grow(system_.fields[i].potential, derivatives[i]);
@@ -83,7 +61,8 @@ private:
     OperatorGraph& graph_;
 };
 
-void add_strain(EquationSystem& system, EnergySum& sum) {
+/// For the case of dilatation_response().
+void add_dilatation(EquationSystem& system, EnergySum& sum) {
     OperatorGraph& graph = system.graph;
     std::vector<int> strained;
     Expression strain = graph.constant(0);
@@ -93,8 +72,9 @@ void add_strain(EquationSystem& system, EnergySum& sum) {
         strain = strain + graph[system.fields[i].misfit.node] * graph.field(i);
     }
     if (strained.empty()) return;
-    const Expression response = elastic_response(system);
     const Expression c11 = graph[system.stiffness[0].node];
+    const Expression response =
+        dilatation_response({c11, graph[system.stiffness[1].node], graph[system.stiffness[2].node]});
     const Coefficient& misfit = system.fields[strained[0]].misfit;
     if (strained.size() > 1 || misfit.varies)
         return sum.add(0.5 * c11 * strain * graph.filter(strain, response));
@@ -162,24 +142,26 @@ Expression noise_drift(EquationSystem& system, int field) {
 
 }  // namespace
 
-void expand_energy(EquationSystem& system, Expression typed) {
+void expand_energy(EquationSystem& system, Walls& walls, Expression typed, Expression on_walls,
+                   Expression strain_energy) {
     OperatorGraph& graph = system.graph;
     const Expression k2 = graph.find(Kind::wavenumber_squared);
     const Expression green = (1 / k2).with(Op::finite);
     EnergySum sum(system);
     sum.add(typed);
+    if (!on_walls.equals(0)) sum.add(on_walls);
     for (int i = 0; i < system.field_count(); ++i) {
         const FieldEquation& field = system.fields[i];
         const Expression u = graph.field(i);
         const Expression kappa = graph[field.kappa.node];
         const Expression sigma = graph[field.long_range.node];
-        for (int axis = 0; axis < graph.grid().axes && field.kappa.varies; ++axis)
-            sum.add(0.5 * kappa * graph.make(Operator::gradient, u, axis).with(Op::power, 2));
+        const bool is_quadratic = !field.kappa.varies && !field.has_wall_values;
+        for (int axis = 0; axis < graph.grid().axes && !is_quadratic && !field.kappa.is_absent(); ++axis)
+            sum.add(0.5 * kappa * walls.gradient(u, axis).with(Op::power, 2));
         // Where it is all that makes an equation stiff, the term stays even at 0.
         const bool is_needless =
             field.kappa.is_absent() && (field.is_typed || graph.depends(typed, on_operators));
-        if (!field.kappa.varies && !is_needless)
-            sum.add_quadratic(i, -kappa * graph.laplacian(u), kappa * k2);
+        if (is_quadratic && !is_needless) sum.add_quadratic(i, -kappa * graph.laplacian(u), kappa * k2);
         if (field.long_range.varies) {
             const Expression charge = root_of(sigma) * (u - graph.make(Operator::mean, u));
             sum.add(0.5 * charge * graph.filter(charge, green));
@@ -187,10 +169,11 @@ void expand_energy(EquationSystem& system, Expression typed) {
             sum.add_quadratic(i, sigma * graph.filter(u, green), sigma * green);
         }
     }
-    add_strain(system, sum);
+    strain_energy ? sum.add(strain_energy) : add_dilatation(system, sum);
 }
 
-Expression mobility_flow(EquationSystem& system, int field, const std::vector<Expression>& potentials) {
+Expression mobility_flow(EquationSystem& system, Walls& walls, int field,
+                         const std::vector<Expression>& potentials) {
     OperatorGraph& graph = system.graph;
     const FieldEquation& own = system.fields[field];
     const auto summed = [&](int axis, const std::function<Expression(Expression)>& of_potential) {
@@ -205,12 +188,13 @@ Expression mobility_flow(EquationSystem& system, int field, const std::vector<Ex
         });
     if (own.order.value == 0) return -summed(0, std::identity());
     if (!own.varying_mobility)
-        return summed(0, [&](Expression mu) { return graph.make(Operator::laplacian, mu); });
+        return summed(0, [&](Expression mu) {
+            return own.has_wall_values ? walls.laplacian(mu) : graph.make(Operator::laplacian, mu);
+        });
     Expression flow = graph.constant(0);
     for (int axis = 0; axis < graph.grid().axes; ++axis) {
-        const Expression flux =
-            summed(axis, [&](Expression mu) { return graph.make(Operator::gradient, mu, axis); });
-        flow = flow + graph.make(Operator::divergence, flux, axis);
+        const Expression flux = summed(axis, [&](Expression mu) { return walls.gradient(mu, axis); });
+        flow = flow + walls.divergence(flux, axis);
     }
     return flow;
 }
@@ -218,7 +202,7 @@ Expression mobility_flow(EquationSystem& system, int field, const std::vector<Ex
 Expression relaxation_of(EquationSystem& system, int field) {
     OperatorGraph& graph = system.graph;
     const FieldEquation& own = system.fields[field];
-    if (graph.is_masked() || own.mobilities.size() != 1) return {};
+    if (system.has_stiff_walls || own.mobilities.size() != 1) return {};
     const std::vector<Coefficient>& along = own.mobilities[0].along;
     if (std::ranges::any_of(along, &Coefficient::varies)) return {};
     if (along.size() == 1 && !has_whole_order(system, own)) return laplacian_power(system, own);

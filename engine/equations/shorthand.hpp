@@ -1,17 +1,20 @@
 #pragma once
 
 #include "engine/equations/equation_system.hpp"
+#include "engine/equations/walls.hpp"
 
 namespace spinodal {
 
 /// What the keys of a gradient flow stand for, as expressions.
 
-/// Adds the terms of `kappa`, `long_range` and `misfit` to the typed density, and sets the system's energy,
-/// its parts and the potentials.
-void expand_energy(EquationSystem& system, Expression typed);
+/// Adds the terms of `kappa` and `long_range` to those densities, and sets the system's energy, its parts and
+/// the potentials. Without a `strain_energy`, any misfit is a plain dilatation.
+void expand_energy(EquationSystem& system, Walls& walls, Expression typed, Expression on_walls,
+                   Expression strain_energy);
 
 /// ∇·Σ Mⱼ∇μⱼ for order 1, and −Σ Mⱼ(−Δ)^s μⱼ for any other. `potentials` has one for each field.
-Expression mobility_flow(EquationSystem& system, int field, const std::vector<Expression>& potentials);
+Expression mobility_flow(EquationSystem& system, Walls& walls, int field,
+                         const std::vector<Expression>& potentials);
 
 /// The multiplier of `FieldEquation::relaxation`, where the mobility has one.
 Expression relaxation_of(EquationSystem& system, int field);

@@ -29,17 +29,20 @@ std::pair<double, int> fastest_growth(const SmallWaves::Matrix& jacobian) {
 
 }  // namespace
 
-SmallWaves::SmallWaves(const EquationSystem& system) : graph_(system.graph), values_(graph_.values) {
+SmallWaves::SmallWaves(const EquationSystem& system)
+    : graph_(system.graph), fields_(system.studied_fields()), values_(graph_.values) {
     std::vector<Expression> whole;
     std::vector<Expression> stiff;
-    for (const FieldEquation& field : system.fields) {
+    for (const int i : fields_) {
+        const FieldEquation& field = system.fields[i];
         const Expression rate = without_noise(graph_[field.rate]);
         depends_on_place_ |= graph_.depends(rate, on_place);
-        whole.push_back(jacobian_product(rate));
-        stiff.push_back(stiff_product(rate));
+        const bool is_velocity = field.viscous_symbol >= 0;
+        whole.push_back(is_velocity ? graph_[field.viscous_symbol] : jacobian_product(rate));
+        stiff.push_back(is_velocity ? whole.back() : stiff_product(rate));
     }
     const auto extract = [&](const SymbolMatrix& matrix) {
-        Formulas formulas;
+        Entries formulas;
         for (const std::vector<Complex>& row : matrix) {
             formulas.emplace_back();
             for (const Complex& entry : row)
@@ -47,8 +50,8 @@ SmallWaves::SmallWaves(const EquationSystem& system) : graph_(system.graph), val
         }
         return formulas;
     };
-    whole_ = extract(whole_symbol(whole, at_rest));
-    stiff_ = extract(whole_symbol(stiff, at_rest));
+    whole_ = extract(whole_symbol(whole, fields_, at_rest));
+    stiff_ = extract(whole_symbol(stiff, fields_, at_rest));
 }
 
 std::vector<double> SmallWaves::places() const {
@@ -76,7 +79,7 @@ void SmallWaves::set_wave(double k, const std::array<double, 3>& direction) {
     for (int axis = 0; axis < 3; ++axis) value_of(Kind::wavenumber, axis) = k * direction.at(axis);
 }
 
-SmallWaves::Matrix SmallWaves::evaluate(const Formulas& formulas) const {
+SmallWaves::Matrix SmallWaves::evaluate(const Entries& formulas) const {
     Matrix matrix;
     for (const auto& row : formulas) {
         matrix.emplace_back();
@@ -105,7 +108,7 @@ std::optional<int> ill_posed_field(const EquationSystem& system, std::span<const
                 return fastest_growth(waves.jacobian());
             };
             const auto [growth, field] = at(30 * finest);
-            if (growth > 0 && at(120 * finest).first > 1.9 * growth) return field;
+            if (growth > 0 && at(120 * finest).first > 1.9 * growth) return system.studied_fields()[field];
         }
     }
     return std::nullopt;

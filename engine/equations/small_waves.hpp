@@ -6,7 +6,8 @@
 
 namespace spinodal {
 
-/// How small waves on uniform fields grow, by the Jacobian of a system at its present time.
+/// How small waves on uniform fields grow, by the Jacobian of a system at its present time. Its matrices hold
+/// the studied fields.
 class SmallWaves {
 public:
     using Matrix = std::vector<std::vector<std::complex<double>>>;
@@ -26,17 +27,18 @@ public:
     Matrix stiff_part() const { return evaluate(stiff_); }
 
 private:
-    using Formulas = std::vector<std::vector<std::array<Formula, 2>>>;
+    using Entries = std::vector<std::vector<std::array<Formula, 2>>>;
 
-    Matrix evaluate(const Formulas& formulas) const;
+    Matrix evaluate(const Entries& formulas) const;
     double& value_of(Symbol::Kind kind, int index = 0) {
         return values_[graph_.find(kind, index).node().symbol];
     }
 
     OperatorGraph graph_;
+    std::vector<int> fields_;
     std::vector<double> values_;
-    Formulas whole_;
-    Formulas stiff_;
+    Entries whole_;
+    Entries stiff_;
     bool depends_on_place_ = false;
 };
 

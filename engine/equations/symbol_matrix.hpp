@@ -11,12 +11,15 @@ using SymbolMatrix = std::vector<std::vector<Complex>>;
 /// Gives the value that stands in for a coefficient.
 using Freeze = std::function<Expression(Expression)>;
 
-/// Of the `products`, which are linear in the directions, with every term, as in a box without walls.
-SymbolMatrix whole_symbol(const std::vector<Expression>& products, const Freeze& freeze);
+/// Of the `products`, which are linear in the directions, with every term, as in a box without walls. There
+/// is one for each of the `fields`, and any other field stands still.
+SymbolMatrix whole_symbol(const std::vector<Expression>& products, const std::vector<int>& fields,
+                          const Freeze& freeze);
 
 /// The part that is worth dividing by. It leaves out a drift whose speed varies or which meets a wall, and
 /// the coupling to another field where that has fewer derivatives than the field's own terms.
-SymbolMatrix leading_symbol(const std::vector<Expression>& products, const Freeze& freeze);
+SymbolMatrix leading_symbol(const std::vector<Expression>& products, const std::vector<int>& fields,
+                            const Freeze& freeze);
 
 /// Whether that product holds an odd derivative of the field's own direction, and no even one above the
 /// second.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "engine/equations/calculus.hpp"
 #include "engine/equations/combinations.hpp"
 #include "engine/equations/logarithms.hpp"
@@ -18,11 +19,6 @@ using Kind = Symbol::Kind;
 
 Formula number_formula(double value) {
     return Formula(std::vector{Node{.value = value}});
-}
-
-void refuse_noise(const std::string& key, Expression expression) {
-    if (graph_of(expression).depends(expression, on_noise))
-        throw KeyError(key, "holds white(), which has a meaning only as a term of a rate or a source");
 }
 
 bool is_linear_in_noise(Expression term) {
@@ -41,40 +37,72 @@ bool is_linear_in_noise(Expression term) {
 
 SystemReader::SystemReader(const Scenario& scenario, EquationSystem& system)
     : scenario_(scenario),
+      fields_(scenario.run_fields()),
       system_(system),
       graph_(system.graph),
-      keys_(
-          scenario, graph_, [this](int field) { return potential(field); },
-          [this](int field) {
-              const Expression own = rate(field);
-              if (being_read_.empty() || !system_.has_thermal_noise(system_.fields[field])) return own;
-              if (!borrowed_noise_.contains(field))
-                  borrowed_noise_[field] = graph_.declare({Kind::thermal, "", field});
-              return own + borrowed_noise_[field];
-          }),
+      walls_(graph_),
+      keys_(scenario, graph_, walls_, services()),
       floor_(graph_.symbol(graph_.field_count() + static_cast<int>(scenario.parameters.size()))) {}
 
+KeyReader::Services SystemReader::services() {
+    KeyReader::Services services;
+    services.potential = [this](int field) { return potential(field); };
+    services.rate = [this](int field) {
+        if (!table(field).solve.empty())
+            throw InputError(fields_[field].name + " is solved for, so it has no rate");
+        const Expression own = rate(field);
+        if (being_read_.empty() || !system_.has_thermal_noise(system_.fields[field])) return own;
+        if (!borrowed_noise_.contains(field))
+            borrowed_noise_[field] = graph_.declare({Kind::thermal, "", field});
+        return own + borrowed_noise_[field];
+    };
+    if (scenario_.flow.is_set()) {
+        services.names["v"] = [this] { return std::make_from_tuple<Value>(velocity()); };
+        for (int axis = 0; axis < 3; ++axis)
+            services.names[{'v', "xyz"[axis]}] = [this, axis] { return velocity().at(axis); };
+    }
+    for (std::size_t i = 0; i < tensor_components.size() && !scenario_.elasticity.c11.empty(); ++i) {
+        services.names[std::string("stress.") + tensor_components.at(i)] = [this, i] {
+            return equilibrium().stress.at(i);
+        };
+        services.names[std::string("strain.") + tensor_components.at(i)] = [this, i] {
+            return equilibrium().strain.at(i);
+        };
+    }
+    return services;
+}
+
 void SystemReader::read() {
-    system_.fields.resize(scenario_.fields.size());
+    system_.fields.resize(fields_.size());
+    system_.has_stiff_walls = graph_.is_masked() || (scenario_.flow.has_inertia() && graph_.walls() != 0);
     read_parameters();
     for (int i = 0; i < system_.field_count(); ++i) {
-        read_coefficients(scenario_.fields[i], system_.fields[i]);
+        read_coefficients(i);
         read_mobility(i);
+        read_wall_values(i);
     }
     const Elasticity& elastic = scenario_.elasticity;
     for (int i = 0; const auto& [name, text] :
                     {std::pair("c11", elastic.c11), {"c12", elastic.c12}, {"c44", elastic.c44}})
         system_.stiffness.at(i++) =
-            uniform_coefficient(std::string("elasticity.") + name, text.empty() ? "0" : text, name);
-    if (!scenario_.mask.formula.empty()) system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula);
+            coefficient(std::string("elasticity.") + name, text.empty() ? "0" : text, name);
+    system_.is_elastic_ = has_elasticity();
+    if (scenario_.flow.is_set())
+        system_.viscosity = coefficient("flow.viscosity", scenario_.flow.viscosity, "viscosity");
+    if (scenario_.flow.has_inertia())
+        system_.density = uniform_coefficient("flow.density", scenario_.flow.density, "density");
+    if (!scenario_.mask.formula.empty())
+        system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula).formula;
     system_.set_time(0);
     refuse_meaningless(scenario_, system_);
-    has_coefficients_ = true;
 
+    has_coefficients_ = true;
     if (!scenario_.free_energy.empty()) potential(0);
+    if (scenario_.flow.is_set()) read_momentum();
     for (int i = 0; i < system_.field_count(); ++i) rate(i);
     read_observables();
     add_thermal_noise();
+    bind_solutions();
     derive_host_formulas();
     derive_traits();
     system_.set_time(0);
@@ -108,8 +136,8 @@ void SystemReader::read_parameters() {
 }
 
 Coefficient SystemReader::coefficient(const std::string& key, const std::string& text,
-                                      const std::string& name) {
-    if (const std::optional<Formula> formula = keys_.uniform(text))
+                                      const std::string& name, int field) {
+    if (const std::optional<Formula> formula = keys_.uniform(text, field))
         return {.key = key,
                 .formula = *formula,
                 .node = name.empty() ? -1 : graph_.declare_value(name, 0).number};
@@ -117,56 +145,69 @@ Coefficient SystemReader::coefficient(const std::string& key, const std::string&
 }
 
 Coefficient SystemReader::uniform_coefficient(const std::string& key, const std::string& text,
-                                              const std::string& name) {
-    Coefficient read = coefficient(key, text, name);
+                                              const std::string& name, int field) {
+    Coefficient read = coefficient(key, text, name, field);
     if (!read.varies) return read;
-    keys_.number(key, text);  // For any plainer fault.
+    keys_.number(key, text, field);  // For any plainer fault.
     throw KeyError(key, "must be the same everywhere. Use numbers, parameters and the time only");
 }
 
-void SystemReader::read_varying(Coefficient& coefficient) {
-    if (coefficient.node >= 0) return;
-    const Expression read = keys_.number(coefficient.key, coefficient.text);
-    refuse_noise(coefficient.key, read);
-    coefficient.node = read.number;
+Expression SystemReader::read_varying(Coefficient& coefficient, int field) {
+    if (coefficient.node < 0) {
+        const Expression read = keys_.number(coefficient.key, coefficient.text, field);
+        refuse_noise(coefficient.key, read);
+        coefficient.node = read.number;
+    }
+    return graph_[coefficient.node];
 }
 
-void SystemReader::read_coefficients(const Field& field, FieldEquation& equation) {
-    const std::string suffix = scenario_.fields.size() > 1 ? '_' + field.name : "";
+void SystemReader::refuse_noise(const std::string& key, Expression expression) {
+    if (graph_.depends(expression, on_noise))
+        keys_.fail({key, "holds white(), which has a meaning only as a term of a rate or a source"});
+}
+
+void SystemReader::read_coefficients(int field) {
+    const Field& own = table(field);
+    FieldEquation& equation = system_.fields[field];
+    const std::string suffix = fields_.size() > 1 ? '_' + fields_[field].name : "";
     const auto read = [&](const char* name, const std::string& text) {
-        return coefficient(field_key(field, name), text, name + suffix);
+        return coefficient(key_of(field, name), text, name + suffix, field);
     };
-    equation.is_typed = !field.rate.empty();
-    equation.kappa = read("kappa", field.kappa.empty() ? field.default_kappa() : field.kappa);
-    equation.order = uniform_coefficient(field_key(field, "order"), field.order, "order" + suffix);
-    equation.kT = read("kT", field.kT);
-    equation.long_range = read("long_range", field.long_range);
-    equation.misfit = read("misfit", field.misfit);
-    equation.initial =
-        keys_.of_place(field_key(field, "initial"), field.initial.file.empty() ? field.initial.formula : "0");
+    equation.family = field - std::max(fields_[field].number - 1, 0);
+    equation.is_typed = !own.is_gradient_flow();
+    equation.kappa = read("kappa", own.kappa.empty() ? own.default_kappa() : own.kappa);
+    equation.order = uniform_coefficient(key_of(field, "order"), own.order, "order" + suffix, field);
+    equation.kT = read("kT", own.kT);
+    equation.long_range = read("long_range", own.long_range);
+    equation.misfit = read("misfit", own.misfit.is_single() ? own.misfit.formula : "0");
+    if (fields_[field].axis >= 0 && !scenario_.flow.initial.empty()) {
+        equation.initial = keys_.of_place("flow.initial", scenario_.flow.initial, field);
+    } else if (fields_[field].axis < 0 && own.solve.empty() && own.initial.file.empty()) {
+        equation.initial = keys_.of_place(key_of(field, "initial"), own.initial.formula, field);
+    }
 }
 
 void SystemReader::read_mobility(int field) {
-    const Field& own = scenario_.fields[field];
+    const Field& own = table(field);
     FieldEquation& equation = system_.fields[field];
     const std::string key = field_key(own, "mobility");
-    const std::string name = scenario_.fields.size() > 1 ? "M_" + own.name : "M";
+    const std::string name = fields_.size() > 1 ? "M_" + fields_[field].name : "M";
     equation.mobility = {key, number_formula(equation.is_typed ? 0 : 1)};
     if (equation.is_typed) return;
     const auto part = [&](const std::string& text, const std::string& suffix) {
-        return coefficient(key, text, name + suffix);
+        return coefficient(key, text, name + suffix, field);
     };
     equation.mobilities = {{field, {}}};
-    for (std::size_t axis = 0; axis < own.mobility.axes.size(); ++axis)
-        equation.mobilities[0].along.push_back(part(own.mobility.axes[axis], {'.', "xyz"[axis]}));
-    for (const Definition& entry : own.mobility.row) {
-        const auto of = static_cast<int>(std::ranges::find(scenario_.fields, entry.name, &Field::name) -
-                                         scenario_.fields.begin());
+    for (std::size_t axis = 0; axis < own.mobility.list.size(); ++axis)
+        equation.mobilities[0].along.push_back(part(own.mobility.list[axis], {'.', "xyz"[axis]}));
+    for (const Definition& entry : own.mobility.table) {
+        const auto of =
+            static_cast<int>(std::ranges::find(fields_, entry.name, &RunField::name) - fields_.begin());
         (of == field ? equation.mobilities[0] : equation.mobilities.emplace_back(MobilityEntry{of, {}}))
             .along = {part(entry.formula, '.' + entry.name)};
     }
     std::vector<Coefficient>& along = equation.mobilities[0].along;
-    if (along.empty()) along = {part(own.mobility.row.empty() ? own.mobility.formula : "0", "")};
+    if (along.empty()) along = {part(own.mobility.table.empty() ? own.mobility.formula : "0", "")};
 
     const auto varies = [](const MobilityEntry& entry) {
         return entry.along.size() > 1 || entry.along[0].varies;
@@ -183,29 +224,35 @@ Expression SystemReader::potential(int field) {
         const Expression typed = keys_.number("model.free_energy", scenario_.free_energy);
         refuse_noise("model.free_energy", typed);
         typed_energy_ = with_extended_logs(typed, floor_, least_log_);
-        for (FieldEquation& each : system_.fields) {
-            for (Coefficient* term : {&each.kappa, &each.long_range, &each.misfit}) read_varying(*term);
+        for (int i = 0; FieldEquation & each : system_.fields) {
+            for (Coefficient* term : {&each.kappa, &each.long_range, &each.misfit}) read_varying(*term, i);
+            ++i;
         }
-        expand_energy(system_, typed_energy_);
+        const Expression on_walls = read_wall_energies();
+        expand_energy(system_, walls_, typed_energy_, on_walls,
+                      is_plain_solid() ? Expression() : equilibrium().energy);
         being_read_.pop_back();
     }
     return graph_[system_.fields[field].potential];
 }
 
 Expression SystemReader::rate(int field) {
-    const Field& own = scenario_.fields[field];
     FieldEquation& equation = system_.fields[field];
     if (equation.rate < 0) {
-        enter("rate(" + own.name + ')');
-        equation.rate =
-            (equation.is_typed ? read_term(field_key(own, "rate"), own.rate) : gradient_flow(field)).number;
+        enter("rate(" + fields_[field].name + ')');
+        const Expression own =
+            !table(field).solve.empty() ? graph_.constant(0)
+            : equation.is_typed
+                ? read_term(key_of(field, "rate"), table(field).rate, field) + read_inflow(field)
+                : gradient_flow(field);
+        equation.rate = own.number;
         being_read_.pop_back();
     }
     return graph_[equation.rate];
 }
 
 Expression SystemReader::gradient_flow(int field) {
-    const Field& own = scenario_.fields[field];
+    const Field& own = table(field);
     FieldEquation& equation = system_.fields[field];
     std::vector<Expression> potentials;
     std::vector<Expression> directions;
@@ -214,23 +261,33 @@ Expression SystemReader::gradient_flow(int field) {
         directions.push_back(graph_.find(Kind::direction, i));
     }
     for (MobilityEntry& entry : equation.mobilities) {
-        for (Coefficient& each : entry.along) read_varying(each);
+        for (Coefficient& each : entry.along) read_varying(each, field);
     }
-    read_varying(equation.kT);
+    read_varying(equation.kT, field);
     const Expression source =
-        own.source.empty() ? graph_.constant(0) : read_term(field_key(own, "source"), own.source);
-    equation.damping = mobility_flow(system_, field, directions).number;
+        (own.source.empty() ? graph_.constant(0) : read_term(key_of(field, "source"), own.source, field)) +
+        read_inflow(field);
+    Expression carried = graph_.constant(0);
+    if (scenario_.flow.is_set()) {
+        const Vector v = velocity();
+        carried =
+            -fluid().divergence(fluid().each([&](int axis) { return graph_.field(field) * v.at(axis); }));
+    }
+    const Expression outer = std::exchange(walls_.owner, graph_.field(field));
+    equation.damping = mobility_flow(system_, walls_, field, directions).number;
     equation.relaxation = relaxation_of(system_, field).number;
+    const Expression descent = mobility_flow(system_, walls_, field, potentials);
+    walls_.owner = outer;
     equation.has_source = !source.equals(0);
-    equation.only_relaxes = equation.relaxation >= 0 && source.equals(0);
-    equation.conservation = conservation_of(source);
+    equation.only_relaxes = equation.relaxation >= 0 && source.equals(0) && carried.equals(0);
+    equation.conservation = conservation_of(equation.has_wall_values ? descent + source : source);
     system_.is_plain &= source.equals(0);
     system_.descends_ &= source.equals(0);
-    return mobility_flow(system_, field, potentials) + source;
+    return descent + source + carried;
 }
 
-Expression SystemReader::read_term(const std::string& key, const std::string& text) {
-    const Expression term = keys_.number(key, text);
+Expression SystemReader::read_term(const std::string& key, const std::string& text, int field) {
+    const Expression term = keys_.number(key, text, field);
     if (graph_.depends(term, on_noise) && !is_linear_in_noise(term))
         throw KeyError(key,
                        "is not linear in white(). White noise has no value at a point, so only a factor "
@@ -239,7 +296,8 @@ Expression SystemReader::read_term(const std::string& key, const std::string& te
 }
 
 void SystemReader::enter(const std::string& name) {
-    if (!has_coefficients_) throw InputError("mu() and rate() belong in the equations");
+    if (!has_coefficients_)
+        throw InputError("mu(), rate(), the velocity and the stress belong in the equations");
     const auto earlier = std::ranges::find(being_read_, name);
     if (earlier != being_read_.end()) {
         throw InputError(fmt::format("{} depends on itself, in the cycle {} → {}", name,
@@ -251,14 +309,24 @@ void SystemReader::enter(const std::string& name) {
 void SystemReader::read_observables() {
     const auto observed = [&](Expression read) {
         Expression unwatched;
-        return with_extended_logs(without_noise(read), floor_, unwatched).number;
+        // These see the fields as they are shown, so a velocity among them has left its faces already.
+        const Expression of_shown = substituted(without_noise(read), [&](Expression node) {
+            return is_operator(node, Operator::from_faces) && graph_.is(node.a(), Kind::field) ? node.a()
+                                                                                               : Expression();
+        });
+        return with_extended_logs(of_shown, floor_, unwatched).number;
     };
     for (const Definition& measure : scenario_.measures)
         system_.measures.push_back(
             {measure.name, observed(keys_.number(measure_key(measure), measure.formula))});
+    std::vector<std::string> stored = scenario_.field_names();
+    for (int axis = 0; axis < graph_.grid().axes && scenario_.flow.is_set() && fields_.back().axis < 0;
+         ++axis)
+        system_.outputs.push_back(
+            {stored.emplace_back(std::string{'v', "xyz"[axis]}), observed(velocity().at(axis))});
     for (const std::string& text : scenario_.output_fields) {
         const Value read = keys_.value("output.fields", text);
-        if (!read.is_vector() && std::ranges::count(scenario_.fields, text, &Field::name) == 0)
+        if (!read.is_vector() && std::ranges::count(stored, text) == 0)
             system_.outputs.push_back({text, observed(read.parts[0])});
         for (int axis = 0; read.is_vector() && axis < graph_.grid().axes; ++axis)
             system_.outputs.push_back({text + '.' + "xyz"[axis], observed(read.parts[axis])});
@@ -284,92 +352,6 @@ void SystemReader::add_thermal_noise() {
         });
         field.rate = (field.has_mode_noise ? rate : rate + noise[i]).number;
         field.only_relaxes &= field.has_mode_noise || !is_warm(field);
-    }
-}
-
-void SystemReader::derive_host_formulas() {
-    const int known = graph_.field_count() + static_cast<int>(system_.parameters.size());
-    const auto for_host = [&](Expression expression) {
-        return graph_.extract(substituted(at_rest(expression), [&](Expression node) {
-            if (node.node().op != Op::symbol || node.node().symbol < known) return Expression();
-            if (!graph_.is(node, Kind::index)) return graph_.constant(graph_.values[node.node().symbol]);
-            return graph_.constant(static_cast<double>(graph_.grid().size.at(graph_.symbol_at(node)->index)) /
-                                   2);
-        }));
-    };
-    // Their numbers must not change the order of the nodes, and so of the kernels' lines.
-    const OperatorGraph before = graph_;
-    if (typed_energy_) system_.f = for_host(typed_energy_);
-    if (least_log_) system_.least_log_argument = for_host(least_log_);
-    for (int i = 0; FieldEquation & field : system_.fields) {
-        field.derivative = system_.f.derivative(i);
-        field.curvature = field.derivative.derivative(i++);
-        if (field.varying_mobility)
-            field.varying_mobility = for_host(graph_[field.mobilities[0].along[0].node]);
-    }
-    graph_ = before;
-}
-
-void SystemReader::find_drives() {
-    std::vector<Expression> roots{graph_.symbol(floor_.node().symbol + 1)};  // The time.
-    for (const FieldEquation& field : system_.fields) roots.push_back(graph_[field.rate]);
-    const auto is_uniform = [&](Expression node) { return graph_.is_uniform(node); };
-    for (const Expression node : nodes_under(roots, is_uniform)) {
-        if (is_uniform(node) && system_.follows_time(graph_.extract(node), graph_.field_count()))
-            system_.drives_.push_back(graph_.extract(node));
-    }
-}
-
-void SystemReader::derive_traits() {
-    const auto follows_time = [&](int node) {
-        return node >= 0 && system_.follows_time(graph_.extract(graph_[node]), graph_.field_count());
-    };
-    const auto watch = [&](const Coefficient& each) {
-        system_.driven_ |= system_.follows_time(each.formula, graph_.field_count());
-    };
-    const bool is_pointwise = !typed_energy_ || !graph_.depends(typed_energy_, on_operators | on_means);
-    system_.is_plain &= is_pointwise && !(typed_energy_ && graph_.depends(typed_energy_, on_place));
-    // Finite volumes of other derivatives are not exactly each other's adjoints.
-    system_.descends_ &= is_pointwise || !graph_.is_masked();
-    system_.log_argument = least_log_.number;
-    system_.driven_ = follows_time(system_.energy);
-    std::ranges::for_each(system_.stiffness, watch);
-    for (int i = 0; FieldEquation & field : system_.fields) {
-        const Expression rate = graph_[field.rate];
-        for (const Coefficient* each : {&field.kappa, &field.kT, &field.long_range, &field.misfit}) {
-            watch(*each);
-            system_.is_plain &= !each->varies;
-        }
-        for (const MobilityEntry& entry : field.mobilities) {
-            std::ranges::for_each(entry.along, watch);
-            system_.is_plain &=
-                entry.of == i && entry.along.size() == 1 &&
-                !graph_.depends(graph_[entry.along[0].node], on_place | on_operators | on_means);
-        }
-        if (field.is_typed) {
-            field.conservation = conservation_of(rate);
-            const Expression x = graph_.find(Kind::direction, i);
-            field.damping =
-                (field.conservation.leaks.empty() && !field.conservation.is_global ? graph_.laplacian(x) : -x)
-                    .number;
-            system_.is_plain = system_.descends_ = false;
-        }
-        system_.driven_ |= follows_time(field.rate);
-        system_.noisy_ |= field.has_mode_noise || graph_.depends(rate, on_noise);
-        if (field.potential >= 0)
-            system_.labels.emplace(field.potential, "mu(" + scenario_.fields[i].name + ')');
-        ++i;
-    }
-    if (system_.driven_ && !system_.is_plain) find_drives();
-    system_.needs_time_ = system_.driven_;
-    for (const auto* list : {&system_.measures, &system_.outputs}) {
-        for (const Observable& each : *list) system_.needs_time_ |= follows_time(each.node);
-    }
-    for (int axis = 0; axis < graph_.grid().axes; ++axis)
-        system_.labels.emplace(graph_.coordinate(axis).number, std::string(1, "xyz"[axis]));
-    for (const auto& [name, value] : keys_.definitions_read()) {
-        for (std::size_t i = 0; i < value.parts.size(); ++i)
-            system_.labels.emplace(value.parts[i].number, value.is_vector() ? name + '.' + "xyz"[i] : name);
     }
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/equations/elasticity.hpp"
+#include "engine/equations/fluid.hpp"
 #include "engine/equations/key_reader.hpp"
+#include "engine/scenario/keys.hpp"
 
 namespace spinodal {
 
@@ -14,37 +17,77 @@ public:
     void read();
 
 private:
+    const Field& table(int field) const { return *fields_[field].table; }
+    std::string key_of(int field, const std::string& name) const { return field_key(table(field), name); }
+
+    // system_reader.cpp: coefficients, the energy and the rates.
+    KeyReader::Services services();
     void read_parameters();
     /// One that is not uniform is read later, unless it must be.
-    Coefficient coefficient(const std::string& key, const std::string& text, const std::string& name);
-    Coefficient uniform_coefficient(const std::string& key, const std::string& text, const std::string& name);
-    void read_varying(Coefficient& coefficient);
-    void read_coefficients(const Field& field, FieldEquation& equation);
+    Coefficient coefficient(const std::string& key, const std::string& text, const std::string& name,
+                            int field = KeyReader::nobody);
+    Coefficient uniform_coefficient(const std::string& key, const std::string& text, const std::string& name,
+                                    int field = KeyReader::nobody);
+    Expression read_varying(Coefficient& coefficient, int field = KeyReader::nobody);
+    void refuse_noise(const std::string& key, Expression expression);
+    void read_coefficients(int field);
     void read_mobility(int field);
-
     Expression potential(int field);
     /// Without thermal noise.
     Expression rate(int field);
     Expression gradient_flow(int field);
     /// A rate or a source.
-    Expression read_term(const std::string& key, const std::string& text);
+    Expression read_term(const std::string& key, const std::string& text, int field);
     /// Marks something as being read, and refuses it if it is so already.
     void enter(const std::string& name);
-
     void add_thermal_noise();
     void read_observables();
+
+    // wall_reader.cpp
+    void read_wall_values(int field);
+    Expression read_wall_energies();
+    Expression contact_energy(int field, int wall);
+    Expression read_inflow(int field);
+
+    // flow_reader.cpp
+    const Fluid& fluid();
+    Vector force();
+    /// As formulas have it.
+    Vector velocity();
+    Vector kept_velocity(Symbol::Kind kind);
+    void read_momentum();
+
+    // solid_reader.cpp
+    bool has_elasticity() const;
+    /// Whether its energy is that of dilatation_response().
+    bool is_plain_solid() const;
+    Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
+    const Equilibrium& equilibrium();
+
+    // constraint_reader.cpp
+    /// With each field that is solved for replaced by its solution, other than that one.
+    Expression with_solutions(Expression root, int except = KeyReader::nobody);
+    Expression solution(int field);
+    void bind_solutions();
+
+    // system_traits.cpp
     void derive_host_formulas();
     void find_drives();
     void derive_traits();
 
     const Scenario& scenario_;
+    const std::vector<RunField> fields_;
     EquationSystem& system_;
     OperatorGraph& graph_;
+    Walls walls_;
     KeyReader keys_;
     bool has_coefficients_ = false;
     Expression floor_;
     Expression least_log_;
     Expression typed_energy_;
+    std::unique_ptr<Fluid> fluid_;
+    std::optional<Vector> velocity_;
+    std::optional<Equilibrium> equilibrium_;
     std::vector<std::string> being_read_;
     /// For each field whose rate another equation uses, the symbol that stands for its thermal noise
     /// meanwhile.

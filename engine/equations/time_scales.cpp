@@ -80,9 +80,12 @@ std::vector<double> stiff_damping(const EquationSystem& system, std::span<const 
     SmallWaves waves(system);
     waves.set_state(state, 0.5);
     waves.set_wave(k, {1, 0, 0});
-    std::vector<double> rates;
-    for (const std::vector<std::complex<double>>& row : waves.stiff_part())
-        rates.push_back(-row[rates.size()].real());
+    std::vector<double> rates(system.fields.size());
+    const SmallWaves::Matrix stiff = waves.stiff_part();
+    for (std::size_t i = 0; const int field : system.studied_fields()) {
+        rates[field] = -stiff[i][i].real();
+        ++i;
+    }
     return rates;
 }
 
@@ -90,7 +93,8 @@ bool carries_waves(const EquationSystem& system) {
     if (system.is_plain || system.is_dissipative()) return false;
     OperatorGraph graph = system.graph;
     for (int i = 0; const FieldEquation& field : system.fields) {
-        if ((field.is_typed || field.has_source) && drifts(jacobian_product(graph[field.rate]), i))
+        if ((field.is_typed || field.has_source) && field.viscous < 0 &&
+            drifts(jacobian_product(graph[field.rate]), i))
             return true;
         ++i;
     }

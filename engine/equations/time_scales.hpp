@@ -15,7 +15,7 @@ struct TimeScales {
 /// Over those states, each of which has a value for every field.
 TimeScales time_scales(const EquationSystem& system, const std::vector<std::vector<double>>& states);
 
-/// How fast a wave of that wavenumber along x decays by the stiff part alone, for each field.
+/// How fast a wave of that wavenumber along x decays by the stiff part alone, for each studied field.
 std::vector<double> stiff_damping(const EquationSystem& system, std::span<const double> state, double k);
 
 /// Whether fine waves may travel or oscillate with little to damp them. It errs on the side of yes: a drift

@@ -48,7 +48,8 @@ std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload
         throw InputError(fmt::format(
             "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
             grid.size_text(),
-            is_fused_size(grid.size)
+            workload.fields > most_fused_fields ? "they take at most eight fields"
+            : is_fused_size(grid.size)
                 ? "this device's work-groups are too small"
                 : "they need two or three axes, each a product of 2, 3 and 5 from 16 to 8192"));
     }

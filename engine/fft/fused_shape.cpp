@@ -69,7 +69,7 @@ GroupFft FusedShape::along(int axis, const Device& device, const Workload& workl
 
 bool FusedShape::fits(const Device& device, const Workload& workload) const {
     const Grid& grid = workload.grid;
-    if (!is_fused_size(grid.size)) return false;
+    if (!is_fused_size(grid.size) || workload.fields > most_fused_fields) return false;
     if (lanes > 0) {
         const std::size_t longest = std::max({grid.size[0] * workload.fields, grid.size[1], grid.size[2]});
         // Mesa's compiler never finishes these kernels.

@@ -28,6 +28,8 @@ struct FusedShape {
 
 /// Whether the fused kernels know this size: 2D or 3D, with products of 2, 3 and 5 from 16 to 8192.
 bool is_fused_size(const Size3& size);
+/// A work-item holds a line of every field, and compiles a transform for each.
+inline constexpr std::size_t most_fused_fields = 8;
 
 /// The shape that tuning starts from, or none where the device's work-groups are too small for this size.
 std::optional<FusedShape> choose_fused_shape(const Device& device, const Workload& workload);

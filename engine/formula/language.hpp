@@ -36,6 +36,9 @@ struct Function {
     std::function<Value(const Arguments&)> call;
     /// Further names, for its second argument alone.
     Names second_names = {};
+    /// With this, its one argument is read once for each set of further names that this gives for that text
+    /// and for the names in force. It is then called with all those values.
+    std::function<std::vector<const Names*>(std::string_view text, const Names* outer)> repeats = {};
 };
 
 /// All that a formula may mention.
@@ -48,6 +51,9 @@ struct Language {
 
     Graph& graph;
     Names names;
+    /// Names whose values are worked out when they are used. They may have a part after a dot, as stress.xx
+    /// does.
+    std::map<std::string, std::function<Value()>> computed;
     std::map<std::string, Function> functions;
     /// Named formulas, which stand in for their names and may use each other.
     std::map<std::string, std::string> definitions;

@@ -72,11 +72,7 @@ public:
     Value whole() {
         if (text_.size() > longest_formula)
             throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
-        length_ += text_.size();
-        if (length_ > longest_with_definitions) {
-            throw InputError(fmt::format("with its definitions, the formula is longer than {} characters",
-                                         longest_with_definitions));
-        }
+        count_length(text_.size());
         Value result = formula();
         if (!rest().empty()) unexpected("an operator such as * or +");
         return result;
@@ -173,6 +169,15 @@ private:
         if (further_names_ != nullptr && further_names_->contains(name)) return further_names_->at(name);
         if (language_.definitions.contains(name)) return expand(name, start);
         if (language_.names.contains(name)) return language_.names.at(name);
+        const std::string_view after = text_.substr(at_);
+        const std::string dotted =
+            name +
+            std::string(after.substr(0, after.starts_with('.') ? 1 + name_length(after.substr(1)) : 0));
+        for (const std::string& each : {dotted, name}) {
+            if (!language_.computed.contains(each)) continue;
+            at_ += each.size() - name.size();
+            return blaming(start, language_.computed.at(each));
+        }
         refuse_misplaced(name, start);
         if (language_.functions.contains(name))
             fail_at(start, fmt::format("{0} needs brackets: {0}(…)", name));
@@ -198,6 +203,7 @@ private:
     Value call(const std::string& name, std::size_t start) {
         if (!language_.functions.contains(name)) not_a_function(name, start);
         const Function& function = language_.functions.at(name);
+        if (function.repeats) return repeated_call(name, function, start);
         const Names* const outer_names = further_names_;
         Arguments arguments{name, {}};
         for (bool more = !rest().starts_with(')'); more;
@@ -212,13 +218,47 @@ private:
         close_bracket();
         if (arguments.values.size() < function.least || arguments.values.size() > function.most)
             wrong_count(name, function, start);
-        std::optional<Value> result;
-        try {
-            result = function.call(arguments);
-        } catch (const InputError& error) {
-            fail_at(start, error.what());
+        return finite(blaming(start, [&] { return function.call(arguments); }));
+    }
+
+    Value repeated_call(const std::string& name, const Function& function, std::size_t start) {
+        const std::size_t first = at_;
+        std::size_t end = first;
+        for (int depth = 1; end < text_.size() && (depth += text_[end] == '('   ? 1
+                                                            : text_[end] == ')' ? -1
+                                                                                : 0) > 0;)
+            ++end;
+        const Names* const outer_names = further_names_;
+        Arguments arguments{name, {}};
+        for (const Names* names : blaming(
+                 start, [&] { return function.repeats(text_.substr(first, end - first), outer_names); })) {
+            count_length(end - first);
+            at_ = first;
+            further_names_ = names;
+            arguments.values.push_back(formula());
         }
-        return finite(*result);
+        further_names_ = outer_names;
+        if (rest().starts_with(',')) wrong_count(name, function, start);
+        close_bracket();
+        return finite(function.call(arguments));
+    }
+
+    void count_length(std::size_t characters) {
+        length_ += characters;
+        if (length_ <= longest_with_definitions) return;
+        throw InputError(
+            fmt::format("with its definitions and sums, the formula is longer than {} characters",
+                        longest_with_definitions));
+    }
+
+    /// Adds that column to any error of the work.
+    template <typename Work>
+    std::invoke_result_t<Work> blaming(std::size_t place, const Work& work) const {
+        try {
+            return work();
+        } catch (const InputError& error) {
+            fail_at(place, error.what());
+        }
     }
 
     [[noreturn]] void wrong_count(const std::string& name, const Function& function, std::size_t start) {
@@ -317,13 +357,13 @@ private:
     std::size_t at_ = 0;
 };
 
-Value Parser::read(std::string_view text) {
+Value Parser::read(std::string_view text, const Names* further_names) {
     std::size_t length = 0;
-    return Reading(*this, text, nullptr, length).whole();
+    return Reading(*this, text, further_names, length).whole();
 }
 
-Expression Parser::read_number(std::string_view text) {
-    const Value value = read(text);
+Expression Parser::read_number(std::string_view text, const Names* further_names) {
+    const Value value = read(text, further_names);
     if (!value.is_vector()) return value.parts[0];
     throw InputError(vector_for_number);
 }
@@ -331,7 +371,7 @@ Expression Parser::read_number(std::string_view text) {
 std::map<std::string, Value> Parser::definitions() const {
     std::map<std::string, Value> all;
     for (const auto& [key, value] : expanded_) {
-        if (value) all.emplace(key.second, *value);
+        if (value && key.first == nullptr) all.emplace(key.second, *value);
     }
     return all;
 }
@@ -343,11 +383,11 @@ Formula parse_formula(std::string_view text, const std::vector<std::string>& nam
     return graph.extract(Parser(language).read_number(text));
 }
 
-bool mentions(std::string_view text, std::string_view name) {
-    for (; !text.empty(); text.remove_prefix(std::max<std::size_t>(1, name_length(text)))) {
-        if (text.substr(0, name_length(text)) == name) return true;
-    }
-    return false;
+std::size_t first_mention(std::string_view text, std::string_view name) {
+    std::size_t at = 0;
+    while (at < text.size() && text.substr(at, name_length(text.substr(at))) != name)
+        at += std::max<std::size_t>(1, name_length(text.substr(at)));
+    return at;
 }
 
 bool is_formula_name(std::string_view name) {

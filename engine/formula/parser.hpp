@@ -22,10 +22,11 @@ class Parser {
 public:
     explicit Parser(const Language& language) : language_(language) {}
 
-    Value read(std::string_view text);
-    Expression read_number(std::string_view text);
+    /// The `further_names` come before all others, and must outlive the parser.
+    Value read(std::string_view text, const Names* further_names = nullptr);
+    Expression read_number(std::string_view text, const Names* further_names = nullptr);
 
-    /// The definitions that have been read.
+    /// The definitions that have been read without further names.
     std::map<std::string, Value> definitions() const;
 
 private:
@@ -40,11 +41,17 @@ private:
 inline constexpr const char* vector_for_number =
     "is a vector, but a number belongs here. Take a component, as in w.x, or use dot() or div()";
 
+inline constexpr const char* number_for_vector =
+    "is a number, but a vector belongs here. Make one with vector(), as in vector(0, -1)";
+
 /// A pointwise formula in which name i is symbol i.
 Formula parse_formula(std::string_view text, const std::vector<std::string>& names);
 
-/// Whether the name stands in the text as a whole word.
-bool mentions(std::string_view text, std::string_view name);
+/// Where the name first stands in the text as a whole word, or else the length of the text.
+std::size_t first_mention(std::string_view text, std::string_view name);
+inline bool mentions(std::string_view text, std::string_view name) {
+    return first_mention(text, name) < text.size();
+}
 
 /// Whether a formula can refer to something by this name.
 bool is_formula_name(std::string_view name);

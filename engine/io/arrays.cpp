@@ -72,7 +72,7 @@ std::span<const std::byte> NamedArray::bytes() const {
 
 std::vector<std::string> array_names(const Scenario& scenario) {
     std::vector<std::string> names = scenario.field_names();
-    if (scenario.output_fields.empty()) return names;
+    if (!scenario.has_outputs()) return names;
     const EquationSystem system(scenario);
     std::ranges::transform(system.outputs, std::back_inserter(names), &Observable::name);
     return names;
@@ -81,7 +81,7 @@ std::vector<std::string> array_names(const Scenario& scenario) {
 std::vector<NamedArray> named_arrays(const Scenario& scenario, const Numbers& fields,
                                      const Numbers& outputs) {
     const std::vector<std::string> names = array_names(scenario);
-    const std::size_t first = scenario.fields.size();
+    const std::size_t first = scenario.field_count();
     if (count_of(outputs) != (names.size() - first) * grid_of(scenario).cells())
         throw InputError("The checkpoint is damaged: it lacks the values of output.fields.");
     std::vector<NamedArray> arrays;
@@ -115,8 +115,8 @@ void write_npy(const std::filesystem::path& path, const Scenario& scenario, cons
 void write_array(const std::filesystem::path& path, const Snapshot& snapshot) {
     const Scenario& scenario = snapshot.scenario;
     const std::vector<NamedArray> all = named_arrays(snapshot);
-    const auto output = std::ranges::find(all.begin() + std::ssize(scenario.fields), all.end(), scenario.show,
-                                          &NamedArray::name);
+    const auto output = std::ranges::find(all.begin() + std::ssize(scenario.field_names()), all.end(),
+                                          scenario.show, &NamedArray::name);
     const NamedArray& shown = output != all.end() ? *output : all[scenario.shown_index()];
     has_ending(path, ".vti") ? write_vti(path, scenario, all, shown, snapshot.time)
                              : write_npy(path, scenario, shown);

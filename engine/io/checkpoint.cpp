@@ -32,18 +32,19 @@ void add_saved(Hdf5Tree& tree, const SavedValues& saved) {
 
 void add_fields(Hdf5Tree& tree, const Scenario& scenario, const Numbers& fields) {
     const std::span<const std::byte> bytes = bytes_of(fields);
-    const std::size_t each = bytes.size() / scenario.fields.size();
-    for (std::size_t i = 0; i < scenario.fields.size(); ++i) {
-        tree.datasets["fields/" + scenario.fields[i].name] = {{scenario.size.rbegin(), scenario.size.rend()},
-                                                              bytes.subspan(i * each, each),
-                                                              bytes.size() / count_of(fields)};
+    const std::size_t each = bytes.size() / scenario.field_count();
+    for (std::size_t i = 0; i < scenario.field_count(); ++i) {
+        tree.datasets["fields/" + scenario.field_names()[i]] = {
+            {scenario.size.rbegin(), scenario.size.rend()},
+            bytes.subspan(i * each, each),
+            bytes.size() / count_of(fields)};
     }
 }
 
 /// Takes them out of the contents, as one array.
 Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Archive& archive) {
     Numbers all;
-    for (const Field& field : scenario.fields) {
+    for (const RunField& field : scenario.run_fields()) {
         const auto found = contents.numbers.extract("fields/" + field.name);
         if (!found || count_of(found.mapped()) != grid_of(scenario).cells())
             archive.refuse("fields/" + field.name);

@@ -78,12 +78,12 @@ std::string structure_csv(const StructureFactor& structure, double time, const U
 std::string structures_csv(const Scenario& scenario, const std::vector<Row>& rows) {
     std::string csv = "time,field,k,structure_factor,scaled_k,scaled_structure_factor\n";
     for (const Row& row : rows) {
-        for (std::size_t field = 0; row.structures && field < scenario.fields.size(); ++field) {
+        for (std::size_t field = 0; row.structures && field < scenario.field_count(); ++field) {
             const StructureFactor& plain = (*row.structures)[field];
             const StructureFactor scaled = rescaled(plain, grid_of(scenario));
             for (std::size_t i = 0; i < plain.k.size(); ++i) {
                 csv +=
-                    fmt::format("{},{},{},{},{},{}\n", row.sample.time, scenario.fields[field].name,
+                    fmt::format("{},{},{},{},{},{}\n", row.sample.time, scenario.field_names()[field],
                                 plain.k[i], plain.s[i], number_cell(scaled.k[i]), number_cell(scaled.s[i]));
             }
         }

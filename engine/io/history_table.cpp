@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* measures_group = "measures/";
 
-std::string structure_name(std::int64_t row, const Field& field) {
+std::string structure_name(std::int64_t row, const RunField& field) {
     return fmt::format("structures/{}/{}", row, field.name);
 }
 
@@ -40,7 +40,7 @@ SavedValues history_table(const Scenario& scenario, const std::vector<Row>& rows
         if (!row.change.empty()) table.texts[fmt::format("history/changes/{}", row.number)] = row.change;
         for (std::size_t i = 0; row.structures && i < row.structures->size(); ++i) {
             StructureFactor structure = (*row.structures)[i];
-            exchange(archive.part(structure_name(row.number, scenario.fields[i])), structure);
+            exchange(archive.part(structure_name(row.number, scenario.run_fields()[i])), structure);
         }
     }
     archive("row", numbers);
@@ -58,7 +58,7 @@ std::vector<Row> rows_of_table(const Scenario& scenario, const SavedValues& tabl
     const Archive archive = Archive::loading(table).part("history");
     std::size_t probes = 0;
     while (
-        table.numbers.contains(fmt::format("history/probe{}_{}", probes + 1, scenario.fields.front().name)))
+        table.numbers.contains(fmt::format("history/probe{}_{}", probes + 1, scenario.field_names().front())))
         ++probes;
     // Earlier rows may have measures that the scenario has lost since.
     std::vector<std::string> measures;
@@ -87,10 +87,11 @@ std::vector<Row> rows_of_table(const Scenario& scenario, const SavedValues& tabl
         if (const auto change = table.texts.find(fmt::format("history/changes/{}", row.number));
             change != table.texts.end())
             row.change = change->second;
-        if (!table.numbers.contains("history/" + structure_name(row.number, scenario.fields.front()) + "/k"))
+        if (!table.numbers.contains("history/" + structure_name(row.number, scenario.run_fields().front()) +
+                                    "/k"))
             continue;
         std::vector<StructureFactor> structures;
-        for (const Field& field : scenario.fields)
+        for (const RunField& field : scenario.run_fields())
             exchange(archive.part(structure_name(row.number, field)), structures.emplace_back());
         row.structures = std::make_shared<const std::vector<StructureFactor>>(std::move(structures));
     }

@@ -26,7 +26,7 @@ std::vector<double> means_of(const Sample& sample) {
 void require_well_posed(const Sample& sample, const EquationSystem& model, const Scenario& scenario) {
     const std::optional<int> field = model.is_plain ? std::nullopt : ill_posed_field(model, means_of(sample));
     if (!field) return;
-    const Field& own = scenario.fields[*field];
+    const Field& own = *scenario.run_fields()[*field].table;
     throw KeyError(
         field_key(own, own.rate.empty() ? "kappa" : "rate"),
         fmt::format("the equation is ill-posed: around {0} = {1:.3g}, ever finer waves grow ever faster, so "
@@ -76,7 +76,7 @@ std::string resolution_warning(const Measurement& measured, const EquationSystem
         const double round_off =
             epsilon(space.pipeline().precision()) * std::max(-fields[i].min, fields[i].max);
         const bool flat = fields[i].max - fields[i].min < std::max(1e4 * round_off, widest / 10);
-        if (flat || !(damping[i] * settled > 20)) continue;
+        if (flat || model.fields[i].bends_at_walls || !(damping[i] * settled > 20)) continue;
         if (const std::optional<Grid> finer = finer_grid_needed(measured.structures[i], grid, dealias)) {
             return fmt::format(
                 "At t = {:g} the interfaces are too thin for this grid, which distorts and pins them. Raise "
@@ -171,10 +171,14 @@ double choose_log_floor(const Measurement& start, Precision precision) {
 void require_sound_start(const Measurement& start, const EquationSystem& model, const Scenario& scenario) {
     const bool astray = model.least_log_argument && start.least_log_argument < -start.sample.extent() / 20;
     if (!start.is_finite || astray) {
-        throw KeyError(model.has_energy() ? "model.free_energy" : field_key(scenario.fields[0], "rate"),
-                       fmt::format("is not finite for this field, which spans {}. Keep the field where "
-                                   "the formula is defined, and away from overflow",
-                                   span_text(start.sample)));
+        throw KeyError(
+            model.has_energy() ? "model.free_energy"
+            : scenario.fields.empty()
+                ? "flow.force"
+                : field_key(scenario.fields[0], scenario.fields[0].solve.empty() ? "rate" : "solve"),
+            fmt::format("is not finite for this field, which spans {}. Keep the field where "
+                        "the formula is defined, and away from overflow",
+                        span_text(start.sample)));
     }
     require_well_posed(start.sample, model, scenario);
     if (!is_implicit(scenario) && !scenario.step && !log_floor_warning(start, model).empty()) {
@@ -184,6 +188,18 @@ void require_sound_start(const Measurement& start, const EquationSystem& model, 
                         "is at model.log_floor. Choose an adaptive scheme, or start further from the limits",
                         span_text(start.sample)));
     }
+}
+
+std::optional<KeyError> unmet_requirement(const EquationSystem& model, const Observations& observed,
+                                          const Observations& earlier) {
+    for (std::size_t i = 0; i < observed.requirements.size(); ++i) {
+        const auto [defect, allowance] = observed.requirements[i];
+        if (defect >
+            std::max(allowance, i < earlier.requirements.size() ? earlier.requirements[i].second : 0))
+            return KeyError(model.requirements[i].key,
+                            fmt::format(fmt::runtime(model.requirements[i].problem), defect));
+    }
+    return std::nullopt;
 }
 
 }  // namespace spinodal

@@ -35,4 +35,8 @@ double choose_log_floor(const Measurement& start, Precision precision);
 /// Throws a KeyError where a run cannot begin from that state.
 void require_sound_start(const Measurement& start, const EquationSystem& model, const Scenario& scenario);
 
+/// The first requirement whose defect is over its allowance, and over that of `earlier` too, if there is one.
+std::optional<KeyError> unmet_requirement(const EquationSystem& model, const Observations& observed,
+                                          const Observations& earlier = {});
+
 }  // namespace spinodal

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include <set>
 #include "engine/fft/backends.hpp"
 #include "engine/fft/vkfft_pipeline.hpp"
 #include "engine/runtime/setup.hpp"
@@ -19,13 +20,13 @@ double cells_of(const Grid& grid) {
 }  // namespace
 
 Footprint::Footprint(const Scenario& scenario, Precision precision, const Device* device)
-    : scenario_(scenario), precision_(precision), device_(device), channels_(scenario.fields.size()) {
+    : scenario_(scenario), precision_(precision), device_(device), channels_(scenario.field_count()) {
     const DeviceModel model{EquationSystem(scenario)};
     const EquationSystem& system = model.host();
     OperatorGraph graph = system.graph;
     const Stepping stepping = is_implicit(scenario) ? Stepping::implicit : Stepping::semi_implicit;
     const bool is_diagonal = model.diagonal(stepping) != nullptr;
-    const Arrays fields{.cells = static_cast<double>(scenario.fields.size())};
+    const Arrays fields{.cells = static_cast<double>(scenario.field_count())};
     const Arrays spectra{.spectra = fields.cells};
     const Arrays state = graph.is_masked() ? fields : spectra;
 
@@ -38,10 +39,18 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
         add(state, 7 + (is_diagonal ? 3 : 5));
         add(fields);
     } else if (!is_diagonal) {
-        add(state, graph.is_masked() ? 6 : 1);
+        add(state, system.has_stiff_walls ? 6 : 1);
     }
     if (!is_diagonal) add(graph, stepping_goals(system, graph, stepping));
     add(graph, energy_goals(system, graph));
+    bool has_derived = false;
+    for (int FieldEquation::*replacement : {&FieldEquation::shown, &FieldEquation::settled}) {
+        const Schedule::Goals goals = replacing_goals(system, graph, replacement);
+        has_derived |= !goals.results.empty();
+        add(graph, goals);
+    }
+    if (has_derived) add(state);
+    if (!scenario.grain_columns().empty()) bytes_per_cell_ += sizeof(float);
     add(graph, measure_goals(system, graph));
     for (const Observable& output : system.outputs) add(graph, quantity_goals(graph[output.node]));
     if (!system.outputs.empty()) {
@@ -55,7 +64,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     // matrices with an entry to a point.
     add(fields, 2);
     add(spectra, 2);
-    bytes_per_cell_ =
+    bytes_per_cell_ +=
         static_cast<double>((6 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));
 }
 
@@ -65,9 +74,19 @@ void Footprint::add(Arrays arrays, double buffers) {
 }
 
 void Footprint::add(OperatorGraph& graph, const Schedule::Goals& goals) {
-    const Schedule schedule(graph, goals, Pipeline::usual_channels(scenario_.fields.size()));
+    const Schedule schedule(graph, goals, Pipeline::usual_channels(scenario_.field_count()));
     add(Arrays{static_cast<double>(schedule.cell_slot_count), static_cast<double>(schedule.mode_slot_count)});
     channels_ = std::max(channels_, schedule.channels());
+    const auto vectors = [&](std::size_t count) {
+        return graph.is_masked() ? Arrays{.cells = static_cast<double>(count)}
+                                 : Arrays{.spectra = static_cast<double>(count)};
+    };
+    add(vectors(schedule.solution_slot_count));
+    // Solves of one size and kind share the solver's arrays, and one for the solution.
+    std::set<std::pair<std::size_t, bool>> kinds;
+    for (const Schedule::Solve& solve : schedule.solves)
+        kinds.emplace(solve.problem.trials.size(), solve.problem.is_symmetric);
+    for (const auto& [count, is_symmetric] : kinds) add(vectors(count), is_symmetric ? 4 : 6);
 }
 
 double Footprint::bytes_of(Arrays arrays, const Grid& grid) const {
@@ -93,7 +112,7 @@ bool Footprint::fits(const Grid& grid) const {
 double Footprint::vkfft_bytes(Grid grid) const {
     if (device_ == nullptr || cells_of(grid) > 1e14) return 0;  // Too many to plan, or to matter.
     if (scenario_.backend != "vkfft" &&
-        plain_recipes(*device_, {grid, precision_, scenario_.fields.size()}).front().is_fused())
+        plain_recipes(*device_, {grid, precision_, scenario_.field_count()}).front().is_fused())
         return 0;
     const Workload workload{grid, precision_, channels_};
     grid.wall = {};

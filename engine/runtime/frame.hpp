@@ -51,6 +51,7 @@ struct Caption {
     Section section;
     PerQuantity<Region> regions;
     std::vector<std::string> fields;
+    std::size_t inked = 0;  ///< The first so many make up a composite, which leaves out the velocity.
     Units units;
     Subject subject;
     Range range;  ///< The subject's extremes.

@@ -1,5 +1,6 @@
 #include "engine/runtime/health_check.hpp"
 
+#include <fmt/format.h>
 #include "engine/compute/archive.hpp"
 #include "engine/runtime/advice.hpp"
 
@@ -35,6 +36,14 @@ void HealthCheck::review(Failure verdict, const Scenario& scenario) {
         cutoff_damping_ = cutoff_damping(run_.good().sample, model(), dealias);
     warning_ = resolution_warning(run_.good(), model(), solver_.space, dealias, clock.time() - began_.time(),
                                   cutoff_damping_);
+}
+
+void HealthCheck::review_requirements(const Observations& observed) {
+    if (run_.clock.step() == 0 || first_observations_.requirements.empty()) first_observations_ = observed;
+    const std::optional<KeyError> unmet = unmet_requirement(model(), observed, first_observations_);
+    if (unmet && warning_.empty())
+        warning_ =
+            fmt::format("At t = {:g}, {} {}.", run_.good().sample.time, unmet->key(), unmet->problem());
 }
 
 void HealthCheck::exchange(const Archive& archive) {

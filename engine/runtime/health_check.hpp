@@ -17,6 +17,9 @@ public:
     /// Once the run has accepted a state with that verdict.
     void review(Failure verdict, const Scenario& scenario);
 
+    /// A run goes on without them, so they only warn.
+    void review_requirements(const Observations& observed);
+
     /// The first since the last change: a rise of the energy, a cap, too coarse a grid, or a logarithm at its
     /// floor.
     const std::string& warning() const { return warning_; }
@@ -33,6 +36,7 @@ private:
     StepClock began_;                     ///< At the latest start or change.
     double calm_extent_ = 0;              ///< max |u| when the energy last fell.
     std::vector<double> cutoff_damping_;  ///< Empty until it is needed.
+    Observations first_observations_;     ///< A source that has died away is judged by its size then.
     std::string warning_;
 };
 

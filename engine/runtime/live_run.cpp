@@ -77,6 +77,8 @@ Caption LiveRun::caption(Section section) const {
     section.depth = std::min(section.depth, static_cast<int>(caption.grid.size.at(section.normal)) - 1);
     caption.section = section;
     caption.fields = scenario.field_names();
+    caption.inked = scenario.fields.empty() ? caption.fields.size()
+                                            : std::ranges::count(scenario.run_fields(), -1, &RunField::axis);
     caption.units = scenario.units;
     caption.subject = subject_of(scenario);
     caption.sample = simulation_.sample();
@@ -103,7 +105,8 @@ const Buffer& LiveRun::prepare(double lead, Caption& caption) {
 
 FieldSampler::Input LiveRun::input(Quantity quantity, const Buffer& prepared, const Caption& caption) const {
     if (quantity == Quantity::power) return {simulation_.spectra(), caption.subject.field};
-    if (caption.subject.kind == Subject::Kind::composite) return {prepared, 0, caption.sample.fields};
+    if (caption.subject.kind == Subject::Kind::composite)
+        return {prepared, 0, std::span(caption.sample.fields).first(caption.inked)};
     return {prepared, is_worked_out(caption.subject) ? 0 : caption.subject.field};
 }
 

@@ -11,6 +11,11 @@ RunState::RunState(Solver& solver)
       solver_(solver),
       good_state_(solver.space.make_state()) {}
 
+Measurement RunState::measure() {
+    if (solver_.derived->exist()) solver_.to_fields(state, fields);
+    return solver_.meter->measure(solver_.derived->latest(state), fields);
+}
+
 void RunState::accept(Measurement measured) {
     earlier_ = std::exchange(good_, std::move(measured)).sample;
     good_.sample.time = clock.time();
@@ -22,20 +27,20 @@ void RunState::accept(Measurement measured) {
     good_clock_ = clock;
 }
 
-std::vector<Measure> RunState::good_measures() {
-    if (solver_.model.host().measures.empty()) return {};
+Observations RunState::observe_good() {
+    if (solver_.model.host().measures.empty() && solver_.model.host().requirements.empty()) return {};
     const double present = solver_.model.host().time();
     solver_.model.set_time(good_clock_.time());
-    std::vector<Measure> measures = solver_.meter->measures(good_state_);
+    Observations observed = solver_.meter->observe(solver_.derived->completed(good_state_));
     solver_.model.set_time(present);
-    return measures;
+    return observed;
 }
 
 void RunState::roll_back() {
     state.copy_from(good_state_);
     clock = good_clock_;
     solver_.model.set_time(clock.time());
-    solver_.space.to_fields(state, fields);
+    if (!good_.sample.fields.empty()) solver_.to_fields(state, fields);
 }
 
 void RunState::resample_from(const RunState& other) {

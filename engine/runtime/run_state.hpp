@@ -14,8 +14,8 @@ public:
     Buffer fields;  ///< [field][z][y][x], with NaN outside a mask.
     StepClock clock;
 
-    /// Of the present state and fields.
-    Measurement measure() const { return solver_.meter->measure(state, fields); }
+    /// Of the present state and fields. It works out the derived ones first.
+    Measurement measure();
     /// Makes the present state, with that measurement, the good one.
     void accept(Measurement measured);
     void roll_back();
@@ -24,8 +24,9 @@ public:
     /// Of the good state, and of the one before it.
     const Measurement& good() const { return good_; }
     const Sample& earlier() const { return earlier_; }
-    /// The model's measures of the good state.
-    std::vector<Measure> good_measures();
+    /// Of the present state, once it has been measured; and of the good one.
+    Observations observe() const { return solver_.meter->observe(solver_.derived->latest(state)); }
+    Observations observe_good();
 
     /// Takes over the fields of another run. They are resampled spectrally, or from the nearest point where
     /// there is a mask or the walls differ. They are not measured yet.

@@ -15,7 +15,7 @@ namespace spinodal {
 namespace {
 
 Workload workload_of(const Grid& grid, const Scenario& scenario, const Device& device) {
-    return {grid, precision_of(scenario, device), scenario.fields.size()};
+    return {grid, precision_of(scenario, device), scenario.field_count()};
 }
 
 bool mask_differs(const Scenario& before, const Scenario& after, const EquationSystem& earlier,
@@ -83,7 +83,7 @@ bool is_other_run(const Scenario& before, const Scenario& after) {
     };
     const auto rebuilds = [](const Difference& change) { return change.effect == Effect::rebuild; };
     if (is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
-        !same_names(before.fields, after.fields) ||
+        before.field_names() != after.field_names() ||
         std::ranges::any_of(differences(before, after), rebuilds)) {
         return true;
     }

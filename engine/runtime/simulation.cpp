@@ -91,14 +91,15 @@ void Simulation::run_ahead(std::int64_t steps) {
     const double stop = next_stop(scenario_, clock().time());
     Measurement next;
     const Stepper::Vet vet = [&](const Buffer& candidate) {
-        solver_->space.to_fields(candidate, run_.fields);
-        next = solver_->meter->measure(candidate, run_.fields);
+        solver_->to_fields(candidate, run_.fields);
+        next = solver_->meter->measure(solver_->derived->latest(candidate), run_.fields);
         return health_.verdict(next);
     };
     try {
         for (; steps > 0 && clock().time() != stop; --steps) {
             const std::optional<Effort> effort =
                 solver_->stepper->advance(run_.state, run_.fields, run_.clock, steps, stop, vet);
+            if (!effort && solver_->derived->exist()) solver_->to_fields(run_.state, run_.fields);
             if (!effort) return;
             next.sample.newton_iterations = effort->newton;
             next.sample.cg_iterations = effort->cg;
@@ -114,7 +115,13 @@ void Simulation::run_ahead(std::int64_t steps) {
 
 void Simulation::check() {
     if (is_checked()) return;
-    Measurement next = run_.measure();
+    Measurement next;
+    try {
+        next = run_.measure();
+    } catch (const StepFailed& failure) {
+        run_.roll_back();
+        give_up("No step could follow", failure.what());
+    }
     const Failure verdict = health_.verdict(next);
     if (verdict == Failure::blew_up) stop_before_blow_up(run_.unchecked_steps());
     accept(std::move(next), verdict);
@@ -135,7 +142,13 @@ const Sample& Simulation::full_sample() {
             full.fields[i].correlation_length =
                 correlation_length(run_.good().rings[i], *full.fields[i].length, grid);
     }
-    full.measures = run_.good_measures();
+    const Observations observed = run_.observe_good();
+    health_.review_requirements(observed);
+    full.measures = observed.measures;
+    if (!scenario_.grain_columns().empty()) {
+        if (!grains_) grains_.emplace(*solver_->pipeline);
+        std::ranges::move(grains_->measures(scenario_, run_.fields, full), std::back_inserter(full.measures));
+    }
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
@@ -154,7 +167,7 @@ std::optional<double> Simulation::find_bulk_energy() const {
 
 const Buffer& Simulation::look_back(double time, Sample& shown) {
     const Sample& earlier = run_.earlier();
-    if (!is_adaptive() || earlier.step + 1 != sample().step) return run_.fields;
+    if (!is_adaptive() || solver_->derived->exist() || earlier.step + 1 != sample().step) return run_.fields;
     const double share = std::min(time / clock().last_dt(), 1.0);
     shown.time = std::lerp(sample().time, earlier.time, share);
     for (std::size_t i = 0; i < shown.fields.size(); ++i) {
@@ -198,22 +211,27 @@ bool Simulation::at_output_time() const {
 /// floor, it chooses one.
 void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor) {
     const EquationSystem before = model();
-    const auto measure = [&] {
-        set_model(scenario, automatic_floor, clock.time());
-        return run_.measure();
-    };
     Measurement measured;
+    Observations observed;
     try {
+        set_model(scenario, automatic_floor, clock.time());
+        solver_->derived->settle(run_.state);
         solver_->space.to_fields(run_.state, run_.fields);
-        measured = measure();
+        measured = run_.measure();
         if (model().least_log_argument && !automatic_floor) {
             automatic_floor = choose_log_floor(measured, solver_->pipeline->precision());
-            measured = measure();
+            set_model(scenario, automatic_floor, clock.time());
+            measured = run_.measure();
         }
+        if (!model().requirements.empty()) observed = run_.observe();
+        if (const std::optional<KeyError> unmet = unmet_requirement(model(), observed);
+            unmet && clock.step() == 0)
+            throw KeyError(*unmet);
         require_sound_start(measured, model(), scenario);
-    } catch (const KeyError&) {
+    } catch (const InputError& error) {
         solver_->model.update(before);
         run_.roll_back();
+        if (const auto* failure = dynamic_cast<const SolveFailed*>(&error)) throw KeyError(failure->cause);
         throw;
     }
     scenario_ = scenario;
@@ -224,6 +242,7 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<
     solver_->stepper->restart(scenario_, safe_);
     run_.accept(std::move(measured));
     health_.restart(safe_);
+    health_.review_requirements(observed);
     full_sample_.reset();
     bulk_energy_ = find_bulk_energy();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/grains.hpp"
 #include "engine/analysis/quantity_map.hpp"
 #include "engine/runtime/health_check.hpp"
 #include "engine/runtime/snapshot.hpp"
@@ -66,7 +67,7 @@ public:
     const std::vector<StructureFactor>& structures() const { return run_.good().structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
-    const Buffer& spectra() const { return solver_->meter->spectra_of(run_.state); }
+    const Buffer& spectra() const { return solver_->meter->spectra_of(solver_->derived->latest(run_.state)); }
     /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
     /// kernels.
     std::pair<const Buffer&, Range> quantity(const Buffer& fields, int node);
@@ -106,6 +107,7 @@ private:
     Scenario scenario_;
     std::unique_ptr<Solver> solver_;
     std::optional<QuantityMap> quantities_;
+    std::optional<GrainCounter> grains_;
     RunState run_;
     HealthCheck health_;
 

@@ -102,7 +102,7 @@ void Simulation::exchange(const Archive& archive) {
         safe_.field_unit = 1;
     }
     if (archive.is_loading()) {
-        if (safe_.curvatures.size() != scenario_.fields.size()) archive.refuse("curvatures");
+        if (safe_.curvatures.size() != scenario_.field_count()) archive.refuse("curvatures");
         set_model(scenario_, automatic_floor_, clock().time());
         solver_->stepper->restart(scenario_, safe_);
     }

@@ -6,18 +6,28 @@
 #include "engine/solver/implicit_scheme.hpp"
 #include "engine/solver/initial.hpp"
 #include "engine/solver/noise_check.hpp"
+#include "engine/solver/outline.hpp"
 
 namespace spinodal {
 
 Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     : pipeline(std::move(transforms)),
-      space(*pipeline, cells_inside(scenario, pipeline->grid())),
+      space(*pipeline, scenario.mask.is_set() ? with_true_edge(cells_inside(scenario, pipeline->grid()),
+                                                               EquationSystem(scenario))
+                                              : Outline()),
       model(EquationSystem(scenario)) {
     if (model.host().is_noisy()) check_noise(*pipeline);
-    auto metering = std::async(std::launch::async, [&] { meter.emplace(space, model, scenario.probes); });
+    auto metering = std::async(std::launch::async, [&] {
+        derived.emplace(space, model);
+        meter.emplace(space, model, scenario.probes);
+    });
     stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
     metering.get();
-    stepper->warm_up();
+    try {
+        stepper->warm_up();
+    } catch (const StepFailed&) {  // NOLINT(bugprone-empty-catch)
+        // Its empty state need not have a solution.
+    }
 }
 
 std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,

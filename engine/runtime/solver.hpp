@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/meter.hpp"
+#include "engine/solver/derived_fields.hpp"
 #include "engine/solver/stepper.hpp"
 
 namespace spinodal {
@@ -18,10 +19,16 @@ struct Solver {
     static std::unique_ptr<Solver> build(const std::shared_ptr<Context>& context, const Scenario& scenario,
                                          const std::optional<Recipe>& earlier = {});
 
+    /// All fields of a state, the derived ones too.
+    void to_fields(const Buffer& state, Buffer& fields) {
+        space.to_fields(derived->completed(state), fields);
+    }
+
     std::unique_ptr<Pipeline> pipeline;
     Space space;
     DeviceModel model;
     std::unique_ptr<Stepper> stepper;
+    std::optional<DerivedFields> derived;
     std::optional<Meter> meter;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <cmath>
 #include "engine/equations/equation_system.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/scenario/keys.hpp"
@@ -75,7 +76,13 @@ void check_names(const Scenario& scenario) {
         const auto [earlier, is_new] = owners.emplace(name, owner);
         require(is_new, key, earlier->second + " has this name; rename one of them");
     };
-    for (const Field& field : scenario.fields) claim("fields." + field.name, field.name, "a field");
+    for (const std::string name : {"v", "vx", "vy", "vz"}) {
+        if (scenario.flow.is_set()) owners.emplace(name, "the velocity of [flow]");
+    }
+    for (const RunField& field : scenario.run_fields()) {
+        if (field.number == 1) claim("fields." + field.family->name, field.family->name, "a field");
+        if (field.axis < 0) claim("fields." + field.table->name, field.name, "a field");
+    }
     for (std::size_t axis = 0; axis < scenario.size.size(); ++axis)
         owners.emplace(axis_names.substr(axis, 1), "a coordinate");
     for (const Parameter& parameter : scenario.parameters)
@@ -86,29 +93,51 @@ void check_names(const Scenario& scenario) {
 
 void check_mobility(const Scenario& scenario, const Field& field) {
     const std::string key = field_key(field, "mobility");
-    require(field.mobility.axes.empty() || field.mobility.axes.size() == scenario.size.size(), key,
+    require(field.mobility.list.empty() || field.mobility.list.size() == scenario.size.size(), key,
             fmt::format("as a list it needs one entry per axis, and grid.size has {}", scenario.size.size()));
     const std::vector<std::string> names = scenario.field_names();
-    for (const Definition& entry : field.mobility.row) {
+    for (const Definition& entry : field.mobility.table) {
         require(std::ranges::count(names, entry.name) > 0, key,
                 fmt::format("there is no field '{}'. Choose from: {}", entry.name, listed(names)));
     }
 }
 
+void check_walls(const Scenario& scenario, const Field& field) {
+    for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
+        require(field.walls.at(wall).kind == Wall::Kind::none || scenario.touches(wall),
+                wall_key(field, wall),
+                wall == Wall::mask                 ? "there is no mask. Set grid.mask, or remove this key"
+                : wall / 2 >= scenario.size.size() ? "the grid has no such axis"
+                                                   : "this axis is periodic, so it has no wall. Set "
+                                                     "grid.boundary to \"no-flux\", or remove this key");
+    }
+}
+
+void check_kind(const Scenario& scenario, const Field& field) {
+    require(!scenario.free_energy.empty() || !field.is_gradient_flow(), "model.free_energy",
+            fmt::format("is missing. Give a formula, such as free_energy = \"(c^2 - 1)^2 / 4\", or give {} a "
+                        "rate of its own",
+                        field.name));
+    require(field.rate.empty() || field.solve.empty(), field_key(field, "solve"),
+            "a field has a rate or is solved for, but not both");
+    require(field.initial.is_set() || !field.solve.empty(), field_key(field, "initial"),
+            "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
+    require(!field.initial.is_set() || field.solve.empty(), field_key(field, "initial"),
+            "has no effect on a field that is solved for. Remove it");
+    require(!field.count || *field.count == std::round(*field.count), field_key(field, "count"),
+            "must be a whole number");
+}
+
 void complete_fields(Scenario& scenario) {
-    require(!scenario.fields.empty(), "fields",
+    require(!scenario.fields.empty() || scenario.flow.is_set(), "fields",
             "there is none. Add a table such as [fields.c] with initial = \"0.05 * noise()\"");
-    require(scenario.fields.size() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
-            fmt::format("a scenario has at most {} fields", Scenario::most_fields));
     for (Field& field : scenario.fields) {
-        require(!scenario.free_energy.empty() || !field.rate.empty(), "model.free_energy",
-                fmt::format("is missing. Give a formula, such as free_energy = \"(c^2 - 1)^2 / 4\", or give "
-                            "{} a rate of its own",
-                            field.name));
+        require(scenario.field_count() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
+                fmt::format("a scenario has at most {} fields", Scenario::most_fields));
+        check_kind(scenario, field);
         if (field.kappa.empty()) field.kappa = field.default_kappa();
         check_mobility(scenario, field);
-        require(field.initial.is_set(), field_key(field, "initial"),
-                "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
+        check_walls(scenario, field);
     }
     const std::vector<std::string> names = scenario.field_names();
     require(scenario.shown_field.empty() || std::ranges::count(names, scenario.shown_field) > 0, "view.field",
@@ -132,14 +161,15 @@ void check_measures(const Scenario& scenario) {
         require(is_formula_name(measure.name), measure_key(measure),
                 "is no fit name. Use letters, digits and _, and start with a letter");
         require(!taken.is_in(measure.name) &&
-                    std::ranges::count(scenario.fields, of_field.group_in(measure.name), &Field::name) == 0,
+                    std::ranges::count(scenario.field_names(), of_field.group_in(measure.name)) == 0 &&
+                    std::ranges::count(scenario.grain_columns(), measure.name) == 0,
                 measure_key(measure), "energy.csv has a column of this name already. Choose another");
     }
 }
 
 void check_outputs(const Scenario& scenario, const EquationSystem& system) {
     std::set<std::string> stems;
-    for (const Field& field : scenario.fields) stems.insert(lower_case(field.name));
+    for (const std::string& name : scenario.field_names()) stems.insert(lower_case(name));
     for (const Observable& output : system.outputs) {
         require(stems.insert(lower_case(file_stem(output.name))).second, "output.fields",
                 fmt::format("{} would overwrite another's file, {}.npy. Give it a name under [definitions]",
@@ -164,7 +194,7 @@ std::string file_stem(const std::string& quantity) {
 std::vector<std::string> views_of(const Scenario& scenario) {
     std::vector<std::string> views{"field", "potential", "composite"};
     if (scenario.free_energy.empty()) std::erase(views, "potential");
-    if (scenario.output_fields.empty()) return views;
+    if (!scenario.has_outputs()) return views;
     const EquationSystem system(scenario);
     std::ranges::transform(system.outputs, std::back_inserter(views), &Observable::name);
     return views;

@@ -59,34 +59,81 @@ std::vector<Key> field_keys(Field& field) {
     const auto live = [&](const char* name, std::string& text, const char* label, const char* help) {
         return formula_key(field_key(field, name), text, Effect::live, label, help);
     };
-    return {formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",
-                        "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field "
-                        "flows down the free energy."),
-            live("kappa", field.kappa, "Gradient κ",
-                 "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."),
-            {.path = field_key(field, "mobility"),
-             .slot = &field.mobility,
-             .label = "Mobility M",
-             .help = "How fast the field follows its chemical potential: a formula such as 1 - c^2, one for "
-                     "each axis "
-                     "as [10, 1], or one for each field's potential as { a = 2, b = -1 }.",
-             .formula = true},
-            formula_key(field_key(field, "source"), field.source, Effect::rebuild, "Source",
-                        "What is added to the gradient flow, such as the reaction -k * (c - c0)."),
-            live("order", field.order, "Order s",
-                 "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."),
-            live("kT", field.kT, "Noise kT", "The temperature of the thermal noise, in units of energy."),
-            live("long_range", field.long_range, "Long range σ",
-                 "The cost of large domains, which stops the coarsening of a block copolymer."),
-            live("misfit", field.misfit, "Misfit",
-                 "The strain of the lattice per unit of this field. It needs the elastic constants."),
-            {.path = field_key(field, "initial"),
-             .slot = &field.initial,
-             .effect = Effect::restart,
-             .label = "Initial field",
-             .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or "
-                     "an array.",
-             .formula = true}};
+    std::vector<Key> keys{
+        {field_key(field, "count"),
+         &field.count,
+         Effect::rebuild,
+         "Count",
+         "Makes so many fields with these keys, numbered from 1. sum() adds over them, and i is the number "
+         "of each.",
+         {.least = 1, .most = Scenario::most_fields}},
+        formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",
+                    "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field "
+                    "flows down the free energy."),
+        formula_key(field_key(field, "solve"), field.solve, Effect::rebuild, "Solve",
+                    "An equation that the field obeys at all times, such as lap(phi) = -c. It is linear in "
+                    "the field."),
+        live("kappa", field.kappa, "Gradient κ",
+             "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."),
+        {.path = field_key(field, "mobility"),
+         .slot = &field.mobility,
+         .label = "Mobility M",
+         .help = "How fast the field follows its chemical potential: a formula such as 1 - c^2, one for "
+                 "each axis "
+                 "as [10, 1], or one for each field's potential as { a = 2, b = -1 }.",
+         .formula = true},
+        formula_key(field_key(field, "source"), field.source, Effect::rebuild, "Source",
+                    "What is added to the gradient flow, such as the reaction -k * (c - c0)."),
+        live("order", field.order, "Order s",
+             "1 is Cahn-Hilliard, 0 is Allen-Cahn, and values between are fractional."),
+        live("kT", field.kT, "Noise kT", "The temperature of the thermal noise, in units of energy."),
+        live("long_range", field.long_range, "Long range σ",
+             "The cost of large domains, which stops the coarsening of a block copolymer."),
+        {.path = field_key(field, "misfit"),
+         .slot = &field.misfit,
+         .label = "Misfit",
+         .help = "The strain of the lattice per unit of this field, or its eigenstrain as formulas [xx, yy, "
+                 "xy] or [xx, yy, zz, yz, xz, xy]. It needs the elastic constants.",
+         .formula = true},
+        {.path = field_key(field, "initial"),
+         .slot = &field.initial,
+         .effect = Effect::restart,
+         .label = "Initial field",
+         .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or "
+                 "an array.",
+         .formula = true}};
+    constexpr std::array labels{"Wall at low x", "Wall at high x", "Wall at low y",   "Wall at high y",
+                                "Wall at low z", "Wall at high z", "Edge of the mask"};
+    for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
+        keys.push_back(
+            {.path = wall_key(field, wall),
+             .slot = &field.walls.at(wall),
+             .label = labels.at(wall),
+             .help =
+                 R"help(One of { angle = 60 }, { energy = "-h * c" }, { value = 1 } and { flux = 0.01 }. Without one, nothing crosses the wall, and interfaces meet it at right angles.)help",
+             .formula = true});
+    }
+    return keys;
+}
+
+std::vector<Key> flow_keys(Flow& flow) {
+    const Key viscosity = formula_key("flow.viscosity", flow.viscosity, Effect::live, "Viscosity",
+                                      "Lets the mixture flow, driven by its interfaces. It may depend on the "
+                                      "fields. Empty it to stop the flow.");
+    if (!flow.is_set()) return {viscosity};
+    return {viscosity,
+            formula_key("flow.density", flow.density, Effect::live, "Density",
+                        "Gives the fluid inertia. Without it, or at 0, the flow is Stokes flow."),
+            formula_key("flow.force", flow.force, Effect::rebuild, "Force",
+                        "A force for each volume, such as vector(0, -g * c)."),
+            formula_key("flow.initial", flow.initial, Effect::restart, "Initial velocity",
+                        "The velocity at t = 0 of a fluid with a density, such as vector(sin(y), 0)."),
+            {.path = "flow.walls",
+             .slot = &flow.walls,
+             .effect = Effect::rebuild,
+             .label = "At walls",
+             .help = "Whether the fluid sticks to the walls and the mask, or slides along them.",
+             .choices = {"no-slip", "slip"}}};
 }
 
 std::vector<Key> model_keys(Scenario& s) {
@@ -106,10 +153,27 @@ std::vector<Key> model_keys(Scenario& s) {
                     "Below this argument a logarithm goes on along its tangent, so that it stays finite.",
                     positive});
     for (Field& field : s.fields) std::ranges::move(field_keys(field), std::back_inserter(keys));
-    const char* help = "An elastic constant of the cubic lattice, whose axes are those of the box.";
+    std::ranges::move(flow_keys(s.flow), std::back_inserter(keys));
+    const char* help =
+        "An elastic constant of the cubic lattice, whose axes are those of the box. It may depend on the "
+        "fields.";
     keys.push_back(formula_key("elasticity.c11", s.elasticity.c11, Effect::live, "C₁₁", help));
     keys.push_back(formula_key("elasticity.c12", s.elasticity.c12, Effect::live, "C₁₂", help));
     keys.push_back(formula_key("elasticity.c44", s.elasticity.c44, Effect::live, "C₄₄", help));
+    keys.push_back(
+        {.path = "elasticity.stress",
+         .slot = &s.elasticity.stress,
+         .effect = Effect::rebuild,
+         .label = "Mean stress",
+         .help =
+             "The load, as [xx, yy, xy] or [xx, yy, zz, yz, xz, xy]. Without one, the box is free to expand.",
+         .formula = true});
+    keys.push_back({.path = "elasticity.strain",
+                    .slot = &s.elasticity.strain,
+                    .effect = Effect::rebuild,
+                    .label = "Mean strain",
+                    .help = "Holds the box at this strain, in place of a stress.",
+                    .formula = true});
     for (Definition& measure : s.measures) {
         keys.push_back(formula_key(measure_key(measure), measure.formula, Effect::rebuild,
                                    measure.name.c_str(),
@@ -271,8 +335,9 @@ Key find_key(Scenario& scenario, const std::string& path) {
 bool is_mentioned(Scenario scenario, const std::string& name) {
     const auto holds_it = [&](const std::string& text) { return mentions(text, name); };
     return std::ranges::any_of(keys_of(scenario), [&](const Key& key) {
-        if (const auto* mobility = std::get_if<Mobility*>(&key.slot))
-            return std::ranges::any_of((*mobility)->formulas(), holds_it);
+        if (const auto* several = std::get_if<Formulas*>(&key.slot))
+            return std::ranges::any_of((*several)->all(), holds_it);
+        if (const auto* wall = std::get_if<Wall*>(&key.slot)) return holds_it((*wall)->formula);
         if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot))
             return key.formula && std::ranges::any_of(**list, holds_it);
         if (const auto* parameter = std::get_if<Parameter*>(&key.slot))
@@ -284,6 +349,10 @@ bool is_mentioned(Scenario scenario, const std::string& name) {
 
 std::string field_key(const Field& field, const std::string& name) {
     return "fields." + field.name + "." + name;
+}
+
+std::string wall_key(const Field& field, std::size_t wall) {
+    return field_key(field, "walls.") + Wall::names.at(wall);
 }
 
 std::string definition_key(const Definition& definition) {

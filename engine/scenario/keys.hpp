@@ -27,7 +27,7 @@ struct Bounds {
 struct Key {
     using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
                               std::vector<double>*, std::vector<std::vector<double>>*,
-                              std::vector<std::string>*, Parameter*, Source*, Mobility*>;
+                              std::vector<std::string>*, Parameter*, Source*, Formulas*, Wall*>;
 
     std::string path;
     Slot slot;  ///< The member of the scenario that holds the value.
@@ -50,6 +50,7 @@ Key find_key(Scenario& scenario, const std::string& path);
 bool is_mentioned(Scenario scenario, const std::string& name);
 
 std::string field_key(const Field& field, const std::string& name);
+std::string wall_key(const Field& field, std::size_t wall);
 std::string definition_key(const Definition& definition);
 std::string measure_key(const Definition& measure);
 std::string parameter_key(const Parameter& parameter);

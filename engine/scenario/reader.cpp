@@ -14,6 +14,7 @@
 #include "engine/scenario/toml_text.hpp"
 #include "engine/scenario/values.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/text/pattern.hpp"
 #include "engine/text/spelling.hpp"
 #include "engine/text/unicode.hpp"
 
@@ -39,17 +40,34 @@ void add_if_new(std::vector<Named>& list, const std::string& name, const std::st
     list.emplace_back().name = name;
 }
 
+void add_table(Scenario& scenario, const std::string& name, const std::string& path) {
+    if (std::ranges::count(scenario.field_names(), name) > 0) scenario.table_for(name);
+    add_if_new(scenario.fields, name, path);
+}
+
+/// A key of a field makes its table, if it is one that a new field must have or if the field is a member of a
+/// family.
+void add_table_of_key(Scenario& scenario, const std::string& path) {
+    const std::size_t dot = path.find('.', fields_prefix.size());
+    if (dot == std::string::npos) return;
+    const std::string name = path.substr(fields_prefix.size(), dot - fields_prefix.size());
+    const std::string key = path.substr(dot + 1);
+    if (key == "initial" || key == "solve" || std::ranges::count(scenario.field_names(), name) > 0)
+        add_table(scenario, name, path);
+}
+
 void assign(Scenario& scenario, const std::string& path, const toml::node& value) {
-    constexpr std::string_view initial = ".initial";
+    if (path.starts_with(fields_prefix)) add_table_of_key(scenario, path);
+    if (path.starts_with(fields_prefix) && path.ends_with(".walls") && value.is_table()) {
+        for (const auto& [name, wall] : *value.as_table())
+            assign(scenario, path + '.' + std::string(name), wall);
+        return;
+    }
+    if (path.starts_with("flow.") && !scenario.flow.is_set()) scenario.flow.viscosity = "1";
     if (path.starts_with(definitions_prefix))
         add_if_new(scenario.definitions, path.substr(definitions_prefix.size()), path);
     if (path.starts_with(measures_prefix))
         add_if_new(scenario.measures, path.substr(measures_prefix.size()), path);
-    if (path.starts_with(fields_prefix) && path.substr(fields_prefix.size()).ends_with(initial)) {
-        add_if_new(scenario.fields,
-                   path.substr(fields_prefix.size(), path.size() - fields_prefix.size() - initial.size()),
-                   path);
-    }
     if (path.starts_with(parameters_prefix)) {
         const std::size_t count = scenario.parameters.size();
         add_if_new(scenario.parameters, path.substr(parameters_prefix.size()), path);
@@ -58,6 +76,7 @@ void assign(Scenario& scenario, const std::string& path, const toml::node& value
         }
     }
     store_value(find_key(scenario, path), value);
+    if (!scenario.flow.is_set()) scenario.flow = {};
     if (scenario.format > newest_format) {
         throw KeyError("format", fmt::format("is {}, but this version reads up to {}. Update Spinodal",
                                              scenario.format, newest_format));
@@ -107,8 +126,10 @@ private:
             const auto& [name, value] = entry;
             const std::string path = prefix + name;
             places_[path] = fmt::format("{}, line {}", source_, position.line);
-            if (value->is_table() && (prefix.empty() || prefix == fields_prefix)) {
-                if (prefix == fields_prefix) add_if_new(scenario_.fields, name, path);
+            const bool is_walls = prefix.starts_with(fields_prefix) && name == "walls";
+            if (value->is_table() && (prefix.empty() || prefix == fields_prefix || is_walls)) {
+                if (prefix == fields_prefix) add_table(scenario_, name, path);
+                if (path == "flow") scenario_.flow.viscosity = "1";
                 if (prefix.empty()) check_table_name(name);
                 walk(*value->as_table(), path + ".");
             } else if (prefix == fields_prefix) {
@@ -142,6 +163,12 @@ private:
             text = fmt::format("{{ {} = {} }}", path.substr(member + 1), text);
             path.resize(member);
         }
+        static const Pattern kind_of_wall(R"(^fields\.[^.]+\.walls\.[^.]+\.(.+)$)");
+        if (const std::string kind(kind_of_wall.group_in(path)); !kind.empty()) {  // ….x_low.angle=60
+            const bool is_quoted = text.starts_with('"') || text.starts_with('\'');
+            text = fmt::format("{{ {0} = {1}{2}{1} }}", kind, is_quoted ? "" : "'", text);
+            path.resize(path.size() - kind.size() - 1);
+        }
         places_[path] = "--set";
         set_key(scenario_, path, text);
     }
@@ -163,7 +190,11 @@ private:
 
     bool is_used(const auto& named) const { return is_mentioned(scenario_, named.name); }
     bool is_used(const Field& field) const {
-        return !field.rate.empty() || is_mentioned(scenario_, field.name);
+        const auto is_member = [&](const RunField& each) {
+            return each.table == &field && each.family != nullptr;
+        };
+        return !field.is_gradient_flow() || is_mentioned(scenario_, field.name) ||
+               std::ranges::any_of(scenario_.run_fields(), is_member);
     }
 
     std::string source_;

@@ -8,10 +8,14 @@
 
 namespace spinodal {
 
-std::vector<std::string> Mobility::formulas() const {
-    std::vector<std::string> all = axes;
-    std::ranges::transform(row, std::back_inserter(all), &Definition::formula);
-    return all.empty() ? std::vector{formula} : all;
+std::vector<std::string> Formulas::all() const {
+    std::vector<std::string> texts = list;
+    std::ranges::transform(table, std::back_inserter(texts), &Definition::formula);
+    return texts.empty() ? std::vector{formula} : texts;
+}
+
+bool Flow::has_inertia() const {
+    return density.find_first_not_of("0. ") != std::string::npos;
 }
 
 std::vector<std::pair<std::string, std::string>> Units::named() const {
@@ -21,14 +25,61 @@ std::vector<std::pair<std::string, std::string>> Units::named() const {
     return all;
 }
 
+std::vector<RunField> Scenario::run_fields() const {
+    std::vector<RunField> all;
+    for (const Field& field : fields) {
+        if (!field.count) all.push_back({field.name, &field});
+        for (int number = 1; number <= field.count.value_or(0); ++number) {
+            RunField& member =
+                all.emplace_back(RunField{field.name + std::to_string(number), &field, &field, number});
+            const auto own = std::ranges::find(fields, member.name, &Field::name);
+            if (own != fields.end() && !own->count) member.table = &*own;
+        }
+    }
+    for (const RunField& member : std::vector(all)) {
+        if (member.family == nullptr || member.family == member.table) continue;
+        std::erase_if(all, [&](const RunField& other) {
+            return other.family == nullptr && other.table == member.table;
+        });
+    }
+    static const Field velocity{.name = "v", .rate = "0", .kappa = "0", .initial = {"0"}};
+    const bool holds_velocity = flow.is_set() && (flow.has_inertia() || fields.empty());
+    for (int axis = 0; holds_velocity && axis < std::min<int>(3, static_cast<int>(size.size())); ++axis)
+        all.push_back({.name = {'v', "xyz"[axis]}, .table = &velocity, .axis = axis});
+    return all;
+}
+
 std::vector<std::string> Scenario::field_names() const {
     std::vector<std::string> names;
-    std::ranges::transform(fields, std::back_inserter(names), &Field::name);
+    std::ranges::transform(run_fields(), std::back_inserter(names), &RunField::name);
+    return names;
+}
+
+Field& Scenario::table_for(const std::string& name) {
+    if (const auto known = std::ranges::find(fields, name, &Field::name); known != fields.end())
+        return *known;
+    Field added;
+    for (const RunField& field : run_fields()) {
+        if (field.name == name && field.family != nullptr) added = *field.family;
+    }
+    added.name = name;
+    added.count.reset();
+    return fields.emplace_back(std::move(added));
+}
+
+std::vector<std::string> Scenario::grain_columns() const {
+    std::vector<std::string> names;
+    for (const Field& field : fields) {
+        if (field.count)
+            names.insert(names.end(), {"grains_" + field.name, "grain_radius_" + field.name,
+                                       "grain_spread_" + field.name});
+    }
     return names;
 }
 
 std::size_t Scenario::shown_index() const {
-    return shown_field.empty() ? 0 : std::ranges::find(fields, shown_field, &Field::name) - fields.begin();
+    const std::vector<std::string> names = field_names();
+    return shown_field.empty() ? 0 : std::ranges::find(names, shown_field) - names.begin();
 }
 
 std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,15 +31,6 @@ struct Definition {
     bool operator==(const Definition&) const = default;
 };
 
-/// The cubic elastic constants, as formulas; empty without elasticity.
-struct Elasticity {
-    std::string c11;
-    std::string c12;
-    std::string c44;
-
-    bool operator==(const Elasticity&) const = default;
-};
-
 /// Labels only: no number is converted.
 struct Units {
     std::string length;
@@ -49,32 +42,90 @@ struct Units {
     bool operator==(const Units&) const = default;
 };
 
-/// One formula, one along each axis, or the field's row of an Onsager matrix, by the other fields' names.
-struct Mobility {
-    std::string formula = "1";
-    std::vector<std::string> axes = {};
-    std::vector<Definition> row = {};
+/// One formula, a list of them, or a table. A mobility has one along each axis, or its row of an Onsager
+/// matrix by the fields' names. A tensor has its components.
+struct Formulas {
+    std::string formula = {};
+    std::vector<std::string> list = {};
+    std::vector<Definition> table = {};
 
     /// Whichever it has.
-    std::vector<std::string> formulas() const;
-    bool operator==(const Mobility&) const = default;
+    std::vector<std::string> all() const;
+    bool is_single() const { return list.empty() && table.empty(); }
+    bool is_set() const { return !formula.empty() || !is_single(); }
+    bool operator==(const Formulas&) const = default;
 };
 
-/// Each coefficient is the text of a formula, which may be a plain number.
+/// The cubic elastic constants, and the load. All are empty without elasticity.
+struct Elasticity {
+    std::string c11;
+    std::string c12;
+    std::string c44;
+    Formulas stress;
+    Formulas strain;
+
+    bool operator==(const Elasticity&) const = default;
+};
+
+/// All but the walls are formulas. There is no flow without a viscosity.
+struct Flow {
+    std::string viscosity;
+    std::string density;
+    std::string force;
+    std::string initial;
+    std::string walls = "no-slip";
+
+    bool is_set() const { return !viscosity.empty(); }
+    /// Navier-Stokes flow, as opposed to Stokes flow.
+    bool has_inertia() const;
+    bool operator==(const Flow&) const = default;
+};
+
+/// What a field does at one wall.
+struct Wall {
+    enum class Kind { none, angle, energy, value, flux };
+    static constexpr std::array<const char*, 5> kinds{"", "angle", "energy", "value", "flux"};
+    /// A wall's number is twice its axis, plus 1 for the upper end.
+    static constexpr std::array<const char*, 7> names{"x_low", "x_high", "y_low", "y_high",
+                                                      "z_low", "z_high", "mask"};
+    static constexpr int mask = 6;
+
+    Kind kind = Kind::none;
+    std::string formula;
+
+    bool operator==(const Wall&) const = default;
+};
+
+/// One [fields.…] table. Each coefficient is the text of a formula, which may be a plain number.
 struct Field {
     std::string name;
-    std::string rate = {};   ///< Empty for a gradient flow.
+    std::optional<double> count = {};  ///< With one, it stands for a family of fields.
+    std::string rate = {};             ///< This and `solve` are empty for a gradient flow.
+    std::string solve = {};
     std::string kappa = {};  ///< Empty for the default.
-    Mobility mobility = {};
+    Formulas mobility = {"1"};
     std::string source = {};
     std::string order = "1";
     std::string kT = "0";
     std::string long_range = "0";
-    std::string misfit = "0";
-    Source initial;
+    Formulas misfit = {"0"};
+    Source initial = {};
+    std::array<Wall, Wall::names.size()> walls = {};
 
-    const char* default_kappa() const { return rate.empty() ? "1" : "0"; }
+    bool is_gradient_flow() const { return rate.empty() && solve.empty(); }
+    const char* default_kappa() const { return is_gradient_flow() ? "1" : "0"; }
+    bool has_wall(Wall::Kind kind) const { return std::ranges::count(walls, kind, &Wall::kind) > 0; }
     bool operator==(const Field&) const = default;
+};
+
+/// One field of a run. It points into its scenario.
+struct RunField {
+    std::string name;
+    /// Its keys. A member of a family has the family's, unless a table has its own name.
+    const Field* table = nullptr;
+    const Field* family = nullptr;
+    int number = 0;  ///< In the family, from 1.
+    int axis = -1;   ///< Of a component of the velocity.
 };
 
 /// Everything that defines a run. Files, --set, the panels and the exports all read and write this value,
@@ -95,7 +146,8 @@ struct Scenario {
     std::vector<Definition> definitions;
     std::string free_energy;
     std::optional<double> log_floor;
-    std::vector<Field> fields;
+    std::vector<Field> fields;  ///< The tables. A run has run_fields().
+    Flow flow;
     Elasticity elasticity;
     std::vector<Definition> measures;
 
@@ -132,14 +184,28 @@ struct Scenario {
     std::string style = "slice";
     std::optional<double> timeline_memory;  ///< In MiB.
 
-    static constexpr std::size_t most_fields = 8;
+    static constexpr std::size_t most_fields = 128;
     static constexpr double default_checkpoint_seconds = 30;
     static constexpr double default_timeline_memory = 512;
 
+    /// With each family spelled out. The velocity comes last, where it has inertia or is all that there is.
+    std::vector<RunField> run_fields() const;
     std::vector<std::string> field_names() const;
+    std::size_t field_count() const { return run_fields().size(); }
+    /// The table of that name, which is added if it is new. That of a member starts as a copy of its
+    /// family's.
+    Field& table_for(const std::string& name);
+    /// Whether a run may store more than its fields.
+    bool has_outputs() const { return !output_fields.empty() || flow.is_set(); }
+    /// The columns that a run adds to its measures for each family: the number of grains, and their sizes.
+    std::vector<std::string> grain_columns() const;
     /// The place of the field that the view picks.
     std::size_t shown_index() const;
     bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }
+    /// Whether the domain has the wall with that number.
+    bool touches(std::size_t wall) const {
+        return wall == Wall::mask ? mask.is_set() : wall / 2 < size.size() && has_wall(wall / 2);
+    }
     bool has_fixed_step() const { return step && !tolerance; }
     /// Dealiasing keeps the modes below N over this; 0 keeps all.
     int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }

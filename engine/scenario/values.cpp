@@ -84,18 +84,32 @@ public:
         if (slot.has_threshold() && !slot.levels.empty()) fail("takes a threshold or levels, but not both");
     }
 
-    void operator()(const toml::node& node, Mobility& slot) const {
+    void operator()(const toml::node& node, Formulas& slot) const {
         slot = {};
         if (node.is_array()) {
-            (*this)(node, slot.axes);
+            (*this)(node, slot.list);
         } else if (node.is_table()) {
             for (const auto& [name, item] : *node.as_table())
-                (*this)(item, slot.row.emplace_back(Definition{std::string(name), ""}).formula);
+                (*this)(item, slot.table.emplace_back(Definition{std::string(name), ""}).formula);
         } else {
             return (*this)(node, slot.formula);
         }
-        if (slot.axes.empty() && slot.row.empty())
-            fail("is empty. Give a formula, a list such as [10, 1], or a table such as { a = 2, b = -1 }");
+        if (slot.is_single()) fail("is empty. Give a formula, or a list or a table of them");
+    }
+
+    void operator()(const toml::node& node, Wall& slot) const {
+        slot = {};
+        const toml::table* table = node.as_table();
+        if (node.value_or(std::string("?")).empty() || (table != nullptr && table->empty())) return;
+        if (table == nullptr || table->size() > 1)
+            fail(
+                R"help(takes one of { angle = 60 }, { energy = "-h * c" }, { value = 1 } and { flux = 0.01 })help");
+        const std::string name(table->cbegin()->first.str());
+        const std::vector<std::string> kinds(Wall::kinds.begin() + 1, Wall::kinds.end());
+        const auto kind = std::ranges::find(kinds, name);
+        if (kind == kinds.end()) fail(fmt::format("unknown key '{}'. Choose from: {}", name, listed(kinds)));
+        slot.kind = static_cast<Wall::Kind>(kind - kinds.begin() + 1);
+        (*this)(table->cbegin()->second, slot.formula);
     }
 
     void operator()(const toml::node& node, Parameter& slot) const {

@@ -90,14 +90,20 @@ std::string toml_formula(const std::string& text) {
     return is_plain_number(text) ? text : in_quotes(text);
 }
 
-std::string plain(const Mobility& mobility) {
+std::string plain(const Formulas& formulas) {
     std::vector<std::string> items;
-    std::ranges::transform(mobility.axes, std::back_inserter(items), toml_formula);
-    for (const Definition& entry : mobility.row)
+    std::ranges::transform(formulas.list, std::back_inserter(items), toml_formula);
+    for (const Definition& entry : formulas.table)
         items.push_back(toml_name(entry.name) + " = " + toml_formula(entry.formula));
-    return items.empty()          ? mobility.formula
-           : mobility.row.empty() ? "[" + listed(items) + "]"
-                                  : "{ " + listed(items) + " }";
+    return items.empty()            ? formulas.formula
+           : formulas.table.empty() ? "[" + listed(items) + "]"
+                                    : "{ " + listed(items) + " }";
+}
+
+std::string plain(const Wall& wall) {
+    if (wall.kind == Wall::Kind::none) return {};
+    return fmt::format("{{ {} = {} }}", Wall::kinds.at(static_cast<std::size_t>(wall.kind)),
+                       toml_formula(wall.formula));
 }
 
 std::string toml_value(const Key& key) {
@@ -116,8 +122,8 @@ std::string toml_value(const Key& key) {
         is_text = (*source)->file.empty() && !is_plain_number(text);
     if (const auto* choices = std::get_if<std::vector<std::string>*>(&key.slot))
         is_text = !key.formula && (*choices)->size() == 1;
-    if (const auto* mobility = std::get_if<Mobility*>(&key.slot))
-        is_text = text == (*mobility)->formula && !is_plain_number(text);
+    if (const auto* several = std::get_if<Formulas*>(&key.slot))
+        is_text = (*several)->is_single() && !is_plain_number(text);
     return is_text ? in_quotes(text) : text;
 }
 
@@ -180,6 +186,7 @@ std::string change_text(const Scenario& before, const Scenario& after) {
 
 Scenario with_view_of(Scenario scenario, Scenario other) {
     const bool has_same_views = scenario.output_fields == other.output_fields &&
+                                scenario.flow.is_set() == other.flow.is_set() &&
                                 scenario.size.size() == other.size.size() &&
                                 scenario.free_energy.empty() == other.free_energy.empty();
     if (!has_same_views) other.show = scenario.show;

@@ -1,27 +1,30 @@
-#include "engine/solver/bicgstab.hpp"
+#include "engine/solver/krylov.hpp"
 
 #include <cmath>
 
 namespace spinodal {
 
-BiCgStab::BiCgStab(const Space& space, StateAlgebra& algebra, RightHandSide& rhs)
-    : algebra_(algebra),
-      rhs_(rhs),
-      negligible_(1e12 * smallest(space.pipeline().precision())),
-      r_(space.make_state()),
-      shadow_(space.make_state()),
-      p_(space.make_state()),
-      v_(space.make_state()),
-      t_(space.make_state()) {}
+namespace {
 
-Failure BiCgStab::solve(Buffer& x, double tolerance, int cap, int& iterations) {
+class BiCgStab : public Krylov {
+public:
+    using Krylov::Krylov;
+    Failure solve(const LinearOperator& matrix, Buffer& x, double tolerance, int cap,
+                  int& iterations) override;
+
+private:
+    Buffer shadow_ = algebra_.make_state();
+    Buffer v_ = algebra_.make_state();
+};
+
+Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double tolerance, int cap, int& iterations) {
     const auto multiply = [&](const Buffer& direction, Buffer& product) {
-        rhs_.apply(direction, product);
-        rhs_.precondition(product);
+        matrix.apply(direction, product);
+        matrix.precondition(product);
         ++iterations;
         return algebra_.products(product, r_, shadow_);
     };
-    rhs_.precondition(r_);
+    matrix.precondition(r_);
     double target = -1;
     double rho = 0;  // shadow·r, or 0 to start afresh from r.
     while (iterations < cap) {
@@ -53,6 +56,12 @@ Failure BiCgStab::solve(Buffer& x, double tolerance, int cap, int& iterations) {
         algebra_.combine(p_, {{1, r_}, {beta, p_}, {-beta * omega, v_}});
     }
     return Failure::cg_cap;
+}
+
+}  // namespace
+
+std::unique_ptr<Krylov> make_bicgstab(StateAlgebra& algebra) {
+    return std::make_unique<BiCgStab>(algebra);
 }
 
 }  // namespace spinodal

@@ -3,7 +3,7 @@
 namespace spinodal {
 
 BiCgStabStageSolver::BiCgStabStageSolver(Space& space, DeviceModel& model)
-    : StageSolver(space, model), rhs_(space, model, Stepping::implicit), krylov_(space, algebra_, rhs_) {}
+    : StageSolver(space, model), rhs_(space, model, Stepping::implicit), krylov_(make_bicgstab(algebra_)) {}
 
 void BiCgStabStageSolver::find_change(const Buffer& state, double h, Buffer& change) {
     guess_.copy_from(state);
@@ -16,8 +16,8 @@ void BiCgStabStageSolver::evaluate(double h, Buffer& change) {
 }
 
 Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& iterations) {
-    Buffer& residual = krylov_.right_side();
-    Buffer& spare = krylov_.spare();
+    Buffer& residual = krylov_->right_side();
+    Buffer& spare = krylov_->spare();
     evaluate(h, residual);
     combine(residual, {{1, residual}, {-1, lag_}});
     // Round-off gives the lag a mean, which a predictor would magnify from step to step. The correction takes
@@ -26,7 +26,8 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& 
     rhs_.remove_fixed_parts(spare);
     combine(x_, {{1, spare}, {-1, lag_}});
 
-    const Failure failure = krylov_.solve(x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
+    const Failure failure =
+        krylov_->solve(rhs_.jacobian(), x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
     if (failure != Failure::none) return failure;
     combine(guess_, {{1, guess_}, {1, x_}});
     combine(lag_, {{1, lag_}, {1, x_}});

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/solver/bicgstab.hpp"
+#include "engine/solver/krylov.hpp"
+#include "engine/solver/right_hand_side.hpp"
 #include "engine/solver/stage_solver.hpp"
 
 namespace spinodal {
@@ -17,7 +18,7 @@ private:
     Failure newton_step(double h, std::size_t number, int& iterations) override;
 
     RightHandSide rhs_;
-    BiCgStab krylov_;
+    std::unique_ptr<Krylov> krylov_;
 };
 
 }  // namespace spinodal

@@ -1,5 +1,7 @@
 #include "engine/solver/device_schedule.hpp"
 
+#include <fmt/format.h>
+#include <cmath>
 #include <future>
 
 namespace spinodal {
@@ -12,21 +14,23 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
       uniforms_(space.pipeline(), model, code_.uniforms),
       cells_(space.pipeline().make_buffer(code_.cell_slots * space.points())),
       modes_(space.pipeline().make_buffer(2 * space.pipeline().layout().modes() * code_.mode_slots)),
-      totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)) {
+      totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
+      solutions_(space.make_state(code_.solution_slots)) {
     const Pipeline& pipeline = space.pipeline();
     std::vector<std::future<Pass>> passes;
     for (const ScheduleCode::Step& step : code_.steps) {
-        if (step.kind != Kind::pass) continue;
+        if (step.path == nullptr) continue;
         passes.push_back(std::async(std::launch::async, [&] {
-            return pipeline.build_pass(step.channels, ScheduleCode::pass_path, step.source + space.macros());
+            return pipeline.build_pass(step.channels, step.path, step.source + space.macros());
         }));
     }
+    for (const Schedule::Solve& solve : code_.solves) workshop(solve.problem);
     cl::Program program;
     if (passes.size() < code_.steps.size())
         program = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
     for (auto pass = passes.begin(); const ScheduleCode::Step& step : code_.steps) {
         const std::string name = "step_" + std::to_string(steps_.size());
-        if (step.kind == Kind::pass) {
+        if (step.path != nullptr) {
             steps_.emplace_back(pass++->get());
         } else if (step.kind == Kind::totals) {
             steps_.emplace_back(Reduction(pipeline, program, name.c_str(), space.points()));
@@ -41,11 +45,11 @@ void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const S
     draw_ = controls.draw;
     highest_ = space_.grid().highest_modes(controls.dealias);
     uniforms_.update(controls);
-    run(0, state, result);
+    run_from(0, state, result);
 }
 
 void DeviceSchedule::apply(const Buffer& direction, const Buffer& product) {
-    run(1, direction, product);
+    run_from(code_.direction_phase, direction, product);
 }
 
 std::vector<double> DeviceSchedule::means(const Buffer& state) {
@@ -60,13 +64,74 @@ std::vector<double> DeviceSchedule::means(const Buffer& state) {
     return found;
 }
 
+DeviceSchedule::Workshop::Workshop(const Space& space, const LinearProblem& problem)
+    : algebra(space, problem.trials.size()),
+      krylov((problem.is_symmetric ? make_conjugate_gradients : make_bicgstab)(algebra)),
+      x(algebra.make_state()) {}
+
+DeviceSchedule::Workshop& DeviceSchedule::workshop(const LinearProblem& problem) {
+    return workshops_.try_emplace({problem.trials.size(), problem.is_symmetric}, space_, problem)
+        .first->second;
+}
+
+void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result) {
+    for (const Schedule::Solve& each : code_.solves) {
+        if (each.before != phase) continue;
+        run(phase, direction, workshop(each.problem).krylov->right_side());
+        solve(each);
+        phase = each.after;
+    }
+    run(phase, direction, result);
+}
+
+/// Each starts from 0, so that a step depends on nothing but its state. Those of a Jacobian need only be as
+/// good as the solve that they serve.
+void DeviceSchedule::solve(const Schedule::Solve& solve) {
+    Workshop& shop = workshop(solve.problem);
+    const auto centre = [&](Buffer& values) {
+        if (solve.problem.floats && space_.is_masked())
+            space_.domain()->remove_means(values, {MaskedDomain::Mean::of_each_piece});
+    };
+    const LinearOperator matrix{[&](const Buffer& x, Buffer& product) { run(solve.product, x, product); },
+                                [&](Buffer& r) {
+                                    centre(r);
+                                    shop.algebra.make_real(r);
+                                    run(solve.preconditioner, r, r);
+                                    centre(r);
+                                }};
+    // The squares of a right side near 1 stay within the range of single precision.
+    Buffer& right = shop.krylov->right_side();
+    centre(right);
+    shop.algebra.make_real(right);
+    const double size = std::sqrt(shop.algebra.products(right, right, right).aa);
+    shop.algebra.combine(right, {{size > 1e-18 ? 1 / size : 0, right}});
+
+    const bool is_double = space_.pipeline().precision() == Precision::fp64;
+    const double tolerance = solve.before >= code_.direction_phase ? 1e-4 : is_double ? 1e-9 : 1e-5;
+    const int cap =
+        5000 + 20 * static_cast<int>(std::min<std::size_t>(std::ranges::max(space_.grid().size), 1 << 16));
+    int iterations = 0;
+    shop.x.clear();
+    if (std::isfinite(size) &&
+        shop.krylov->solve(matrix, shop.x, tolerance, cap, iterations) != Failure::none) {
+        throw SolveFailed(
+            {solve.problem.key, fmt::format("the solve did not converge in {} iterations. It may have no "
+                                            "solution: check that the coefficients are "
+                                            "finite, keep one sign and do not come near 0",
+                                            iterations)});
+    }
+    shop.algebra.combine(shop.x, {{std::isfinite(size) ? size : NAN, shop.x}});
+    solutions_.copy_from(shop.x, 0, shop.x.size(),
+                         solve.slot * (shop.x.size() / solve.problem.trials.size()));
+}
+
 void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& result) {
     Pipeline& pipeline = space_.pipeline();
-    const auto run_steps = [&](const auto&... arguments) {
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            const ScheduleCode::Step& step = code_.steps[i];
-            if (step.phase != phase) continue;
-            if (step.kind == Kind::pass) {
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const ScheduleCode::Step& step = code_.steps[i];
+        if (step.phase != phase) continue;
+        const auto launch = [&](const auto&... arguments) {
+            if (step.path != nullptr) {
                 pipeline.run(std::get<Pass>(steps_[i]).bind_modes(arguments...).bind_cells(arguments...));
             } else if (step.kind == Kind::totals) {
                 std::get<Reduction>(steps_[i]).into(totals_, step.totals_place, arguments...);
@@ -75,11 +140,13 @@ void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& resul
                     .bind(arguments...)
                     .run_items(step.kind == Kind::modes ? pipeline.layout().modes() : space_.points());
             }
-        }
-    };
-    // The STEP_ARGUMENTS of kernels/solver/steps.cl.
-    run_steps(*state_, direction, result, cells_, modes_, totals_, space_.mesh(), draw_,
-              space_.grid().units(), highest_, uniforms_.latest());
+        };
+        const bool spans_box = step.kind == Kind::to_box || step.kind == Kind::from_box;
+        // The STEP_ARGUMENTS of kernels/solver/steps.cl.
+        launch(*state_, direction, solutions_, result, cells_, modes_, totals_,
+               spans_box ? space_.domain()->point_of_cell() : space_.mesh(), draw_, space_.grid().units(),
+               highest_, uniforms_.latest());
+    }
 }
 
 DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const GoalMaker& goals) {

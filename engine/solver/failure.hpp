@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/error.hpp"
+#include "engine/scenario/scenario.hpp"
 
 namespace spinodal {
 
@@ -11,6 +12,12 @@ enum class Failure { none, blew_up, not_convex, cg_cap, newton_cap, error, energ
 class StepFailed : public InputError {
 public:
     using InputError::InputError;
+};
+
+/// A solve within the equations has not converged.
+struct SolveFailed : StepFailed {
+    explicit SolveFailed(const KeyError& error) : StepFailed(std::string(error.what()) + '.'), cause(error) {}
+    KeyError cause;
 };
 
 }  // namespace spinodal

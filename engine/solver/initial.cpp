@@ -8,8 +8,10 @@
 #include <functional>
 #include <thread>
 
+#include <map>
 #include "engine/raster/filters.hpp"
 #include "engine/scenario/keys.hpp"
+#include "engine/solver/voronoi.hpp"
 
 namespace spinodal {
 namespace {
@@ -22,6 +24,39 @@ double noise(std::uint64_t seed, std::uint64_t cell, std::uint32_t call, std::ui
     return static_cast<double>(whole) * 0x1p-52 - 1;
 }
 
+/// A mask has stream 8, so the fields after the eighth have the next ones.
+constexpr std::uint32_t mask_stream = 8;
+constexpr std::uint32_t voronoi_stream = 1U << 31;
+
+/// The member that owns each cell, by the family and the number of grains.
+using Tessellations = std::map<std::pair<const Field*, std::size_t>, std::vector<std::uint8_t>>;
+
+const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunField& field,
+                                              const Formula& count, const EquationSystem& model,
+                                              std::int64_t seed) {
+    const Grid& grid = model.graph.grid();
+    std::vector<double> symbols(EquationSystem::coordinates, NAN);
+    symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
+    symbols.resize(std::max<std::size_t>(symbols.size(), count.symbol_count()), NAN);
+    const double grains = std::round(count(symbols));
+    if (!(grains >= 1 && grains <= static_cast<double>(grid.cells()))) {
+        throw KeyError(
+            field_key(*field.table, "initial"),
+            fmt::format(
+                "voronoi() needs a number of cells from 1 to the {} points of the grid, the same everywhere",
+                grid.cells()));
+    }
+    const auto [entry, is_new] = known.try_emplace({field.family, static_cast<std::size_t>(grains)});
+    if (!is_new) return entry->second;
+    std::vector<std::array<double, 3>> seeds(entry->first.second);
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+        for (int axis = 0; axis < grid.axes; ++axis)
+            seeds[i].at(axis) =
+                grid.origin.at(axis) + grid.length.at(axis) * (1 + noise(seed, i, axis, voronoi_stream)) / 2;
+    }
+    return entry->second = voronoi_members(grid, seeds, static_cast<int>(*field.family->count));
+}
+
 /// A formula of a place, over a grid.
 struct Sampler {
     const Formula& formula;
@@ -29,6 +64,9 @@ struct Sampler {
     const Grid& grid;
     std::int64_t seed;
     std::size_t stream;
+    /// For each symbol of a voronoi(), the owner of each cell; and the member that asks.
+    std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
+    int member = 0;
 
     void evaluate(std::span<double> values, std::size_t cell) const {
         std::vector<double> symbols(EquationSystem::coordinates);
@@ -38,7 +76,8 @@ struct Sampler {
         for (double& value : values) {
             std::ranges::copy(grid.position(cell), symbols.begin());
             for (std::size_t i = first_noise; i < symbols.size(); ++i)
-                symbols[i] = noise(seed, cell, i - first_noise, stream);
+                symbols[i] = owners.contains(i) ? ((*owners.at(i))[cell] == member ? 1 : 0)
+                                                : noise(seed, cell, i - first_noise, stream);
             value = formula(symbols);
             ++cell;
         }
@@ -63,10 +102,11 @@ struct Sampler {
     }
 };
 
-[[noreturn]] void refuse_value(const Field& field, const Grid& grid, std::size_t cell) {
+[[noreturn]] void refuse_value(const RunField& own, const Grid& grid, std::size_t cell) {
+    const Field& field = *own.table;
     const auto [x, y, z] = grid.position(cell);
     throw KeyError(
-        field_key(field, "initial"),
+        own.axis >= 0 ? "flow.initial" : field_key(field, "initial"),
         fmt::format("is not a finite number at x = {:g}, y = {:g}, z = {:g}. {}", x, y, z,
                     field.initial.file.empty()
                         ? "Look for a division by zero, or a root or logarithm of a negative number"
@@ -105,19 +145,28 @@ std::string stretch_warning(const Source& source, const Raster& raster, const Gr
 std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
     const EquationSystem model(scenario);
     const Grid& grid = space.grid();
+    const std::vector<RunField> all = scenario.run_fields();
+    Tessellations tessellations;
     std::string warning;
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
         const auto write = [&](std::size_t start, const std::vector<double>& slab) {
             for (std::size_t i = 0; i < slab.size(); ++i) {
                 if (!std::isfinite(slab[i]) && space.is_inside(start + i))
-                    refuse_value(scenario.fields[field], grid, start + i);
+                    refuse_value(all[field], grid, start + i);
             }
             fields.write(slab, field * grid.cells() + start);
         };
-        if (const Source& source = scenario.fields[field].initial; source.file.empty()) {
-            Sampler{model.fields[field].initial, model, grid, scenario.seed, field}.run(write);
+        if (const Source& source = all[field].table->initial; source.file.empty()) {
+            const PlaceFormula& initial = model.fields[field].initial;
+            Sampler sampler{initial.formula, model, grid, scenario.seed,
+                            field < mask_stream ? field : field + 1};
+            sampler.member = all[field].number - 1;
+            for (const auto& [symbol, count] : initial.tessellations)
+                sampler.owners[symbol] =
+                    &tessellation(tessellations, all[field], count, model, scenario.seed);
+            sampler.run(write);
         } else {
-            Raster raster = read_file(field_key(scenario.fields[field], "initial"), source, grid);
+            Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
             if (warning.empty() && !raster.warning.empty())
                 warning = source.file + ' ' + raster.warning +
                           (raster.is_grey ? " Give it levels, or a threshold." : "");
@@ -133,10 +182,9 @@ std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
     const EquationSystem model(scenario);
     std::vector<bool> inside;
     if (model.mask) {
-        Sampler{*model.mask, model, grid, scenario.seed, Scenario::most_fields}.run(
-            [&](std::size_t, const auto& slab) {
-                for (const double value : slab) inside.push_back(value > 0);
-            });
+        Sampler{*model.mask, model, grid, scenario.seed, mask_stream}.run([&](std::size_t, const auto& slab) {
+            for (const double value : slab) inside.push_back(value > 0);
+        });
     } else {
         Raster raster = read_file("grid.mask", scenario.mask, grid);
         const auto [darkest, lightest] = raster.extremes();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/solver/device_schedule.hpp"
+#include "engine/solver/krylov.hpp"
 
 namespace spinodal {
 
@@ -16,6 +17,11 @@ public:
     /// Divides by the Jacobian of a uniform box. In a mask it fills the rest of the box with zeros, and
     /// solves there. The result has no conserved means.
     void precondition(Buffer& r);
+    /// Those two together.
+    LinearOperator jacobian() {
+        return {std::bind_front(&RightHandSide::apply, this),
+                std::bind_front(&RightHandSide::precondition, this)};
+    }
     /// Without a mask: adds that quotient to a state, which is a whole semi-implicit step.
     void add_quotient(const Buffer& change, Buffer& state) { divide(change, state, true); }
     /// Removes what no step can change: the means of the conserved fields, over each piece of the domain that

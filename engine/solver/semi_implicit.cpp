@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/solver/bicgstab.hpp"
+#include "engine/solver/krylov.hpp"
+#include "engine/solver/right_hand_side.hpp"
 
 namespace spinodal {
 namespace {
@@ -46,7 +47,7 @@ private:
     Pass pass_;
 };
 
-/// u ← u + (1 − Δt J)⁻¹ Δt du/dt, where J is the stiff part of the Jacobian. On the whole box J has its
+/// u ← u + (1 − Δt J)⁻¹ Δt du/dt, where J is the stiff part of the Jacobian. Without stiff walls J has its
 /// largest coefficients throughout, so that this is a division.
 class ScheduledSteps : public SemiImplicit {
 public:
@@ -55,7 +56,7 @@ public:
           model_(model),
           rhs_(space, model, Stepping::semi_implicit),
           change_(space.make_state()) {
-        if (space.is_masked()) krylov_.emplace(space, algebra_.emplace(space), rhs_);
+        if (model.host().has_stiff_walls) krylov_ = make_bicgstab(algebra_.emplace(space));
     }
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
@@ -79,7 +80,8 @@ private:
     void solve(const Settings& settings, double dt) {
         int iterations = 0;
         change_.clear();
-        const Failure failure = krylov_->solve(change_, settings.cg_tolerance, settings.cg_cap, iterations);
+        const Failure failure =
+            krylov_->solve(rhs_.jacobian(), change_, settings.cg_tolerance, settings.cg_cap, iterations);
         if (failure == Failure::blew_up)
             change_.fill(NAN, 0, change_.size());  // The next check deals with it.
         if (failure != Failure::cg_cap) return;
@@ -94,7 +96,7 @@ private:
     RightHandSide rhs_;
     std::optional<StateAlgebra> algebra_;
     Buffer change_;
-    std::optional<BiCgStab> krylov_;
+    std::unique_ptr<Krylov> krylov_;
 };
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 namespace spinodal {
 
-Space::Space(Pipeline& pipeline, std::vector<bool> inside) : pipeline_(pipeline) {
-    if (inside.empty()) return;
-    MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(), std::move(inside),
-                        static_cast<int>(pipeline.fields()));
+Space::Space(Pipeline& pipeline, Outline outline) : pipeline_(pipeline) {
+    if (outline.inside.empty()) return;
+    MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(),
+                        std::move(outline), static_cast<int>(pipeline.fields()));
     const cl::Program program =
         pipeline.build("kernels/solver/mask.cl", spinodal::macros({{"POINTS", domain.points()}}));
     mask_ = {std::move(domain), pipeline.kernel(program, "gather_points"),

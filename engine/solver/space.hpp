@@ -11,8 +11,7 @@ namespace spinodal {
 /// points of a mask (kernels/solver/state.cl).
 class Space {
 public:
-    /// `inside` has an entry for each cell, or none where there is no mask.
-    explicit Space(Pipeline& pipeline, std::vector<bool> inside = {});
+    explicit Space(Pipeline& pipeline, Outline outline = {});
 
     Pipeline& pipeline() const { return pipeline_; }
     const Grid& grid() const { return pipeline_.grid(); }
@@ -21,11 +20,13 @@ public:
     bool is_inside(std::size_t cell) const { return !mask_ || mask_->domain.inside()[cell]; }
     bool is_masked() const { return mask_.has_value(); }
 
-    /// The values of one field in real space, and the entries of a whole state.
+    /// The values of one field in real space, and its entries in a state.
     std::size_t points() const { return mask_ ? mask_->domain.points() : grid().cells(); }
-    std::size_t entries() const { return mask_ ? pipeline_.fields() * points() : pipeline_.modes(); }
-    Buffer make_state() const { return pipeline_.make_buffer((mask_ ? 1 : 2) * entries()); }
-
+    std::size_t entries_each() const { return mask_ ? points() : pipeline_.layout().modes(); }
+    Buffer make_state(std::size_t components) const {
+        return pipeline_.make_buffer((mask_ ? 1 : 2) * components * entries_each());
+    }
+    Buffer make_state() const { return make_state(pipeline_.fields()); }
     /// What kernels/solver/places.cl needs.
     Generated macros() const;
     const cl::Buffer& mesh() const { return mask_ ? mask_->domain.table() : no_mesh_; }

@@ -71,14 +71,14 @@ std::pair<double, double> reach(const EquationSystem& model, int field, Point po
 }
 
 /// The extremes, for one field, over the values that it may meet.
-struct Stiffness {
+struct Extremes {
     double stiffest = 0;   ///< f″
     double strongest = 0;  ///< |f″|
     double mobility = 0;
 };
 
 struct Survey {
-    std::vector<Stiffness> fields;
+    std::vector<Extremes> fields;
     double stiffest = 0;  ///< The largest eigenvalue of the Hessian.
     double reach = 0;
     std::vector<Point> corners = {};  ///< The means, and each field at the ends of its reach.
@@ -88,7 +88,7 @@ struct Survey {
 class Hessian {
 public:
     explicit Hessian(const EquationSystem& model) : model_(model) {
-        for (int i = 0; i < model.field_count(); ++i) {
+        for (const int i : model.studied_fields()) {
             if (model.fields[i].mobility.is_absent()) continue;
             moving_.push_back(i);
             for (const int j : moving_) entries_.push_back(model.fields[i].derivative.derivative(j));
@@ -117,11 +117,11 @@ private:
 Survey survey(const EquationSystem& model, const std::vector<FieldRange>& ranges) {
     const int samples = ranges.size() == 1 ? 200 : 40;
     const Hessian hessian(model);
-    Survey found{std::vector<Stiffness>(ranges.size())};
+    Survey found{std::vector<Extremes>(ranges.size())};
     Point means;
     std::ranges::transform(ranges, std::back_inserter(means), &FieldRange::mean);
     found.corners = {means};
-    for (int moved = 0; moved < model.field_count(); ++moved) {
+    for (const int moved : model.studied_fields()) {
         const auto [low, high] = reach(model, moved, means, ranges[moved]);
         found.reach = std::max({found.reach, -low, high});
         Point point = means;
@@ -138,7 +138,7 @@ Survey survey(const EquationSystem& model, const std::vector<FieldRange>& ranges
                 const double mobility =
                     field.varying_mobility ? model.at(*field.varying_mobility, point) : field.mobility.value;
                 if (!std::isfinite(curvature + mobility)) continue;
-                Stiffness& own = found.fields[j];
+                Extremes& own = found.fields[j];
                 own = {std::max(own.stiffest, curvature),
                        std::max({own.strongest, std::abs(curvature), -least}),
                        std::max(own.mobility, mobility)};
@@ -240,10 +240,11 @@ SafeStep safe_step(const EquationSystem& model, const Grid& grid, const std::vec
 
 bool is_running_away(const EquationSystem& model, const std::vector<FieldRange>& fields) {
     if (!model.is_plain) return false;
-    // Each field stands at its mean or at either extreme.
+    // Each of the first few fields stands at its mean or at either extreme.
     Point means;
     std::ranges::transform(fields, std::back_inserter(means), &FieldRange::mean);
-    for (int corner = 0; corner < std::pow(3, fields.size()); ++corner) {
+    for (int corner = 0; corner < std::pow(3, std::min(model.field_count(), EquationSystem::few_fields));
+         ++corner) {
         Point point;
         for (int digits = corner; const FieldRange& field : fields)
             point.push_back(

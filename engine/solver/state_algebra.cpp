@@ -2,12 +2,20 @@
 
 namespace spinodal {
 
-StateAlgebra::StateAlgebra(const Space& space)
-    : entries_(space.entries()),
-      program_(space.pipeline().build("kernels/solver/state_algebra.cl", space.macros())),
+StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
+    : space_(space),
+      components_(components > 0 ? components : space.pipeline().fields()),
+      entries_(components_ * space.entries_each()),
+      program_(space.pipeline().build("kernels/solver/state_algebra.cl",
+                                      macros({{"FIELDS", components_}}) + space.macros())),
       combine_(space.pipeline().kernel(program_, "combine")),
+      make_real_(space.pipeline().kernel(program_, "make_real")),
       products_(space.pipeline(), program_, "total_products", entries_),
       largest_(space.pipeline(), program_, "largest_cell", space.pipeline().fields() * space.grid().cells()) {
+}
+
+void StateAlgebra::make_real(Buffer& state) {
+    if (!space_.is_masked()) make_real_.bind(state).run_items(space_.entries_each());
 }
 
 void StateAlgebra::combine(Buffer& sum, const std::vector<Term>& terms) {

@@ -21,7 +21,13 @@ public:
         double bb;
     };
 
-    explicit StateAlgebra(const Space& space);
+    /// For states of so many components, or else for those of the fields.
+    explicit StateAlgebra(const Space& space, std::size_t components = 0);
+
+    Buffer make_state() const { return space_.make_state(components_); }
+    const Space& space() const { return space_; }
+    /// Removes the round-off that no real field has.
+    void make_real(Buffer& state);
 
     /// Up to four terms, of which `sum` may be one.
     void combine(Buffer& sum, const std::vector<Term>& terms);
@@ -32,9 +38,12 @@ public:
     double largest(const Buffer& fields);
 
 private:
+    const Space& space_;
+    std::size_t components_;
     std::size_t entries_;
     cl::Program program_;
     Kernel combine_;
+    Kernel make_real_;
     Reduction products_;
     Reduction largest_;
 };

@@ -18,7 +18,7 @@ struct MaskedDomain::Sums {
     std::vector<SparseMatrix::Entry> to_pieces;
 
     /// The points of a piece are dealt out in turn, so that neighbouring rows read neighbouring memory.
-    Sums(const Grid& grid, const std::vector<bool>& inside) : mesh(grid, inside) {
+    Sums(const Grid& grid, const Outline& outline) : mesh(grid, outline) {
         std::vector<int> sizes(mesh.pieces);
         for (const int piece : mesh.piece_of_point) ++sizes[piece];
         std::vector<int> firsts;
@@ -42,13 +42,13 @@ struct MaskedDomain::Sums {
 };
 
 MaskedDomain::MaskedDomain(Context& context, const cl::CommandQueue& queue, Precision precision,
-                           const Grid& grid, std::vector<bool> inside, int fields)
-    : MaskedDomain(context, queue, precision, inside, fields, Sums(grid, inside)) {}
+                           const Grid& grid, Outline outline, int fields)
+    : MaskedDomain(context, queue, precision, outline.inside, fields, Sums(grid, outline)) {}
 
 MaskedDomain::MaskedDomain(Context& context, const cl::CommandQueue& queue, Precision precision,
                            std::vector<bool>& inside, int fields, const Sums& sums)
     : inside_(std::move(inside)),
-      fields_(fields),
+
       faces_(sums.mesh.faces),
       point_of_cell_(index_buffer(queue, sums.mesh.point_of_cell)),
       table_(index_buffer(queue, sums.mesh.table)),
@@ -62,18 +62,19 @@ MaskedDomain::MaskedDomain(Context& context, const cl::CommandQueue& queue, Prec
       wholes_(queue, precision, fields) {}
 
 void MaskedDomain::remove_means(Buffer& at_points, const std::vector<Mean>& chosen) {
-    if (std::ranges::count(chosen, Mean::none) == fields_) return;
-    bundle_sums_.multiply(Side::plain, at_points, bundles_, fields_);
-    piece_means_.multiply(Side::plain, bundles_, means_, fields_);
+    const auto fields = static_cast<int>(chosen.size());
+    if (std::ranges::count(chosen, Mean::none) == fields) return;
+    bundle_sums_.multiply(Side::plain, at_points, bundles_, fields);
+    piece_means_.multiply(Side::plain, bundles_, means_, fields);
     const bool has_wholes = std::ranges::count(chosen, Mean::of_the_whole) > 0;
-    if (has_wholes) whole_mean_.multiply(Side::plain, means_, wholes_, fields_);
+    if (has_wholes) whole_mean_.multiply(Side::plain, means_, wholes_, fields);
     const std::size_t pieces = piece_means_.rows();
-    for (int field = 0; field < fields_; ++field) {
+    for (int field = 0; field < fields; ++field) {
         if (chosen[field] != Mean::of_each_piece) means_.fill(0, field * pieces, pieces);
         if (chosen[field] != Mean::of_the_whole && has_wholes) wholes_.fill(0, field, 1);
     }
-    if (has_wholes) to_pieces_.multiply(Side::plain, wholes_, means_, fields_, 1, 1);
-    spread_.multiply(Side::plain, means_, at_points, fields_, -1, 1);
+    if (has_wholes) to_pieces_.multiply(Side::plain, wholes_, means_, fields, 1, 1);
+    spread_.multiply(Side::plain, means_, at_points, fields, -1, 1);
 }
 
 }  // namespace spinodal

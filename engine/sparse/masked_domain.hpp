@@ -12,7 +12,7 @@ public:
     enum class Mean { none, of_each_piece, of_the_whole };
 
     MaskedDomain(Context& context, const cl::CommandQueue& queue, Precision precision, const Grid& grid,
-                 std::vector<bool> inside, int fields);
+                 Outline outline, int fields);
 
     const std::vector<bool>& inside() const { return inside_; }
     std::size_t points() const { return spread_.rows(); }
@@ -22,7 +22,7 @@ public:
     const cl::Buffer& point_of_cell() const { return point_of_cell_; }
     const cl::Buffer& table() const { return table_; }
 
-    /// Subtracts that mean from each field.
+    /// Subtracts that mean from each of the first so many fields.
     void remove_means(Buffer& at_points, const std::vector<Mean>& chosen);
 
 private:
@@ -31,7 +31,6 @@ private:
                  std::vector<bool>& inside, int fields, const Sums& sums);
 
     std::vector<bool> inside_;
-    int fields_;
     std::size_t faces_;
     cl::Buffer point_of_cell_;
     cl::Buffer table_;

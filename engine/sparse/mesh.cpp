@@ -1,10 +1,23 @@
 #include "engine/sparse/mesh.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include "engine/sparse/pieces.hpp"
 
 namespace spinodal {
 
-Mesh::Mesh(const Grid& grid, const std::vector<bool>& inside) {
+namespace {
+
+/// A reach near 0 would make the equations needlessly stiff.
+int packed(Outline::Crossing crossing) {
+    const auto bits = [](double share) { return static_cast<int>(std::lround(share * 0x1p14)); };
+    return ~(bits(std::clamp(crossing.reach, 0x1p-8, 1.0)) | bits(crossing.area) << 15);
+}
+
+}  // namespace
+
+Mesh::Mesh(const Grid& grid, const Outline& outline) {
+    const std::vector<bool>& inside = outline.inside;
     point_of_cell.reserve(inside.size());
     for (const bool is_inside : inside) point_of_cell.push_back(is_inside ? points++ : -1);
 
@@ -24,6 +37,13 @@ Mesh::Mesh(const Grid& grid, const std::vector<bool>& inside) {
             entry(3 + 2 * axis, point) = next;
             joined.join(point, next);
             ++faces;
+        }
+    }
+    for (int point = 0; point < points; ++point) {
+        for (int side = 0; side < 2 * grid.axes; ++side) {
+            if (entry(2 + side, point) < 0)
+                entry(2 + side, point) =
+                    packed(outline.crossing ? outline.crossing(entry(0, point), side) : Outline::Crossing());
         }
     }
     piece_of_point = std::move(joined).numbered(pieces);

@@ -39,10 +39,10 @@ public:
         const Grid& grid = graph_.grid();
         place_macros_ = macros({{"MASKED", 0}, {"POINTS", grid.cells()}, {"FACES", 0}});
         if (graph_.is_masked()) {
-            const Mesh mesh(grid, cells_inside(scenario_, grid));
+            const Mesh mesh(grid, {cells_inside(scenario_, grid)});
             place_macros_ = macros({{"MASKED", 1}, {"POINTS", mesh.points}, {"FACES", mesh.faces}});
         }
-        const std::size_t fields = scenario_.fields.size();
+        const std::size_t fields = scenario_.field_count();
         if (const DiagonalCode* code = model_.diagonal(stepping_)) {
             const Generated source = code->waves.source + code->local.source;
             if (stepping_ == Stepping::semi_implicit)
@@ -54,8 +54,8 @@ public:
         const ScheduleCode code(steps, true);
         std::string text;
         for (const ScheduleCode::Step& step : code.steps) {
-            if (step.kind == Schedule::Step::Kind::pass)
-                text += pass(ScheduleCode::pass_path, step.channels.kind(), step.channels, step.source);
+            if (step.path != nullptr)
+                text += pass(step.path, step.channels.kind(), step.channels, step.source);
         }
         return text + program(ScheduleCode::kernels_path, ScheduleCode::kernels_path, fields, code.kernels) +
                program("kernels/solver/divide.cl", "kernels/solver/divide.cl", fields,
@@ -64,12 +64,12 @@ public:
 
 private:
     const EquationSystem& system() const { return model_.host(); }
-    const std::string& name(std::size_t field) const { return scenario_.fields[field].name; }
+    std::string name(std::size_t field) const { return scenario_.field_names()[field]; }
     std::string text(Expression expression) { return notation_.text(expression); }
 
     Schedule schedule() {
         return {graph_, stepping_goals(system(), graph_, stepping_),
-                Pipeline::usual_channels(scenario_.fields.size())};
+                Pipeline::usual_channels(scenario_.field_count())};
     }
 
     void heading(const std::string& title) { text_ += '\n' + title + '\n'; }
@@ -81,9 +81,15 @@ private:
 
     void equations() {
         heading("Equations");
-        for (std::size_t i = 0; const FieldEquation& field : system().fields)
-            line(fmt::format("∂{}/∂t = {}{}", name(i++), text(graph_[field.rate]),
-                             field.has_mode_noise ? " + thermal noise" : ""));
+        for (std::size_t i = 0; const FieldEquation& field : system().fields) {
+            const std::string own = name(i++);
+            if (field.shown >= 0 && graph_[field.rate].equals(0)) {
+                line(fmt::format("{} is solved for, as {}", own, text(graph_[field.shown])));
+            } else {
+                line(fmt::format("∂{}/∂t = {}{}", own, text(graph_[field.rate]),
+                                 field.has_mode_noise ? " + thermal noise" : ""));
+            }
+        }
         if (system().has_energy()) line("F = ∫ " + text(graph_[system().energy]));
         for (const Observable& measure : system().measures)
             line(fmt::format("measure {} = mean({})", measure.name, text(graph_[measure.node])));
@@ -93,14 +99,17 @@ private:
     void traits() {
         heading("Traits");
         for (std::size_t i = 0; const FieldEquation& field : system().fields)
-            line(fmt::format("{} is {}.", name(i++), field.is_conserved() ? "conserved" : "not conserved"));
+            line(fmt::format("{} is {}.", name(i++),
+                             field.shown >= 0 && graph_[field.rate].equals(0) ? "solved for"
+                             : field.is_conserved()                           ? "conserved"
+                                                                              : "not conserved"));
         line(!system().has_energy()      ? "There is no free energy."
              : system().is_dissipative() ? "F must fall, and each step is checked for that."
                                          : "F need not fall.");
         const char* solver = model_.diagonal(stepping_) != nullptr
                                  ? stepping_ == Stepping::implicit ? ", with conjugate gradients" : ""
-                             : stepping_ == Stepping::implicit || graph_.is_masked() ? ", with BiCGStab"
-                                                                                     : "";
+                             : stepping_ == Stepping::implicit || system().has_stiff_walls ? ", with BiCGStab"
+                                                                                           : "";
         line(fmt::format("The scheme is {}{}.", scheme_of(scenario_).name, solver));
     }
 
@@ -124,10 +133,10 @@ private:
     void scheduled_steps() {
         const Schedule steps = schedule();
         heading("Stiff part");
-        line(stepping_ == Stepping::implicit || graph_.is_masked()
+        line(stepping_ == Stepping::implicit || system().has_stiff_walls
                  ? "The preconditioner divides each mode by this matrix:"
                  : "A step divides each mode by this matrix:");
-        const DivisorFigures figures{steps.figures, scenario_.fields.size()};
+        const DivisorFigures figures{steps.figures, scenario_.field_count()};
         for (std::size_t i = 0; i < figures.fields; ++i) {
             for (std::size_t j = 0; j < figures.fields; ++j) {
                 const auto [re, im] = figures.entry(i, j);
@@ -138,14 +147,27 @@ private:
         }
         define_names();
         for (int phase = -1, number = 0; const Schedule::Step& step : steps.steps) {
-            if (std::exchange(phase, step.phase) != step.phase)
-                heading(phase == 0 ? "Passes for the rates" : "Passes for each product with the Jacobian");
+            if (std::exchange(phase, step.phase) != step.phase) heading(phase_title(steps, phase));
             line(fmt::format("{}. {}", ++number, described(step)));
             define_names();
         }
     }
 
+    static std::string phase_title(const Schedule& schedule, int phase) {
+        for (const Schedule::Solve& solve : schedule.solves) {
+            const std::string method =
+                fmt::format("of {} for {}", solve.problem.is_symmetric ? "conjugate gradients" : "BiCGStab",
+                            solve.problem.key);
+            if (phase == solve.preconditioner) return "Passes that precondition each iteration " + method;
+            if (phase == solve.product) return "Passes for each iteration " + method;
+            if (phase == solve.after) return "Passes after the solve for " + solve.problem.key;
+        }
+        return phase == 0 ? "Passes for the rates" : "Passes for each product with the Jacobian";
+    }
+
     std::string described(const Schedule::Step& step) {
+        if (step.kind == Schedule::Step::Kind::to_box) return "FFT over the whole box, and a division";
+        if (step.kind == Schedule::Step::Kind::from_box) return "inverse FFT";
         std::vector<std::string> parts;
         const auto add = [&](const char* what, const std::vector<Expression>& nodes) {
             std::vector<std::string> texts;

@@ -201,7 +201,7 @@ SweepResults gather_sweep(const fs::path& folder, const SweepPlan& plan) {
 std::string length_column(const LengthKind& kind, const Scenario& scenario) {
     return kind.name == std::string_view("energy_length")
                ? kind.name
-               : kind.name + ('_' + scenario.fields[scenario.shown_index()].name);
+               : kind.name + ('_' + scenario.field_names()[scenario.shown_index()]);
 }
 
 }  // namespace spinodal

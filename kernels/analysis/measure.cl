@@ -8,22 +8,20 @@
 #include "kernels/core/reduce.cl"
 #include "kernels/solver/places.cl"
 
-// Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, f″ and the least argument
-// of a logarithm.
+// Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, max(f″, 0) and the least
+// argument of a logarithm.
 #include "generated/meter.cl"
 
-// Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. f goes with the
-// first field.
+// Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. Both that and f go
+// with the first field.
 kernel void total_cells(global Totals* groups, global const real* restrict values,
                         global const int* restrict mesh, Uniforms uniforms, int field) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     FOR_SHARE(i, POINTS) {
-        real u[FIELDS];
-        FOR_FIELDS(f) u[f] = values[(index_t)f * POINTS + i];
         const real own = values[(index_t)field * POINTS + i];
-        const real4 figures = local_figures(field, i, u, mesh, uniforms);
-        add_to(&tally, (real4)(figures.x, fabs(figures.x), own, fmax(figures.y, 0)),
+        const real4 figures = local_figures(field, i, values, mesh, uniforms);
+        add_to(&tally, (real4)(figures.x, fabs(figures.x), own, figures.y),
                (real4)(own, -own, -figures.z, 0));
     }
     finish_group(tally, shared, groups);

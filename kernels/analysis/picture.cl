@@ -10,10 +10,17 @@
 #include "kernels/core/grid.cl"
 
 typedef struct {
-    struct {
-        real low, scale, red, green, blue;
-    } of[FIELDS];
+    real low, scale, red, green, blue;
+} Ink;
+#if 5 * FIELDS > MOST_BY_VALUE
+typedef global const Ink* Inks;
+#define INK(f) inks[f]
+#else
+typedef struct {
+    Ink of[FIELDS];
 } Inks;
+#define INK(f) inks.of[f]
+#endif
 
 // The value in x, or the colour in xyz, and in w whether the point counts.
 INLINE real4 cell_value(global const real* fields, index_t cell, int field, Inks inks) {
@@ -21,9 +28,8 @@ INLINE real4 cell_value(global const real* fields, index_t cell, int field, Inks
     if (field >= 0) return (real4)(fields[field * CELLS + cell], 0, 0, 1);
     real4 mixed = 0;
     FOR_FIELDS(f) {
-        const real share =
-            clamp((fields[f * CELLS + cell] - inks.of[f].low) * inks.of[f].scale, (real)0, (real)1);
-        mixed += share * share * (real4)(inks.of[f].red, inks.of[f].green, inks.of[f].blue, 1);
+        const real share = clamp((fields[f * CELLS + cell] - INK(f).low) * INK(f).scale, (real)0, (real)1);
+        mixed += share * share * (real4)(INK(f).red, INK(f).green, INK(f).blue, 1);
     }
     return (real4)(mixed.xyz / fmax(mixed.w, 1), 1);
 }

@@ -66,11 +66,11 @@ INLINE real wavenumber_squared(Mode mode, real4 unit) {
     return kx * kx + ky * ky + kz * kz;
 }
 
-// Whether it lies on the Nyquist plane of a periodic axis.
+// Whether it lies on the Nyquist plane of a periodic axis, or is the last of a series of sines.
 INLINE bool is_nyquist(Mode mode, int axis) {
-    return axis == 0   ? !WALL_X && 2 * mode.x == NX
-           : axis == 1 ? !WALL_Y && 2 * mode.y == NY
-                       : !WALL_Z && 2 * mode.z == NZ;
+    return axis == 0   ? (WALL_X ? 1 : 2) * mode.x == NX
+           : axis == 1 ? (WALL_Y ? 1 : 2) * mode.y == NY
+                       : (WALL_Z ? 1 : 2) * mode.z == NZ;
 }
 
 // Whether dealiasing keeps it.

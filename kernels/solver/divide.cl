@@ -1,15 +1,16 @@
 // Divides each mode by a small matrix, 1 − h J(k), where J is a Jacobian with its coefficients frozen. That
 // is the implicit part of a semi-implicit step, and the preconditioner of every other solve.
 
+#include "kernels/solver/conjugates.cl"
 #include "kernels/solver/places.cl"
 #if NOISY
 #include "kernels/solver/noise.cl"
 #endif
 
 typedef struct {
-    cplx matrix[FIELDS][FIELDS];  // Diagonal, unless COUPLED.
-    real variance[FIELDS];        // Of the thermal noise, which is added first.
-    real conserved[FIELDS];       // 1 where the mean must not change.
+    cplx matrix[FIELDS][COUPLED ? FIELDS : 1];  // The diagonal alone, unless COUPLED.
+    real variance[FIELDS];                      // Of the thermal noise, which is added first.
+    real conserved[FIELDS];                     // 1 where the mean must not change.
 } Divisor;
 
 // Defines the type Uniforms, and find_divisor().
@@ -21,6 +22,7 @@ INLINE cplx quotient(cplx a, cplx b) {
     return product(a, conjugate(scale * b)) * (scale / norm_squared(scale * b));
 }
 
+#if COUPLED
 INLINE void swap_if(bool condition, cplx* a, cplx* b) {
     const cplx first = *a;
     *a = condition ? *b : first;
@@ -45,26 +47,7 @@ INLINE void solve(Divisor* d, cplx* x) {
     }
 }
 
-// A spectrum may hold both a mode and its conjugate. Their difference is round-off that no transform sees,
-// and that a linear instability would grow without end. So one work-item takes both, and keeps them
-// conjugate.
-INLINE index_t conjugate_place(Mode mode) {
-    if (!WALL_X && mode.x != 0 && 2 * mode.x != NX) return MODES;  // It is not stored.
-    return mode_of(mode.x, WALL_Y ? mode.y : (NY - mode.y) % NY, WALL_Z ? mode.z : (NZ - mode.z) % NZ, 0)
-        .index;
-}
-
-INLINE cplx read_pair(global const cplx* spectrum, Mode mode, index_t other) {
-    return other < MODES ? REAL(0.5) * (spectrum[mode.index] + conjugate(spectrum[other]))
-                         : spectrum[mode.index];
-}
-
-INLINE void write_pair(global cplx* spectrum, Mode mode, index_t other, cplx value, bool adds) {
-    if (other == mode.index) value.y = 0;
-    if (other < MODES && other != mode.index)
-        spectrum[other] = adds ? spectrum[other] + conjugate(value) : conjugate(value);
-    spectrum[mode.index] = adds ? spectrum[mode.index] + value : value;
-}
+#endif
 
 // The quotient replaces `result`, or is added to it.
 kernel void divide(global const cplx* dividend, global cplx* result, int adds, global const real* totals,
@@ -82,13 +65,15 @@ kernel void divide(global const cplx* dividend, global cplx* result, int adds, g
         x[f] += mode_noise(mode, d.variance[f], draw);
 #endif
         // Growth is left out, so that no divisor comes near 0.
-        if (!COUPLED) d.matrix[f][f].x = fmax(d.matrix[f][f].x, 1);
+        if (!COUPLED) d.matrix[f][0].x = fmax(d.matrix[f][0].x, 1);
     }
-    if (COUPLED) solve(&d, x);
+#if COUPLED
+    solve(&d, x);
+#endif
     FOR_FIELDS(f) {
         const bool moves = is_kept(mode, highest) && !(is_mean(mode) && d.conserved[f] != 0);
         write_pair(result + f * FIELD_MODES, mode, other,
-                   moves ? quotient(x[f], d.matrix[f][f]) : (cplx)(0, 0), adds);
+                   moves ? quotient(x[f], d.matrix[f][COUPLED ? f : 0]) : (cplx)(0, 0), adds);
     }
 }
 

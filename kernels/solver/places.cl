@@ -10,6 +10,8 @@
 #define IS_OPEN(side) (MESH(2 + (side)) >= 0)
 #define BESIDE(side) (IS_OPEN(side) ? MESH(2 + (side)) : point)
 #define FACE(axis) (MESH(1) + ((axis) > 0 && IS_OPEN(1)) + ((axis) > 1 && IS_OPEN(3)))
+#define REACH(side) (IS_OPEN(side) ? 1 : (~MESH(2 + (side)) & 0x7fff) * REAL(0x1p-14))
+#define AREA(side) (IS_OPEN(side) ? 0 : (~MESH(2 + (side)) >> 15) * REAL(0x1p-14))
 #else
 #define OWN_CELL point
 #endif

@@ -1,6 +1,7 @@
 // Linear combinations, inner products and the largest value of states (state.cl).
 
 #include "kernels/core/reduce.cl"
+#include "kernels/solver/conjugates.cl"
 #include "kernels/solver/state.cl"
 
 // `sum` may be one of the terms. One of weight 0 is not read, and the first, as the largest, is added last.
@@ -36,4 +37,14 @@ kernel void largest_cell(global Totals* groups, global const real* restrict fiel
     Tally tally = empty_tally();
     FOR_SHARE(i, CELLS * FIELDS) add_to(&tally, 0, fabs(fields[i]));
     finish_group(tally, shared, groups);
+}
+
+// Makes spectra those of real fields.
+kernel void make_real(global cplx* spectra) {
+    const Mode mode = mode_at(get_global_id(0));
+    const index_t other = conjugate_place(mode);
+    if (get_global_id(0) >= FIELD_MODES || other < mode.index || other >= MODES) return;
+    FOR_FIELDS(f)
+    write_pair(spectra + f * FIELD_MODES, mode, other, read_pair(spectra + f * FIELD_MODES, mode, other),
+               false);
 }

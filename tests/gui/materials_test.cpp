@@ -26,11 +26,11 @@ TEST_F(Materials, ASecondFieldIsAddedShownAndRemoved) {
 
     choose("view.show", "composite");
     const QImage composite = pixels("field_view");
-    EXPECT_EQ(at(composite, 0.75, 0.25), 0xff000000 | field_colours[0]);
-    EXPECT_EQ(at(composite, 0.25, 0.75), 0xff000000 | field_colours[1]);
+    EXPECT_EQ(at(composite, 0.75, 0.25), 0xff000000 | field_colour(0));
+    EXPECT_EQ(at(composite, 0.25, 0.75), 0xff000000 | field_colour(1));
     EXPECT_EQ(at(composite, 0.25, 0.25), 0xff000000);
     EXPECT_EQ(at(QImage(save("export_field_pixels", "composite.png")), 0.25, 0.75),
-              0xff000000 | field_colours[1]);
+              0xff000000 | field_colour(1));
 
     find<QAbstractButton>("remove_field").click();
     await();

@@ -37,10 +37,14 @@ public:
                : key_.formula        ? dice_.any({"1", "1.0", "0", "1e-3", "0.25", " 1 /\n2", "cos(pi)^2"})
                                      : text();
     }
-    void operator()(Mobility& slot) const {
-        if (slot.axes.empty() && slot.row.empty()) (*this)(slot.formula);
-        (*this)(slot.axes);
-        for (Definition& entry : slot.row) (*this)(entry.formula);
+    void operator()(Formulas& slot) const {
+        if (slot.list.empty() && slot.table.empty()) (*this)(slot.formula);
+        (*this)(slot.list);
+        for (Definition& entry : slot.table) (*this)(entry.formula);
+    }
+    void operator()(Wall& slot) const {
+        slot.kind = static_cast<Wall::Kind>(1 + dice.below(4));
+        (*this)(slot.formula);
     }
     void operator()(Source& slot) const { (*this)(slot.formula); }
     void operator()(Parameter& slot) const {

@@ -189,7 +189,8 @@ Source ImportDialog::chosen_source() const {
 
 Scenario ImportDialog::chosen_scenario() const {
     Scenario scenario = base_;
-    const Source& source = scenario.fields[scenario.shown_index()].initial = chosen_source();
+    const Source& source = scenario.table_for(scenario.field_names()[scenario.shown_index()]).initial =
+        chosen_source();
     const auto pixels = [&](int axis) {
         return source.crop.empty() ? static_cast<double>(raster_.size.at(axis))
                                    : static_cast<double>(source.crop[crop_.size() / 2 + axis]);
@@ -234,7 +235,7 @@ void ImportDialog::follow_controls() {
     for (QLineEdit* end : {dark_, light_}) end->setEnabled(mapping_->currentIndex() != unchanged);
     try {
         result_ = chosen_scenario();
-        show_previews(result_.fields[result_.shown_index()].initial);
+        show_previews(result_.run_fields()[result_.shown_index()].table->initial);
         show_error({});
     } catch (const InputError& error) {
         show_error(error.what());

@@ -23,6 +23,10 @@ namespace {
 const QMap<QString, QString> hints{{"grid.mask", "the whole box"},
                                    {"output.fields", R"hint(such as ["mu(c)"])hint"},
                                    {"model.free_energy", "none"},
+                                   {"flow.viscosity", "no flow"},
+                                   {"flow.density", "0: Stokes flow"},
+                                   {"flow.force", "such as vector(0, -c)"},
+                                   {"elasticity.stress", "such as [0.1, 0, 0]"},
                                    {"output.times", "such as [1, 10, 100]"},
                                    {"output.probes", "such as [[50, 25]]"},
                                    {"analysis.fit", "the last decade"},
@@ -37,7 +41,8 @@ public:
     LineEditor(Session& session, const Key& key, QWidget* before = nullptr) : KeyEditor(session, key) {
         if (before != nullptr) add_part(before, 1);
         add_input(line_, before != nullptr ? 0 : 1);
-        line_->setPlaceholderText(hints.value(qt(key.path)));
+        line_->setPlaceholderText(std::holds_alternative<Wall*>(key.slot) ? "such as { angle = 60 }"
+                                                                          : hints.value(qt(key.path)));
         connect(line_, &QLineEdit::editingFinished, this, [this] { commit(typed()); });
         if (std::holds_alternative<std::optional<double>*>(key.slot)) {
             connect(&session, &Session::progressed, this, &LineEditor::show_automatic_value);

@@ -25,9 +25,14 @@ SimulationPanel::SimulationPanel(Session& session) : Form(session) {
 
 void SimulationPanel::follow_scenario() {
     Scenario scenario = session().scenario();
-    const std::vector<Key> keys = keys_of(scenario);
-    field_ = std::min(field_, scenario.fields.size() - 1);
-    const std::string field_table = field_key(scenario.fields[field_], "");
+    std::vector<Key> keys = keys_of(scenario);
+    std::erase_if(keys, [&](const Key& key) {
+        const auto name = std::ranges::find(Wall::names, key.path.substr(key.path.rfind('.') + 1));
+        return std::holds_alternative<Wall*>(key.slot) && !scenario.touches(name - Wall::names.begin());
+    });
+    if (field_ >= scenario.fields.size()) field_ = std::max<std::size_t>(scenario.fields.size(), 1) - 1;
+    const std::string field_table =
+        scenario.fields.empty() ? "fields." : field_key(scenario.fields[field_], "");
     std::vector<std::string> outline{scenario.title, scenario.description, field_table};
     for (const Key& key : keys) outline.push_back(key.path);
     for (const Parameter& parameter : scenario.parameters)
@@ -76,13 +81,16 @@ void SimulationPanel::follow_scenario() {
                         ask_to_add(
                             "Add a measure",
                             "Its name, for the chart and the table. It starts as the square of a field.",
-                            "measures.", "", session().scenario().fields[field_].name + "^2");
+                            "measures.", "",
+                            session().scenario().field_names()[session().scenario().shown_index()] + "^2");
                     })}));
     add_key("output.fields");
 
     add_heading("Run");
     for (const char* path : {"time.end", "time.step", "time.seed"}) add_key(path);
-    add_heading("Elasticity, for a misfit");
+    add_heading("Flow");
+    add_table("flow.");
+    add_heading("Elasticity");
     add_table("elasticity.");
     QMetaObject::invokeMethod(
         this, [this, scrolled] { verticalScrollBar()->setValue(scrolled); }, Qt::QueuedConnection);
@@ -108,7 +116,7 @@ QWidget* SimulationPanel::make_field_chooser() {
                     });
     QWidget* remove = make_button("remove_field", "Remove", "Remove this field. The run starts again.",
                                   [this] { remove_field(); });
-    add->setEnabled(fields.size() < Scenario::most_fields);
+    add->setEnabled(session().scenario().field_count() < Scenario::most_fields);
     remove->setEnabled(fields.size() > 1);
     return side_by_side({choice, add, remove});
 }

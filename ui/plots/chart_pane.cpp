@@ -46,7 +46,7 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
 }
 
 QString ChartPane::of_shown_field(const Scenario& scenario) {
-    return scenario.fields.size() > 1 ? " of " + qt(scenario.fields[scenario.shown_index()].name) : "";
+    return scenario.field_count() > 1 ? " of " + qt(scenario.field_names()[scenario.shown_index()]) : "";
 }
 
 bool ChartPane::log_x() const {

@@ -71,7 +71,8 @@ EnergyPane::EnergyPane(Session& session)
 
     auto follow_scenario = [this, &session, button, kind = std::optional<std::pair<bool, bool>>()]() mutable {
         const bool has_energy = !session.scenario().free_energy.empty();
-        const bool has_both = has_energy && !session.scenario().measures.empty();
+        const bool has_both = has_energy && !(session.scenario().measures.empty() &&
+                                              session.scenario().grain_columns().empty());
         if (std::exchange(kind, std::pair(has_energy, has_both)) != std::pair(has_energy, has_both))
             choose_topic(has_energy ? 0 : 1, has_both);
         button->setVisible(has_energy);

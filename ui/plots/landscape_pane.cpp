@@ -13,7 +13,7 @@ PlotData LandscapePane::gather(int pixels) const {
     PlotData data;
     const std::optional<RunStatus>& run = session().status().run;
     if (!run) return data;
-    if (run->scenario.fields.size() > 1) {
+    if (run->scenario.field_count() > 1) {
         data.note = "f can be drawn for a model with one field.";
         return data;
     }
@@ -34,7 +34,7 @@ PlotData LandscapePane::gather(int pixels) const {
         for (int i = 0; range && i <= parts; ++i)
             curve.push_back(on_f(std::lerp(range->low, range->high, 1.0 * i / parts)));
     };
-    data.x.name = qt(run->scenario.fields.front().name);
+    data.x.name = qt(run->scenario.field_names().front());
     data.y.name = "f(" + data.x.name + ')';
     add_curve("f", landscape.window, pixels / 3 + 1);
     add_curve("common tangent", landscape.phases, 1);

@@ -336,7 +336,7 @@ double Plot::position_of(double x) const {
 std::function<void()> Plot::prepare_file(const PlotData& data, const Scenario& scenario,
                                          const std::filesystem::path& path) {
     if (has_ending(path, ".csv")) return [=] { write_text(path, data.csv()); };
-    const bool has_scenario = !scenario.fields.empty();
+    const bool has_scenario = !scenario.size.empty();
     if (!has_ending(path, ".svg")) {
         QImage image(print_size * 2, QImage::Format_RGB32);
         image.fill(Qt::white);

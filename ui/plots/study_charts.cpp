@@ -15,7 +15,7 @@ PlotData::Axis length_axis(const Scenario& scenario) {
 }
 
 QString field_name(const Scenario& scenario) {
-    return qt(scenario.fields[scenario.shown_index()].name);
+    return qt(scenario.field_names()[scenario.shown_index()]);
 }
 
 /// The very start tells nothing about coarsening.
@@ -107,12 +107,14 @@ PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows) 
 std::vector<std::string> curve_names(const Scenario& scenario) {
     std::vector<std::string> names;
     std::ranges::transform(scenario.measures, std::back_inserter(names), &Definition::name);
+    std::ranges::move(scenario.grain_columns(), std::back_inserter(names));
     return names.empty() ? scenario.field_names() : names;
 }
 
 std::vector<double> curve_values(const Scenario& scenario, const Sample& sample) {
     std::vector<double> values;
     for (const Definition& measure : scenario.measures) values.push_back(sample.measure(measure.name));
+    for (const std::string& name : scenario.grain_columns()) values.push_back(sample.measure(name));
     if (values.empty())
         std::ranges::transform(sample.fields, std::back_inserter(values), &FieldFigures::mean);
     return values;

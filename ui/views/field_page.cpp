@@ -124,7 +124,7 @@ void FieldPage::follow_scenario() {
     tools_->setEnabled(!solid);
     setFocusProxy(solid ? static_cast<QWidget*>(volume_) : view_);
     depth_controls_->setVisible(grid.axes == 3);
-    field_choice_->setVisible(scenario.fields.size() > 1);
+    field_choice_->setVisible(scenario.field_count() > 1);
     tile_->setEnabled(!grid.has_walls());
     if (grid.has_walls()) tile_->setChecked(false);
     for (QWidget* of_range : std::initializer_list<QWidget*>{fixed_range_, low_, high_})

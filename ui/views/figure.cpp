@@ -74,7 +74,9 @@ Figure::Figure(const Caption& caption, const Look& look, const Viewport& viewpor
     const Range range = look.range(caption);
     const double spare = profile_ ? 0.05 * range.width() : 0;
     values_ = {value_name(look.quantity, caption), {range.high + spare, range.low - spare}};
-    if (look.is_composite(caption)) legend_ = caption.fields;
+    if (look.is_composite(caption))
+        legend_.assign(caption.fields.begin(),
+                       caption.fields.begin() + static_cast<std::ptrdiff_t>(caption.inked));
     across_ = axis(0);
     down_ = profile_ ? values_ : axis(1);
 }
@@ -103,11 +105,18 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (profile_) return;
     const int line = painter.fontMetrics().height();
     const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
+    // Many fields share the height, and only some are named.
+    const double pitch =
+        std::min(1.5 * line, static_cast<double>(bar.height()) /
+                                 static_cast<double>(std::max<std::size_t>(legend_.size(), 1)));
+    const auto stride = static_cast<std::size_t>(std::ceil(line / std::max(pitch, 0.1)));
     for (std::size_t i = 0; i < legend_.size(); ++i) {
-        const QRect swatch(bar.left(), bar.top() + static_cast<int>(i) * line * 3 / 2, bar.width(), line);
-        painter.fillRect(swatch, QColor(field_colours.at(i)));
-        painter.drawText(swatch.translated(swatch.width() + 5, 0), Qt::AlignVCenter | Qt::TextDontClip,
-                         qt(legend_[i]));
+        const QRectF swatch(bar.left(), bar.top() + static_cast<double>(i) * pitch, bar.width(),
+                            std::min<double>(line, pitch));
+        painter.fillRect(swatch, QColor(field_colour(i)));
+        if (i % stride == 0)
+            painter.drawText(swatch.translated(swatch.width() + 5, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                             qt(legend_[i]));
     }
     if (!legend_.empty()) return;
     const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,

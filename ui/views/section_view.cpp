@@ -208,7 +208,10 @@ QString SectionView::reading() const {
     }
     const std::vector<double>& values = caption().cursor_values;
     if (std::isnan(values.front())) return text + "outside the mask";
+    // Of many fields, those that count here.
+    const double least = values.size() > 8 ? std::ranges::max(values) / 10 : -INFINITY;
     for (std::size_t i = 0; i < values.size(); ++i) {
+        if (values[i] < least) continue;
         text += (look_.is_composite(caption()) ? qt(caption().fields[i])
                                                : value_name(look_.quantity, caption())) +
                 " = " + QString::number(values[i]) + "   ";

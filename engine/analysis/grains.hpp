@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/analysis/sample.hpp"
+#include "engine/fft/pipeline.hpp"
+#include "engine/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// Counts the grains of each family of fields. A grain is a connected piece in which one member is the
+/// largest, and above a quarter of the largest value of any. It counts once it reaches half of that value,
+/// which leaves out the specks where boundaries meet.
+class GrainCounter {
+public:
+    explicit GrainCounter(const Pipeline& pipeline);
+
+    /// The values of Scenario::grain_columns(): the number of grains, and the mean and the standard deviation
+    /// of their radii. Those are the radii of balls, discs or segments of the same volumes.
+    std::vector<Measure> measures(const Scenario& scenario, const Buffer& fields, const Sample& sample);
+
+private:
+    std::vector<double> volumes(const Buffer& fields, int first, int count, double largest);
+
+    const Grid& grid_;
+    Kernel find_owners_;
+    Buffer owners_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,102 @@
+// How a SystemReader reads `solve`. Such a field is a plain symbol while all else is read, so that it stands
+// still in a variational derivative. Then its solution takes its place in the rates. The energy and the
+// measures see the fields as they are shown.
+
+#include <cmath>
+
+#include "engine/equations/calculus.hpp"
+#include "engine/equations/constraint.hpp"
+#include "engine/equations/logarithms.hpp"
+#include "engine/equations/system_reader.hpp"
+
+namespace spinodal {
+namespace {
+
+/// The place of the first "=" that is no part of a comparison.
+std::size_t equals_sign(const std::string& text) {
+    for (std::size_t at = text.find('='); at != std::string::npos; at = text.find('=', at + 1)) {
+        const bool compares = text[at + 1] == '=' || (at > 0 && std::string_view("<>!=").find(text[at - 1]) !=
+                                                                    std::string_view::npos);
+        if (!compares) return at;
+    }
+    return std::string::npos;
+}
+
+/// How far the mean of random numbers may stray from 0, over their size.
+double chance_imbalance(const EquationSystem& system) {
+    const int known = EquationSystem::coordinates + static_cast<int>(system.parameters.size());
+    const auto is_random = [&](const FieldEquation& field) {
+        return field.initial.formula.symbol_count() > known;
+    };
+    return std::ranges::any_of(system.fields, is_random)
+               ? std::min(0.2, 5 / std::sqrt(system.graph.grid().cells()))
+               : 0;
+}
+
+}  // namespace
+
+Expression SystemReader::with_solutions(Expression root, int except) {
+    return substituted(root, [&](Expression node) {
+        const int field = node.node().symbol;
+        return graph_.is(node, Symbol::Kind::field) && field != except && !table(field).solve.empty()
+                   ? solution(field)
+                   : Expression();
+    });
+}
+
+Expression SystemReader::solution(int field) {
+    FieldEquation& equation = system_.fields[field];
+    if (equation.shown >= 0) return graph_[equation.shown];
+    const std::string key = key_of(field, "solve");
+    const std::string& text = table(field).solve;
+    const std::size_t sign = equals_sign(text);
+    if (sign == std::string::npos)
+        throw KeyError(key, "needs one equals sign, as in lap(" + table(field).name + ") = -c");
+    try {
+        enter(fields_[field].name);
+    } catch (const InputError& error) {
+        throw KeyError(key, std::string(error.what()) +
+                                ". Each field is solved for by itself, so give one of them a rate");
+    }
+    // Blanks keep the columns of the right side.
+    const Expression left = keys_.number(key, text.substr(0, sign), field);
+    const Expression residual = with_extended_logs(
+        left - keys_.number(key, std::string(sign + 1, ' ') + text.substr(sign + 1), field), floor_,
+        least_log_);
+    refuse_noise(key, residual);
+    const Expression inflow = read_inflow(field);
+    if (holds(inflow, graph_.field(field)))
+        throw KeyError(key, "a flux of a field that is solved for cannot depend on that field");
+    const Constraint found =
+        solve_for(graph_.field(field), with_solutions(residual, field), with_solutions(inflow), walls_, key);
+    being_read_.pop_back();
+
+    if (found.defect) {
+        system_.requirements.push_back(
+            {key,
+             "has no solution: its two sides differ by {:.3g} on average, whatever the field is. Where no "
+             "wall has a value, the sources must add "
+             "up to 0. Subtract their mean, as in c - mean(c), or give a wall a value",
+             found.defect.number,
+             (1e-5 * found.terms_size + chance_imbalance(system_) * found.right_size).number});
+    }
+    if (is_operator(found.solution)) system_.labels.emplace(found.solution.number, fields_[field].name);
+    equation.shown = found.solution.number;
+    equation.settled = graph_.constant(0).number;
+    return found.solution;
+}
+
+void SystemReader::bind_solutions() {
+    if (std::ranges::all_of(scenario_.fields, &std::string::empty, &Field::solve)) return;
+    for (int field = 0; field < system_.field_count(); ++field) {
+        FieldEquation& equation = system_.fields[field];
+        if (!table(field).solve.empty()) solution(field);
+        const int unbound = equation.rate;
+        for (int* node : {&equation.rate, &equation.damping, &equation.viscous, &equation.viscous_symbol}) {
+            if (*node >= 0) *node = with_solutions(graph_[*node]).number;
+        }
+        equation.only_relaxes &= equation.rate == unbound;
+    }
+}
+
+}  // namespace spinodal

@@ -1,0 +1,122 @@
+// What a SystemReader concludes from the equations that it has read.
+
+#include "engine/equations/calculus.hpp"
+#include "engine/equations/system_reader.hpp"
+#include "engine/formula/differentiation.hpp"
+
+namespace spinodal {
+
+using Kind = Symbol::Kind;
+
+void SystemReader::derive_host_formulas() {
+    const int known = graph_.field_count() + static_cast<int>(system_.parameters.size());
+    const auto for_host = [&](Expression expression) {
+        return graph_.extract(substituted(at_rest(expression), [&](Expression node) {
+            if (node.node().op != Op::symbol || node.node().symbol < known) return Expression();
+            if (!graph_.is(node, Kind::index)) return graph_.constant(graph_.values[node.node().symbol]);
+            return graph_.constant(static_cast<double>(graph_.grid().size.at(graph_.symbol_at(node)->index)) /
+                                   2);
+        }));
+    };
+    // Their numbers must not change the order of the nodes, and so of the kernels' lines.
+    const OperatorGraph before = graph_;
+    if (typed_energy_) system_.f = for_host(typed_energy_);
+    if (least_log_) system_.least_log_argument = for_host(least_log_);
+    for (int i = 0; FieldEquation & field : system_.fields) {
+        field.derivative = system_.f.derivative(i);
+        field.curvature = field.derivative.derivative(i);
+        if (field.wetting) {
+            const Expression slope = graph_.make(Operator::gradient, graph_.field(i), 0);
+            const Expression typed = partial_derivative(partial_derivative(typed_energy_, slope), slope);
+            field.wetting->further_kappa =
+                for_host(field.kappa.varies ? typed + graph_[field.kappa.node] : typed);
+        }
+        ++i;
+        if (field.varying_mobility)
+            field.varying_mobility = for_host(graph_[field.mobilities[0].along[0].node]);
+    }
+    graph_ = before;
+    system_.has_host_formulas_ = true;
+}
+
+void SystemReader::find_drives() {
+    std::vector<Expression> roots{graph_.symbol(floor_.node().symbol + 1)};  // The time.
+    for (const FieldEquation& field : system_.fields) {
+        roots.push_back(graph_[field.rate]);
+        for (const Coefficient& each : field.at_walls) {
+            if (system_.follows_time(each.formula, graph_.field_count()))
+                system_.drives_.push_back(each.formula);
+        }
+    }
+    const auto is_uniform = [&](Expression node) { return graph_.is_uniform(node); };
+    for (const Expression node : nodes_under(roots, is_uniform)) {
+        if (is_uniform(node) && system_.follows_time(graph_.extract(node), graph_.field_count()))
+            system_.drives_.push_back(graph_.extract(node));
+    }
+}
+
+void SystemReader::derive_traits() {
+    const auto follows_time = [&](int node) {
+        return node >= 0 && system_.follows_time(graph_.extract(graph_[node]), graph_.field_count());
+    };
+    const auto watch = [&](const Coefficient& each) {
+        system_.driven_ |= system_.follows_time(each.formula, graph_.field_count());
+    };
+    const bool is_pointwise =
+        !typed_energy_ || !graph_.depends(typed_energy_, on_operators | on_means | on_held);
+    system_.is_plain &= is_pointwise && !(typed_energy_ && graph_.depends(typed_energy_, on_place));
+    // Finite volumes of other derivatives are not exactly each other's adjoints.
+    system_.descends_ &= is_pointwise || !graph_.is_masked();
+    system_.log_argument = least_log_.number;
+    system_.driven_ = follows_time(system_.energy);
+    std::ranges::for_each(system_.stiffness, watch);
+    for (const std::optional<Coefficient>& each : {system_.viscosity, system_.density}) {
+        if (each) watch(*each);
+    }
+    system_.is_plain &= is_plain_solid();
+    // The energy of a field with a value on a wall leaves out its finest mode.
+    system_.descends_ &=
+        std::ranges::none_of(system_.fields, &FieldEquation::has_wall_values) && scenario_.flow.force.empty();
+    for (int i = 0; FieldEquation & field : system_.fields) {
+        const Expression rate = graph_[field.rate];
+        for (const Coefficient* each : {&field.kappa, &field.kT, &field.long_range, &field.misfit}) {
+            watch(*each);
+            system_.is_plain &= !each->varies;
+        }
+        std::ranges::for_each(field.at_walls, watch);
+        if (field.wetting) std::ranges::for_each(field.wetting->angles, watch);
+        for (const MobilityEntry& entry : field.mobilities) {
+            std::ranges::for_each(entry.along, watch);
+            system_.is_plain &=
+                entry.of == i && entry.along.size() == 1 &&
+                !graph_.depends(graph_[entry.along[0].node], on_place | on_operators | on_means | on_held);
+        }
+        if (field.is_typed) {
+            field.conservation = conservation_of(rate);
+            const Expression x = graph_.find(Kind::direction, i);
+            field.damping =
+                (field.conservation.leaks.empty() && !field.conservation.is_global ? graph_.laplacian(x) : -x)
+                    .number;
+            system_.is_plain = system_.descends_ = false;
+        }
+        system_.driven_ |= follows_time(field.rate) || follows_time(field.shown);
+        system_.noisy_ |= field.has_mode_noise || graph_.depends(rate, on_noise);
+        if (field.potential >= 0) system_.labels.emplace(field.potential, "mu(" + fields_[i].name + ')');
+        ++i;
+    }
+    const bool has_surroundings =
+        scenario_.flow.is_set() || std::ranges::any_of(system_.fields, &FieldEquation::bends_at_walls);
+    if (system_.driven_ && (!system_.is_plain || has_surroundings)) find_drives();
+    system_.needs_time_ = system_.driven_;
+    for (const auto* list : {&system_.measures, &system_.outputs}) {
+        for (const Observable& each : *list) system_.needs_time_ |= follows_time(each.node);
+    }
+    for (int axis = 0; axis < graph_.grid().axes; ++axis)
+        system_.labels.emplace(graph_.coordinate(axis).number, std::string(1, "xyz"[axis]));
+    for (const auto& [name, value] : keys_.definitions_read()) {
+        for (std::size_t i = 0; i < value.parts.size(); ++i)
+            system_.labels.emplace(value.parts[i].number, value.is_vector() ? name + '.' + "xyz"[i] : name);
+    }
+}
+
+}  // namespace spinodal

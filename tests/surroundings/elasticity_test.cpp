@@ -1,0 +1,150 @@
+// Eigenstrains, stiffnesses that vary, and loads.
+
+#include "engine/scenario/reader.hpp"
+#include "tests/surroundings/probing.hpp"
+
+namespace spinodal {
+namespace {
+
+const Overrides laminate{"grid.size=[64]",
+                         "grid.length=[1]",
+                         "fields.c.initial=0.3 + sin(2 * pi * x)",
+                         "model.free_energy=0",
+                         "fields.c.kappa=0",
+                         "fields.c.order=0",
+                         "time.step=1",
+                         "definitions.e=0.01 * c^2",
+                         R"(fields.c.misfit=["e", "e", 0])",
+                         "elasticity.c11=250 * exp(c)",
+                         "elasticity.c12=150",
+                         "elasticity.c44=100",
+                         "definitions.Y=250 * exp(c) - 150^2 / (250 * exp(c))",
+                         "fields.c.initial=0.8 + sin(2 * pi * x)"};
+
+TEST(Elasticity, ALaminateHasItsExactStressAndEnergy) {
+    Simulation simulation = start(laminate + Overrides{"definitions.along=mean(Y * e) / mean(Y)",
+                                                       "measures.across=abs(stress.xx)",
+                                                       "measures.error=abs(stress.yy - Y * (along - e))",
+                                                       "measures.density=Y * (along - e)^2 / 2"});
+    EXPECT_LT(measure(simulation, "across"), 1e-7);
+    EXPECT_LT(measure(simulation, "error"), 1e-7);
+    EXPECT_NEAR(simulation.sample().energy, measure(simulation, "density"), 1e-12);
+}
+
+TEST(Elasticity, ALoadSetsTheMeanStressOrTheMeanStrain) {
+    const Overrides means{"measures.sxx=stress.xx", "measures.sxy=stress.xy", "measures.eyy=strain.yy",
+                          "measures.exy=strain.xy"};
+    Simulation pulled = start(laminate + means + Overrides{"elasticity.stress=[2, 0, 1]"});
+    EXPECT_NEAR(measure(pulled, "sxx"), 2, 1e-9);
+    EXPECT_NEAR(measure(pulled, "exy"), 1 / 200.0, 1e-12);
+    Simulation held = start(laminate + means + Overrides{"elasticity.strain={ yy = 0.02, xy = 0.01 }"});
+    EXPECT_NEAR(measure(held, "eyy"), 0.02, 1e-12);
+    EXPECT_NEAR(measure(held, "sxy"), 2, 1e-9);
+}
+
+TEST(Elasticity, ThePotentialIsTheDerivativeOfTheEnergy) {
+    Simulation simulation =
+        start(laminate + Overrides{"elasticity.stress=[2, -1, 1]", "parameters.nudge=0",
+                                   "fields.c.initial=0.8 + sin(2 * pi * x) + nudge * cos(4 * pi * x)",
+                                   "measures.slope=mu(c) * cos(4 * pi * x)"});
+    const double slope = measure(simulation, "slope");
+    const auto energy = [&](double nudge) {
+        simulation.restart(overridden(simulation.scenario(), {fmt::format("parameters.nudge={}", nudge)}));
+        return simulation.sample().energy;
+    };
+    EXPECT_NEAR((energy(1e-4) - energy(-1e-4)) / 2e-4 / slope, 1, 1e-6);
+}
+
+TEST(Elasticity, EshelbysCircleHasItsStrain) {
+    // Inside, λ = μ = 10, and outside 1.
+    Simulation simulation =
+        start({"grid.size=[128,128]", "grid.length=[128,128]", "grid.boundary=no-flux",
+               "fields.c.initial=(1 - tanh(1.5 * (sqrt(x^2 + y^2) - 14))) / 2", "fields.c.rate=0",
+               "time.step=1", "definitions.e=0.01 * step(c - 0.001)", "fields.c.misfit=['e', 'e', 0]",
+               "definitions.modulus=1 + 9 * step(c - 0.001)", "elasticity.c11=3 * modulus",
+               "elasticity.c12=modulus", "elasticity.c44=modulus",
+               "measures.inside=(strain.xx + strain.yy) / 2 * step(c - 0.999) / mean(step(c - 0.999))"});
+    EXPECT_NEAR(measure(simulation, "inside") / (0.01 * 20 / 21), 1, 0.002);
+}
+
+TEST(Elasticity, AListOfSixIsThePlainMisfit) {
+    const Overrides cube{
+        "grid.size=[12,10,8]",
+        "grid.length=[24,20,16]",
+        R"(grid.boundary=["periodic","no-flux","periodic"])",
+        "model.free_energy=(c^2 - 1)^2 / 4",
+        "fields.c.initial=0.3 * sin(pi * x / 12 + pi * z / 8) * cos(pi * y / 10) + 0.2 * cos(pi * x / 6)",
+        "elasticity.c11=250",
+        "elasticity.c12=150",
+        "elasticity.c44=150",
+        "time.step=0.1",
+        "fft.dealias=two-thirds"};
+    Simulation plain = start(cube + Overrides{"fields.c.misfit=0.03"});
+    Simulation listed =
+        start(cube + Overrides{R"(fields.c.misfit=["0.03 * c", "0.03 * c", "0.03 * c", 0, 0, 0])"});
+    EXPECT_NEAR(listed.sample().energy / plain.sample().energy, 1, 1e-13);
+    for (Simulation* each : {&plain, &listed}) change(*each, {"time.step=1e-4"});
+    for (Simulation* each : {&plain, &listed}) each->advance(10);
+    EXPECT_LT(largest_difference(plain.fields().read(), listed.fields().read()), 1e-9);
+}
+
+TEST(Pfhub4, SettlesAtTheEnergyAndTheShapeOfTheReference) {
+    // A quarter of a smaller box, which holds the reference's precipitate once the matrix has given up what
+    // it does there.
+    Simulation simulation = start("pfhub-4a", {"grid.size=[250,250]", "grid.length=[200,200]",
+                                               "grid.origin=[0,0]", "grid.boundary=no-flux"});
+    EXPECT_NEAR(simulation.sample().fields[0].mean * 400 * 400, 2288.5, 0.1);
+    run_to(simulation, 3e5);
+    fmt::print("F = {:.4f}, elastic {:.4f}, {} steps\n", 4 * simulation.sample().energy,
+               measure(simulation, "elastic_energy") * 160000, simulation.clock().step());
+    EXPECT_NEAR(4 * simulation.sample().energy, 12.964, 0.005);
+    EXPECT_NEAR(measure(simulation, "elastic_energy") * 400 * 400, 4.391, 0.005);
+}
+
+TEST(Rafting, PlatesLieAlongAPullAndAcrossAPush) {
+    Simulation simulation = start("rafting", {"grid.size=[48,48]", "grid.length=[48,48]"});
+    const Scenario scenario = simulation.scenario();
+    for (const int load : {3, -3}) {
+        simulation.restart(overridden(scenario, {fmt::format("parameters.load={}", load)}));
+        run_to(simulation, 200);
+        EXPECT_GT(measure(simulation, "alignment") * load / 3, 0.03);
+        EXPECT_EQ(simulation.warning(), "");
+    }
+}
+
+TEST(ThreeVariants, APlateOnItsHabitPlaneCostsNoStrainEnergy) {
+    // The third variant shears by (e, −e, 0), which fits along the diagonals.
+    Simulation simulation =
+        start("three-variants", {"grid.size=[48,48]", "grid.length=[48,48]", "parameters.tilt=1",
+                                 "fields.eta.initial=(i == 3) * sin(pi * (x + tilt * y) / 24)",
+                                 "measures.stressed=abs(stress.xx) + abs(stress.yy) + abs(stress.xy)"});
+    EXPECT_LT(measure(simulation, "stressed"), 1e-4);
+    simulation.restart(overridden(simulation.scenario(), {"parameters.tilt=0"}));
+    EXPECT_GT(measure(simulation, "stressed"), 1);
+
+    simulation.restart(overridden(simulation.scenario(), {"fields.eta.initial=0.25 + 0.4 * normal()"}));
+    run_to(simulation, 100);
+    for (const FieldFigures& variant : simulation.sample().fields) EXPECT_GT(variant.max, 0.8);
+}
+
+TEST(Elasticity, BadSettingsAreRefusedByName) {
+    const auto refusal = [](const Overrides& keys) {
+        return complaint([&] {
+            double_well(Overrides{"elasticity.c11=250", "elasticity.c12=150", "elasticity.c44=100"} + keys);
+        });
+    };
+    EXPECT_THAT(refusal({"fields.c.misfit=[1, 2]"}), HasSubstr("fields.c.misfit: has 2 entries"));
+    EXPECT_THAT(refusal({"fields.c.misfit={ yx = 1 }"}), HasSubstr("no component 'yx'"));
+    EXPECT_THAT(refusal({"elasticity.stress=[1, 0, 0]", "elasticity.strain=[0, 0, 0]"}),
+                HasSubstr("cannot both be given"));
+    EXPECT_THAT(refusal({R"(elasticity.stress=["x", 0, 0])"}), HasSubstr("must be the same everywhere"));
+    EXPECT_THAT(refusal({"elasticity.stress=[0, 0, 1]", "grid.boundary=no-flux"}),
+                HasSubstr("a shear along a wall"));
+    EXPECT_THAT(refusal({"fields.c.misfit=[0, 0, 1]", "elasticity.c11=100"}), HasSubstr("a stable lattice"));
+    EXPECT_THAT(refusal({"measures.s=stress"}), HasSubstr("has the components .xx"));
+    EXPECT_THAT(complaint([] { start(laminate + Overrides{"fields.c.initial=sin(2 * pi * x)"}); }),
+                HasSubstr("elasticity.c11"));
+}
+
+}  // namespace
+}  // namespace spinodal
