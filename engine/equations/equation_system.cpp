@@ -144,6 +144,9 @@ void EquationSystem::find_phases(int field) {
     graph.values[wetting.low] = phases.value_or(Range()).low;
     graph.values[wetting.high] = phases.value_or(Range()).high;
     graph.values[wetting.tension] = tension;
+    graph.values[wetting.barrier] = phases ? finder.f((phases->low + phases->high) / 2) -
+                                                 (finder.f(phases->low) + finder.f(phases->high)) / 2
+                                           : 0;
 }
 
 std::vector<int> EquationSystem::studied_fields() const {

@@ -40,6 +40,7 @@ struct Wetting {
     int low = -1;  ///< The two phases.
     int high = -1;
     int tension = -1;
+    int barrier = -1;            ///< The height of f over their tangent, midway between them.
     Formula further_kappa = {};  ///< For the host: any cost of gradients besides a uniform `kappa`.
     std::vector<Coefficient> angles = {};
     std::vector<double> parameters = {};  ///< For which the phases were found.

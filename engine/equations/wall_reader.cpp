@@ -41,7 +41,7 @@ Expression SystemReader::read_wall_energies() {
     Expression sum = graph_.constant(0);
     for (int field = 0; field < system_.field_count(); ++field) {
         for (const int wall : walls_with(table(field), Wall::Kind::angle))
-            sum = sum + wall_density(contact_energy(field, wall), wall);
+            sum = sum + contact_energy(field, wall);
         for (const int wall : walls_with(table(field), Wall::Kind::energy)) {
             const std::string key = wall_key(table(field), wall);
             const Expression energy = keys_.number(key, table(field).walls.at(wall).formula, field);
@@ -53,20 +53,30 @@ Expression SystemReader::read_wall_energies() {
 }
 
 /// −γ cos θ (3φ − φ³)/4, with φ from −1 in the lower phase to 1 in the upper. The two differ by Young's γ cos
-/// θ, and it has no slope in either, so it leaves them as they are.
+/// θ, and it has no slope in either, so it leaves them as they are. It is returned as a density.
+///
+/// On a staircase, an interface would be shorter in some places than in others, and stick there. So it also
+/// pays for the way to the true edge: 2W sin²θ for each volume, which is its energy less what the wall gains
+/// by the same shift.
 Expression SystemReader::contact_energy(int field, int wall) {
     const std::string key = wall_key(table(field), wall);
     std::optional<Wetting>& wetting = system_.fields[field].wetting;
     const auto declared = [&](const char* name) { return graph_.declare_value(name, 0).node().symbol; };
     if (!wetting)
-        wetting = Wetting{key, declared("lower_phase"), declared("upper_phase"), declared("tension")};
+        wetting = Wetting{key, declared("lower_phase"), declared("upper_phase"), declared("tension"),
+                          declared("barrier")};
     Coefficient angle = coefficient(key, table(field).walls.at(wall).formula, "angle", field);
     const Expression radians = std::numbers::pi / 180 * read_varying(angle, field);
     wetting->angles.push_back(angle);
     const Expression low = graph_.symbol(wetting->low);
     const Expression high = graph_.symbol(wetting->high);
     const Expression phi = (graph_.field(field) - 0.5 * (low + high)) * (2 / (high - low));
-    return -0.25 * graph_.symbol(wetting->tension) * radians.with(Op::cos) * (phi * (3 - phi * phi));
+    const Expression density = wall_density(
+        -0.25 * graph_.symbol(wetting->tension) * radians.with(Op::cos) * (phi * (3 - phi * phi)), wall);
+    if (wall != Wall::mask) return density;
+    const Expression height =
+        graph_.symbol(wetting->barrier) * (1 - phi * phi).with(Op::max, 0).with(Op::power, 2);
+    return density + sliver_density(2 * radians.with(Op::sin).with(Op::power, 2) * height);
 }
 
 Expression SystemReader::read_inflow(int field) {

@@ -60,6 +60,16 @@ Expression wall_density(Expression amount, int wall) {
     return density;
 }
 
+Expression sliver_density(Expression amount) {
+    OperatorGraph& graph = graph_of(amount);
+    Expression share = graph.constant(0);
+    for (int side = 0; side < 2 * graph.grid().axes; ++side) {
+        const Expression area = graph.find(Kind::area, side);
+        share = share + area * area * (-0.5 + graph.find(Kind::reach, side));
+    }
+    return share * amount;
+}
+
 /// A source in the first cells is what finite differences need to keep a slope at the wall. The spectral
 /// Laplacian is larger by (kΔ/2)²/sin²(kΔ/2), and so is this source, or it would be of first order only.
 Expression wall_inflow(Expression flux, int wall) {

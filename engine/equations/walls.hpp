@@ -12,7 +12,10 @@ Expression meets(OperatorGraph& graph, int wall, int side);
 
 /// Turns an amount for each area of a wall into one for each volume of the cells along it.
 Expression wall_density(Expression amount, int wall);
-/// The same for what flows in, as a source.
+/// Turns an amount for each volume into what the cells along a mask's edge lack of it, where the true edge
+/// lies beyond the staircase, or have too much, where it lies within.
+Expression sliver_density(Expression amount);
+/// The same as wall_density() for what flows in, as a source.
 Expression wall_inflow(Expression flux, int wall);
 
 /// Makes derivatives that know the values on the walls. Without any, a value has no slope at a wall, and no

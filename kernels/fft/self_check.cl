@@ -18,11 +18,11 @@ INLINE real times(real a, real b) {
 }
 
 INLINE long impulse_at(long n, int salt) {
-    return n * salt / 13;
+    return n * (salt % 13) / 13;
 }
 
 INLINE long wave_mode(long n, int salt) {
-    return n * salt / 29;
+    return n * (salt % 29) / 29;
 }
 
 // The angle of mode m at point x, over π. Reduced in integers, it loses no accuracy on a large grid.

@@ -24,6 +24,7 @@ TIMES = {
     "church-2": 0.01,
     "church-4": 0.1,
     "cooling": 1500,
+    "drop-in-pore": 5000,
     "droplets": 2000,
     "elastic": 2000,
     "flory-huggins-ternary": 3000,
@@ -34,19 +35,31 @@ TIMES = {
     "lifepo4": 4000,
     "pfhub-2a": 100,
     "pfhub-2b": 100,
+    "pfhub-4a": 3000,
+    "pfhub-4c": 1000,
+    "pfhub-4e": 1000,
+    "pfhub-4g": 300,
+    "pfhub-5a": 0,
     "pfhub-7": 4,
     "pfhub-8a": 200,
     "pfhub-8b": 40,
+    "polycrystal": 30,
+    "rafting": 600,
+    "rayleigh-taylor": 450,
+    "sessile-drop": 50000,
     "shrinking-circle": 50,
     "spinodal": 100,
     "spinodal-3d": 500,
+    "surface-directed": 60,
     "ternary": 1500,
     "thermal-nucleation": 1500,
 }
 
 
 # Where the preset's own box would be mostly empty.
-SETTINGS = {"pfhub-3": ["grid.size=[160,160]", "grid.length=[128,128]"]}
+SETTINGS = {"pfhub-3": ["grid.size=[160,160]", "grid.length=[128,128]"]} | {
+    f"pfhub-4{kind}": ["grid.size=[100,100]", "grid.length=[80,80]", "grid.origin=[-40,-40]"] for kind in "aceg"
+}
 
 
 def cube(field: Any) -> Image.Image:

@@ -81,13 +81,50 @@ def models(program: Program) -> None:
         row(name, program.step_time([*grid((4096, 4096), "single"), "fft.backend=fused", *settings], 100))
 
 
+def surroundings(program: Program) -> None:
+    """Each starts from a pattern of drops, since the iterations of a solve depend on the contrast."""
+    walls = ["grid.boundary=no-flux"]
+    solid = ["fields.u.misfit=['0.01 * u', 0, 0]", "elasticity.c12=150", "elasticity.c44=100"]
+    charged = ["fields.u.source=0.01 * lap(phi)"]
+    disc = "grid.mask=1000^2 - (x - 1024)^2 - (y - 1024)^2"
+    cases = {
+        "Cahn-Hilliard alone": [],
+        "between plain walls": walls,
+        "a contact angle": [*walls, "fields.u.walls.y_low.angle=60"],
+        "a flux on a wall": [*walls, "fields.u.walls.y_low.flux=0.001"],
+        "values on two walls": [*walls, "fields.u.walls.y_low.value=1", "fields.u.walls.y_high.value=-1"],
+        "in a mask": [disc],
+        "a contact angle on a mask": [disc, "fields.u.walls.mask.angle=60"],
+        "a solve, with one coefficient": [*charged, "fields.phi.solve=lap(phi) = mean(u) - u"],
+        "a solve, with a contrast of 10": [*charged, "fields.phi.solve=div(10^(u / 2) * grad(phi)) = mean(u) - u"],
+        "Stokes flow": ["flow.viscosity=10"],
+        "Stokes flow, with a contrast of 100": ["flow.viscosity=100 * 10^u"],
+        "Stokes flow between no-slip walls": [*walls, "flow.viscosity=10"],
+        "Stokes flow in a mask": [disc, "flow.viscosity=10"],
+        "Navier-Stokes flow": ["flow.viscosity=10", "flow.density=1"],
+        "Navier-Stokes flow between no-slip walls": [*walls, "flow.viscosity=10", "flow.density=1"],
+        "elasticity": [*solid, "elasticity.c11=250"],
+        "elasticity, with a stiffness that varies by 20%": [*solid, "elasticity.c11=250 + 25 * u"],
+    }
+    start = [*grid((2048, 2048), "single"), "fields.u.initial=tanh(4 * sin(pi * x / 32) * sin(pi * y / 32) - 1)"]
+    header("term", "µs")
+    for name, settings in cases.items():
+        row(name, program.step_time([*start, "fft.backend=fused", *settings], 10 if settings else 1000))
+    header("fields", "µs", "µs a field", "MiB")
+    for count in (16, 32, 64, 128):
+        family = ["grid.size=[1024,1024]", f"fields.g.count={count}"]
+        result = json.loads(program.call(["bench", "polycrystal", "--json", "--steps=50"], family))
+        step = float(result["microseconds_per_step"])
+        row(count, step, step / count, result["memory_bytes"] >> 20)
+
+
 def products(program: Program) -> None:
     for name in ("cg_rate", "sparse_rate"):
         print("\n" + program.output(name))
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (models, products, scale, drift, window)}
+    parts = {part.__name__: part for part in (models, surroundings, products, scale, drift, window)}
     program = Program(sys.argv[1], gpu=True)
     for name in sys.argv[2:] or parts:
         parts[name](program)

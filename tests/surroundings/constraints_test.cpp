@@ -8,7 +8,7 @@
 namespace spinodal {
 namespace {
 
-const Overrides ring{"grid.size=[32,32]", fmt::format("grid.length=[{0},{0}]", 2 * pi), "time.step=0.1"};
+const Overrides ring{"grid.size=[48,48]", fmt::format("grid.length=[{0},{0}]", 2 * pi), "time.step=0.1"};
 
 bool iterates(const Simulation& simulation) {
     return !simulation.model().graph.problems.empty();
@@ -39,23 +39,19 @@ TEST(Constraints, VaryingCoefficientsAreIteratedAndAFreeConstantMakesTheMeanZero
 
 TEST(Constraints, ValuesAndFluxesConvergeAtSecondOrder) {
     const Overrides plate{
-        "grid.length=[2,1]", "grid.boundary=no-flux", "definitions.exact=exp(x / 2) * cos(y)",
+        "grid.length=[2,1]",
+        "grid.boundary=no-flux",
+        "definitions.exact=exp(x / 2) * cos(y)",
         "definitions.eps=1 + x + y^2",
+        "time.step=1",
         "fields.phi.solve=-div(eps * grad(phi)) = -dx(eps * dx(exact)) - dy(eps * dy(exact))"};
     for (const Overrides& walls :
          {Overrides{"fields.phi.walls.x_low.value=exact", "fields.phi.walls.x_high.value=exact",
                     "fields.phi.walls.y_high.flux=eps * dy(exact)"},
           Overrides{"grid.mask=1 - ((x - 1) / 0.93)^2 - (y / 0.87)^2",
                     "fields.phi.walls.mask.value=exact"}}) {
-        std::vector<double> errors;
-        for (const int points : {16, 32}) {
-            Simulation simulation =
-                start(plate + walls + Overrides{fmt::format("grid.size=[{0},{0}]", points), "time.step=1"});
-            errors.push_back(largest_error(simulation, "phi",
-                                           [](double x, double y) { return std::exp(x / 2) * std::cos(y); }));
-        }
-        EXPECT_GT(errors[0] / errors[1], 3.4) << walls[0];
-        EXPECT_LT(errors[1], 1e-3);
+        expect_second_order(
+            plate + walls, "phi", [](double x, double y) { return std::exp(x / 2) * std::cos(y); }, 2e-4);
     }
 }
 
@@ -91,7 +87,7 @@ TEST(Constraints, AProblemWithNoSolutionIsRefusedWithTheReason) {
     charging.advance(2);
     charging.full_sample();
     EXPECT_THAT(charging.warning(), HasSubstr("has no solution"));
-    EXPECT_EQ(complaint([&] { start(charge + Overrides{"fields.c.initial=noise()"}); }), "");
+    EXPECT_EQ(complaint([&] { start(charge + Overrides{"fields.c.initial=level + noise()"}); }), "");
 }
 
 TEST(Constraints, BadEquationsAreRefusedByName) {

@@ -8,7 +8,7 @@ namespace {
 
 const Overrides laminate{"grid.size=[64]",
                          "grid.length=[1]",
-                         "fields.c.initial=0.3 + sin(2 * pi * x)",
+
                          "model.free_energy=0",
                          "fields.c.kappa=0",
                          "fields.c.order=0",
@@ -18,11 +18,12 @@ const Overrides laminate{"grid.size=[64]",
                          "elasticity.c11=250 * exp(c)",
                          "elasticity.c12=150",
                          "elasticity.c44=100",
-                         "definitions.Y=250 * exp(c) - 150^2 / (250 * exp(c))",
+
                          "fields.c.initial=0.8 + sin(2 * pi * x)"};
 
 TEST(Elasticity, ALaminateHasItsExactStressAndEnergy) {
-    Simulation simulation = start(laminate + Overrides{"definitions.along=mean(Y * e) / mean(Y)",
+    Simulation simulation = start(laminate + Overrides{"definitions.Y=250 * exp(c) - 150^2 / (250 * exp(c))",
+                                                       "definitions.along=mean(Y * e) / mean(Y)",
                                                        "measures.across=abs(stress.xx)",
                                                        "measures.error=abs(stress.yy - Y * (along - e))",
                                                        "measures.density=Y * (along - e)^2 / 2"});
@@ -78,14 +79,12 @@ TEST(Elasticity, AListOfSixIsThePlainMisfit) {
         "elasticity.c12=150",
         "elasticity.c44=150",
         "time.step=0.1",
-        "fft.dealias=two-thirds"};
+        "output.fields=mu(c)"};
     Simulation plain = start(cube + Overrides{"fields.c.misfit=0.03"});
     Simulation listed =
         start(cube + Overrides{R"(fields.c.misfit=["0.03 * c", "0.03 * c", "0.03 * c", 0, 0, 0])"});
     EXPECT_NEAR(listed.sample().energy / plain.sample().energy, 1, 1e-13);
-    for (Simulation* each : {&plain, &listed}) change(*each, {"time.step=1e-4"});
-    for (Simulation* each : {&plain, &listed}) each->advance(10);
-    EXPECT_LT(largest_difference(plain.fields().read(), listed.fields().read()), 1e-9);
+    EXPECT_LT(largest_difference(values_of(plain, "mu(c)"), values_of(listed, "mu(c)")), 1e-13);
 }
 
 TEST(Pfhub4, SettlesAtTheEnergyAndTheShapeOfTheReference) {

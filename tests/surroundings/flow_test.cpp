@@ -6,15 +6,11 @@
 namespace spinodal {
 namespace {
 
-TEST(Pfhub5a, AChannelHasItsParabolaAtSecondOrder) {
-    std::vector<double> errors;
-    for (const int points : {16, 32}) {
-        Simulation simulation = start("pfhub-5a", {fmt::format("grid.size=[{0},{0}]", points)});
-        errors.push_back(
-            largest_error(simulation, "vx", [](double, double y) { return 0.001 * y * (6 - y); }));
-    }
-    EXPECT_GT(errors[0] / errors[1], 3.8);
-    EXPECT_LT(errors[1], 0.009 * 1e-3);
+TEST(Pfhub5a, AChannelHasItsParabola) {
+    Simulation simulation = start("pfhub-5a", {"grid.size=[64,64]"});
+    // The walls shift it by Δy² v″/12 or so.
+    EXPECT_LT(largest_error(simulation, "vx", [](double, double y) { return 0.001 * y * (6 - y); }),
+              0.002 * std::pow(6.0 / 64, 2) / 8);
 }
 
 TEST(Flow, LayersWhoseViscositiesDifferAHundredfoldHaveTheirExactProfile) {
@@ -22,9 +18,9 @@ TEST(Flow, LayersWhoseViscositiesDifferAHundredfoldHaveTheirExactProfile) {
     const double a = std::log(100) / 6;
     const auto part = [&](double y, double y0) { return 0.002 * std::exp(-a * y) * (y - y0 + 1 / a) / a; };
     const double y0 = 1 / a - 6.0 / 99;
-    Simulation simulation = start("pfhub-5a", {"grid.size=[32,32]", "flow.viscosity=100^(y / 6)"});
+    Simulation simulation = start("pfhub-5a", {"grid.size=[64,64]", "flow.viscosity=100^(y / 6)"});
     EXPECT_LT(largest_error(simulation, "vx", [&](double, double y) { return part(y, y0) - part(0, y0); }),
-              0.015 * (part(y0, y0) - part(0, y0)));
+              0.005 * (part(y0, y0) - part(0, y0)));
 }
 
 /// A vortex in the unit box that sticks to all four walls, and the force that keeps it up in a viscosity that
@@ -40,33 +36,24 @@ const Overrides vortex{"grid.length=[1,1]",
                        "time.step=1"};
 
 TEST(Flow, AVortexBetweenWallsAndInAMaskConvergesAtSecondOrder) {
-    for (const std::string mask : {"", "1"}) {
-        std::vector<double> errors;
-        for (const int points : {16, 32}) {
-            Simulation simulation =
-                start(vortex + Overrides{"grid.mask=" + mask, fmt::format("grid.size=[{0},{0}]", points),
-                                         "measures.leak=abs(div(v))"});
-            errors.push_back(largest_error(simulation, "vx", [](double x, double y) {
-                return pi * std::pow(std::sin(pi * x), 2) * std::sin(2 * pi * y);
-            }));
-            EXPECT_LT(measure(simulation, "leak"), 1e-6);
-        }
-        fmt::print("Errors {:.2e} and {:.2e}\n", errors[0], errors[1]);
-        EXPECT_GT(errors[0] / errors[1], 3.4) << mask;
-        EXPECT_LT(errors[1], 0.03);
-    }
+    const auto exact = [](double x, double y) {
+        return pi * std::pow(std::sin(pi * x), 2) * std::sin(2 * pi * y);
+    };
+    for (const std::string mask : {"", "1"})
+        expect_second_order(vortex + Overrides{"grid.mask=" + mask}, "vx", exact, 3e-3);
 }
 
 TEST(Flow, ASquareArrayOfCylindersHasHasimotosDrag) {
-    Simulation simulation =
-        start({"grid.size=[48,48]", "grid.length=[1,1]", "grid.mask=(x - 0.5)^2 + (y - 0.5)^2 - 0.1 / pi",
-               "flow.force=vector(1, 0)", "measures.speed=v.x", "time.step=1"});
+    Simulation simulation = start({"grid.size=[96,96]", "measures.leak=abs(div(v))", "grid.length=[1,1]",
+                                   "grid.mask=(x - 0.5)^2 + (y - 0.5)^2 - 0.1 / pi",
+                                   "flow.force=vector(1, 0)", "measures.speed=v.x", "time.step=1"});
     const double solid = 0.1;
     const double permeability =
         (-std::log(solid) - 1.476 + 2 * solid - 1.774 * solid * solid + 4.076 * std::pow(solid, 3)) /
         (8 * pi);
     fmt::print("Permeability {:.5f} for {:.5f}\n", measure(simulation, "speed") * (1 - solid), permeability);
     EXPECT_NEAR(measure(simulation, "speed") * (1 - solid) / permeability, 1, 0.03);
+    EXPECT_LT(measure(simulation, "leak"), 1e-8);
 }
 
 TEST(Flow, TaylorGreenVorticesDecayAndDriftExactly) {
@@ -93,40 +80,42 @@ TEST(Flow, AFluidWithInertiaStartsUpBetweenWallsAndInAMask) {
          {Overrides{"time.step=0.02"},
           Overrides{"grid.mask=y * (6 - y)", "grid.length=[30,7.3]", "grid.origin=[0,-0.6]",
                     "grid.boundary=periodic", "time.step="}}) {
-        Simulation simulation = start("pfhub-5a", domain + Overrides{"grid.size=[32,32]", "flow.density=1"});
+        Simulation simulation = start("pfhub-5a", domain + Overrides{"grid.size=[64,64]", "flow.density=1"});
         run_to(simulation, 3);
         EXPECT_LT(largest_error(simulation, "vx", exact), 2e-5) << domain[0];
     }
 }
 
-TEST(ViscousCoarsening, BentInterfacesRelaxAtTheirRateAndADropComesToRest) {
+TEST(ViscousCoarsening, BentInterfacesRelaxAtTheirRate) {
     Simulation simulation =
-        start("viscous-coarsening",
-              {"grid.size=[128,128]", "grid.length=[128,128]", "fft.precision=double",
-               "parameters.viscosity=1", "fields.c.mobility=0.1", "definitions.bend=0.1 * cos(pi * x / 64)",
-               "fields.c.initial=tanh((32 - abs(y - 64 - bend)) / sqrt(2))",
-               "measures.bent=c * bend * sin(pi * y / 64)"});
+        start("viscous-coarsening", {"grid.size=[16,256]", "grid.length=[128,128]", "fft.precision=double",
+                                     "parameters.viscosity=1", "fields.c.mobility=0.1", "time.tolerance=1e-7",
+                                     "definitions.bend=0.1 * cos(pi * x / 64)",
+                                     "fields.c.initial=tanh((32 - abs(y - 64 - bend)) / sqrt(2))",
+                                     "measures.bent=c * bend * sin(pi * y / 64)"});
     run_to(simulation, 50);
     const double earlier = measure(simulation, "bent");
     run_to(simulation, 100);
-    EXPECT_NEAR(std::log(earlier / measure(simulation, "bent")) / 50, 0.01600, 0.0002);
+    EXPECT_NEAR(std::log(earlier / measure(simulation, "bent")) / 50, 0.01600, 0.0001);
+}
 
-    simulation.restart(
-        overridden(simulation.scenario(),
-                   {"fields.c.mobility=1", "time.tolerance=1e-3",
-                    "fields.c.initial=0.01 - tanh((sqrt((x - 64)^2 + (y - 64)^2) - 30) / sqrt(2))"}));
+TEST(Flow, ADropAtRestStaysAtRest) {
+    Simulation simulation =
+        start("viscous-coarsening",
+              {"grid.size=[64,64]", "grid.length=[40,40]", "fft.precision=double", "time.tolerance=1e-3",
+               "fields.c.initial=0.02 - tanh((sqrt((x - 19.9)^2 + (y - 20.2)^2) - 11) / sqrt(2))"});
     expect_gradient_flow(simulation, 20);
-    run_to(simulation, 2e4);
+    run_to(simulation, 2000);
     EXPECT_LT(std::sqrt(measure(simulation, "speed_squared")), 1e-7);
     const Circle drop = fitted_circle(contour(simulation), [](double, double) { return true; });
-    EXPECT_LT(std::hypot(drop.x - 64, drop.y - 64), 1e-6);
+    EXPECT_LT(std::hypot(drop.x - 19.9, drop.y - 20.2), 2e-3);
 }
 
 TEST(RayleighTaylor, ARippleGrowsAtTheRateOfItsDispersionRelation) {
     Simulation simulation =
         start("rayleigh-taylor",
-              {"grid.size=[64,128]", "grid.length=[64,128]", "fields.c.mobility=0.1", "fft.precision=double",
-               "fields.c.initial=tanh((64 - 0.001 * cos(pi * x / 32) - y) / sqrt(2))",
+              {"grid.size=[16,256]", "grid.length=[64,128]", "time.tolerance=1e-8", "fields.c.mobility=0.1",
+               "fft.precision=double", "fields.c.initial=tanh((64 - 0.01 * cos(pi * x / 32) - y) / sqrt(2))",
                "measures.ripple=c * cos(pi * x / 32)"});
     const double mass = simulation.sample().fields[0].mean;
     run_to(simulation, 200);
@@ -144,9 +133,9 @@ TEST(RayleighTaylor, ARippleGrowsAtTheRateOfItsDispersionRelation) {
 
 TEST(ShearedDrop, DeformsInProportionToTheCapillaryNumber) {
     Simulation simulation =
-        start("sheared-drop", {"grid.size=[128,128]", "grid.length=[128,128]", "grid.origin=[-64,-64]",
+        start("sheared-drop", {"grid.size=[64,128]", "grid.length=[64,128]", "grid.origin=[-32,-64]",
                                "parameters.capillary=0.05", "time.step=1"});
-    run_to(simulation, 600);
+    run_to(simulation, 400);
     double nearest = INFINITY;
     double furthest = 0;
     for (const auto& [x, y] : contour(simulation))

@@ -44,6 +44,19 @@ double largest_error(Simulation& simulation, const std::string& name, const Exac
     return largest < 0 ? NAN : largest;
 }
 
+void expect_second_order(const Overrides& keys, const std::string& name, const Exact& exact, double bound) {
+    std::vector<double> errors;
+    for (const int points : {16, 64}) {
+        Simulation simulation = start(keys + Overrides{fmt::format("grid.size=[{0},{0}]", points)});
+        run_to(simulation, simulation.scenario().end.value_or(0));
+        errors.push_back(largest_error(simulation, name, exact));
+    }
+    const double order = std::log2(errors[0] / errors[1]) / 2;
+    fmt::print("Errors of {:.2e} and {:.2e}: order {:.2f}\n", errors[0], errors[1], order);
+    EXPECT_GT(order, 1.8) << keys.back();
+    EXPECT_LT(errors[1], bound) << keys.back();
+}
+
 std::vector<std::array<double, 2>> contour(const Simulation& simulation, double level) {
     const Grid& grid = simulation.pipeline().grid();
     const std::vector<double> u = simulation.fields().read(0, grid.cells());

@@ -62,36 +62,21 @@ TEST(SurfaceDirected, ALinearEnergyHasCahnsAngleAndGathersALayer) {
 }
 
 TEST(DropInPore, MeetsACurvedEdgeAtItsAngle) {
-    // A formula with a jump has no normal, and neither has a picture.
-    for (const std::string mask : {"34 - sqrt(x^2 + y^2)", "step(34 - sqrt(x^2 + y^2))"}) {
-        Simulation simulation = start("drop-in-pore", {"grid.mask=" + mask, "time.tolerance=1e-3"});
-        const Scenario scenario = simulation.scenario();
-        for (const int angle : {30, 70, 150}) {
-            if (mask[0] == 's' && angle != 30) continue;
-            simulation.restart(overridden(scenario, {fmt::format("parameters.angle={}", angle)}));
-            run_to(simulation, 1e5);
-            const Circle meniscus =
-                fitted_circle(contour(simulation), [](double x, double y) { return std::hypot(x, y) < 31; });
-            const double between = degrees(
-                (34 * 34 + std::pow(meniscus.radius, 2) - std::pow(std::hypot(meniscus.x, meniscus.y), 2)) /
-                (68 * meniscus.radius));
-            EXPECT_NEAR(angle < 90 ? between : 180 - between, angle, 3);
-            fmt::print("{}° on a curved edge: {:.2f}°\n", angle, angle < 90 ? between : 180 - between);
-        }
+    Simulation simulation =
+        start("drop-in-pore", {"grid.size=[64,64]", "grid.length=[48,48]", "grid.origin=[-24,-24]",
+                               "grid.mask=23 - sqrt(x^2 + y^2)", "time.tolerance=1e-3"});
+    const Scenario scenario = simulation.scenario();
+    for (const int angle : {30, 70, 150}) {
+        simulation.restart(overridden(scenario, {fmt::format("parameters.angle={}", angle)}));
+        run_to(simulation, 2e4);
+        const Circle meniscus =
+            fitted_circle(contour(simulation), [](double x, double y) { return std::hypot(x, y) < 20; });
+        const double between = degrees(
+            (23 * 23 + std::pow(meniscus.radius, 2) - std::pow(std::hypot(meniscus.x, meniscus.y), 2)) /
+            (46 * meniscus.radius));
+        EXPECT_NEAR(angle < 90 ? between : 180 - between, angle, 3);
+        fmt::print("{}° on a curved edge: {:.2f}°\n", angle, angle < 90 ? between : 180 - between);
     }
-}
-
-/// The largest errors on two grids, of which the second has half the spacing.
-void expect_second_order(const Overrides& keys, int points, const Exact& exact) {
-    std::array<double, 2> errors{};
-    for (const int fine : {0, 1}) {
-        Simulation simulation = start(keys + Overrides{fmt::format("grid.size=[{0},{0}]", points << fine)});
-        run_to(simulation, simulation.scenario().end.value());
-        errors.at(fine) = largest_error(simulation, "u", exact);
-    }
-    fmt::print("Errors {:.2e} and {:.2e}\n", errors[0], errors[1]);
-    EXPECT_GT(errors[0] / errors[1], 3.4);
-    EXPECT_LT(errors[1], 1e-3);
 }
 
 /// ∂u/∂t = ∇²u has the solution exp(−t/4) sin(x + ½) cosh(√3 y/2).
@@ -111,27 +96,31 @@ TEST(Walls, ValuesAndFluxesOfEachSideConvergeAtSecondOrder) {
     // value.
     const Overrides sides{"fields.u.walls.x_low.value=across * sin(x + 0.5)",
                           "fields.u.walls.x_high.value=across * sin(2.5)"};
-    expect_second_order(heat + sides + Overrides{"fields.u.walls.y_high.flux=dy(across) * sin(x + 0.5)"}, 16,
-                        warmth);
+    expect_second_order(heat + sides + Overrides{"fields.u.walls.y_high.flux=dy(across) * sin(x + 0.5)"}, "u",
+                        warmth, 1e-4);
     expect_second_order(heat + Overrides{"fields.u.walls.x_low.flux=-across * cos(0.5)", sides[1],
                                          "fields.u.walls.y_high.value=across * sin(x + 0.5)"},
-                        16, warmth);
+                        "u", warmth, 1e-4);
 }
 
 TEST(Walls, AValueOnACurvedEdgeConvergesAtSecondOrder) {
     expect_second_order(heat + Overrides{"grid.mask=1 - ((x - 1) / 0.93)^2 - (y / 0.87)^2",
                                          "fields.u.walls.mask.value=across * sin(x + 0.5)"},
-                        16, warmth);
+                        "u", warmth, 1e-4);
 }
 
 TEST(Walls, AFluxFillsAMaskByTheTrueAreaOfItsEdge) {
-    Simulation simulation = start({"grid.size=[32,32]", "grid.length=[2,2]", "grid.boundary=no-flux",
-                                   "grid.mask=0.9 - sqrt((x - 1)^2 + (y - 1)^2)", "fields.u.initial=0",
-                                   "fields.u.rate=lap(u)", "fields.u.walls.mask.flux=0.01", "time.step=0.5"});
-    run_to(simulation, 1);
-    double amount = 0;
-    for (const double u : values_of(simulation, "u")) amount += std::isnan(u) ? 0 : u / 256;
-    EXPECT_NEAR(amount / (0.01 * 2 * pi * 0.9), 1, 0.005);
+    // A formula with a jump has no normal, and neither has a picture.
+    for (const std::string mask : {"disc", "step(disc)"}) {
+        Simulation simulation = start({"grid.size=[64,64]", "grid.length=[2,2]", "grid.boundary=no-flux",
+                                       "definitions.disc=0.9 - sqrt((x - 1)^2 + (y - 1)^2)",
+                                       "grid.mask=" + mask, "fields.u.initial=0", "fields.u.rate=lap(u)",
+                                       "fields.u.walls.mask.flux=0.01", "time.step=0.5"});
+        run_to(simulation, 1);
+        double amount = 0;
+        for (const double u : values_of(simulation, "u")) amount += std::isnan(u) ? 0 : u / 1024;
+        EXPECT_NEAR(amount / (0.01 * 2 * pi * 0.9), 1, 0.005) << mask;
+    }
 }
 
 TEST(Walls, AConservedFieldTakesItsValueAndKeepsItsMassAtLongFixedSteps) {
@@ -142,7 +131,8 @@ TEST(Walls, AConservedFieldTakesItsValueAndKeepsItsMassAtLongFixedSteps) {
     run_to(simulation, 500);
     EXPECT_NEAR(simulation.sample().fields[0].mean, 0.9, 1e-14);
     const std::vector<double> c = values_of(simulation, "c");
-    EXPECT_NEAR(1.5 * c[0] - 0.5 * c[1], 0, 2e-3);
+    // The mirror image is off by Δx² c″/8, and c″ is below ½.
+    EXPECT_NEAR((15 * c[0] - 10 * c[1] + 3 * c[2]) / 8, 0, 0.25 * 0.25 / 16);
 }
 
 TEST(Walls, BadSettingsAreRefusedByName) {

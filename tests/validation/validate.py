@@ -23,6 +23,10 @@ Array = Any
 class Run:
     rows: Array
     summary: dict[str, Any]
+    folder: Path
+
+    def array(self, name: str) -> Array:
+        return np.load(self.folder / f"{name}.npy")
 
     def energy(self, time: float) -> float:
         return float(np.interp(time, self.rows["time"], self.rows["free_energy"]))
@@ -53,7 +57,7 @@ class Bench:
             command = [str(self.program), "run", preset, "--out", str(folder), "--overwrite"]
             subprocess.run(command + [f"--set={setting}" for setting in settings], check=True)
         rows = np.genfromtxt(folder / "energy.csv", delimiter=",", names=True)
-        return Run(rows, json.loads(summary.read_text()))
+        return Run(rows, json.loads(summary.read_text()), folder)
 
 
 def row(*cells: str) -> None:
@@ -119,6 +123,49 @@ def pfhub_2(bench: Bench, axes: Any) -> None:
     }
     among_uploads(axes, runs, {1: (3479, 3486), 10: (2068, 2069), 100: (916, 991)})
     axes.set(ylim=(0, 4000))
+
+
+def half_width(values: Array, spacing: float) -> float:
+    """Where values that start at the centre first fall below ½."""
+    i = np.flatnonzero(values < 0.5)[0]
+    return float(spacing * (i - (0.5 - values[i]) / (values[i - 1] - values[i])))
+
+
+def pfhub_4(bench: Bench, axes: Any) -> None:
+    for kind, upload in (("a", "13.013"), ("c", "none"), ("e", "12.989"), ("g", "13.098")):
+        run = bench.run(f"pfhub-4{kind}")
+        quarter = run.array("eta")[250:, 250:]
+        along = [half_width(line, 0.8) for line in (quarter[0], quarter[:, 0])]
+        diagonal = half_width(np.diagonal(quarter), 0.8 * np.sqrt(2))
+        energy, elastic = run.rows["free_energy"][-1], 400**2 * run.rows["elastic_energy"][-1]
+        widths = ", ".join(f"{width:.2f}" for width in (*along, diagonal))
+        row(f"4{kind}", f"F = {energy:.3f}", f"upload {upload}", f"elastic {elastic:.3f}", widths, run.cost())
+        run.draw(axes, f"4{kind}")
+    row("4a, computed", "F = 12.964", "", "elastic 4.391", "23.65, 23.65, 24.37", "")
+    mark(axes, {3e5: 12.964})
+    axes.set(xscale="log", ylabel="F")
+
+
+def pfhub_5a(bench: Bench, axes: Any) -> None:
+    for points in (8, 32, 128):
+        speed = bench.run("pfhub-5a", f"grid.size=[160,{points}]").array("vx")[:, 0]
+        y = (np.arange(points) + 0.5) * 6 / points
+        error = np.abs(speed - 0.001 * y * (6 - y)).max()
+        row(f"{points} points across", f"largest error {error / 0.009:.2e} of the top speed")
+        axes.plot(y, speed, label=f"{points} points")
+    mark(axes, {y: 0.001 * y * (6 - y) for y in range(7)})
+    axes.set(xlabel="y", ylabel="vx")
+
+
+def pfhub_6a(bench: Bench, axes: Any) -> None:
+    reference: dict[float, float] = {0: 183.066, 10: 154.980, 100: 130.410, 400: 103.823}
+    run = bench.run("pfhub-6a")
+    for time, energy in reference.items():
+        compare(f"F({time})", run.energy(time), energy)
+    row(run.cost())
+    run.draw(axes, "160²")
+    mark(axes, reference)
+    axes.set(ylabel="F")
 
 
 def pfhub_8a(bench: Bench, axes: Any) -> None:
@@ -202,7 +249,7 @@ def shrinking_circle(bench: Bench, axes: Any) -> None:
 
 BENCHMARKS: dict[str, Callable[[Bench, Any], None]] = {
     check.__name__.replace("_", "-"): check
-    for check in (pfhub_1a, pfhub_1b, pfhub_1c, pfhub_2, pfhub_8a)
+    for check in (pfhub_1a, pfhub_1b, pfhub_1c, pfhub_2, pfhub_4, pfhub_5a, pfhub_6a, pfhub_8a)
     + (church_2, church_3, fractional, shrinking_circle, church_4)
 }
 
@@ -224,7 +271,7 @@ def main() -> None:
         BENCHMARKS[name](bench, axes)
         if any(line.get_marker() == "o" for line in axes.lines):
             axes.plot([], [], "o", fillstyle="none", color="black", label="reference")
-        axes.set(xlabel="t")
+        axes.set(xlabel=axes.get_xlabel() or "t")
         axes.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
         figure.savefig(options.out / f"{name}.png", dpi=110)
 
