@@ -91,7 +91,9 @@ TEST(Memory, TheEstimateIsWithinATenth) {
                                 {mobility, adaptive},
                                 {mask},
                                 {mask, adaptive},
-                                {"fields.c.source=dx(c) * dy(c)", "measures.m=mu(c)^2", adaptive}}) {
+                                {"fields.c.source=dx(c) * dy(c)", "measures.m=mu(c)^2", adaptive},
+{"fft.backend=vkfft", "grid.boundary=no-flux", "fields.c.walls.y_low.value=1", "flow.viscosity=2 + c"},
+{"fft.backend=vkfft", "fields.phi.solve=div((2 + c) * grad(phi)) = c - mean(c)", "fields.c.misfit=['0.01 * c', 0, 0]", "elasticity.c11=250 + c", "elasticity.c12=150", "elasticity.c44=100"}}) {
         EXPECT_NEAR(memory_needed(test_context()->device(), double_well(grid + settings)) /
                         peak_bytes(grid + settings),
                     1, 0.1)
