@@ -63,8 +63,9 @@ TEST_F(TypedModel, ASweepAveragesItsMeasures) {
 
 TEST_F(TypedModel, TheExamplesOfTheManualAreSound) {
     QStringList blocks;
-for (const char* page : {"docs/equations.md", "docs/surroundings.md"}) blocks += QString::fromUtf8(read_file(source_path(page))).split("```toml").sliced(1);
-EXPECT_EQ(blocks.size(), 8);
+    for (const char* page : {"docs/equations.md", "docs/surroundings.md"})
+        blocks += QString::fromUtf8(read_file(source_path(page))).split("```toml").sliced(1);
+    EXPECT_EQ(blocks.size(), 8);
     for (const QString& block : blocks) {
         QFile file(path("example.toml"));
         ASSERT_TRUE(file.open(QIODevice::WriteOnly));

@@ -82,18 +82,21 @@ TEST(Memory, TheEstimateIsWithinATenth) {
     const std::string adaptive = "time.step=";
     const std::string mobility = "fields.c.mobility=1 - c^2 / 2";
     const std::string mask = "grid.mask=step(x - 20)";
-    for (const Overrides& settings :
-         std::vector<Overrides>{{},
-                                {adaptive},
-                                {"grid.boundary=no-flux"},
-                                {"grid.boundary=no-flux", "fft.backend=vkfft"},
-                                {mobility},
-                                {mobility, adaptive},
-                                {mask},
-                                {mask, adaptive},
-                                {"fields.c.source=dx(c) * dy(c)", "measures.m=mu(c)^2", adaptive},
-{"fft.backend=vkfft", "grid.boundary=no-flux", "fields.c.walls.y_low.value=1", "flow.viscosity=2 + c"},
-{"fft.backend=vkfft", "fields.phi.solve=div((2 + c) * grad(phi)) = c - mean(c)", "fields.c.misfit=['0.01 * c', 0, 0]", "elasticity.c11=250 + c", "elasticity.c12=150", "elasticity.c44=100"}}) {
+    for (const Overrides& settings : std::vector<Overrides>{
+             {},
+             {adaptive},
+             {"grid.boundary=no-flux"},
+             {"grid.boundary=no-flux", "fft.backend=vkfft"},
+             {mobility},
+             {mobility, adaptive},
+             {mask},
+             {mask, adaptive},
+             {"fields.c.source=dx(c) * dy(c)", "measures.m=mu(c)^2", adaptive},
+             {"fft.backend=vkfft", "grid.boundary=no-flux", "fields.c.walls.y_low.value=1",
+              "flow.viscosity=2 + c"},
+             {"fft.backend=vkfft", "fields.phi.solve=div((2 + c) * grad(phi)) = c - mean(c)",
+              "fields.c.misfit=['0.01 * c', 0, 0]", "elasticity.c11=250 + c", "elasticity.c12=150",
+              "elasticity.c44=100"}}) {
         EXPECT_NEAR(memory_needed(test_context()->device(), double_well(grid + settings)) /
                         peak_bytes(grid + settings),
                     1, 0.1)

@@ -43,7 +43,7 @@ public:
         for (Definition& entry : slot.table) (*this)(entry.formula);
     }
     void operator()(Wall& slot) const {
-        slot.kind = static_cast<Wall::Kind>(1 + dice.below(4));
+        slot.kind = static_cast<Wall::Kind>(1 + dice_.below(4));
         (*this)(slot.formula);
     }
     void operator()(Source& slot) const { (*this)(slot.formula); }

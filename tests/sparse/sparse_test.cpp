@@ -74,7 +74,7 @@ TEST(MaskedDomain, PiecesJoinAcrossAPeriodicEdgeButNotAWall) {
     for (const bool wall : {false, true}) {
         const Grid grid{.size = {6, 1, 1}, .wall = {wall}};
         MaskedDomain domain(*test_context(), queue, Precision::fp64, grid,
-                            {true, false, true, true, false, true}, 2);
+                            {.inside = {true, false, true, true, false, true}}, 2);
         Buffer values(queue, Precision::fp64, 8);
         values.write(std::vector<double>{1, 2, 4, 7, 1, 2, 3, 4});
         domain.remove_means(values, {MaskedDomain::Mean::of_each_piece, MaskedDomain::Mean::none});

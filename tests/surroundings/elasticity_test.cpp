@@ -113,7 +113,8 @@ TEST(Pfhub4, EachStartsWithTheStrainEnergyOfItsShapeAndRelaxes) {
 
         // A precipitate that is a tenth stiffer stores more, but less than a tenth more.
         Simulation other = start(stiffer, quarter);
-        EXPECT_THAT(measure(other, "elastic_energy") / energy, AllOf(testing::Gt(1.01), testing::Lt(1.1)));
+        EXPECT_THAT(measure(other, "elastic_energy") / energy,
+                    testing::AllOf(testing::Gt(1.01), testing::Lt(1.1)));
         const Sample first = other.sample();
         other.advance(10);
         EXPECT_LT(other.sample().energy, first.energy);
