@@ -20,11 +20,19 @@ std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int c
     const std::vector<float> owners = owners_above(largest / 4);
     const std::vector<float> cores = owners_above(largest / 2);
     Pieces<std::uint32_t> pieces(grid_.cells());
+    // Cells that share only a corner are joined too, or the tip of a thin grain would count as another.
     for (std::size_t cell = 0; cell < grid_.cells(); ++cell) {
-        for (int axis = 0; axis < grid_.axes && owners[cell] != 0; ++axis) {
-            if (const std::optional<std::size_t> next = grid_.neighbour(cell, axis);
-                next && owners[*next] == owners[cell])
-                pieces.join(cell, *next);
+        std::array<std::size_t, 8> block{cell};
+        std::size_t size = 1;
+        for (int axis = 0; axis < grid_.axes; ++axis, size *= 2) {
+            for (std::size_t i = 0; i < size; ++i)
+                block.at(size + i) = grid_.neighbour(block.at(i), axis).value_or(block.at(i));
+        }
+        for (std::size_t i = 0; i < size; ++i) {
+            const float owner = owners[block.at(i)];
+            std::size_t first = 0;
+            while (owners[block.at(first)] != owner) ++first;
+            if (owner != 0 && first < i) pieces.join(block.at(first), block.at(i));
         }
     }
     std::uint32_t piece_count = 0;

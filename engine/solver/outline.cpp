@@ -60,22 +60,27 @@ private:
         return inside_[cell];
     }
 
-    /// The gradient of the cells under a Gaussian of one and a half cells, at the middle of that face.
-    Place blurred_normal(const std::array<long, 3>& from, int axis, int step) const {
-        constexpr int radius = 5;
+    /// The gradient of the cells under a Gaussian of two and a half cells, at the middle of that face.
+    Place blurred_normal(const std::array<long, 3>& from, int axis, int step) {
+        constexpr int radius = 7;
         constexpr int width = 2 * radius + 1;
+        if (weights_.empty()) {
+            for (int square = 0; square <= 4 * radius * radius; ++square)
+                weights_.push_back(std::exp(-square / 50.0));
+        }
         Place sum{};
-        for (int near = 0; near < std::pow(width, grid_.axes); ++near) {
+        for (int near = 0, count = static_cast<int>(std::pow(width, grid_.axes)); near < count; ++near) {
             std::array index = from;
-            Place offset{};
+            std::array<int, 3> halves{};
+            int square = 0;
             for (int i = 0, digits = near; i < grid_.axes; ++i, digits /= width) {
                 index.at(i) += digits % width - radius;
-                offset.at(i) = digits % width - radius - (i == axis ? 0.5 * step : 0);
+                halves.at(i) = 2 * (digits % width - radius) - (i == axis ? step : 0);
+                square += halves.at(i) * halves.at(i);
             }
-            const double distance = length(offset);
-            if (distance > radius || !is_inside(index)) continue;
+            if (square >= std::ssize(weights_) || !is_inside(index)) continue;
             for (int i = 0; i < grid_.axes; ++i)
-                sum.at(i) += offset.at(i) * std::exp(-distance * distance / 4.5) / grid_.spacing(i);
+                sum.at(i) += halves.at(i) * weights_[square] / grid_.spacing(i);
         }
         return sum;
     }
@@ -85,6 +90,7 @@ private:
     std::vector<double> symbols_;
     std::optional<Formula> formula_;
     std::vector<Formula> slopes_;
+    std::vector<double> weights_;  ///< Of the Gaussian, by the square of the distance in half cells.
 };
 
 }  // namespace

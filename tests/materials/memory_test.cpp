@@ -65,10 +65,12 @@ extern "C" cl_int clReleaseMemObject(cl_mem memobj) {
 namespace spinodal {
 namespace {
 
-/// The most that it holds at once, from its start through some steps.
+/// The most that it holds at once, from its start through some steps to its outputs.
 double peak_bytes(const Overrides& settings) {
     const std::size_t before = ledger.most = ledger.held;
-    simulate(settings).advance(3);
+    Simulation simulation = simulate(settings);
+    simulation.advance(3);
+    simulation.read_outputs();
     return static_cast<double>(ledger.most - before);
 }
 

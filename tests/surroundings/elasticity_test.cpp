@@ -8,7 +8,7 @@ namespace {
 
 const Overrides laminate{"grid.size=[64]",
                          "grid.length=[1]",
-
+                         "fields.c.initial=0.8 + sin(2 * pi * x)",
                          "model.free_energy=0",
                          "fields.c.kappa=0",
                          "fields.c.order=0",
@@ -17,9 +17,7 @@ const Overrides laminate{"grid.size=[64]",
                          R"(fields.c.misfit=["e", "e", 0])",
                          "elasticity.c11=250 * exp(c)",
                          "elasticity.c12=150",
-                         "elasticity.c44=100",
-
-                         "fields.c.initial=0.8 + sin(2 * pi * x)"};
+                         "elasticity.c44=100"};
 
 TEST(Elasticity, ALaminateHasItsExactStressAndEnergy) {
     Simulation simulation = start(laminate + Overrides{"definitions.Y=250 * exp(c) - 150^2 / (250 * exp(c))",
@@ -87,29 +85,41 @@ TEST(Elasticity, AListOfSixIsThePlainMisfit) {
     EXPECT_LT(largest_difference(values_of(plain, "mu(c)"), values_of(listed, "mu(c)")), 1e-13);
 }
 
-/// Khachaturyan's B(n), for a unit strain along x and y, averaged as an ellipse of that aspect weighs it.
-double mean_modulus(double aspect) {
-    constexpr int angles = 360;
+/// Half the sum of Khachaturyan's B(n) |ê|² over the cosines of a square, for a strain e along x and y.
+double strain_energy(const std::vector<double>& e, std::size_t points) {
+    const auto across = [&](const std::vector<double>& rows) {
+        std::vector<double> modes(rows.size());
+        for (std::size_t i = 0; i < modes.size(); ++i) {
+            const std::size_t m = i / points;
+            for (std::size_t x = 0; x < points; ++x)
+                modes[i] +=
+                    rows[i % points * points + x] *
+                    std::cos(pi * static_cast<double>(m * (2 * x + 1)) / static_cast<double>(2 * points));
+        }
+        return modes;
+    };
+    const std::vector<double> modes = across(across(e));
     double sum = 0;
-    for (int i = 0; i < angles; ++i) {
-        const double angle = std::atan(aspect * std::tan(pi * (i + 0.5) / angles));
-        const double cc = std::pow(std::cos(angle), 2);
+    for (std::size_t i = 1; i < modes.size(); ++i) {
+        const std::size_t row = i / points;
+        const double cc = std::pow(std::cos(std::atan2(row, i % points)), 2);
         const double ss = 1 - cc;
         const double xx = 250 * cc + 100 * ss;
         const double yy = 250 * ss + 100 * cc;
-        sum += 800 - 400 * 400 * (cc * yy + ss * xx - 500 * cc * ss) / (xx * yy - 250 * 250 * cc * ss);
+        const double modulus =
+            800 - 400 * 400 * (cc * yy + ss * xx - 500 * cc * ss) / (xx * yy - 250 * 250 * cc * ss);
+        sum += (row > 0 && i % points > 0 ? 4 : 2) * modulus * modes[i] * modes[i];
     }
-    return sum / angles;
+    return sum / 2 / std::pow(points, 4);
 }
 
 TEST(Pfhub4, EachStartsWithTheStrainEnergyOfItsShapeAndRelaxes) {
     const Overrides quarter{"grid.size=[96,96]", "grid.length=[76.8,76.8]", "grid.origin=[0,0]",
-                            "grid.boundary=no-flux", "measures.spread=(misfit * (h - mean(h)))^2"};
-    for (const auto& [even, stiffer, aspect] :
-         {std::tuple("pfhub-4a", "pfhub-4c", 1.0), {"pfhub-4e", "pfhub-4g", 1 / 0.81}}) {
+                            "grid.boundary=no-flux", "output.fields=misfit * h"};
+    for (const auto& [even, stiffer] : {std::pair("pfhub-4a", "pfhub-4c"), {"pfhub-4e", "pfhub-4g"}}) {
         Simulation simulation = start(even, quarter);
         const double energy = measure(simulation, "elastic_energy");
-        EXPECT_NEAR(energy / (measure(simulation, "spread") * mean_modulus(aspect) / 2), 1, 0.005);
+        EXPECT_NEAR(energy / strain_energy(values_of(simulation, "misfit * h"), 96), 1, 1e-6);
 
         // A precipitate that is a tenth stiffer stores more, but less than a tenth more.
         Simulation other = start(stiffer, quarter);

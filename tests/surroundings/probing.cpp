@@ -46,7 +46,7 @@ double largest_error(Simulation& simulation, const std::string& name, const Exac
 
 void expect_second_order(const Overrides& keys, const std::string& name, const Exact& exact, double bound) {
     std::vector<double> errors;
-    for (const int points : {16, 64}) {
+    for (const int points : {20, 80}) {
         Simulation simulation = start(keys + Overrides{fmt::format("grid.size=[{0},{0}]", points)});
         run_to(simulation, simulation.scenario().end.value_or(0));
         errors.push_back(largest_error(simulation, name, exact));

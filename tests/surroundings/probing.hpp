@@ -26,7 +26,7 @@ using Exact = std::function<double(double x, double y)>;
 /// Over the domain.
 double largest_error(Simulation& simulation, const std::string& name, const Exact& exact);
 
-/// Expects that largest error to fall at second order from 16² to 64² points, to below `bound`. Each run goes
+/// Expects that largest error to fall at second order from 20² to 80² points, to below `bound`. Each run goes
 /// to its end.
 void expect_second_order(const Overrides& keys, const std::string& name, const Exact& exact, double bound);
 

@@ -63,7 +63,7 @@ TEST(SurfaceDirected, ALinearEnergyHasCahnsAngleAndGathersALayer) {
 
 TEST(DropInPore, MeetsACurvedEdgeAtItsAngle) {
     Simulation simulation =
-        start("drop-in-pore", {"grid.size=[64,64]", "grid.length=[48,48]", "grid.origin=[-24,-24]",
+        start("drop-in-pore", {"grid.size=[96,96]", "grid.length=[48,48]", "grid.origin=[-24,-24]",
                                "grid.mask=23 - sqrt(x^2 + y^2)", "time.tolerance=1e-3"});
     const Scenario scenario = simulation.scenario();
     for (const int angle : {30, 70, 150}) {
