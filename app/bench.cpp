@@ -15,7 +15,7 @@ void bench_command(const Options& options) {
     scenario.tolerance.reset();
     if (scenario.scheme == "auto") scenario.scheme = "semi-implicit";
     const Device device = choose_device(list_devices(), options.device);
-    Simulation simulation(std::make_shared<Context>(device), scenario);
+    Simulation simulation(std::make_shared<Context>(device), scenario, {.tuning = Tuning::always});
     print_notices(simulation.pipeline().context());
     const char* precision = name_of(simulation.pipeline().precision());
     const auto times = time_steps(simulation, options.steps);

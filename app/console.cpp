@@ -41,7 +41,12 @@ Console::Console()
                     clear_bar();
                     fmt::print(stderr, "{}\n", line);
                 },
-                stop_on_signals()},
+                stop_on_signals(),
+                [](const std::string& line) {
+                    fmt::print(stderr, "{}\n", line);
+                    std::fflush(nullptr);
+                    std::_Exit(1);
+                }},
       on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Console::~Console() {

@@ -56,7 +56,11 @@ void movie_command(const Options& options) {
                       look_of(options, start.scenario),
                       style_of(options, Movie::default_width),
                       middle_of(start.scenario)};
-    const bool done = movie.make(*open_run(options, start), options.out, console.observer());
+    const std::unique_ptr<LiveRun> run = [&] {
+        const auto leaving = console.observer().leave_on_stop("Stopped before the first frame.");
+        return open_run(options, start);
+    }();
+    const bool done = movie.make(*run, options.out, console.observer());
     console.observer().message(done ? "Saved " + options.out : "Stopped.");
     if (!done) throw Unfinished();
 }

@@ -4,6 +4,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <thread>
 #include "app/inputs.hpp"
 #include "engine/scenario/presets.hpp"
 #include "ui/application.hpp"
@@ -14,6 +15,24 @@
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
+namespace {
+
+void show_window(Session& session, const Options& options, const QElapsedTimer& launched) {
+    MainWindow window(session);
+    window.show();
+    if (!options.measure_seconds && options.screenshot.empty()) {
+        window.offer_recovery();
+        QApplication::exec();
+        return;
+    }
+
+    const QJsonObject rates =
+        measure_window(session, window.field_canvas(), launched, options.measure_seconds.value_or(1));
+    if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
+    if (!options.screenshot.empty()) write_png(options.screenshot, plain_image(window.grab().toImage()));
+}
+
+}  // namespace
 
 void window_command(const Options& options) {
     QElapsedTimer launched;
@@ -32,18 +51,13 @@ void window_command(const Options& options) {
     } else {
         session.open(start.scenario, file.isFile() ? file.absoluteFilePath() : QString());
     }
-    MainWindow window(session);
-    window.show();
-    if (!options.measure_seconds && options.screenshot.empty()) {
-        window.offer_recovery();
-        QApplication::exec();
-        return;
-    }
-
-    const QJsonObject rates =
-        measure_window(session, window.field_canvas(), launched, options.measure_seconds.value_or(1));
-    if (options.measure_seconds) fmt::print("{}", QJsonDocument(rates).toJson().toStdString());
-    if (!options.screenshot.empty()) write_png(options.screenshot, plain_image(window.grab().toImage()));
+    show_window(session, options, launched);
+    // The window has saved all that it must. The engine may still be waiting for a compiler, and we need not.
+    std::fflush(nullptr);
+    std::thread([] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(500));
+        std::_Exit(0);
+    }).detach();
 }
 
 }  // namespace spinodal

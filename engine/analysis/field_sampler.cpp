@@ -21,11 +21,14 @@ std::vector<double> inks(std::span<const FieldFigures> fields, std::size_t count
 
 }  // namespace
 
-FieldSampler::FieldSampler(const Pipeline& pipeline)
-    : FieldSampler(pipeline, pipeline.build("kernels/analysis/picture.cl",
-                                            macros({{"MOST_BY_VALUE", Uniforms::most_by_value}}))) {}
+Program FieldSampler::build(const Pipeline& pipeline) {
+    return pipeline.build("kernels/analysis/picture.cl",
+                          macros({{"MOST_BY_VALUE", Uniforms::most_by_value}}));
+}
 
-FieldSampler::FieldSampler(const Pipeline& pipeline, const cl::Program& program)
+FieldSampler::FieldSampler(const Pipeline& pipeline) : FieldSampler(pipeline, build(pipeline)) {}
+
+FieldSampler::FieldSampler(const Pipeline& pipeline, const Program& program)
     : pipeline_(pipeline),
       kernels_{{pipeline.kernel(program, "field_picture"), pipeline.kernel(program, "power_picture"),
                 pipeline.kernel(program, "volume_picture")}} {}

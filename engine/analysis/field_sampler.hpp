@@ -18,6 +18,8 @@ public:
     };
 
     explicit FieldSampler(const Pipeline& pipeline);
+    /// Starts to build its kernels, for one that is made later.
+    static Program build(const Pipeline& pipeline);
 
     /// Enqueues a picture. The floats stay valid until the next picture of that quantity.
     const Buffer& enqueue(Quantity quantity, const Input& input, const Section& section,
@@ -27,7 +29,7 @@ public:
     Picture read(Quantity quantity, const Input& input, const Section& section, const Region& region);
 
 private:
-    FieldSampler(const Pipeline& pipeline, const cl::Program& program);
+    FieldSampler(const Pipeline& pipeline, const Program& program);
 
     const Pipeline& pipeline_;
     PerQuantity<Kernel> kernels_;

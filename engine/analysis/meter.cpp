@@ -8,7 +8,9 @@
 namespace spinodal {
 namespace {
 
-constexpr std::size_t per_shell = 5;
+/// Four moments of the power, and then the number of modes.
+constexpr std::size_t per_shell = Reduction::result_size;
+constexpr std::size_t count_at = Reduction::first_maximum;
 
 std::vector<cl_ulong> nearest_cells(const Space& space, const std::vector<std::vector<double>>& points) {
     const Grid& grid = space.grid();
@@ -50,62 +52,72 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       probe_count_(probes.size()),
       shell_width_(shell_width(space.grid())),
       shell_count_(shell_count(space.grid(), true)),
-      places_per_field_(
-          shells + static_cast<int>((per_shell * shell_count_ + probes.size()) / Reduction::result_size + 1)),
+      shares_(Reduction::groups_for(space.grid().cells() * space.pipeline().fields()) /
+                  space.pipeline().fields() +
+              1),
       code_(meter_code(model.host())),
       uniforms_(space.pipeline(), model, code_.uniforms),
-      program_(space.pipeline().build("kernels/analysis/measure.cl", space.macros() + code_.source)),
-      cells_(space.pipeline(), program_, "total_cells", space.points()),
-      modes_(space.pipeline(), program_, "total_modes", space.pipeline().layout().modes()),
-      shells_(space.pipeline().kernel(program_, "total_shells")),
+      program_(space.pipeline().build("kernels/analysis/measure.cl",
+                                      macros({{"SHARES", shares_}}) + space.macros() + code_.source)),
+      measure_(space.pipeline().kernel(program_, "measure")),
       probes_(space.pipeline().kernel(program_, "read_probes")),
-      results_(space.pipeline().make_buffer(space.pipeline().fields() * places_per_field_ *
-                                            Reduction::result_size)),
+      results_(space.pipeline().make_buffer(place(Part::probes) * Reduction::result_size +
+                                            space.pipeline().fields() * probe_count_)),
       other_energy_(make_schedule(space, model, energy_goals)),
       measures_(make_schedule(space, model, measure_goals)) {
     if (std::vector<cl_ulong> nearest = nearest_cells(space, probes); !nearest.empty())
         probe_cells_ = cl::Buffer(space.pipeline().queue(), nearest.begin(), nearest.end(), true);
     const Pipeline& pipeline = space.pipeline();
     if (space.is_masked())
-        masked_ = {pipeline.make_field(), pipeline.make_spectrum(),
-                   pipeline.kernel(program_, "centre_field")};
+        masked_ = {space.make_state(), pipeline.make_spectrum(), pipeline.kernel(program_, "centre_field")};
 }
 
-void Meter::enqueue(const Buffer& state, const Buffer& fields) {
-    Pipeline& pipeline = space_.pipeline();
-    const Grid& grid = pipeline.grid();
-    const int count = model_.host().field_count();
-    const Uniforms& uniforms = uniforms_.update();
-    for (int field = 0; field < count; ++field) {
-        cells_.into(results_, place(field, cells), masked_ ? state : fields, space_.mesh(), uniforms, field);
-        const std::size_t probes_at =
-            place(field, shells) * Reduction::result_size + per_shell * shell_count_;
-        if (probe_count_ > 0)
-            probes_
-                .bind(results_, static_cast<int>(probes_at), fields, field, probe_cells_,
-                      static_cast<int>(probe_count_))
-                .run_items(probe_count_);
-        if (!masked_) continue;
+std::size_t Meter::place(Part part, std::size_t field) const {
+    const std::size_t fields = space_.pipeline().fields();
+    return part == shells ? field * shell_count_
+                          : fields * shell_count_ + ((part - modes) * fields + field) * shares_;
+}
 
-        masked_->centre.bind(masked_->centred, fields, field, results_, place(field, cells))
-            .run_items(grid.cells());
-    }
-    if (masked_) pipeline.forward(masked_->centred, masked_->spectra);
-
-    Real4 spacing = grid.units();
+void Meter::enqueue(Part from, Part to, const Buffer& state, const Buffer& values) {
+    const Real4 units = space_.grid().units();
+    Real4 spacing = units;
     for (double& unit : spacing) unit /= shell_width_;
-    for (int field = 0; field < count; ++field) {
-        modes_.into(results_, place(field, modes), spectra_of(state), field, grid.units(), uniforms);
-        shells_
-            .bind(results_, place(field, shells) * int{Reduction::result_size}, spectra_of(state), field,
-                  spacing)
-            .run_groups(shell_count_, Reduction::group_size(pipeline.context().device()));
+    measure_
+        .bind(results_, static_cast<int>(place(from)), values, space_.mesh(), spectra_of(state), units,
+              spacing, static_cast<int>(shell_count_), uniforms_.latest())
+        .run_groups(place(to) - place(from), Reduction::group_size(space_.pipeline().context().device()));
+}
+
+std::vector<double> Meter::read(const Buffer& state, const Buffer& fields) {
+    Pipeline& pipeline = space_.pipeline();
+    uniforms_.update();
+    if (probe_count_ > 0) {
+        probes_
+            .bind(results_, static_cast<int>(place(probes) * Reduction::result_size), fields, probe_cells_,
+                  static_cast<int>(probe_count_))
+            .run_items(probe_count_ * pipeline.fields());
     }
+    enqueue(masked_ ? cells : shells, probes, state, masked_ ? state : fields);
+    if (!masked_) return results_.read();
+
+    const std::vector<double> of_cells = results_.read();
+    for (std::size_t field = 0; field < pipeline.fields(); ++field) {
+        const double mean = totals(of_cells, cells, field)[2] / static_cast<double>(space_.points());
+        masked_->centre.bind(masked_->centred, state, static_cast<int>(field), mean)
+            .run_items(space_.points());
+    }
+    pipeline.forward(masked_->centred, masked_->spectra, space_.places());
+    enqueue(shells, cells, state, state);
+    return results_.read();
+}
+
+std::vector<double> Meter::totals(std::span<const double> results, Part part, std::size_t field) const {
+    return Reduction::combined(
+        results.subspan(place(part, field) * Reduction::result_size, shares_ * Reduction::result_size));
 }
 
 Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
-    enqueue(state, fields);
-    const std::vector<double> results = results_.read();
+    const std::vector<double> results = read(state, fields);
     const Grid& grid = space_.grid();
     const auto points = static_cast<double>(space_.points());
     const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
@@ -113,24 +125,23 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
 
     Measurement measured;
     for (int field = 0; field < model_.host().field_count(); ++field) {
-        const auto totals = [&](Part part) {
-            return std::span(results).subspan(place(field, part) * Reduction::result_size);
-        };
-        const auto maxima = totals(cells).subspan(Reduction::first_maximum);
-        const double beyond_f = grid.volume() / 2 * totals(modes)[0];
-        measured.sample.energy += cell_volume * totals(cells)[0] + beyond_f;
-        measured.energy_round_off += round_off * (cell_volume * totals(cells)[1] + beyond_f);
+        const std::vector<double> of_cells = totals(results, cells, field);
+        const std::vector<double> of_modes = totals(results, modes, field);
+        const auto of_shells = std::span(results).subspan(place(shells, field) * per_shell);
+        const auto maxima = std::span(of_cells).subspan(Reduction::first_maximum);
+        const double beyond_f = grid.volume() / 2 * of_modes[0];
+        measured.sample.energy += cell_volume * of_cells[0] + beyond_f;
+        measured.energy_round_off += round_off * (cell_volume * of_cells[1] + beyond_f);
         const int source = model_.host().curvature_source(field);
-        measured.curvatures.push_back(source == field ? totals(cells)[3] / points
-                                                      : measured.curvatures[source]);
+        measured.curvatures.push_back(source == field ? of_cells[3] / points : measured.curvatures[source]);
         if (field == 0) measured.least_log_argument = -maxima[2];
 
-        StructureFactor& averaged = measured.structures.emplace_back(structure(totals(shells)));
-        measured.rings.push_back(rings(totals(shells)));
-        averaged.peak = grid.volume() * totals(modes)[Reduction::first_maximum];
-        const auto probes = totals(shells).subspan(per_shell * shell_count_, probe_count_);
-        FieldFigures figures{
-            totals(cells)[2] / points, -maxima[1], maxima[0], {}, {probes.begin(), probes.end()}};
+        StructureFactor& averaged = measured.structures.emplace_back(structure(of_shells));
+        measured.rings.push_back(rings(of_shells));
+        averaged.peak = grid.volume() * of_modes[Reduction::first_maximum];
+        const auto probed = std::span(results).subspan(
+            place(probes) * Reduction::result_size + field * probe_count_, probe_count_);
+        FieldFigures figures{of_cells[2] / points, -maxima[1], maxima[0], {}, {probed.begin(), probed.end()}};
         const bool uniform = figures.max - figures.min <= round_off * std::abs(figures.mean);
         if (!uniform) figures.length = first_moment_length(averaged);
         measured.is_finite &= std::isfinite(figures.mean);
@@ -158,11 +169,11 @@ Observations Meter::observe(const Buffer& state) {
 StructureFactor Meter::structure(std::span<const double> shell_totals) const {
     StructureFactor structure;
     for (std::size_t shell = 0, count = shell_count(space_.grid(), false); shell < count; ++shell) {
-        const double modes = shell_totals[per_shell * shell];
+        const double modes = shell_totals[per_shell * shell + count_at];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);
         structure.modes.push_back(modes);
-        structure.s.push_back(space_.grid().volume() * shell_totals[per_shell * shell + 1] / modes);
+        structure.s.push_back(space_.grid().volume() * shell_totals[per_shell * shell] / modes);
     }
     return structure;
 }
@@ -172,7 +183,7 @@ std::vector<Ring> Meter::rings(std::span<const double> shell_totals) const {
     const double round_off = 100 * epsilon(space_.pipeline().precision());
     std::vector<Ring> all;
     for (std::size_t shell = 0; shell < shell_count_; ++shell) {
-        const auto sums = shell_totals.subspan(per_shell * shell + 1);
+        const auto sums = shell_totals.subspan(per_shell * shell);
         if (!(sums[0] > 0)) continue;
         const double mean = sums[1] / sums[0];
         const double variance = sums[2] / sums[0] - mean * mean;

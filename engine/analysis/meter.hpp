@@ -45,11 +45,15 @@ private:
         Kernel centre;
     };
 
-    /// Each field has a block of results: its totals of cells and modes, its shells, and its probes.
-    enum Part { cells, modes, shells };
-    int place(int field, Part part) const { return field * places_per_field_ + part; }
+    /// The results hold each part for all fields, and then the next.
+    enum Part { shells, modes, cells, probes };
+    /// The number of the first work-group of that part, and the place of its totals.
+    std::size_t place(Part part, std::size_t field = 0) const;
 
-    void enqueue(const Buffer& state, const Buffer& fields);
+    /// The parts from one up to another.
+    void enqueue(Part from, Part to, const Buffer& state, const Buffer& values);
+    std::vector<double> read(const Buffer& state, const Buffer& fields);
+    std::vector<double> totals(std::span<const double> results, Part part, std::size_t field) const;
     StructureFactor structure(std::span<const double> shell_totals) const;
     std::vector<Ring> rings(std::span<const double> shell_totals) const;
 
@@ -58,13 +62,11 @@ private:
     std::size_t probe_count_;
     double shell_width_;
     std::size_t shell_count_;  ///< Out to the corner of the spectrum.
-    int places_per_field_;
+    std::size_t shares_;       ///< The groups for the modes of one field, or for its cells.
     Code code_;
     DeviceUniforms uniforms_;
-    cl::Program program_;
-    Reduction cells_;
-    Reduction modes_;
-    Kernel shells_;
+    Program program_;
+    Kernel measure_;
     Kernel probes_;
     cl::Buffer probe_cells_;
     std::optional<Masked> masked_;

@@ -21,7 +21,7 @@ Range QuantityMap::work_out(const Buffer& fields, int node) {
     space_.to_state(fields, state_);
     schedules_.at(node).evaluate(state_, space_.is_masked() ? at_points_ : values_);
     if (space_.is_masked()) space_.to_fields(at_points_, values_);
-    const std::vector<double> totals = extremes_(values_).read();
+    const std::vector<double> totals = extremes_(values_);
     const Range range{-totals[Reduction::first_maximum + 1], totals[Reduction::first_maximum]};
     return std::isfinite(range.width()) ? range : Range{};
 }

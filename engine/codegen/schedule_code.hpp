@@ -2,7 +2,7 @@
 
 #include "engine/codegen/printer.hpp"
 #include "engine/equations/schedule.hpp"
-#include "engine/fft/pipeline.hpp"
+#include "engine/fft/pass.hpp"
 
 namespace spinodal {
 

@@ -30,36 +30,44 @@ Context::Context(Device device, std::vector<cl_context_properties> properties,
     context_ = cl::Context(handle, properties.data());
 }
 
+Context::~Context() {
+    for (const auto& [source, program] : programs_) program.wait();
+}
+
 cl::CommandQueue Context::make_queue() const {
     return {context_, cl::Device(device_.id)};
 }
 
-cl::Program Context::build(const std::string& source) {
+Program Context::build(const std::string& source) {
     constexpr std::size_t programs_kept = 128;
-    std::unique_lock lock(mutex_);
+    const std::lock_guard lock(mutex_);
     const auto known = std::find_if(programs_.begin(), programs_.end(),
                                     [&](const auto& entry) { return entry.first == source; });
     if (known != programs_.end()) {
         programs_.splice(programs_.begin(), programs_, known);
-        return known->second;
+    } else {
+        programs_.emplace_front(source, std::async(std::launch::async, &Context::compile, this, source));
     }
-    if (device_.platform != "Oclgrind") lock.unlock();  // That one crashes in two builds at once.
-
-    const std::optional<std::string> binary = cache_.read(source);
-    std::optional<cl::Program> program = binary ? from_binary(*binary) : std::nullopt;
-    if (!program) {
-        program = from_source(source);
-        // PoCL has a cache of its own, and compiles every kernel once more when asked for a binary.
-        if (device_.platform != "Portable Computing Language") {
-            const std::vector<unsigned char> made = program->getInfo<CL_PROGRAM_BINARIES>().front();
-            cache_.write(source, {made.begin(), made.end()});
-        }
+    if (programs_.size() > programs_kept) {
+        programs_.back().second.wait();
+        programs_.pop_back();
     }
+    return programs_.front().second;
+}
 
-    if (!lock) lock.lock();
-    programs_.emplace_front(source, *program);
-    if (programs_.size() > programs_kept) programs_.pop_back();
-    return *program;
+cl::Program Context::compile(const std::string& source) {
+    std::unique_lock lock(compiler_, std::defer_lock);
+    if (device_.platform == "Oclgrind") lock.lock();
+    if (const std::optional<std::string> binary = cache_.read(source)) {
+        if (const std::optional<cl::Program> program = from_binary(*binary)) return *program;
+    }
+    cl::Program program = from_source(source);
+    // PoCL has a cache of its own, and compiles every kernel once more when asked for a binary.
+    if (device_.platform != "Portable Computing Language") {
+        const std::vector<unsigned char> made = program.getInfo<CL_PROGRAM_BINARIES>().front();
+        cache_.write(source, {made.begin(), made.end()});
+    }
+    return program;
 }
 
 void Context::notify(const std::string& notice) {

@@ -7,6 +7,7 @@
 
 #include "engine/compute/cache.hpp"
 #include "engine/compute/device.hpp"
+#include "engine/compute/program.hpp"
 
 namespace spinodal {
 
@@ -17,15 +18,20 @@ public:
     explicit Context(Device device, std::vector<cl_context_properties> properties = {},
                      const std::filesystem::path& cache_folder = Cache::usual_folder());
 
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    /// Waits for the programs that are still being built.
+    ~Context();
+
     const Device& device() const { return device_; }
     const cl::Context& handle() const { return context_; }
     cl::CommandQueue make_queue() const;
 
     const Cache& cache() const { return cache_; }
 
-    /// Compiles the source, unless it was compiled lately or is in the cache. A failure carries the
+    /// Starts to compile the source, unless it was compiled lately or is in the cache. A failure carries the
     /// compiler's log.
-    cl::Program build(const std::string& source);
+    Program build(const std::string& source);
 
     /// Keeps a remark on what the device cannot do, unless it has been made before.
     void notify(const std::string& notice);
@@ -46,6 +52,7 @@ public:
     bool is_being_timed() const { return timings_ > 0; }
 
 private:
+    cl::Program compile(const std::string& source);
     std::optional<cl::Program> from_binary(const std::string& binary) const;
     cl::Program from_source(const std::string& source) const;
 
@@ -54,9 +61,10 @@ private:
     std::atomic<int> timings_ = 0;
     cl::Context context_;
     std::mutex mutex_;
+    std::mutex compiler_;  ///< For one that cannot work on two programs at once.
     std::vector<std::string> notices_;
     std::size_t notices_taken_ = 0;
-    std::list<std::pair<std::string, cl::Program>> programs_;  ///< The latest used comes first.
+    std::list<std::pair<std::string, Program>> programs_;  ///< The latest used comes first.
 };
 
 }  // namespace spinodal

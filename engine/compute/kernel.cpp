@@ -2,7 +2,20 @@
 
 namespace spinodal {
 
+void Kernel::find() const {
+    if (kernel_() != nullptr) return;
+    kernel_ = cl::Kernel(program_.get(), name_.c_str());
+    argument_count_ = kernel_.getInfo<CL_KERNEL_NUM_ARGS>();
+    largest_group_ = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>());
+}
+
+std::size_t Kernel::usual_group() const {
+    find();
+    return std::min<std::size_t>(256, largest_group_);
+}
+
 void Kernel::run_groups(std::size_t groups, std::size_t group_size) const {
+    find();
     queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, groups * group_size, group_size);
 }
 

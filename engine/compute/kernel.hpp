@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/compute/buffer.hpp"
+#include "engine/compute/program.hpp"
 
 namespace spinodal {
 
@@ -19,14 +20,18 @@ struct Uniforms {
 };
 
 /// A kernel with its arguments, on one queue. A double arrives in the kernel's own precision, and so do
-/// several, which fill a vector or a struct.
+/// several, which fill a vector or a struct. It waits for its program when it is first used.
 class Kernel {
 public:
-    Kernel(cl::CommandQueue queue, Precision precision, const cl::Program& program, const char* name)
-        : queue_(std::move(queue)), precision_(precision), kernel_(program, name) {}
+    Kernel(cl::CommandQueue queue, Precision precision, Program program, std::string name)
+        : queue_(std::move(queue)),
+          precision_(precision),
+          program_(std::move(program)),
+          name_(std::move(name)) {}
 
     template <typename... Arguments>
     Kernel& bind_from(cl_uint index, const Arguments&... arguments) {
+        find();
         (set(index++, arguments), ...);
         return *this;
     }
@@ -40,18 +45,20 @@ public:
     /// Sets the last arguments.
     template <typename... Arguments>
     Kernel& bind_last(const Arguments&... arguments) {
+        find();
         return bind_from(argument_count_ - sizeof...(arguments), arguments...);
     }
 
     void run_groups(std::size_t groups, std::size_t group_size) const;
 
     /// A fixed size, because some drivers compile the kernel anew for each one they meet.
-    std::size_t usual_group() const { return std::min<std::size_t>(256, largest_group_); }
+    std::size_t usual_group() const;
 
     /// Runs at least that many work-items; the kernel must ignore the surplus.
     void run_items(std::size_t items) const;
 
 private:
+    void find() const;
     void set(cl_uint index, const Buffer& buffer) { kernel_.setArg(index, buffer.handle()); }
     void set(cl_uint index, const cl::Memory& memory) { kernel_.setArg(index, memory); }
     void set(cl_uint index, const cl::LocalSpaceArg& local) { kernel_.setArg(index, local); }
@@ -66,10 +73,12 @@ private:
 
     cl::CommandQueue queue_;
     Precision precision_;
-    cl::Kernel kernel_;
-    cl_uint argument_count_ = kernel_.getInfo<CL_KERNEL_NUM_ARGS>();
-    std::size_t largest_group_ =
-        kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>());
+    Program program_;
+    std::string name_;
+    /// These three are set by find().
+    mutable cl::Kernel kernel_;
+    mutable cl_uint argument_count_ = 0;
+    mutable std::size_t largest_group_ = 0;
 };
 
 }  // namespace spinodal

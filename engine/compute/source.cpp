@@ -25,6 +25,7 @@ void paste(std::string& text, const std::string& path, const Generated& generate
     int number = 0;
     for (std::string line; std::getline(lines, line);) {
         ++number;
+        if (line == "#pragma each_time") pasted.erase(path);
         if (line.starts_with(include)) {
             paste(text, line.substr(include.size(), line.rfind('"') - include.size()), generated, pasted);
             is_counted = false;
@@ -49,6 +50,13 @@ Generated macros(std::initializer_list<std::pair<const char*, std::size_t>> valu
     Generated generated;
     for (const auto& [name, value] : values) generated.macros[name] = std::to_string(value);
     return generated;
+}
+
+std::string redefinitions(const Generated& generated) {
+    std::string text;
+    for (const auto& [name, value] : generated.macros)
+        text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
+    return text;
 }
 
 Generated precision_macros(Precision precision) {

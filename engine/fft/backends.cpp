@@ -9,11 +9,43 @@
 #include "engine/fft/vkfft_pipeline.hpp"
 
 namespace spinodal {
-namespace {
 
-void try_recipes(const std::shared_ptr<Context>& context, const Workload& workload,
-                 const std::string& backend, const std::optional<Recipe>& favourite,
-                 const std::function<void(std::unique_ptr<Pipeline>)>& use) {
+std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload,
+                                  const std::string& backend) {
+    const Grid& grid = workload.grid;
+    const std::optional<FusedShape> shape = choose_fused_shape(device, workload);
+    if (backend == "fused" && !shape) {
+        throw InputError(fmt::format(
+            "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
+            grid.size_text(),
+            workload.fields > most_fused_fields ? "they take at most eight fields"
+            : is_fused_size(grid.size)
+                ? "this device's work-groups are too small"
+                : "they need two or three axes, each a product of 2, 3 and 5 from 16 to 8192"));
+    }
+    std::vector<Recipe> recipes;
+    if (backend != "vkfft" && shape) recipes.push_back({"fused", *shape});
+    if (backend != "fused") recipes.push_back({"vkfft"});
+    return recipes;
+}
+
+std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                                            const Recipe& recipe) {
+    std::unique_ptr<Pipeline> pipeline;
+    if (!recipe.is_fused()) {
+        pipeline = std::make_unique<VkfftPipeline>(context, workload, recipe.options);
+    } else if (recipe.shape.lanes > 0) {
+        pipeline = std::make_unique<LanePipeline>(context, workload, recipe.shape);
+    } else {
+        pipeline = std::make_unique<FusedPipeline>(context, workload, recipe.shape);
+    }
+    pipeline->prepare();
+    return pipeline;
+}
+
+void with_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
+                   const std::string& backend, const std::optional<Recipe>& favourite,
+                   const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     std::vector<Recipe> starts = plain_recipes(context->device(), workload, backend);
     if (favourite && favourite->suits(context->device(), workload)) starts.insert(starts.begin(), *favourite);
     std::vector<Recipe> recipes;
@@ -38,49 +70,11 @@ void try_recipes(const std::shared_ptr<Context>& context, const Workload& worklo
     }
 }
 
-}  // namespace
-
-std::vector<Recipe> plain_recipes(const Device& device, const Workload& workload,
-                                  const std::string& backend) {
-    const Grid& grid = workload.grid;
-    const std::optional<FusedShape> shape = choose_fused_shape(device, workload);
-    if (backend == "fused" && !shape) {
-        throw InputError(fmt::format(
-            "fft.backend: the fused kernels cannot take a {} grid: {}. Choose \"auto\" or \"vkfft\".",
-            grid.size_text(),
-            workload.fields > most_fused_fields ? "they take at most eight fields"
-            : is_fused_size(grid.size)
-                ? "this device's work-groups are too small"
-                : "they need two or three axes, each a product of 2, 3 and 5 from 16 to 8192"));
-    }
-    std::vector<Recipe> recipes;
-    if (backend != "vkfft" && shape) recipes.push_back({"fused", *shape});
-    if (backend != "fused") recipes.push_back({"vkfft"});
-    return recipes;
-}
-
-std::unique_ptr<Pipeline> make_raw_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
-                                            const Recipe& recipe) {
-    if (recipe.is_fused() && recipe.shape.lanes > 0)
-        return std::make_unique<LanePipeline>(context, workload, recipe.shape);
-    if (recipe.is_fused()) return std::make_unique<FusedPipeline>(context, workload, recipe.shape);
-    return std::make_unique<VkfftPipeline>(context, workload, recipe.options);
-}
-
-void with_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
-                   const std::string& backend, const std::optional<Recipe>& favourite,
-                   const std::function<void(std::unique_ptr<Pipeline>)>& use) {
-    try_recipes(context, workload, backend, favourite, [&](std::unique_ptr<Pipeline> pipeline) {
-        pipeline->prepare(true);
-        use(std::move(pipeline));
-    });
-}
-
 std::unique_ptr<Pipeline> make_pipeline(const std::shared_ptr<Context>& context, const Workload& workload,
-                                        const std::string& backend) {
+                                        const std::string& backend, const std::optional<Recipe>& favourite) {
     std::unique_ptr<Pipeline> made;
-    try_recipes(context, workload, backend, {}, [&](std::unique_ptr<Pipeline> pipeline) {
-        pipeline->prepare(false);
+    with_pipeline(context, workload, backend, favourite, [&](std::unique_ptr<Pipeline> pipeline) {
+        pipeline->check();
         made = std::move(pipeline);
     });
     return made;

@@ -1,6 +1,6 @@
 #include "engine/fft/fused_pipeline.hpp"
 
-#include <future>
+#include <fmt/format.h>
 
 #include "engine/fft/twiddles.hpp"
 
@@ -20,18 +20,18 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& w
       tiling_(tile()),
       work_(make_buffer(2 * tiling_.plane * grid().size[2] * fields())),
       tables_(make_buffer(2 * axis_table_start(grid(), 3))),
-      counters_(make_buffer(64)) {
+      counters_(make_buffer(96)) {
     tables_.write(axis_tables(grid()));
     for (int axis = 0; axis <= last_axis(); ++axis)
         ffts_.push_back(shape.along(axis, this->context().device(), workload));
-    if (last_axis() == 1) return;
-    const cl::Program program = build_along(1, "kernels/fft/gpu/middle.cl");
+    if (last_axis() == 1 || shape.chained) return;
+    const Program program = build_along({1}, "kernels/fft/gpu/middle.cl");
     middle_ = {kernel(program, "middle_forward"), kernel(program, "middle_inverse")};
 }
 
 FusedPipeline::Tiling FusedPipeline::tile() const {
     const std::size_t area = shape_.tile_x * shape_.tile_y;
-    const std::size_t across = groups_of(layout().modes_x, shape_.tile_x);
+    const std::size_t across = groups_of(work_x(), shape_.tile_x);
     const std::size_t down = groups_of(grid().size[1], shape_.tile_y);
     // In 2D, runs of tiles start on cache lines, and never a power of two apart, which would crowd a few
     // cache sets.
@@ -42,34 +42,68 @@ FusedPipeline::Tiling FusedPipeline::tile() const {
     return {padded(down), area, padded(down) * across};
 }
 
-cl::Program FusedPipeline::build_along(int axis, const std::string& path, const Generated& pass) const {
-    return build(path, macros({{"WALL", grid().wall.at(axis) ? 1 : 0},
-                               {"TABLE", axis_table_start(grid(), axis)},
-                               {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
-                               {"TILE_X", shape_.tile_x},
-                               {"TILE_Y", shape_.tile_y},
-                               {"TILE_STRIDE_X", tiling_.stride_x},
-                               {"TILE_STRIDE_Y", tiling_.stride_y},
-                               {"PLANE", tiling_.plane},
-                               {"AHEAD", shape_.prefetches ? context().device().compute_units : 0}}) +
-                           ffts_.at(axis).macros(grid().size.at(axis)) + pass);
+std::size_t FusedPipeline::groups_along(int axis, std::size_t channels) const {
+    const Size3& size = grid().size;
+    const std::size_t lines = axis == 0 ? groups_of(size[1] * size[2], 2)
+                              : axis == last_axis()
+                                  ? channels * work_x() * size[1] * size[2] / size.at(axis)
+                                  : groups_of(work_x(), shape_.tile_x) * shape_.tile_x * size[2] * channels;
+    return ffts_[axis].groups_for(lines);
 }
 
-Pass FusedPipeline::assemble(PassKind kind, const Generated& pass) const {
-    const bool chained = shape_.chained && kind == PassKind::both;
-    auto along_x = std::async(std::launch::async, [&] {
-        return build_along(0, chained ? "kernels/fft/gpu/chain.cl" : "kernels/fft/gpu/rows.cl", pass);
-    });
-    const cl::Program columns = build_along(last_axis(), "kernels/fft/gpu/columns.cl", pass);
-    const cl::Program rows = along_x.get();
-    return {kind,
-            kernel(columns, kind == PassKind::once ? "first_columns" : "columns").bind(work_, tables_, 1),
-            kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0),
-            chained ? std::optional(kernel(rows, "chain")) : std::nullopt};
+std::size_t FusedPipeline::chain_items() const {
+    return std::ranges::max(ffts_, {}, &GroupFft::group_size).group_size();
 }
 
-void FusedPipeline::run_along(int axis, const Kernel& kernel, std::size_t lines) const {
-    kernel.run_groups(ffts_[axis].groups_for(lines), ffts_[axis].group_size());
+Program FusedPipeline::build_along(const std::vector<int>& axes, const std::string& path,
+                                   const Generated& pass) const {
+    Generated all = macros({{"PACKED", FusedShape::packs(grid()) ? 1 : 0},
+                            {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
+                            {"TILE_X", shape_.tile_x},
+                            {"TILE_Y", shape_.tile_y},
+                            {"TILE_STRIDE_X", tiling_.stride_x},
+                            {"TILE_STRIDE_Y", tiling_.stride_y},
+                            {"PLANE", tiling_.plane},
+                            {"AHEAD", shape_.prefetches ? context().device().compute_units : 0}});
+    for (const int axis : axes) {
+        const char* stage = axis == 0 ? "rows" : axis == last_axis() ? "columns" : "middle";
+        all.files[fmt::format("generated/axis_of_{}.cl", stage)] =
+            redefinitions(macros({{"AXIS", axis},
+                                  {"WALL", grid().wall.at(axis) ? 1 : 0},
+                                  {"TABLE", axis_table_start(grid(), axis)}}) +
+                          ffts_.at(axis).macros(grid().size.at(axis)));
+    }
+    return build(path, all + pass);
+}
+
+Pass::Kernels FusedPipeline::assemble(const PassSource& source) const {
+    const std::size_t channels = source.channels.most();
+    const Generated groups = macros(
+        {{"MODE_GROUPS", groups_along(last_axis(), channels)}, {"CELL_GROUPS", groups_along(0, channels)}});
+    Pass::Kernels kernels{.groups = groups_along(last_axis(), channels) + groups_along(0, channels)};
+    if (shape_.chained) {
+        const std::size_t bytes = std::ranges::max(ffts_, {}, &GroupFft::local_bytes).local_bytes();
+        const Generated chain = macros({{"NVIDIA", context().device().is_gpu ? 1 : 0},
+                                        {"MIDDLE_GROUPS", last_axis() == 1 ? 0 : groups_along(1, channels)},
+                                        {"GROUP_ITEMS", chain_items()},
+                                        {"CHAIN_SCRATCH", bytes / 2 / real_bytes(precision())}});
+        kernels.chain = kernel(build_along({0, 1, last_axis()}, "kernels/fft/gpu/chain.cl",
+                                           chain + groups + source.wrapped(true, true)),
+                               "chain");
+        return kernels;
+    }
+    const Program columns =
+        build_along({last_axis()}, "kernels/fft/gpu/columns.cl", groups + source.wrapped(true, false));
+    kernels.visit = kernel(columns, "columns");
+    if (source.is_whole_trip_once()) kernels.first_visit = kernel(columns, "first_columns");
+    if (source.kind == PassKind::steered) kernels.steering = kernel(columns, "steering");
+    kernels.cells =
+        kernel(build_along({0}, "kernels/fft/gpu/rows.cl", groups + source.wrapped(false, true)), "rows");
+    return kernels;
+}
+
+void FusedPipeline::run_along(int axis, Kernel& kernel, std::size_t channels) const {
+    kernel.bind_from(2, work_, tables_).run_groups(groups_along(axis, channels), ffts_[axis].group_size());
 }
 
 void FusedPipeline::make_room(std::size_t channels) {
@@ -77,29 +111,24 @@ void FusedPipeline::make_room(std::size_t channels) {
     work_ = make_buffer(2 * tiling_.plane * grid().size[2] * channels);
 }
 
-void FusedPipeline::run_modes(Kernel& kernel, std::size_t channels) {
-    run_along(last_axis(), kernel.bind(work_), channels * layout().modes() / grid().size.at(last_axis()));
+void FusedPipeline::run_modes(Kernel& kernel, const Launch& launch) {
+    run_along(last_axis(), kernel, launch.channels);
 }
 
-void FusedPipeline::run_cells(Kernel& kernel, Channels channels) {
-    const auto run_middle = [&](Kernel Middle::*which, std::size_t count) {
-        const std::size_t planes = grid().size[2] * count;
-        if (middle_ && count > 0)
-            run_along(1, ((*middle_).*which).bind(work_, tables_, static_cast<int>(planes)),
-                      groups_of(layout().modes_x, shape_.tile_x) * shape_.tile_x * planes);
-    };
-    run_middle(&Middle::inverse, channels.inputs);
-    run_along(0, kernel.bind(work_), groups_of(grid().size[1] * grid().size[2], 2));
-    run_middle(&Middle::forward, channels.outputs);
+void FusedPipeline::run_cells(Kernel& kernel, const Launch& launch) {
+    run_along(0, kernel, launch.channels);
 }
 
-void FusedPipeline::run_chain(Kernel& kernel, std::int64_t trips) {
-    constexpr std::int64_t at_once = 500;  // A few milliseconds, so that drawing gets its turn.
-    for (; trips > 0; trips -= at_once) {
-        counters_.clear();
-        run_along(1, kernel.bind(work_, tables_, counters_, static_cast<int>(std::min(trips, at_once)), 0),
-                  modes() / grid().size[1]);
-    }
+void FusedPipeline::run_between(Direction direction, const Launch& launch) {
+    if (!middle_ || launch.channels == 0) return;
+    Kernel& kernel = direction == Direction::forward ? middle_->forward : middle_->inverse;
+    kernel.bind(launch.helm, launch.job).bind_last(static_cast<int>(grid().size[2] * launch.channels));
+    run_along(1, kernel, launch.channels);
+}
+
+void FusedPipeline::run_chain(Kernel& kernel, Channels channels, int from, int to) {
+    const std::size_t groups = std::max(groups_along(0, 1), groups_along(last_axis(), channels.most()));
+    kernel.bind_from(2, work_, tables_, counters_, from, to).run_groups(groups, chain_items());
 }
 
 }  // namespace spinodal

@@ -4,7 +4,7 @@
 
 namespace spinodal {
 
-/// The fused back end for GPUs (kernels/fft/gpu/axis.cl): a trip is two launches in 2D, and four in 3D.
+/// The fused back end for GPUs (kernels/fft/gpu/work.cl): a trip is two launches in 2D, and four in 3D.
 class FusedPipeline : public Pipeline {
 public:
     FusedPipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);
@@ -12,12 +12,14 @@ public:
     Recipe recipe() const override { return {"fused", shape_}; }
 
 protected:
-    Pass assemble(PassKind kind, const Generated& pass) const override;
+    Pass::Kernels assemble(const PassSource& source) const override;
     void make_room(std::size_t channels) override;
-    void run_modes(Kernel& kernel, std::size_t channels) override;
-    void run_cells(Kernel& kernel, Channels channels) override;
-    void run_chain(Kernel& kernel, std::int64_t trips) override;
-    bool inverse_keeps_input() const override { return !middle_; }
+    void run_modes(Kernel& kernel, const Launch& launch) override;
+    void run_cells(Kernel& kernel, const Launch& launch) override;
+    void run_between(Direction direction, const Launch& launch) override;
+    void run_chain(Kernel& kernel, Channels channels, int from, int to) override;
+    bool asks_the_helm() const override { return true; }
+    bool inverse_keeps_input() const override { return last_axis() == 1; }
 
 private:
     /// The distances between the work array's tiles and planes, in complex numbers.
@@ -33,8 +35,17 @@ private:
 
     Tiling tile() const;
     int last_axis() const { return grid().size[2] > 1 ? 2 : 1; }
-    cl::Program build_along(int axis, const std::string& path, const Generated& pass = {}) const;
-    void run_along(int axis, const Kernel& kernel, std::size_t lines) const;
+    /// The modes along x that the work array holds.
+    std::size_t work_x() const {
+        return FusedShape::packs(grid()) ? grid().size[0] / 2 + 1 : layout().modes_x;
+    }
+    /// The work-groups of the stage along an axis, for so many channels.
+    std::size_t groups_along(int axis, std::size_t channels) const;
+    std::size_t chain_items() const;
+    /// With the stages along those axes.
+    Program build_along(const std::vector<int>& axes, const std::string& path,
+                        const Generated& pass = {}) const;
+    void run_along(int axis, Kernel& kernel, std::size_t channels) const;
 
     FusedShape shape_;
     std::vector<GroupFft> ffts_;  ///< Along each axis.

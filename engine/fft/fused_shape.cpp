@@ -39,8 +39,21 @@ FusedShape flat_shape(const Device& device, const Workload& workload) {
     }
     shape = shrunk(shape, device, workload);
     shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts == 2;
-    shape.chained = longest <= 1024 && workload.fields == 1;
-    shape.chained = shape.fits(device, workload) && shape.chained;
+    return shape;
+}
+
+/// Its stages share work-groups, so these get as many items along x as along the last axis.
+FusedShape chained_shape(FusedShape shape, const Device& device, const Workload& workload) {
+    const int last = workload.grid.size[2] == 1 ? 1 : 2;
+    if (last == 2) {
+        shape.values = 8;
+        shape.row_lines = shape.column_lines = 16;
+        shape = shrunk(shape, device, workload);
+    }
+    const auto items = [&](int axis) { return shape.along(axis, device, workload).group_size(); };
+    while (2 * items(0) <= items(last) && shape.row_lines < 16) shape.row_lines *= 2;
+    while (2 * items(last) <= items(0) && shape.column_lines < 32) shape.column_lines *= 2;
+    shape.chained = true;
     return shape;
 }
 
@@ -79,11 +92,9 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     for (int axis = 0; axis < 3; ++axis) {
         if (grid.size.at(axis) > 1 && !along(axis, device, workload).fits(device)) return false;
     }
-    const bool square = grid.size == Size3{grid.size[0], grid.size[0], 1} && grid.wall[0] == grid.wall[1] &&
-                        row_lines == column_lines;
     // The fences of kernels/fft/gpu/chain.cl came with compute capability 7.
     const bool lacks_fences = device.compute_capability > 0 && device.compute_capability < 7;
-    return is_nvidia(device) ? !chained || (square && !lacks_fences) : !chained && !prefetches;
+    return is_nvidia(device) ? !chained || !lacks_fences : !prefetches && !(chained && device.is_gpu);
 }
 
 bool is_fused_size(const Size3& size) {
@@ -97,6 +108,12 @@ std::optional<FusedShape> choose_fused_shape(const Device& device, const Workloa
         if (const FusedShape shape{.values = 8, .lanes = lanes}; shape.fits(device, workload)) return shape;
     }
     const FusedShape shape = (workload.grid.size[2] == 1 ? flat_shape : solid_shape)(device, workload);
+    const std::size_t most_chained = workload.grid.size[2] == 1 ? 1 << 20 : 1 << 19;
+    if (device.is_gpu && workload.grid.cells() * workload.fields <= most_chained &&
+        std::ranges::max(workload.grid.size) <= 2048) {
+        if (const FusedShape chained = chained_shape(shape, device, workload); chained.fits(device, workload))
+            return chained;
+    }
     return shape.fits(device, workload) ? std::optional(shape) : std::nullopt;
 }
 

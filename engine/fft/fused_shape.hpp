@@ -15,10 +15,16 @@ struct FusedShape {
     bool tiles_by_row = false;  ///< Neighbouring tiles follow x rather than y.
     bool split = false;  ///< Real and imaginary parts cross local memory separately, even where both fit.
     bool fetch_early = true;  ///< The state is read before the forward transform of a column.
-    bool prefetches = false;  ///< Rows call in those of a later work-group. Only for NVIDIA, as is the next.
-    bool chained = false;     ///< One launch makes many trips.
+    bool prefetches = false;  ///< Rows call in those of a later work-group. Only for NVIDIA.
+    bool chained = false;     ///< One launch makes many stages. Of all GPUs, only for NVIDIA's.
     /// For a CPU: the lines that share its vectors. Of all the above, only the radix then counts.
     std::size_t lanes = 0;
+
+    /// Whether the work array of a GPU's kernels holds two real modes in each number
+    /// (kernels/fft/gpu/work.cl).
+    static bool packs(const Grid& grid) {
+        return grid.wall[0] && grid.wall[1] && (grid.wall[2] || grid.size[2] == 1);
+    }
 
     GroupFft along(int axis, const Device& device, const Workload& workload) const;
     bool fits(const Device& device, const Workload& workload) const;

@@ -79,7 +79,10 @@ Generated GroupFft::macros(std::size_t twiddles) const {
                              {"PARTS", parts},
                              {"SCRATCH", local_bytes() / 2 / real_bytes(precision)},
                              {"TWIDDLES", twiddles}}) +
-           passes_macro(radices_of(length, values));
+           passes_macro(radices_of(length, values)) +
+           Generated{.macros = {{"PART", parts == 1   ? "whole"
+                                         : parts == 2 ? "halves"
+                                                      : "quarters"}}};
 }
 
 }  // namespace spinodal

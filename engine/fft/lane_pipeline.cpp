@@ -35,12 +35,11 @@ LanePipeline::LanePipeline(std::shared_ptr<Context> context, const Workload& wor
       tables_(make_buffer(2 * axis_table_start(grid(), 3))) {
     tables_.write(axis_tables(grid()));
     if (grid().size[2] == 1) return;
-    const cl::Program program = build_along(1, "kernels/fft/cpu/middle.cl");
-    middle_ = {kernel(program, "middle_forward").bind(work_, tables_),
-               kernel(program, "middle_inverse").bind(work_, tables_)};
+    const Program program = build_along(1, "kernels/fft/cpu/middle.cl");
+    middle_ = {kernel(program, "middle_forward"), kernel(program, "middle_inverse")};
 }
 
-cl::Program LanePipeline::build_along(int axis, const std::string& path, const Generated& pass) const {
+Program LanePipeline::build_along(int axis, const std::string& path, const Generated& pass) const {
     return build(path, macros({{"WALL", grid().wall.at(axis) ? 1 : 0},
                                {"TABLE", axis_table_start(grid(), axis)},
                                {"LENGTH", grid().size.at(axis)},
@@ -50,12 +49,17 @@ cl::Program LanePipeline::build_along(int axis, const std::string& path, const G
                            pass);
 }
 
-Pass LanePipeline::assemble(PassKind kind, const Generated& pass) const {
-    const cl::Program rows = build_along(0, "kernels/fft/cpu/rows.cl", pass);
-    const cl::Program columns = build_along(middle_ ? 2 : 1, "kernels/fft/cpu/columns.cl", pass);
-    return {kind,
-            kernel(columns, kind == PassKind::once ? "first_columns" : "columns").bind(work_, tables_, 1),
-            kernel(rows, "rows").bind(work_, tables_), kernel(columns, "columns").bind(work_, tables_, 0)};
+Pass::Kernels LanePipeline::assemble(const PassSource& source) const {
+    const std::size_t of_modes = mode_groups(source.channels.most());
+    const std::size_t of_cells = row_groups_ * grid().size[2];
+    const Generated groups = macros({{"MODE_GROUPS", of_modes}, {"CELL_GROUPS", of_cells}});
+    const Program rows = build_along(0, "kernels/fft/cpu/rows.cl", groups + source.wrapped(false, true));
+    const Program columns =
+        build_along(middle_ ? 2 : 1, "kernels/fft/cpu/columns.cl", groups + source.wrapped(true, false));
+    Pass::Kernels kernels{
+        .visit = kernel(columns, "columns"), .cells = kernel(rows, "rows"), .groups = of_modes + of_cells};
+    if (source.kind == PassKind::steered) kernels.steering = kernel(columns, "steering");
+    return kernels;
 }
 
 std::size_t LanePipeline::most_channels() const {
@@ -70,16 +74,19 @@ void LanePipeline::make_room(std::size_t channels) {
     work_ = make_buffer(2 * shape_.lanes * tiles_ * height_ * grid().size[2] * channels);
 }
 
-void LanePipeline::run_modes(Kernel& kernel, std::size_t channels) {
-    kernel.bind(work_).run_groups(tiles_ * (middle_ ? grid().size[1] : 1) * channels, 1);
+void LanePipeline::run_modes(Kernel& kernel, const Launch& launch) {
+    kernel.bind_from(2, work_, tables_).run_groups(mode_groups(launch.channels), 1);
 }
 
-void LanePipeline::run_cells(Kernel& kernel, Channels channels) {
-    const std::size_t columns = tiles_ * grid().size[2];
-    if (middle_ && channels.inputs > 0) middle_->inverse.bind(work_).run_groups(columns * channels.inputs, 1);
-    kernel.bind(work_).run_groups(row_groups_ * grid().size[2], 1);
-    if (middle_ && channels.outputs > 0)
-        middle_->forward.bind(work_).run_groups(columns * channels.outputs, 1);
+void LanePipeline::run_cells(Kernel& kernel, const Launch& /*launch*/) {
+    kernel.bind_from(2, work_, tables_).run_groups(row_groups_ * grid().size[2], 1);
+}
+
+void LanePipeline::run_between(Direction direction, const Launch& launch) {
+    if (!middle_ || launch.channels == 0) return;
+    (direction == Direction::forward ? middle_->forward : middle_->inverse)
+        .bind(work_, tables_)
+        .run_groups(tiles_ * grid().size[2] * launch.channels, 1);
 }
 
 }  // namespace spinodal

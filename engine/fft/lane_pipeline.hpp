@@ -13,10 +13,11 @@ public:
     std::size_t most_channels() const override;
 
 protected:
-    Pass assemble(PassKind kind, const Generated& pass) const override;
+    Pass::Kernels assemble(const PassSource& source) const override;
     void make_room(std::size_t channels) override;
-    void run_modes(Kernel& kernel, std::size_t channels) override;
-    void run_cells(Kernel& kernel, Channels channels) override;
+    void run_modes(Kernel& kernel, const Launch& launch) override;
+    void run_cells(Kernel& kernel, const Launch& launch) override;
+    void run_between(Direction direction, const Launch& launch) override;
     bool inverse_keeps_input() const override { return !middle_; }
 
 private:
@@ -25,7 +26,10 @@ private:
         Kernel inverse;
     };
 
-    cl::Program build_along(int axis, const std::string& path, const Generated& pass = {}) const;
+    std::size_t mode_groups(std::size_t channels) const {
+        return tiles_ * (middle_ ? grid().size[1] : 1) * channels;
+    }
+    Program build_along(int axis, const std::string& path, const Generated& pass = {}) const;
 
     FusedShape shape_;
     std::size_t tiles_;

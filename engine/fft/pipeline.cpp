@@ -1,13 +1,23 @@
 #include "engine/fft/pipeline.hpp"
 
-#include <fmt/format.h>
-
-#include <future>
-
 #include "engine/fft/reduction.hpp"
 #include "engine/fft/self_check.hpp"
 
 namespace spinodal {
+namespace {
+
+/// The phases of kernels/fft/plain_pass.cl, after its trial.
+constexpr int forward_job = job::phase;
+constexpr int inverse_job = 2 * job::phase;
+
+/// The numbers of a Helm, and where its notes start.
+constexpr std::size_t helm_size = 16;
+constexpr std::size_t first_note = 8;
+
+/// A chain runs for a few milliseconds at most, so that drawing gets its turn.
+constexpr std::int64_t chained_trips = 500;
+
+}  // namespace
 
 Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group) {
     const Grid& grid = workload.grid;
@@ -28,20 +38,6 @@ Generated core_macros(const Workload& workload, const Layout& layout, std::size_
                    {"GROUP", group}});
 }
 
-Generated pass_source(PassKind kind, Channels channels, const std::string& path) {
-    Generated pass = macros(
-        {{"LOADS", channels.inputs}, {"STORES", channels.outputs}, {"ONCE", kind == PassKind::once ? 1 : 0}});
-    pass.files["generated/pass.cl"] = fmt::format("#include \"{}\"\n", path);
-    return pass;
-}
-
-Pass::Pass(PassKind kind, Kernel first_visit, Kernel cells, Kernel visit, std::optional<Kernel> chain)
-    : kind_(kind),
-      first_visit_(std::move(first_visit)),
-      cells_(std::move(cells)),
-      visit_(std::move(visit)),
-      chain_(std::move(chain)) {}
-
 Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout)
     : context_(std::move(context)),
       grid_(workload.grid),
@@ -51,28 +47,18 @@ Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, c
       room_(fields_),
       queue_(context_->make_queue()) {}
 
-cl::Program Pipeline::build(const std::string& path, const Generated& generated) const {
-    const Generated core =
-        core_macros({grid_, precision_, fields_}, layout_, Reduction::group_size(context_->device()));
-    return context_->build(program_text(path, generated + core));
+Program Pipeline::build(const std::string& path, const Generated& generated) const {
+    const auto channels = generated.macros.find("FIELDS");
+    const Workload workload{grid_, precision_,
+                            channels == generated.macros.end() ? fields_ : std::stoul(channels->second)};
+    const Generated core = core_macros(workload, layout_, Reduction::group_size(context_->device()));
+    return awaited_.emplace_back(context_->build(program_text(path, generated + core)));
 }
 
-Pass Pipeline::build_pass(PassKind kind, const std::string& path, const Generated& generated) const {
-    return build_pass(kind, {kind == PassKind::store ? 0 : fields_, kind == PassKind::load ? 0 : fields_},
-                      path, generated);
-}
-
-Pass Pipeline::build_pass(Channels channels, const std::string& path, const Generated& generated) const {
-    return build_pass(channels.kind(), channels, path, generated);
-}
-
-Pass Pipeline::build_pass(PassKind kind, Channels channels, const std::string& path,
-                          const Generated& generated) const {
-    const Generated core =
-        core_macros({grid_, precision_, channels.most()}, layout_, Reduction::group_size(context_->device()));
-    Pass pass = assemble(kind, pass_source(kind, channels, path) + generated + core);
-    pass.channels_ = channels;
-    return pass;
+Pass Pipeline::build_pass(const PassSource& source) const {
+    Pass::Kernels kernels = assemble(source);
+    Buffer helm = make_buffer(helm_size + (source.kind == PassKind::steered ? 4 * kernels.groups : 0));
+    return {source, std::move(kernels), std::move(helm)};
 }
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
@@ -82,46 +68,99 @@ void Pipeline::run(const Pass& pass, std::int64_t trips) {
 
 void Pipeline::resume(const Pass& pass, std::int64_t trips) {
     const auto [inputs, outputs] = pass.channels_;
-    if (pass.channels_.most() > room_) make_room(room_ = pass.channels_.most());
-    for (std::int64_t trip = 0; trip < trips; ++trip) {
-        if (inputs > 0 && loaded_by_ != &pass) run_modes(pass.first_visit_, inputs);
-        loaded_by_ = pass.kind_ == PassKind::both ? &pass : nullptr;
-        if (pass.chain_) {
-            run_chain(*pass.chain_, trips);
-            break;
-        }
-        run_cells(pass.cells_, pass.channels_);
-        if (outputs > 0) run_modes(pass.visit_, outputs);
+    const bool is_once = pass.kind_ == PassKind::once;
+    for (std::int64_t left = trips; left > 0; left -= chained_trips) {
+        const bool goes_on = loaded_by_ == &pass;
+        walk(pass, goes_on || inputs == 0 ? 1 : 0, 2 * std::min(left, chained_trips) + (outputs > 0 ? 1 : 0),
+             (goes_on ? 0 : job::first) | (is_once ? job::final : 0));
+        loaded_by_ = is_once ? nullptr : &pass;
     }
     transforms_ += trips * static_cast<std::int64_t>(inputs + outputs);
 }
 
+std::vector<double> Pipeline::steer(const Pass& pass, int& trips) {
+    loaded_by_ = nullptr;
+    std::vector<double> helm{job::first};
+    for (int next = job::first; next != job::over; next = static_cast<int>(helm[0])) {
+        const std::int64_t ahead = pass.kernels_.chain ? chained_trips
+                                   : asks_the_helm()   ? std::max(trips, 1)
+                                                       : 1;
+        walk(pass, 0, 2 * ahead, next);
+        helm = pass.helm_.read(0, helm_size);
+        trips = 2 + static_cast<int>(helm[1]) / 6;
+    }
+    trips = static_cast<int>(helm[1]);
+    transforms_ += (2 * trips - 1) * static_cast<std::int64_t>(fields_);
+    return {helm.begin() + first_note, helm.end()};
+}
+
+void Pipeline::walk(const Pass& pass, std::int64_t from, std::int64_t to, int job) {
+    if (pass.channels_.most() > room_) make_room(room_ = pass.channels_.most());
+    if (std::optional<Kernel>& chain = pass.kernels_.chain)
+        return run_chain(chain->bind(pass.helm_, job), pass.channels_, static_cast<int>(from),
+                         static_cast<int>(to));
+    for (std::int64_t half = from; half < to; ++half) {
+        const int left_out = (half == from ? 0 : job::first) | (half == to - 1 ? 0 : job::final);
+        const bool is_told = pass.kind_ != PassKind::steered || half < 2;
+        const int own =
+            pass.kind_ == PassKind::steered ? job & ~(half == 0 ? job::final : job::first) : job & ~left_out;
+        run_half(pass, half % 2 == 1, is_told ? own : job::asks);
+    }
+}
+
+void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
+    Pass::Kernels& kernels = pass.kernels_;
+    const bool is_first = (job & job::first) != 0;
+    const bool is_steered = pass.kind_ == PassKind::steered;
+    const Launch inwards{pass.helm_, job, pass.channels_.inputs, is_steered};
+    Launch outwards{pass.helm_, job, pass.channels_.outputs, is_steered};
+    if (!of_cells) {
+        Kernel& visit = is_first && kernels.first_visit ? *kernels.first_visit : *kernels.visit;
+        return run_modes(visit.bind(pass.helm_, job), is_first ? inwards : outwards);
+    }
+    if (!is_first) run_between(Direction::inverse, inwards);
+    run_cells(kernels.cells->bind(pass.helm_, job), inwards);
+    if (is_steered) {
+        kernels.steering->bind(pass.helm_, job).run_groups(1, Reduction::group_size(context_->device()));
+        outwards.job = job::asks;
+    }
+    if ((job & job::final) == 0) run_between(Direction::forward, outwards);
+}
+
 void Pipeline::finish_inverse(Buffer& field) {
-    run_cells(inverse_->bind_cells(field).cells_, inverse_->channels_);
+    walk(plain_->bind_modes(cl::Buffer(), Real4{}).bind_cells(field, cl::Buffer(), 0, 0.0), 1, 2,
+         inverse_job | job::final);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
 
-void Pipeline::forward(const Buffer& field, Buffer& spectrum) {
-    run(forward_->bind_cells(field).bind_modes(spectrum));
+void Pipeline::forward(const Buffer& field, Buffer& spectrum, const Places& places) {
+    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, places.of_cell, places.count, 0.0);
+    walk(*plain_, 1, 3, forward_job | job::first | job::final);
+    loaded_by_ = nullptr;
+    transforms_ += static_cast<std::int64_t>(fields_);
 }
 
-void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
-    run(inverse_->bind_modes(spectrum).bind_cells(field));
+void Pipeline::inverse(const Buffer& spectrum, Buffer& field, const Places& places) {
+    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, places.of_cell, places.count, 0.0);
+    walk(*plain_, 0, 2, inverse_job | job::first | job::final);
+    loaded_by_ = nullptr;
+    transforms_ += static_cast<std::int64_t>(fields_);
 }
 
-void Pipeline::prepare(bool for_stepping) {
-    auto forward =
-        std::async(std::launch::async, [&] { return build_pass(PassKind::store, "kernels/fft/forward.cl"); });
-    auto inverse =
-        std::async(std::launch::async, [&] { return build_pass(PassKind::load, "kernels/fft/inverse.cl"); });
-    auto trial = std::async(for_stepping ? std::launch::async : std::launch::deferred,
-                            [&] { return TrialPass(*this); });
-    SelfCheck check(*this);
-    forward_ = forward.get();
-    inverse_ = inverse.get();
-    check.transforms();
-    if (for_stepping) check.stepping(trial.get());
+const Pass& Pipeline::trial(const Buffer& state, const Real4& unit, double cubic) {
+    return plain_->bind_modes(state, unit).bind_cells(cl::Buffer(), cl::Buffer(), 0, cubic);
+}
+
+void Pipeline::prepare() {
+    plain_ = build_pass({PassKind::phased, field_channels(), "kernels/fft/plain_pass.cl"});
+    self_check_ = build("kernels/fft/self_check.cl");
+}
+
+void Pipeline::check() {
+    if (const std::optional<Program> program = std::exchange(self_check_, std::nullopt))
+        SelfCheck(*this, *program).run();
+    for (const Program& program : std::exchange(awaited_, {})) program.get();
 }
 
 }  // namespace spinodal

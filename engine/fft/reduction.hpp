@@ -4,8 +4,7 @@
 
 namespace spinodal {
 
-/// The host side of kernels/core/reduce.cl: runs one kernel that tallies, and adds up its groups on the
-/// device.
+/// The host side of kernels/core/reduce.cl: runs one kernel that tallies, and adds up its groups.
 class Reduction {
 public:
     /// A result is four sums, then four maxima.
@@ -13,29 +12,32 @@ public:
     static constexpr std::size_t first_maximum = 4;
 
     static std::size_t group_size(const Device& device);
+    /// The groups that share so many values.
+    static std::size_t groups_for(std::size_t count);
+    /// Of the results of some groups.
+    static std::vector<double> combined(std::span<const double> groups);
 
     /// The kernel visits `count` values, and its first argument takes the groups' totals.
-    Reduction(const Pipeline& pipeline, const cl::Program& program, const char* name, std::size_t count);
+    Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count);
 
-    /// Enqueues it with the kernel's remaining arguments.
+    /// Runs it with the kernel's remaining arguments, and waits for the result.
     template <typename... Arguments>
-    const Buffer& operator()(const Arguments&... arguments) {
-        into(result_, 0, arguments...);
-        return result_;
+    std::vector<double> operator()(const Arguments&... arguments) {
+        tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
+        return combined(groups_.read());
     }
 
-    /// The same, to that place in an array of results.
+    /// Only enqueues it, to that place in an array of results. The program must have `add_up_groups`.
     template <typename... Arguments>
     void into(Buffer& results, int place, const Arguments&... arguments) {
-        tally_.bind_last(arguments...).run_groups(group_count_, group_size_);
-        add_up_.bind_last(results, place).run_groups(1, group_size_);
+        tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
+        add_up_.bind(groups_, static_cast<int>(group_count_), results, place).run_groups(1, group_size_);
     }
 
 private:
     std::size_t group_size_;
     std::size_t group_count_;
     Buffer groups_;
-    Buffer result_;
     Kernel tally_;
     Kernel add_up_;
 };

@@ -9,15 +9,20 @@
 
 namespace spinodal {
 
-SelfCheck::SelfCheck(Pipeline& pipeline)
+SelfCheck::SelfCheck(Pipeline& pipeline, Program program)
     : pipeline_(pipeline),
-      program_(pipeline.build("kernels/fft/self_check.cl")),
+      program_(std::move(program)),
       field_(pipeline.make_field()),
       spectrum_(pipeline.make_spectrum()) {}
 
+void SelfCheck::run() {
+    transforms();
+    stepping();
+}
+
 void SelfCheck::transforms() {
     constexpr int count = 4099;
-    const std::vector<double> totals = Reduction(pipeline_, program_, "total_known", count)(count).read();
+    const std::vector<double> totals = Reduction(pipeline_, program_, "total_known", count)(count);
     const std::array<double, Reduction::result_size> expected{
         count, count * (count - 1) / 2.0, -count, 1, count - 1, 0, -1, -7};
     for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -29,18 +34,17 @@ void SelfCheck::transforms() {
     require_modes("the forward transform", {}, 0);
     field_.clear();
     pipeline_.inverse(spectrum_, field_);
-    const std::vector<double> powers =
-        Reduction(pipeline_, program_, "compare_cells", field_.size())(field_).read();
+    const std::vector<double> powers = Reduction(pipeline_, program_, "compare_cells", field_.size())(field_);
     require_small("the inverse transform", std::sqrt(powers[0] / powers[1]));
 }
 
-void SelfCheck::stepping(TrialPass pass) {
+void SelfCheck::stepping() {
     constexpr int trips = 3;
     Real4 unit{};
     for (int axis = 0; axis < 3; ++axis)
         unit.at(axis) = 1.0 / std::max(1, pipeline_.grid().highest_modes(0).at(axis));
     load_known_signal();
-    pipeline_.run(pass.on(spectrum_, unit, 0), trips);
+    pipeline_.run(pipeline_.trial(spectrum_, unit, 0), trips);
     pipeline_.unload();
     require_modes("a time step", unit, trips);
 }
@@ -52,7 +56,7 @@ void SelfCheck::load_known_signal() {
 
 void SelfCheck::require_modes(const char* subject, const Real4& unit, int trips) {
     const std::vector<double> powers =
-        Reduction(pipeline_, program_, "compare_modes", pipeline_.modes())(spectrum_, unit, trips).read();
+        Reduction(pipeline_, program_, "compare_modes", pipeline_.modes())(spectrum_, unit, trips);
     require_small(subject, std::sqrt(powers[0] / powers[1]));
 }
 

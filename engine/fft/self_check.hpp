@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/fft/trial_pass.hpp"
+#include "engine/fft/pipeline.hpp"
 
 namespace spinodal {
 
@@ -8,20 +8,21 @@ namespace spinodal {
 /// have been seen to report success along with wrong numbers. Each check throws a DeviceFault.
 class SelfCheck {
 public:
-    explicit SelfCheck(Pipeline& pipeline);
+    SelfCheck(Pipeline& pipeline, Program program);
 
+    void run();
+
+private:
     /// Sums and extremes, and then both directions.
     void transforms();
     /// A few trips in a row, as time steps take them.
-    void stepping(TrialPass pass);
-
-private:
+    void stepping();
     void load_known_signal();
     void require_modes(const char* subject, const Real4& unit, int trips);
     void require_small(const char* subject, double error) const;
 
     Pipeline& pipeline_;
-    cl::Program program_;
+    Program program_;
     Buffer field_;
     Buffer spectrum_;
 };

@@ -10,7 +10,6 @@
 #include "engine/compute/timing.hpp"
 #include "engine/error.hpp"
 #include "engine/fft/backends.hpp"
-#include "engine/fft/trial_pass.hpp"
 #include "engine/system/environment.hpp"
 #include "engine/text/words.hpp"
 #include "resources/embedded.hpp"
@@ -20,12 +19,20 @@ namespace {
 
 /// A later candidate must be this much faster, so that noise seldom decides.
 constexpr double margin = 0.97;
+constexpr const char* budget_name = "SPINODAL_TUNING_SECONDS";
+
+Recipe recipe_in(const std::string& entry) {
+    const std::size_t gap = entry.find(' ');
+    return Recipe{entry.substr(0, gap)}.with(entry.substr(gap));
+}
 
 double time_trip(const std::shared_ptr<Context>& context, const Workload& workload, const Recipe& recipe) {
     const auto pipeline = make_raw_pipeline(context, workload, recipe);
     const Buffer state = pipeline->make_spectrum();
-    TrialPass trial(*pipeline);
-    const Pass& pass = trial.on(state, workload.grid.units(), 1);
+    const Pass& pass = pipeline->trial(state, workload.grid.units(), 1);
+    pipeline->run(pass);
+    pipeline->queue().finish();
+    const Context::Timing timing(*context);
     // Several at a time where they are short, as a run takes them.
     const auto trips =
         std::clamp<std::int64_t>((1 << 22) / static_cast<std::int64_t>(workload.grid.cells()), 1, 64);
@@ -46,12 +53,15 @@ std::string tuning_key(const Workload& workload) {
 }
 
 double tuning_budget() {
-    constexpr const char* name = "SPINODAL_TUNING_SECONDS";
-    const std::string text = environment_variable(name);
+    const std::string text = environment_variable(budget_name);
     if (const std::optional<double> seconds = text.empty() ? 2 : number_from<double>(text); seconds >= 0)
         return *seconds;
     throw InputError(
-        fmt::format("{} is \"{}\", but must be a number of seconds, such as 2 or 0.", name, text));
+        fmt::format("{} is \"{}\", but must be a number of seconds, such as 2 or 0.", budget_name, text));
+}
+
+double seconds_that_repay_tuning() {
+    return environment_variable(budget_name).empty() ? 30 * tuning_budget() : 0;
 }
 
 Recipe search_recipes(const Device& device, const Workload& workload, double budget,
@@ -87,10 +97,14 @@ Recipe search_recipes(const Device& device, const Workload& workload, double bud
     return leader;
 }
 
+std::optional<Recipe> known_winner(const Context& context, const Workload& workload) {
+    const std::optional<std::string> entry = context.cache().read(tuning_key(workload));
+    return entry ? std::optional(recipe_in(*entry)) : std::nullopt;
+}
+
 Recipe tuned_recipe(const std::shared_ptr<Context>& context, const Workload& workload, double budget) {
     if (budget == 0) return plain_recipes(context->device(), workload).front();
     const std::string entry = context->cache().read_or_make(tuning_key(workload), [&] {
-        const Context::Timing timing(*context);
         const Recipe first = plain_recipes(context->device(), workload).front();
         std::string cause;
         const Recipe winner = search_recipes(context->device(), workload, budget, [&](const Recipe& recipe) {
@@ -104,8 +118,7 @@ Recipe tuned_recipe(const std::shared_ptr<Context>& context, const Workload& wor
         if (!cause.empty() && winner != first) notify_fallback(*context, first, winner, cause);
         return winner.backend + ' ' + winner.tuning();
     });
-    const std::size_t gap = entry.find(' ');
-    return Recipe{entry.substr(0, gap)}.with(entry.substr(gap));
+    return recipe_in(entry);
 }
 
 }  // namespace spinodal

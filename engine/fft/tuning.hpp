@@ -2,12 +2,15 @@
 
 #include <functional>
 
+#include "engine/compute/context.hpp"
 #include "engine/fft/recipe.hpp"
 
 namespace spinodal {
 
 /// What SPINODAL_TUNING_SECONDS says, or else 2.
 double tuning_budget();
+/// How long a run must last for that to be well spent. Any does where the budget was set by hand.
+double seconds_that_repay_tuning();
 
 /// Under which a winner is cached. It holds every kernel, so that new ones are timed anew.
 std::string tuning_key(const Workload& workload);
@@ -18,8 +21,9 @@ std::string tuning_key(const Workload& workload);
 Recipe search_recipes(const Device& device, const Workload& workload, double budget,
                       const std::function<double(const Recipe&)>& seconds_of);
 
-/// The winner of such a search on the device itself. It is made once, and then read from the cache. With no
-/// budget it is the first plain recipe.
+/// The winner of such a search on the device itself, if one has been made.
+std::optional<Recipe> known_winner(const Context& context, const Workload& workload);
+/// The same, but it makes the search if need be. With no budget it is the first plain recipe.
 Recipe tuned_recipe(const std::shared_ptr<Context>& context, const Workload& workload, double budget);
 
 }  // namespace spinodal

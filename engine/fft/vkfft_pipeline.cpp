@@ -1,5 +1,6 @@
 #include "engine/fft/vkfft_pipeline.hpp"
 
+#include "engine/fft/reduction.hpp"
 #include "engine/fft/twiddles.hpp"
 
 namespace spinodal {
@@ -30,7 +31,6 @@ VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Work
       places_((grid().size[0] / 2 + 1) * grid().size[1] * grid().size[2]),
       work_(make_buffer(0)),
       plans_work_(make_buffer(0)) {
-    for (const Transform::Type type : {Transform::Type::r2c, Transform::Type::c2r}) plan(type, fields());
     if (grid().has_walls())
         walls_ = {make_buffer(0),
                   kernel(build("kernels/fft/vkfft/cosine.cl", macros({{"UNFOLDS", 1}})), "unfold")};
@@ -62,28 +62,40 @@ std::size_t VkfftPipeline::estimate_work_bytes(const Device& device, const Workl
            real_bytes(workload.precision);
 }
 
-Pass VkfftPipeline::assemble(PassKind kind, const Generated& pass) const {
-    const cl::Program program = build("kernels/fft/vkfft/pass.cl", pass);
-    const auto modes = [&](int first) {
-        return walls_ ? kernel(program, "modes").bind(work_, walls_->coefficients, first)
-                      : kernel(program, "modes").bind(work_, first);
-    };
-    return {kind, modes(1), kernel(program, "cells").bind(work_), modes(0)};
+Pass::Kernels VkfftPipeline::assemble(const PassSource& source) const {
+    const std::size_t of_modes = Reduction::groups_for(source.channels.most() * layout().modes());
+    const std::size_t of_cells = Reduction::groups_for(places_);
+    const Program program =
+        build("kernels/fft/vkfft/pass.cl",
+              macros({{"MODE_GROUPS", of_modes}, {"CELL_GROUPS", of_cells}}) + source.wrapped(true, true));
+    Pass::Kernels kernels{
+        .visit = kernel(program, "modes"), .cells = kernel(program, "cells"), .groups = of_modes + of_cells};
+    if (source.kind == PassKind::steered) kernels.steering = kernel(program, "steering");
+    return kernels;
 }
 
-void VkfftPipeline::run_modes(Kernel& kernel, std::size_t channels) {
-    (walls_ ? kernel.bind(work_, walls_->coefficients) : kernel.bind(work_))
-        .run_items(channels * layout().modes());
+void VkfftPipeline::run_over(const Kernel& kernel, std::size_t count, bool has_sums) const {
+    has_sums ? kernel.run_groups(Reduction::groups_for(count), Reduction::group_size(context().device()))
+             : kernel.run_items(count);
 }
 
-void VkfftPipeline::run_cells(Kernel& kernel, Channels channels) {
-    const auto [inputs, outputs] = channels;
-    if (inputs > 0 && walls_)
-        walls_->unfold.bind(work_, walls_->coefficients, static_cast<int>(inputs))
-            .run_items(places_ * inputs);
-    if (inputs > 0) plan(Transform::Type::c2r, inputs).execute(work_);
-    kernel.bind(work_).run_items(places_);
-    if (outputs > 0) plan(Transform::Type::r2c, outputs).execute(work_);
+void VkfftPipeline::run_modes(Kernel& kernel, const Launch& launch) {
+    kernel.bind_from(2, work_, walls_ ? walls_->coefficients.handle() : cl::Buffer());
+    run_over(kernel, launch.channels * layout().modes(), launch.has_sums);
+}
+
+void VkfftPipeline::run_cells(Kernel& kernel, const Launch& launch) {
+    run_over(kernel.bind_from(2, work_), places_, launch.has_sums);
+}
+
+void VkfftPipeline::run_between(Direction direction, const Launch& launch) {
+    const std::size_t channels = launch.channels;
+    if (channels == 0) return;
+    if (direction == Direction::inverse && walls_)
+        walls_->unfold.bind(work_, walls_->coefficients, static_cast<int>(channels))
+            .run_items(places_ * channels);
+    plan(direction == Direction::forward ? Transform::Type::r2c : Transform::Type::c2r, channels)
+        .execute(work_);
 }
 
 }  // namespace spinodal

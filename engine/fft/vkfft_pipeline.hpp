@@ -19,10 +19,11 @@ public:
                                            const PlanOptions& options);
 
 protected:
-    Pass assemble(PassKind kind, const Generated& pass) const override;
+    Pass::Kernels assemble(const PassSource& source) const override;
     void make_room(std::size_t channels) override;
-    void run_modes(Kernel& kernel, std::size_t channels) override;
-    void run_cells(Kernel& kernel, Channels channels) override;
+    void run_modes(Kernel& kernel, const Launch& launch) override;
+    void run_cells(Kernel& kernel, const Launch& launch) override;
+    void run_between(Direction direction, const Launch& launch) override;
     bool inverse_keeps_input() const override { return walls_.has_value(); }
 
 private:
@@ -31,6 +32,7 @@ private:
         Kernel unfold;        ///< From there to the work array.
     };
 
+    void run_over(const Kernel& kernel, std::size_t count, bool has_sums) const;
     /// For so many channels, made when it is first needed. All share one work area.
     Plan& plan(Transform::Type type, std::size_t channels);
 

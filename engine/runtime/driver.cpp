@@ -103,6 +103,7 @@ Report Driver::turn() {
     if (run_) {
         attempt([&] { apply_dabs(); });
         const std::int64_t before = run_->simulation().clock().step();
+        if (is_flat_out() && !wanted_) attempt([&] { speed_up(std::min(elapsed, 1.0)); });
         attempt([&] { move_on(elapsed); });
         if (!running_) {
             pacer_.catch_up();
@@ -139,7 +140,7 @@ void Driver::reconcile() {
     const bool opens = wanted_->from && wanted_->restart;
     const auto carry_out = wanted_->from ? &Driver::go_to_snapshot : &Driver::adopt;
     if (run_ && !opens && suits(*run_, device)) {
-        if (!is_gathering_speed()) (this->*carry_out)(nullptr);
+        (this->*carry_out)(nullptr);
     } else if (built && suits(*built, device) && built_from_.lock() == wanted_->from) {
         (this->*carry_out)(std::move(built));
     } else if (!build_.valid()) {
@@ -155,12 +156,15 @@ void Driver::reconcile() {
     }
 }
 
-/// Each change sends adaptive steps back to a short one. On a slow device a slider that is being dragged
-/// would hold the time still, unless the next change waits a moment.
-bool Driver::is_gathering_speed() const {
-    const Simulation& simulation = run_->simulation();
-    return is_flat_out() && simulation.is_adaptive() && simulation.sample().step < changed_step_ + 20 &&
-           last_turn_ < after(changed_at_, 0.3);
+/// Moves the run to faster kernels, once they are ready.
+void Driver::speed_up(double seconds) {
+    Simulation& simulation = run_->simulation();
+    std::unique_ptr<LiveRun> better = tuner_.look(contexts_[run_->device().number], simulation, seconds);
+    if (!better) return;
+    simulation.check();
+    better->simulation().restore(simulation.keep(false));
+    pacer_.catch_up();
+    run_ = std::move(better);
 }
 
 bool Driver::suits(LiveRun& run, const Device& device) const {
@@ -184,7 +188,7 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
         change = change_text(run_->simulation().scenario(), scenario, run_->device(), next.device());
         if (!change.empty()) record();
         if (built) next.simulation().continue_from(run_->simulation());
-        next.simulation().retune(scenario);
+        next.simulation().retune(scenario, Change::gentle);
     }
     install(std::move(built));
     if (restart || !change.empty()) note_change(change);
@@ -217,6 +221,7 @@ void Driver::go_to_snapshot(std::unique_ptr<LiveRun> built) {
 void Driver::install(std::unique_ptr<LiveRun> built) {
     if (built) {
         run_ = std::move(built);
+        tuner_.restart();
         pacer_ = Pacer(frame_interval(run_->device()));
     }
     timeline_.set_budget(wanted_->scenario.timeline_memory.value_or(Scenario::default_timeline_memory) *
@@ -235,8 +240,6 @@ void Driver::begin_record() {
 }
 
 void Driver::note_change(const std::string& change) {
-    changed_at_ = Clock::now();
-    changed_step_ = run_->simulation().sample().step;
     pacer_.catch_up();
     rows_.restart(run_->simulation().clock());
     record(change);

@@ -10,6 +10,7 @@
 #include "engine/runtime/pacer.hpp"
 #include "engine/runtime/report.hpp"
 #include "engine/runtime/row_schedule.hpp"
+#include "engine/runtime/tuner.hpp"
 
 namespace spinodal {
 
@@ -38,7 +39,7 @@ public:
 
 private:
     void reconcile();
-    bool is_gathering_speed() const;
+    void speed_up(double seconds);
     bool suits(LiveRun& run, const Device& device) const;
     void adopt(std::unique_ptr<LiveRun> built);
     void go_to_snapshot(std::unique_ptr<LiveRun> built);
@@ -55,7 +56,7 @@ private:
     void measure_rate();
     void attempt(const std::function<void()>& work);
     /// A run that is about to be replaced stands still, so that its end or its failure cannot pause the next.
-    /// So does one whose successor is being tuned.
+    /// So does one while other kernels are being timed.
     bool is_stepping() const {
         return run_ && running_ && !(wanted_ && wanted_->restart) &&
                !run_->simulation().pipeline().context().is_being_timed();
@@ -80,6 +81,7 @@ private:
     std::vector<Dab> dabs_;
     bool stroke_starts_ = false;
     Pacer pacer_;
+    Tuner tuner_;
     Watch watch_;
     bool running_ = true;
     bool ending_ = false;  ///< The run is at its end time, and the display has yet to get there.
@@ -87,8 +89,6 @@ private:
     bool stale_ = false;  ///< The window has not seen the latest state.
     Clock::time_point last_turn_;
     Clock::time_point last_check_;
-    Clock::time_point changed_at_;
-    std::int64_t changed_step_ = 0;
 
     Clock::time_point rate_since_;
     std::int64_t rate_steps_ = 0;

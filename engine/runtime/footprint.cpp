@@ -60,9 +60,9 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     add(Arrays{.spectra = static_cast<double>(channels_)});
     if (!graph.is_masked()) return;
 
-    // The preconditioner and the meter each have a box and its spectra. The rest is the mesh, and two
-    // matrices with an entry to a point.
-    add(fields, 2);
+    // The preconditioner and the meter each have the spectra of a box, and the meter has a state. The rest is
+    // the mesh, and two matrices with an entry to a point.
+    add(fields);
     add(spectra, 2);
     bytes_per_cell_ +=
         static_cast<double>((6 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));

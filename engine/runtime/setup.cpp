@@ -30,6 +30,14 @@ bool mask_differs(const Scenario& before, const Scenario& after, const EquationS
     return before.seed != after.seed && later.mask->symbol_count() > EquationSystem::coordinates + count;
 }
 
+/// A guess, from the traffic of a trip and a modest memory. Automatic steps are taken to need 10,000 trips.
+double likely_seconds(const Scenario& scenario, const Workload& workload, const Device& device) {
+    const double trips = scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
+    const auto bytes =
+        static_cast<double>(6 * workload.grid.cells() * workload.fields * real_bytes(workload.precision));
+    return trips * (5e-6 + bytes / (device.is_gpu ? 1e12 : 2e10));
+}
+
 /// The largest grid of about the same proportions, in sizes that transform fast.
 Grid largest_that_fits(Grid grid, const Footprint& footprint) {
     const Size3 asked = grid.size;
@@ -95,7 +103,7 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
            (is_other_run(before, after) || !EquationSystem(before).has_same_form(EquationSystem(after)));
 }
 
-void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
                        const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     require_capable(context->device(), scenario);
     const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
@@ -111,7 +119,11 @@ void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& 
     }
     if (earlier != nullptr && (automatic || earlier->backend == scenario.backend)) {
         favourite = *earlier;
-    } else if (automatic) {
+    } else if (automatic && tuning == Tuning::if_known) {
+        if (tuning_budget() > 0) favourite = known_winner(*context, workload).value_or(favourite);
+    } else if (automatic &&
+               (tuning == Tuning::always ||
+                likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning())) {
         favourite = tuned_recipe(context, workload, tuning_budget());
     }
     with_pipeline(context, workload, scenario.backend, favourite, use);
@@ -119,8 +131,10 @@ void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& 
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
     std::unique_ptr<Pipeline> made;
-    with_pipeline_for(context, scenario, nullptr,
-                      [&](std::unique_ptr<Pipeline> pipeline) { made = std::move(pipeline); });
+    with_pipeline_for(context, scenario, Tuning::if_repaid, nullptr, [&](std::unique_ptr<Pipeline> pipeline) {
+        pipeline->check();
+        made = std::move(pipeline);
+    });
     return made;
 }
 

@@ -14,6 +14,21 @@ class Context;
 class Pipeline;
 struct Recipe;
 
+/// When the back end "auto" takes the winner of a search, in place of the plain recipe.
+enum class Tuning {
+    if_repaid,  ///< Where the run to its end is long enough. That goes by the scenario alone, so that runs
+                ///< repeat.
+    if_known,   ///< Where no search is needed.
+    always
+};
+
+/// How a run's kernels are to be built.
+struct Building {
+    Tuning tuning = Tuning::if_repaid;
+    /// Starts further builds, which then go on beside the run's own.
+    std::function<void(const Pipeline&)> alongside = [](const Pipeline&) {};
+};
+
 /// "auto" is double where the device has it.
 Precision precision_of(const Scenario& scenario, const Device& device);
 
@@ -29,7 +44,7 @@ bool is_other_run(const Scenario& before, const Scenario& after);
 bool needs_rebuild(const Scenario& before, const Scenario& after);
 
 /// with_pipeline() for a scenario. It keeps to the recipe that the run had earlier, if it can.
-void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
                        const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use);
 
 /// The pipeline alone.

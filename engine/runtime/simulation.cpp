@@ -32,11 +32,13 @@ double next_stop(const Scenario& scenario, double time) {
 
 }  // namespace
 
-Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario)
-    : Simulation(Solver::build(context, scenario), scenario, nullptr) {}
+Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                       const Building& building)
+    : Simulation(Solver::build(context, scenario, building), scenario, nullptr) {}
 
-Simulation::Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot)
-    : Simulation(Solver::build(context, snapshot.scenario, recipe_of(snapshot)), snapshot.scenario,
+Simulation::Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot,
+                       const Building& building)
+    : Simulation(Solver::build(context, snapshot.scenario, building, recipe_of(snapshot)), snapshot.scenario,
                  &snapshot) {}
 
 Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot)
@@ -60,15 +62,15 @@ void Simulation::restart(const Scenario& scenario) {
     rejected_steps_ = 0;
 }
 
-void Simulation::retune(const Scenario& scenario) {
-    const auto alters_steps = [](const Difference& change) { return change.effect == Effect::live; };
+void Simulation::retune(const Scenario& scenario, Change change) {
+    const auto alters_steps = [](const Difference& each) { return each.effect == Effect::live; };
     if (std::ranges::none_of(differences(scenario_, scenario), alters_steps)) {
         scenario_ = scenario;  // An automatic step, or the history of steps, stays as it is.
         full_sample_.reset();
         return;
     }
     shift_mean(scenario_, scenario);
-    begin(scenario, clock(), automatic_floor_);
+    begin(scenario, clock(), automatic_floor_, change);
 }
 
 void Simulation::continue_from(const Simulation& other) {
@@ -90,8 +92,8 @@ void Simulation::advance(std::int64_t steps) {
 void Simulation::run_ahead(std::int64_t steps) {
     const double stop = next_stop(scenario_, clock().time());
     Measurement next;
-    const Stepper::Vet vet = [&](const Buffer& candidate) {
-        solver_->to_fields(candidate, run_.fields);
+    const Stepper::Vet vet = [&](const Buffer& candidate, bool has_fields) {
+        if (!has_fields || solver_->derived->exist()) solver_->to_fields(candidate, run_.fields);
         next = solver_->meter->measure(solver_->derived->latest(candidate), run_.fields);
         return health_.verdict(next);
     };
@@ -209,7 +211,8 @@ bool Simulation::at_output_time() const {
 
 /// Makes the present state, at that clock and under that scenario, the good state. Given no automatic log
 /// floor, it chooses one.
-void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor) {
+void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor,
+                       Change change) {
     const EquationSystem before = model();
     Measurement measured;
     Observations observed;
@@ -239,7 +242,7 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, std::optional<
     safe_ = safe_step(model(), solver_->space.grid(), ranges(measured.sample), scenario.end);
     run_.clock = clock;
     run_.clock.set_dt(scenario.step.value_or(safe_.dt));
-    solver_->stepper->restart(scenario_, safe_);
+    solver_->stepper->restart(scenario_, safe_, change);
     run_.accept(std::move(measured));
     health_.restart(safe_);
     health_.review_requirements(observed);

@@ -17,10 +17,12 @@ public:
 class Simulation {
 public:
     /// Builds the kernels, which can take seconds, and starts from the initial condition.
-    Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario);
+    Simulation(const std::shared_ptr<Context>& context, const Scenario& scenario,
+               const Building& building = {});
 
     /// The same, but it carries on from a snapshot, with the recipe that it had where the device allows.
-    Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot);
+    Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot,
+               const Building& building = {});
 
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
@@ -30,7 +32,7 @@ public:
 
     /// Carries on with a scenario that needs no rebuild. A parameter that only offsets the initial
     /// condition shifts the field. Where that throws, nothing has changed.
-    void retune(const Scenario& scenario);
+    void retune(const Scenario& scenario, Change change = Change::sharp);
 
     /// Takes over the clock and the fields of another simulation, which has the same ones.
     void continue_from(const Simulation& other);
@@ -94,7 +96,8 @@ public:
 private:
     Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot);
 
-    void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor);
+    void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor,
+               Change change = Change::sharp);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
     static Recipe recipe_of(const Snapshot& snapshot);
     void exchange(const Archive& archive);

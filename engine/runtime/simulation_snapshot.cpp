@@ -104,7 +104,7 @@ void Simulation::exchange(const Archive& archive) {
     if (archive.is_loading()) {
         if (safe_.curvatures.size() != scenario_.field_count()) archive.refuse("curvatures");
         set_model(scenario_, automatic_floor_, clock().time());
-        solver_->stepper->restart(scenario_, safe_);
+        solver_->stepper->restart(scenario_, safe_, Change::sharp);
     }
     solver_->stepper->exchange(archive);
 

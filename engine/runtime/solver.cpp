@@ -1,8 +1,5 @@
 #include "engine/runtime/solver.hpp"
 
-#include <future>
-
-#include "engine/runtime/setup.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 #include "engine/solver/initial.hpp"
 #include "engine/solver/noise_check.hpp"
@@ -16,13 +13,11 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
                                                                EquationSystem(scenario))
                                               : Outline()),
       model(EquationSystem(scenario)) {
-    if (model.host().is_noisy()) check_noise(*pipeline);
-    auto metering = std::async(std::launch::async, [&] {
-        derived.emplace(space, model);
-        meter.emplace(space, model, scenario.probes);
-    });
     stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
-    metering.get();
+    derived.emplace(space, model);
+    meter.emplace(space, model, scenario.probes);
+    if (model.host().is_noisy()) check_noise(*pipeline);
+    pipeline->check();
     try {
         stepper->warm_up();
     } catch (const StepFailed&) {  // NOLINT(bugprone-empty-catch)
@@ -31,10 +26,11 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
 }
 
 std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                      const std::optional<Recipe>& earlier) {
+                                      const Building& building, const std::optional<Recipe>& earlier) {
     std::unique_ptr<Solver> solver;
-    with_pipeline_for(context, scenario, earlier ? &*earlier : nullptr,
+    with_pipeline_for(context, scenario, building.tuning, earlier ? &*earlier : nullptr,
                       [&](std::unique_ptr<Pipeline> transforms) {
+                          building.alongside(*transforms);
                           solver = std::make_unique<Solver>(std::move(transforms), scenario);
                       });
     return solver;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/meter.hpp"
+#include "engine/runtime/setup.hpp"
 #include "engine/solver/derived_fields.hpp"
 #include "engine/solver/stepper.hpp"
 
@@ -17,7 +18,7 @@ struct Solver {
     /// On the first recipe that can run the model's own passes too, starting from any that the run had
     /// earlier.
     static std::unique_ptr<Solver> build(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                         const std::optional<Recipe>& earlier = {});
+                                         const Building& building, const std::optional<Recipe>& earlier = {});
 
     /// All fields of a state, the derived ones too.
     void to_fields(const Buffer& state, Buffer& fields) {

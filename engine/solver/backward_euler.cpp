@@ -14,8 +14,8 @@ public:
     using ImplicitScheme::ImplicitScheme;
 
     Failure attempt(const Buffer& state, double time, double dt) override {
-        solver_.combine(solver_.lag(), {{dt / span_, change()}});
-        solver_.combine(solver_.guess(), {{1, state}, {1, solver_.lag()}});
+        solver_.combine({{solver_.guess(), {{1, state}, {dt / span_, change()}}},
+                         {solver_.lag(), {{dt / span_, change()}}}});
         return solver_.solve(time + dt, dt);
     }
 

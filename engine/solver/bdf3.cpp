@@ -26,8 +26,7 @@ public:
             predictor.push_back({stretch(j, dt), difference(j)});
             lag.push_back({h * sigma(j, dt) * stretch(j, dt), difference(j)});
         }
-        solver_.combine(solver_.guess(), predictor);
-        solver_.combine(solver_.lag(), lag);
+        solver_.combine({{solver_.guess(), predictor}, {solver_.lag(), lag}});
         if (!solver_.is_steep()) return solver_.correct(time + dt, h);
 
         const Failure failure = solver_.solve(time + dt, h);
@@ -50,11 +49,14 @@ public:
 
     void accept(double dt) override {
         const int next_order = std::min(order_ + 1, 3);
-        for (int j = next_order; j >= 1; --j) {
-            const Buffer& higher = j >= order_ ? solver_.correction() : difference(j + 1);
-            solver_.combine(difference(j), {{j <= order_ ? stretch(j, dt) : 0, difference(j)}, {1, higher}});
-            scales_.at(j) = product(j, dt);
+        std::vector<StateAlgebra::Sum> sums;
+        for (int j = 1; j <= next_order; ++j) {
+            sums.push_back({difference(j), {}});
+            for (int i = j; i <= order_; ++i) sums.back().terms.push_back({stretch(i, dt), difference(i)});
+            sums.back().terms.push_back({1, solver_.correction()});
         }
+        solver_.combine(sums);
+        for (int j = 1; j <= next_order; ++j) scales_.at(j) = product(j, dt);
         for (int j = 3; j >= 1; --j) ages_.at(j) = dt + ages_.at(j - 1);
         order_ = next_order;
         amplitude_ = std::max(amplitude_, solver_.sizes().moving);

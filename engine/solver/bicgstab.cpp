@@ -28,10 +28,7 @@ Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double toleranc
     double target = -1;
     double rho = 0;  // shadow·r, or 0 to start afresh from r.
     while (iterations < cap) {
-        if (rho == 0) {
-            shadow_.copy_from(r_);
-            p_.copy_from(r_);
-        }
+        if (rho == 0) algebra_.combine({{shadow_, {{1, r_}}}, {p_, {{1, r_}}}});
         const StateAlgebra::Products v = multiply(p_, v_);
         if (rho == 0) rho = v.bb;
         if (target < 0) target = std::max(tolerance * tolerance * v.bb, negligible_);
@@ -48,12 +45,12 @@ Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double toleranc
         algebra_.combine(r_, {{1, r_}, {-alpha, v_}});
         const StateAlgebra::Products t = multiply(r_, t_);
         const double omega = t.aa > 0 ? t.ab / t.aa : 0;
-        algebra_.combine(x, {{1, x}, {alpha, p_}, {omega, r_}});
-        if (std::abs(t.bb - omega * t.ab) + 1e-6 * t.bb <= target) return Failure::none;
-        algebra_.combine(r_, {{1, r_}, {-omega, t_}});
         const double beta = -t.ac / rho * alpha;
         rho = -omega * t.ac;
-        algebra_.combine(p_, {{1, r_}, {beta, p_}, {-beta * omega, v_}});
+        algebra_.combine({{x, {{1, x}, {alpha, p_}, {omega, r_}}},
+                          {r_, {{1, r_}, {-omega, t_}}},
+                          {p_, {{1, r_}, {-omega, t_}, {beta, p_}, {-beta * omega, v_}}}});
+        if (std::abs(t.bb - omega * t.ab) + 1e-6 * t.bb <= target) return Failure::none;
     }
     return Failure::cg_cap;
 }

@@ -19,19 +19,17 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, int& 
     Buffer& residual = krylov_->right_side();
     Buffer& spare = krylov_->spare();
     evaluate(h, residual);
-    combine(residual, {{1, residual}, {-1, lag_}});
+    combine({{residual, {{1, residual}, {-1, lag_}}}, {spare, {{1, lag_}}}});
     // Round-off gives the lag a mean, which a predictor would magnify from step to step. The correction takes
     // it back.
-    spare.copy_from(lag_);
     rhs_.remove_fixed_parts(spare);
     combine(x_, {{1, spare}, {-1, lag_}});
 
     const Failure failure =
         krylov_->solve(rhs_.jacobian(), x_, settings_.cg_tolerance, settings_.cg_cap, iterations);
     if (failure != Failure::none) return failure;
-    combine(guess_, {{1, guess_}, {1, x_}});
-    combine(lag_, {{1, lag_}, {1, x_}});
-    spare.copy_from(guess_);
+    combine(
+        {{guess_, {{1, guess_}, {1, x_}}}, {lag_, {{1, lag_}, {1, x_}}}, {spare, {{1, guess_}, {1, x_}}}});
     rhs_.remove_fixed_parts(spare);
     const StateAlgebra::Products whole = algebra_.products(x_, guess_, guess_);
     sizes_ = {std::sqrt(whole.aa), std::sqrt(whole.bb), std::sqrt(algebra_.products(spare, spare, spare).aa)};

@@ -19,8 +19,7 @@ public:
             if (rz == 0) return Failure::none;
             const double alpha = rz / algebra_.products(p_, t_, t_).ab;
             if (!std::isfinite(alpha)) return Failure::blew_up;
-            algebra_.combine(x, {{1, x}, {alpha, p_}});
-            algebra_.combine(r_, {{1, r_}, {-alpha, t_}});
+            algebra_.combine({{x, {{1, x}, {alpha, p_}}}, {r_, {{1, r_}, {-alpha, t_}}}});
             const double before = std::exchange(rz, precondition(matrix));
             if (std::abs(rz) <= target) return Failure::none;
             algebra_.combine(p_, {{1, t_}, {rz / before, p_}});

@@ -56,6 +56,16 @@ const Uniforms& DeviceUniforms::update(const StepControls& controls) {
     return latest_ = {std::move(values), buffer_.get()};
 }
 
+PassSource diagonal_pass(const DiagonalCode& code, Stepping stepping, std::size_t fields,
+                         const Generated& places) {
+    const bool is_implicit = stepping == Stepping::implicit;
+    return {is_implicit ? PassKind::steered : PassKind::loops,
+            {fields, fields},
+            is_implicit ? "kernels/solver/newton.cl" : "kernels/solver/semi_implicit.cl",
+            code.waves.source + places,
+            code.local.source};
+}
+
 Int4 noise_draw(std::int64_t seed, std::int64_t step) {
     return {static_cast<int>(seed), static_cast<int>(seed >> 32), static_cast<int>(step),
             static_cast<int>(step >> 32)};

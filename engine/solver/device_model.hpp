@@ -56,6 +56,11 @@ private:
     std::unique_ptr<Buffer> buffer_;
 };
 
+/// The pass that makes a whole step, or a whole step of Newton's method. `places` are the macros of the
+/// space.
+PassSource diagonal_pass(const DiagonalCode& code, Stepping stepping, std::size_t fields,
+                         const Generated& places);
+
 /// What kernels/core/random.cl takes.
 Int4 noise_draw(std::int64_t seed, std::int64_t step);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <cmath>
-#include <future>
 
 namespace spinodal {
 
@@ -17,25 +16,21 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
       totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
       solutions_(space.make_state(code_.solution_slots)) {
     const Pipeline& pipeline = space.pipeline();
-    std::vector<std::future<Pass>> passes;
-    for (const ScheduleCode::Step& step : code_.steps) {
-        if (step.path == nullptr) continue;
-        passes.push_back(std::async(std::launch::async, [&] {
-            return pipeline.build_pass(step.channels, step.path, step.source + space.macros());
-        }));
-    }
     for (const Schedule::Solve& solve : code_.solves) workshop(solve.problem);
-    cl::Program program;
-    if (passes.size() < code_.steps.size())
-        program = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
-    for (auto pass = passes.begin(); const ScheduleCode::Step& step : code_.steps) {
-        const std::string name = "step_" + std::to_string(steps_.size());
+    Program program;
+    for (const ScheduleCode::Step& step : code_.steps) {
         if (step.path != nullptr) {
-            steps_.emplace_back(pass++->get());
-        } else if (step.kind == Kind::totals) {
-            steps_.emplace_back(Reduction(pipeline, program, name.c_str(), space.points()));
+            steps_.emplace_back(pipeline.build_pass(
+                {PassKind::once, step.channels, step.path, step.source + space.macros()}));
+            continue;
+        }
+        if (!program.valid())
+            program = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
+        const std::string name = "step_" + std::to_string(steps_.size());
+        if (step.kind == Kind::totals) {
+            steps_.emplace_back(Reduction(pipeline, program, name, space.points()));
         } else {
-            steps_.emplace_back(pipeline.kernel(program, name.c_str()));
+            steps_.emplace_back(pipeline.kernel(program, name));
         }
     }
 }

@@ -14,7 +14,6 @@ namespace spinodal {
 /// Runs a Schedule: it holds a kernel or a pass for each step, and the slots between them.
 class DeviceSchedule {
 public:
-    /// Builds the steps side by side.
     DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code);
 
     /// Enqueues the phases of a state. A solve waits for the device, and throws StepFailed where it does not

@@ -19,12 +19,12 @@ public:
     using ImplicitScheme::ImplicitScheme;
 
     Failure attempt(const Buffer& state, double time, double dt) override {
-        solver_.combine(solver_.lag(), {{gamma * dt / span_, change()}});
-        solver_.combine(solver_.guess(), {{1, state}, {1, solver_.lag()}});
+        const StageSolver::Term lag{gamma * dt / span_, change()};
+        solver_.combine({{solver_.guess(), {{1, state}, lag}}, {solver_.lag(), {lag}}});
         if (const Failure failure = solver_.solve(time + gamma * dt, gamma * dt); failure != Failure::none)
             return failure;
-        solver_.combine(stage_change(), {{1, solver_.lag()}});
-        solver_.combine(solver_.guess(), {{1, state}, {1 / gamma, stage_change()}});
+        solver_.combine({{solver_.guess(), {{1, state}, {1 / gamma, solver_.lag()}}},
+                         {stage_change(), {{1, solver_.lag()}}}});
         return solver_.solve(time + dt, gamma * dt);
     }
 

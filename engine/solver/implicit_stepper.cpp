@@ -6,6 +6,14 @@
 #include <cmath>
 
 namespace spinodal {
+namespace {
+
+/// What a step may be off by straight after a gentle change, as a share of the pattern, and by how much that
+/// then falls with each step.
+constexpr double most_error = 0.01;
+constexpr double leeway_lost = 2;
+
+}  // namespace
 
 ImplicitStepper::ImplicitStepper(Space& space, DeviceModel& model)
     : model_(model),
@@ -13,8 +21,10 @@ ImplicitStepper::ImplicitStepper(Space& space, DeviceModel& model)
       memory_{space.make_state(), space.make_state(), space.make_state()},
       previous_(space.make_state()) {}
 
-void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
-    info_ = &scheme_of(scenario);
+void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe, Change change) {
+    const SchemeInfo* earlier = std::exchange(info_, &scheme_of(scenario));
+    const bool goes_on = change == Change::gentle && info_ == earlier && is_adaptive() &&
+                         !scenario.has_fixed_step() && settings_.dealias == scenario.dealias_divisor();
     first_step_ = scenario.step;
     error_unit_ = info_->is_relative ? 1 : safe.field_unit;
     tolerance_ = scenario.has_fixed_step()
@@ -28,7 +38,8 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe) {
                  .cg_cap = static_cast<int>(scenario.cg_iterations),
                  .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4)};
     solver_->configure(settings_);
-    scheme_.reset();
+    if (!goes_on) scheme_.reset();
+    leeway_ = scheme_ ? std::max(1.0, most_error / (*tolerance_ / error_unit_)) : 1;
     first_ = true;
     steps_near_cap_ = 0;
     parameter_scales_.assign(model_.host().drives_at(0).size(), 0);
@@ -43,9 +54,10 @@ void ImplicitStepper::resolve(Scenario& scenario, const StepClock& /*clock*/) co
     scenario.cg_tolerance = settings_.cg_tolerance;
 }
 
-std::optional<Effort> ImplicitStepper::advance(Buffer& state, Buffer& /*fields*/, StepClock& clock,
+std::optional<Effort> ImplicitStepper::advance(Buffer& state, Buffer& fields, StepClock& clock,
                                                std::int64_t /*steps*/, double stop, const Vet& vet) {
     effort_ = {};
+    has_fields_ = solver_->show_in(fields);
     try {
         if (is_adaptive()) {
             adaptive_step(state, clock, stop, vet);
@@ -77,10 +89,10 @@ void ImplicitStepper::exchange(const Archive& whole) {
     archive("grid_time", grid_time_);
     archive("dt", dt_);
     archive("first", first_);
+    if (archive.has("leeway")) archive("leeway", leeway_);
     archive("steps_near_cap", steps_near_cap_);
     archive("parameter_scales", parameter_scales_);
     if (parameter_scales_.size() != model_.host().drives_at(0).size()) archive.refuse("parameter_scales");
-    solver_->exchange(archive);
     bool started = scheme_ != nullptr;
     archive("started", started);
     if (!started) return;
@@ -119,9 +131,11 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         const Effort spent = solver_->take_effort();
         effort_.newton += spent.newton;
         effort_.cg += spent.cg;
-        const double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
+        double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
+        // What the leeway excuses is no reason for the steps to grow.
+        if (leeway_ > 1 && error > 0.5) error = std::max(0.5, error / leeway_);
         if (!(error <= 1)) failure = Failure::error;
-        if (failure == Failure::none) failure = vet(solver_->guess());
+        if (failure == Failure::none) failure = vet(solver_->guess(), has_fields_);
         // Dealiasing cuts the initial field down, and that may cost energy.
         if (failure == Failure::energy_rose && first_ && settings_.dealias != 0) failure = Failure::none;
 
@@ -129,6 +143,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
             const double ratio = std::min(scheme_->step_ratio(error), spent.near_cap ? 1.0 : INFINITY);
             steps_near_cap_ = spent.near_cap ? steps_near_cap_ + 1 : 0;
             accept(state, dt);
+            leeway_ = std::max(1.0, leeway_ / leeway_lost);
             clock.take(dt, steps <= 1 ? std::optional(stop) : std::nullopt);
             // A step that a stop cut short says little about the next.
             dt_ = ratio >= 1 ? std::max(dt_, dt * ratio) : dt * ratio;
@@ -155,7 +170,7 @@ void ImplicitStepper::fixed_step(Buffer& state, double time, double dt, const Ve
         dt_ = left / parts;
         Failure failure = scheme_->attempt(state, time + (dt - left), dt_);
         left = parts > 1 ? left - dt_ : 0;
-        if (failure == Failure::none && left == 0) failure = vet(solver_->guess());
+        if (failure == Failure::none && left == 0) failure = vet(solver_->guess(), has_fields_);
         if (failure != Failure::none && failure != Failure::energy_rose) {
             throw StepFailed(fmt::format("With the fixed step of {:g}, {}", dt, explain(failure)));
         }

@@ -11,7 +11,7 @@ public:
     ImplicitStepper(Space& space, DeviceModel& model);
 
     void warm_up() override { solver_->warm_up(); }
-    void restart(const Scenario& scenario, const SafeStep& safe) override;
+    void restart(const Scenario& scenario, const SafeStep& safe, Change change) override;
     void resolve(Scenario& scenario, const StepClock& clock) const override;
     bool is_adaptive() const override { return tolerance_.has_value(); }
 
@@ -50,8 +50,10 @@ private:
     double dt_ = 0;                           ///< The next step to try; with fixed steps, the last one taken.
     std::vector<double> parameter_scales_;    ///< The largest size of each so far.
     bool first_ = true;
+    double leeway_ = 1;                ///< The factor on the tolerance, after a gentle change.
     std::int64_t steps_near_cap_ = 0;  ///< In a row.
     Effort effort_;
+    bool has_fields_ = false;  ///< A solve works out those of its result.
 };
 
 }  // namespace spinodal

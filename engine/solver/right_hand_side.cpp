@@ -24,7 +24,6 @@ RightHandSide::RightHandSide(Space& space, const DeviceModel& model, Codes codes
       program_(space.pipeline().build("kernels/solver/divide.cl", codes.divisor.source + space.macros())),
       divide_(space.pipeline().kernel(program_, "divide")),
       remove_fixed_parts_(space.pipeline().kernel(program_, "remove_fixed_parts")),
-      box_(space.is_masked() ? space.pipeline().make_field() : space.pipeline().make_buffer(0)),
       box_spectrum_(space.is_masked() ? space.pipeline().make_spectrum() : space.pipeline().make_buffer(0)) {}
 
 void RightHandSide::evaluate(Buffer& state, const StepControls& controls, Buffer& change) {
@@ -36,11 +35,9 @@ void RightHandSide::evaluate(Buffer& state, const StepControls& controls, Buffer
 
 void RightHandSide::precondition(Buffer& r) {
     if (!space_.is_masked()) return divide(r, r, false);
-    space_.to_fields(r, box_, 0);
-    space_.pipeline().forward(box_, box_spectrum_);
+    space_.pipeline().forward(r, box_spectrum_, space_.places());
     divide(box_spectrum_, box_spectrum_, false);
-    space_.pipeline().inverse(box_spectrum_, box_);
-    space_.to_state(box_, r);
+    space_.pipeline().inverse(box_spectrum_, r, space_.places());
     remove_fixed_parts(r);
 }
 

@@ -37,10 +37,9 @@ private:
     const DeviceModel& model_;
     DeviceSchedule schedule_;
     DeviceUniforms divisor_;
-    cl::Program program_;
+    Program program_;
     Kernel divide_;
     Kernel remove_fixed_parts_;
-    Buffer box_;
     Buffer box_spectrum_;
     Int4 draw_{};
     Int4 highest_{};

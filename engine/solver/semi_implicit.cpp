@@ -21,8 +21,8 @@ public:
           model_(model),
           waves_(pipeline_, model, code.waves.uniforms),
           locals_(pipeline_, model, code.local.uniforms),
-          pass_(pipeline_.build_pass(PassKind::both, "kernels/solver/semi_implicit.cl",
-                                     code.waves.source + code.local.source + space.macros())) {}
+          pass_(pipeline_.build_pass(
+              diagonal_pass(code, Stepping::semi_implicit, pipeline_.fields(), space.macros()))) {}
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {

@@ -17,7 +17,7 @@ public:
         space_.pipeline().queue().finish();
     }
 
-    void restart(const Scenario& scenario, const SafeStep& safe) override {
+    void restart(const Scenario& scenario, const SafeStep& safe, Change /*change*/) override {
         settings_ = {.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
                      .curvatures = safe.curvatures,
                      .dealias = scenario.dealias_divisor(),

@@ -6,7 +6,7 @@ Space::Space(Pipeline& pipeline, Outline outline) : pipeline_(pipeline) {
     if (outline.inside.empty()) return;
     MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(),
                         std::move(outline), static_cast<int>(pipeline.fields()));
-    const cl::Program program =
+    const Program program =
         pipeline.build("kernels/solver/mask.cl", spinodal::macros({{"POINTS", domain.points()}}));
     mask_ = {std::move(domain), pipeline.kernel(program, "gather_points"),
              pipeline.kernel(program, "scatter_points")};
@@ -25,9 +25,9 @@ void Space::to_state(const Buffer& fields, Buffer& state) {
     }
 }
 
-void Space::to_fields(const Buffer& state, Buffer& fields, double outside) {
+void Space::to_fields(const Buffer& state, Buffer& fields) {
     if (mask_) {
-        mask_->scatter.bind(fields, state, mask_->domain.point_of_cell(), outside).run_items(grid().cells());
+        mask_->scatter.bind(fields, state, mask_->domain.point_of_cell()).run_items(grid().cells());
     } else {
         pipeline_.inverse(state, fields);
     }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "engine/fft/pipeline.hpp"
 #include "engine/sparse/masked_domain.hpp"
 
@@ -31,8 +29,11 @@ public:
     Generated macros() const;
     const cl::Buffer& mesh() const { return mask_ ? mask_->domain.table() : no_mesh_; }
 
+    /// For the transform of a state in a mask, with zeros around it.
+    Places places() const { return {mask_->domain.point_of_cell(), static_cast<int>(points())}; }
+
     void to_state(const Buffer& fields, Buffer& state);
-    void to_fields(const Buffer& state, Buffer& fields, double outside = NAN);
+    void to_fields(const Buffer& state, Buffer& fields);
     void shift_mean(Buffer& state, std::size_t field, double shift) const;
 
 private:

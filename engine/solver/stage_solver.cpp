@@ -59,8 +59,6 @@ Failure StageSolver::counted_step(double h, std::size_t number) {
 void StageSolver::warm_up() {
     configure({});
     combine(lag_, {});
-    find_change(x_, 0, lag_);
-    largest(lag_);
     correct(0, 0);
 }
 

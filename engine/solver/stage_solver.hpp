@@ -49,10 +49,7 @@ public:
 
     /// Launches its kernels once.
     void warm_up();
-    /// Also forgets all that earlier solves have taught it.
-    virtual void configure(const Settings& settings);
-    /// What they have taught it.
-    virtual void exchange(const Archive& /*archive*/) {}
+    void configure(const Settings& settings);
     void set_stiffness(StiffnessEstimate stiffness) { stiffness_ = std::move(stiffness); }
     bool is_steep() const { return stiffness_.is_steep; }
     double round_off() const { return epsilon(space_.pipeline().precision()); }
@@ -66,6 +63,9 @@ public:
     Effort take_effort() { return std::exchange(effort_, {}); }
 
     void combine(Buffer& sum, const std::vector<Term>& terms) { algebra_.combine(sum, terms); }
+    void combine(const std::vector<StateAlgebra::Sum>& sums) { algebra_.combine(sums); }
+    /// Whether each solve from now on leaves the fields of its result there, which some get for nothing.
+    virtual bool show_in(Buffer& /*fields*/) { return false; }
     /// h du/dt at a state.
     virtual void find_change(const Buffer& state, double h, Buffer& change) = 0;
     /// The fields of a state, which hold until the next solve.

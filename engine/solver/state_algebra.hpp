@@ -13,6 +13,11 @@ public:
         const Buffer& state;
     };
 
+    struct Sum {
+        Buffer& state;
+        std::vector<Term> terms;
+    };
+
     /// Inner products, which are means over the domain.
     struct Products {
         double aa;
@@ -29,8 +34,9 @@ public:
     /// Removes the round-off that no real field has.
     void make_real(Buffer& state);
 
-    /// Up to four terms, of which `sum` may be one.
-    void combine(Buffer& sum, const std::vector<Term>& terms);
+    /// Up to three sums of five states in all, in one sweep. Those states are read before any sum is written.
+    void combine(const std::vector<Sum>& sums);
+    void combine(Buffer& sum, const std::vector<Term>& terms) { combine({{sum, terms}}); }
 
     /// These wait for the device.
     Products products(const Buffer& a, const Buffer& b, const Buffer& c);
@@ -41,7 +47,7 @@ private:
     const Space& space_;
     std::size_t components_;
     std::size_t entries_;
-    cl::Program program_;
+    Program program_;
     Kernel combine_;
     Kernel make_real_;
     Reduction products_;

@@ -8,18 +8,24 @@
 
 namespace spinodal {
 
+/// How adaptive steps take a change of the model. After a sharp one they start afresh, and follow the quick
+/// relaxation that it sets off. A gentle one lets them step over that, so that a pattern keeps moving while a
+/// slider is dragged.
+enum class Change { sharp, gentle };
+
 /// Moves a state and its clock on, by whichever scheme the scenario names.
 class Stepper {
 public:
-    /// The caller's verdict on the state that a step would lead to. It also works out that state's fields.
-    using Vet = std::function<Failure(const Buffer& state)>;
+    /// The caller's verdict on the state that a step would lead to. It also works out that state's fields,
+    /// unless the step has left them in place.
+    using Vet = std::function<Failure(const Buffer& state, bool has_fields)>;
 
     virtual ~Stepper() = default;
 
     /// Launches its kernels once, since some drivers finish compiling then.
     virtual void warm_up() = 0;
-    /// Forgets the history. Called whenever the model or the state changes from outside.
-    virtual void restart(const Scenario& scenario, const SafeStep& safe) = 0;
+    /// Called whenever the model or the state changes from outside.
+    virtual void restart(const Scenario& scenario, const SafeStep& safe, Change change) = 0;
     /// Fills in the choices that it made.
     virtual void resolve(Scenario& scenario, const StepClock& clock) const = 0;
     virtual bool is_adaptive() const { return false; }

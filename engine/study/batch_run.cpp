@@ -46,6 +46,9 @@ public:
         if (earlier.empty())
             folder_.write_scenario(scenario);  // So that a kill during the build can be resumed.
         try {
+            const auto leaving = observer_.leave_on_stop(
+                earlier.empty() ? stop_text(0)
+                                : "Stopped before the start. The earlier results are as they were.");
             simulation_ = std::make_unique<Simulation>(context, scenario);
         } catch (const std::exception&) {
             if (earlier.empty()) fs::remove(path_ / "scenario.toml");
@@ -74,17 +77,11 @@ public:
             observer_.message(
                 fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
 
-        simulation_ = std::make_unique<Simulation>(context, snapshot);
+        build_from(context, snapshot, wanted);
         rows_.restore(snapshot);
         const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
             return change.effect >= Effect::live;
         });
-        if (needs_rebuild(snapshot.scenario, wanted)) {
-            const std::unique_ptr<Simulation> earlier =
-                std::exchange(simulation_, std::make_unique<Simulation>(context, wanted));
-            simulation_->continue_from(*earlier);
-        }
-        simulation_->retune(wanted);
         if (file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
         folder_.start(simulation_->resolved(), checkpoint);
         checkpoint = {};
@@ -97,6 +94,22 @@ public:
     }
 
 private:
+    std::string stop_text(double time) const {
+        return fmt::format("Stopped at t = {:g}. `spinodal resume {}` carries on.", time, path_.string());
+    }
+
+    void build_from(const std::shared_ptr<Context>& context, const Snapshot& snapshot,
+                    const Scenario& wanted) {
+        const auto leaving = observer_.leave_on_stop(stop_text(snapshot.time));
+        simulation_ = std::make_unique<Simulation>(context, snapshot);
+        if (needs_rebuild(snapshot.scenario, wanted)) {
+            const std::unique_ptr<Simulation> earlier =
+                std::exchange(simulation_, std::make_unique<Simulation>(context, wanted));
+            simulation_->continue_from(*earlier);
+        }
+        simulation_->retune(wanted);
+    }
+
     static void refuse_other_run(const Scenario& before, const Scenario& after) {
         const std::vector<Difference> changes = differences(before, after);
         const auto culprit = std::ranges::max_element(changes, {}, &Difference::effect);
@@ -200,8 +213,7 @@ private:
         if (blow_up.empty() && !simulation_->at_end()) {
             folder_.add_checkpoint(keep());
             folder_.wait();
-            observer_.message(fmt::format("Stopped at t = {:g}. `spinodal resume {}` carries on.",
-                                          sample.time, path_.string()));
+            observer_.message(stop_text(sample.time));
             return false;
         }
         record();

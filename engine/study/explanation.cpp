@@ -43,19 +43,13 @@ public:
             place_macros_ = macros({{"MASKED", 1}, {"POINTS", mesh.points}, {"FACES", mesh.faces}});
         }
         const std::size_t fields = scenario_.field_count();
-        if (const DiagonalCode* code = model_.diagonal(stepping_)) {
-            const Generated source = code->waves.source + code->local.source;
-            if (stepping_ == Stepping::semi_implicit)
-                return pass("kernels/solver/semi_implicit.cl", PassKind::both, {fields, fields}, source);
-            return pass("kernels/solver/linearise.cl", PassKind::once, {fields, fields}, source) +
-                   pass("kernels/solver/cg_iteration.cl", PassKind::once, {fields, fields}, source);
-        }
+        if (const DiagonalCode* code = model_.diagonal(stepping_))
+            return pass(diagonal_pass(*code, stepping_, fields, {}));
         const Schedule steps = schedule();
         const ScheduleCode code(steps, true);
         std::string text;
         for (const ScheduleCode::Step& step : code.steps) {
-            if (step.path != nullptr)
-                text += pass(step.path, step.channels.kind(), step.channels, step.source);
+            if (step.path != nullptr) text += pass({PassKind::once, step.channels, step.path, step.source});
         }
         return text + program(ScheduleCode::kernels_path, ScheduleCode::kernels_path, fields, code.kernels) +
                program("kernels/solver/divide.cl", "kernels/solver/divide.cl", fields,
@@ -186,12 +180,12 @@ private:
         return fmt::format("{}", fmt::join(parts, "\n     "));
     }
 
-    std::string pass(const char* path, PassKind kind, Channels channels, const Generated& source) const {
-        return program(path, "kernels/fft/vkfft/pass.cl", channels.most(),
-                       pass_source(kind, channels, path) + source);
+    std::string pass(const PassSource& source) const {
+        return program(source.path, "kernels/fft/vkfft/pass.cl", source.channels.most(),
+                       macros({{"MODE_GROUPS", 1}, {"CELL_GROUPS", 1}}) + source.wrapped(true, true));
     }
 
-    std::string program(const char* title, const char* path, std::size_t fields,
+    std::string program(const std::string& title, const char* path, std::size_t fields,
                         const Generated& source) const {
         const Generated core =
             core_macros({graph_.grid(), precision_, fields}, Layout::rows_first(graph_.grid()), 1);

@@ -19,6 +19,14 @@ struct Observer {
     std::function<void(const Progress&)> progress = [](const Progress&) {};
     std::function<void(const std::string&)> message = [](const std::string&) {};
     std::stop_token stop = {};
+    /// May end the process, with that message. It is called on the thread that asks for the stop.
+    std::function<void(const std::string&)> leave = [](const std::string&) {};
+
+    /// While the result exists, the job has nothing to lose but cannot answer a stop, as when a compiler
+    /// runs.
+    auto leave_on_stop(std::string message) const {
+        return std::stop_callback(stop, [this, message = std::move(message)] { leave(message); });
+    }
 };
 
 class Context;

@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* stop_text = "Stopped. The same command carries on.";
+
 /// Empty where there is no such file.
 Json read_json(const fs::path& path) {
     std::ifstream file(path);
@@ -57,8 +59,9 @@ std::string first_difference(const Json& noted, const Json& wanted) {
     return {};
 }
 
-Json tuned(const std::shared_ptr<Context>& context, Scenario scenario) {
+Json tuned(const std::shared_ptr<Context>& context, Scenario scenario, const Observer& observer) {
     try {
+        const auto leaving = observer.leave_on_stop(stop_text);
         const Recipe recipe = pipeline_for(context, scenario)->recipe();
         scenario.backend = recipe.backend;
         scenario.tuning = recipe.tuning();
@@ -69,7 +72,7 @@ Json tuned(const std::shared_ptr<Context>& context, Scenario scenario) {
 
 /// The entry of each point in plan.json, which holds its back end and tuning.
 std::vector<Json> agree(const fs::path& folder, const SweepPlan& plan,
-                        const std::shared_ptr<Context>& context) {
+                        const std::shared_ptr<Context>& context, const Observer& observer) {
     const FolderLock lock(folder, FolderLock::Mode::wait);
     Json noted = read_json(folder / "plan.json");
     if (noted.empty() && fs::exists(folder / "energy.csv"))
@@ -85,7 +88,7 @@ std::vector<Json> agree(const fs::path& folder, const SweepPlan& plan,
             const Grid grid = grid_of(*scenario);
             Json& choice = choices[fmt::format("{} {} {} {} {}", grid.size_text(), fmt::join(grid.wall, ""),
                                                scenario->precision, scenario->backend, scenario->tuning)];
-            if (choice.empty()) choice = tuned(context, *scenario);
+            if (choice.empty()) choice = tuned(context, *scenario, observer);
             choice["settings"] = settings;
             noted[entry] = choice;
         }
@@ -127,7 +130,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             "--overwrite cannot go with shards, which would erase each other's runs. Remove the folder "
             "first.");
     if (overwrite) forget(folder);
-    const std::vector<Json> entries = agree(folder, plan, context);
+    const std::vector<Json> entries = agree(folder, plan, context, observer);
     std::vector<const SweepPlan::Run*> due;
     std::size_t own = 0;
     for (std::size_t i = 0; i < plan.runs().size(); ++i) {
@@ -161,7 +164,8 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             scenario.tuning = text_in(entries[run.point], "tuning");
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
-            const Observer quiet{progress, message, observer.stop};
+            const Observer quiet{progress, message, observer.stop,
+                                 [&](const std::string&) { observer.leave(stop_text); }};
             if (stopped ? resume_in(own_folder, context, {}, quiet)
                         : run_into(own_folder, context, scenario, true, quiet))
                 observer.message(run.folder + ": finished");

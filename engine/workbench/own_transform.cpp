@@ -149,7 +149,7 @@ void OwnTransform::add_high_radix(const cl::Memory& source, const cl::Memory& ta
     if (!fft.fits(device))
         throw Unavailable(fmt::format("It needs {} work-items in a group, and can have {}.", fft.group_size(),
                                       device.largest_group));
-    const cl::Program program = problem_.context().build(
+    const Program program = problem_.context().build(
         program_text("kernels/workbench/radix.cl", precision_macros(transform.precision) +
                                                        macros({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
                                                        fft.macros(transform.size[0])));

@@ -39,7 +39,7 @@ private:
     std::size_t points_;    ///< Of them all.
     std::size_t capacity_;  ///< Of each array.
     int bits_;
-    cl::Program program_;
+    Program program_;
     std::vector<cl::Memory> arrays_;
     cl::Memory result_;
     std::vector<Launch> launches_;

@@ -1,4 +1,4 @@
-// What is reported about a state, one field at a time:
+// What is reported about each field of a state:
 //
 //     F = ΔV Σ f(u) + (V/2) Σ L(k) |û|²,     the mean and the extremes of u,
 //     the mean of |û|² over each shell  s − ½ ≤ |k|/Δk < s + ½,   s = 1, 2, …
@@ -14,41 +14,24 @@
 
 // Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. Both that and f go
 // with the first field.
-kernel void total_cells(global Totals* groups, global const real* restrict values,
-                        global const int* restrict mesh, Uniforms uniforms, int field) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, POINTS) {
+INLINE void total_cells(Tally* tally, int field, uint group, global const real* restrict values,
+                        global const int* restrict mesh, Uniforms uniforms) {
+    FOR_SHARE_OF(i, POINTS, group, SHARES) {
         const real own = values[(index_t)field * POINTS + i];
         const real4 figures = local_figures(field, i, values, mesh, uniforms);
-        add_to(&tally, (real4)(figures.x, fabs(figures.x), own, figures.y),
-               (real4)(own, -own, -figures.z, 0));
+        add_to(tally, (real4)(figures.x, fabs(figures.x), own, figures.y), (real4)(own, -own, -figures.z, 0));
     }
-    finish_group(tally, shared, groups);
 }
 
 // Sum: L |û|². Maximum: |û|² away from k = 0.
-kernel void total_modes(global Totals* groups, global const cplx* restrict spectra, int field, real4 unit,
+INLINE void total_modes(Tally* tally, int field, uint group, global const cplx* restrict spectra, real4 unit,
                         Uniforms uniforms) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, FIELD_MODES) {
+    FOR_SHARE_OF(i, FIELD_MODES, group, SHARES) {
         const Mode mode = mode_at(field * FIELD_MODES + i);
         const real power = i == 0 ? 0 : norm_squared(spectra[mode.index]);
-        add_to(&tally, (real4)(multiplicity(mode) * energy_symbol(mode, unit, uniforms) * power, 0, 0, 0),
+        add_to(tally, (real4)(multiplicity(mode) * energy_symbol(mode, unit, uniforms) * power, 0, 0, 0),
                mirror_images(mode) * power);
     }
-    finish_group(tally, shared, groups);
-}
-
-// A masked field less its mean, and 0 outside, scaled so that S is per volume of the domain.
-kernel void centre_field(global real* restrict centred, global const real* restrict fields, int field,
-                         global const Totals* restrict results, int place) {
-    const index_t cell = get_global_id(0);
-    if (cell >= CELLS) return;
-    const real u = fields[field * CELLS + cell];
-    centred[field * CELLS + cell] =
-        isnan(u) ? 0 : (u - results[place].sum.z / POINTS) * sqrt((real)CELLS / POINTS);
 }
 
 // The first mx ≥ 0 in a shell or beyond it, on a row whose other components contribute `rest` to (k/Δk)².
@@ -58,18 +41,14 @@ INLINE uint shell_start(uint shell, real rest, real spacing) {
     return (uint)fmin(ceil(sqrt(fmax(fma(radius, radius, -rest), 0)) / spacing), WALL_X ? NX : NX / 2 + 1);
 }
 
-// A group per shell walks the rows, so no atomics are needed. `spacing` is mode 1 over Δk along each axis.
-// From place `start` on, each shell gets its number of modes, and Σ |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk
-// − s.
-kernel void total_shells(global real* shells, int start, global const cplx* restrict spectra, int field,
+// A group walks the rows of one shell, so no atomics are needed. `spacing` is mode 1 over Δk along each axis.
+// Sums: |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk − s. It returns the work-item's number of modes.
+INLINE ulong total_shell(Tally* tally, int field, uint shell, global const cplx* restrict spectra,
                          real4 spacing) {
-    local Totals shared[GROUP];
-    const uint shell = get_group_id(0) + 1;
     const int reach_y = (int)fmin((shell + REAL(0.5)) / spacing.y, NY);
     const int reach_z = (int)fmin((shell + REAL(0.5)) / spacing.z, NZ);
     const uint rows_y = min((WALL_Y ? 1 : 2) * reach_y + 1, NY);
     const uint rows_z = min((WALL_Z ? 1 : 2) * reach_z + 1, NZ);
-    Tally tally = empty_tally();
     ulong count = 0;
     for (index_t row = get_local_id(0); row < (index_t)rows_y * rows_z; row += GROUP) {
         const uint iy = (row % rows_y + NY - (WALL_Y ? 0 : rows_y / 2)) % NY;
@@ -81,21 +60,49 @@ kernel void total_shells(global real* shells, int start, global const cplx* rest
             const uint modes = WALL_X || ix == 0 || 2 * ix == NX ? 1 : 2;
             const real power = modes * mirror_images(mode) * norm_squared(spectra[mode.index]);
             const real offset = sqrt(rest + ix * spacing.x * (ix * spacing.x)) - shell;
-            add_to(&tally, power * (real4)(1, offset, offset * offset, offset * offset * offset), 0);
+            add_to(tally, power * (real4)(1, offset, offset * offset, offset * offset * offset), 0);
             count += modes;
         }
     }
-    const Totals totals = group_totals(tally, shared);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    tally.totals.sum = (real)count;
-    const real modes = group_totals(tally, shared).sum.x;
-    if (get_local_id(0) != 0) return;
-    shells[start + 5 * (shell - 1)] = modes;
-    vstore4(totals.sum, 0, shells + start + 5 * (shell - 1) + 1);
+    return count;
 }
 
+// Each group leaves its totals at its own number, counted on from `start`. First come the shells of every
+// field, with their number of modes as the first maximum. Then come SHARES of the modes of each, and as many
+// of the cells.
+kernel void measure(global Totals* results, int start, global const real* restrict values,
+                    global const int* restrict mesh, global const cplx* restrict spectra, real4 unit,
+                    real4 spacing, int shells, Uniforms uniforms) {
+    local Totals shared[GROUP];
+    const uint group = start + get_group_id(0);
+    const int share = group - shells * FIELDS;
+    Tally tally = empty_tally();
+    Tally modes = empty_tally();
+    if (share < 0) {
+        modes.totals.sum = (real)total_shell(&tally, group / shells, group % shells + 1, spectra, spacing);
+    } else if (share < SHARES * FIELDS) {
+        total_modes(&tally, share / SHARES, share % SHARES, spectra, unit, uniforms);
+    } else {
+        total_cells(&tally, share / SHARES - FIELDS, share % SHARES, values, mesh, uniforms);
+    }
+    Totals totals = group_totals(tally, shared);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const real count = group_totals(modes, shared).sum.x;
+    if (share < 0) totals.top.x = count;
+    if (get_local_id(0) == 0) results[group] = totals;
+}
+
+#if MASKED
+// A masked field less its mean, scaled so that S is per volume of the domain.
+kernel void centre_field(global real* restrict centred, global const real* restrict values, int field,
+                         real mean) {
+    const index_t i = (index_t)field * POINTS + get_global_id(0);
+    if (get_global_id(0) < POINTS) centred[i] = (values[i] - mean) * sqrt((real)CELLS / POINTS);
+}
+#endif
+
 kernel void read_probes(global real* restrict results, int start, global const real* restrict fields,
-                        int field, global const ulong* restrict cells, int count) {
+                        global const ulong* restrict cells, int count) {
     const int i = get_global_id(0);
-    if (i < count) results[start + i] = fields[field * CELLS + cells[i]];
+    if (i < count * FIELDS) results[start + i] = fields[i / count * CELLS + cells[i % count]];
 }

@@ -1,7 +1,7 @@
 // Four sums and four maxima over many values, in an order that depends on the grid and the device alone.
 //
-// A kernel of GROUP items per group gathers its share into a Tally and ends with finish_group();
-// `add_up_groups` then combines the groups. The host side is engine/fft/reduction.hpp.
+// A kernel of GROUP items per group gathers its share into a Tally and ends with finish_group(). The host
+// (engine/fft/reduction.hpp) then combines the groups.
 
 #include "kernels/core/grid.cl"
 
@@ -32,12 +32,13 @@ INLINE void add_to(Tally* tally, real4 terms, real4 candidates) {
     tally->totals.top = select(tally->totals.top, candidates, isgreater(candidates, tally->totals.top));
 }
 
-// This work-item's share of 0 … count − 1. Each group takes one stretch.
-#define FOR_SHARE(i, count)                                                               \
-    for (index_t stretch = ((count) + get_num_groups(0) - 1) / get_num_groups(0),         \
-                 end = min((index_t)(count), (index_t)((get_group_id(0) + 1) * stretch)), \
-                 i = get_group_id(0) * stretch + get_local_id(0);                         \
+// This work-item's share of 0 … count − 1. Each of so many groups takes one stretch.
+#define FOR_SHARE_OF(i, count, group, groups)                                     \
+    for (index_t stretch = ((count) + (groups)-1) / (groups),                     \
+                 end = min((index_t)(count), (index_t)(((group) + 1) * stretch)), \
+                 i = (group)*stretch + get_local_id(0);                           \
          i < end; i += GROUP)
+#define FOR_SHARE(i, count) FOR_SHARE_OF(i, count, get_group_id(0), get_num_groups(0))
 
 // The result is meant for item 0.
 INLINE Totals group_totals(Tally tally, local Totals* shared) {
@@ -56,11 +57,4 @@ INLINE Totals group_totals(Tally tally, local Totals* shared) {
 INLINE void finish_group(Tally tally, local Totals* shared, global Totals* groups) {
     const Totals totals = group_totals(tally, shared);
     if (get_local_id(0) == 0) groups[get_group_id(0)] = totals;
-}
-
-kernel void add_up_groups(global const Totals* groups, int count, global Totals* results, int place) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, count) add_to(&tally, groups[i].sum, groups[i].top);
-    finish_group(tally, shared, results + place);
 }

@@ -84,7 +84,7 @@ kernel void total_known(global Totals* groups, int count) {
     finish_group(tally, shared, groups);
 }
 
-// After that many trips of trial_pass.cl without its cubic term.
+// After that many trips of the trial in plain_pass.cl, without its cubic term.
 kernel void compare_modes(global Totals* groups, global const cplx* spectrum, real4 unit, int trips) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();

@@ -1,6 +1,7 @@
 // Preconditions a solve in a mask with the inverse of the whole box, as two passes. The first fills the rest
 // of the box with zeros, and the second drops it again. Here `mesh` has the point of each cell.
 
+#include "kernels/fft/turn.cl"
 #include "kernels/solver/steps.cl"
 // Defines symbol_of(), and FIRST, the component of channel 0.
 #include "generated/step.cl"
@@ -9,17 +10,18 @@
 #define MODE_PASSED STEP_PASSED
 #define CELL_ARGUMENTS STEP_ARGUMENTS
 #define CELL_PASSED STEP_PASSED
+#define ALL_ARGUMENTS STEP_ARGUMENTS
 
-INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return LOADS ? kept_modes[mode.index] : (cplx)(0, 0);
 }
 
-INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, bool first, MODE_ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
     if (STORES) kept_modes[mode.index] = symbol_of(mode, STEP_PASSED) * transformed;
     return fetched;
 }
 
-INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     const int point = mesh[cell];
     FOR_FIELDS(f) {
         if (STORES) u[f] = point < 0 ? 0 : VALUE(direction, FIRST + f, point);

@@ -10,9 +10,9 @@ kernel void gather_points(global real* restrict points, global const real* restr
 }
 
 kernel void scatter_points(global real* restrict cells, global const real* restrict points,
-                           global const int* restrict point_of_cell, real outside) {
+                           global const int* restrict point_of_cell) {
     const index_t cell = get_global_id(0);
     if (cell >= CELLS) return;
     const int point = point_of_cell[cell];
-    FOR_FIELDS(f) cells[f * CELLS + cell] = point < 0 ? outside : points[(index_t)f * POINTS + point];
+    FOR_FIELDS(f) cells[f * CELLS + cell] = point < 0 ? NAN : points[(index_t)f * POINTS + point];
 }

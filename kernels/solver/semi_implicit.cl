@@ -5,9 +5,8 @@
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
 // Modes beyond `highest` are dropped on the way into N and out of it.
 
+#include "kernels/fft/turn.cl"
 #include "kernels/solver/waves.cl"
-
-#include "generated/local.cl"
 
 #if NOISY
 #include "kernels/solver/noise.cl"
@@ -17,14 +16,13 @@
 #define MODE_ARGUMENTS global cplx *restrict state, WAVE_ARGUMENTS
 #define MODE_PASSED state, WAVES_PASSED
 #endif
-#define CELL_ARGUMENTS Locals locals
-#define CELL_PASSED locals
 
-INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return state[mode.index];
 }
 
-INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
+INLINE cplx visit_mode(Mode mode, cplx u, cplx df, Turn* turn, MODE_ARGUMENTS) {
+    const bool first = turn->first;
     const Wave wave = wave_of(mode, unit, waves);
     const real denominator = 1 + wave.a * (wave.symbol + wave.damping);
     cplx stepped = u - wave.a / denominator * (df + wave.symbol * u);
@@ -36,6 +34,13 @@ INLINE cplx visit_mode(Mode mode, cplx u, cplx df, bool first, MODE_ARGUMENTS) {
     return next;
 }
 
-INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+#if WITH_CELLS
+#include "generated/local.cl"
+
+#define CELL_ARGUMENTS Locals locals
+#define CELL_PASSED locals
+
+INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     to_local_parts(cell, u, locals);
 }
+#endif

@@ -4,17 +4,25 @@
 #include "kernels/solver/conjugates.cl"
 #include "kernels/solver/state.cl"
 
-// `sum` may be one of the terms. One of weight 0 is not read, and the first, as the largest, is added last.
-kernel void combine(global entry* sum, real4 weights, global const entry* a, global const entry* b,
-                    global const entry* c, global const entry* d) {
+typedef struct {
+    real of[3][5];
+} Weights;
+
+// Up to three sums of five terms, all read before any is written. A term of weight 0 does not count, and the
+// first, as the largest, is added last.
+kernel void combine(int sums, Weights weights, global entry* x, global entry* y, global entry* z,
+                    global const entry* a, global const entry* b, global const entry* c,
+                    global const entry* d, global const entry* e) {
     const index_t i = get_global_id(0);
     if (i >= ENTRIES) return;
-    entry total = 0;
-    if (weights.w != 0) total += weights.w * d[i];
-    if (weights.z != 0) total += weights.z * c[i];
-    if (weights.y != 0) total += weights.y * b[i];
-    if (weights.x != 0) total += weights.x * a[i];
-    sum[i] = total;
+#define TERM(array, k) \
+    (weights.of[0][k] != 0 || weights.of[1][k] != 0 || weights.of[2][k] != 0 ? array[i] : (entry)(0))
+    const entry terms[5] = {TERM(a, 0), TERM(b, 1), TERM(c, 2), TERM(d, 3), TERM(e, 4)};
+    UNROLLED(n, 3) {
+        entry total = 0;
+        UNROLLED(k, 5) total += weights.of[n][4 - k] != 0 ? weights.of[n][4 - k] * terms[4 - k] : (entry)(0);
+        if (n < sums) (n == 0 ? x : n == 1 ? y : z)[i] = total;
+    }
 }
 
 // Sums: a·a, a·b, a·c, b·b.

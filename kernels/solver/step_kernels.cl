@@ -26,4 +26,12 @@
         finish_group(tally, shared, groups);                      \
     }
 
+// For totals that stay on the device.
+kernel void add_up_groups(global const Totals* groups, int count, global Totals* results, int place) {
+    local Totals shared[GROUP];
+    Tally tally = empty_tally();
+    FOR_SHARE(i, count) add_to(&tally, groups[i].sum, groups[i].top);
+    finish_group(tally, shared, results + place);
+}
+
 #include "generated/steps.cl"

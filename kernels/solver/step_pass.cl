@@ -1,5 +1,6 @@
 // A step of a Schedule (steps.cl) that has transforms, as a pass.
 
+#include "kernels/fft/turn.cl"
 #include "kernels/solver/steps.cl"
 
 // Defines load_mode(), at_point() and store_mode(). A mode's field is the number of its channel.
@@ -9,17 +10,18 @@
 #define MODE_PASSED STEP_PASSED
 #define CELL_ARGUMENTS STEP_ARGUMENTS
 #define CELL_PASSED STEP_PASSED
+#define ALL_ARGUMENTS STEP_ARGUMENTS
 
-INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) {
+INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return 0;
 }
 
-INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, bool first, MODE_ARGUMENTS) {
-    if (first) return load_mode(mode, STEP_PASSED);
+INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
+    if (turn->first) return load_mode(mode, STEP_PASSED);
     store_mode(mode, transformed, STEP_PASSED);
     return 0;
 }
 
-INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     at_point(cell, u, STEP_PASSED);
 }

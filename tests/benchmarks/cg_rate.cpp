@@ -11,9 +11,9 @@
 namespace spinodal {
 namespace {
 
-/// Of one field each. The first columns read x, r, p and q, and write x, r, p and the work array. The rows
-/// read and write that, and read f″. The second columns read it and p, and write q. The sums read r, p and q.
-constexpr int transfers = 8 + 3 + 3 + 3;
+/// Of one field each. The columns read and write x, r, p, s and the work array. The rows read and write that,
+/// and read f″.
+constexpr int transfers = 10 + 3;
 
 void time_iteration(const std::shared_ptr<Context>& context, const std::string& precision) {
     const Scenario scenario = load_scenario(

@@ -91,7 +91,7 @@ TEST_F(Drivers, WrongMaximaSumsNoiseAndStepsAreCaught) {
              {"top = -INFINITY", "top = 0", "a maximum is off"},
              {"tally.lost = 0", "tally.lost = 1", "a sum is off"},
              {"philox4x32_R(10, counter", "philox4x32_R(9, counter", "random numbers"},
-             {"return first ? u : stepped", "return u", "a time step is off"}}) {
+             {"return turn->first ? u : stepped", "return u", "a time step is off"}}) {
         miscompile(from, to);
         const Outcome outcome = run_fixture("noise", {"--set", "fft.backend=fused"});
         EXPECT_EQ(outcome.status, 1) << fault;

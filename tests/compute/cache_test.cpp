@@ -61,7 +61,7 @@ TEST_F(Caches, AKernelComesFromItsBinaryUnlessTheDriverRejectsThat) {
         return "kernel void answer(global float* x) { *x = " + std::to_string(answer) + "; }";
     };
     const std::vector<unsigned char> binary =
-        test_context()->build(source(1)).getInfo<CL_PROGRAM_BINARIES>().front();
+        test_context()->build(source(1)).get().getInfo<CL_PROGRAM_BINARIES>().front();
     Context context(test_context()->device(), {}, folder);
     context.cache().write(source(2), {binary.begin(), binary.end()});
     context.cache().write(source(3), "This is no program, although its digest is right.");

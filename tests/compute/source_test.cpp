@@ -17,7 +17,7 @@ std::string complaint_about(const std::string& main) {
                   {"good.cl", "#include \"kernels/core/precision.cl\"\nconstant real one = 1;\n"},
                   {"inner.cl", "#include \"good.cl\"\n\nconstant real two = nonsense;\n"}}};
     try {
-        test_context()->build(program_text("main.cl", files + precision_macros(Precision::fp32)));
+        test_context()->build(program_text("main.cl", files + precision_macros(Precision::fp32))).get();
     } catch (const DeviceFault& fault) {
         return fault.what();
     }

@@ -13,15 +13,16 @@ namespace {
 
 /// Each cell is multiplied by a number of its own, and each mode replaced by the transform of that.
 const std::string weighting = R"(
+#include "kernels/fft/turn.cl"
 #define MODE_ARGUMENTS global cplx* restrict spectra
 #define MODE_PASSED spectra
 #define CELL_ARGUMENTS real scale
 #define CELL_PASSED scale
-INLINE cplx fetch_mode(Mode mode, MODE_ARGUMENTS) { return spectra[mode.index]; }
-INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, bool first, MODE_ARGUMENTS) {
-    return first ? held : (spectra[mode.index] = transformed);
+INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) { return spectra[mode.index]; }
+INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
+    return turn->first ? held : (spectra[mode.index] = transformed);
 }
-INLINE void map_cell(index_t cell, real* u, CELL_ARGUMENTS) {
+INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     FOR_FIELDS(f) u[f] *= scale * (int)((cell + 3 * f) % 7 + 1);
 }
 )";
@@ -32,7 +33,7 @@ void expect_right_trips(const Workload& workload, const std::string& tuning) {
                              fmt::join(workload.grid.wall, " "), workload.fields, tuning));
     const Recipe recipe = plain_recipes(test_context()->device(), workload, "fused").front().with(tuning);
     const auto pipeline = make_raw_pipeline(test_context(), workload, recipe);
-    pipeline->prepare();
+    pipeline->check();
     std::mt19937 random(1);
     std::vector<double> values(workload.fields * workload.grid.cells());
     for (double& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);
@@ -43,8 +44,10 @@ void expect_right_trips(const Workload& workload, const std::string& tuning) {
     fields.write(values);
     pipeline->forward(fields, spectra);
 
-    Pass pass =
-        pipeline->build_pass(PassKind::both, "weighting.cl", {.files = {{"weighting.cl", weighting}}});
+    Pass pass = pipeline->build_pass({PassKind::loops,
+                                      pipeline->field_channels(),
+                                      "weighting.cl",
+                                      {.files = {{"weighting.cl", weighting}}}});
     pipeline->run(pass.bind_modes(spectra).bind_cells(0.25), 3);
     pipeline->finish_inverse(fields);
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -67,6 +70,13 @@ TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
     expect_right_trips(solid_pair, "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 split=1");
     expect_right_trips({{.axes = 2, .size = {128, 64, 1}}},
                        "lanes=0 radix=32 rows=2 columns=2 tile_x=4 tile_y=4");
+}
+
+TEST(FusedShapes, AChainTakesUnequalAxes) {
+    expect_right_trips({{.axes = 2, .size = {48, 16, 1}, .wall = {false, true}}},
+                       "lanes=0 radix=4 rows=1 columns=2 chain=1");
+    expect_right_trips({{.axes = 3, .size = {16, 20, 16}, .wall = {true, true, true}}, Precision::fp32},
+                       "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 chain=1");
 }
 
 /// For a GPU, with --gtest_also_run_disabled_tests.

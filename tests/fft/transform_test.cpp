@@ -122,12 +122,14 @@ TEST(Backends, UntunedAutoTakesTheFusedKernelsWhereTheyApply) {
 TEST(Backends, TheSelfCheckCatchesATransformThatIsSilentlyWrong) {
     struct Forgetful : FusedPipeline {
         using FusedPipeline::FusedPipeline;
-        void run_cells(Kernel& kernel, Channels /*channels*/) override {
-            kernel.run_groups(31, 4);
-        }  // One group short.
+        void run_cells(Kernel& kernel, const Launch& launch) override {
+            if (launches++ != 1) FusedPipeline::run_cells(kernel, launch);
+        }
+        int launches = 0;
     };
     Forgetful pipeline(test_context(), {grid_with({64, 64, 1})}, {.tile_x = 4, .split = true});
-    EXPECT_THROW(pipeline.prepare(), std::runtime_error);
+    pipeline.prepare();
+    EXPECT_THROW(pipeline.check(), std::runtime_error);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ TEST(Tuning, KeepsTheFusedKernelsWhereOnlyTheirChainFails) {
 TEST(Tuning, ItsKeyHoldsEveryKernel) {
     const std::string key = tuning_key(square);
     for (const char* name : {"butterflies", "gpu/axis", "gpu/chain", "gpu/middle", "cpu/rows", "cpu/columns",
-                             "cpu/middle", "trial_pass"})
+                             "cpu/middle", "plain_pass"})
         EXPECT_NE(key.find(embedded(std::string("kernels/fft/") + name + ".cl")), std::string::npos) << name;
 }
 
@@ -81,7 +81,7 @@ TEST(Devices, OneWithoutOpenCl12ComesLast) {
 
 TEST(Tuning, ASettingThatDoesNotSuitTheGridGivesWay) {
     const Simulation simulation =
-        simulate({"fft.backend=fused", "fft.tuning=lanes=0 rows=2 columns=1 chain=1"});
+        simulate({"fft.backend=fused", "fft.tuning=lanes=0 radix=4 rows=16 columns=32 prefetch=1"});
     EXPECT_EQ(simulation.resolved().tuning, simulate({"fft.backend=fused"}).resolved().tuning);
 }
 

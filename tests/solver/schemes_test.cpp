@@ -206,7 +206,9 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             const auto residual = [&](double along) {
                 solver.combine(solver.lag(), {{along, solver.correction()}});
                 solver.combine(solver.guess(), {{1, source.spectra()}, {1, solver.lag()}});
-                return solver.linearise(0.5).read();
+                Buffer found = space.make_state();
+                solver.find_residual(0.5, found);
+                return found.read();
             };
             source.pipeline().queue().finish();
             const std::vector<double> r = residual(0);

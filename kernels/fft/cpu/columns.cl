@@ -2,9 +2,12 @@
 
 #include "kernels/fft/cpu/lanes.cl"
 
-#include "generated/pass.cl"
+#include "kernels/fft/steering.cl"
 
-INLINE void column_pass(WORK, local value* lines, bool stores, bool loads, bool first, MODE_ARGUMENTS) {
+kernel ALONE void columns(TOLD, WORK, MODE_ARGUMENTS) {
+    local value lines[LENGTH];
+    Turn turn = turn_of(helm, job, false);
+    const bool stores = VISIT_STORES(turn);
     const uint tile = get_group_id(0) % TILES;
     const uint ky = NZ > 1 ? get_group_id(0) / TILES % NY : 0;
     const uint field = FIELDS > 1 ? get_group_id(0) / (TILES * (NZ > 1 ? NY : 1)) : 0;
@@ -20,24 +23,12 @@ INLINE void column_pass(WORK, local value* lines, bool stores, bool loads, bool 
             const cplx transformed =
                 stores ? (cplx)(point[l], point[LANES + l]) * (REAL(0.5) / CELLS) : (cplx)(0, 0);
             const cplx next =
-                visit_mode(mode, fetch_mode(mode, MODE_PASSED), transformed, first, MODE_PASSED);
+                visit_mode(mode, fetch_mode(mode, &turn, MODE_PASSED), transformed, &turn, MODE_PASSED);
             point[l] = next.x;
             point[LANES + l] = next.y;
         }
         for (uint l = count; l < LANES; ++l) point[l] = point[LANES + l] = 0;
     }
-    if (loads) from_modes(lines, own, stride, tables + TABLE);
+    if (VISIT_LOADS(turn)) from_modes(lines, own, stride, tables + TABLE);
+    hand_in(&turn, helm, get_group_id(0), (local real*)lines, 1);
 }
-
-#define COLUMN_KERNEL(name, stores, loads, is_first)                            \
-    kernel ALONE void name(WORK, int first, MODE_ARGUMENTS) {                   \
-        local value lines[LENGTH];                                              \
-        column_pass(work, tables, lines, stores, loads, is_first, MODE_PASSED); \
-    }
-
-#if ONCE
-COLUMN_KERNEL(first_columns, false, true, true)
-COLUMN_KERNEL(columns, true, false, false)
-#else
-COLUMN_KERNEL(columns, STORES > 0, LOADS > 0, first)
-#endif

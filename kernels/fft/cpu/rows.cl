@@ -3,7 +3,7 @@
 
 #include "kernels/fft/cpu/lanes.cl"
 
-#include "generated/pass.cl"
+#include "kernels/fft/steering.cl"
 
 #define GROUP_ROWS (2 * LANES)
 #define PLANE_GROUPS ((NY + GROUP_ROWS - 1) / GROUP_ROWS)
@@ -75,28 +75,30 @@ INLINE void split_rows(local value* line, global value* rows, global const cplx*
     }
 }
 
-kernel ALONE void rows(WORK, CELL_ARGUMENTS) {
+kernel ALONE void rows(TOLD, WORK, CELL_ARGUMENTS) {
+    Turn turn = turn_of(helm, job, true);
     local value lines[FIELDS][NX + 2];
     const uint y = get_group_id(0) % PLANE_GROUPS * GROUP_ROWS;
     const uint z = get_group_id(0) / PLANE_GROUPS;
     const uint count = NY % GROUP_ROWS == 0 ? GROUP_ROWS : min(NY - y, (uint)GROUP_ROWS);
-    for (uint f = 0; f < LOADS; ++f) {
+    for (uint f = 0; f < LOADS && !turn.first; ++f) {
         merge_rows(lines[f], work + work_index(0, y, f * NZ + z), count, tables + TABLE);
         inverse_fft(lines[f], tables + TABLE);
     }
-    for (size_t x = 0; x < NX; ++x) {
+    IN_ITS_PHASE(turn) for (size_t x = 0; x < NX; ++x) {
 #define CELL(f, l) ((local real*)(lines[f] + x))[l]
         _Pragma("clang loop vectorize(assume_safety)") for (size_t l = 0; l < count; ++l) {
             real u[FIELDS];
             FOR_FIELDS(f) u[f] = f < LOADS ? CELL(f, l) : 0;
             const index_t row = (index_t)point_at(z, NZ, WALL_Z) * NY + point_at(y + l, NY, WALL_Y);
-            map_cell(row * NX + point_at(x, NX, WALL_X), u, CELL_PASSED);
+            map_cell(row * NX + point_at(x, NX, WALL_X), u, &turn, CELL_PASSED);
             UNROLLED(f, STORES) CELL(f, l) = u[f];
         }
         for (uint l = count; l < GROUP_ROWS; ++l) UNROLLED(f, STORES) CELL(f, l) = 0;
     }
-    for (uint f = 0; f < STORES; ++f) {
+    for (uint f = 0; f < STORES && !turn.final; ++f) {
         fft(lines[f], tables + TABLE);
         split_rows(lines[f], work + work_index(0, y, f * NZ + z), tables + TABLE);
     }
+    hand_in(&turn, helm, MODE_GROUPS + get_group_id(0), (local real*)lines, 1);
 }

@@ -1,24 +1,15 @@
-// What the fused kernels share. A pass (engine/fft/pipeline.hpp) has its pointwise maps inside the
-// transforms:
-//
-//     columns:  FFT along the last axis → visit_mode → inverse FFT
-//     rows:     inverse FFT along x → map_cell → FFT
-//     middle:   in 3D, a plain transform along y on either side of the rows
-//
-// Each is a program of its own, for the axis that LENGTH and WALL describe. Between them, `work` holds the
-// spectra of the rows, in tiles of TILE_X × TILE_Y values, so that all touch whole memory sectors. `tables`
-// has the axis's twiddles at place TABLE, and after them the shifts w^m of cosine.cl.
+// The transforms of the fused kernels (work.cl) along one axis. The host's generated/axis_N.cl, which comes
+// first, describes it with LENGTH, WALL and the rest.
+
+#pragma each_time
 
 #include "kernels/fft/gpu/stockham.cl"
-#include "kernels/fft/row_pairs.cl"
+#include "kernels/fft/gpu/work.cl"
 
-#define WORK global cplx *restrict work, global const cplx *restrict tables
-
-// The planes of all fields follow each other.
-INLINE index_t work_index(uint kx, uint y, uint plane) {
-    return (index_t)plane * PLANE + kx / TILE_X * TILE_STRIDE_X + y / TILE_Y * TILE_STRIDE_Y +
-           kx % TILE_X * TILE_Y + y % TILE_Y;
-}
+#define along_y OF_AXIS(along_y)
+#define mirror OF_AXIS(mirror)
+#define to_modes OF_AXIS(to_modes)
+#define from_modes OF_AXIS(from_modes)
 
 // How far an item's value j lies from its first, along y.
 INLINE uint along_y(uint j, Line line) {

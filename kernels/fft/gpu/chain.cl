@@ -1,49 +1,112 @@
-// Many trips in one launch (axis.cl), for square grids so small that launches are all they cost.
+// Many stages in one launch (work.cl), for grids so small that launches are all they cost.
 //
-// The work is a line of tickets: the row groups of a trip, then its column groups, then the next trip. A
-// work-group draws a ticket, waits until all of the earlier stages are done, and does its part. Tickets only
-// go to groups that are running, so it cannot deadlock. OpenCL 1.2 has no fence between work-groups, so this
-// uses NVIDIA's own.
+// The work is a line of tickets: the groups of each stage of a trip, and then the next trip. A work-group
+// draws a ticket, waits until all of the earlier stages are done, and does its part. Tickets only go to
+// groups that are running, so it cannot deadlock. OpenCL 1.2 has no fence between work-groups, so a GPU uses
+// NVIDIA's own.
+
+#define CHAINED
 
 #include "kernels/fft/gpu/columns.cl"
+#if NZ > 1
+#include "kernels/fft/gpu/middle.cl"
+#endif
 #include "kernels/fft/gpu/rows.cl"
 
-#define ROW_GROUPS ((PAIRS + LINES - 1) / LINES)
-#define TRIP_GROUPS (ROW_GROUPS + (COLUMNS + LINES - 1) / LINES)
+#ifndef ALL_ARGUMENTS
+#define ALL_ARGUMENTS MODE_ARGUMENTS, CELL_ARGUMENTS
+#endif
 
-// `counters` holds the tickets drawn and, a cache line further, those done. Both start from 0.
-kernel IN_GROUPS void chain(global cplx* work, global const cplx* restrict tables, global uint* counters,
-                            int trips, int first, MODE_ARGUMENTS, CELL_ARGUMENTS) {
-    local cplx scratch[SCRATCH];
+// The first ticket of each stage, within a trip. The columns come first.
+enum {
+    TO_INVERSE = MODE_GROUPS,
+    TO_ROWS = TO_INVERSE + MIDDLE_GROUPS,
+    TO_HELM = TO_ROWS + CELL_GROUPS,
+    TO_FORWARD = TO_HELM + STEERED,
+    TRIP = TO_FORWARD + MIDDLE_GROUPS
+};
+// Places among the counters, a cache line apart. All are 0 between launches.
+enum { DRAWN = 0, DONE = 32, GONE = 64 };
+// Added to those done once the helm has ended the run.
+#define ENDED (1U << 30)
+
+INLINE uint count_of(global uint* counter) {
+#if NVIDIA
+    uint count;
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
+    return count;
+#else
+    return atomic_add(counter, 0);
+#endif
+}
+
+INLINE void count_up(global uint* counter, uint more) {
+#if NVIDIA
+    asm volatile("red.release.gpu.global.add.u32 [%0], %1;" : : "l"(counter), "r"(more) : "memory");
+#else
+    atomic_add(counter, more);
+#endif
+}
+
+// It makes the halves of trips from `from` up to `to`, where the even ones are visits.
+kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict tables,
+                            global uint* counters, int from, int to, ALL_ARGUMENTS) {
+    local cplx scratch[CHAIN_SCRATCH];
     local uint drawn;
-    const Line line = own_line(scratch, tables + TABLE);
-    global uint* done = counters + 32;
+    const uint begin = from == 0 ? 0 : (job & JOB_FIRST) != 0 ? TO_ROWS : TO_INVERSE;
+    const uint end = to / 2 * TRIP + (to % 2 == 1                          ? TO_INVERSE
+                                      : !STEERED && (job & JOB_FINAL) != 0 ? -MIDDLE_GROUPS
+                                                                           : 0);
     const bool leads = get_local_id(0) == 0;
-    uint next = leads ? atomic_inc(counters) : 0;
+    uint next = leads ? begin + atomic_inc(counters + DRAWN) : 0;
     while (true) {
         if (leads) {
-            drawn = next;
-            const uint part = next % TRIP_GROUPS;
-            const uint earlier =
-                next < trips * TRIP_GROUPS ? next - (part < ROW_GROUPS ? part : part - ROW_GROUPS) : 0;
-            uint seen;
-            do {
-                asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(done) : "memory");
-            } while (seen < earlier);
+            const uint part = next % TRIP;
+            const uint stage = part < TO_INVERSE   ? 0
+                               : part < TO_ROWS    ? TO_INVERSE
+                               : part < TO_HELM    ? TO_ROWS
+                               : part < TO_FORWARD ? TO_HELM
+                                                   : TO_FORWARD;
+            uint done = 0;
+            while (next < end && (done = count_of(counters + DONE)) < next - part + stage - begin) continue;
+            drawn = done < ENDED ? next : end;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         const uint ticket = drawn;
-        if (ticket >= trips * TRIP_GROUPS) return;
-        const uint part = ticket % TRIP_GROUPS;
-        if (part < ROW_GROUPS) {
-            row_pass(work, line, part, CELL_PASSED);
+        if (ticket >= end) break;
+        const uint part = ticket % TRIP;
+        const int place = ticket / TRIP * 2 + (part >= TO_INVERSE);
+        const int ends = (place == from ? JOB_FIRST : 0) | (place == to - 1 ? JOB_FINAL : 0);
+        const int own = STEERED ? (place < 2 ? job : JOB_ASKS) : job & (ends | -JOB_PHASE);
+        if (part < TO_INVERSE) {
+            if (ONCE && place == 0) {
+                column_pass(helm, JOB_FIRST, work, tables, scratch, part, MODE_PASSED);
+            } else {
+                column_pass(helm, ONCE ? JOB_FINAL : own, work, tables, scratch, part, MODE_PASSED);
+            }
+        } else if (part >= TO_ROWS && part < TO_HELM) {
+            row_pass(helm, own, work, tables, scratch, part - TO_ROWS, CELL_PASSED);
+#if STEERED
+        } else if (part == TO_HELM) {
+            take_the_helm(helm, own, (local real*)scratch, GROUP_ITEMS, MODE_PASSED);
+#endif
+#if NZ > 1
+        } else if (part < TO_ROWS) {
+            middle_pass(helm, 0, work, tables, scratch, part - TO_INVERSE, NZ * FIELDS, false);
         } else {
-            column_pass(work, line, part - ROW_GROUPS, true, true, first, MODE_PASSED);
+            middle_pass(helm, 0, work, tables, scratch, part - TO_FORWARD, NZ * FIELDS, true);
+#endif
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (leads) {
-            asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(done) : "memory");
-            next = atomic_inc(counters);
+            count_up(counters + DONE, STEERED && part == TO_HELM && helm->job == JOB_OVER ? ENDED : 1);
+            next = begin + atomic_inc(counters + DRAWN);
         }
     }
+    // The last group to leave clears the counters. Each has seen its own counts arrive by then.
+    if (!leads) return;
+    count_up(counters + GONE, 0);
+    if (atomic_inc(counters + GONE) + 1 < get_num_groups(0)) return;
+    count_of(counters + GONE);
+    counters[DRAWN] = counters[DONE] = counters[GONE] = 0;
 }

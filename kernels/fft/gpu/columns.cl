@@ -1,53 +1,80 @@
-// The fused kernel along the last axis (axis.cl):   FFT → visit_mode → inverse FFT.
+// The fused kernel along the last axis (work.cl):   FFT → visit_mode → inverse FFT.
+
+#include "generated/axis_of_columns.cl"
 
 #include "kernels/fft/gpu/axis.cl"
-
-#include "generated/pass.cl"
+#include "kernels/fft/steering.cl"
 
 // In 3D the columns are counted along x and then y.
-#define FIELD_COLUMNS (MODES_X * (NZ > 1 ? NY : 1))
+#define FIELD_COLUMNS (WORK_X * (NZ > 1 ? NY : 1))
 #define COLUMNS (FIELD_COLUMNS * FIELDS)
 
-INLINE void column_pass(global cplx* work, Line line, uint group, bool stores, bool loads, bool first,
-                        MODE_ARGUMENTS) {
+INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
+    Turn turn = turn_of(helm, job, false);
+    if (turn.over) return;
+    const Line line = own_line(scratch, tables + TABLE);
     // Spare lines of the last group repeat the last column, and write nothing.
-    const bool spare = COLUMNS % LINES != 0 && group * LINES + line.line >= COLUMNS;
+    const bool spare = line.idle || (COLUMNS % LINES != 0 && group * LINES + line.line >= COLUMNS);
     const uint column = spare ? COLUMNS - 1 : group * LINES + line.line;
     const uint field = FIELDS > 1 ? column / FIELD_COLUMNS : 0;
-    const uint kx = FIELDS > 1 || NZ > 1 ? column % MODES_X : column;
+    const uint kx = FIELDS > 1 || NZ > 1 ? column % WORK_X : column;
 #if NZ > 1
-    const uint ky = column / MODES_X % NY;
+    const uint ky = column / WORK_X % NY;
     global cplx* own = work + work_index(kx, ky, field * NZ + line.t);
 #define OWN(j) own[(index_t)(j)*ITEMS * PLANE]
-#define MODE(j) mode_of(kx, ky, line.t + (j)*ITEMS, field)
+#define MODE(kx, j) mode_of(kx, ky, line.t + (j)*ITEMS, field)
 #else
     global cplx* own = work + work_index(kx, line.t, field);
 #define OWN(j) own[along_y(j, line)]
-#define MODE(j) mode_of(kx, line.t + (j)*ITEMS, 0, field)
+#define MODE(kx, j) mode_of(kx, line.t + (j)*ITEMS, 0, field)
+#endif
+#define FETCHED(kx, j) fetch_mode(MODE(kx, j), &turn, MODE_PASSED)
+#define VISITED(kx, j, held, value) \
+    visit_mode(MODE(kx, j), held, value*(REAL(0.5) / CELLS), &turn, MODE_PASSED)
+#if PACKED
+    const uint image = (NX - kx) % NX;
+#define FETCH UNROLLED(j, VALUES) held[j] = (cplx)(FETCHED(kx, j).x, FETCHED(image, j).x)
+#else
+#define FETCH UNROLLED(j, VALUES) held[j] = FETCHED(kx, j)
 #endif
 
     cplx v[VALUES];
     cplx held[VALUES];
-    UNROLLED(j, VALUES) v[j] = stores ? OWN(j) : (cplx)(0, 0);
-    if (FETCH_EARLY) UNROLLED(j, VALUES) held[j] = fetch_mode(MODE(j), MODE_PASSED);
-    if (stores) to_modes(v, line);
-    if (!FETCH_EARLY) UNROLLED(j, VALUES) held[j] = fetch_mode(MODE(j), MODE_PASSED);
-    if (!spare) UNROLLED(j, VALUES)
-    v[j] = visit_mode(MODE(j), held[j], v[j] * (REAL(0.5) / CELLS), first, MODE_PASSED);
-    if (loads) from_modes(v, line);
-    if (loads && !spare) UNROLLED(j, VALUES) OWN(j) = v[j];
+    UNROLLED(j, VALUES) v[j] = 0;
+    if (VISIT_STORES(turn)) UNROLLED(j, VALUES) v[j] = OWN(j);
+    if (FETCH_EARLY) FETCH;
+    if (VISIT_STORES(turn)) to_modes(v, line);
+    if (!FETCH_EARLY) FETCH;
+    if (!spare) IN_ITS_PHASE(turn) {
+#if PACKED
+            UNROLLED(j, VALUES) v[j].x = VISITED(kx, j, (cplx)(held[j].x, 0), (cplx)(v[j].x, 0)).x;
+            if (image != kx) {
+                UNROLLED(j, VALUES) v[j].y = VISITED(image, j, (cplx)(held[j].y, 0), (cplx)(v[j].y, 0)).x;
+            } else {
+                UNROLLED(j, VALUES) v[j].y = kx == 0 ? 0 : v[j].x;
+            }
+#else
+            UNROLLED(j, VALUES) v[j] = VISITED(kx, j, held[j], v[j]);
+#endif
+        }
+    if (VISIT_LOADS(turn)) {
+        from_modes(v, line);
+        if (!spare) UNROLLED(j, VALUES) OWN(j) = v[j];
+    }
+    hand_in(&turn, helm, group, (local real*)scratch, GROUP_ITEMS);
 }
 
-#define COLUMN_KERNEL(name, stores, loads, is_first)                                                   \
-    kernel IN_GROUPS void name(WORK, int first, MODE_ARGUMENTS) {                                      \
-        local cplx scratch[SCRATCH];                                                                   \
-        column_pass(work, own_line(scratch, tables + TABLE), get_group_id(0), stores, loads, is_first, \
-                    MODE_PASSED);                                                                      \
+#define COLUMN_KERNEL(name, own_job)                                                     \
+    kernel IN_GROUPS void name(TOLD, WORK, MODE_ARGUMENTS) {                             \
+        local cplx scratch[SCRATCH];                                                     \
+        column_pass(helm, own_job, work, tables, scratch, get_group_id(0), MODE_PASSED); \
     }
 
+#ifndef CHAINED
 #if ONCE
-COLUMN_KERNEL(first_columns, false, true, true)
-COLUMN_KERNEL(columns, true, false, false)
+COLUMN_KERNEL(first_columns, JOB_FIRST)
+COLUMN_KERNEL(columns, JOB_FINAL)
 #else
-COLUMN_KERNEL(columns, STORES > 0, LOADS > 0, first)
+COLUMN_KERNEL(columns, job)
+#endif
 #endif

@@ -1,9 +1,10 @@
-// The fused kernel along x (axis.cl):   inverse FFT → map_cell → FFT,   on pairs of rows
+// The fused kernel along x (work.cl):   inverse FFT → map_cell → FFT,   on pairs of rows
 // (row_pairs.cl). The modes up to NX/2 are stored. The others reach their owners through local memory.
 
-#include "kernels/fft/gpu/axis.cl"
+#include "generated/axis_of_rows.cl"
 
-#include "generated/pass.cl"
+#include "kernels/fft/gpu/axis.cl"
+#include "kernels/fft/steering.cl"
 
 // The places of a pair's two rows at kx = 0, for one field.
 typedef struct {
@@ -58,7 +59,10 @@ INLINE void merge_rows(cplx* v, Pair pair, Line line) {
         if (!is_stored(j, line)) continue;
         const uint k = line.t + j * ITEMS;
         Both ab = load_both(pair, along_x(j, line));
-        if (WALL)
+        if (PACKED)
+            ab = both(conjugated(turned(ab.a, line.twiddles[NX + k])),
+                      conjugated(turned(ab.b, line.twiddles[NX + k])));
+        if (WALL && !PACKED)
             ab = unfolded_rows(ab, k == 0 ? both(0, 0) : load_both(pair, work_index(NX - k, 0, 0)),
                                line.twiddles[NX + k]);
         const Both z = merged(ab, (j == 0 && k == 0) || 2 * j == VALUES);
@@ -78,6 +82,12 @@ INLINE void split_rows(const cplx* v, Pair pair, Line line, bool spare) {
         const uint k = line.t + j * ITEMS;
         const bool alone = (j == 0 && k == 0) || 2 * j == VALUES;
         const Both ab = parted(v[j], alone ? v[j] : images[j]);
+        if (PACKED) {
+            const cplx w = line.twiddles[NX + k];
+            store_both(pair, along_x(j, line),
+                       both(conjugated(turned(ab.a, w)), conjugated(turned(ab.b, w))));
+            continue;
+        }
         store_both(pair, along_x(j, line), WALL ? folded_rows(ab, line.twiddles[NX + k], false) : ab);
         if (WALL && !alone)
             store_both(pair, work_index(NX - k, 0, 0), folded_rows(ab, line.twiddles[NX + k], true));
@@ -102,42 +112,49 @@ INLINE void prefetch_rows(global cplx* work, uint row, int field, Line line) {
 #define IF_SEVERAL_ROLLED UNROLLED
 #endif
 
-INLINE void row_pass(global cplx* work, Line line, uint group, CELL_ARGUMENTS) {
-    const bool spare = PAIRS % LINES != 0 && group * LINES + line.line >= PAIRS;
+INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
+    Turn turn = turn_of(helm, job, true);
+    if (turn.over) return;
+    const Line line = own_line(scratch, tables + TABLE);
+    const bool spare = line.idle || (PAIRS % LINES != 0 && group * LINES + line.line >= PAIRS);
     const uint row = 2 * (spare ? PAIRS - 1 : group * LINES + line.line);
     cplx v[VALUES];
     cplx u[FIELDS][VALUES];
+    if (FIELDS == 1) UNROLLED(j, VALUES) u[0][j] = 0;
 #if LOADS
-    IF_SEVERAL_ROLLED(f, LOADS) {
-        merge_rows(v, pair_at(work, row, f), line);
-        prefetch_rows(work, row + 2 * LINES * AHEAD, f, line);
-        inverse_fft(v, line);
-        UNROLLED(j, VALUES) u[f][j] = v[j];
-    }
-#endif
-    IF_SEVERAL_ROLLED(j, VALUES) {
-        const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
-        real a[FIELDS];
-        real b[FIELDS];
-        FOR_FIELDS(f) {
-            a[f] = f < LOADS ? u[f][j].x : 0;
-            b[f] = f < LOADS ? u[f][j].y : 0;
+    if (!turn.first) IF_SEVERAL_ROLLED(f, LOADS) {
+            merge_rows(v, pair_at(work, row, f), line);
+            prefetch_rows(work, row + 2 * LINES * AHEAD, f, line);
+            inverse_fft(v, line);
+            UNROLLED(j, VALUES) u[f][j] = v[j];
         }
-        if (!spare) map_cell(row_start(row) + x, a, CELL_PASSED);
-        const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
-        if (!spare && paired) map_cell(row_start(row + 1) + x, b, CELL_PASSED);
-        FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
-    }
-#if STORES
-    IF_SEVERAL_ROLLED(f, STORES) {
-        UNROLLED(j, VALUES) v[j] = u[f][j];
-        fft(v, line);
-        split_rows(v, pair_at(work, row, f), line, spare);
-    }
 #endif
+    if (!spare) IN_ITS_PHASE(turn) IF_SEVERAL_ROLLED(j, VALUES) {
+            const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
+            real a[FIELDS];
+            real b[FIELDS];
+            FOR_FIELDS(f) {
+                a[f] = f < LOADS ? u[f][j].x : 0;
+                b[f] = f < LOADS ? u[f][j].y : 0;
+            }
+            map_cell(row_start(row) + x, a, &turn, CELL_PASSED);
+            const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
+            if (paired) map_cell(row_start(row + 1) + x, b, &turn, CELL_PASSED);
+            FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
+        }
+#if STORES
+    if (!turn.final) IF_SEVERAL_ROLLED(f, STORES) {
+            UNROLLED(j, VALUES) v[j] = u[f][j];
+            fft(v, line);
+            split_rows(v, pair_at(work, row, f), line, spare);
+        }
+#endif
+    hand_in(&turn, helm, MODE_GROUPS + group, (local real*)scratch, GROUP_ITEMS);
 }
 
-kernel IN_GROUPS void rows(WORK, CELL_ARGUMENTS) {
+#ifndef CHAINED
+kernel IN_GROUPS void rows(TOLD, WORK, CELL_ARGUMENTS) {
     local cplx scratch[SCRATCH];
-    row_pass(work, own_line(scratch, tables + TABLE), get_group_id(0), CELL_PASSED);
+    row_pass(helm, job, work, tables, scratch, get_group_id(0), CELL_PASSED);
 }
+#endif
