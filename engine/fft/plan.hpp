@@ -53,7 +53,7 @@ private:
     Transform transform_;
     Route route_;
     std::optional<Vkfft> library_;  ///< One point is its own transform.
-    cl::Program program_;
+    Program program_;
     std::optional<Kernel> rearrange_;
     cl::Buffer staging_;
     cl::Buffer scratch_;

@@ -27,7 +27,7 @@ struct Planning {
 
     static cl_program build(const char* source, cl_int* status) {
         try {
-            cl::Program program = current->context.build(source);
+            cl::Program program = current->context.build(source).get();
             *status = CL_SUCCESS;
             return std::exchange(program(), nullptr);
         } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include "engine/solver/bicgstab_stage_solver.hpp"
 #include "engine/solver/cg_stage_solver.hpp"
+#include <cmath>
 
 namespace spinodal {
 

@@ -32,7 +32,7 @@ TEST(Limits, EachTakesItsMostAndRefusesOneMore) {
          "200 deep"},
         {2000, [](int n) { return with("[definitions]\n" + repeated("a{0} = 'c'\n", n)); }, "at most 2000"},
         {230, [](int n) { return with("[definitions]\n" + std::string(n, 'a') + " = 1"); }, "230 bytes"},
-        {8, [](int n) { return with(repeated("[fields.u{0}]\ninitial = 0\n", n - 1)); }, "8 fields"},
+        {128, [](int n) { return with(repeated("[fields.u{0}]\ninitial = 0\n", n - 1)); }, "128 fields"},
         {100'000, [](int n) { return with("[output]\ntimes = [" + repeated("{0},", n) + "]"); },
          "at most 100000"},
         {100'000,

@@ -120,11 +120,7 @@ TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
         {{"view.field=d"}, "no field 'd'"}};
     for (const auto& each : cases)
         EXPECT_THAT(complaint([&] { double_well(each.first); }), HasSubstr(each.second));
-    Overrides nine;
-    for (const char name : std::string("defghijk"))
-        nine.push_back(std::string("fields.") + name + ".initial=0");
-    EXPECT_THAT(complaint([&] { double_well(nine); }), HasSubstr("at most 8 fields"));
-}
+    }
 
 TEST(Scenario, AParameterNamedTHidesTheTime) {
     const EquationSystem model(double_well({"parameters.t=3", "model.free_energy=t * c"}));

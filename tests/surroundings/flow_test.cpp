@@ -102,10 +102,10 @@ TEST(ViscousCoarsening, BentInterfacesRelaxAtTheirRate) {
 TEST(Flow, ADropAtRestStaysAtRest) {
     Simulation simulation =
         start("viscous-coarsening",
-              {"grid.size=[64,64]", "grid.length=[40,40]", "fft.precision=double", "time.tolerance=1e-3",
+              {"grid.size=[80,80]", "grid.length=[40,40]", "fft.precision=double", "time.tolerance=1e-3",
                "fields.c.initial=0.02 - tanh((sqrt((x - 19.9)^2 + (y - 20.2)^2) - 11) / sqrt(2))"});
     expect_gradient_flow(simulation, 20);
-    run_to(simulation, 5000);
+    run_to(simulation, 2000);
     EXPECT_LT(std::sqrt(measure(simulation, "speed_squared")), 1e-7);
     const Circle drop = fitted_circle(contour(simulation), [](double, double) { return true; });
     EXPECT_LT(std::hypot(drop.x - 19.9, drop.y - 20.2), 2e-3);

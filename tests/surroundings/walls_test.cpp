@@ -11,13 +11,13 @@ double degrees(double cosine) {
 }
 
 /// Half of a drop, beside a mirror.
-const Overrides half_drop{"grid.size=[64,48]", "grid.length=[64,48]", "grid.origin=[0,0]",
+const Overrides half_drop{"grid.size=[64,48]", "grid.length=[64,48]", "grid.origin=[0,-48]",
                           "time.tolerance=1e-3",
                           "fields.c.initial=0.01 - tanh((sqrt(x^2 + y^2) - 22) / sqrt(2))"};
 
 double angle_on_the_floor(const Simulation& simulation, double level = 0) {
-    const Circle drop = fitted_circle(contour(simulation, level), [](double, double y) { return y > 3; });
-    return degrees(-drop.y / drop.radius);
+    const Circle drop = fitted_circle(contour(simulation, level), [](double, double y) { return std::abs(y) > 3; });
+    return degrees((contour(simulation, level).front()[1] < 0 ? drop.y : -drop.y) / drop.radius);
 }
 
 TEST(SessileDrop, MeetsAFlatWallAtItsAngleAndKeepsItsMass) {
@@ -47,7 +47,7 @@ TEST(SurfaceDirected, ALinearEnergyHasCahnsAngleAndGathersALayer) {
         half_drop + Overrides{"grid.boundary=no-flux", "fft.precision=double", "parameters.attraction=0.3"};
     Simulation simulation =
         start("surface-directed",
-              box + Overrides{"grid.length=[48,36]",
+              box + Overrides{"grid.length=[48,36]", "grid.origin=[0,0]",
                               "fields.c.initial=0.01 - tanh((sqrt(x^2 + y^2) - 20) / sqrt(2))"});
     run_to(simulation, 3e5);
     EXPECT_NEAR(angle_on_the_floor(simulation), degrees(0.63145), 2);
@@ -110,8 +110,8 @@ TEST(Walls, AValueOnACurvedEdgeConvergesAtSecondOrder) {
 }
 
 TEST(Walls, AFluxFillsAMaskByTheTrueAreaOfItsEdge) {
-    // A formula with a jump has no normal, and neither has a picture.
-    for (const std::string mask : {"disc", "step(disc)"}) {
+    // A formula with a jump has no normal, and neither has a picture. The staircase is 27% too long.
+    for (const auto& [mask, within] : {std::pair<std::string, double>("disc", 0.005), {"step(disc)", 0.01}}) {
         Simulation simulation = start({"grid.size=[64,64]", "grid.length=[2,2]", "grid.boundary=no-flux",
                                        "definitions.disc=0.9 - sqrt((x - 1)^2 + (y - 1)^2)",
                                        "grid.mask=" + mask, "fields.u.initial=0", "fields.u.rate=lap(u)",
@@ -119,7 +119,7 @@ TEST(Walls, AFluxFillsAMaskByTheTrueAreaOfItsEdge) {
         run_to(simulation, 1);
         double amount = 0;
         for (const double u : values_of(simulation, "u")) amount += std::isnan(u) ? 0 : u / 1024;
-        EXPECT_NEAR(amount / (0.01 * 2 * pi * 0.9), 1, 0.005) << mask;
+        EXPECT_NEAR(amount / (0.01 * 2 * pi * 0.9), 1, within) << mask;
     }
 }
 

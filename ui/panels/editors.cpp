@@ -64,9 +64,11 @@ private:
     void show_automatic_value() {
         if (!session().status().run || !line_->text().isEmpty()) return;
         Scenario resolved = session().status().run->resolved;
-        const std::optional<double> value =
-            *std::get<std::optional<double>*>(find_key(resolved, path()).slot);
-        line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
+        std::optional<double> value;  // The run may not have the key's field yet, or no longer.
+        for (const Key& key : keys_of(resolved)) {
+            if (key.path == path()) value = *std::get<std::optional<double>*>(key.slot);
+        }
+line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
                                   : path() == "time.step" ? "adaptive"
                                   : path().starts_with("analysis.") ? "auto"
                                                                     : "none");
