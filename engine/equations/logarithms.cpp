@@ -9,8 +9,8 @@ Expression with_extended_logs(Expression root, Expression floor, Expression& lea
                                   !graph.depends(x, on_operators | on_means | on_noise);
         if (!is_of_fields || (x.node().op == Op::max && x.b() == floor)) return graph.rebuilt(node, x, b);
         least = least ? least.with(Op::min, node.a()) : node.a();
-        const Expression held = x.with(Op::max, floor);
-        return held.with(Op::log) + (x - held) / floor;
+        // Not as x − max(x, floor), whose two large parts may be worked out apart, and then fail to cancel.
+        return x.with(Op::max, floor).with(Op::log) + (x - floor).with(Op::min, 0) / floor;
     });
 }
 

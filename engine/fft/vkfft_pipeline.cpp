@@ -30,11 +30,12 @@ VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Work
       options_(options),
       places_((grid().size[0] / 2 + 1) * grid().size[1] * grid().size[2]),
       work_(make_buffer(0)),
-      plans_work_(make_buffer(0)) {
-    if (grid().has_walls())
-        walls_ = {make_buffer(0),
-                  kernel(build("kernels/fft/vkfft/cosine.cl", macros({{"UNFOLDS", 1}})), "unfold")};
-    VkfftPipeline::make_room(fields());
+      plans_work_(make_buffer(0)),
+      coefficients_(make_buffer(0)),
+      between_(build("kernels/fft/vkfft/between.cl")),
+      unfold_(kernel(between_, "unfold")),
+      pair_up_(kernel(between_, "pair_up")) {
+VkfftPipeline::make_room(fields());
 }
 
 Plan& VkfftPipeline::plan(Transform::Type type, std::size_t channels) {
@@ -50,10 +51,10 @@ Plan& VkfftPipeline::plan(Transform::Type type, std::size_t channels) {
 void VkfftPipeline::make_room(std::size_t channels) {
     work_ = make_buffer(0);
     work_ = make_buffer(2 * places_ * channels);
-    if (!walls_) return;
+    if (!grid().has_walls()) return;
     const std::vector<double> shifts = shift_tables(grid());
-    walls_->coefficients = make_buffer(shifts.size() + 2 * channels * layout().modes());
-    walls_->coefficients.write(shifts);
+    coefficients_ = make_buffer(shifts.size() + 2 * channels * layout().modes());
+    coefficients_.write(shifts);
 }
 
 std::size_t VkfftPipeline::estimate_work_bytes(const Device& device, const Workload& workload,
@@ -80,7 +81,7 @@ void VkfftPipeline::run_over(const Kernel& kernel, std::size_t count, bool has_s
 }
 
 void VkfftPipeline::run_modes(Kernel& kernel, const Launch& launch) {
-    kernel.bind_from(2, work_, walls_ ? walls_->coefficients.handle() : cl::Buffer());
+    kernel.bind_from(2, work_, coefficients_);
     run_over(kernel, launch.channels * layout().modes(), launch.has_sums);
 }
 
@@ -91,11 +92,13 @@ void VkfftPipeline::run_cells(Kernel& kernel, const Launch& launch) {
 void VkfftPipeline::run_between(Direction direction, const Launch& launch) {
     const std::size_t channels = launch.channels;
     if (channels == 0) return;
-    if (direction == Direction::inverse && walls_)
-        walls_->unfold.bind(work_, walls_->coefficients, static_cast<int>(channels))
+    if (direction == Direction::inverse && grid().has_walls())
+        unfold_.bind(work_, coefficients_, static_cast<int>(channels))
             .run_items(places_ * channels);
     plan(direction == Direction::forward ? Transform::Type::r2c : Transform::Type::c2r, channels)
         .execute(work_);
+    if (direction == Direction::forward)
+        pair_up_.bind(work_, static_cast<int>(channels)).run_items(2 * grid().size[1] * grid().size[2] * channels);
 }
 
 }  // namespace spinodal

@@ -24,14 +24,9 @@ protected:
     void run_modes(Kernel& kernel, const Launch& launch) override;
     void run_cells(Kernel& kernel, const Launch& launch) override;
     void run_between(Direction direction, const Launch& launch) override;
-    bool inverse_keeps_input() const override { return walls_.has_value(); }
+    bool inverse_keeps_input() const override { return grid().has_walls(); }
 
 private:
-    struct Walls {
-        Buffer coefficients;  ///< A table, and then the next input of the inverse.
-        Kernel unfold;        ///< From there to the work array.
-    };
-
     void run_over(const Kernel& kernel, std::size_t count, bool has_sums) const;
     /// For so many channels, made when it is first needed. All share one work area.
     Plan& plan(Transform::Type type, std::size_t channels);
@@ -42,7 +37,10 @@ private:
     Buffer work_;
     Buffer plans_work_;
     std::map<std::pair<Transform::Type, std::size_t>, Plan> plans_;
-    std::optional<Walls> walls_;
+    Buffer coefficients_;  ///< Between walls: a table, and then the next input of the inverse.
+    Program between_;
+    Kernel unfold_;
+    Kernel pair_up_;
 };
 
 }  // namespace spinodal

@@ -15,7 +15,7 @@ public:
 
 private:
     void evaluate(double h, Buffer& change);
-    Failure newton_step(double h, std::size_t number, int& iterations) override;
+    Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
 
     RightHandSide rhs_;
     std::unique_ptr<Krylov> krylov_;

@@ -30,22 +30,22 @@ bool CgStageSolver::show_in(Buffer& fields) {
 
 void CgStageSolver::find_residual(double h, Buffer& residual) {
     int trips = 2;
-    run(h, 0, residual, trips);
+    run(h, 0, 0, residual, trips);
 }
 
-Failure CgStageSolver::newton_step(double h, std::size_t number, int& iterations) {
+Failure CgStageSolver::newton_step(double h, std::size_t number, double tolerance, int& iterations) {
     const std::vector<double> notes =
-        run(h, settings_.cg_cap, r_, expected_.at(std::min(number, expected_.size() - 1)));
+        run(h, settings_.cg_cap, tolerance, r_, expected_.at(std::min(number, expected_.size() - 1)));
     iterations = static_cast<int>(notes[3]);
     const auto failure = static_cast<Failure>(notes[4]);
     if (failure == Failure::none) sizes_ = {std::sqrt(notes[0]), std::sqrt(notes[1]), std::sqrt(notes[2])};
     return failure;
 }
 
-std::vector<double> CgStageSolver::run(double h, int cap, Buffer& residual, int& trips) {
+std::vector<double> CgStageSolver::run(double h, int cap, double tolerance, Buffer& residual, int& trips) {
     const Grid& grid = pipeline_.grid();
     pass_.bind_cells(scratch_, *fields_, locals_.update())
-        .bind_modes(guess_, lag_, x_, residual, p_, s_, cap, settings_.cg_tolerance, grid.units(),
+        .bind_modes(guess_, lag_, x_, residual, p_, s_, cap, tolerance, grid.units(),
                     grid.highest_modes(settings_.dealias),
                     waves_.update({.step = h, .damping = stiffness_.curvatures}));
     return pipeline_.steer(pass_, trips);

@@ -17,9 +17,9 @@ public:
     void find_residual(double h, Buffer& residual);
 
 private:
-    Failure newton_step(double h, std::size_t number, int& iterations) override;
+    Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
     /// Returns the notes of the helm.
-    std::vector<double> run(double h, int cap, Buffer& residual, int& trips);
+    std::vector<double> run(double h, int cap, double tolerance, Buffer& residual, int& trips);
 
     Pipeline& pipeline_;
     DeviceUniforms waves_;

@@ -32,25 +32,29 @@ void StageSolver::set_correction(const std::vector<Term>& terms) {
 
 Failure StageSolver::correct(double time, double h) {
     model_.set_time(time);
-    return counted_step(h, 0);
+    return counted_step(h, 0, settings_.cg_tolerance);
 }
 
 Failure StageSolver::solve(double time, double h) {
     model_.set_time(time);
+    double tolerance = settings_.cg_tolerance;
     for (int i = 0; i < settings_.newton_cap; ++i) {
-        if (const Failure failure = counted_step(h, i); failure != Failure::none) return failure;
+        if (const Failure failure = counted_step(h, i, tolerance); failure != Failure::none) return failure;
         effort_.near_cap |= i + 1 > 0.7 * settings_.newton_cap;
         // A steep f″ makes the first correction small, however far there is to go.
         const bool trusted = i > 0 || !stiffness_.is_steep || settings_.newton_cap == 1;
         if (trusted && sizes_.correction <= settings_.newton_tolerance + 8 * round_off() * sizes_.field)
             return Failure::none;
+        // Where the next correction should be too small to matter, a rough solve is enough to confirm that.
+        const bool confirms = settings_.confirms_roughly && tolerance * sizes_.correction < settings_.newton_tolerance;
+        tolerance = confirms ? std::max(0.3, settings_.cg_tolerance) : settings_.cg_tolerance;
     }
     return Failure::newton_cap;
 }
 
-Failure StageSolver::counted_step(double h, std::size_t number) {
+Failure StageSolver::counted_step(double h, std::size_t number, double tolerance) {
     int iterations = 0;
-    const Failure failure = newton_step(h, number, iterations);
+    const Failure failure = newton_step(h, number, tolerance, iterations);
     ++effort_.newton;
     effort_.cg += iterations;
     effort_.near_cap |= iterations > 0.7 * settings_.cg_cap;

@@ -36,6 +36,7 @@ public:
         double newton_tolerance = 0;  ///< On the RMS of a correction.
         int cg_cap = 1;
         double cg_tolerance = 0;  ///< On the preconditioned residual, relative to the first.
+        bool confirms_roughly = false;
     };
 
     /// Root mean squares after a correction.
@@ -82,7 +83,7 @@ protected:
     StageSolver(Space& space, DeviceModel& model);
 
     /// Solves for the correction of Newton step `number`, applies it, and sets the sizes.
-    virtual Failure newton_step(double h, std::size_t number, int& iterations) = 0;
+    virtual Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) = 0;
 
     Space& space_;
     DeviceModel& model_;
@@ -96,7 +97,7 @@ protected:
     Buffer scratch_;  ///< Fields, which a solve may use as it likes.
 
 private:
-    Failure counted_step(double h, std::size_t number);
+    Failure counted_step(double h, std::size_t number, double tolerance);
 
     Effort effort_;
 };

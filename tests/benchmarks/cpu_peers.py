@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pde
 import scipy
-from program import Program, grid, header, microseconds_per_step, row, shape_text, step_tables
+from program import Program, grid, header, microseconds_per_step, row, shape_text, step_tables, waiting
 
 CONVERGED = 136.460  # F(100) of PFHub 1a at 200².
 
@@ -73,6 +73,7 @@ def pfhub_beside_py_pde(program: Program) -> None:
 def main() -> None:
     program = Program(sys.argv[1], gpu=False)
     print(f"SciPy {scipy.__version__}, py-pde {pde.__version__}")
+    waiting(program)
     steps_beside_scipy(program)
     pfhub_beside_py_pde(program)
 

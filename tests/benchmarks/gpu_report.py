@@ -5,14 +5,11 @@ python3 tests/benchmarks/gpu_report.py build [PART…]
 
 import json
 import math
-import os
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
-from unittest.mock import patch
 
 import numpy as np
-from program import STEP, Program, Shape, grid, header, row, shape_text, used_gpu_bytes
+from program import STEP, Program, Shape, empty_caches, grid, header, row, shape_text, used_gpu_bytes, waiting
 
 
 def scale(program: Program) -> None:
@@ -59,10 +56,25 @@ def window(program: Program) -> None:
         row(shape_text(shape), style, rates["frames_per_second"], f"{steps:,.0f}", f"{steps / alone:.0%}")
     header("preset", "first launch", "second launch")
     for preset in ("spinodal", "pfhub-2a"):
-        with tempfile.TemporaryDirectory() as empty, patch.dict(
-            os.environ, XDG_CACHE_HOME=empty, CUDA_CACHE_PATH=empty
-        ):
+        with empty_caches():
             row(preset, *(f"{measure(preset, [], 0.1)['seconds_to_first_frame']:.2f}" for _ in range(2)))
+
+
+def answers(program: Program) -> None:
+    """Whole runs with the default scheme. The time is that of stepping alone."""
+    cases = [
+        ("pfhub-1a", ["grid.size=[200,200]", "time.end=1e6"]),
+        ("spinodal", ["grid.size=[2048,2048]", "grid.length=[2048,2048]", "time.end=1e4"]),
+        ("spinodal-3d", ["grid.size=[256,256,256]", "grid.length=[256,256,256]", "time.end=1000"]),
+        ("porous", []),
+        ("surface-diffusion", []),
+        ("polymer-blend", ["grid.size=[256,256]", "parameters.chi=0.012", "time.end=2000"]),
+    ]
+    header("preset", "settings", "steps", "pairs", "seconds")
+    for preset, settings in cases:
+        summary = program.run(preset, settings).summary
+        counts = (f"{count:,}" for count in (summary["steps"], summary["transforms"] // 2))
+        row(preset, ", ".join(settings), *counts, f"{summary['stepping_seconds']:.2f}")
 
 
 def models(program: Program) -> None:
@@ -79,6 +91,12 @@ def models(program: Program) -> None:
     header("Cahn-Hilliard", "µs")
     for name, settings in cases.items():
         row(name, program.step_time([*grid((4096, 4096), "single"), "fft.backend=fused", *settings], 100))
+
+
+def small(program: Program) -> None:
+    header("grid", "µs")
+    for shape in ((256, 256), (512, 256), (64, 64, 64)):
+        row(shape_text(shape), program.step_time([*grid(shape, "single"), "fft.backend=fused"], 10_000))
 
 
 def surroundings(program: Program) -> None:
@@ -113,7 +131,7 @@ def surroundings(program: Program) -> None:
     header("fields", "µs", "µs a field", "MiB")
     for count in (16, 32, 64, 128):
         family = ["grid.size=[1024,1024]", f"fields.g.count={count}"]
-        result = json.loads(program.call(["bench", "polycrystal", "--json", "--steps=50"], family))
+        result = program.bench([*family, "fft.backend=vkfft"], 50, "polycrystal")
         step = float(result["microseconds_per_step"])
         row(count, step, step / count, result["memory_bytes"] >> 20)
 
@@ -124,7 +142,7 @@ def products(program: Program) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (models, surroundings, products, scale, drift, window)}
+    parts = {part.__name__: part for part in (waiting, answers, models, small, surroundings, products, scale, drift, window)}
     program = Program(sys.argv[1], gpu=True)
     for name in sys.argv[2:] or parts:
         parts[name](program)

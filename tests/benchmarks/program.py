@@ -2,14 +2,17 @@
 
 import csv
 import json
+import os
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -22,7 +25,12 @@ Shape = tuple[int, ...]
 class Run:
     seconds: float  # Of the whole process.
     rows: dict[float, dict[str, str]]  # Those of energy.csv, by their time.
-    snapshots: list[Any]
+    fields: dict[str, list[Any]]  # The snapshots of each.
+    summary: dict[str, Any]
+
+    @property
+    def snapshots(self) -> list[Any]:
+        return next(iter(self.fields.values()))
 
 
 class Program:
@@ -40,13 +48,16 @@ class Program:
         return [str(self.build / "spinodal"), *arguments, *options]
 
     def call(self, arguments: Sequence[str], settings: Sequence[str]) -> str:
-        return subprocess.run(self.command(arguments, settings), check=True, stdout=subprocess.PIPE, text=True).stdout
+        done = subprocess.run(self.command(arguments, settings), capture_output=True, text=True)
+        if done.returncode != 0 or "Note:" in done.stderr:
+            raise SystemExit(f"{' '.join(done.args)}\n{done.stderr}")
+        return done.stdout
 
-    def bench(self, settings: Sequence[str], steps: int) -> dict[str, Any]:
-        return dict(json.loads(self.call(["bench", STEP, "--json", f"--steps={steps}"], settings)))
+    def bench(self, settings: Sequence[str], steps: int, scenario: str = STEP) -> dict[str, Any]:
+        return dict(json.loads(self.call(["bench", scenario, "--json", f"--steps={steps}"], settings)))
 
-    def step_time(self, settings: Sequence[str], steps: int) -> float:
-        return float(self.bench(settings, steps)["microseconds_per_step"])
+    def step_time(self, settings: Sequence[str], steps: int, scenario: str = STEP) -> float:
+        return float(self.bench(settings, steps, scenario)["microseconds_per_step"])
 
     def run(self, scenario: str, settings: Sequence[str]) -> Run:
         with tempfile.TemporaryDirectory() as out:
@@ -54,15 +65,40 @@ class Program:
             self.call(["run", scenario, "--out", out], settings)
             seconds = time.perf_counter() - start
             rows = csv.DictReader(Path(out, "energy.csv").read_text().splitlines())
-            snapshots = [np.load(path) for path in sorted(Path(out, "snapshots").glob("*.npy"))]
-            return Run(seconds, {float(row["time"]): row for row in rows}, snapshots)
+            fields: dict[str, list[Any]] = {}
+            for path in sorted(Path(out, "snapshots").glob("*.npy")):
+                fields.setdefault(path.stem.rpartition("_")[0], []).append(np.load(path))
+            summary = json.loads(Path(out, "summary.json").read_text())
+            return Run(seconds, {float(row["time"]): row for row in rows}, fields, summary)
 
-    def check_same_step(self, name: str, shape: Shape, advance: Callable[[Any, int], Any]) -> None:
+def check_same_step(self, name: str, shape: Shape, advance: Callable[[Any, int], Any]) -> None:
         """`advance` takes a field and a number of steps, and must end where Spinodal does."""
         start, end = self.run(STEP, [*grid(shape, "double"), "time.end=20", "output.times=[0,20]"]).snapshots
         difference = np.abs(advance(start, round(20 / DT)) - end).max()
         if not difference < 1e-10:
             raise SystemExit(f"{name} takes another step: it differs by {difference:.1e}.")
+
+
+@contextmanager
+def empty_caches() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as empty:
+        with patch.dict(os.environ, XDG_CACHE_HOME=empty, CUDA_CACHE_PATH=empty, POCL_CACHE_DIR=empty):
+            yield
+
+
+def waiting(program: Program) -> None:
+    """Each is a whole process that takes a step or two, and finds what the earlier ones have cached."""
+    cases = {
+        "empty caches": [],
+        "the same again": [],
+        "a new formula": ["model.free_energy=c^4 / 4 - quench * c^2 / 2 + c^6 / 100"],
+        "a new size": ["grid.size=[384,384]"],
+        "walls switched on": ["grid.boundary=no-flux"],
+    }
+    header("run spinodal", "seconds")
+    with empty_caches():
+        for name, settings in cases.items():
+            row(name, f"{program.run('spinodal', [*settings, 'time.end=1e-4']).seconds:.2f}")
 
 
 def used_gpu_bytes() -> int:

@@ -55,25 +55,3 @@ INLINE cplx fold(global const cplx* work, global const cplx* coefficients, Mode 
     }
     return sum / (1 << (WALL_X + WALL_Y + WALL_Z));
 }
-
-#ifdef UNFOLDS
-kernel void unfold(global cplx* restrict work, global const cplx* restrict coefficients, int channels) {
-    const size_t channel = get_global_id(0) / PLACES;
-    const index_t index = get_global_id(0) % PLACES;
-    if (channel >= channels) return;
-    const uint x = index % ROW_PLACES;
-    const uint y = index / ROW_PLACES % NY;
-    const uint z = index / ROW_PLACES / NY % NZ;
-    cplx sum = 0;
-    FOR_FLIPS(flip) {
-        if ((flipx && x == 0) || (flipy && y == 0) || (flipz && z == 0)) continue;
-        const Mode mode = mode_of(flipped(x, NX, flipx), flipped(y, NY, flipy), flipped(z, NZ, flipz), 0);
-        cplx term = coefficients[SHIFTS + channel * FIELD_MODES + mode.index];
-        for (int turn = 0; turn < flipx + flipy + flipz; ++turn) term = (cplx)(term.y, -term.x);
-        sum += term;
-    }
-    const cplx w =
-        product(product(shift(coefficients, x, 0), shift(coefficients, y, 1)), shift(coefficients, z, 2));
-    work[get_global_id(0)] = product(conjugate_if(true, w), sum);
-}
-#endif
