@@ -83,8 +83,7 @@ Pass::Kernels FusedPipeline::assemble(const PassSource& source) const {
     Pass::Kernels kernels{.groups = groups_along(last_axis(), channels) + groups_along(0, channels)};
     if (shape_.chained) {
         const std::size_t bytes = std::ranges::max(ffts_, {}, &GroupFft::local_bytes).local_bytes();
-        const Generated chain = macros({{"NVIDIA", context().device().is_gpu ? 1 : 0},
-                                        {"MIDDLE_GROUPS", last_axis() == 1 ? 0 : groups_along(1, channels)},
+        const Generated chain = macros({{"MIDDLE_GROUPS", last_axis() == 1 ? 0 : groups_along(1, channels)},
                                         {"GROUP_ITEMS", chain_items()},
                                         {"CHAIN_SCRATCH", bytes / 2 / real_bytes(precision())}});
         kernels.chain = kernel(build_along({0, 1, last_axis()}, "kernels/fft/gpu/chain.cl",

@@ -94,7 +94,7 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     }
     // The fences of kernels/fft/gpu/chain.cl came with compute capability 7.
     const bool lacks_fences = device.compute_capability > 0 && device.compute_capability < 7;
-    return is_nvidia(device) ? !chained || !lacks_fences : !prefetches && !(chained && device.is_gpu);
+    return is_nvidia(device) ? !chained || !lacks_fences : !prefetches && !chained;
 }
 
 bool is_fused_size(const Size3& size) {
@@ -109,7 +109,7 @@ std::optional<FusedShape> choose_fused_shape(const Device& device, const Workloa
     }
     const FusedShape shape = (workload.grid.size[2] == 1 ? flat_shape : solid_shape)(device, workload);
     const std::size_t most_chained = workload.grid.size[2] == 1 ? 1 << 20 : 1 << 19;
-    if (device.is_gpu && workload.grid.cells() * workload.fields <= most_chained &&
+    if (workload.grid.cells() * workload.fields <= most_chained &&
         std::ranges::max(workload.grid.size) <= 2048) {
         if (const FusedShape chained = chained_shape(shape, device, workload); chained.fits(device, workload))
             return chained;

@@ -35,7 +35,7 @@ VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Work
       between_(build("kernels/fft/vkfft/between.cl")),
       unfold_(kernel(between_, "unfold")),
       pair_up_(kernel(between_, "pair_up")) {
-VkfftPipeline::make_room(fields());
+    VkfftPipeline::make_room(fields());
 }
 
 Plan& VkfftPipeline::plan(Transform::Type type, std::size_t channels) {
@@ -93,12 +93,12 @@ void VkfftPipeline::run_between(Direction direction, const Launch& launch) {
     const std::size_t channels = launch.channels;
     if (channels == 0) return;
     if (direction == Direction::inverse && grid().has_walls())
-        unfold_.bind(work_, coefficients_, static_cast<int>(channels))
-            .run_items(places_ * channels);
+        unfold_.bind(work_, coefficients_, static_cast<int>(channels)).run_items(places_ * channels);
     plan(direction == Direction::forward ? Transform::Type::r2c : Transform::Type::c2r, channels)
         .execute(work_);
     if (direction == Direction::forward)
-        pair_up_.bind(work_, static_cast<int>(channels)).run_items(2 * grid().size[1] * grid().size[2] * channels);
+        pair_up_.bind(work_, static_cast<int>(channels))
+            .run_items(2 * grid().size[1] * grid().size[2] * channels);
 }
 
 }  // namespace spinodal

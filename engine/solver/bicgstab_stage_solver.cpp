@@ -16,7 +16,8 @@ void BiCgStabStageSolver::evaluate(double h, Buffer& change) {
                   change);
 }
 
-Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, double tolerance, int& iterations) {
+Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, double tolerance,
+                                         int& iterations) {
     Buffer& residual = krylov_->right_side();
     Buffer& spare = krylov_->spare();
     evaluate(h, residual);
@@ -26,8 +27,7 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t /*number*/, doubl
     rhs_.remove_fixed_parts(spare);
     combine(x_, {{1, spare}, {-1, lag_}});
 
-    const Failure failure =
-        krylov_->solve(rhs_.jacobian(), x_, tolerance, settings_.cg_cap, iterations);
+    const Failure failure = krylov_->solve(rhs_.jacobian(), x_, tolerance, settings_.cg_cap, iterations);
     if (failure != Failure::none) return failure;
     combine(
         {{guess_, {{1, guess_}, {1, x_}}}, {lag_, {{1, lag_}, {1, x_}}}, {spare, {{1, guess_}, {1, x_}}}});

@@ -37,7 +37,7 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe, Ch
                      (tolerance_ ? *tolerance_ / error_unit_ / 10 : 1e-9) * safe.field_unit),
                  .cg_cap = static_cast<int>(scenario.cg_iterations),
                  .cg_tolerance = scenario.cg_tolerance.value_or(tolerance_ ? info_->cg_tolerance : 1e-4),
-.confirms_roughly = tolerance_ && info_->multistep};
+                 .confirms_roughly = tolerance_ && info_->multistep};
     solver_->configure(settings_);
     if (!goes_on) scheme_.reset();
     leeway_ = scheme_ ? std::max(1.0, most_error / (*tolerance_ / error_unit_)) : 1;

@@ -1,8 +1,8 @@
 #include "engine/solver/stage_solver.hpp"
 
+#include <cmath>
 #include "engine/solver/bicgstab_stage_solver.hpp"
 #include "engine/solver/cg_stage_solver.hpp"
-#include <cmath>
 
 namespace spinodal {
 
@@ -46,7 +46,8 @@ Failure StageSolver::solve(double time, double h) {
         if (trusted && sizes_.correction <= settings_.newton_tolerance + 8 * round_off() * sizes_.field)
             return Failure::none;
         // Where the next correction should be too small to matter, a rough solve is enough to confirm that.
-        const bool confirms = settings_.confirms_roughly && tolerance * sizes_.correction < settings_.newton_tolerance;
+        const bool confirms =
+            settings_.confirms_roughly && tolerance * sizes_.correction < settings_.newton_tolerance;
         tolerance = confirms ? std::max(0.3, settings_.cg_tolerance) : settings_.cg_tolerance;
     }
     return Failure::newton_cap;

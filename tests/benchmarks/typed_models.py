@@ -130,7 +130,7 @@ def waves(library: Library, k: Waves, dt: float) -> tuple[Step, dict[str, Array]
 
 
 def crystal(library: Library, k: Waves, dt: float) -> tuple[Step, dict[str, Array]]:
-    return diagonal(library, k, dt, (1 - k.k2) ** 2, lambda psi: (psi * (psi * psi - 0.25),))
+    return diagonal(library, k, dt, (1 - k.k2) ** 2 + 0.01, lambda psi: (psi * (psi * psi - 0.26),))
 
 
 @dataclass
@@ -157,7 +157,7 @@ class Model:
         run = program.run(self.preset, [*self.settings(shape, precision), *ends])
         return [tuple(run.fields[name][i] for name in self.names) for i in range(len(steps))]
 
-def check(self, program: Program, name: str, advance: Callable[["Model", Arrays, int], Arrays]) -> float:
+    def check(self, program: Program, name: str, advance: Callable[["Model", Arrays, int], Arrays]) -> float:
         """`advance` takes fields and a number of steps, and must end where Spinodal does."""
         start, end = self.fields(program, (128, 128) if len(self.shape) == 2 else (32, 32, 32), "double", [0, 100])
         difference = float(np.abs(np.array(advance(self, start, 100)) - np.array(end)).max())
@@ -177,5 +177,5 @@ MODELS = [
     Model("model H", "viscous-coarsening", ["c"], model_h, (2048, 2048), 1, 0.1, 5),
     Model("dendrite", "pfhub-3", ["phi", "U"], dendrite, (2048, 2048), 0.8, 0.05, 4, within=1e-3),
     Model("non-reciprocal waves", "nonreciprocal", ["a", "b"], waves, (4096, 4096), 1, 0.1, 2),
-    Model("phase-field crystal", "phase-field-crystal", ["psi"], crystal, (256, 256, 256), 0.78125, 0.1, 1, within=1e-4),
+    Model("phase-field crystal", "phase-field-crystal", ["psi"], crystal, (256, 256, 256), 0.78125, 0.1, 1, within=1e-6),
 ]

@@ -73,6 +73,7 @@ TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
 }
 
 TEST(FusedShapes, AChainTakesUnequalAxes) {
+    if (test_context()->device().platform != "NVIDIA CUDA") GTEST_SKIP() << "Only NVIDIA has the fences.";
     expect_right_trips({{.axes = 2, .size = {48, 16, 1}, .wall = {false, true}}},
                        "lanes=0 radix=4 rows=1 columns=2 chain=1");
     expect_right_trips({{.axes = 3, .size = {16, 20, 16}, .wall = {true, true, true}}, Precision::fp32},

@@ -92,7 +92,9 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
     }
     Scenario plain = double_well();  // A random text is never an equation to solve.
     for (const Key& key : keys_of(plain))
-        EXPECT_TRUE(changed.contains(key.path) || key.path.starts_with("parameters.") || key.path.ends_with(".solve")) << key.path;
+        EXPECT_TRUE(changed.contains(key.path) || key.path.starts_with("parameters.") ||
+                    key.path.ends_with(".solve"))
+            << key.path;
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
         {{"view.field=d"}, "no field 'd'"}};
     for (const auto& each : cases)
         EXPECT_THAT(complaint([&] { double_well(each.first); }), HasSubstr(each.second));
-    }
+}
 
 TEST(Scenario, AParameterNamedTHidesTheTime) {
     const EquationSystem model(double_well({"parameters.t=3", "model.free_energy=t * c"}));

@@ -16,7 +16,8 @@ const Overrides half_drop{"grid.size=[64,48]", "grid.length=[64,48]", "grid.orig
                           "fields.c.initial=0.01 - tanh((sqrt(x^2 + y^2) - 22) / sqrt(2))"};
 
 double angle_on_the_floor(const Simulation& simulation, double level = 0) {
-    const Circle drop = fitted_circle(contour(simulation, level), [](double, double y) { return std::abs(y) > 3; });
+    const Circle drop =
+        fitted_circle(contour(simulation, level), [](double, double y) { return std::abs(y) > 3; });
     return degrees((contour(simulation, level).front()[1] < 0 ? drop.y : -drop.y) / drop.radius);
 }
 

@@ -68,7 +68,7 @@ private:
         for (const Key& key : keys_of(resolved)) {
             if (key.path == path()) value = *std::get<std::optional<double>*>(key.slot);
         }
-line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
+        line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
                                   : path() == "time.step" ? "adaptive"
                                   : path().starts_with("analysis.") ? "auto"
                                                                     : "none");

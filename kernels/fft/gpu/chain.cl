@@ -31,21 +31,13 @@ enum { DRAWN = 0, DONE = 32, GONE = 64 };
 #define ENDED (1U << 30)
 
 INLINE uint count_of(global uint* counter) {
-#if NVIDIA
     uint count;
     asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
     return count;
-#else
-    return atomic_add(counter, 0);
-#endif
 }
 
 INLINE void count_up(global uint* counter, uint more) {
-#if NVIDIA
     asm volatile("red.release.gpu.global.add.u32 [%0], %1;" : : "l"(counter), "r"(more) : "memory");
-#else
-    atomic_add(counter, more);
-#endif
 }
 
 // It makes the halves of trips from `from` up to `to`, where the even ones are visits.

@@ -129,19 +129,19 @@ INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
             UNROLLED(j, VALUES) u[f][j] = v[j];
         }
 #endif
-    if (!spare) IN_ITS_PHASE(turn) IF_SEVERAL_ROLLED(j, VALUES) {
-            const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
-            real a[FIELDS];
-            real b[FIELDS];
-            FOR_FIELDS(f) {
-                a[f] = f < LOADS ? u[f][j].x : 0;
-                b[f] = f < LOADS ? u[f][j].y : 0;
-            }
-            map_cell(row_start(row) + x, a, &turn, CELL_PASSED);
-            const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
-            if (paired) map_cell(row_start(row + 1) + x, b, &turn, CELL_PASSED);
-            FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
+    IN_ITS_PHASE(turn) IF_SEVERAL_ROLLED(j, VALUES) {
+        const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
+        real a[FIELDS];
+        real b[FIELDS];
+        FOR_FIELDS(f) {
+            a[f] = f < LOADS ? u[f][j].x : 0;
+            b[f] = f < LOADS ? u[f][j].y : 0;
         }
+        if (!spare) map_cell(row_start(row) + x, a, &turn, CELL_PASSED);
+        const bool paired = ROWS % 2 == 0 || row + 1 < ROWS;
+        if (!spare && paired) map_cell(row_start(row + 1) + x, b, &turn, CELL_PASSED);
+        FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
+    }
 #if STORES
     if (!turn.final) IF_SEVERAL_ROLLED(f, STORES) {
             UNROLLED(j, VALUES) v[j] = u[f][j];

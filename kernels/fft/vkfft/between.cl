@@ -29,7 +29,8 @@ kernel void pair_up(global cplx* work, int channels) {
     const index_t row = get_global_id(0) / 2;
     const uint x = get_global_id(0) % 2 * (NX / 2);
     const index_t channel = row / ((index_t)NY * NZ);
-    const index_t other = (channel * NZ + flipped(row / NY % NZ, NZ, true)) * NY + flipped(row % NY, NY, true);
+    const index_t other =
+        (channel * NZ + flipped(row / NY % NZ, NZ, true)) * NY + flipped(row % NY, NY, true);
     if (channel >= channels || other < row || (get_global_id(0) % 2 == 1 && (NX % 2 == 1))) return;
     const cplx mean = REAL(0.5) * (work[row * ROW_PLACES + x] + conjugate(work[other * ROW_PLACES + x]));
     work[other * ROW_PLACES + x] = conjugate(mean);
