@@ -52,13 +52,15 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       probe_count_(probes.size()),
       shell_width_(shell_width(space.grid())),
       shell_count_(shell_count(space.grid(), true)),
+      slices_(std::clamp<std::size_t>(space.grid().size[1] * space.grid().size[2] / 4096, 1, 16)),
       shares_(Reduction::groups_for(space.grid().cells() * space.pipeline().fields()) /
                   space.pipeline().fields() +
               1),
       code_(meter_code(model.host())),
       uniforms_(space.pipeline(), model, code_.uniforms),
-      program_(space.pipeline().build("kernels/analysis/measure.cl",
-                                      macros({{"SHARES", shares_}}) + space.macros() + code_.source)),
+      program_(space.pipeline().build(
+          "kernels/analysis/measure.cl",
+          macros({{"SLICES", slices_}, {"SHARES", shares_}}) + space.macros() + code_.source)),
       measure_(space.pipeline().kernel(program_, "measure")),
       probes_(space.pipeline().kernel(program_, "read_probes")),
       results_(space.pipeline().make_buffer(place(Part::probes) * Reduction::result_size +
@@ -74,8 +76,8 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
 
 std::size_t Meter::place(Part part, std::size_t field) const {
     const std::size_t fields = space_.pipeline().fields();
-    return part == shells ? field * shell_count_
-                          : fields * shell_count_ + ((part - modes) * fields + field) * shares_;
+    return part == shells ? field * shell_count_ * slices_
+                          : fields * shell_count_ * slices_ + ((part - modes) * fields + field) * shares_;
 }
 
 void Meter::enqueue(Part from, Part to, const Buffer& state, const Buffer& values) {
@@ -116,6 +118,16 @@ std::vector<double> Meter::totals(std::span<const double> results, Part part, st
         results.subspan(place(part, field) * Reduction::result_size, shares_ * Reduction::result_size));
 }
 
+std::vector<double> Meter::shell_totals(std::span<const double> results, std::size_t field) const {
+    std::vector<double> sums(shell_count_ * per_shell);
+    const auto own = results.subspan(place(shells, field) * per_shell);
+    for (std::size_t slice = 0; slice < shell_count_ * slices_; ++slice) {
+        double* sum = &sums[slice / slices_ * per_shell];
+        for (std::size_t i = 0; i <= count_at; ++i) sum[i] += own[slice * per_shell + i];
+    }
+    return sums;
+}
+
 Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     const std::vector<double> results = read(state, fields);
     const Grid& grid = space_.grid();
@@ -127,7 +139,7 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     for (int field = 0; field < model_.host().field_count(); ++field) {
         const std::vector<double> of_cells = totals(results, cells, field);
         const std::vector<double> of_modes = totals(results, modes, field);
-        const auto of_shells = std::span(results).subspan(place(shells, field) * per_shell);
+        const std::vector<double> of_shells = shell_totals(results, field);
         const auto maxima = std::span(of_cells).subspan(Reduction::first_maximum);
         const double beyond_f = grid.volume() / 2 * of_modes[0];
         measured.sample.energy += cell_volume * of_cells[0] + beyond_f;
@@ -166,24 +178,24 @@ Observations Meter::observe(const Buffer& state) {
     return found;
 }
 
-StructureFactor Meter::structure(std::span<const double> shell_totals) const {
+StructureFactor Meter::structure(std::span<const double> by_shell) const {
     StructureFactor structure;
     for (std::size_t shell = 0, count = shell_count(space_.grid(), false); shell < count; ++shell) {
-        const double modes = shell_totals[per_shell * shell + count_at];
+        const double modes = by_shell[per_shell * shell + count_at];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);
         structure.modes.push_back(modes);
-        structure.s.push_back(space_.grid().volume() * shell_totals[per_shell * shell] / modes);
+        structure.s.push_back(space_.grid().volume() * by_shell[per_shell * shell] / modes);
     }
     return structure;
 }
 
 /// Gauss's rule of two points, for the power within each shell.
-std::vector<Ring> Meter::rings(std::span<const double> shell_totals) const {
+std::vector<Ring> Meter::rings(std::span<const double> by_shell) const {
     const double round_off = 100 * epsilon(space_.pipeline().precision());
     std::vector<Ring> all;
     for (std::size_t shell = 0; shell < shell_count_; ++shell) {
-        const auto sums = shell_totals.subspan(per_shell * shell);
+        const auto sums = by_shell.subspan(per_shell * shell);
         if (!(sums[0] > 0)) continue;
         const double mean = sums[1] / sums[0];
         const double variance = sums[2] / sums[0] - mean * mean;

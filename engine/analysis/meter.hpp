@@ -54,14 +54,16 @@ private:
     void enqueue(Part from, Part to, const Buffer& state, const Buffer& values);
     std::vector<double> read(const Buffer& state, const Buffer& fields);
     std::vector<double> totals(std::span<const double> results, Part part, std::size_t field) const;
-    StructureFactor structure(std::span<const double> shell_totals) const;
-    std::vector<Ring> rings(std::span<const double> shell_totals) const;
+    std::vector<double> shell_totals(std::span<const double> results, std::size_t field) const;
+    StructureFactor structure(std::span<const double> by_shell) const;
+    std::vector<Ring> rings(std::span<const double> by_shell) const;
 
     Space& space_;
     const DeviceModel& model_;
     std::size_t probe_count_;
     double shell_width_;
     std::size_t shell_count_;  ///< Out to the corner of the spectrum.
+    std::size_t slices_;       ///< The groups for one shell.
     std::size_t shares_;       ///< The groups for the modes of one field, or for its cells.
     Code code_;
     DeviceUniforms uniforms_;

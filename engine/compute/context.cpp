@@ -30,7 +30,8 @@ Context::Context(Device device, std::vector<cl_context_properties> properties,
     context_ = cl::Context(handle, properties.data());
 }
 
-Context::~Context() {
+void Context::await_builds() {
+    const std::lock_guard lock(mutex_);
     for (const auto& [source, program] : programs_) program.wait();
 }
 

@@ -20,8 +20,7 @@ public:
 
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
-    /// Waits for the programs that are still being built.
-    ~Context();
+    ~Context() { await_builds(); }
 
     const Device& device() const { return device_; }
     const cl::Context& handle() const { return context_; }
@@ -32,6 +31,9 @@ public:
     /// Starts to compile the source, unless it was compiled lately or is in the cache. A failure carries the
     /// compiler's log.
     Program build(const std::string& source);
+
+    /// A process must not end while a compiler is at work.
+    void await_builds();
 
     /// Keeps a remark on what the device cannot do, unless it has been made before.
     void notify(const std::string& notice);

@@ -24,8 +24,13 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& w
     tables_.write(axis_tables(grid()));
     for (int axis = 0; axis <= last_axis(); ++axis)
         ffts_.push_back(shape.along(axis, this->context().device(), workload));
+    if (const GroupFft wide(this->context().device(), precision(), grid().size[0], 8, 1, shape.split);
+        last_axis() == 1 && !shape.chained && wide.group_size() >= 128 &&
+        wide.group_size() <= std::min(2 * ffts_[0].group_size(), std::size_t{512}) &&
+        wide.fits(this->context().device()))
+        wide_rows_ = wide;
     if (last_axis() == 1 || shape.chained) return;
-    const Program program = build_along({1}, "kernels/fft/gpu/middle.cl");
+    const Program program = build_along({1}, 1, "kernels/fft/gpu/middle.cl");
     middle_ = {kernel(program, "middle_forward"), kernel(program, "middle_inverse")};
 }
 
@@ -48,16 +53,17 @@ std::size_t FusedPipeline::groups_along(int axis, std::size_t channels) const {
                               : axis == last_axis()
                                   ? channels * work_x() * size[1] * size[2] / size.at(axis)
                                   : groups_of(work_x(), shape_.tile_x) * shape_.tile_x * size[2] * channels;
-    return ffts_[axis].groups_for(lines);
+    return fft_along(axis, channels).groups_for(lines);
 }
 
 std::size_t FusedPipeline::chain_items() const {
     return std::ranges::max(ffts_, {}, &GroupFft::group_size).group_size();
 }
 
-Program FusedPipeline::build_along(const std::vector<int>& axes, const std::string& path,
-                                   const Generated& pass) const {
+Program FusedPipeline::build_along(const std::vector<int>& axes, std::size_t channels,
+                                   const std::string& path, const Generated& pass) const {
     Generated all = macros({{"PACKED", FusedShape::packs(grid()) ? 1 : 0},
+                            {"ON_A_CPU", context().device().is_gpu ? 0 : 1},
                             {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
                             {"TILE_X", shape_.tile_x},
                             {"TILE_Y", shape_.tile_y},
@@ -71,38 +77,44 @@ Program FusedPipeline::build_along(const std::vector<int>& axes, const std::stri
             redefinitions(macros({{"AXIS", axis},
                                   {"WALL", grid().wall.at(axis) ? 1 : 0},
                                   {"TABLE", axis_table_start(grid(), axis)}}) +
-                          ffts_.at(axis).macros(grid().size.at(axis)));
+                          fft_along(axis, channels).macros(grid().size.at(axis)));
     }
     return build(path, all + pass);
 }
 
 Pass::Kernels FusedPipeline::assemble(const PassSource& source) const {
     const std::size_t channels = source.channels.most();
-    const Generated groups = macros(
-        {{"MODE_GROUPS", groups_along(last_axis(), channels)}, {"CELL_GROUPS", groups_along(0, channels)}});
+    // A chain waits on little but its stages, and compiles sooner without.
+    const bool holds =
+        channels == 1 ||
+        (!shape_.chained && channels * fft_along(0, channels).values * real_bytes(precision()) <= 192);
+    const Generated groups = macros({{"HELD", holds ? 1 : 0},
+                                     {"MODE_GROUPS", groups_along(last_axis(), channels)},
+                                     {"CELL_GROUPS", groups_along(0, channels)}});
     Pass::Kernels kernels{.groups = groups_along(last_axis(), channels) + groups_along(0, channels)};
     if (shape_.chained) {
         const std::size_t bytes = std::ranges::max(ffts_, {}, &GroupFft::local_bytes).local_bytes();
         const Generated chain = macros({{"MIDDLE_GROUPS", last_axis() == 1 ? 0 : groups_along(1, channels)},
                                         {"GROUP_ITEMS", chain_items()},
                                         {"CHAIN_SCRATCH", bytes / 2 / real_bytes(precision())}});
-        kernels.chain = kernel(build_along({0, 1, last_axis()}, "kernels/fft/gpu/chain.cl",
+        kernels.chain = kernel(build_along({0, 1, last_axis()}, channels, "kernels/fft/gpu/chain.cl",
                                            chain + groups + source.wrapped(true, true)),
                                "chain");
         return kernels;
     }
-    const Program columns =
-        build_along({last_axis()}, "kernels/fft/gpu/columns.cl", groups + source.wrapped(true, false));
+    const Program columns = build_along({last_axis()}, channels, "kernels/fft/gpu/columns.cl",
+                                        groups + source.wrapped(true, false));
     kernels.visit = kernel(columns, "columns");
     if (source.is_whole_trip_once()) kernels.first_visit = kernel(columns, "first_columns");
     if (source.kind == PassKind::steered) kernels.steering = kernel(columns, "steering");
-    kernels.cells =
-        kernel(build_along({0}, "kernels/fft/gpu/rows.cl", groups + source.wrapped(false, true)), "rows");
+    kernels.cells = kernel(
+        build_along({0}, channels, "kernels/fft/gpu/rows.cl", groups + source.wrapped(false, true)), "rows");
     return kernels;
 }
 
 void FusedPipeline::run_along(int axis, Kernel& kernel, std::size_t channels) const {
-    kernel.bind_from(2, work_, tables_).run_groups(groups_along(axis, channels), ffts_[axis].group_size());
+    kernel.bind_from(2, work_, tables_)
+        .run_groups(groups_along(axis, channels), fft_along(axis, channels).group_size());
 }
 
 void FusedPipeline::make_room(std::size_t channels) {

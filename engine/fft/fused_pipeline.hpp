@@ -39,16 +39,21 @@ private:
     std::size_t work_x() const {
         return FusedShape::packs(grid()) ? grid().size[0] / 2 + 1 : layout().modes_x;
     }
+    /// Rows that hold several channels at once give each work-item fewer points.
+    const GroupFft& fft_along(int axis, std::size_t channels) const {
+        return axis == 0 && channels > 1 && wide_rows_ ? *wide_rows_ : ffts_[axis];
+    }
     /// The work-groups of the stage along an axis, for so many channels.
     std::size_t groups_along(int axis, std::size_t channels) const;
     std::size_t chain_items() const;
     /// With the stages along those axes.
-    Program build_along(const std::vector<int>& axes, const std::string& path,
+    Program build_along(const std::vector<int>& axes, std::size_t channels, const std::string& path,
                         const Generated& pass = {}) const;
     void run_along(int axis, Kernel& kernel, std::size_t channels) const;
 
     FusedShape shape_;
     std::vector<GroupFft> ffts_;  ///< Along each axis.
+    std::optional<GroupFft> wide_rows_;
     Tiling tiling_;
     Buffer work_;
     Buffer tables_;

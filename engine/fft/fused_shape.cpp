@@ -37,21 +37,23 @@ FusedShape flat_shape(const Device& device, const Workload& workload) {
         shape.tile_y = 4;
         shape.fetch_early = single;  // In double precision the line alone takes half of the registers.
     }
+    if (FusedShape::packs(workload.grid) && longest > 1024) shape.fetch_early = false;
     shape = shrunk(shape, device, workload);
     shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts == 2;
     return shape;
 }
 
-/// Its stages share work-groups, so these get as many items along x as along the last axis.
+/// Its stages share work-groups, so in 2D these get about as many items along x as along y.
 FusedShape chained_shape(FusedShape shape, const Device& device, const Workload& workload) {
     const int last = workload.grid.size[2] == 1 ? 1 : 2;
     if (last == 2) {
         shape.values = 8;
-        shape.row_lines = shape.column_lines = 16;
+        shape.row_lines = 16;
+        shape.column_lines = 32;
         shape = shrunk(shape, device, workload);
     }
     const auto items = [&](int axis) { return shape.along(axis, device, workload).group_size(); };
-    while (2 * items(0) <= items(last) && shape.row_lines < 16) shape.row_lines *= 2;
+    while (last == 1 && 2 * items(0) <= items(last) && shape.row_lines < 16) shape.row_lines *= 2;
     while (2 * items(last) <= items(0) && shape.column_lines < 32) shape.column_lines *= 2;
     shape.chained = true;
     return shape;

@@ -119,7 +119,7 @@ void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
         return run_modes(visit.bind(pass.helm_, job), is_first ? inwards : outwards);
     }
     if (!is_first) run_between(Direction::inverse, inwards);
-    run_cells(kernels.cells->bind(pass.helm_, job), inwards);
+    run_cells(kernels.cells->bind(pass.helm_, job), {pass.helm_, job, pass.channels_.most(), is_steered});
     if (is_steered) {
         kernels.steering->bind(pass.helm_, job).run_groups(1, Reduction::group_size(context_->device()));
         outwards.job = job::asks;

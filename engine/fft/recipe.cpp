@@ -80,7 +80,8 @@ std::vector<std::string> Recipe::alternatives() const {
         return {"boost=4", "threads=256", "coalesced=128", "threads=64", "coalesced=64", "coalesced=32"};
     if (shape.lanes > 0) return {"radix=4", "lanes=4", "radix=16"};
     if (shape.chained)
-        return {"rows=1 columns=1", "radix=4", "radix=8", "radix=16", "rows=4 columns=4", "chain=0"};
+        return {"rows=1 columns=1", "radix=4", "radix=8", "radix=16",
+                "rows=4 columns=4", "early=1", "chain=0"};
     return {"radix=8",  "radix=16", "early=0",  "early=1",  "rows=1",   "rows=2", "columns=8", "columns=2",
             "radix=32", "tile_y=2", "tile_y=4", "tile_x=8", "by_row=1", "rows=4", "columns=4", "split=1"};
 }

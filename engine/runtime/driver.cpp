@@ -151,7 +151,7 @@ void Driver::reconcile() {
         built_from_ = wanted_->from;
         build_ =
             std::async(std::launch::async, [context, scenario = wanted_->scenario, from = wanted_->from] {
-                return std::make_unique<LiveRun>(context, scenario, from.get());
+                return std::make_unique<LiveRun>(context, scenario, from.get(), Tuning::soonest);
             });
     }
 }

@@ -22,16 +22,17 @@ bool is_worked_out(const Subject& subject) {
 }
 
 Simulation simulation_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                          const Snapshot* snapshot) {
-    const Building building{Tuning::if_known, FieldSampler::build};
+                          const Snapshot* snapshot, Tuning tuning) {
+    const Building building{tuning, FieldSampler::build};
     return snapshot != nullptr ? Simulation(context, *snapshot, building)
                                : Simulation(context, scenario, building);
 }
 
 }  // namespace
 
-LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario, const Snapshot* snapshot)
-    : simulation_(simulation_for(context, scenario, snapshot)), sampler_(simulation_.pipeline()) {
+LiveRun::LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario, const Snapshot* snapshot,
+                 Tuning tuning)
+    : simulation_(simulation_for(context, scenario, snapshot, tuning)), sampler_(simulation_.pipeline()) {
     // Some drivers finish compiling at the first launch.
     Caption shown = caption({});
     const Buffer& prepared = prepare(0, shown);

@@ -12,7 +12,7 @@ class LiveRun {
 public:
     /// From t = 0, or else from the snapshot, with that one's scenario.
     LiveRun(const std::shared_ptr<Context>& context, const Scenario& scenario,
-            const Snapshot* snapshot = nullptr);
+            const Snapshot* snapshot = nullptr, Tuning tuning = Tuning::if_repaid);
 
     Simulation& simulation() { return simulation_; }
     const Device& device() const { return simulation_.pipeline().context().device(); }

@@ -103,30 +103,35 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
            (is_other_run(before, after) || !EquationSystem(before).has_same_form(EquationSystem(after)));
 }
 
+Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning) {
+    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    Recipe recipe = plain_recipes(context->device(), workload, scenario.backend).front();
+    try {
+        Recipe asked = recipe.with(scenario.tuning);
+        if (scenario.backend != "auto") return asked;
+    } catch (const InputError& error) {
+        throw KeyError("fft.tuning", error.what());
+    }
+    if (tuning == Tuning::always ||
+        (tuning == Tuning::if_repaid &&
+         likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning()))
+        return tuned_recipe(context, workload, tuning_budget());
+    if (tuning != Tuning::if_repaid && tuning_budget() > 0)
+        recipe = known_winner(*context, workload).value_or(recipe);
+    if (tuning == Tuning::soonest) recipe.shape.chained = false;
+    return recipe;
+}
+
 void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
                        const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     require_capable(context->device(), scenario);
     const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
     if (scenario.precision == "auto" && workload.precision == Precision::fp32)
         context->notify(context->device().name + " has no double precision, so Spinodal uses single.");
-    const bool automatic = scenario.backend == "auto";
-    Recipe favourite = plain_recipes(context->device(), workload, scenario.backend).front();
-    try {
-        const Recipe asked = favourite.with(scenario.tuning);
-        if (!automatic) favourite = asked;
-    } catch (const InputError& error) {
-        throw KeyError("fft.tuning", error.what());
-    }
-    if (earlier != nullptr && (automatic || earlier->backend == scenario.backend)) {
-        favourite = *earlier;
-    } else if (automatic && tuning == Tuning::if_known) {
-        if (tuning_budget() > 0) favourite = known_winner(*context, workload).value_or(favourite);
-    } else if (automatic &&
-               (tuning == Tuning::always ||
-                likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning())) {
-        favourite = tuned_recipe(context, workload, tuning_budget());
-    }
-    with_pipeline(context, workload, scenario.backend, favourite, use);
+    const bool keeps =
+        earlier != nullptr && (scenario.backend == "auto" || earlier->backend == scenario.backend);
+    const Recipe chosen = chosen_recipe(context, scenario, keeps ? Tuning::if_known : tuning);
+    with_pipeline(context, workload, scenario.backend, keeps ? *earlier : chosen, use);
 }
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {

@@ -19,6 +19,7 @@ enum class Tuning {
     if_repaid,  ///< Where the run to its end is long enough. That goes by the scenario alone, so that runs
                 ///< repeat.
     if_known,   ///< Where no search is needed.
+    soonest,    ///< The same, but without a chain, which a new formula would have to compile as a whole.
     always
 };
 
@@ -42,6 +43,9 @@ void require_capable(const Device& device, const Scenario& scenario);
 bool is_other_run(const Scenario& before, const Scenario& after);
 /// Whether a simulation built for `before` cannot take `after` through retune().
 bool needs_rebuild(const Scenario& before, const Scenario& after);
+
+/// The one to try first. It may have to search for it.
+Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning);
 
 /// with_pipeline() for a scenario. It keeps to the recipe that the run had earlier, if it can.
 void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,

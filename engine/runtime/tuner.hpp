@@ -6,7 +6,8 @@
 
 namespace spinodal {
 
-/// Looks for faster kernels aside, once a live run has been at full speed for long enough to repay that.
+/// Builds faster kernels aside, once a live run has been at full speed for long enough to repay that: first
+/// the best that are known, and later the winner of a search.
 class Tuner {
 public:
     /// For a run that has just been put in place.
@@ -18,7 +19,7 @@ public:
 
 private:
     double seconds_ = 0;
-    bool has_begun_ = false;
+    int rounds_ = 0;  ///< Those that have begun.
     std::future<std::unique_ptr<LiveRun>> search_;
 };
 

@@ -12,6 +12,8 @@ namespace {
 /// then falls with each step.
 constexpr double most_error = 0.01;
 constexpr double leeway_lost = 2;
+/// The share of the tolerance at which steps about keep their length.
+constexpr double steady_error = 0.38;
 
 }  // namespace
 
@@ -134,14 +136,16 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         effort_.cg += spent.cg;
         double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
         // What the leeway excuses is no reason for the steps to grow.
-        if (leeway_ > 1 && error > 0.5) error = std::max(0.5, error / leeway_);
+        const bool is_excused = error > 1;
+        if (error > steady_error) error = std::max(steady_error, error / leeway_);
         if (!(error <= 1)) failure = Failure::error;
         if (failure == Failure::none) failure = vet(solver_->guess(), has_fields_);
         // Dealiasing cuts the initial field down, and that may cost energy.
         if (failure == Failure::energy_rose && first_ && settings_.dealias != 0) failure = Failure::none;
 
         if (failure == Failure::none) {
-            const double ratio = std::min(scheme_->step_ratio(error), spent.near_cap ? 1.0 : INFINITY);
+            const double ratio =
+                std::min(scheme_->step_ratio(error), spent.near_cap || is_excused ? 1.0 : INFINITY);
             steps_near_cap_ = spent.near_cap ? steps_near_cap_ + 1 : 0;
             accept(state, dt);
             leeway_ = std::max(1.0, leeway_ / leeway_lost);

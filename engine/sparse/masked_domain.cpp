@@ -1,7 +1,5 @@
 #include "engine/sparse/masked_domain.hpp"
 
-#include <cmath>
-
 namespace spinodal {
 
 using Format = SparseMatrix::Format;
@@ -17,25 +15,24 @@ struct MaskedDomain::Sums {
     std::vector<SparseMatrix::Entry> whole_mean;
     std::vector<SparseMatrix::Entry> to_pieces;
 
-    /// The points of a piece are dealt out in turn, so that neighbouring rows read neighbouring memory.
+    static constexpr int bundle_size = 1024;
+
     Sums(const Grid& grid, const Outline& outline) : mesh(grid, outline) {
         std::vector<int> sizes(mesh.pieces);
         for (const int piece : mesh.piece_of_point) ++sizes[piece];
         std::vector<int> firsts;
         for (int piece = 0; piece < mesh.pieces; ++piece) {
             firsts.push_back(bundles);
-            for (int i = 0; i < std::sqrt(sizes[piece]); ++i)
+            for (int i = 0; i < sizes[piece]; i += bundle_size)
                 piece_means.push_back({piece, bundles++, 1.0 / sizes[piece]});
             whole_mean.push_back({0, piece, static_cast<double>(sizes[piece]) / mesh.points});
             to_pieces.push_back({piece, 0, 1});
         }
-        firsts.push_back(bundles);
 
         std::vector<int> dealt(mesh.pieces);
         for (int point = 0; point < mesh.points; ++point) {
             const int piece = mesh.piece_of_point[point];
-            bundle_sums.push_back(
-                {firsts[piece] + dealt[piece]++ % (firsts[piece + 1] - firsts[piece]), point, 1});
+            bundle_sums.push_back({firsts[piece] + dealt[piece]++ / bundle_size, point, 1});
             spread.push_back({point, piece, 1});
         }
     }

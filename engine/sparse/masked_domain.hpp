@@ -34,7 +34,7 @@ private:
     std::size_t faces_;
     cl::Buffer point_of_cell_;
     cl::Buffer table_;
-    /// A mean is summed in two stages, over bundles of points, so that no row is long.
+    /// A mean is summed in two stages, over bundles of points, so that many work-groups share a large piece.
     SparseMatrix bundle_sums_;
     SparseMatrix piece_means_;
     SparseMatrix spread_;

@@ -11,10 +11,19 @@ namespace {
 
 using ByRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 
-Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision, bool compressed) {
-    const std::string source = program_text("kernels/sparse/product.cl", precision_macros(precision));
-    return {queue, precision, context.build(source),
-            compressed ? "compressed_product" : "coordinate_product"};
+/// The work-items that share a long row on a GPU.
+constexpr int team = 128;
+
+Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision,
+                      const char* name) {
+    const std::string source =
+        program_text("kernels/sparse/product.cl", precision_macros(precision) + macros({{"TEAM", team}}));
+    return {queue, precision, context.build(source), name};
+}
+
+bool has_long_line(std::span<const int> starts) {
+    return std::ranges::adjacent_find(starts, [](int start, int end) { return end - start > team; }) !=
+           starts.end();
 }
 
 std::vector<int> read_indices(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t count) {
@@ -75,7 +84,12 @@ SparseMatrix::SparseMatrix(Context& context, cl::CommandQueue queue, Precision p
                                    : index_buffer(queue_, arrays.starts())),
       indices_(index_buffer(queue_, {arrays.lines.innerIndexPtr(), arrays.count()})),
       values_(queue_, precision, arrays.count()),
-      product_(product_kernel(context, queue_, precision, format != Format::coo)) {
+      in_teams_(format != Format::coo && context.device().is_gpu && context.device().largest_group >= team &&
+                has_long_line(arrays.starts())),
+      product_(product_kernel(context, queue_, precision,
+                              format == Format::coo ? "coordinate_product"
+                              : in_teams_           ? "long_rows_product"
+                                                    : "compressed_product")) {
     values_.write({arrays.lines.valuePtr(), arrays.count()});
 }
 
@@ -114,10 +128,9 @@ void SparseMatrix::multiply(Side side, const Buffer& x, Buffer& y, int count, do
         y.size() < static_cast<std::size_t>(outputs) * count)
         throw std::length_error("a dense operand is too small for its sparse product");
     if (outputs == 0) return;
-    product_
-        .bind(outer_, indices_, values_, x, y, Int4{outputs, inputs, count, static_cast<int>(entry_count())},
-              alpha, beta)
-        .run_items(outputs);
+    product_.bind(outer_, indices_, values_, x, y,
+                  Int4{outputs, inputs, count, static_cast<int>(entry_count())}, alpha, beta);
+    in_teams_ ? product_.run_groups(outputs, team) : product_.run_items(outputs);
 }
 
 cl::Buffer index_buffer(const cl::CommandQueue& queue, std::span<const int> indices) {

@@ -52,6 +52,7 @@ private:
     cl::Buffer outer_;  ///< Where each row or column starts; in COO, the row of each entry.
     cl::Buffer indices_;
     Buffer values_;
+    bool in_teams_;  ///< A work-group takes each row.
     Kernel product_;
     std::unique_ptr<SparseMatrix> other_side_;
 };

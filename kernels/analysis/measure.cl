@@ -41,16 +41,17 @@ INLINE uint shell_start(uint shell, real rest, real spacing) {
     return (uint)fmin(ceil(sqrt(fmax(fma(radius, radius, -rest), 0)) / spacing), WALL_X ? NX : NX / 2 + 1);
 }
 
-// A group walks the rows of one shell, so no atomics are needed. `spacing` is mode 1 over Δk along each axis.
-// Sums: |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk − s. It returns the work-item's number of modes.
-INLINE ulong total_shell(Tally* tally, int field, uint shell, global const cplx* restrict spectra,
+// SLICES groups walk the rows of one shell, so no atomics are needed. `spacing` is mode 1 over Δk along each
+// axis. Sums: |û|² δⁿ for n = 0 to 3, where δ = |k|/Δk − s. It returns the work-item's number of modes.
+INLINE ulong total_shell(Tally* tally, int field, uint shell, uint slice, global const cplx* restrict spectra,
                          real4 spacing) {
     const int reach_y = (int)fmin((shell + REAL(0.5)) / spacing.y, NY);
     const int reach_z = (int)fmin((shell + REAL(0.5)) / spacing.z, NZ);
     const uint rows_y = min((WALL_Y ? 1 : 2) * reach_y + 1, NY);
     const uint rows_z = min((WALL_Z ? 1 : 2) * reach_z + 1, NZ);
     ulong count = 0;
-    for (index_t row = get_local_id(0); row < (index_t)rows_y * rows_z; row += GROUP) {
+    for (index_t row = slice * GROUP + get_local_id(0); row < (index_t)rows_y * rows_z;
+         row += SLICES * GROUP) {
         const uint iy = (row % rows_y + NY - (WALL_Y ? 0 : rows_y / 2)) % NY;
         const uint iz = (row / rows_y + NZ - (WALL_Z ? 0 : rows_z / 2)) % NZ;
         const real rest = wavenumber_squared(mode_of(0, iy, iz, 0), spacing);
@@ -67,19 +68,20 @@ INLINE ulong total_shell(Tally* tally, int field, uint shell, global const cplx*
     return count;
 }
 
-// Each group leaves its totals at its own number, counted on from `start`. First come the shells of every
-// field, with their number of modes as the first maximum. Then come SHARES of the modes of each, and as many
-// of the cells.
+// Each group leaves its totals at its own number, counted on from `start`. First come the slices of the
+// shells of every field, with their number of modes as the first maximum. Then come SHARES of the modes of
+// each, and as many of the cells.
 kernel void measure(global Totals* results, int start, global const real* restrict values,
                     global const int* restrict mesh, global const cplx* restrict spectra, real4 unit,
                     real4 spacing, int shells, Uniforms uniforms) {
     local Totals shared[GROUP];
     const uint group = start + get_group_id(0);
-    const int share = group - shells * FIELDS;
+    const int share = group - shells * SLICES * FIELDS;
     Tally tally = empty_tally();
     Tally modes = empty_tally();
     if (share < 0) {
-        modes.totals.sum = (real)total_shell(&tally, group / shells, group % shells + 1, spectra, spacing);
+        modes.totals.sum = (real)total_shell(&tally, group / SLICES / shells, group / SLICES % shells + 1,
+                                             group % SLICES, spectra, spacing);
     } else if (share < SHARES * FIELDS) {
         total_modes(&tally, share / SHARES, share % SHARES, spectra, unit, uniforms);
     } else {

@@ -2,7 +2,7 @@
 //
 //     Y ← α A X + β Y.
 //
-// A work-item gathers one row of the result, so sums have a fixed order and need no atomics.
+// A work-item or a work-group gathers one row of the result, so sums have a fixed order and need no atomics.
 
 #include "kernels/core/precision.cl"
 
@@ -27,6 +27,27 @@ INLINE void gather(uint row, uint first, uint end, global const int* restrict in
 kernel void compressed_product(PRODUCT) {
     const uint row = get_global_id(0);
     if (row < shape.x) gather(row, outer[row], outer[row + 1], indices, values, x, y, shape, alpha, beta);
+}
+
+// The same with a work-group of TEAM items to each row.
+kernel void long_rows_product(PRODUCT) {
+    local real sums[TEAM];
+    const uint row = get_group_id(0);
+    const uint item = get_local_id(0);
+    for (int column = 0; column < shape.z; ++column) {
+        global const real* own = x + (size_t)column * shape.y;
+        real sum = 0;
+        _Pragma("unroll 4") for (uint entry = outer[row] + item; entry < outer[row + 1]; entry += TEAM) sum +=
+            values[entry] * own[indices[entry]];
+        for (uint distance = TEAM / 2; distance > 0; distance /= 2) {
+            sums[item] = sum;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            sum += sums[item ^ distance];
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        global real* result = y + (size_t)column * shape.x + row;
+        if (item == 0) *result = beta == 0 ? alpha * sum : alpha * sum + beta * *result;
+    }
 }
 
 // `outer` holds each entry's row, in rising order.

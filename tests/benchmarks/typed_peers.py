@@ -28,6 +28,8 @@ def in_a_loop(library: Library, convert: Any, fetch: Any, wait: Any, model: Mode
         for _ in range(steps):
             state = step(state, tables)
         wait()
+        if state[0].real.dtype != fields[0].dtype:
+            raise SystemExit(f"A step of {model.name} changes the precision.")
         return lambda: tuple(fetch(library.inverse(spectrum)) for spectrum in state)
 
     return advance
@@ -43,7 +45,7 @@ def with_scipy(workers: int, model: Model, fields: Arrays) -> Stepper:
 def with_cupy(model: Model, fields: Arrays) -> Stepper:
     import cupy
 
-    library = Library(cupy.fft.rfftn, partial(cupy.fft.irfftn, norm="forward"), cupy.fuse, scales=False)
+    library = Library(cupy.fft.rfftn, partial(cupy.fft.irfftn, norm="forward"), cupy.fuse(kernel_name="fused"), scales=False)
     return in_a_loop(library, cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize, model, fields)
 
 

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QJsonDocument>
 
+#include <csignal>
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {
@@ -84,6 +85,33 @@ TEST_F(Drivers, WithoutDoublePrecisionSingleServesUnlessDoubleWasAskedFor) {
     const Outcome asked = run_fixture("semi-implicit", {"--set", "fft.precision=double"});
     EXPECT_EQ(asked.status, 2);
     EXPECT_THAT(asked.errors, HasSubstr("no double precision"));
+}
+
+TEST_F(Drivers, ASignalDoesNotWaitForTheCompiler) {
+    const auto stopped = [&](const QStringList& arguments) {
+        environment.insert("MOCK_STUCK", "1");
+        QDir(path("cache")).removeRecursively();
+        const std::unique_ptr<QProcess> process = start(program(), arguments);
+        EXPECT_TRUE(process->waitForReadyRead(60'000));
+        ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
+        const Outcome outcome = finish(*process);
+        EXPECT_EQ(outcome.status, 1);
+        environment.remove("MOCK_STUCK");
+        return outcome.errors;
+    };
+    const QString scenario = fixture("semi-implicit/scenario.toml");
+    EXPECT_THAT(stopped({"run", scenario, "--out", "out"}), HasSubstr("`spinodal resume out` carries on"));
+    expect_right_field(spinodal({"resume", "out"}), "semi-implicit", "fused", 1e-12);
+    EXPECT_THAT(stopped({"resume", "out", "--set", "time.end=1000"}),
+                HasSubstr("`spinodal resume out` carries on"));
+    EXPECT_THAT(stopped({"sweep", scenario, "--out", "sweep"}), HasSubstr("The same command carries on"));
+}
+
+TEST_F(Drivers, AShortRunIsNotTuned) {
+    environment.remove("SPINODAL_TUNING_SECONDS");
+    expect_right_field(run_fixture("semi-implicit"), "semi-implicit", "fused", 1e-12);
+    for (const QFileInfo& entry : QDir(path("cache/spinodal")).entryInfoList(QDir::Files))
+        EXPECT_FALSE(read_file(entry.filePath()).contains("radix=")) << entry.fileName().toStdString();
 }
 
 TEST_F(Drivers, WrongMaximaSumsNoiseAndStepsAreCaught) {

@@ -6,6 +6,7 @@
 //     MOCK_PLATFORM      the platform's name
 //     MOCK_VERSION       the device's version
 //     MOCK_REJECT        the compiler rejects a source that holds all of these words, separated by spaces
+//     MOCK_STUCK         the compiler says so on standard output, and never finishes
 //     MOCK_FROM, MOCK_TO the compiler mistakes the first text for the second
 //
 // Limits are both reported and enforced.
@@ -15,10 +16,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <sstream>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -119,6 +122,11 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     for (cl_uint i = 0; i < count; ++i)
         source.append(strings[i],
                       lengths != nullptr && lengths[i] > 0 ? lengths[i] : std::strlen(strings[i]));
+    if (is_set("MOCK_STUCK")) {
+        std::puts("stuck");
+        std::fflush(stdout);
+        while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
     if (is_rejected(source)) source = "#error The mock rejects this.\n";
     if (const std::size_t at = source.find(setting("MOCK_FROM"));
         is_set("MOCK_FROM") && at != std::string::npos)

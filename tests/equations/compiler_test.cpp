@@ -44,8 +44,11 @@ struct Bench {
     }
 
     std::vector<double> values(const Buffer& state, std::size_t field, double outside = 0) {
-        space.to_fields(state, fields, outside);
-        return fields.read(field * space.grid().cells(), space.grid().cells());
+        space.to_fields(state, fields);
+        std::vector<double> found = fields.read(field * space.grid().cells(), space.grid().cells());
+        for (std::size_t cell = 0; cell < found.size(); ++cell)
+            found[cell] = space.is_inside(cell) ? found[cell] : outside;
+        return found;
     }
 
     std::unique_ptr<Pipeline> pipeline;

@@ -5,6 +5,8 @@
 #include <semaphore>
 #include <set>
 
+#include <QTemporaryDir>
+#include "engine/fft/tuning.hpp"
 #include "engine/runtime/engine.hpp"
 #include "engine/runtime/history.hpp"
 #include "engine/runtime/pacer.hpp"
@@ -37,13 +39,14 @@ struct Recorder : FrameTarget {
         double corner;  ///< The field at the first point.
     };
 
-    std::shared_ptr<Context> open(const Device& /*device*/) override { return test_context(); }
+    std::shared_ptr<Context> open(const Device& /*device*/) override { return context; }
     void publish(const Pipeline& /*pipeline*/, const Caption& caption,
                  const PerQuantity<const Buffer*>& /*films*/) override {
         frames.push_back({caption.sample.time, caption.cursor_values.empty() ? 0 : caption.cursor_values[0]});
     }
     void close() override {}
 
+    std::shared_ptr<Context> context = test_context();
     std::vector<Frame> frames;  ///< To be read once the run has paused.
 };
 
@@ -70,6 +73,28 @@ protected:
     std::counting_semaphore<> waiting{0};
     Engine engine{recorder, [this] { waiting.release(); }};
 };
+
+TEST_F(Live, ARunAtFullSpeedMovesToFasterKernelsAndGoesOnAsItWas) {
+    const QTemporaryDir cache;
+    recorder.context = std::make_shared<Context>(
+        test_context()->device(), std::vector<cl_context_properties>(), cache.path().toStdString());
+    const Overrides slow{"time.step=1e-4"};
+    request(slow);
+    await([&] { return seen.status.run.has_value(); });
+    EXPECT_EQ(seen.status.run->resolved.backend, "fused");
+    recorder.context->cache().write(tuning_key({grid_of(seen.status.run->scenario)}), "vkfft ");
+    setenv("SPINODAL_TUNING_SECONDS", "1", 1);
+    await([&] { return seen.status.run->resolved.backend == "vkfft"; });
+    engine.set_running(false);
+    await([&] { return !seen.status.running; });
+    setenv("SPINODAL_TUNING_SECONDS", "0", 1);
+
+    const Sample& moved = seen.status.run->sample;
+    Simulation plain = simulate(slow);
+    plain.advance(moved.step);
+    EXPECT_EQ(moved.time, plain.sample().time);
+    EXPECT_NEAR(moved.energy, plain.sample().energy, 1e-9 * moved.energy);
+}
 
 TEST_F(Live, WatchingDoesNotChangeTheTrajectory) {
     for (const std::string scheme : {"time.scheme=semi-implicit", "time.scheme=auto"}) {

@@ -135,6 +135,29 @@ TEST_P(Adaptive, ALiveChangeLeavesNoTraceOfTheOldHistory) {
     EXPECT_EQ(changed.fields().read(), fresh.fields().read());
 }
 
+TEST_P(Adaptive, StepsKeepTheirLengthWhileASliderIsDragged) {
+    const Overrides mixture{"grid.size=[128,128]", "grid.length=[128,128]"};
+    Simulation gentle = start(mixture);
+    Simulation sharp = start(mixture);
+    for (Simulation* simulation : {&gentle, &sharp}) run_to(*simulation, 60);
+    gentle.advance(5);
+    const double dt = gentle.sample().dt;
+    // Five moves of a hundredth, and then the slider is let go.
+    for (int step = 0; step < 45; ++step) {
+        if (const int move = step / 3 + 1; step % 3 == 0 && move <= 5) {
+            const Scenario moved =
+                scenario(mixture + Overrides{fmt::format("parameters.quench={}", 1 + 0.01 * move)});
+            run_to(sharp, gentle.sample().time);
+            sharp.retune(moved);
+            gentle.retune(moved, Change::gentle);
+        }
+        gentle.advance(1);
+        EXPECT_GT(gentle.sample().dt, dt / 2) << step;
+    }
+    run_to(sharp, gentle.sample().time);
+    EXPECT_LT(largest_difference(gentle.fields().read(), sharp.fields().read()), 0.01);
+}
+
 TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
     // The first keeps two interfaces, which round-off can shift; the others end uniform.
     for (const auto& [variant, end] : {std::pair{"fields.c.order=1", "time.end=1e9"},
@@ -180,6 +203,25 @@ TEST(DefaultScheme, AnEnergyWithNoMinimumStopsTheRun) {
         {"time.step=", "grid.size=[32]", "model.free_energy=-c^4", "fields.c.order=0", "fields.c.initial=1"});
     EXPECT_THAT(complaint([&] { simulation.advance(5000); }), HasSubstr("model.free_energy"));
     EXPECT_NEAR(simulation.sample().time, 0.125, 1e-3);  // u̇ = 4u³ leaves the numbers at t = 1/8.
+}
+
+TEST(DefaultScheme, ADeepQuenchComesToRestOnEitherBackEnd) {
+    for (const char* backend : {"fft.backend=vkfft", "fft.backend=fused"}) {
+        Simulation simulation = simulate(
+            {backend, "time.step=", "grid.size=[16,16]", "grid.length=[16,16]", "time.end=1e5",
+             "model.free_energy=(c * log(c) + (1 - c) * log(1 - c)) / 800 + quench * c * (1 - c) / 10",
+             "fields.c.kappa=1 / 60", "fields.c.initial=0.5 + mean + 0.1 * noise()"});
+        simulation.advance(4000);
+        EXPECT_TRUE(simulation.at_end()) << backend;
+    }
+}
+
+TEST(DefaultScheme, SinglePrecisionFollowsAFaintPatternWithLogarithms) {
+    Simulation simulation =
+        preset("polymer-blend", {"grid.size=[32,32]", "grid.length=[50,50]", "parameters.chi=0.012",
+                                 "time.end=1", "fft.backend=vkfft"});
+    simulation.advance(300);
+    EXPECT_TRUE(simulation.at_end());
 }
 
 TEST(DefaultScheme, KeepsDealiasedModesEmpty) {

@@ -58,6 +58,20 @@ TEST(SparseMatrix, ProductsMatchEigenInEveryFormatAndPrecision) {
     }
 }
 
+TEST(SparseMatrix, ALongRowAmongShortOnesIsSummedWhole) {
+    const cl::CommandQueue queue = test_context()->make_queue();
+    std::vector<SparseMatrix::Entry> entries{{2, 7, 3}};
+    for (int column = 0; column < 1000; ++column) entries.push_back({0, column, 1.0 + column});
+    SparseMatrix matrix(*test_context(), queue, Precision::fp64, Format::csr, 3, 1000, entries);
+    Buffer x(queue, Precision::fp64, 2000);
+    Buffer y(queue, Precision::fp64, 6);
+    x.fill(1, 0, 1000);
+    x.fill(2, 1000, 1000);
+    y.fill(1, 0, 6);
+    matrix.multiply(Side::plain, x, y, 2, 2, -1);
+    EXPECT_THAT(y.read(), testing::ElementsAre(1'000'999, -1, 5, 2'001'999, -1, 11));
+}
+
 TEST(SparseMatrix, RefusesWhatDoesNotFit) {
     const cl::CommandQueue queue = test_context()->make_queue();
     EXPECT_THROW(SparseMatrix(*test_context(), queue, Precision::fp64, Format::csr, 2, 2, {{2, 0, 1}}),

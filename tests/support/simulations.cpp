@@ -8,12 +8,26 @@
 #include "engine/scenario/reader.hpp"
 
 namespace spinodal {
+namespace {
+
+bool is_open = false;
+
+struct Builds : testing::Environment {
+    void TearDown() override {
+        if (is_open) test_context()->await_builds();
+    }
+};
+
+[[maybe_unused]] const testing::Environment* const builds = testing::AddGlobalTestEnvironment(new Builds);
+
+}  // namespace
 
 const std::shared_ptr<Context>& test_context() {
     // Never destroyed, since the driver may be unloaded first.
     static const auto* const context = [] {
         const Device device = choose_device(list_devices());
         fmt::print("Device: {}\n", device.name);
+        is_open = true;
         return new std::shared_ptr(std::make_shared<Context>(device));
     }();
     return *context;

@@ -2,7 +2,7 @@
 //
 // The work is a line of tickets: the groups of each stage of a trip, and then the next trip. A work-group
 // draws a ticket, waits until all of the earlier stages are done, and does its part. Tickets only go to
-// groups that are running, so it cannot deadlock. OpenCL 1.2 has no fence between work-groups, so a GPU uses
+// groups that are running, so it cannot deadlock. OpenCL 1.2 has no fence between work-groups, so this uses
 // NVIDIA's own.
 
 #define CHAINED

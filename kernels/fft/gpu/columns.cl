@@ -43,7 +43,7 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     UNROLLED(j, VALUES) v[j] = 0;
     if (VISIT_STORES(turn)) UNROLLED(j, VALUES) v[j] = OWN(j);
     if (FETCH_EARLY) FETCH;
-    if (VISIT_STORES(turn)) to_modes(v, line);
+    if (MAKES(VISIT_STORES(turn))) to_modes(v, line);
     if (!FETCH_EARLY) FETCH;
     if (!spare) IN_ITS_PHASE(turn) {
 #if PACKED
@@ -57,10 +57,8 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
             UNROLLED(j, VALUES) v[j] = VISITED(kx, j, held[j], v[j]);
 #endif
         }
-    if (VISIT_LOADS(turn)) {
-        from_modes(v, line);
-        if (!spare) UNROLLED(j, VALUES) OWN(j) = v[j];
-    }
+    if (MAKES(VISIT_LOADS(turn))) from_modes(v, line);
+    if (VISIT_LOADS(turn) && !spare) UNROLLED(j, VALUES) OWN(j) = v[j];
     hand_in(&turn, helm, group, (local real*)scratch, GROUP_ITEMS);
 }
 

@@ -104,13 +104,20 @@ INLINE void prefetch_rows(global cplx* work, uint row, int field, Line line) {
 #endif
 }
 
-// Unrolled, several fields would outgrow the registers and take long to compile.
+// Each transform is compiled once, however many fields take it. A few are HELD in registers, through which
+// they move up by one after each. More would outgrow those, and wait in private memory.
 #define ROLLED(i, count) _Pragma("unroll 1") for (uint i = 0; i < (count); ++i)
 #if FIELDS > 1
-#define IF_SEVERAL_ROLLED ROLLED
+#define EACH_FIELD ROLLED
 #else
-#define IF_SEVERAL_ROLLED UNROLLED
+#define EACH_FIELD UNROLLED
 #endif
+#if HELD
+#define EACH_VALUE UNROLLED
+#else
+#define EACH_VALUE ROLLED
+#endif
+#define MOVE_UP(count) UNROLLED(g, (count)-1) UNROLLED(j, VALUES) u[g][j] = u[g + 1][j]
 
 INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
     Turn turn = turn_of(helm, job, true);
@@ -120,16 +127,17 @@ INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
     const uint row = 2 * (spare ? PAIRS - 1 : group * LINES + line.line);
     cplx v[VALUES];
     cplx u[FIELDS][VALUES];
-    if (FIELDS == 1) UNROLLED(j, VALUES) u[0][j] = 0;
+    if (HELD) FOR_FIELDS(f) UNROLLED(j, VALUES) u[f][j] = 0;
 #if LOADS
-    if (!turn.first) IF_SEVERAL_ROLLED(f, LOADS) {
+    if (MAKES(!turn.first)) EACH_FIELD(f, LOADS) {
             merge_rows(v, pair_at(work, row, f), line);
             prefetch_rows(work, row + 2 * LINES * AHEAD, f, line);
             inverse_fft(v, line);
-            UNROLLED(j, VALUES) u[f][j] = v[j];
+            if (HELD) MOVE_UP(LOADS);
+            UNROLLED(j, VALUES) u[HELD ? LOADS - 1 : f][j] = v[j];
         }
 #endif
-    IN_ITS_PHASE(turn) IF_SEVERAL_ROLLED(j, VALUES) {
+    IN_ITS_PHASE(turn) EACH_VALUE(j, VALUES) {
         const uint x = point_at(line.t + j * ITEMS, NX, WALL_X);
         real a[FIELDS];
         real b[FIELDS];
@@ -143,10 +151,11 @@ INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
         FOR_FIELDS(f) u[f][j] = (cplx)(a[f], paired ? b[f] : 0);
     }
 #if STORES
-    if (!turn.final) IF_SEVERAL_ROLLED(f, STORES) {
-            UNROLLED(j, VALUES) v[j] = u[f][j];
+    if (MAKES(!turn.final)) EACH_FIELD(f, STORES) {
+            UNROLLED(j, VALUES) v[j] = u[HELD ? 0 : f][j];
+            if (HELD) MOVE_UP(STORES);
             fft(v, line);
-            split_rows(v, pair_at(work, row, f), line, spare);
+            split_rows(v, pair_at(work, row, f), line, spare || turn.final);
         }
 #endif
     hand_in(&turn, helm, MODE_GROUPS + group, (local real*)scratch, GROUP_ITEMS);

@@ -24,3 +24,7 @@ INLINE index_t work_index(uint kx, uint y, uint plane) {
     return (index_t)plane * PLANE + kx / TILE_X * TILE_STRIDE_X + y / TILE_Y * TILE_STRIDE_Y +
            kx % TILE_X * TILE_Y + y % TILE_Y;
 }
+
+// Whether to make a transform. PoCL miscompiles a barrier in a branch, so a CPU makes them all, and drops
+// what is not wanted.
+#define MAKES(wanted) (ON_A_CPU || (wanted))
