@@ -27,6 +27,7 @@ public:
     }
     void operator()(std::optional<double>& slot) const {
         dice_.chance(0.2) ? slot.reset() : (*this)(slot.emplace());
+        if (slot && key_.path.ends_with(".count")) slot = 1 + dice_.below(3);  // Many take long to read.
     }
     void operator()(std::int64_t& slot) const {
         if (key_.path != "format")
