@@ -57,7 +57,12 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
         add(state, graph.is_masked() ? 2 : 1);
         add(fields);
     }
-    add(Arrays{.spectra = static_cast<double>(channels_)});
+    const std::optional<FusedShape> shape =
+        device != nullptr && scenario.backend != "vkfft"
+            ? choose_fused_shape(*device, {graph.grid(), precision, scenario.field_count()})
+            : std::nullopt;
+    const bool is_packed = shape && shape->lanes == 0 && FusedShape::packs(graph.grid());
+    add(Arrays{.spectra = static_cast<double>(channels_) / (is_packed ? 2 : 1)});
     if (!graph.is_masked()) return;
 
     // The preconditioner and the meter each have the spectra of a box, and the meter has a state. The rest is

@@ -30,12 +30,16 @@ bool mask_differs(const Scenario& before, const Scenario& after, const EquationS
     return before.seed != after.seed && later.mask->symbol_count() > EquationSystem::coordinates + count;
 }
 
-/// A guess, from the traffic of a trip and a modest memory. Automatic steps are taken to need 10,000 trips.
+/// A guess, since automatic steps are not known beforehand.
+double likely_trips(const Scenario& scenario) {
+    return scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
+}
+
+/// From the traffic of a trip, and a modest memory.
 double likely_seconds(const Scenario& scenario, const Workload& workload, const Device& device) {
-    const double trips = scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
     const auto bytes =
         static_cast<double>(6 * workload.grid.cells() * workload.fields * real_bytes(workload.precision));
-    return trips * (5e-6 + bytes / (device.is_gpu ? 1e12 : 2e10));
+    return likely_trips(scenario) * (5e-6 + bytes / (device.is_gpu ? 1e12 : 2e10));
 }
 
 /// The largest grid of about the same proportions, in sizes that transform fast.
@@ -118,7 +122,9 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
         return tuned_recipe(context, workload, tuning_budget());
     if (tuning != Tuning::if_repaid && tuning_budget() > 0)
         recipe = known_winner(*context, workload).value_or(recipe);
-    if (tuning == Tuning::soonest) recipe.shape.chained = false;
+    // A chain saves some 10 µs a trip, and takes a second longer to compile.
+    if (tuning == Tuning::soonest || (tuning == Tuning::if_repaid && likely_trips(scenario) < 5e4))
+        recipe.shape.chained = false;
     return recipe;
 }
 

@@ -142,7 +142,9 @@ def products(program: Program) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (waiting, answers, models, small, surroundings, products, scale, drift, window)}
+    parts = {
+        part.__name__: part for part in (waiting, answers, models, small, surroundings, products, scale, drift, window)
+    }
     program = Program(sys.argv[1], gpu=True)
     for name in sys.argv[2:] or parts:
         parts[name](program)

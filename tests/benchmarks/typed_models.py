@@ -177,5 +177,7 @@ MODELS = [
     Model("model H", "viscous-coarsening", ["c"], model_h, (2048, 2048), 1, 0.1, 5),
     Model("dendrite", "pfhub-3", ["phi", "U"], dendrite, (2048, 2048), 0.8, 0.05, 4, within=1e-3),
     Model("non-reciprocal waves", "nonreciprocal", ["a", "b"], waves, (4096, 4096), 1, 0.1, 2),
-    Model("phase-field crystal", "phase-field-crystal", ["psi"], crystal, (256, 256, 256), 0.78125, 0.1, 1, within=1e-6),
+    Model(
+        "phase-field crystal", "phase-field-crystal", ["psi"], crystal, (256, 256, 256), 0.78125, 0.1, 1, within=1e-6
+    ),
 ]

@@ -45,7 +45,9 @@ def with_scipy(workers: int, model: Model, fields: Arrays) -> Stepper:
 def with_cupy(model: Model, fields: Arrays) -> Stepper:
     import cupy
 
-    library = Library(cupy.fft.rfftn, partial(cupy.fft.irfftn, norm="forward"), cupy.fuse(kernel_name="fused"), scales=False)
+    library = Library(
+        cupy.fft.rfftn, partial(cupy.fft.irfftn, norm="forward"), cupy.fuse(kernel_name="fused"), scales=False
+    )
     return in_a_loop(library, cupy.asarray, cupy.asnumpy, cupy.cuda.Device().synchronize, model, fields)
 
 

@@ -81,7 +81,8 @@ TEST(Devices, OneWithoutOpenCl12ComesLast) {
 
 TEST(Tuning, ASettingThatDoesNotSuitTheGridGivesWay) {
     const Simulation simulation =
-        simulate({"fft.backend=fused", "fft.tuning=lanes=0 radix=4 rows=16 columns=32 prefetch=1"});
+        simulate({"fft.backend=fused",
+                  test_context()->device().is_gpu ? "fft.tuning=lanes=4" : "fft.tuning=lanes=0 chain=1"});
     EXPECT_EQ(simulation.resolved().tuning, simulate({"fft.backend=fused"}).resolved().tuning);
 }
 

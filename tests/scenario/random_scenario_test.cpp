@@ -77,8 +77,11 @@ private:
 TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
     Dice dice;
     std::set<std::string> changed;
-    for (const std::string& preset : preset_names()) {
-        Scenario scenario = load_scenario(preset);
+    // No preset has walls along z.
+    std::vector<Scenario> starts(
+        8, double_well({"grid.size=[8,8,8]", "grid.length=[8,8,8]", "grid.boundary=no-flux"}));
+    for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
+    for (Scenario& scenario : starts) {
         for (int round = 0; round < 100; ++round) {
             Scenario next = scenario;
             const std::vector<Key> keys = keys_of(next);

@@ -9,6 +9,13 @@
 #define FIELD_COLUMNS (WORK_X * (NZ > 1 ? NY : 1))
 #define COLUMNS (FIELD_COLUMNS * FIELDS)
 
+// The channels of a single trip have formulas of their own. As with phases, the branch comes before the loop.
+#if ONCE && FIELDS > 1 && FIELDS <= 4
+#define IN_ITS_CHANNEL FOR_FIELDS(f) if (f == field && (channel = f, true))
+#else
+#define IN_ITS_CHANNEL
+#endif
+
 INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     Turn turn = turn_of(helm, job, false);
     if (turn.over) return;
@@ -17,16 +24,17 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     const bool spare = line.idle || (COLUMNS % LINES != 0 && group * LINES + line.line >= COLUMNS);
     const uint column = spare ? COLUMNS - 1 : group * LINES + line.line;
     const uint field = FIELDS > 1 ? column / FIELD_COLUMNS : 0;
+    uint channel = field;
     const uint kx = FIELDS > 1 || NZ > 1 ? column % WORK_X : column;
 #if NZ > 1
     const uint ky = column / WORK_X % NY;
     global cplx* own = work + work_index(kx, ky, field * NZ + line.t);
 #define OWN(j) own[(index_t)(j)*ITEMS * PLANE]
-#define MODE(kx, j) mode_of(kx, ky, line.t + (j)*ITEMS, field)
+#define MODE(kx, j) mode_of(kx, ky, line.t + (j)*ITEMS, channel)
 #else
     global cplx* own = work + work_index(kx, line.t, field);
 #define OWN(j) own[along_y(j, line)]
-#define MODE(kx, j) mode_of(kx, line.t + (j)*ITEMS, 0, field)
+#define MODE(kx, j) mode_of(kx, line.t + (j)*ITEMS, 0, channel)
 #endif
 #define FETCHED(kx, j) fetch_mode(MODE(kx, j), &turn, MODE_PASSED)
 #define VISITED(kx, j, held, value) \
@@ -45,7 +53,7 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     if (FETCH_EARLY) FETCH;
     if (MAKES(VISIT_STORES(turn))) to_modes(v, line);
     if (!FETCH_EARLY) FETCH;
-    if (!spare) IN_ITS_PHASE(turn) {
+    if (!spare) IN_ITS_PHASE(turn) IN_ITS_CHANNEL {
 #if PACKED
             UNROLLED(j, VALUES) v[j].x = VISITED(kx, j, (cplx)(held[j].x, 0), (cplx)(v[j].x, 0)).x;
             if (image != kx) {
