@@ -71,13 +71,12 @@ class Program:
             summary = json.loads(Path(out, "summary.json").read_text())
             return Run(seconds, {float(row["time"]): row for row in rows}, fields, summary)
 
-
-def check_same_step(self, name: str, shape: Shape, advance: Callable[[Any, int], Any]) -> None:
-    """`advance` takes a field and a number of steps, and must end where Spinodal does."""
-    start, end = self.run(STEP, [*grid(shape, "double"), "time.end=20", "output.times=[0,20]"]).snapshots
-    difference = np.abs(advance(start, round(20 / DT)) - end).max()
-    if not difference < 1e-10:
-        raise SystemExit(f"{name} takes another step: it differs by {difference:.1e}.")
+    def check_same_step(self, name: str, shape: Shape, advance: Callable[[Any, int], Any]) -> None:
+        """`advance` takes a field and a number of steps, and must end where Spinodal does."""
+        start, end = self.run(STEP, [*grid(shape, "double"), "time.end=20", "output.times=[0,20]"]).snapshots
+        difference = np.abs(advance(start, round(20 / DT)) - end).max()
+        if not difference < 1e-10:
+            raise SystemExit(f"{name} takes another step: it differs by {difference:.1e}.")
 
 
 @contextmanager
