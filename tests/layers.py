@@ -12,7 +12,7 @@ PARTS = """
     engine/codegen/
     engine/fft/ engine/compute/ engine/scenario/reader. engine/scenario/completion. engine/equations/ engine/scenario/
     engine/raster/ engine/hdf5/ engine/table/ engine/formula/
-    engine/system/ engine/text/ engine/error. resources/
+    engine/system/ engine/text/ engine/error. kernels/ resources/
 """.split()
 MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/raster/qt/")
 

@@ -12,7 +12,8 @@ namespace spinodal {
 namespace {
 
 /// Each cell is multiplied by a number of its own, and each mode replaced by the transform of that.
-const std::string weighting = R"(#include "kernels/fft/turn.cl"
+const std::string weighting = R"(
+#include "kernels/fft/turn.cl"
 #define MODE_ARGUMENTS global cplx* restrict spectra
 #define MODE_PASSED spectra
 #define CELL_ARGUMENTS real scale
