@@ -61,6 +61,19 @@ Code local_code(const DiagonalForm& form) {
     return code;
 }
 
+/// What it would come to if none of its terms cancelled, which is the scale of its round-off.
+Expression uncancelled(Expression root) {
+    return rewrite(root, [](Expression node, Expression a, Expression b) {
+        switch (node.node().op) {
+        case Op::add:
+        case Op::subtract: return a + b;
+        case Op::multiply: return a * b;
+        case Op::negate: return a;
+        default: return node.with(Op::abs);
+        }
+    });
+}
+
 }  // namespace
 
 std::optional<DiagonalCode> diagonal_code(const EquationSystem& system) {
@@ -97,8 +110,9 @@ Code meter_code(const EquationSystem& system) {
         });
         const std::array names{at_point(i == 0 ? f : graph.constant(0)),
                                at_point(1 / std::max(members, 1.0) * curvature),
-                               at_point(or_zero(i == 0 ? system.log_argument : -1))};
-        at_point.add(fmt::format("return (real4)({}, {}, {}, 0);", names[0], names[1], names[2]));
+                               at_point(or_zero(i == 0 ? system.log_argument : -1)),
+                               at_point(i == 0 ? uncancelled(f) : graph.constant(0))};
+        at_point.add(fmt::format("return (real4)({}, {}, {}, {});", names[0], names[1], names[2], names[3]));
         figures.push_back(at_point.body());
 
         Printer at_mode(code.uniforms);

@@ -31,7 +31,7 @@ public:
     virtual Vector stokes_flow(const Vector& force) const = 0;
 
     /// The rates of the unknowns in Navier-Stokes flow.
-    Vector acceleration(const Vector& unknowns, const Vector& force, Expression density) const;
+    Vector acceleration(const Vector& kept, const Vector& force, Expression density) const;
 
     /// A component for each axis of the grid, and zeros beyond.
     Vector each(const std::function<Expression(int axis)>& component) const;

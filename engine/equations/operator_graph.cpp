@@ -109,8 +109,8 @@ Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expressi
 
 Expression OperatorGraph::list(const std::vector<Expression>& items) {
     Expression rest = constant(0);
-    for (auto item = items.rbegin(); item != items.rend(); ++item)
-        rest = make(Operator::pair, *item, 0, rest);
+    for (std::size_t left = items.size(); left > 0; --left)
+        rest = make(Operator::pair, items[left - 1], 0, rest);
     return rest;
 }
 

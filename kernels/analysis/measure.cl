@@ -8,18 +8,19 @@
 #include "kernels/core/reduce.cl"
 #include "kernels/solver/places.cl"
 
-// Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, max(f″, 0) and the least
-// argument of a logarithm.
+// Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, max(f″, 0), the least
+// argument of a logarithm, and the size of f's terms.
 #include "generated/meter.cl"
 
-// Sums: f, |f|, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a logarithm. Both that and f go
-// with the first field.
+// Sums: f, the scale of its round-off, u, max(f″, 0). Maxima: u, −u, and minus the least argument of a
+// logarithm. Both that and f go with the first field.
 INLINE void total_cells(Tally* tally, int field, uint group, global const real* restrict values,
                         global const int* restrict mesh, Uniforms uniforms) {
     FOR_SHARE_OF(i, POINTS, group, SHARES) {
         const real own = values[(index_t)field * POINTS + i];
         const real4 figures = local_figures(field, i, values, mesh, uniforms);
-        add_to(tally, (real4)(figures.x, fabs(figures.x), own, figures.y), (real4)(own, -own, -figures.z, 0));
+        add_to(tally, (real4)(figures.x, fabs(figures.x) + figures.w / 1000, own, figures.y),
+               (real4)(own, -own, -figures.z, 0));
     }
 }
 

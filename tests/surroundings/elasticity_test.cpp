@@ -132,6 +132,13 @@ TEST(Pfhub4, EachStartsWithTheStrainEnergyOfItsShapeAndRelaxes) {
     }
 }
 
+TEST(Pfhub4, ComesToRestAlthoughTheTermsOfItsEnergyCancel) {
+    Simulation simulation = start("pfhub-4a", {"grid.size=[64,64]", "grid.length=[51.2,51.2]",
+                                               "grid.origin=[0,0]", "grid.boundary=no-flux"});
+    simulation.advance(300);
+    EXPECT_TRUE(simulation.at_end());
+}
+
 TEST(Pfhub4, DISABLED_SettlesAtTheEnergyOfTheReference) {
     Simulation simulation = start("pfhub-4a", {});
     EXPECT_NEAR(simulation.sample().fields[0].mean * 400 * 400, 2288.5, 0.1);

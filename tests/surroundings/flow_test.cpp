@@ -31,8 +31,8 @@ const Overrides vortex{"grid.length=[1,1]",
                        "definitions.w=curl(sin(pi * x)^2 * sin(pi * y)^2)",
                        "definitions.shear=eta * (dy(w.x) + dx(w.y))",
                        "flow.viscosity=eta",
-                       "flow.force=-vector(dx(2 * eta * dx(w.x)) + dy(shear), dx(shear) + dy(2 * eta * "
-                       "dy(w.y))) + grad(x^2 * y)",
+                       "definitions.pull=vector(dx(2 * eta * dx(w.x)), dy(2 * eta * dy(w.y)))",
+                       "flow.force=grad(x^2 * y) - pull - vector(dy(shear), dx(shear))",
                        "time.step=1"};
 
 TEST(Flow, AVortexBetweenWallsAndInAMaskConvergesAtSecondOrder) {

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 /// A scenario of those keys alone. VkFFT's passes compile in a third of the time of the fused ones, so the
 /// CPU tests use those.
 Simulation start(const Overrides& keys);
-Simulation start(const std::string& preset, const Overrides& keys);
+Simulation start(const std::string& name, const Overrides& keys);
 /// Sets keys that need no new kernels.
 void change(Simulation& simulation, const Overrides& keys);
 
