@@ -24,8 +24,10 @@ public:
             std::max(last_uses_[item], steps_[made_in].phase == steps_[step].phase ? step : steps_.size());
     }
 
+    /// A solve comes back to its phases later, and then overwrites the slots that they have freed.
     void take(const Item& item) {
-        slots_[item] = free_.empty() ? count_++ : free_.extract(free_.begin()).value();
+        const bool lasts = last_uses_.contains(item) && last_uses_.at(item) == steps_.size();
+        slots_[item] = lasts || free_.empty() ? count_++ : free_.extract(free_.begin()).value();
     }
 
     void release_after(std::size_t step) {

@@ -114,12 +114,12 @@ double strain_energy(const std::vector<double>& e, std::size_t points) {
 }
 
 TEST(Pfhub4, EachStartsWithTheStrainEnergyOfItsShapeAndRelaxes) {
-    const Overrides quarter{"grid.size=[96,96]", "grid.length=[76.8,76.8]", "grid.origin=[0,0]",
+    const Overrides quarter{"grid.size=[48,48]", "grid.length=[38.4,38.4]", "grid.origin=[0,0]",
                             "grid.boundary=no-flux", "output.fields=misfit * h"};
     for (const auto& [even, stiffer] : {std::pair("pfhub-4a", "pfhub-4c"), {"pfhub-4e", "pfhub-4g"}}) {
         Simulation simulation = start(even, quarter);
         const double energy = measure(simulation, "elastic_energy");
-        EXPECT_NEAR(energy / strain_energy(values_of(simulation, "misfit * h"), 96), 1, 1e-6);
+        EXPECT_NEAR(energy / strain_energy(values_of(simulation, "misfit * h"), 48), 1, 1e-6);
 
         // A precipitate that is a tenth stiffer stores more, but less than a tenth more.
         Simulation other = start(stiffer, quarter);
@@ -132,11 +132,14 @@ TEST(Pfhub4, EachStartsWithTheStrainEnergyOfItsShapeAndRelaxes) {
     }
 }
 
-TEST(Pfhub4, ComesToRestAlthoughTheTermsOfItsEnergyCancel) {
-    Simulation simulation = start("pfhub-4a", {"grid.size=[64,64]", "grid.length=[51.2,51.2]",
-                                               "grid.origin=[0,0]", "grid.boundary=no-flux"});
-    simulation.advance(300);
-    EXPECT_TRUE(simulation.at_end());
+/// The terms of its energy cancel, and with a stiffer precipitate each product with the Jacobian has a solve.
+TEST(Pfhub4, ComesToRestInLongSteps) {
+    for (const char* name : {"pfhub-4a", "pfhub-4c"}) {
+        Simulation simulation = start(name, {"grid.size=[48,48]", "grid.length=[38.4,38.4]",
+                                             "grid.origin=[0,0]", "grid.boundary=no-flux"});
+        simulation.advance(200);
+        EXPECT_TRUE(simulation.at_end()) << name;
+    }
 }
 
 TEST(Pfhub4, DISABLED_SettlesAtTheEnergyOfTheReference) {
