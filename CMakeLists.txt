@@ -5,6 +5,7 @@ project(Spinodal VERSION 0.1.0 DESCRIPTION "Phase separation, live on any GPU"
 option(SPINODAL_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINODAL_FUZZ "Link the fuzz targets with libFuzzer; needs Clang" OFF)
 option(SPINODAL_GUI "Build the window, charts and figures, which need Qt" ON)
+option(SPINODAL_UNITY "Compile the sources of each folder together, which is several times as fast" ON)
 include(CMakeDependentOption)
 cmake_dependent_option(BUILD_TESTING "Build the tests and benchmarks" ON SPINODAL_GUI OFF)
 
@@ -45,6 +46,17 @@ find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+# Most of the time for a source goes into its headers, so a folder's sources share one translation unit.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SPINODAL_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endfunction()
 
 add_subdirectory(resources)
 add_subdirectory(engine)

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(spinodal_commands OBJECT ${sources})
+compile_by_folder(spinodal_commands)
 target_compile_definitions(spinodal_commands PUBLIC SPINODAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spinodal_commands PRIVATE spinodal_engine CLI11::CLI11)
 
@@ -7,6 +8,7 @@ set(headless spinodal)
 if(SPINODAL_GUI)
   file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp)
   add_executable(spinodal ${sources})
+  compile_by_folder(spinodal)
   target_link_libraries(spinodal PRIVATE spinodal_commands spinodal_ui spinodal_with_qt)
   set(headless spinodal_headless)  # For the tests.
 endif()

@@ -76,6 +76,8 @@ void bench_command(const Options& options);
 void fft_bench_command(const Options& options);
 void devices_command(const Options& options);
 void presets_command(const Options& options);
+/// The helper of a CompilerPool.
+void compile_command(const Options& options);
 
 /// These need Qt. A program links either those of app/gui, or app/headless, which says that it has none.
 void window_command(const Options& options);

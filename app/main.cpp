@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "app/commands.hpp"
+#include "engine/compute/compiler_pool.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/error.hpp"
 #include "engine/io/image.hpp"
@@ -241,6 +242,9 @@ private:
         bench.add_flag("--json", options_.json, "Print JSON");
         add("devices", "List the OpenCL devices", devices_command)
             .add_flag("--json", options_.json, "Print JSON");
+        CLI::App& compile = *add("compile", "Compile a kernel into the cache", compile_command).group("");
+        compile.add_option("KEY", options_.file)->required();
+        add_device(compile);
         add("presets", "List the presets, or print one as a scenario file", presets_command)
             .add_option("NAME", options_.file, "The preset to print");
     }
@@ -261,6 +265,7 @@ int main(int argc, char** argv) {
     sigemptyset(&file_too_large);
     sigaddset(&file_too_large, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &file_too_large, nullptr);
+    setenv(spinodal::CompilerPool::program_variable, "/proc/self/exe", 0);
     try {
         return spinodal::CommandLine().dispatch(argc, argv);
     } catch (const spinodal::Unfinished&) {

@@ -32,7 +32,7 @@ void sweep_command(const Options& options) {
 
     // mpirun ends all ranks once one has failed, so only the last to finish may report a failed run.
     const bool stopped = console.observer().stop.stop_requested() && !complete;
-    if (stopped) console.observer().message("Stopped. The same command carries on.");
+    if (stopped) console.observer().message(sweep_stop_text);
     if (stopped || (results.failed() > 0 && (complete || shard.count == 1))) throw Unfinished();
 }
 

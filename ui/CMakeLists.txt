@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(spinodal_ui STATIC ${sources})
+compile_by_folder(spinodal_ui)
 set_target_properties(spinodal_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(spinodal_ui PUBLIC spinodal_engine Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Charts Qt6::Svg)
 

@@ -52,6 +52,7 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       probe_count_(probes.size()),
       shell_width_(shell_width(space.grid())),
       shell_count_(shell_count(space.grid(), true)),
+      whole_shells_(shell_count(space.grid(), false)),
       slices_(std::clamp<std::size_t>(space.grid().size[1] * space.grid().size[2] / 4096, 1, 16)),
       shares_(Reduction::groups_for(space.grid().cells() * space.pipeline().fields()) /
                   space.pipeline().fields() +
@@ -80,7 +81,7 @@ std::size_t Meter::place(Part part, std::size_t field) const {
                           : fields * shell_count_ * slices_ + ((part - modes) * fields + field) * shares_;
 }
 
-void Meter::enqueue(Part from, Part to, const Buffer& state, const Buffer& values) {
+std::vector<double> Meter::read(Part from, Part to, const Buffer& state, const Buffer& values) {
     const Real4 units = space_.grid().units();
     Real4 spacing = units;
     for (double& unit : spacing) unit /= shell_width_;
@@ -88,34 +89,15 @@ void Meter::enqueue(Part from, Part to, const Buffer& state, const Buffer& value
         .bind(results_, static_cast<int>(place(from)), values, space_.mesh(), spectra_of(state), units,
               spacing, static_cast<int>(shell_count_), uniforms_.latest())
         .run_groups(place(to) - place(from), Reduction::group_size(space_.pipeline().context().device()));
+    const std::size_t start = place(from) * Reduction::result_size;
+    return results_.read(start,
+                         (to == probes ? results_.size() : place(to) * Reduction::result_size) - start);
 }
 
-std::vector<double> Meter::read(const Buffer& state, const Buffer& fields) {
-    Pipeline& pipeline = space_.pipeline();
-    uniforms_.update();
-    if (probe_count_ > 0) {
-        probes_
-            .bind(results_, static_cast<int>(place(probes) * Reduction::result_size), fields, probe_cells_,
-                  static_cast<int>(probe_count_))
-            .run_items(probe_count_ * pipeline.fields());
-    }
-    enqueue(masked_ ? cells : shells, probes, state, masked_ ? state : fields);
-    if (!masked_) return results_.read();
-
-    const std::vector<double> of_cells = results_.read();
-    for (std::size_t field = 0; field < pipeline.fields(); ++field) {
-        const double mean = totals(of_cells, cells, field)[2] / static_cast<double>(space_.points());
-        masked_->centre.bind(masked_->centred, state, static_cast<int>(field), mean)
-            .run_items(space_.points());
-    }
-    pipeline.forward(masked_->centred, masked_->spectra, space_.places());
-    enqueue(shells, cells, state, state);
-    return results_.read();
-}
-
-std::vector<double> Meter::totals(std::span<const double> results, Part part, std::size_t field) const {
-    return Reduction::combined(
-        results.subspan(place(part, field) * Reduction::result_size, shares_ * Reduction::result_size));
+std::vector<double> Meter::totals(std::span<const double> results, Part first, Part part,
+                                  std::size_t field) const {
+    return Reduction::combined(results.subspan((place(part, field) - place(first)) * Reduction::result_size,
+                                               shares_ * Reduction::result_size));
 }
 
 std::vector<double> Meter::shell_totals(std::span<const double> results, std::size_t field) const {
@@ -128,8 +110,21 @@ std::vector<double> Meter::shell_totals(std::span<const double> results, std::si
     return sums;
 }
 
+bool Meter::is_uniform(const FieldFigures& figures) const {
+    return figures.max - figures.min <= 100 * epsilon(space_.pipeline().precision()) * std::abs(figures.mean);
+}
+
 Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
-    const std::vector<double> results = read(state, fields);
+    uniforms_.update();
+    if (probe_count_ > 0) {
+        probes_
+            .bind(results_, static_cast<int>(place(probes) * Reduction::result_size), fields, probe_cells_,
+                  static_cast<int>(probe_count_))
+            .run_items(probe_count_ * space_.pipeline().fields());
+    }
+    // In a mask, no part of the energy has a symbol.
+    const Part first = masked_ ? cells : modes;
+    const std::vector<double> results = read(first, probes, state, masked_ ? state : fields);
     const Grid& grid = space_.grid();
     const auto points = static_cast<double>(space_.points());
     const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
@@ -137,25 +132,19 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
 
     Measurement measured;
     for (int field = 0; field < model_.host().field_count(); ++field) {
-        const std::vector<double> of_cells = totals(results, cells, field);
-        const std::vector<double> of_modes = totals(results, modes, field);
-        const std::vector<double> of_shells = shell_totals(results, field);
+        const std::vector<double> of_cells = totals(results, first, cells, field);
         const auto maxima = std::span(of_cells).subspan(Reduction::first_maximum);
-        const double beyond_f = grid.volume() / 2 * of_modes[0];
+        const double beyond_f = masked_ ? 0 : grid.volume() / 2 * totals(results, first, modes, field)[0];
         measured.sample.energy += cell_volume * of_cells[0] + beyond_f;
         measured.energy_round_off += round_off * (cell_volume * of_cells[1] + beyond_f);
         const int source = model_.host().curvature_source(field);
         measured.curvatures.push_back(source == field ? of_cells[3] / points : measured.curvatures[source]);
         if (field == 0) measured.least_log_argument = -maxima[2];
 
-        StructureFactor& averaged = measured.structures.emplace_back(structure(of_shells));
-        measured.rings.push_back(rings(of_shells));
-        averaged.peak = grid.volume() * of_modes[Reduction::first_maximum];
         const auto probed = std::span(results).subspan(
-            place(probes) * Reduction::result_size + field * probe_count_, probe_count_);
+            (place(probes) - place(first)) * Reduction::result_size + field * probe_count_, probe_count_);
         FieldFigures figures{of_cells[2] / points, -maxima[1], maxima[0], {}, {probed.begin(), probed.end()}};
-        const bool uniform = figures.max - figures.min <= round_off * std::abs(figures.mean);
-        if (!uniform) figures.length = first_moment_length(averaged);
+        measured.has_pattern |= !is_uniform(figures);
         measured.is_finite &= std::isfinite(figures.mean);
         measured.sample.fields.push_back(std::move(figures));
     }
@@ -166,6 +155,24 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     measured.is_finite &= std::isfinite(measured.sample.energy);
     if (!model_.host().has_energy()) measured.sample.energy = NAN;
     return measured;
+}
+
+void Meter::survey(const Buffer& state, Measurement& measured) {
+    std::vector<FieldFigures>& fields = measured.sample.fields;
+    if (masked_) {
+        for (int field = 0; const FieldFigures& figures : fields)
+            masked_->centre.bind(masked_->centred, state, field++, figures.mean).run_items(space_.points());
+        space_.pipeline().forward(masked_->centred, masked_->spectra, space_.places());
+    }
+    const std::vector<double> results = read(shells, cells, state, state);
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+        const std::vector<double> of_shells = shell_totals(results, field);
+        StructureFactor& averaged = measured.structures.emplace_back(structure(of_shells));
+        measured.rings.push_back(rings(of_shells));
+        averaged.peak =
+            space_.grid().volume() * totals(results, shells, modes, field)[Reduction::first_maximum];
+        if (!is_uniform(fields[field])) fields[field].length = first_moment_length(averaged);
+    }
 }
 
 Observations Meter::observe(const Buffer& state) {
@@ -180,7 +187,7 @@ Observations Meter::observe(const Buffer& state) {
 
 StructureFactor Meter::structure(std::span<const double> by_shell) const {
     StructureFactor structure;
-    for (std::size_t shell = 0, count = shell_count(space_.grid(), false); shell < count; ++shell) {
+    for (std::size_t shell = 0; shell < whole_shells_; ++shell) {
         const double modes = by_shell[per_shell * shell + count_at];
         if (modes == 0) continue;
         structure.k.push_back(static_cast<double>(shell + 1) * shell_width_);

@@ -8,13 +8,15 @@ namespace spinodal {
 
 struct Measurement {
     Sample sample;
+    /// These two, and the sample's lengths, are empty until it has been surveyed.
     std::vector<StructureFactor> structures;  ///< Of each field.
     std::vector<std::vector<Ring>> rings;     ///< Likewise, for all modes.
     std::vector<double> curvatures;           ///< The mean of max(f″, 0) for each field.
     double least_log_argument = 0;
     double energy_round_off = 0;  ///< A change of the energy below this means nothing.
 
-    bool is_finite = true;  ///< The fields are, and so is the energy if there is one.
+    bool has_pattern = false;  ///< Some field is not uniform to round-off.
+    bool is_finite = true;     ///< The fields are, and so is the energy if there is one.
 };
 
 /// The means of a model's measures, and of the defect and the allowance of each of its requirements.
@@ -23,18 +25,21 @@ struct Observations {
     std::vector<std::pair<double, double>> requirements;
 };
 
-/// Measures a state on the device (kernels/analysis/measure.cl), with one wait for all of it. It takes states
+/// Measures a state on the device (kernels/analysis/measure.cl). It takes states
 /// with their derived fields.
 class Meter {
 public:
     /// Each probe is a point of the domain, of which the nearest grid value is reported. Throws KeyError.
     Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes);
 
-    /// `fields` are those of the state. The sample's clock is left for the caller to fill in.
+    /// What each step needs. `fields` are those of the state. The sample's clock is left for the caller to
+    /// fill in.
     Measurement measure(const Buffer& state, const Buffer& fields);
+    /// Adds what comes from the shells of that state's spectrum, which takes longer.
+    void survey(const Buffer& state, Measurement& measured);
 
     Observations observe(const Buffer& state);
-    /// The spectra of the state that was last measured.
+    /// The spectra of the state that was last surveyed.
     const Buffer& spectra_of(const Buffer& state) const { return masked_ ? masked_->spectra : state; }
 
 private:
@@ -50,10 +55,13 @@ private:
     /// The number of the first work-group of that part, and the place of its totals.
     std::size_t place(Part part, std::size_t field = 0) const;
 
-    /// The parts from one up to another.
-    void enqueue(Part from, Part to, const Buffer& state, const Buffer& values);
-    std::vector<double> read(const Buffer& state, const Buffer& fields);
-    std::vector<double> totals(std::span<const double> results, Part part, std::size_t field) const;
+    /// Runs the parts from one up to another. It returns their results, and after the cells' those of the
+    /// probes.
+    std::vector<double> read(Part from, Part to, const Buffer& state, const Buffer& values);
+    bool is_uniform(const FieldFigures& figures) const;
+    /// From results that start with the part `first`.
+    std::vector<double> totals(std::span<const double> results, Part first, Part part,
+                               std::size_t field) const;
     std::vector<double> shell_totals(std::span<const double> results, std::size_t field) const;
     StructureFactor structure(std::span<const double> by_shell) const;
     std::vector<Ring> rings(std::span<const double> by_shell) const;
@@ -62,9 +70,10 @@ private:
     const DeviceModel& model_;
     std::size_t probe_count_;
     double shell_width_;
-    std::size_t shell_count_;  ///< Out to the corner of the spectrum.
-    std::size_t slices_;       ///< The groups for one shell.
-    std::size_t shares_;       ///< The groups for the modes of one field, or for its cells.
+    std::size_t shell_count_;   ///< Out to the corner of the spectrum.
+    std::size_t whole_shells_;  ///< Up to the Nyquist mode.
+    std::size_t slices_;        ///< The groups for one shell.
+    std::size_t shares_;        ///< The groups for the modes of one field, or for its cells.
     Code code_;
     DeviceUniforms uniforms_;
     Program program_;

@@ -108,24 +108,21 @@ public:
                              print.body());
     }
 
-    /// It works out all values before it writes any, so that a preconditioner can work in place.
     std::string at_mode(const Step& step, const std::string& name, bool cuts_state) {
-        std::string body = fmt::format("    cplx values[{}];\n", step.spectra.size());
+        std::string body;
         std::map<unsigned, Printer> series;
         for (int i = 0; const int number : step.spectra) {
             const Schedule::Spectrum& spectrum = schedule_.spectra[number];
             Printer& print =
                 series.try_emplace(spectrum.odd, printer_for(schedule_, uniforms_)).first->second;
-            print.add(fmt::format("values[{}] = {};", i++, sum(print, spectrum)));
+            print.add(fmt::format("values[{}] = {};", i++, sum(print, spectrum, true)));
         }
         for (const auto& [odd, print] : series)
             body += fmt::format("    {{\n    const Mode mode = as_series(place, {});\n{}    }}\n", odd,
                                 print.body());
-        body += fmt::format("    UNROLLED(i, {}) SPECTRUM(((global cplx*)result), i, place) = values[i];\n",
-                            step.spectra.size());
         if (cuts_state)
             body += "    if (!is_kept(place, highest)) FOR_FIELDS(f) SPECTRUM(state, f, place) = 0;\n";
-        return function_text(fmt::format("void {}(Mode place, STEP_ARGUMENTS)", name), body);
+        return function_text(fmt::format("void {}(Mode place, cplx* values, STEP_ARGUMENTS)", name), body);
     }
 
     /// For kernels/solver/box_pass.cl.
@@ -140,15 +137,43 @@ public:
                function_text("real symbol_of(Mode mode, STEP_ARGUMENTS)", by_cases("mode.field", symbols));
     }
 
+    /// For kernels/solver/divide.cl.
+    Generated divisor() {
+        OperatorGraph& graph = graph_of(schedule_.figures[0]);
+        const DivisorFigures figures{schedule_.figures, static_cast<std::size_t>(graph.field_count())};
+        const bool is_coupled = figures.is_coupled();
+        Printer print = printer_for(schedule_, uniforms_);
+        bool is_noisy = false;
+        for (std::size_t i = 0; i < figures.fields; ++i) {
+            for (std::size_t j = is_coupled ? 0 : i; j < (is_coupled ? figures.fields : i + 1); ++j) {
+                const auto [re, im] = figures.entry(i, j);
+                const std::array parts{print(re), print(im)};
+                print.add(fmt::format("d->matrix[{}][{}] = (cplx)({}, {});", i, is_coupled ? j : 0, parts[0],
+                                      parts[1]));
+            }
+            is_noisy |= !figures.variance(i).equals(0);
+            print.add(fmt::format("d->variance[{}] = {};", i, print(figures.variance(i))));
+            print.add(
+                fmt::format("d->conserved[{}] = {};", i, print(graph.symbol(graph.controls.conserved[i]))));
+        }
+        Generated code =
+            macros({{"DIVIDES", 1}, {"COUPLED", is_coupled ? 1 : 0}, {"MODE_NOISE", is_noisy ? 1 : 0}});
+        code.files["generated/divisor.cl"] =
+            function_text("void find_divisor(Divisor* d, Mode mode, STEP_ARGUMENTS)", print.body());
+        return code;
+    }
+
 private:
-    std::string sum(Printer& print, const Schedule::Spectrum& spectrum) const {
+    /// With `sparing`, a source is not read where its weight is 0, as that of the Nyquist planes mostly is.
+    std::string sum(Printer& print, const Schedule::Spectrum& spectrum, bool sparing = false) const {
         std::vector<std::string> terms;
         for (const auto& [source, weight] : spectrum.weights) {
             const std::string re = print(weight.re);
             const std::string mode = mode_of(source);
-            terms.push_back(weight.im.equals(0)
-                                ? fmt::format("{} * {}", re, mode)
-                                : fmt::format("product((cplx)({}, {}), {})", re, print(weight.im), mode));
+            terms.push_back(!weight.im.equals(0)
+                                ? fmt::format("product((cplx)({}, {}), {})", re, print(weight.im), mode)
+                            : sparing ? fmt::format("({0} != 0 ? {0} * {1} : (cplx)(0, 0))", re, mode)
+                                      : fmt::format("{} * {}", re, mode));
         }
         if (terms.empty()) return "(cplx)(0, 0)";
         return fmt::format("if_held(mode, {}, highest, {})", spectrum.odd, fmt::join(terms, " + "));
@@ -167,80 +192,58 @@ private:
 
 }  // namespace
 
-ScheduleCode::ScheduleCode(const Schedule& schedule, bool cuts_state)
+ScheduleCode::ScheduleCode(const Schedule& schedule)
     : solves(schedule.solves),
       direction_phase(schedule.direction_phase),
+      box_phase(schedule.box_phase),
       solution_slots(schedule.solution_slot_count),
       cell_slots(schedule.cell_slot_count),
       mode_slots(schedule.mode_slot_count),
       total_slots(schedule.total_slot_count) {
+    const bool is_stepping = !schedule.figures.empty();
     StepPrinter print(schedule, uniforms);
-    std::string& others = kernels.files["generated/steps.cl"];
+    std::string others;
     for (const Schedule::Step& step : schedule.steps) {
         using enum Schedule::Step::Kind;
         const std::string name = fmt::format("work_{}", steps.size());
-        Step own{step.kind, step.phase, {step.loads.size(), step.transforms.size()}};
+        Step own{step.kind, step.phase};
         if (step.kind == pass) {
-            own.path = "kernels/solver/step_pass.cl";
-            own.source.files["generated/step.cl"] = print.pass(step);
-        } else if (step.kind == to_box || step.kind == from_box) {
-            own.path = "kernels/solver/box_pass.cl";
-            (step.kind == to_box ? own.channels.outputs : own.channels.inputs) = step.symbols.size();
-            own.source.files["generated/step.cl"] = print.box_pass(step);
+            own.pass = {PassKind::once,
+                        {step.loads.size(), step.transforms.size()},
+                        "kernels/solver/step_pass.cl",
+                        {.files = {{"generated/step.cl", print.pass(step)}}}};
+        } else if (step.kind == box) {
+            own.pass = {PassKind::filter,
+                        {step.symbols.size(), step.symbols.size()},
+                        "kernels/solver/box_pass.cl",
+                        {.files = {{"generated/step.cl", print.box_pass(step)}}}};
+        } else if (step.kind == modes) {
+            others += print.at_mode(step, name, is_stepping && step.phase + 1 == direction_phase) +
+                      fmt::format("MODES_STEP({}, {})\n", steps.size(), step.spectra.size());
+            if (is_stepping && &step == &schedule.steps.back())
+                others += fmt::format("DIVIDED_STEP({})\n", steps.size());
         } else {
-            others += step.kind == modes
-                          ? print.at_mode(step, name, cuts_state && step.phase + 1 == direction_phase)
-                          : print.at_point(step, name);
-            others += fmt::format("{}_STEP({})\n",
-                                  step.kind == modes    ? "MODES"
-                                  : step.kind == totals ? "TOTALS"
-                                                        : "POINTS",
-                                  steps.size());
+            others += print.at_point(step, name) +
+                      fmt::format("{}_STEP({})\n", step.kind == totals ? "TOTALS" : "POINTS", steps.size());
         }
         if (step.kind == totals) own.totals_place = schedule.total_slots.at(step.totals[0]) / 4;
         steps.push_back(own);
     }
+    if (is_stepping) kernels = print.divisor();
+    kernels.files["generated/steps.cl"] = others;
+
     const auto complete = [&](Generated& source) {
-        const bool is_noisy = source.files.begin()->second.find("normal_pair") != std::string::npos;
+        const bool is_noisy = std::ranges::any_of(source.files, [](const auto& file) {
+            return file.second.find("normal_pair") != std::string::npos;
+        });
         source = source + macros({{"NOISY", is_noisy ? 1 : 0}}) +
                  Generated{.files = {{"generated/uniforms.cl", uniforms.declaration()}}};
     };
     complete(kernels);
     for (Step& step : steps) {
-        if (step.path != nullptr) complete(step.source);
+        if (step.pass) complete(step.pass->generated);
     }
     for (const Expression total : schedule.totalled) totalled.push_back(schedule.total_slots.at(total));
-}
-
-Code divisor_code(const Schedule& schedule) {
-    OperatorGraph& graph = graph_of(schedule.figures[0]);
-    const DivisorFigures figures{schedule.figures, static_cast<std::size_t>(graph.field_count())};
-    Code code;
-    Printer print = printer_for(schedule, code.uniforms);
-    bool is_coupled = false;
-    bool is_noisy = false;
-    for (std::size_t i = 0; i < figures.fields; ++i) {
-        for (std::size_t j = 0; j < figures.fields; ++j)
-            is_coupled |= i != j && !(figures.entry(i, j).re.equals(0) && figures.entry(i, j).im.equals(0));
-    }
-    for (std::size_t i = 0; i < figures.fields; ++i) {
-        for (std::size_t j = is_coupled ? 0 : i; j < (is_coupled ? figures.fields : i + 1); ++j) {
-            const auto [re, im] = figures.entry(i, j);
-            const std::array parts{print(re), print(im)};
-            print.add(fmt::format("d->matrix[{}][{}] = (cplx)({}, {});", i, is_coupled ? j : 0, parts[0],
-                                  parts[1]));
-        }
-        is_noisy |= !figures.variance(i).equals(0);
-        print.add(fmt::format("d->variance[{}] = {};", i, print(figures.variance(i))));
-        print.add(fmt::format("d->conserved[{}] = {};", i, print(graph.symbol(graph.controls.conserved[i]))));
-    }
-    code.source = macros({{"COUPLED", is_coupled ? 1 : 0}, {"NOISY", is_noisy ? 1 : 0}});
-    code.source.files["generated/divisor.cl"] =
-        code.uniforms.declaration() + function_text(
-                                          "void find_divisor(Divisor* d, Mode mode, global const real* "
-                                          "totals, real4 unit, Uniforms uniforms)",
-                                          print.body());
-    return code;
 }
 
 }  // namespace spinodal

@@ -13,28 +13,25 @@ struct ScheduleCode {
     struct Step {
         Schedule::Step::Kind kind = Schedule::Step::Kind::points;
         int phase = 0;
-        Channels channels = {};  ///< Of a step with transforms, and its file and source.
-        const char* path = nullptr;
-        Generated source = {};
-        int totals_place = 0;  ///< Which result of a reduction it fills.
+        std::optional<PassSource> pass = {};  ///< Of a step with transforms.
+        int totals_place = 0;                 ///< Which result of a reduction it fills.
     };
 
-    /// With `cuts_state`, the state loses the modes that dealiasing drops.
-    explicit ScheduleCode(const Schedule& schedule, bool cuts_state = false);
+    /// A schedule with figures is one of stepping_goals(). Its state loses the modes that dealiasing drops,
+    /// and it gets the kernels of kernels/solver/divide.cl.
+    explicit ScheduleCode(const Schedule& schedule);
 
     std::vector<Step> steps;
     Generated kernels;  ///< Of all steps that are no passes.
     UniformTable uniforms;
     std::vector<Schedule::Solve> solves;
     int direction_phase = 0;
+    int box_phase = 0;
     int solution_slots = 0;
     int cell_slots = 0;
     int mode_slots = 0;
     int total_slots = 0;
     std::vector<int> totalled;  ///< The slot of each of the goals' totals.
 };
-
-/// For kernels/solver/divide.cl, from a schedule of stepping_goals().
-Code divisor_code(const Schedule& schedule);
 
 }  // namespace spinodal

@@ -49,6 +49,11 @@ fs::path Cache::usual_folder() {
     return (chosen.is_absolute() ? chosen : fs::path(environment_variable("HOME") + "/.cache")) / "spinodal";
 }
 
+bool Cache::has(const std::string& key) const {
+    std::error_code is_hidden;
+    return exists(path_of(key), is_hidden);
+}
+
 std::optional<std::string> Cache::read(const std::string& key) const {
     try {
         InputFile file(path_of(key));

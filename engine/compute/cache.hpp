@@ -18,6 +18,8 @@ public:
     /// ~/.cache/spinodal, or as XDG_CACHE_HOME says.
     static std::filesystem::path usual_folder();
 
+    /// It may still be damaged.
+    bool has(const std::string& key) const;
     std::optional<std::string> read(const std::string& key) const;
     /// Makes room by removing what was used longest ago.
     void write(const std::string& key, const std::string& value) const;

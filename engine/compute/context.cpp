@@ -5,6 +5,7 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/source.hpp"
 #include "engine/error.hpp"
+#include "engine/system/environment.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,7 +17,10 @@ constexpr const char* options = "-w";
 
 Context::Context(Device device, std::vector<cl_context_properties> properties,
                  const std::filesystem::path& cache_folder)
-    : device_(std::move(device)), cache_(cache_folder, device_.name + ", " + device_.driver) {
+    : device_(std::move(device)),
+      cache_(cache_folder, device_.name + ", " + device_.driver),
+      pool_(cache_, device_.number, environment_variable(CompilerPool::program_variable),
+            CompilerPool::helpers_for(device_)) {
     if (device_.is_too_old) {
         throw InputError(
             device_.name + " (" + device_.platform +
@@ -59,16 +63,10 @@ Program Context::build(const std::string& source) {
 cl::Program Context::compile(const std::string& source) {
     std::unique_lock lock(compiler_, std::defer_lock);
     if (device_.platform == "Oclgrind") lock.lock();
-    if (const std::optional<std::string> binary = cache_.read(source)) {
-        if (const std::optional<cl::Program> program = from_binary(*binary)) return *program;
-    }
-    cl::Program program = from_source(source);
-    // PoCL has a cache of its own, and compiles every kernel once more when asked for a binary.
-    if (device_.platform != "Portable Computing Language") {
-        const std::vector<unsigned char> made = program.getInfo<CL_PROGRAM_BINARIES>().front();
-        cache_.write(source, {made.begin(), made.end()});
-    }
-    return program;
+    std::optional<cl::Program> program = from_cache(source);
+    if (!program) pool_.share(source, [&] { program = from_source(source); });
+    if (!program) program = from_cache(source);
+    return program ? *program : from_source(source);
 }
 
 void Context::notify(const std::string& notice) {
@@ -82,10 +80,13 @@ std::vector<std::string> Context::take_notices() {
             notices_.end()};
 }
 
-std::optional<cl::Program> Context::from_binary(const std::string& binary) const {
+std::optional<cl::Program> Context::from_cache(const std::string& source) const {
+    const std::optional<std::string> binary = cache_.read(source);
+    if (!binary) return std::nullopt;
+    if (binary->empty()) return from_source(source);
     try {
         cl::Program program(context_, {cl::Device(device_.id)},
-                            cl::Program::Binaries{{binary.begin(), binary.end()}});
+                            cl::Program::Binaries{{binary->begin(), binary->end()}});
         program.build(options);
         return program;
     } catch (const cl::Error&) {
@@ -102,6 +103,13 @@ cl::Program Context::from_source(const std::string& source) const {
         for (const auto& [device, log] : error.getBuildLog()) cure += "\n" + with_own_lines(log, source);
         throw DeviceFault("The OpenCL compiler of " + device_.name + " rejected a kernel", cure);
     }
+    // PoCL has a cache of its own, and compiles every kernel once more when asked for a binary. An empty
+    // entry says that the source has been compiled.
+    std::vector<unsigned char> binary;
+    if (device_.platform != "Portable Computing Language")
+        binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
+    if (!binary.empty() || (pool_.has_helpers() && !cache_.has(source)))
+        cache_.write(source, {binary.begin(), binary.end()});
     return program;
 }
 

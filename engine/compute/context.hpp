@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "engine/compute/cache.hpp"
+#include "engine/compute/compiler_pool.hpp"
 #include "engine/compute/device.hpp"
 #include "engine/compute/program.hpp"
 
@@ -55,11 +56,12 @@ public:
 
 private:
     cl::Program compile(const std::string& source);
-    std::optional<cl::Program> from_binary(const std::string& binary) const;
+    std::optional<cl::Program> from_cache(const std::string& source) const;
     cl::Program from_source(const std::string& source) const;
 
     Device device_;
     Cache cache_;
+    CompilerPool pool_;
     std::atomic<int> timings_ = 0;
     cl::Context context_;
     std::mutex mutex_;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "engine/error.hpp"
+#include "engine/system/environment.hpp"
 
 namespace spinodal {
 namespace {
@@ -44,11 +45,16 @@ Device describe(const cl::Device& device, const cl::Platform& platform, int numb
 std::vector<Device> list_devices() {
     std::vector<Device> found;
     std::vector<cl::Platform> platforms;
+    // Khronos's loader cuts this variable at its first colon, which would hide drivers from the processes
+    // that we start.
+    constexpr const char* drivers_variable = "OCL_ICD_FILENAMES";
+    const std::string drivers = environment_variable(drivers_variable);
     try {
         cl::Platform::get(&platforms);
     } catch (const cl::Error&) {
         platforms.clear();  // The loader reports "no driver" as an error.
     }
+    if (environment_variable(drivers_variable) != drivers) setenv(drivers_variable, drivers.c_str(), 1);
     for (const cl::Platform& platform : platforms) {
         try {
             std::vector<cl::Device> devices;

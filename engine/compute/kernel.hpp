@@ -59,7 +59,10 @@ public:
 
 private:
     void find() const;
-    void set(cl_uint index, const Buffer& buffer) { kernel_.setArg(index, buffer.handle()); }
+    /// An empty one is passed as null, since each buffer slows a launch.
+    void set(cl_uint index, const Buffer& buffer) {
+        buffer.size() > 0 ? set(index, buffer.handle()) : set(index, cl::Buffer());
+    }
     void set(cl_uint index, const cl::Memory& memory) { kernel_.setArg(index, memory); }
     void set(cl_uint index, const cl::LocalSpaceArg& local) { kernel_.setArg(index, local); }
     void set(cl_uint index, int value) { kernel_.setArg(index, value); }

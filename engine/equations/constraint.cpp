@@ -61,9 +61,9 @@ std::optional<Complex> exact_symbol(Expression product, Expression trial) {
     return symbol;
 }
 
-class Solver {
+class ConstraintSolver {
 public:
-    Solver(Expression field, Expression residual, const Walls& walls, const std::string& key)
+    ConstraintSolver(Expression field, Expression residual, const Walls& walls, const std::string& key)
         : graph_(graph_of(field)), field_(field), residual_(residual), key_(key) {
         for (int axis = 0; axis < graph_.grid().axes; ++axis) {
             is_fixed_ |= walls.ends(field, axis) != 0;
@@ -157,7 +157,7 @@ private:
 
 Constraint solve_for(Expression field, Expression residual, Expression inflow, const Walls& walls,
                      const std::string& key) {
-    return Solver(field, residual, walls, key).solve(inflow);
+    return ConstraintSolver(field, residual, walls, key).solve(inflow);
 }
 
 Expression with_mean_as_wave(Expression symbol) {

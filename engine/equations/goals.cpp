@@ -69,12 +69,33 @@ std::vector<Expression> divisor_figures(const EquationSystem& system, OperatorGr
     return figures;
 }
 
+/// As in kernels/solver/divide.cl, growth is left out.
+std::vector<Expression> inverse_symbols(const DivisorFigures& figures) {
+    if (figures.is_coupled()) return {};
+    std::vector<Expression> symbols;
+    for (std::size_t i = 0; i < figures.fields; ++i) {
+        if (!figures.entry(i, i).im.equals(0)) return {};
+        symbols.push_back(1 / figures.entry(i, i).re.with(Op::max, 1));
+    }
+    return symbols;
+}
+
 }  // namespace
+
+bool DivisorFigures::is_coupled() const {
+    for (std::size_t i = 0; i < fields; ++i) {
+        for (std::size_t j = 0; j < fields; ++j) {
+            if (i != j && !(entry(i, j).re.equals(0) && entry(i, j).im.equals(0))) return true;
+        }
+    }
+    return false;
+}
 
 Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& graph, Stepping stepping) {
     const Expression h = graph.symbol(graph.controls.step);
     const std::vector<Expression> damped = damped_products(system, graph);
     Schedule::Goals goals{.is_state = true, .figures = divisor_figures(system, graph, stepping)};
+    if (graph.is_masked()) goals.box_symbols = inverse_symbols({goals.figures, system.fields.size()});
     for (int i = 0; i < system.field_count(); ++i) {
         const Expression rate = discretised(graph[system.fields[i].rate]);
         goals.results.push_back(h * rate);

@@ -11,7 +11,8 @@ namespace spinodal {
 enum class Stepping { semi_implicit, implicit };
 
 /// The results are h du/dt, and the products are (1 − h J) times the direction. A semi-implicit step without
-/// stiff walls needs none of the latter. The figures are those of a DivisorFigures.
+/// stiff walls needs none of the latter. The figures are those of a DivisorFigures. In a mask, a divisor that
+/// is real and diagonal also gives the box symbols.
 Schedule::Goals stepping_goals(const EquationSystem& system, OperatorGraph& graph, Stepping stepping);
 
 /// 1 − h J(k), with the coefficients of J frozen, and what else kernels/solver/divide.cl needs.
@@ -23,6 +24,8 @@ struct DivisorFigures {
         return {all[2 * (i * fields + j)], all[2 * (i * fields + j) + 1]};
     }
     Expression variance(std::size_t i) const { return all[2 * fields * fields + i]; }
+    /// Whether any entry off the diagonal is not 0.
+    bool is_coupled() const;
 };
 
 /// Totals of the part of the energy that is neither pointwise nor a symbol's, and of its size; or none.

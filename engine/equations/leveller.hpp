@@ -28,13 +28,11 @@ public:
 
     void ask_for_box(const std::vector<Expression>& symbols, int phase) {
         for (std::vector left = symbols; !left.empty();) {
-            Step step{.kind = Step::Kind::to_box,
+            Step step{.kind = Step::Kind::box,
                       .phase = phase,
                       .first = static_cast<int>(symbols.size() - left.size())};
             step.symbols = take(left, most_channels_);
             for (const Expression symbol : step.symbols) ask_for_means(symbol);
-            last_steps_[phase].push_back(step);
-            step.kind = Step::Kind::from_box;
             last_steps_[phase].push_back(step);
         }
     }

@@ -114,7 +114,6 @@ void plan_memory(Schedule& schedule) {
     plan_cells(schedule);
     plan_modes(schedule);
     for (const Step& step : schedule.steps) {
-        schedule.mode_slot_count = std::max(schedule.mode_slot_count, static_cast<int>(step.symbols.size()));
         for (int slot = schedule.total_slot_count; const Expression total : step.totals)
             schedule.total_slots[total] = slot++;
         if (!step.totals.empty()) schedule.total_slot_count += 4;

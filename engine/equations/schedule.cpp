@@ -121,6 +121,8 @@ public:
             leveller_.set_phase(graph_.find(Kind::direction, i), phase_);
         add_solves(goals.products);
         ask(goals.products, phase_, true);
+        if (!goals.box_symbols.empty())
+            leveller_.ask_for_box(goals.box_symbols, schedule_.box_phase = phases_++);
         leveller_.write_steps(phases_);
     }
 

@@ -30,10 +30,9 @@ struct Schedule {
             points,  ///< The same without any transforms.
             totals,  ///< The sum and the largest size of up to four `totals`.
             modes,   ///< The `spectra` become the result.
-            /// In a mask: the components of a direction, from `first` on, are filled up with zeros,
-            /// transformed and multiplied by the `symbols`. The second step brings them back as the result.
-            to_box,
-            from_box
+            /// In a mask: the components of a direction, from `first` on, are filled up with zeros and
+            /// multiplied by the `symbols` in Fourier space. That is the result.
+            box
         };
 
         Kind kind = Kind::points;
@@ -67,6 +66,8 @@ struct Schedule {
         bool is_state = false;
         /// The results for a direction, which are a state.
         std::vector<Expression> products = {};
+        /// In a mask: a symbol for each field, by which a last phase multiplies a direction.
+        std::vector<Expression> box_symbols = {};
         /// Expressions to be totalled for the host.
         std::vector<Expression> totalled = {};
         /// Expressions of means, whose totals are provided with the results.
@@ -79,6 +80,7 @@ struct Schedule {
     std::vector<Step> steps;
     std::vector<Solve> solves;
     int direction_phase = 0;  ///< The first after those of the state.
+    int box_phase = 0;        ///< That of the `box_symbols`, if there are any.
     int solution_slot_count = 0;
     std::vector<Spectrum> spectra;  ///< A `load` node has the number of its own.
     /// Those of the goals, as the steps know them.

@@ -25,7 +25,7 @@ FusedPipeline::FusedPipeline(std::shared_ptr<Context> context, const Workload& w
     for (int axis = 0; axis <= last_axis(); ++axis)
         ffts_.push_back(shape.along(axis, this->context().device(), workload));
     if (const GroupFft wide(this->context().device(), precision(), grid().size[0], 8, 1, shape.split);
-        last_axis() == 1 && !shape.chained && wide.group_size() >= 128 &&
+        last_axis() == 1 && !shape.chained && wide.group_size() >= 128 && wide.values < ffts_[0].values &&
         wide.group_size() <= std::min(2 * ffts_[0].group_size(), std::size_t{512}) &&
         wide.fits(this->context().device()))
         wide_rows_ = wide;
@@ -49,11 +49,10 @@ FusedPipeline::Tiling FusedPipeline::tile() const {
 
 std::size_t FusedPipeline::groups_along(int axis, std::size_t channels) const {
     const Size3& size = grid().size;
-    const std::size_t lines = axis == 0 ? groups_of(size[1] * size[2], 2)
-                              : axis == last_axis()
-                                  ? channels * work_x() * size[1] * size[2] / size.at(axis)
-                                  : groups_of(work_x(), shape_.tile_x) * shape_.tile_x * size[2] * channels;
-    return fft_along(axis, channels).groups_for(lines);
+    const GroupFft& fft = fft_along(axis, channels);
+    if (axis == 0) return fft.groups_for(groups_of(size[1] * size[2], 2));
+    if (axis == last_axis()) return channels * fft.groups_for(work_x() * size[1] * size[2] / size.at(axis));
+    return fft.groups_for(groups_of(work_x(), shape_.tile_x) * shape_.tile_x * size[2] * channels);
 }
 
 std::size_t FusedPipeline::chain_items() const {
@@ -63,7 +62,6 @@ std::size_t FusedPipeline::chain_items() const {
 Program FusedPipeline::build_along(const std::vector<int>& axes, std::size_t channels,
                                    const std::string& path, const Generated& pass) const {
     Generated all = macros({{"PACKED", FusedShape::packs(grid()) ? 1 : 0},
-                            {"ON_A_CPU", context().device().is_gpu ? 0 : 1},
                             {"FETCH_EARLY", shape_.fetch_early ? 1 : 0},
                             {"TILE_X", shape_.tile_x},
                             {"TILE_Y", shape_.tile_y},

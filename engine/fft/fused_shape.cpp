@@ -104,6 +104,16 @@ bool is_fused_size(const Size3& size) {
     return known(size[0]) && known(size[1]) && (size[2] == 1 || known(size[2]));
 }
 
+FusedShape quick_to_compile(FusedShape shape, const Device& device, const Workload& workload) {
+    shape.chained = false;
+    const std::size_t longest = std::ranges::max(workload.grid.size);
+    if (shape.lanes > 0 || workload.grid.size[2] > 1 || longest > 1024) return shape;
+    FusedShape quick = shape;
+    quick.values = longest > 512 ? 4 : 2;
+    quick = shrunk(quick, device, workload);
+    return quick.fits(device, workload) ? quick : shape;
+}
+
 std::optional<FusedShape> choose_fused_shape(const Device& device, const Workload& workload) {
     if (!is_fused_size(workload.grid.size)) return std::nullopt;
     for (const std::size_t lanes : {8, 4}) {

@@ -37,6 +37,10 @@ bool is_fused_size(const Size3& size);
 /// A work-item holds a line of every field, and compiles a transform for each.
 inline constexpr std::size_t most_fused_fields = 8;
 
+/// For a short run: without a chain, and on a small grid with few points to a work-item, so that each formula
+/// is compiled few times. The launches take as long as such kernels do.
+FusedShape quick_to_compile(FusedShape shape, const Device& device, const Workload& workload);
+
 /// The shape that tuning starts from, or none where the device's work-groups are too small for this size.
 std::optional<FusedShape> choose_fused_shape(const Device& device, const Workload& workload);
 

@@ -7,8 +7,8 @@ namespace spinodal {
 
 /// The FFT of kernels/fft/gpu/stockham.cl, on a length that is a product of 2, 3 and 5.
 struct GroupFft {
-    /// `radix` is the most points to a work-item that are wanted. A length with other factors than 2 may need
-    /// half as many again, or up to 30.
+    /// `radix` is the number of points to a work-item that is wanted. A length with other factors than 2 gets
+    /// one near it.
     /// Numbers are split where that is asked for, or where the device's local memory calls for it.
     GroupFft(const Device& device, Precision precision, std::size_t length, std::size_t radix,
              std::size_t lines, bool split = false);
@@ -23,9 +23,11 @@ struct GroupFft {
 
     std::size_t length;
     std::size_t values = 0;  ///< Points to a work-item.
-    std::size_t lines;       ///< To a work-group.
-    std::size_t parts;       ///< In which a complex number crosses local memory.
+    std::vector<std::size_t> radices;
+    std::size_t lines;  ///< To a work-group.
+    std::size_t parts;  ///< In which a complex number crosses local memory.
     Precision precision;
+    bool is_on_a_cpu;
 };
 
 }  // namespace spinodal

@@ -9,6 +9,7 @@ Generated PassSource::wrapped(bool with_modes, bool with_cells) const {
                              {"LOADS", channels.inputs},
                              {"STORES", channels.outputs},
                              {"ONCE", is_whole_trip_once() ? 1 : 0},
+                             {"FILTERS", kind == PassKind::filter ? 1 : 0},
                              {"LOOPS", kind == PassKind::loops ? 1 : 0},
                              {"STEERED", kind == PassKind::steered ? 1 : 0},
                              {"WITH_MODES", with_modes ? 1 : 0},

@@ -9,6 +9,7 @@ namespace spinodal {
 
 enum class PassKind {
     once,     ///< A single trip, or half of one where it has no inputs or no outputs.
+    filter,   ///< A single trip that starts and ends at the map.
     loops,    ///< Trip after trip.
     phased,   ///< Whatever its phase asks for, from a visit or a map to either.
     steered,  ///< It chooses the phase of each trip on the device (kernels/fft/steering.cl).

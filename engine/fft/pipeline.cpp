@@ -63,7 +63,9 @@ Pass Pipeline::build_pass(const PassSource& source) const {
 
 void Pipeline::run(const Pass& pass, std::int64_t trips) {
     loaded_by_ = nullptr;
-    resume(pass, trips);
+    if (pass.kind_ != PassKind::filter) return resume(pass, trips);
+    walk(pass, 1, 4, job::first | job::final);
+    transforms_ += 2 * static_cast<std::int64_t>(pass.channels_.most());
 }
 
 void Pipeline::resume(const Pass& pass, std::int64_t trips) {
@@ -153,7 +155,7 @@ const Pass& Pipeline::trial(const Buffer& state, const Real4& unit, double cubic
 }
 
 void Pipeline::prepare() {
-    plain_ = build_pass({PassKind::phased, field_channels(), "kernels/fft/plain_pass.cl"});
+    plain_ = build_pass({PassKind::phased, {fields_, fields_}, "kernels/fft/plain_pass.cl"});
     self_check_ = build("kernels/fft/self_check.cl");
 }
 

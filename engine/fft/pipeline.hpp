@@ -48,8 +48,6 @@ public:
     }
     /// Likewise. It may have up to most_channels() each way.
     Pass build_pass(const PassSource& source) const;
-    /// Those of a pass over the fields.
-    Channels field_channels() const { return {fields_, fields_}; }
     /// Never fewer than the fields.
     virtual std::size_t most_channels() const { return usual_channels(fields_); }
     static std::size_t usual_channels(std::size_t fields) { return std::max<std::size_t>(fields, 4); }

@@ -22,7 +22,7 @@ struct Setting {
 std::vector<Setting> settings_of(Recipe& recipe) {
     FusedShape& shape = recipe.shape;
     PlanOptions& options = recipe.options;
-    return {{"radix", true, &shape.values, {4, 8, 16, 32}},
+    return {{"radix", true, &shape.values, {2, 4, 8, 16, 32}},
             {"rows", true, &shape.row_lines, {1, 2, 4, 8, 16}},
             {"columns", true, &shape.column_lines, {1, 2, 4, 8, 16, 32}},
             {"tile_x", true, &shape.tile_x, {1, 2, 4, 8, 16}},

@@ -15,7 +15,7 @@ namespace {
 using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 /// The library reads only from a path, and the newest version of the format through HDF5.
-void with_file(std::string_view bytes, const std::function<void(mat_t*)>& use) {
+void with_mat_file(std::string_view bytes, const std::function<void(mat_t*)>& use) {
     const TemporaryFile copy(bytes);
     const std::string path = copy.path().string();
     static bool complained = false;
@@ -33,7 +33,7 @@ void with_file(std::string_view bytes, const std::function<void(mat_t*)>& use) {
 
 Raster read_variable(std::string_view bytes, const std::string& name) {
     Raster raster;
-    with_file(bytes, [&](mat_t* file) {
+    with_mat_file(bytes, [&](mat_t* file) {
         const Variable variable(Mat_VarReadInfo(file, name.c_str()), Mat_VarFree);
         if (!variable) throw InputError("it is damaged or cut short");
         std::vector<std::size_t> shape(variable->dims, variable->dims + variable->rank);
@@ -77,7 +77,7 @@ void require_whole(std::string_view bytes) {
 Parts matlab_parts(std::string_view bytes) {
     require_whole(bytes);
     Parts parts;
-    with_file(bytes, [&](mat_t* file) {
+    with_mat_file(bytes, [&](mat_t* file) {
         while (const Variable variable{Mat_VarReadNextInfo(file), Mat_VarFree}) {
             if (variable->name == nullptr || variable->dims == nullptr || variable->isComplex != 0 ||
                 variable->class_type < MAT_C_DOUBLE || variable->class_type > MAT_C_UINT64 ||

@@ -15,7 +15,7 @@
 namespace spinodal {
 namespace {
 
-[[noreturn]] void refuse() {
+[[noreturn]] void refuse_xml() {
     throw InputError("it is damaged or cut short");
 }
 
@@ -31,7 +31,7 @@ std::string from_base64(std::string_view text) {
         if (piece.size() > INT_MAX || EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data() + start),
                                                       reinterpret_cast<const unsigned char*>(piece.data()),
                                                       static_cast<int>(piece.size())) < 0)
-            refuse();
+            refuse_xml();
         bytes.resize(start + size);
     }
     return bytes;
@@ -43,11 +43,11 @@ struct Packing {
     bool is_compressed = false;
 
     std::size_t take_count(std::string_view& data) const {
-        if (data.size() < count_type.bytes) refuse();
+        if (data.size() < count_type.bytes) refuse_xml();
         std::vector<double> count;
         append_numbers(count, data.substr(0, count_type.bytes), count_type);
         data.remove_prefix(count_type.bytes);
-        if (!(count[0] >= 0 && count[0] < 1e15)) refuse();
+        if (!(count[0] >= 0 && count[0] < 1e15)) refuse_xml();
         return static_cast<std::size_t>(count[0]);
     }
 
@@ -64,14 +64,14 @@ struct Packing {
         while (packed_sizes.size() < first) packed_sizes.push_back(take_count(data));
         std::string bytes;
         for (const std::size_t packed : packed_sizes) {
-            if (packed > data.size()) refuse();
+            if (packed > data.size()) refuse_xml();
             const std::size_t start = bytes.size();
             uLongf size =
                 std::min({block_size, count * type.bytes - start, 1100 * packed});  // zlib's best ratio
             bytes.resize(start + size);
             if (uncompress(reinterpret_cast<Bytef*>(bytes.data() + start), &size,
                            reinterpret_cast<const Bytef*>(data.data()), packed) != Z_OK)
-                refuse();
+                refuse_xml();
             bytes.resize(start + size);
             data.remove_prefix(packed);
         }
@@ -95,7 +95,7 @@ public:
             appends_base64_ = bytes.substr(tag, mark - tag).find("base64") != std::string_view::npos;
         }
         const std::string head = std::string(bytes.substr(0, tag)) + (tag < bytes.size() ? "</VTKFile>" : "");
-        if (!xml_.load_buffer(head.data(), head.size())) refuse();
+        if (!xml_.load_buffer(head.data(), head.size())) refuse_xml();
     }
 
     Parts read() && {
@@ -135,7 +135,7 @@ private:
         if (points_[0] > 0) throw InputError("it is in several pieces. Save it in one");
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const double points = extent.size() == 6 ? extent[2 * axis + 1] - extent[2 * axis] + 1 : 0;
-            if (!(points >= 1 && points < 1e10)) refuse();
+            if (!(points >= 1 && points < 1e10)) refuse_xml();
             points_.at(axis) = static_cast<std::size_t>(points);
         }
     }

@@ -38,10 +38,14 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
         // BiCGStab's own.
         add(state, 7 + (is_diagonal ? 3 : 5));
         add(fields);
-    } else if (!is_diagonal) {
-        add(state, system.has_stiff_walls ? 6 : 1);
+    } else if (!is_diagonal && system.has_stiff_walls) {
+        add(state, 6);
     }
-    if (!is_diagonal) add(graph, stepping_goals(system, graph, stepping));
+    if (!is_diagonal) {
+        const Schedule::Goals goals = stepping_goals(system, graph, stepping);
+        add(graph, goals);
+        if (graph.is_masked() && goals.box_symbols.empty()) add(spectra);  // The preconditioner's.
+    }
     add(graph, energy_goals(system, graph));
     bool has_derived = false;
     for (int FieldEquation::*replacement : {&FieldEquation::shown, &FieldEquation::settled}) {
@@ -65,12 +69,10 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     add(Arrays{.spectra = static_cast<double>(channels_) / (is_packed ? 2 : 1)});
     if (!graph.is_masked()) return;
 
-    // The preconditioner and the meter each have the spectra of a box, and the meter has a state. The rest is
-    // the mesh, and two matrices with an entry to a point.
+    // The meter has a state and the spectra of a box. The rest is the mesh.
     add(fields);
-    add(spectra, 2);
-    bytes_per_cell_ +=
-        static_cast<double>((6 + 2 * scenario.size.size()) * sizeof(int) + 2 * real_bytes(precision));
+    add(spectra);
+    bytes_per_cell_ += static_cast<double>((3 + 2 * scenario.size.size()) * sizeof(int));
 }
 
 void Footprint::add(Arrays arrays, double buffers) {

@@ -30,12 +30,14 @@ void HealthCheck::review(Failure verdict, const Scenario& scenario) {
     if (warning_.empty()) warning_ = solver_.stepper->warning();
     if (warning_.empty()) warning_ = log_floor_warning(run_.good(), model());
     // However long it is, one step damps a rough start only so far.
-    if (!warning_.empty() || clock.step() < began_.step() + 20) return;
+    const std::int64_t steps = clock.step() - began_.step();
+    if (!warning_.empty() || steps < 20) return;
+    if (run_.good().structures.empty() && steps % 20 != 0) return;  // A survey would slow every step.
     const int dealias = scenario.dealias_divisor();
     if (cutoff_damping_.empty() || model().is_plain)
         cutoff_damping_ = cutoff_damping(run_.good().sample, model(), dealias);
-    warning_ = resolution_warning(run_.good(), model(), solver_.space, dealias, clock.time() - began_.time(),
-                                  cutoff_damping_);
+    warning_ = resolution_warning(run_.surveyed(), model(), solver_.space, dealias,
+                                  clock.time() - began_.time(), cutoff_damping_);
 }
 
 void HealthCheck::review_requirements(const Observations& observed) {
@@ -54,9 +56,8 @@ void HealthCheck::exchange(const Archive& archive) {
 }
 
 bool HealthCheck::energy_rose(const Measurement& next) const {
-    // Fields that are uniform to round-off have no length, and their energy may be round-off alone.
-    const auto has_pattern = [](const FieldFigures& field) { return field.length.has_value(); };
-    return model().is_dissipative() && std::ranges::any_of(next.sample.fields, has_pattern) &&
+    // The energy of fields that are uniform to round-off may be round-off alone.
+    return model().is_dissipative() && next.has_pattern &&
            next.sample.energy > run_.good().sample.energy + run_.good().energy_round_off;
 }
 

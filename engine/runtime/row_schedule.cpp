@@ -17,7 +17,7 @@ bool RowSchedule::advance(Simulation& simulation, std::int64_t most) {
     const double elapsed = clock.time() - origin_.time();
     const bool due = clock.step() >= due_ || (adaptive && elapsed >= due_time_);
     const bool row = due || simulation.at_output_time() || simulation.at_end();
-    if (row || clock.step() - simulation.sample().step >= longest_batch) simulation.check();
+    if (row || simulation.unchecked_steps() >= longest_batch) simulation.check();
     if (due) {
         const std::int64_t gap =
             simulation.scenario().probes.empty() ? (clock.step() - origin_.step()) / 50 : 0;

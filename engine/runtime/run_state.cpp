@@ -13,7 +13,15 @@ RunState::RunState(Solver& solver)
 
 Measurement RunState::measure() {
     if (solver_.derived->exist()) solver_.to_fields(state, fields);
-    return solver_.meter->measure(solver_.derived->latest(state), fields);
+    const Buffer& whole = solver_.derived->latest(state);
+    Measurement measured = solver_.meter->measure(whole, fields);
+    solver_.meter->survey(whole, measured);
+    return measured;
+}
+
+const Measurement& RunState::surveyed() const {
+    if (good_.structures.empty()) solver_.meter->survey(solver_.derived->latest(good_state_), good_);
+    return good_;
 }
 
 void RunState::accept(Measurement measured) {

@@ -14,7 +14,7 @@ public:
     Buffer fields;  ///< [field][z][y][x], with NaN outside a mask.
     StepClock clock;
 
-    /// Of the present state and fields. It works out the derived ones first.
+    /// Of the present state and fields, with a survey. It works out the derived ones first.
     Measurement measure();
     /// Makes the present state, with that measurement, the good one.
     void accept(Measurement measured);
@@ -24,6 +24,9 @@ public:
     /// Of the good state, and of the one before it.
     const Measurement& good() const { return good_; }
     const Sample& earlier() const { return earlier_; }
+    /// The good one with its survey. One that was accepted without must still be the latest that was
+    /// measured.
+    const Measurement& surveyed() const;
     /// Of the present state, once it has been measured; and of the good one.
     Observations observe() const { return solver_.meter->observe(solver_.derived->latest(state)); }
     Observations observe_good();
@@ -41,7 +44,7 @@ private:
     Solver& solver_;
     Buffer good_state_;
     StepClock good_clock_;
-    Measurement good_;
+    mutable Measurement good_;
     Sample earlier_;
 };
 

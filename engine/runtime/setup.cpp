@@ -123,8 +123,10 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
     if (tuning != Tuning::if_repaid && tuning_budget() > 0)
         recipe = known_winner(*context, workload).value_or(recipe);
     // A chain saves some 10 µs a trip, and takes a second longer to compile.
-    if (tuning == Tuning::soonest || (tuning == Tuning::if_repaid && likely_trips(scenario) < 5e4))
-        recipe.shape.chained = false;
+    const bool is_short =
+        tuning == Tuning::soonest || (tuning == Tuning::if_repaid && likely_trips(scenario) < 5e4);
+    if (is_short && recipe.is_fused())
+        recipe.shape = quick_to_compile(recipe.shape, context->device(), workload);
     return recipe;
 }
 
@@ -136,17 +138,14 @@ void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& 
         context->notify(context->device().name + " has no double precision, so Spinodal uses single.");
     const bool keeps =
         earlier != nullptr && (scenario.backend == "auto" || earlier->backend == scenario.backend);
-    const Recipe chosen = chosen_recipe(context, scenario, keeps ? Tuning::if_known : tuning);
-    with_pipeline(context, workload, scenario.backend, keeps ? *earlier : chosen, use);
+    with_pipeline(context, workload, scenario.backend,
+                  keeps ? *earlier : chosen_recipe(context, scenario, tuning), use);
 }
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
-    std::unique_ptr<Pipeline> made;
-    with_pipeline_for(context, scenario, Tuning::if_repaid, nullptr, [&](std::unique_ptr<Pipeline> pipeline) {
-        pipeline->check();
-        made = std::move(pipeline);
-    });
-    return made;
+    require_capable(context->device(), scenario);
+    return make_pipeline(context, workload_of(grid_of(scenario), scenario, context->device()),
+                         scenario.backend, chosen_recipe(context, scenario, Tuning::if_repaid));
 }
 
 }  // namespace spinodal

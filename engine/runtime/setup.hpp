@@ -19,7 +19,7 @@ enum class Tuning {
     if_repaid,  ///< Where the run to its end is long enough. That goes by the scenario alone, so that runs
                 ///< repeat.
     if_known,   ///< Where no search is needed.
-    soonest,    ///< The same, but without a chain, which a new formula would have to compile as a whole.
+    soonest,    ///< The same, but in the shape that is quickest to compile.
     always
 };
 

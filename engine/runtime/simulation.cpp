@@ -116,6 +116,7 @@ void Simulation::run_ahead(std::int64_t steps) {
 }
 
 void Simulation::check() {
+    run_.surveyed();
     if (is_checked()) return;
     Measurement next;
     try {
@@ -160,6 +161,11 @@ const Sample& Simulation::full_sample() {
         excess > run_.good().energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
     return full;
+}
+
+const Buffer& Simulation::spectra() const {
+    run_.surveyed();
+    return solver_->meter->spectra_of(solver_->derived->latest(run_.state));
 }
 
 std::optional<double> Simulation::find_bulk_energy() const {

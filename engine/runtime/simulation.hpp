@@ -54,7 +54,8 @@ public:
     /// An implicit scheme checks each step as it goes.
     void run_ahead(std::int64_t steps);
     void check();
-    bool is_checked() const { return run_.unchecked_steps() == 0; }
+    std::int64_t unchecked_steps() const { return run_.unchecked_steps(); }
+    bool is_checked() const { return unchecked_steps() == 0; }
     const StepClock& clock() const { return run_.clock; }
 
     const Scenario& scenario() const { return scenario_; }
@@ -63,13 +64,13 @@ public:
     const EquationSystem& model() const { return solver_->model.host(); }
     const Pipeline& pipeline() const { return *solver_->pipeline; }
 
-    const Sample& sample() const { return run_.good().sample; }
+    const Sample& sample() const { return run_.surveyed().sample; }
     /// With the measures and the two lengths that steps do not need, and which take longer to work out.
     const Sample& full_sample();
-    const std::vector<StructureFactor>& structures() const { return run_.good().structures; }
+    const std::vector<StructureFactor>& structures() const { return run_.surveyed().structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
-    const Buffer& spectra() const { return solver_->meter->spectra_of(solver_->derived->latest(run_.state)); }
+    const Buffer& spectra() const;
     /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
     /// kernels.
     std::pair<const Buffer&, Range> quantity(const Buffer& fields, int node);

@@ -83,8 +83,8 @@ void Simulation::restore(const Snapshot& snapshot) {
     solver_->pipeline->unload();
     Measurement measured = run_.measure();
     if (!measured.is_finite) archive.refuse("solver/state");
-    measured.sample.newton_iterations = sample().newton_iterations;
-    measured.sample.cg_iterations = sample().cg_iterations;
+    measured.sample.newton_iterations = run_.good().sample.newton_iterations;
+    measured.sample.cg_iterations = run_.good().sample.cg_iterations;
     run_.accept(std::move(measured));
     full_sample_.reset();
 }

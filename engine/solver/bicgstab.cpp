@@ -19,8 +19,12 @@ private:
 
 Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double tolerance, int cap, int& iterations) {
     const auto multiply = [&](const Buffer& direction, Buffer& product) {
-        matrix.apply(direction, product);
-        matrix.precondition(product);
+        if (matrix.apply_and_precondition) {
+            matrix.apply_and_precondition(direction, product);
+        } else {
+            matrix.apply(direction, product);
+            matrix.precondition(product);
+        }
         ++iterations;
         return algebra_.products(product, r_, shadow_);
     };

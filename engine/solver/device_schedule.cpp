@@ -17,34 +17,35 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
       solutions_(space.make_state(code_.solution_slots)) {
     const Pipeline& pipeline = space.pipeline();
     for (const Schedule::Solve& solve : code_.solves) workshop(solve.problem);
-    Program program;
+    if (!std::ranges::all_of(code_.steps,
+                             [](const ScheduleCode::Step& step) { return step.pass.has_value(); }))
+        program_ = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
     for (const ScheduleCode::Step& step : code_.steps) {
-        if (step.path != nullptr) {
-            steps_.emplace_back(pipeline.build_pass(
-                {PassKind::once, step.channels, step.path, step.source + space.macros()}));
+        if (std::optional<PassSource> source = step.pass) {
+            source->generated = source->generated + space.macros();
+            steps_.emplace_back(pipeline.build_pass(*source));
             continue;
         }
-        if (!program.valid())
-            program = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
         const std::string name = "step_" + std::to_string(steps_.size());
         if (step.kind == Kind::totals) {
-            steps_.emplace_back(Reduction(pipeline, program, name, space.points()));
+            steps_.emplace_back(Reduction(pipeline, program_, name, space.points()));
         } else {
-            steps_.emplace_back(pipeline.kernel(program, name));
+            steps_.emplace_back(kernel(name));
         }
     }
 }
 
-void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const StepControls& controls) {
+void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const StepControls& controls,
+                              Kernel* ending) {
     state_ = &state;
     draw_ = controls.draw;
     highest_ = space_.grid().highest_modes(controls.dealias);
     uniforms_.update(controls);
-    run_from(0, state, result);
+    run_from(0, state, result, ending);
 }
 
-void DeviceSchedule::apply(const Buffer& direction, const Buffer& product) {
-    run_from(code_.direction_phase, direction, product);
+void DeviceSchedule::apply(const Buffer& direction, const Buffer& product, Kernel* ending) {
+    run_from(code_.direction_phase, direction, product, ending);
 }
 
 std::vector<double> DeviceSchedule::means(const Buffer& state) {
@@ -69,14 +70,14 @@ DeviceSchedule::Workshop& DeviceSchedule::workshop(const LinearProblem& problem)
         .first->second;
 }
 
-void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result) {
+void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
     for (const Schedule::Solve& each : code_.solves) {
         if (each.before != phase) continue;
         run(phase, direction, workshop(each.problem).krylov->right_side());
         solve(each);
         phase = each.after;
     }
-    run(phase, direction, result);
+    run(phase, direction, result, ending);
 }
 
 /// Each starts from 0, so that a step depends on nothing but its state. Those of a Jacobian need only be as
@@ -120,27 +121,38 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
                          solve.slot * (shop.x.size() / solve.problem.trials.size()));
 }
 
-void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& result) {
-    Pipeline& pipeline = space_.pipeline();
+template <typename Launch>
+void DeviceSchedule::with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
+                                    const Launch& launch) {
+    launch(*state_, direction, solutions_, result, cells_, modes_, totals_, mesh, draw_,
+           space_.grid().units(), highest_, uniforms_.latest());
+}
+
+void DeviceSchedule::run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result) {
+    with_arguments(direction, result, space_.mesh(), [&](const auto&... arguments) {
+        kernel.bind_last(arguments...).run_items(space_.pipeline().layout().modes());
+    });
+}
+
+void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         const ScheduleCode::Step& step = code_.steps[i];
         if (step.phase != phase) continue;
-        const auto launch = [&](const auto&... arguments) {
-            if (step.path != nullptr) {
-                pipeline.run(std::get<Pass>(steps_[i]).bind_modes(arguments...).bind_cells(arguments...));
+        if (step.kind == Kind::modes) {
+            run_over_modes(ending != nullptr ? *ending : std::get<Kernel>(steps_[i]), direction, result);
+            continue;
+        }
+        const cl::Buffer& mesh = step.kind == Kind::box ? space_.domain()->point_of_cell() : space_.mesh();
+        with_arguments(direction, result, mesh, [&](const auto&... arguments) {
+            if (step.pass) {
+                space_.pipeline().run(
+                    std::get<Pass>(steps_[i]).bind_modes(arguments...).bind_cells(arguments...));
             } else if (step.kind == Kind::totals) {
                 std::get<Reduction>(steps_[i]).into(totals_, step.totals_place, arguments...);
             } else {
-                std::get<Kernel>(steps_[i])
-                    .bind(arguments...)
-                    .run_items(step.kind == Kind::modes ? pipeline.layout().modes() : space_.points());
+                std::get<Kernel>(steps_[i]).bind(arguments...).run_items(space_.points());
             }
-        };
-        const bool spans_box = step.kind == Kind::to_box || step.kind == Kind::from_box;
-        // The STEP_ARGUMENTS of kernels/solver/steps.cl.
-        launch(*state_, direction, solutions_, result, cells_, modes_, totals_,
-               spans_box ? space_.domain()->point_of_cell() : space_.mesh(), draw_, space_.grid().units(),
-               highest_, uniforms_.latest());
+        });
     }
 }
 

@@ -17,14 +17,20 @@ public:
     DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code);
 
     /// Enqueues the phases of a state. A solve waits for the device, and throws StepFailed where it does not
-    /// converge.
-    void evaluate(const Buffer& state, const Buffer& result, const StepControls& controls = {});
+    /// converge. An `ending` is a kernel over the modes, which takes the place of the very last step.
+    void evaluate(const Buffer& state, const Buffer& result, const StepControls& controls = {},
+                  Kernel* ending = nullptr);
     /// The same for those of a direction. The state must still be as it was.
-    void apply(const Buffer& direction, const Buffer& product);
+    void apply(const Buffer& direction, const Buffer& product, Kernel* ending = nullptr);
+    /// Multiplies by the goals' box symbols, if there are any.
+    bool has_box() const { return code_.box_phase > 0; }
+    void apply_box(const Buffer& values) { run(code_.box_phase, values, values); }
+
+    /// Another of those that share the steps' arguments. It runs over the modes, after an evaluation.
+    Kernel kernel(const std::string& name) const { return space_.pipeline().kernel(program_, name); }
+    void run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result);
 
     bool is_empty() const { return steps_.empty(); }
-    /// For kernels that read MEAN() and LARGEST().
-    const Buffer& totals() const { return totals_; }
     /// Of the goals' `totalled`, for that state. It waits for the device.
     std::vector<double> means(const Buffer& state);
 
@@ -39,14 +45,19 @@ private:
     };
 
     /// That phase, and those that follow it by way of solves.
-    void run_from(int phase, const Buffer& direction, const Buffer& result);
-    void run(int phase, const Buffer& direction, const Buffer& result);
+    void run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending);
+    void run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending = nullptr);
+    /// Calls it with the STEP_ARGUMENTS of kernels/solver/steps.cl.
+    template <typename Launch>
+    void with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
+                        const Launch& launch);
     Workshop& workshop(const LinearProblem& problem);
     void solve(const Schedule::Solve& solve);
 
     Space& space_;
     ScheduleCode code_;
     DeviceUniforms uniforms_;
+    Program program_;  ///< Of the steps that are no passes.
     std::vector<std::variant<Pass, Kernel, Reduction>> steps_;
     Buffer cells_;
     Buffer modes_;

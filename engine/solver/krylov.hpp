@@ -13,6 +13,8 @@ struct LinearOperator {
     std::function<void(const Buffer& x, Buffer& product)> apply;
     /// Replaces a residual by an approximate solution.
     std::function<void(Buffer& r)> precondition;
+    /// Where there is a quicker way than one after the other.
+    std::function<void(const Buffer& x, Buffer& product)> apply_and_precondition = {};
 };
 
 /// An iterative solver, with its work arrays.

@@ -55,7 +55,7 @@ public:
         : space_(space),
           model_(model),
           rhs_(space, model, Stepping::semi_implicit),
-          change_(space.make_state()) {
+          change_(model.host().has_stiff_walls ? space.make_state() : space.make_state(0)) {
         if (model.host().has_stiff_walls) krylov_ = make_bicgstab(algebra_.emplace(space));
     }
 
@@ -64,12 +64,12 @@ public:
         StepControls controls = controls_for(model_, dt, settings);
         for (const std::int64_t end = step + count; step < end; ++step) {
             controls.draw = noise_draw(settings.seed, step);
-            rhs_.evaluate(state, controls, krylov_ ? krylov_->right_side() : change_);
             if (krylov_) {
+                rhs_.evaluate(state, controls, krylov_->right_side());
                 solve(settings, dt);
                 algebra_->combine(state, {{1, state}, {1, change_}});
             } else {
-                rhs_.add_quotient(change_, state);
+                rhs_.add_quotient(state, controls);
             }
         }
     }

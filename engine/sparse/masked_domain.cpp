@@ -1,39 +1,54 @@
 #include "engine/sparse/masked_domain.hpp"
 
+#include <bit>
+
+#include "engine/compute/source.hpp"
+
 namespace spinodal {
+namespace {
+
+std::size_t team_size(const Device& device) {
+    return device.is_gpu ? std::min<std::size_t>(128, std::bit_floor(device.largest_group)) : 1;
+}
+
+Program build_runs(Context& context, Precision precision) {
+    return context.build(
+        program_text("kernels/sparse/runs.cl",
+                     precision_macros(precision) + macros({{"TEAM", team_size(context.device())}})));
+}
+
+}  // namespace
 
 using Format = SparseMatrix::Format;
 using Side = SparseMatrix::Side;
 
-/// The entries of the domain's matrices.
+/// The runs of the domain, and the entries of its matrices.
 struct MaskedDomain::Sums {
     Mesh mesh;
-    int bundles = 0;
-    std::vector<SparseMatrix::Entry> bundle_sums;
+    std::vector<int> run_starts;
+    std::vector<int> run_pieces;
     std::vector<SparseMatrix::Entry> piece_means;
-    std::vector<SparseMatrix::Entry> spread;
     std::vector<SparseMatrix::Entry> whole_mean;
     std::vector<SparseMatrix::Entry> to_pieces;
 
-    static constexpr int bundle_size = 1024;
+    static constexpr int longest_run = 1024;
 
     Sums(const Grid& grid, const Outline& outline) : mesh(grid, outline) {
         std::vector<int> sizes(mesh.pieces);
-        for (const int piece : mesh.piece_of_point) ++sizes[piece];
-        std::vector<int> firsts;
+        for (int point = 0; const int piece : mesh.piece_of_point) {
+            ++sizes[piece];
+            if (point == 0 || piece != run_pieces.back() || point - run_starts.back() == longest_run) {
+                run_starts.push_back(point);
+                run_pieces.push_back(piece);
+            }
+            ++point;
+        }
+        run_starts.push_back(mesh.points);
+        for (int run = 0; const int piece : run_pieces)
+            piece_means.push_back({piece, run++, 1.0 / sizes[piece]});
         for (int piece = 0; piece < mesh.pieces; ++piece) {
-            firsts.push_back(bundles);
-            for (int i = 0; i < sizes[piece]; i += bundle_size)
-                piece_means.push_back({piece, bundles++, 1.0 / sizes[piece]});
             whole_mean.push_back({0, piece, static_cast<double>(sizes[piece]) / mesh.points});
             to_pieces.push_back({piece, 0, 1});
-        }
-
-        std::vector<int> dealt(mesh.pieces);
-        for (int point = 0; point < mesh.points; ++point) {
-            const int piece = mesh.piece_of_point[point];
-            bundle_sums.push_back({firsts[piece] + dealt[piece]++ / bundle_size, point, 1});
-            spread.push_back({point, piece, 1});
         }
     }
 };
@@ -45,24 +60,28 @@ MaskedDomain::MaskedDomain(Context& context, const cl::CommandQueue& queue, Prec
 MaskedDomain::MaskedDomain(Context& context, const cl::CommandQueue& queue, Precision precision,
                            std::vector<bool>& inside, int fields, const Sums& sums)
     : inside_(std::move(inside)),
-
+      shape_{static_cast<int>(sums.run_pieces.size()), sums.mesh.points, sums.mesh.pieces},
       faces_(sums.mesh.faces),
       point_of_cell_(index_buffer(queue, sums.mesh.point_of_cell)),
       table_(index_buffer(queue, sums.mesh.table)),
-      bundle_sums_(context, queue, precision, Format::csr, sums.bundles, sums.mesh.points, sums.bundle_sums),
-      piece_means_(context, queue, precision, Format::csr, sums.mesh.pieces, sums.bundles, sums.piece_means),
-      spread_(context, queue, precision, Format::csr, sums.mesh.points, sums.mesh.pieces, sums.spread),
+      run_starts_(index_buffer(queue, sums.run_starts)),
+      run_pieces_(index_buffer(queue, sums.run_pieces)),
+      team_(team_size(context.device())),
+      sum_runs_(queue, precision, build_runs(context, precision), "sum_runs"),
+      subtract_means_(queue, precision, build_runs(context, precision), "subtract_means"),
+      piece_means_(context, queue, precision, Format::csr, sums.mesh.pieces, shape_[0], sums.piece_means),
       whole_mean_(context, queue, precision, Format::csr, 1, sums.mesh.pieces, sums.whole_mean),
       to_pieces_(context, queue, precision, Format::csr, sums.mesh.pieces, 1, sums.to_pieces),
-      bundles_(queue, precision, static_cast<std::size_t>(sums.bundles) * fields),
+      run_sums_(queue, precision, sums.run_pieces.size() * fields),
       means_(queue, precision, static_cast<std::size_t>(sums.mesh.pieces) * fields),
       wholes_(queue, precision, fields) {}
 
 void MaskedDomain::remove_means(Buffer& at_points, const std::vector<Mean>& chosen) {
     const auto fields = static_cast<int>(chosen.size());
     if (std::ranges::count(chosen, Mean::none) == fields) return;
-    bundle_sums_.multiply(Side::plain, at_points, bundles_, fields);
-    piece_means_.multiply(Side::plain, bundles_, means_, fields);
+    const std::size_t groups = chosen.size() * shape_[0];
+    sum_runs_.bind(run_sums_, at_points, run_starts_, shape_).run_groups(groups, team_);
+    piece_means_.multiply(Side::plain, run_sums_, means_, fields);
     const bool has_wholes = std::ranges::count(chosen, Mean::of_the_whole) > 0;
     if (has_wholes) whole_mean_.multiply(Side::plain, means_, wholes_, fields);
     const std::size_t pieces = piece_means_.rows();
@@ -71,7 +90,7 @@ void MaskedDomain::remove_means(Buffer& at_points, const std::vector<Mean>& chos
         if (chosen[field] != Mean::of_the_whole && has_wholes) wholes_.fill(0, field, 1);
     }
     if (has_wholes) to_pieces_.multiply(Side::plain, wholes_, means_, fields, 1, 1);
-    spread_.multiply(Side::plain, means_, at_points, fields, -1, 1);
+    subtract_means_.bind(at_points, means_, run_starts_, run_pieces_, shape_).run_groups(groups, team_);
 }
 
 }  // namespace spinodal

@@ -15,7 +15,7 @@ public:
                  Outline outline, int fields);
 
     const std::vector<bool>& inside() const { return inside_; }
-    std::size_t points() const { return spread_.rows(); }
+    std::size_t points() const { return shape_[1]; }
     std::size_t faces() const { return faces_; }
 
     /// Those of the Mesh, for kernels.
@@ -31,17 +31,22 @@ private:
                  std::vector<bool>& inside, int fields, const Sums& sums);
 
     std::vector<bool> inside_;
+    Int4 shape_;  ///< The numbers of runs, points and pieces.
     std::size_t faces_;
     cl::Buffer point_of_cell_;
     cl::Buffer table_;
-    /// A mean is summed in two stages, over bundles of points, so that many work-groups share a large piece.
-    SparseMatrix bundle_sums_;
+    /// A mean is summed in two stages, over runs of points (kernels/sparse/runs.cl), so that many work-groups
+    /// share a large piece.
+    cl::Buffer run_starts_;
+    cl::Buffer run_pieces_;
+    std::size_t team_;
+    Kernel sum_runs_;
+    Kernel subtract_means_;
     SparseMatrix piece_means_;
-    SparseMatrix spread_;
-    /// The same from the pieces to the whole, and back.
+    /// From the pieces to the whole, and back.
     SparseMatrix whole_mean_;
     SparseMatrix to_pieces_;
-    Buffer bundles_;
+    Buffer run_sums_;
     Buffer means_;
     Buffer wholes_;
 };

@@ -45,15 +45,12 @@ public:
         const std::size_t fields = scenario_.field_count();
         if (const DiagonalCode* code = model_.diagonal(stepping_))
             return pass(diagonal_pass(*code, stepping_, fields, {}));
-        const Schedule steps = schedule();
-        const ScheduleCode code(steps, true);
+        const ScheduleCode code(schedule());
         std::string text;
         for (const ScheduleCode::Step& step : code.steps) {
-            if (step.path != nullptr) text += pass({PassKind::once, step.channels, step.path, step.source});
+            if (step.pass) text += pass(*step.pass);
         }
-        return text + program(ScheduleCode::kernels_path, ScheduleCode::kernels_path, fields, code.kernels) +
-               program("kernels/solver/divide.cl", "kernels/solver/divide.cl", fields,
-                       divisor_code(steps).source);
+        return text + program(ScheduleCode::kernels_path, ScheduleCode::kernels_path, fields, code.kernels);
     }
 
 private:
@@ -156,12 +153,13 @@ private:
             if (phase == solve.product) return "Passes for each iteration " + method;
             if (phase == solve.after) return "Passes after the solve for " + solve.problem.key;
         }
+        if (phase > 0 && phase == schedule.box_phase) return "Passes that precondition each product";
         return phase == 0 ? "Passes for the rates" : "Passes for each product with the Jacobian";
     }
 
     std::string described(const Schedule::Step& step) {
-        if (step.kind == Schedule::Step::Kind::to_box) return "FFT over the whole box, and a division";
-        if (step.kind == Schedule::Step::Kind::from_box) return "inverse FFT";
+        if (step.kind == Schedule::Step::Kind::box)
+            return "FFT over the whole box, a division, and inverse FFT";
         std::vector<std::string> parts;
         const auto add = [&](const char* what, const std::vector<Expression>& nodes) {
             std::vector<std::string> texts;

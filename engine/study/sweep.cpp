@@ -22,8 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* stop_text = "Stopped. The same command carries on.";
-
 /// Empty where there is no such file.
 Json read_json(const fs::path& path) {
     std::ifstream file(path);
@@ -61,7 +59,7 @@ std::string first_difference(const Json& noted, const Json& wanted) {
 
 Json tuned(const std::shared_ptr<Context>& context, Scenario scenario, const Observer& observer) {
     try {
-        const auto leaving = observer.leave_on_stop(stop_text);
+        const auto leaving = observer.leave_on_stop(sweep_stop_text);
         const Recipe recipe = pipeline_for(context, scenario)->recipe();
         scenario.backend = recipe.backend;
         scenario.tuning = recipe.tuning();
@@ -165,7 +163,7 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
             const Observer quiet{progress, message, observer.stop,
-                                 [&](const std::string&) { observer.leave(stop_text); }};
+                                 [&](const std::string&) { observer.leave(sweep_stop_text); }};
             if (stopped ? resume_in(own_folder, context, {}, quiet)
                         : run_into(own_folder, context, scenario, true, quiet))
                 observer.message(run.folder + ": finished");

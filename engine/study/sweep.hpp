@@ -9,6 +9,8 @@
 
 namespace spinodal {
 
+inline constexpr const char* sweep_stop_text = "Stopped. The same command carries on.";
+
 /// Does one shard's runs, each in a subfolder. It skips those that are finished, resumes those that were
 /// stopped, and goes on after one that fails.
 ///

@@ -1,5 +1,5 @@
 // What the functions of a pass (engine/fft/pass.hpp) know of their stage. A pass that has several PHASES
-// defines that before it includes this file. The host defines STEERED, LOOPS, LOADS and STORES.
+// defines that before it includes this file. The host defines STEERED, FILTERS, LOOPS, LOADS and STORES.
 
 #include "kernels/fft/helm.cl"
 
@@ -17,10 +17,10 @@ typedef struct {
     real sums[SUMS];  // What the work-item has added up for the helm.
 } Turn;
 
-// Only a pass with phases can start or end at a map that has transforms on both sides.
+// Only a filter or a pass with phases can start or end at a map that has transforms on both sides.
 INLINE Turn turn_of(TOLD, bool of_cells) {
     if (STEERED) job = real_job(helm, job) & ~(of_cells ? JOB_FIRST : JOB_FINAL);
-    const bool has_ends = PHASES > 1 || !of_cells;
+    const bool has_ends = FILTERS || PHASES > 1 || !of_cells;
     Turn turn;
     turn.first = has_ends && (job & JOB_FIRST) != 0;
     turn.final = has_ends && (job & JOB_FINAL) != 0;

@@ -1,5 +1,5 @@
-// Preconditions a solve in a mask with the inverse of the whole box, as two passes. The first fills the rest
-// of the box with zeros, and the second drops it again. Here `mesh` has the point of each cell.
+// Preconditions a solve in a mask with the inverse of the whole box. It fills the rest of the box with zeros,
+// multiplies each mode by a symbol, and drops that rest again. Here `mesh` has the point of each cell.
 
 #include "kernels/fft/turn.cl"
 #include "kernels/solver/steps.cl"
@@ -13,18 +13,17 @@
 #define ALL_ARGUMENTS STEP_ARGUMENTS
 
 INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
-    return LOADS ? kept_modes[mode.index] : (cplx)(0, 0);
+    return 0;
 }
 
 INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
-    if (STORES) kept_modes[mode.index] = symbol_of(mode, STEP_PASSED) * transformed;
-    return fetched;
+    return symbol_of(mode, STEP_PASSED) * transformed;
 }
 
 INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     const int point = mesh[cell];
     FOR_FIELDS(f) {
-        if (STORES) u[f] = point < 0 ? 0 : VALUE(direction, FIRST + f, point);
-        if (LOADS && point >= 0) VALUE(result, FIRST + f, point) = u[f];
+        if (turn->first) u[f] = point < 0 ? 0 : VALUE(direction, FIRST + f, point);
+        if (turn->final && point >= 0) VALUE(result, FIRST + f, point) = u[f];
     }
 }

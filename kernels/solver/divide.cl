@@ -2,8 +2,8 @@
 // is the implicit part of a semi-implicit step, and the preconditioner of every other solve.
 
 #include "kernels/solver/conjugates.cl"
-#include "kernels/solver/places.cl"
-#if NOISY
+#include "kernels/solver/steps.cl"
+#if MODE_NOISE
 #include "kernels/solver/noise.cl"
 #endif
 
@@ -13,7 +13,7 @@ typedef struct {
     real conserved[FIELDS];                     // 1 where the mean must not change.
 } Divisor;
 
-// Defines the type Uniforms, and find_divisor().
+// Defines find_divisor().
 #include "generated/divisor.cl"
 
 INLINE cplx quotient(cplx a, cplx b) {
@@ -49,18 +49,12 @@ INLINE void solve(Divisor* d, cplx* x) {
 
 #endif
 
-// The quotient replaces `result`, or is added to it.
-kernel void divide(global const cplx* dividend, global cplx* result, int adds, global const real* totals,
-                   int4 draw, real4 unit, int4 highest, Uniforms uniforms) {
-    Mode mode = mode_at(get_global_id(0));
-    const index_t other = conjugate_place(mode);
-    if (get_global_id(0) >= FIELD_MODES || other < mode.index) return;
+// The quotient of x, for that mode and its conjugate, replaces `result` or is added to it.
+INLINE void write_quotient(Mode mode, index_t other, cplx* x, bool adds, STEP_ARGUMENTS) {
     Divisor d;
-    find_divisor(&d, mode, totals, unit, uniforms);
-    cplx x[FIELDS];
+    find_divisor(&d, mode, STEP_PASSED);
     FOR_FIELDS(f) {
-        x[f] = read_pair(dividend + f * FIELD_MODES, mode, other);
-#if NOISY
+#if MODE_NOISE
         mode.field = f;
         x[f] += mode_noise(mode, d.variance[f], draw);
 #endif
@@ -72,21 +66,47 @@ kernel void divide(global const cplx* dividend, global cplx* result, int adds, g
 #endif
     FOR_FIELDS(f) {
         const bool moves = is_kept(mode, highest) && !(is_mean(mode) && d.conserved[f] != 0);
-        write_pair(result + f * FIELD_MODES, mode, other,
+        write_pair((global cplx*)result + f * FIELD_MODES, mode, other,
                    moves ? quotient(x[f], d.matrix[f][COUPLED ? f : 0]) : (cplx)(0, 0), adds);
     }
 }
 
-// Removes what no quotient has: conserved means, and the differences between conjugates.
-kernel void remove_fixed_parts(global cplx* state, global const real* totals, real4 unit, Uniforms uniforms) {
+// Divides the spectra in `result`.
+kernel void divide(STEP_ARGUMENTS) {
+    const Mode mode = mode_at(get_global_id(0));
+    const index_t other = conjugate_place(mode);
+    if (get_global_id(0) >= FIELD_MODES || other < mode.index) return;
+    cplx x[FIELDS];
+    FOR_FIELDS(f) x[f] = read_pair((global cplx*)result + f * FIELD_MODES, mode, other);
+    write_quotient(mode, other, x, false, STEP_PASSED);
+}
+
+// The last step of a schedule and the division in one, which saves storing the dividend.
+#define DIVIDED_STEP(n)                                                     \
+    kernel void divided_step(int adds, STEP_ARGUMENTS) {                    \
+        const Mode mode = mode_at(get_global_id(0));                        \
+        const index_t other = conjugate_place(mode);                        \
+        if (get_global_id(0) >= FIELD_MODES || other < mode.index) return;  \
+        cplx x[FIELDS];                                                     \
+        work_##n(mode, x, STEP_PASSED);                                     \
+        if (other < MODES) {                                                \
+            cplx images[FIELDS];                                            \
+            work_##n(mode_at(other), images, STEP_PASSED);                  \
+            FOR_FIELDS(f) x[f] = REAL(0.5) * (x[f] + conjugate(images[f])); \
+        }                                                                   \
+        write_quotient(mode, other, x, adds, STEP_PASSED);                  \
+    }
+
+// Removes from `result` what no quotient has: conserved means, and the differences between conjugates.
+kernel void remove_fixed_parts(STEP_ARGUMENTS) {
     const Mode mode = mode_at(get_global_id(0));
     const index_t other = conjugate_place(mode);
     if (get_global_id(0) >= FIELD_MODES || other < mode.index || other >= MODES) return;
     Divisor d;
-    find_divisor(&d, mode, totals, unit, uniforms);
+    find_divisor(&d, mode, STEP_PASSED);
     FOR_FIELDS(f) {
-        const cplx value = read_pair(state + f * FIELD_MODES, mode, other);
-        write_pair(state + f * FIELD_MODES, mode, other,
-                   is_mean(mode) && d.conserved[f] != 0 ? (cplx)(0, 0) : value, false);
+        global cplx* spectrum = (global cplx*)result + f * FIELD_MODES;
+        const cplx value = read_pair(spectrum, mode, other);
+        write_pair(spectrum, mode, other, is_mean(mode) && d.conserved[f] != 0 ? (cplx)(0, 0) : value, false);
     }
 }

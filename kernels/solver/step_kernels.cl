@@ -2,15 +2,23 @@
 
 #include "kernels/core/reduce.cl"
 #include "kernels/solver/steps.cl"
+#ifdef DIVIDES
+#include "kernels/solver/divide.cl"
+#endif
 
 #define POINTS_STEP(n)                                                             \
     kernel void step_##n(STEP_ARGUMENTS) {                                         \
         if (get_global_id(0) < POINTS) work_##n(get_global_id(0), 0, STEP_PASSED); \
     }
 
-#define MODES_STEP(n)                                                                         \
-    kernel void step_##n(STEP_ARGUMENTS) {                                                    \
-        if (get_global_id(0) < FIELD_MODES) work_##n(mode_at(get_global_id(0)), STEP_PASSED); \
+// It works out all values before it writes any, so that a preconditioner can work in place.
+#define MODES_STEP(n, count)                                                      \
+    kernel void step_##n(STEP_ARGUMENTS) {                                        \
+        if (get_global_id(0) >= FIELD_MODES) return;                              \
+        const Mode mode = mode_at(get_global_id(0));                              \
+        cplx values[count];                                                       \
+        work_##n(mode, values, STEP_PASSED);                                      \
+        UNROLLED(i, count) SPECTRUM(((global cplx*)result), i, mode) = values[i]; \
     }
 
 #define TOTALS_STEP(n)                                            \

@@ -45,7 +45,7 @@ void expect_right_trips(const Workload& workload, const std::string& tuning) {
     pipeline->forward(fields, spectra);
 
     Pass pass = pipeline->build_pass({PassKind::loops,
-                                      pipeline->field_channels(),
+                                      {workload.fields, workload.fields},
                                       "weighting.cl",
                                       {.files = {{"weighting.cl", weighting}}}});
     pipeline->run(pass.bind_modes(spectra).bind_cells(0.25), 3);
@@ -70,6 +70,11 @@ TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
     expect_right_trips(solid_pair, "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 split=1");
     expect_right_trips({{.axes = 2, .size = {128, 64, 1}}},
                        "lanes=0 radix=32 rows=2 columns=2 tile_x=4 tile_y=4");
+}
+
+TEST(FusedShapes, TakeRadicesThatDoNotDivideThePointsOfAWorkItem) {
+    expect_right_trips({{.axes = 2, .size = {200, 128, 1}, .wall = {true, false}}},
+                       "lanes=0 radix=2 rows=1 columns=2 split=1");
 }
 
 TEST(FusedShapes, AChainTakesUnequalAxes) {

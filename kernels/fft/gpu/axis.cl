@@ -1,5 +1,5 @@
-// The transforms of the fused kernels (work.cl) along one axis. The host's generated/axis_N.cl, which comes
-// first, describes it with LENGTH, WALL and the rest.
+// The transforms of the fused kernels (work.cl) along one axis. A file such as generated/axis_of_rows.cl,
+// which comes first, describes it with LENGTH, WALL and the rest.
 
 #pragma each_time
 

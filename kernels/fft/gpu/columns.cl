@@ -6,8 +6,14 @@
 #include "kernels/fft/steering.cl"
 
 // In 3D the columns are counted along x and then y.
-#define FIELD_COLUMNS (WORK_X * (NZ > 1 ? NY : 1))
-#define COLUMNS (FIELD_COLUMNS * FIELDS)
+#define COLUMNS (WORK_X * (NZ > 1 ? NY : 1))
+
+// The groups take the channels in turn, so that a spectrum that several of them read is still in the cache.
+#if ONCE && !defined(CHAINED)
+#define CHANNELS(turn) ((turn).first ? LOADS : STORES)
+#else
+#define CHANNELS(turn) FIELDS
+#endif
 
 // The channels of a single trip have formulas of their own. As with phases, the branch comes before the loop.
 #if ONCE && FIELDS > 1 && FIELDS <= 4
@@ -21,11 +27,12 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     if (turn.over) return;
     const Line line = own_line(scratch, tables + TABLE);
     // Spare lines of the last group repeat the last column, and write nothing.
-    const bool spare = line.idle || (COLUMNS % LINES != 0 && group * LINES + line.line >= COLUMNS);
-    const uint column = spare ? COLUMNS - 1 : group * LINES + line.line;
-    const uint field = FIELDS > 1 ? column / FIELD_COLUMNS : 0;
+    const uint asked = group / CHANNELS(turn) * LINES + line.line;
+    const bool spare = line.idle || (COLUMNS % LINES != 0 && asked >= COLUMNS);
+    const uint column = spare ? COLUMNS - 1 : asked;
+    const uint field = group % CHANNELS(turn);
     uint channel = field;
-    const uint kx = FIELDS > 1 || NZ > 1 ? column % WORK_X : column;
+    const uint kx = NZ > 1 ? column % WORK_X : column;
 #if NZ > 1
     const uint ky = column / WORK_X % NY;
     global cplx* own = work + work_index(kx, ky, field * NZ + line.t);

@@ -23,10 +23,15 @@ typedef struct {
     global const cplx* twiddles;  // exp(−2πi j/TWIDDLES)
 } Line;
 
-// Point r of each butterfly is multiplied by w^r, where w = exp(−2πi (butterfly mod done)/(done radix)). Only
-// w and w⁴ come from the table.
-#define TWIDDLE(done, radix)                                                              \
-    UNROLLED(q, VALUES / (radix)) {                                                       \
+// In a pass, an item has so many butterflies, of which the last may not exist. Point r of butterfly q is then
+// its value q + r BUTTERFLIES.
+#define BUTTERFLIES(radix) ((VALUES + (radix)-1) / (radix))
+#define HAS_BUTTERFLY(q, radix) (VALUES % (radix) == 0 || line.t + (q)*ITEMS < LENGTH / (radix))
+
+// Point r is multiplied by w^r, where w = exp(−2πi (butterfly mod done)/(done radix)). Only w and w⁴ come
+// from the table.
+#define TWIDDLE(v, q, done, radix)                                                        \
+    {                                                                                     \
         const uint entry = (line.t + q * ITEMS) % (done) * (TWIDDLES / (radix) / (done)); \
         cplx w[radix];                                                                    \
         UNROLLED(r, radix) {                                                              \
@@ -35,7 +40,7 @@ typedef struct {
                    : r < 4          ? product(w[r - 1], w[1])                             \
                    : r % 4 == 0     ? product(w[r - 4], w[4])                             \
                                     : product(w[r - r % 4], w[r % 4]);                        \
-            v[q + r * (VALUES / (radix))] = product(v[q + r * (VALUES / (radix))], w[r]); \
+            v[q + r * BUTTERFLIES(radix)] = product(v[q + r * BUTTERFLIES(radix)], w[r]); \
         }                                                                                 \
     }
 
@@ -57,20 +62,21 @@ typedef uint quarters;
                as_double(p % 2 == 0 ? upsample(GET_quarters(z, (p + 1)), part) \
                                     : upsample(part, GET_quarters(z, (p - 1)))))
 
-// Where it `writes`, source[j] goes to place `to`. Where it `reads`, target[j] comes from place `from`.
+// For j below the count: where it `writes`, source[j] goes to place `to`, and where it `reads`, target[j]
+// comes from place `from`.
 #define CROSS_IN(parts, ...) CROSS_AS(parts, __VA_ARGS__)
-#define CROSS_AS(parts, source, writes, to, target, reads, from)                \
+#define CROSS_AS(parts, count, source, writes, to, target, reads, from)         \
     UNROLLED(p, sizeof(cplx) / sizeof(parts)) {                                 \
         local parts* memory = (local parts*)line.scratch + line.line;           \
         barrier(CLK_LOCAL_MEM_FENCE);                                           \
-        UNROLLED(j, VALUES) {                                                   \
+        UNROLLED(j, count) {                                                    \
             if (!line.idle && (writes)) memory[to] = GET_##parts(source[j], p); \
         }                                                                       \
         barrier(CLK_LOCAL_MEM_FENCE);                                           \
-        UNROLLED(j, VALUES) {                                                   \
+        UNROLLED(j, count) {                                                    \
             if (reads) {                                                        \
                 SET_##parts(target[j], p, memory[from]);                        \
             }                                                                   \
         }                                                                       \
     }
-#define CROSS(target, to, from) CROSS_IN(PART, v, true, to, target, true, from)
+#define CROSS(target, to, from) CROSS_IN(PART, VALUES, v, true, to, target, true, from)

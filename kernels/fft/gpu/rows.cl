@@ -48,9 +48,9 @@ INLINE bool is_stored(uint j, Line line) {
 
 // Half a line fits where a whole one needs twice the parts.
 #if PARTS == 4
-#define CROSS_HALF(...) CROSS_IN(halves, __VA_ARGS__)
+#define CROSS_HALF(...) CROSS_IN(halves, VALUES, __VA_ARGS__)
 #else
-#define CROSS_HALF(...) CROSS_IN(whole, __VA_ARGS__)
+#define CROSS_HALF(...) CROSS_IN(whole, VALUES, __VA_ARGS__)
 #endif
 
 INLINE void merge_rows(cplx* v, Pair pair, Line line) {

@@ -1,9 +1,9 @@
 // An FFT of LENGTH points inside a work-group:   X[k] = Σ x[j] exp(−2πi jk/LENGTH).
 //
 // ITEMS work-items share a line, and item t holds points t, t + ITEMS, t + 2 ITEMS, … in registers, before
-// and after. Each of Stockham's passes has a radix that divides VALUES. Between passes the values cross local
-// memory: whole, or in PARTS of the type PART, one after the other, which need less space. A group works on
-// LINES lines, interleaved. The host defines all of these from a GroupFft.
+// and after. Each of Stockham's passes deals its butterflies out to the items. Between passes the values
+// cross local memory: whole, or in PARTS of the type PART, one after the other, which need less space. A
+// group works on LINES lines, interleaved. The host defines all of these from a GroupFft.
 
 #pragma each_time
 
@@ -12,6 +12,8 @@
 #define own_line OF_AXIS(own_line)
 #define slot OF_AXIS(slot)
 #define result_slot OF_AXIS(result_slot)
+#define source_slot OF_AXIS(source_slot)
+#define holds OF_AXIS(holds)
 #define exchange OF_AXIS(exchange)
 #define fft OF_AXIS(fft)
 #define inverse_fft OF_AXIS(inverse_fft)
@@ -30,25 +32,45 @@ INLINE uint slot(uint i, uint done, uint radix) {
     return (POWER_OF_TWO && done < per_bank_row ? i + i / period * done : i) * LINES;
 }
 
-// For a power of two, an item's slots are a constant apart.
+// Where value j goes after a pass. For a power of two, an item's slots are a constant apart.
 INLINE uint result_slot(uint t, uint j, uint done, uint radix) {
-    const uint later = j % (VALUES / radix) * ITEMS;
+    const uint later = j % BUTTERFLIES(radix) * ITEMS;
     const uint butterfly = POWER_OF_TWO ? t : t + later;
     return slot(butterfly / done * done * radix + butterfly % done, done, radix) +
-           slot((POWER_OF_TWO ? later * radix : 0) + j / (VALUES / radix) * done, done, radix);
+           slot((POWER_OF_TWO ? later * radix : 0) + j / BUTTERFLIES(radix) * done, done, radix);
+}
+
+// Where value j of the pass after that comes from.
+INLINE uint source_slot(uint t, uint j, uint done, uint radix, uint next) {
+    return slot(t, done, radix) +
+           slot(j % BUTTERFLIES(next) * ITEMS + j / BUTTERFLIES(next) * (LENGTH / next), done, radix);
+}
+
+INLINE bool holds(Line line, uint j, uint radix) {
+    return j < BUTTERFLIES(radix) * radix && HAS_BUTTERFLY(j % BUTTERFLIES(radix), radix);
 }
 
 // Hands the results of a pass that merged transforms of length `done` to the items that need them next.
-INLINE void exchange(cplx* v, Line line, uint done, uint radix){
-    CROSS(v, result_slot(line.t, j, done, radix), slot(line.t, done, radix) + slot(j * ITEMS, done, radix))}
+INLINE void exchange(cplx* v, Line line, uint done, uint radix, uint next) {
+    if (done * radix == LENGTH && VALUES % radix == 0) return;
+    CROSS_IN(PART, MOST_HELD, v, holds(line, j, radix), result_slot(line.t, j, done, radix), v,
+             holds(line, j, next), source_slot(line.t, j, done, radix, next))
+}
 
-// PASSES lists them as PASS(done, radix).
+// PASSES lists them as PASS(done, radix, the next radix). The first radix divides VALUES, and VALUES follows
+// the last.
+// PoCL miscompiles the branch round a butterfly that does not exist, so a CPU works on those too.
 INLINE void fft(cplx* v, Line line) {
-#define PASS(done, radix)              \
-    if (done > 1) TWIDDLE(done, radix) \
-    UNROLLED(q, VALUES / radix)        \
-    DFT(radix, v + q, VALUES / radix) if (done * radix < LENGTH) exchange(v, line, done, radix);
+    cplx held[MOST_HELD];
+    UNROLLED(j, MOST_HELD) held[j] = j < VALUES ? v[j] : (cplx)(0, 0);
+#define PASS(done, radix, next)                                                \
+    UNROLLED(q, BUTTERFLIES(radix)) if (ON_A_CPU || HAS_BUTTERFLY(q, radix)) { \
+        if (done > 1) TWIDDLE(held, q, done, radix)                            \
+        DFT(radix, held + q, BUTTERFLIES(radix))                               \
+    }                                                                          \
+    exchange(held, line, done, radix, next);
     PASSES
+    UNROLLED(j, VALUES) v[j] = held[j];
 }
 
 // Swapping real and imaginary parts before and after turns the transform into its unscaled inverse.
