@@ -57,7 +57,7 @@ void Console::show(const Progress& progress) {
     constexpr int cells = 20;
     if (!running_ && progress.share > 0) running_.emplace();
     const double seconds = running_ ? running_->seconds() : 0;
-    const std::string left = time_left_text(seconds, progress.share);
+    const std::string left = time_left_text(seconds, progress.share, progress.is_rough);
     if (on_terminal_) {
         const std::string bar = fmt::format(
             "[{:<{}}] {:3.0f}%  {}{}", std::string(static_cast<std::size_t>(progress.share * cells), '#'),

@@ -38,9 +38,13 @@ target_link_libraries(surrounding_tests PRIVATE GTest::gtest_main Eigen3::Eigen)
 add_test_program(release_tests released)
 target_link_libraries(release_tests PRIVATE GTest::gtest_main)
 
+# These two are preloaded in front of the OpenCL driver.
 add_library(mock_driver MODULE drivers/mock_driver.cpp)
-target_compile_definitions(mock_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
-set_target_properties(mock_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_library(profiler MODULE benchmarks/profiler.cpp)
+foreach(library mock_driver profiler)
+  target_compile_definitions(${library} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
 
 add_test_program(command_tests commands)
 target_link_libraries(command_tests PRIVATE GTest::gtest_main Qt6::Svg)

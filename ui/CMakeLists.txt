@@ -1,6 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(spinodal_ui STATIC ${sources})
 compile_by_folder(spinodal_ui)
+# GCC takes the sources of a shared translation unit for headers.
+target_compile_options(spinodal_ui PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set_target_properties(spinodal_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(spinodal_ui PUBLIC spinodal_engine Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Charts Qt6::Svg)
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <thread>
 
@@ -17,6 +16,9 @@ namespace spinodal {
 CompilerPool::~CompilerPool() {
     for (const int helper : helpers_) kill(helper, SIGKILL);
     for (const int helper : helpers_) waitpid(helper, nullptr, 0);
+    for (const int end : lifeline_) {
+        if (end >= 0) close(end);
+    }
 }
 
 int CompilerPool::helpers_for(const Device& device) {
@@ -59,6 +61,7 @@ void CompilerPool::share(const std::string& source, const std::function<void()>&
 }
 
 void CompilerPool::start_helper(const std::string& source) {
+    if (lifeline_[0] < 0 && pipe2(lifeline_.data(), O_CLOEXEC) != 0) return;
     std::string key = digest_of(source);
     cache_.write(key, source);
     std::string device = "--device=" + std::to_string(device_);
@@ -72,7 +75,9 @@ void CompilerPool::start_helper(const std::string& source) {
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    for (const int file : {0, 1, 2}) posix_spawn_file_actions_addopen(&files, file, "/dev/null", O_RDWR, 0);
+    posix_spawn_file_actions_adddup2(&files, lifeline_[0], STDIN_FILENO);
+    for (const int file : {STDOUT_FILENO, STDERR_FILENO})
+        posix_spawn_file_actions_addopen(&files, file, "/dev/null", O_RDWR, 0);
     posix_spawn_file_actions_addclosefrom_np(&files, 3);
     if (pid_t helper = 0;
         posix_spawn(&helper, program_.c_str(), &files, nullptr, arguments.data(), environment.data()) == 0)

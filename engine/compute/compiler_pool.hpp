@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <condition_variable>
 #include <functional>
 #include <list>
@@ -16,7 +17,7 @@ namespace spinodal {
 class CompilerPool {
 public:
     /// The environment's name for the program that helps. It is started as `PROGRAM compile KEY --device=N`,
-    /// and builds the source that the cache has for that key.
+    /// and builds the source that the cache has for that key. It gives up when its standard input ends.
     static constexpr const char* program_variable = "SPINODAL_COMPILER";
 
     /// Without a program, or with no room for helpers, it does nothing.
@@ -57,6 +58,8 @@ private:
     int compiling_ = 0;  ///< In this process.
     std::list<Waiting> waiting_;
     std::vector<int> helpers_;
+    /// A pipe to their standard input, which closes however this process ends.
+    std::array<int, 2> lifeline_{-1, -1};
 };
 
 }  // namespace spinodal

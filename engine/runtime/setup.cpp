@@ -117,7 +117,7 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
         throw KeyError("fft.tuning", error.what());
     }
     if (tuning == Tuning::always ||
-        (tuning == Tuning::if_repaid &&
+        (tuning == Tuning::if_repaid && tuning_budget() > 0 &&
          likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning()))
         return tuned_recipe(context, workload, tuning_budget());
     if (tuning != Tuning::if_repaid && tuning_budget() > 0)

@@ -29,6 +29,7 @@ public:
     }
 
     double step_ratio(double error) override { return std::min(1.3, 0.8 / std::sqrt(error)); }
+    double steady_error() const override { return std::pow(0.8, 2); }
 
 private:
     /// span·u̇₀, from the last step. Evaluating u̇₀ afresh would multiply round-off by the stiffest rate.

@@ -71,6 +71,8 @@ public:
         return std::min(1.5, ratio);
     }
 
+    double steady_error() const override { return std::pow(0.93, power_ / (0.7 - 0.4)); }
+
     void exchange(const Archive& archive) override {
         archive("order", order_);
         archive("ages", ages_);

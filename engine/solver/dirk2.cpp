@@ -43,6 +43,7 @@ public:
     }
 
     double step_ratio(double error) override { return std::min(1.3, 0.8 / std::cbrt(error)); }
+    double steady_error() const override { return std::pow(0.8, 3); }
 
 private:
     /// span·u̇₀, and γΔt u̇ᵧ.

@@ -23,6 +23,8 @@ public:
 
     /// The next step over this one, given that error: after a success, or else for another attempt.
     virtual double step_ratio(double error) = 0;
+    /// The error at which steps keep their length.
+    virtual double steady_error() const = 0;
 
     /// All that it remembers besides its states.
     virtual void exchange(const Archive& archive) { archive("span", span_); }

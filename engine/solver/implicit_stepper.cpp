@@ -12,8 +12,6 @@ namespace {
 /// then falls with each step.
 constexpr double most_error = 0.01;
 constexpr double leeway_lost = 2;
-/// The share of the tolerance at which steps about keep their length.
-constexpr double steady_error = 0.38;
 
 }  // namespace
 
@@ -137,7 +135,8 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         double error = failure == Failure::none ? scheme_->error(dt, *tolerance_) : 0;
         // What the leeway excuses is no reason for the steps to grow.
         const bool is_excused = error > 1;
-        if (error > steady_error) error = std::max(steady_error, error / leeway_);
+        if (const double steady = scheme_->steady_error(); error > steady)
+            error = std::max(steady, error / leeway_);
         if (!(error <= 1)) failure = Failure::error;
         if (failure == Failure::none) failure = vet(solver_->guess(), has_fields_);
         // Dealiasing cuts the initial field down, and that may cost energy.

@@ -143,7 +143,8 @@ private:
             const double time = simulation.clock().time();
             observer_.progress({gauge.share(running.seconds(), time),
                                 fmt::format("t = {:g} of {:g}{}", time, *resolved.end,
-                                            energy_text(", ", simulation.sample(), 6))});
+                                            energy_text(", ", simulation.sample(), 6)),
+                                simulation.is_adaptive()});
         }
         if (blow_up.empty()) blow_up = guarded([&] { simulation.check(); });
         return finish(blow_up);

@@ -25,12 +25,18 @@ double WorkGauge::share(double seconds, double time) {
     return std::pow(covered / (end_ - start_), std::clamp(power, 0.2, 1.0));
 }
 
-std::string time_left_text(double seconds, double share) {
+std::string time_left_text(double seconds, double share, bool is_rough) {
     if (seconds < 0.5 || !(share > 0 && share < 1)) return {};
     const double left = seconds * (1 - share) / share;
-    if (left < 100) return fmt::format("about {:.0f} s left", std::ceil(left));
-    return left < 6000 ? fmt::format("about {:.0f} min left", left / 60)
-                       : fmt::format("about {:.3g} h left", left / 3600);
+    const auto [unit, name] = left < 100    ? std::pair(1, "s")
+                              : left < 6000 ? std::pair(60, "min")
+                                            : std::pair(3600, "h");
+    const double count = left / unit;
+    // Most guesses at a run's work are right within a factor of two.
+    if (is_rough)
+        return fmt::format("{:.0f} to {:.0f} {} left", std::floor(count / 2), std::ceil(count * 2), name);
+    return unit == 3600 ? fmt::format("about {:.3g} h left", count)
+                        : fmt::format("about {:.0f} {} left", unit == 1 ? std::ceil(count) : count, name);
 }
 
 }  // namespace spinodal

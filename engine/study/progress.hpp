@@ -12,6 +12,7 @@ namespace spinodal {
 struct Progress {
     double share = 0;  ///< Of the work, by the time that it takes.
     std::string text;
+    bool is_rough = false;  ///< The share is a guess, as with adaptive steps.
 };
 
 /// Who follows a long job. It is called on the job's thread, up to ten times a second.
@@ -48,7 +49,7 @@ private:
     std::vector<std::pair<double, double>> readings_;
 };
 
-/// "about 3 min left"; nothing while it is too early to tell.
-std::string time_left_text(double seconds, double share);
+/// "about 3 min left", or for a rough share "2 to 6 min left"; nothing while it is too early to tell.
+std::string time_left_text(double seconds, double share, bool is_rough = false);
 
 }  // namespace spinodal

@@ -21,17 +21,27 @@
         UNROLLED(i, count) SPECTRUM(((global cplx*)result), i, mode) = values[i]; \
     }
 
-#define TOTALS_STEP(n)                                            \
-    kernel void step_##n(global Totals* groups, STEP_ARGUMENTS) { \
-        local Totals shared[GROUP];                               \
-        Tally tally = empty_tally();                              \
-        FOR_SHARE(point, POINTS) {                                \
-            real u[4] = {0, 0, 0, 0};                             \
-            work_##n(point, u, STEP_PASSED);                      \
-            const real4 terms = (real4)(u[0], u[1], u[2], u[3]);  \
-            add_to(&tally, terms, fabs(terms));                   \
-        }                                                         \
-        finish_group(tally, shared, groups);                      \
+// A CPU works out a block of points in its vectors, and then adds them up.
+#define BLOCK (GROUP == 1 ? 32 : 1)
+#define TOTALS_STEP(n)                                                                             \
+    kernel void step_##n(global Totals* groups, STEP_ARGUMENTS) {                                  \
+        local Totals shared[GROUP];                                                                \
+        Tally tally = empty_tally();                                                               \
+        FOR_SHARE(block, (POINTS + BLOCK - 1) / BLOCK) {                                           \
+            const size_t first = block * BLOCK;                                                    \
+            const size_t count = POINTS % BLOCK == 0 ? BLOCK : min((size_t)BLOCK, POINTS - first); \
+            real found[4][BLOCK];                                                                  \
+            _Pragma("clang loop vectorize(assume_safety)") for (size_t i = 0; i < count; ++i) {    \
+                real u[4] = {0, 0, 0, 0};                                                          \
+                work_##n(first + i, u, STEP_PASSED);                                               \
+                UNROLLED(k, 4) found[k][i] = u[k];                                                 \
+            }                                                                                      \
+            for (size_t i = 0; i < count; ++i) {                                                   \
+                const real4 terms = (real4)(found[0][i], found[1][i], found[2][i], found[3][i]);   \
+                add_to(&tally, terms, fabs(terms));                                                \
+            }                                                                                      \
+        }                                                                                          \
+        finish_group(tally, shared, groups);                                                       \
     }
 
 // For totals that stay on the device.

@@ -3,13 +3,20 @@
 python3 tests/benchmarks/gpu_report.py build [PART…]
 """
 
+import csv
 import json
 import math
+import os
+import re
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 from program import STEP, Program, Shape, empty_caches, grid, header, row, shape_text, used_gpu_bytes, waiting
+from typed_models import MODELS
 
 
 def scale(program: Program) -> None:
@@ -60,37 +67,71 @@ def window(program: Program) -> None:
             row(preset, *(f"{measure(preset, [], 0.1)['seconds_to_first_frame']:.2f}" for _ in range(2)))
 
 
+ANSWERS = {
+    "pfhub-1a": ["grid.size=[200,200]", "time.end=1e6"],
+    "spinodal": ["grid.size=[2048,2048]", "grid.length=[2048,2048]", "time.end=1e4"],
+    "spinodal-3d": ["grid.size=[256,256,256]", "grid.length=[256,256,256]", "time.end=1000"],
+    "porous": [],
+    "surface-diffusion": [],
+    "polymer-blend": ["grid.size=[256,256]", "parameters.chi=0.012", "time.end=2000"],
+    "pfhub-3": [],
+}
+
+TERMS = {
+    "from its energy": [],
+    "typed as a rate": ["model.free_energy=", "fields.u.rate=lap(u^3 - u - lap(u))"],
+    "with thermal noise": ["fields.u.kT=0.001"],
+    "between walls": ["grid.boundary=no-flux"],
+    "with a second field": ["fields.v.initial=0", "model.free_energy=(u^2 - 1)^2 / 4 + (u - v)^2 / 8"],
+    "with a source": ["fields.u.source=-0.01 * u"],
+    "with a varying mobility": ["fields.u.mobility=1 - u^2 / 2"],
+    "in a mask": ["grid.mask=2000^2 - (x - 2048)^2 - (y - 2048)^2"],
+}
+
+
 def answers(program: Program) -> None:
     """Whole runs with the default scheme. The time is that of stepping alone."""
-    cases = [
-        ("pfhub-1a", ["grid.size=[200,200]", "time.end=1e6"]),
-        ("spinodal", ["grid.size=[2048,2048]", "grid.length=[2048,2048]", "time.end=1e4"]),
-        ("spinodal-3d", ["grid.size=[256,256,256]", "grid.length=[256,256,256]", "time.end=1000"]),
-        ("porous", []),
-        ("surface-diffusion", []),
-        ("polymer-blend", ["grid.size=[256,256]", "parameters.chi=0.012", "time.end=2000"]),
-    ]
     header("preset", "settings", "steps", "pairs", "seconds")
-    for preset, settings in cases:
+    for preset, settings in ANSWERS.items():
         summary = program.run(preset, settings).summary
         counts = (f"{count:,}" for count in (summary["steps"], summary["transforms"] // 2))
         row(preset, ", ".join(settings), *counts, f"{summary['stepping_seconds']:.2f}")
 
 
 def models(program: Program) -> None:
-    cases = {
-        "from its energy": [],
-        "typed as a rate": ["model.free_energy=", "fields.u.rate=lap(u^3 - u - lap(u))"],
-        "with thermal noise": ["fields.u.kT=0.001"],
-        "between walls": ["grid.boundary=no-flux"],
-        "with a second field": ["fields.v.initial=0", "model.free_energy=(u^2 - 1)^2 / 4 + (u - v)^2 / 8"],
-        "with a source": ["fields.u.source=-0.01 * u"],
-        "with a varying mobility": ["fields.u.mobility=1 - u^2 / 2"],
-        "in a mask": ["grid.mask=2000^2 - (x - 2048)^2 - (y - 2048)^2"],
-    }
     header("Cahn-Hilliard", "µs")
-    for name, settings in cases.items():
+    for name, settings in TERMS.items():
         row(name, program.step_time([*grid((4096, 4096), "single"), "fft.backend=fused", *settings], 100))
+
+
+def profiles(program: Program) -> None:
+    """What a step costs on the device. Timing a kernel adds some 3 µs to it."""
+    kinds = {"rows": "rows|cells", "columns": ".*columns|middle.*|modes", "vectors": "combine|total_products"}
+
+    def whole_run(preset: str, settings: list[str]) -> int:
+        return int(program.run(preset, settings).summary["steps"])
+
+    def fixed_steps(scenario: str, settings: list[str]) -> int:
+        program.bench([*settings, "fft.backend=fused"], 100, scenario)
+        return 6 * 100  # It has a batch to warm up.
+
+    cases = {name: partial(whole_run, name, ANSWERS[name]) for name in list(ANSWERS)[:5]}
+    cases["pfhub-3"] = partial(whole_run, "pfhub-3", ["time.end=100"])
+    for name in ("from its energy", "between walls", "with a varying mobility", "in a mask"):
+        cases[name] = partial(fixed_steps, STEP, [*grid((4096, 4096), "single"), *TERMS[name]])
+    cases["8192² in double"] = partial(fixed_steps, STEP, grid((8192, 8192), "double"))
+    for model in MODELS[:2]:
+        cases[model.name] = partial(fixed_steps, model.preset, model.settings(model.shape, "single"))
+    header("a step of", "launches", "waits", *(f"µs in {kind}" for kind in kinds), "µs in the rest")
+    for name, take_steps in cases.items():
+        with tempfile.NamedTemporaryFile("r") as file:
+            with patch.dict(os.environ, LD_PRELOAD=str(program.build / "libprofiler.so"), PROFILE_FILE=file.name):
+                steps = take_steps()
+            kernels = {kernel: (int(count) / steps, float(time) / steps) for kernel, count, time in csv.reader(file)}
+        waits = kernels.pop("wait")[0]
+        times = [sum(t for kernel, (_, t) in kernels.items() if re.fullmatch(kind, kernel)) for kind in kinds.values()]
+        launches, total = map(sum, zip(*kernels.values(), strict=True))
+        row(name, launches, waits, *(f"{time:,.0f}" for time in (*times, total - sum(times))))
 
 
 def small(program: Program) -> None:
@@ -143,7 +184,8 @@ def products(program: Program) -> None:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (waiting, answers, models, small, surroundings, products, scale, drift, window)
+        part.__name__: part
+        for part in (waiting, answers, models, profiles, small, surroundings, products, scale, drift, window)
     }
     program = Program(sys.argv[1], gpu=True)
     for name in sys.argv[2:] or parts:

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 constexpr std::array schemes{"semi-implicit", "backward-euler", "dirk2", "bdf3"};
 
-const Overrides line{"grid.size=[32]", "grid.length=[6.283185307179586]"};
+const Overrides circle{"grid.size=[32]", "grid.length=[6.283185307179586]"};
 
 Simulation start(const Overrides& keys) {
     return {test_context(), typed(keys)};
@@ -29,7 +29,7 @@ const Overrides swirl{
 TEST(TypedSystems, EachSchemeHasItsOrder) {
     for (const char* scheme : schemes) {
         const auto at = [&](double dt) {
-            return typed(line + swirl +
+            return typed(circle + swirl +
                          Overrides{fmt::format("time.scheme={}", scheme), fmt::format("time.step={}", dt),
                                    "time.newton_tolerance=1e-12", "time.cg_tolerance=1e-8"});
         };
@@ -75,8 +75,8 @@ INSTANTIATE_TEST_SUITE_P(
         Overrides{"grid.size=[32,16]", "grid.length=[6,4]", "grid.boundary=no-flux"}));
 
 TEST(TypedSystems, TheDefaultCarriesWavesThatNothingDamps) {
-    Simulation drift = start(line + Overrides{"fields.u.initial=exp(cos(x))", "fields.u.rate=-dx(u)",
-                                              "measures.error=abs(u - exp(cos(x - t)))"});
+    Simulation drift = start(circle + Overrides{"fields.u.initial=exp(cos(x))", "fields.u.rate=-dx(u)",
+                                                "measures.error=abs(u - exp(cos(x - t)))"});
     run_to(drift, 10);
     EXPECT_LT(drift.full_sample().measure("error"), 0.005);
 
@@ -92,8 +92,8 @@ TEST(TypedSystems, TheDefaultCarriesWavesThatNothingDamps) {
 
 TEST(TypedSystems, TheDefaultStridesOverAStiffReaction) {
     Simulation simulation =
-        start(line + Overrides{"fields.u.initial=2 + cos(x)", "fields.u.rate=1e8 * (v - u) + lap(u)",
-                               "fields.v.initial=0", "fields.v.rate=1e8 * (u - v)"});
+        start(circle + Overrides{"fields.u.initial=2 + cos(x)", "fields.u.rate=1e8 * (v - u) + lap(u)",
+                                 "fields.v.initial=0", "fields.v.rate=1e8 * (u - v)"});
     run_to(simulation, 2);
     EXPECT_NEAR(simulation.sample().fields[1].max, 1 + 0.5 * std::exp(-1), 1e-3);
     EXPECT_LT(simulation.sample().step, 300);
@@ -101,14 +101,14 @@ TEST(TypedSystems, TheDefaultStridesOverAStiffReaction) {
 
 TEST(TypedSystems, AShortPulseIsNotLeaptOver) {
     Simulation simulation =
-        start(line + Overrides{"fields.u.initial=1", "fields.u.rate=lap(u) + exp(-(t - 500)^2 / 4)"});
+        start(circle + Overrides{"fields.u.initial=1", "fields.u.rate=lap(u) + exp(-(t - 500)^2 / 4)"});
     run_to(simulation, 5000);
     EXPECT_NEAR(simulation.sample().fields[0].mean, 1 + 2 * std::sqrt(std::numbers::pi), 0.005);
 }
 
 TEST(TypedSystems, AnIllPosedEquationIsRefused) {
     EXPECT_THAT(complaint([] {
-                    start(line + Overrides{"fields.u.initial=0", "fields.u.rate=lap(u^3 - u)"});
+                    start(circle + Overrides{"fields.u.initial=0", "fields.u.rate=lap(u^3 - u)"});
                 }),
                 AllOf(HasSubstr("fields.u.rate"), HasSubstr("ill-posed")));
 }

@@ -48,6 +48,7 @@ TEST(WorkGauge, FollowsStepsThatGrow) {
             share = gauge.share(seconds, std::pow(seconds, power));
         EXPECT_NEAR(share, 0.25, 1e-9);
         EXPECT_THAT(time_left_text(25, 0.25), "about 75 s left");
+        EXPECT_THAT(time_left_text(60, 0.25, true), "1 to 6 min left");
     }
 }
 

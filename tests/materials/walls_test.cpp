@@ -10,7 +10,7 @@ namespace {
 
 /// Two fields with a mobility that varies, from a start that is even about 0 and 12 in x, and about 0 and 9
 /// in y.
-const Overrides blend{
+const Overrides bumpy_pair{
     "definitions.bumps=abs(sin(pi * x / 24)) * cos(pi * y / 3) + abs(sin(pi * y / 18)) - 0.6",
     "fields.c.initial=0.4 * bumps",
     "fields.d.initial=0.5 + 0.3 * bumps^2",
@@ -37,12 +37,12 @@ void expect_mirror_equal(const Overrides& model, const std::string& boundary, st
 }
 
 TEST(Walls, ARunEqualsItsMirroredPeriodicRun) {
-    expect_mirror_equal({blend[0], blend[1]}, "no-flux", {12, 9});
+    expect_mirror_equal({bumpy_pair[0], bumpy_pair[1]}, "no-flux", {12, 9});
 }
 
 TEST(Walls, SoDoesOneWithTwoFieldsAndAVaryingMobility) {
-    expect_mirror_equal(blend, "['no-flux', 'periodic']", {12, 18});
-    expect_mirror_equal(blend, "['periodic', 'no-flux']", {24, 9});
+    expect_mirror_equal(bumpy_pair, "['no-flux', 'periodic']", {12, 18});
+    expect_mirror_equal(bumpy_pair, "['periodic', 'no-flux']", {24, 9});
 }
 
 TEST(Walls, AHalfWaveHasItsLengthAndSurvivesResampling) {
