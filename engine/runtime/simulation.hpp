@@ -63,6 +63,7 @@ public:
     Scenario resolved() const;
     const EquationSystem& model() const { return solver_->model.host(); }
     const Pipeline& pipeline() const { return *solver_->pipeline; }
+    Space& space() { return solver_->space; }
 
     const Sample& sample() const { return run_.surveyed().sample; }
     /// With the measures and the two lengths that steps do not need, and which take longer to work out.

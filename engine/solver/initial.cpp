@@ -102,6 +102,18 @@ struct Sampler {
     }
 };
 
+Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, std::size_t field,
+                        Tessellations& tessellations) {
+    const RunField own = scenario.run_fields()[field];
+    const PlaceFormula& initial = model.fields[field].initial;
+    Sampler sampler{initial.formula, model, model.graph.grid(), scenario.seed,
+                    field < mask_stream ? field : field + 1};
+    sampler.member = own.number - 1;
+    for (const auto& [symbol, count] : initial.tessellations)
+        sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed);
+    return sampler;
+}
+
 [[noreturn]] void refuse_value(const RunField& own, const Grid& grid, std::size_t cell) {
     const Field& field = *own.table;
     const auto [x, y, z] = grid.position(cell);
@@ -157,14 +169,7 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
             fields.write(slab, field * grid.cells() + start);
         };
         if (const Source& source = all[field].table->initial; source.file.empty()) {
-            const PlaceFormula& initial = model.fields[field].initial;
-            Sampler sampler{initial.formula, model, grid, scenario.seed,
-                            field < mask_stream ? field : field + 1};
-            sampler.member = all[field].number - 1;
-            for (const auto& [symbol, count] : initial.tessellations)
-                sampler.owners[symbol] =
-                    &tessellation(tessellations, all[field], count, model, scenario.seed);
-            sampler.run(write);
+            initial_sampler(scenario, model, field, tessellations).run(write);
         } else {
             Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
             if (warning.empty() && !raster.warning.empty())
@@ -175,6 +180,31 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
         }
     }
     return warning;
+}
+
+std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t field,
+                                         std::span<const std::size_t> cells) {
+    const EquationSystem model(scenario);
+    const Grid grid = grid_of(scenario);
+    const RunField own = scenario.run_fields().at(field);
+    Tessellations tessellations;
+    const Sampler sampler = initial_sampler(scenario, model, field, tessellations);
+    const Source& source = own.table->initial;
+    const std::vector<double> from_file =
+        source.file.empty()
+            ? std::vector<double>()
+            : resized(read_file("fields." + own.name + ".initial", source, grid), grid.size).values;
+    const std::vector<bool> inside = cells_inside(scenario, grid);
+    std::vector<double> values(cells.size(), NAN);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!inside.empty() && !inside[cells[i]]) continue;
+        if (from_file.empty()) {
+            sampler.evaluate({&values[i], 1}, cells[i]);
+        } else {
+            values[i] = from_file[cells[i]];
+        }
+    }
+    return values;
 }
 
 std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {

@@ -12,6 +12,10 @@ namespace spinodal {
 /// nothing.
 std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space);
 
+/// The initial condition of one field in those cells alone, with NaN outside the mask. It needs no device.
+std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t field,
+                                         std::span<const std::size_t> cells);
+
 /// Which cells the scenario's mask keeps; empty where it has none.
 std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid);
 
