@@ -24,6 +24,7 @@ endif()
 
 if(SPINODAL_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Charts Svg)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 endif()
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)

@@ -39,11 +39,15 @@ struct Options {
     std::vector<std::string> overlays;
     std::vector<std::string> columns;
     std::vector<double> line;
+    std::vector<double> x_range;
+    std::vector<double> y_range;
 
     std::optional<int> width;
     bool bare = false;
     bool no_scale_bar = false;
     std::vector<double> range;
+    std::vector<double> camera;
+    double turn = 0;
     std::optional<double> from;
     std::optional<double> to;
     int frames = 200;

@@ -158,9 +158,9 @@ private:
         add_out(plot, "PNG|SVG|CSV", "The file to write");
         plot.add_option("--chart", options_.chart, "What to draw")
             ->capture_default_str()
-            ->transform(CLI::IsMember(
-                {"energy", "measures", "lengths", "slope", "collapse", "histogram", "droplets", "profile"},
-                CLI::ignore_case));
+            ->transform(CLI::IsMember({"energy", "measures", "lengths", "slope", "collapse", "histogram",
+                                       "droplets", "profile", "growth"},
+                                      CLI::ignore_case));
         plot.add_option("--overlay", options_.overlays,
                         "Another run or CSV file, to draw beside the energy; repeatable")
             ->type_name("FILE")
@@ -169,6 +169,10 @@ private:
                  "The headings or numbers of a CSV file's columns")
             ->expected(2);
         add_list(plot, "--line", options_.line, "X0,Y0,X1,Y1", "The ends of a profile");
+        add_list(plot, "--x-range", options_.x_range, "LOW,HIGH", "The ends of the horizontal axis")
+            ->expected(2);
+        add_list(plot, "--y-range", options_.y_range, "LOW,HIGH", "The ends of the vertical axis")
+            ->expected(2);
         add_field(plot);
         add_decimal(plot);
     }
@@ -191,7 +195,13 @@ private:
             add_list(*command, "--range", options_.range, "LOW,HIGH",
                      "The ends of the colour scale; by default the field's extremes")
                 ->expected(2);
+            add_list(*command, "--camera", options_.camera, "AZIMUTH,ELEVATION",
+                     "Where a 3D view is seen from, in degrees; by default -55,24")
+                ->expected(2);
         }
+        movie.add_option("--turn", options_.turn, "How far the camera of a 3D view goes round")
+            ->type_name("DEGREES")
+            ->check(CLI::Range(-3600.0, 3600.0));
         movie.add_option("--from", options_.from, "The time of the first frame");
         movie.add_option("--to", options_.to, "The time of the last frame; by default time.end");
         movie.add_option("--frames", options_.frames, "How many frames")

@@ -9,8 +9,10 @@
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
 #include "ui/plots/chart_pane.hpp"
+#include "ui/publish/movie.hpp"
 #include "ui/session.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/views/volume_view.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
@@ -31,12 +33,10 @@ ExportMenu::ExportMenu(Session& session, FileWriter& writer, QWidget* parent)
 }
 
 void ExportMenu::add_pictures(const QString& name, const QString& title, const SectionView& view,
-                              const QKeySequence& shortcut, const std::function<QImage()>& instead) {
+                              const QKeySequence& shortcut, const VolumeView* volume) {
     add(name + "_figure", title + " as a figure…",
         "A PNG of the width that you choose, with axes and a colour bar.",
-        [this, name, &view, instead] {
-            export_figure(name + "-figure", view, instead ? instead() : QImage());
-        })
+        [this, name, &view, volume] { export_figure(name + "-figure", view, volume); })
         ->setShortcut(shortcut);
     add(name + "_pixels", title + " as grid pixels…",
         "A PNG with one pixel for each point, and nothing else.", [this, name, &view] {
@@ -51,29 +51,27 @@ void ExportMenu::add_pictures(const QString& name, const QString& title, const S
         });
 }
 
-void ExportMenu::export_figure(const QString& name, const SectionView& view, const QImage& instead) {
+void ExportMenu::export_figure(const QString& name, const SectionView& view, const VolumeView* volume) {
     const Scenario scenario = session_.status().run->resolved;
-    if (!instead.isNull()) {
-        const Image image = labelled(plain_image(instead), scenario, session_.frame().caption.sample.time);
-        writer_.write(ask(name, {png_filter}), [image](const std::string& path) { write_png(path, image); });
-        return;
-    }
-    const std::shared_future<Capture> capture = session_.capture(view.look().quantity);
+    const bool is_solid = volume != nullptr && scenario.is_shown_solid();
+    const std::shared_future<Capture> capture =
+        session_.capture(is_solid ? Quantity::volume : view.look().quantity);
+    const VolumeScene scene = is_solid ? volume->scene() : VolumeScene();
     FormDialog dialog(parentWidget(), "Figure");
     dialog.setObjectName("figure_dialog");
     const FigureOptions options(dialog, "figure", FigureStyle().width);
     if (dialog.exec() != QDialog::Accepted) return;
-    writer_.write(ask(name, {png_filter}),
-                  [capture, scenario, look = view.look(), style = options.take()](const std::string& path) {
-                      write_png(path, labelled(plain_image(render_figure(capture.get(), look, style)),
-                                               scenario, capture.get().caption.sample.time));
-                  });
+    writer_.write(ask(name, {png_filter}), [capture, scenario, scene, look = view.look(),
+                                            style = options.take()](const std::string& path) {
+        write_png(path, labelled(plain_image(render_capture(capture.get(), look, scene, style)), scenario,
+                                 capture.get().caption.sample.time));
+    });
 }
 
 void ExportMenu::add_chart(const QString& name, const QString& title, const ChartPane& pane) {
     add(name + "_chart", title + " chart…", "The chart as PNG or SVG, or its points as CSV.",
         [this, name, &pane] {
-            const PlotData data = pane.gather(1500);
+            const PlotData data = pane.chart(1500);
             const Scenario scenario = session_.status().run->resolved;
             const QString path = ask(name, {png_filter, "SVG drawing (*.svg)", "The points as CSV (*.csv)"});
             if (!path.isEmpty())
@@ -90,9 +88,9 @@ void ExportMenu::add_arrays() {
     });
 }
 
-void ExportMenu::add_movie(const SectionView& view) {
+void ExportMenu::add_movie(const FieldPage& page) {
     add("movie", "Movie…", "Film a copy of this run, as MP4 or as PNG frames.",
-        [this, &view] { show_dialog<MovieDialog>(parentWidget(), "movie_dialog", session_, view.look()); });
+        [this, &page] { show_dialog<MovieDialog>(parentWidget(), "movie_dialog", session_, page); });
 }
 
 void ExportMenu::add_tables() {

@@ -1,6 +1,5 @@
 #include "ui/main_window.hpp"
 
-#include <QCoreApplication>
 #include <QDragEnterEvent>
 #include <QFileInfo>
 #include <QMenuBar>
@@ -15,16 +14,21 @@
 
 #include "ui/dialogs/sweep_dialog.hpp"
 #include "ui/dialogs/workbench_dialog.hpp"
+#include "ui/edit_menu.hpp"
 #include "ui/export_menu.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"
+#include "ui/help_menu.hpp"
 #include "ui/notices.hpp"
+#include "ui/panels/explanation_panel.hpp"
 #include "ui/panels/fft_panel.hpp"
 #include "ui/panels/key_editor.hpp"
-#include "ui/panels/simulation_panel.hpp"
+#include "ui/panels/model_panel.hpp"
 #include "ui/panels/solver_panel.hpp"
+#include "ui/panels/text_panel.hpp"
 #include "ui/plots/analysis_pane.hpp"
 #include "ui/plots/energy_pane.hpp"
+#include "ui/plots/growth_chart.hpp"
 #include "ui/plots/history_pane.hpp"
 #include "ui/plots/landscape_pane.hpp"
 #include "ui/plots/structure_pane.hpp"
@@ -34,6 +38,7 @@
 #include "ui/status_bar.hpp"
 #include "ui/theme.hpp"
 #include "ui/views/field_page.hpp"
+#include "ui/views/section_grid.hpp"
 #include "ui/views/section_view.hpp"
 #include "ui/views/spectrum_pane.hpp"
 #include "ui/widgets/banner.hpp"
@@ -44,6 +49,9 @@
 
 namespace spinodal {
 namespace {
+
+/// A saved layout lacks the panes that have come since.
+constexpr int layout_version = 1;
 
 void add_menu_button(QToolBar* bar, QMenu* menu, const char* name, const char* help) {
     auto* button = described(new QToolButton, name, help);
@@ -71,6 +79,7 @@ MainWindow::MainWindow(Session& session)
       energy_(new EnergyPane(session)),
       history_(HistoryPane::of_details(session)),
       landscape_(new LandscapePane(session)),
+      growth_(new GrowthPane(session)),
       analysis_(new AnalysisPane(session)),
       writer_(new FileWriter(this)),
       recovery_(new Recovery(session, this)),
@@ -91,26 +100,27 @@ MainWindow::MainWindow(Session& session)
     tools_->setIconSize({16, 16});
     tools_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
-    const QSize room = screen()->availableSize();
+    const QSize room = screen()->availableSize() - QSize(8, 48);  // The window's frame takes the rest.
     resize(QSize(1440, 900).expandedTo(room / 2).boundedTo(room));
     arrange_docks();
+    menuBar()->addMenu(make_edit_menu(session, this));
     add_run_menu();
     add_file_menu();
     add_view_menu();
-    add_help_menu();
+    menuBar()->addMenu(make_help_menu(this));
 
     announce_run(session, *banner_, *findChild<QAction*>("reset"));
-    for (const SectionView* view : {&field_->view(), &spectrum_->view()}) {
+    for (const SectionView* view : findChildren<SectionView*>()) {
         connect(view, &SectionView::pointed, this,
                 [this](const QString& reading) { statusBar()->showMessage(reading); });
     }
     connect(&session, &Session::scenario_changed, this, &MainWindow::show_title);
     show_title();
 
-    first_layout_ = saveState();
+    first_layout_ = saveState(layout_version);
     const QSettings settings;
     restoreGeometry(settings.value("window/geometry").toByteArray());
-    restoreState(settings.value("window/layout").toByteArray());
+    restoreState(settings.value("window/layout").toByteArray(), layout_version);
     field_->setFocus();
 }
 
@@ -128,28 +138,35 @@ void MainWindow::arrange_docks() {
     const auto add_panel = [&](QWidget* panel, const char* title, const char* help) {
         panels->setTabToolTip(panels->addTab(panel, title), help);
     };
-    add_panel(new SimulationPanel(session_), "Simulation",
-              "The material: its parameters, free energy and fields.");
+    add_panel(new ModelPanel(session_), "Model", "The equations and their parameters.");
+    add_panel(new TextPanel(session_), "Text", "The whole scenario, as Save writes it.");
+    add_panel(new ExplanationPanel(session_), "Explain",
+              "The equations as expanded, and how they are solved.");
     add_panel(new SolverPanel(session_), "Solver", "How the run steps through time, and what it records.");
-    add_panel(new FftPanel(session_), "Grid and FFT",
-              "The box and its points, the precision, and the device.");
+    add_panel(new FftPanel(session_), "Grid", "The box and its points, the precision, and the device.");
     auto* settings = new Pane("settings", "Settings");
     settings->setWidget(panels);
     addDockWidget(Qt::LeftDockWidgetArea, settings);
-    const QList<QDockWidget*> right{spectrum_, structure_, energy_};
+    // A low screen has room for two charts, one above the other.
+    const bool is_low = height() < 800;
+    const QList<QDockWidget*> right =
+        is_low ? QList<QDockWidget*>{growth_, energy_} : QList<QDockWidget*>{spectrum_, structure_, energy_};
     for (QDockWidget* dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
-    tabifyDockWidget(structure_, history_);
-    tabifyDockWidget(history_, landscape_);
-    tabifyDockWidget(landscape_, analysis_);
-    structure_->raise();
-    resizeDocks(right, {280, 270, 230}, Qt::Vertical);
-    resizeDocks({settings, spectrum_},
-                {panels->sizeHint().width(), std::max(spectrum_->widget()->sizeHint().width(), width() / 4)},
+    for (QDockWidget* dock : std::initializer_list<QDockWidget*>{growth_, landscape_, spectrum_, structure_,
+                                                                 history_, analysis_}) {
+        const bool is_of_time = dock == history_ || dock == analysis_;
+        if (!right.contains(dock)) tabifyDockWidget(is_of_time ? energy_ : right[right.size() - 2], dock);
+    }
+    for (QDockWidget* dock : right) dock->raise();
+    resizeDocks(right, QList<int>(right.size(), height() / static_cast<int>(right.size())), Qt::Vertical);
+    resizeDocks({settings, energy_},
+                {std::max(panels->widget(0)->sizeHint().width(), width() / 5), std::max(360, width() / 4)},
                 Qt::Horizontal);
     setDockNestingEnabled(true);
     structure_->set_lag(20);
     history_->set_lag(35);
     landscape_->set_lag(35);
+    growth_->set_lag(35);
     analysis_->set_lag(35);
     energy_->set_lag(50);
 }
@@ -181,16 +198,17 @@ void MainWindow::add_file_menu() {
     add_command(menu, "quit", "&Quit", "Close the window. It asks about unsaved work.",
                 QKeySequence("Ctrl+Q"), [this] { close(); });
 
-    exports_->add_pictures("field", "Field", field_->view(), QKeySequence("Ctrl+E"),
-                           [this] { return field_->volume_picture(); });
+    exports_->add_pictures("field", "Field", field_->sections().first(), QKeySequence("Ctrl+E"),
+                           &field_->volume());
     exports_->add_arrays();
-    exports_->add_movie(field_->view());
+    exports_->add_movie(*field_);
     exports_->add_pictures("spectrum", "Spectrum", spectrum_->view());
     exports_->addSeparator();
     exports_->add_chart("energy", "Energy", *energy_);
     exports_->add_chart("structure", "Structure factor", *structure_);
     exports_->add_chart("history", "History", *history_);
-    exports_->add_chart("landscape", "Free energy density", *landscape_);
+    exports_->add_chart("landscape", "Phases", *landscape_);
+    exports_->add_chart("growth", "Growth", *growth_);
     exports_->add_chart("analysis", "Analysis", *analysis_);
     exports_->addSeparator();
     exports_->add_tables();
@@ -229,10 +247,6 @@ void MainWindow::add_run_menu() {
 
     tools_->addActions(menu->actions());
     menu->addSeparator();
-    QAction* undo = add_command(menu, "undo", "&Undo the last stroke",
-                                "Take the run back to just before the last stroke of the brush.",
-                                QKeySequence::Undo, [this] { session_.undo(); });
-    connect(&session_, &Session::progressed, undo, [this, undo] { undo->setEnabled(session_.can_undo()); });
     add_command(menu, "sweep", "S&weep…", "Run this scenario for several values and seeds, into a folder.",
                 {}, [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
     QAction* workbench =
@@ -270,24 +284,11 @@ void MainWindow::add_view_menu() {
         menu->addAction(dock->toggleViewAction());
     }
     add_command(menu, "first_layout", "Reset the &layout", "Put every pane back in its first place.", {},
-                [this] { restoreState(first_layout_); });
+                [this] { restoreState(first_layout_, layout_version); });
     menu->addSeparator();
     add_command(menu, "next_pane", "&Next pane", "Take the keyboard to the next pane. Tab moves within one.",
                 Qt::Key_F6, [this] { keyboard_->leap(); });
     menu->addMenu(make_theme_menu(this));
-}
-
-void MainWindow::add_help_menu() {
-    add_command(menuBar()->addMenu("&Help"), "about", "&About Spinodal",
-                "The version, the equations and the licence.", {}, [this] {
-                    QMessageBox::about(
-                        this, "About Spinodal",
-                        "<h3>Spinodal " + QCoreApplication::applicationVersion() +
-                            "</h3>"
-                            "<p>Phase separation, live on any GPU.</p>"
-                            "<p>F = ∫ f(u) + (κ/2)|∇u|²<br>∂u/∂t = −M (−Δ)<sup>s</sup> δF/δu</p>"
-                            "<p>Free software under the GNU GPL, version 3 or later.</p>");
-                });
 }
 
 void MainWindow::show_title() {
@@ -298,6 +299,7 @@ void MainWindow::show_title() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    field_->setFocus();  // What is being typed applies, so that it counts as unsaved work.
     const auto is_working = [](const QDialog* dialog) {
         const auto* job = dynamic_cast<const JobDialog*>(dialog);
         return job != nullptr && job->is_working();
@@ -310,7 +312,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (stays || !files_->may_discard()) return event->ignore();
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/layout", saveState());
+    settings.setValue("window/layout", saveState(layout_version));
     QMainWindow::closeEvent(event);
 }
 

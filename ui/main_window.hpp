@@ -38,7 +38,6 @@ private:
     void add_file_menu();
     void add_run_menu();
     void add_view_menu();
-    void add_help_menu();
     void show_title();
 
     Session& session_;
@@ -49,6 +48,7 @@ private:
     EnergyPane* energy_;
     ChartPane* history_;
     ChartPane* landscape_;
+    ChartPane* growth_;
     ChartPane* analysis_;
     FileWriter* writer_;
     Recovery* recovery_;

@@ -1,7 +1,5 @@
 #include "ui/notices.hpp"
 
-#include <QTimer>
-
 #include <QAction>
 #include "ui/session.hpp"
 #include "ui/widgets/banner.hpp"
@@ -31,18 +29,30 @@ public:
             banner_.show_notice(qt(notice + ' ' + warning_).trimmed());
         });
         connect(&session, &Session::progressed, this, &Announcer::follow_status);
-        connect(&session, &Session::restarted, &banner, &QWidget::hide);
+        connect(&session, &Session::restarted, this, [this] { hide_unless_held(); });
         connect(&session, &Session::scenario_changed, this, [this] {
             if (!start_pending_) banner_.hide();
         });
-        QTimer::singleShot(1500, this, [this] {
-            if (session_.status().generation != 0) return;
-            banner_.show_notice(
-                "Building kernels for this device. They are kept, so the next launch is quick.");
+        connect(&session, &Session::travelled, this, [this](const QString& sentence) {
+            const bool can_redo = sentence.startsWith("Undid");
+            hold(sentence, can_redo ? "Redo" : "Undo", can_redo ? &Session::redo : &Session::undo);
+        });
+        connect(&session, &Session::run_discarded, this, [this] {
+            hold("The fields or the axes have changed, so the run starts again.", "Undo", &Session::undo);
         });
     }
 
 private:
+    /// A notice that outlasts the restart that it tells of.
+    void hold(const QString& message, const QString& action, void (Session::*act)()) {
+        banner_.show_notice(message, action, [this, act] { (session_.*act)(); });
+        held_ = session_.is_starting();
+    }
+
+    void hide_unless_held() {
+        if (!std::exchange(held_, false)) banner_.hide();
+    }
+
     void follow_status() {
         const Status& status = session_.status();
         if (!status.run) return;
@@ -63,6 +73,7 @@ private:
     QAction& reset_;
     bool running_ = true;
     bool start_pending_ = false;
+    bool held_ = false;
     std::string warning_;
 };
 

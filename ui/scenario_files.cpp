@@ -8,7 +8,6 @@
 #include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
 #include "engine/study/origin.hpp"
 #include "engine/system/file.hpp"
 #include "ui/dialogs/gallery.hpp"
@@ -47,8 +46,10 @@ void ScenarioFiles::open(const QString& path) {
             if (may_discard()) session_.open(std::move(checkpoint), path);
         } else if (matches(picture_filter, path) && !matches(table_filter, path)) {
             import(path);
-        } else if (const Scenario scenario = load_scenario(path.toStdString()); may_discard()) {
-            session_.open(scenario, path);
+        } else {
+            const ScenarioText text = load_text(path.toStdString());
+            const Scenario scenario = read_scenario(text.toml, path.toStdString(), {}, text.folder);
+            if (may_discard()) session_.open(scenario, path, text);
         }
     } catch (const DamagedCheckpoint& error) {
         const QString offer = QString(" Open the checkpoint before it, at t = %1?").arg(error.previous_time);
@@ -69,7 +70,8 @@ void ScenarioFiles::ask_and_open() {
 
 void ScenarioFiles::ask_for_preset() {
     Gallery gallery(window_);
-    if (gallery.exec() == QDialog::Accepted && may_discard()) session_.open(gallery.chosen(), {});
+    if (gallery.exec() == QDialog::Accepted && may_discard())
+        session_.open(gallery.chosen(), {}, {gallery.chosen_text(), {}});
 }
 
 void ScenarioFiles::ask_and_import() {
@@ -115,14 +117,15 @@ bool ScenarioFiles::save_as() {
 
 bool ScenarioFiles::save_to(const QString& path) {
     if (path.isEmpty()) return false;
+    const std::filesystem::path folder = QFileInfo(path).absolutePath().toStdString();
+    const ScenarioText text{session_.text(folder), folder};
     try {
-        write_text(path.toStdString(),
-                   write_scenario(session_.scenario(), QFileInfo(path).absolutePath().toStdString()));
+        write_text(path.toStdString(), text.toml);
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
         return false;
     }
-    session_.saved_as(path);
+    session_.saved_as(path, text);
     remember(path);
     emit writer_.written(path);
     return true;

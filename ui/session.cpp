@@ -3,30 +3,12 @@
 #include <fmt/ranges.h>
 
 #include "engine/analysis/landscape.hpp"
-#include "engine/equations/equation_system.hpp"
-#include "engine/scenario/completion.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/editing/document.hpp"
+#include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/sharing/frame_courier.hpp"
 
 namespace spinodal {
-namespace {
-
-/// Where axes were added or removed, the box follows: a new axis gets the spacing of x.
-void fit_box_to_axes(Scenario& scenario, const Scenario& before) {
-    const std::size_t axes = scenario.size.size();
-    if (axes == before.size.size()) return;
-    scenario.length.resize(axes);
-    scenario.origin.resize(axes);
-    if (scenario.boundary.size() > 1) scenario.boundary.resize(axes, "periodic");
-    for (std::size_t axis = before.size.size(); axis < axes; ++axis) {
-        scenario.length[axis] = scenario.length[0] * static_cast<double>(scenario.size[axis]) /
-                                static_cast<double>(scenario.size[0]);
-    }
-    for (auto& probe : scenario.probes) probe.resize(axes);
-}
-
-}  // namespace
 
 Session::Session(std::optional<int> device, bool allow_sharing)
     : device_(device), courier_(make_frame_courier(frames_, allow_sharing)), engine_(*courier_, [this] {
@@ -36,13 +18,25 @@ Session::Session(std::optional<int> device, bool allow_sharing)
     since_report_.start();
 }
 
+std::string Session::text(const std::optional<std::filesystem::path>& folder) const {
+    return updated_text(text_.toml, scenario_, folder.value_or(text_.folder));
+}
+
+const Views& Session::views() const {
+    if (!views_ || is_other_run(views_->first, scenario_) ||
+        views_->first.definitions != scenario_.definitions ||
+        views_->first.flow.is_set() != scenario_.flow.is_set())
+        views_ = {scenario_, views_of(scenario_)};
+    return views_->second;
+}
+
 bool Session::start_is_pending() const {
     return status_.run && start_differs(started_with_, status_.run->scenario);
 }
 
 bool Session::has_unsaved_work(double seconds) const {
     const auto matters = [](const Difference& change) { return !change.path.starts_with("view."); };
-    return has_unsaved_run(seconds) ||
+    return has_unsaved_run(seconds) || text_ != source_.text ||
            (is_modified() && (std::ranges::any_of(differences(source_.scenario, scenario_), matters) ||
                               std::ranges::any_of(differences(scenario_, source_.scenario), matters)));
 }
@@ -63,30 +57,34 @@ const Device& Session::device() const {
     return status_.run->device;
 }
 
-Range Session::phases() const {
-    if (!status_.run) return {};
+Range Session::phases(std::size_t field) const {
+    if (!status_.run || is_starting() || field >= status_.run->sample.fields.size()) return {};
     const RunStatus& run = *status_.run;
     EquationSystem model(run.resolved);
     model.set_time(run.sample.time);
-    return phase_values(model, run.sample.fields[run.scenario.shown_index()]);
+    return phase_values(model, run.sample.fields[field]);
 }
 
-void Session::open(const Scenario& scenario, const QString& path) {
-    begin(scenario, {scenario, path}, {});
+void Session::open(const Scenario& scenario, const QString& path, const ScenarioText& text) {
+    begin(scenario, {scenario, path, text, generation_}, {});
 }
 
 void Session::open(Checkpoint checkpoint, const QString& path, const std::optional<Scenario>& changed) {
     const Scenario scenario = checkpoint.snapshot->scenario;
-    begin(changed.value_or(scenario), {scenario, path}, std::move(checkpoint));
+    begin(changed.value_or(scenario), {scenario, path, {}, generation_}, std::move(checkpoint));
     opens_unsaved_ = path.isEmpty();
 }
 
 void Session::restart_with(const Scenario& edited) {
+    const ScenarioText text = text_;
     begin(edited, source_, {});
+    text_ = text;
 }
 
 void Session::begin(const Scenario& scenario, Source source, Checkpoint from) {
+    if (generation_ > 0) remember("the opening", Step::Way::run);
     scenario_ = scenario;
+    text_ = source.text;
     source_ = std::move(source);
     line_.reset();
     opens_unsaved_ = false;
@@ -99,62 +97,50 @@ void Session::begin(const Scenario& scenario, Source source, Checkpoint from) {
 void Session::set_run_saved(bool saved) {
     edited_by_hand_ = !saved;
     unsaved_seconds_ = 0;
-    if (saved) saved_as(path());
+    if (saved) saved_as(path(), text_);
 }
 
-void Session::saved_as(const QString& path) {
-    source_ = {scenario_, path};
+void Session::saved_as(const QString& path, const ScenarioText& text) {
+    text_ = text;
+    source_ = {scenario_, path, text, source_.number};
     if (is_settled()) running_source_ = source_;
     emit scenario_changed();
 }
 
 void Session::edit(const std::string& key, const std::string& text) {
-    Scenario edited = scenario_;
-    set_key(edited, key, text);
-    // A field that gains or loses a rate takes the default κ of its new kind. One that is added to a model
-    // without an energy needs a rate.
-    for (std::size_t i = 0; i < edited.fields.size(); ++i) {
-        Field& field = edited.fields[i];
-        if (i >= scenario_.fields.size() && edited.free_energy.empty() && field.is_gradient_flow())
-            field.rate = "0";
-        if (key == field_key(field, "solve")) {
-            // One that is solved for has no rate and no start.
-            if (!field.solve.empty()) field.rate.clear();
-            if (!field.solve.empty() || !field.initial.is_set())
-                field.initial = {field.solve.empty() ? "0" : ""};
-        }
-        if (i < scenario_.fields.size() &&
-            field.is_gradient_flow() != scenario_.fields[i].is_gradient_flow() &&
-            field.kappa == scenario_.fields[i].default_kappa())
-            field.kappa.clear();
-    }
-    fit_box_to_axes(edited, scenario_);
-    // A wall that the domain has lost takes its settings with it, and so does a field that is no more.
-    for (Field& field : edited.fields) {
-        for (std::size_t wall = 0; wall < field.walls.size() && key.starts_with("grid."); ++wall) {
-            if (!edited.touches(wall)) field.walls.at(wall) = {};
-        }
-    }
-    if (key != "view.field" && std::ranges::count(edited.field_names(), edited.shown_field) == 0)
-        edited.shown_field.clear();
-    replace(std::move(edited), key);
+    replace(edited(scenario_, {{key, text}}), "the change of " + QString::fromStdString(key), key);
 }
 
-void Session::remove_field(const std::string& name) {
-    Scenario edited = scenario_;
-    std::erase_if(edited.fields, [&](const Field& field) { return field.name == name; });
-    if (std::ranges::count(edited.field_names(), edited.shown_field) == 0) edited.shown_field.clear();
-    replace(std::move(edited), {});
-}
-
-void Session::replace(Scenario edited, const std::string& key) {
-    const std::string show = std::exchange(edited.show, Scenario().show);  // What was shown may be gone.
-    complete(edited);
-    if (std::ranges::count(views_of(edited), show) > 0) edited.show = show;
+void Session::replace(Scenario edited, const QString& action, const std::string& key) {
     if (edited == scenario_) return;
+    // "auto" would take no notice of the tuning.
+    if (edited.tuning != scenario_.tuning && !edited.tuning.empty() && edited.backend == "auto" &&
+        status_.run)
+        edited.backend = status_.run->resolved.backend;
+    const bool restarts = !carries_over(scenario_, edited);
+    const bool loses_detail = edited.size != scenario_.size || edited.mask != scenario_.mask ||
+                              edited.boundary != scenario_.boundary;
+    if (with_view_of(edited, scenario_) != scenario_)
+        remember(action, restarts || loses_detail ? Step::Way::run : Step::Way::settings);
     scenario_ = std::move(edited);
-    send(false, key);
+    send(restarts, key);
     emit scenario_changed();
+    if (restarts) emit run_discarded();
+}
+
+void Session::edit_text(const std::string& toml) {
+    replace(read_text(toml), "the change of the text", whole_text);
+    text_.toml = toml;
+    emit scenario_changed();
+}
+
+Scenario Session::read_text(const std::string& toml) const {
+    return read_edit({toml, text_.folder}, scenario_);
+}
+
+void Session::reset() {
+    remember("the reset", Step::Way::run);
+    send(true);
 }
 
 void Session::choose_device(int number) {
@@ -164,21 +150,20 @@ void Session::choose_device(int number) {
 
 void Session::rewind(const std::shared_ptr<const Snapshot>& snapshot) {
     set_running(false);
+    if (is_settled() && !is_rewound()) remember("the step back in time", Step::Way::run);
     go_to(snapshot);
 }
 
 void Session::paint(const Dab& dab, bool starts_stroke) {
+    if (starts_stroke) remember("the stroke", Step::Way::stroke);
     edited_by_hand_ = true;
     engine_.paint(dab, starts_stroke);
 }
 
-void Session::undo() {
-    if (can_undo()) go_to(status_.run->undo);
-}
-
 void Session::go_to(const std::shared_ptr<const Snapshot>& snapshot) {
-    if (status_.generation < restart_generation_) return;  // It belongs to a run that is being replaced.
+    if (is_starting()) return;  // It belongs to a run that is being replaced.
     scenario_ = with_view_of(snapshot->scenario, scenario_);
+    drop_lost_views(scenario_);
     send(false, {}, snapshot);
     emit scenario_changed();
 }
@@ -232,8 +217,9 @@ void Session::take_rows(Report& report) {
 void Session::receive() {
     std::optional<Report> report = engine_.take_report();
     if (!report) return;
-    const bool steady =
-        report->status.running && status_.running && report->status.building == status_.building;
+    const bool steady = report->status.running && status_.running &&
+                        report->status.building == status_.building &&
+                        !(is_starting() && report->status.generation >= restart_generation_);
     const bool moved = status_.run && report->status.run && status_.run->sample != report->status.run->sample;
     take_rows(*report);
     status_ = std::move(report->status);
@@ -257,6 +243,10 @@ void Session::receive() {
 
 void Session::take_back_request(const std::string& message) {
     emit edit_refused(edited_key_, message);
+    if (!undos_.empty() && undos_.back().generation == generation_) {
+        text_ = undos_.back().text;
+        if (undos_.back().scenario == status_.run->scenario) undos_.pop_back();
+    }
     scenario_ = status_.run->scenario;
     device_ = status_.run->device.number;
     source_ = running_source_;

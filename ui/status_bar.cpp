@@ -36,6 +36,10 @@ void StatusBar::follow_status() {
     const bool building = status.building || status.generation == 0;
     state_->setText(building ? "Building kernels…" : status.run && status.running ? "Running" : "Paused");
     if (!status.run) return;
+    if (building && session_.is_starting()) {
+        for (QLabel* of_the_last_run : {time_, step_, rate_}) of_the_last_run->clear();
+        return;
+    }
     const QLocale digits(QLocale::English);
     const double rate = status.steps_per_second;
     time_->setText(QString("t = %1").arg(session_.frame().caption.sample.time, 0, 'g', 7) +

@@ -6,6 +6,7 @@
 #include "engine/io/checkpoint.hpp"
 #include "engine/system/file.hpp"
 #include "ui/application.hpp"
+#include "ui/plots/growth_chart.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -34,6 +35,7 @@ PlotData energy_chart(const Options& options, const Units& units) {
 PlotData study_chart(const Options& options, const Start& start) {
     if (options.chart == "energy" || options.chart == "measures")
         return measures_chart(start.scenario, start.checkpoint.rows);
+    if (options.chart == "growth") return growth_chart(start.scenario, start.checkpoint.rows.back().sample);
     if (options.chart == "lengths") return lengths_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "slope") return slope_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "collapse") return collapse_chart(start.scenario, start.checkpoint.rows);
@@ -64,8 +66,15 @@ void plot_command(const Options& options) {
     const bool lacks_energy = start && scenario.free_energy.empty();
     if (lacks_energy && !options.overlays.empty())
         throw InputError("--overlay compares energies, but this model has no free energy.");
-    const PlotData data =
+    PlotData data =
         of_energy && !lacks_energy ? energy_chart(options, scenario.units) : study_chart(options, *start);
+    for (const auto& [axis, ends, flag] :
+         {std::tuple(&data.x, options.x_range, "--x-range"), {&data.y, options.y_range, "--y-range"}}) {
+        if (ends.empty()) continue;
+        axis->low = ends[0];
+        axis->high = ends[1];
+        if (const char* fault = axis->fault()) throw InputError(fmt::format("{}: {}", flag, fault));
+    }
     const Application application(Application::Screen::none);
     Plot::prepare_file(data, scenario, options.out)();
     if (!data.note.isEmpty()) fmt::print(stderr, "{}\n", data.note.toStdString());

@@ -49,7 +49,8 @@ void window_command(const Options& options) {
     if (start.checkpoint.snapshot) {
         session.open(std::move(start.checkpoint), file.absoluteFilePath(), start.scenario);
     } else {
-        session.open(start.scenario, file.isFile() ? file.absoluteFilePath() : QString());
+        session.open(start.scenario, file.isFile() ? file.absoluteFilePath() : QString(),
+                     load_text(chosen.file));
     }
     show_window(session, options, launched);
     // The window has saved all that it must. The engine may still be waiting for a compiler, and we need not.

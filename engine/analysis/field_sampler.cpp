@@ -30,8 +30,9 @@ FieldSampler::FieldSampler(const Pipeline& pipeline) : FieldSampler(pipeline, bu
 
 FieldSampler::FieldSampler(const Pipeline& pipeline, const Program& program)
     : pipeline_(pipeline),
-      kernels_{{pipeline.kernel(program, "field_picture"), pipeline.kernel(program, "power_picture"),
-                pipeline.kernel(program, "volume_picture")}} {}
+      sections_(pipeline.kernel(program, "field_picture")),
+      powers_(pipeline.kernel(program, "power_picture")),
+      volumes_(pipeline.kernel(program, "volume_picture")) {}
 
 const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const Section& section,
                                     const Region& region) {
@@ -44,8 +45,10 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
         if (!input.composite.empty()) inks_->write(colours.values);
         colours.buffer = &*inks_;
     }
-    Kernel& kernel =
-        kernels_[quantity].bind(*output, input.source, input.composite.empty() ? input.field : -1, colours);
+    Kernel& kernel = quantity == Quantity::power    ? powers_
+                     : quantity == Quantity::volume ? volumes_
+                                                    : sections_;
+    kernel.bind(*output, input.source, input.composite.empty() ? input.field : -1, colours);
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});
     } else {

@@ -25,14 +25,16 @@ public:
     const Buffer& enqueue(Quantity quantity, const Input& input, const Section& section,
                           const Region& region);
 
-    /// A section, brought to the host.
+    /// A picture, brought to the host.
     Picture read(Quantity quantity, const Input& input, const Section& section, const Region& region);
 
 private:
     FieldSampler(const Pipeline& pipeline, const Program& program);
 
     const Pipeline& pipeline_;
-    PerQuantity<Kernel> kernels_;
+    Kernel sections_;
+    Kernel powers_;
+    Kernel volumes_;
     PerQuantity<std::optional<Buffer>> outputs_;
     std::optional<Buffer> inks_;  ///< Where they are too many for an argument.
 };

@@ -77,6 +77,13 @@ private:
                 "Stable: the mean lies outside the two phases, {:.3g} and {:.3g}, so it stays mixed.",
                 phases.low, phases.high);
         if (figures_.min < found.spinodal->low && figures_.max > found.spinodal->high) {
+            if (std::max(figures_.min - phases.low, phases.high - figures_.max) > 0.05 * phases.width()) {
+                return fmt::format(
+                    "Separating: the field spans {:.2g} to {:.2g} so far. Wide domains would reach {:.3g} "
+                    "and "
+                    "{:.3g}.",
+                    figures_.min, figures_.max, phases.low, phases.high);
+            }
             return fmt::format(
                 "Separated: the phases are near {:.3g} and {:.3g}, with {:.0f}% of the second.", phases.low,
                 phases.high, 100 * (mean - phases.low) / phases.width());

@@ -9,16 +9,23 @@
 
 namespace spinodal {
 
-/// What a view draws: a section of the field or of its spectrum, or the field's whole volume.
-enum class Quantity { field, power, volume };
-inline constexpr std::array quantities{Quantity::field, Quantity::power, Quantity::volume};
+/// What a view draws: a section of the field or of its spectrum, the field's whole volume, or a section of
+/// one of view.beside.
+enum class Quantity { field, power, volume, first_beside, second_beside, third_beside };
+inline constexpr std::array quantities{Quantity::field,         Quantity::power,
+                                       Quantity::volume,        Quantity::first_beside,
+                                       Quantity::second_beside, Quantity::third_beside};
+
+/// The sections that lie side by side.
+inline constexpr std::array panels{Quantity::field, Quantity::first_beside, Quantity::second_beside,
+                                   Quantity::third_beside};
 
 /// What the views of the field show. A composite's values are colours, 0xRRGGBB.
 struct Subject {
     enum class Kind { field, potential, composite, output };
     Kind kind = Kind::field;
     int field = 0;
-    std::string output = {};  ///< The name of one of output.fields.
+    std::string output = {};  ///< The name of a definition, a measure or one of output.fields.
 
     bool operator==(const Subject&) const = default;
 };

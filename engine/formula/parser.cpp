@@ -33,7 +33,8 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-/// The length of the name that `text` starts with. Letters beyond ASCII count, so κ and ε are names.
+}  // namespace
+
 std::size_t name_length(std::string_view text) {
     std::size_t length = 0;
     for (; length < text.size(); ++length) {
@@ -47,6 +48,8 @@ std::size_t name_length(std::string_view text) {
     }
     return length;
 }
+
+namespace {
 
 template <typename Map>
 std::vector<std::string> keys(const Map& map) {

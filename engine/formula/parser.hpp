@@ -47,6 +47,9 @@ inline constexpr const char* number_for_vector =
 /// A pointwise formula in which name i is symbol i.
 Formula parse_formula(std::string_view text, const std::vector<std::string>& names);
 
+/// The length of the name that `text` starts with. Letters beyond ASCII count, so κ and ε are names.
+std::size_t name_length(std::string_view text);
+
 /// Where the name first stands in the text as a whole word, or else the length of the text.
 std::size_t first_mention(std::string_view text, std::string_view name);
 inline bool mentions(std::string_view text, std::string_view name) {

@@ -117,6 +117,10 @@ void write_array(const std::filesystem::path& path, const Snapshot& snapshot) {
     const std::vector<NamedArray> all = named_arrays(snapshot);
     const auto output = std::ranges::find(all.begin() + std::ssize(scenario.field_names()), all.end(),
                                           scenario.show, &NamedArray::name);
+    const bool is_standard =
+        scenario.show == "field" || scenario.show == "potential" || scenario.show == "composite";
+    if (output == all.end() && !is_standard && !has_ending(path, ".vti"))
+        throw InputError(scenario.show + " is shown, but not stored. Add its formula to output.fields.");
     const NamedArray& shown = output != all.end() ? *output : all[scenario.shown_index()];
     has_ending(path, ".vti") ? write_vti(path, scenario, all, shown, snapshot.time)
                              : write_npy(path, scenario, shown);

@@ -1,6 +1,7 @@
 #include "engine/runtime/driver.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/runtime/preview.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/stability.hpp"
@@ -100,6 +101,10 @@ Report Driver::turn() {
         report_.problem = {explain(error), true};
         settle();
     }
+    const bool starts_afresh = wanted_ && build_.valid() && (wanted_->restart || !run_);
+    if (const std::pair subject(starts_afresh ? wanted_->generation : 0, watch_.section);
+        subject != std::exchange(previewed_, subject) && starts_afresh)
+        publish_preview(*wanted_, watch_.section, target_);
     if (run_) {
         attempt([&] { apply_dabs(); });
         const std::int64_t before = run_->simulation().clock().step();
@@ -109,7 +114,7 @@ Report Driver::turn() {
             pacer_.catch_up();
             attempt([&] { record(); });
         }
-        if (stale_) attempt([&] { run_->publish(watch_, pacer_.lead(), target_); });
+        if (stale_ && !starts_afresh) attempt([&] { run_->publish(watch_, pacer_.lead(), target_); });
         pacer_.end_frame(Seconds(Clock::now() - last_turn_).count());
         rate_steps_ += run_->simulation().clock().step() - before;
     }
@@ -176,9 +181,7 @@ bool Driver::suits(LiveRun& run, const Device& device) const {
 void Driver::adopt(std::unique_ptr<LiveRun> built) {
     const Scenario& scenario = wanted_->scenario;
     LiveRun& next = built ? *built : *run_;
-    const bool restart = wanted_->restart || !run_ ||
-                         run_->simulation().scenario().size.size() != scenario.size.size() ||
-                         run_->simulation().scenario().field_names() != scenario.field_names();
+    const bool restart = wanted_->restart || !run_ || !carries_over(run_->simulation().scenario(), scenario);
     std::string change;
     if (restart) {
         if (!built || next.simulation().scenario() != scenario || next.simulation().clock().step() > 0)
@@ -192,6 +195,10 @@ void Driver::adopt(std::unique_ptr<LiveRun> built) {
     }
     install(std::move(built));
     if (restart || !change.empty()) note_change(change);
+    if (timeline_.snapshots().empty() && timeline_.has_room_for(run_->simulation().bytes_to_keep())) {
+        record();  // It has just been given that room.
+        add_to_timeline();
+    }
     settle();
 }
 
@@ -350,7 +357,8 @@ Status Driver::status() {
                   simulation.warning(),
                   rows_.latest(),
                   timeline_.snapshots(),
-                  timeline_.undo(rows_.latest())};
+                  timeline_.undo(rows_.latest()),
+                  simulation.bytes_to_keep()};
     return status;
 }
 

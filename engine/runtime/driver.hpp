@@ -83,6 +83,7 @@ private:
     Pacer pacer_;
     Tuner tuner_;
     Watch watch_;
+    std::pair<std::uint64_t, Section> previewed_;  ///< The request whose start is on show.
     bool running_ = true;
     bool ending_ = false;  ///< The run is at its end time, and the display has yet to get there.
     std::int64_t steps_asked_ = 0;

@@ -35,4 +35,38 @@ Region Viewport::volume(const Grid& grid, int most) const {
     return {.pixels = {voxels(grid.size[0]), voxels(grid.size[1])}, .layers = voxels(grid.size[2])};
 }
 
+Panel Caption::panel(Quantity quantity) const {
+    const auto place = static_cast<std::size_t>(quantity) - static_cast<std::size_t>(Quantity::first_beside);
+    return quantity >= Quantity::first_beside && place < beside.size() ? beside[place]
+                                                                       : Panel{subject, range};
+}
+
+Caption caption_of(const Scenario& scenario, Section section) {
+    Caption caption;
+    caption.grid = grid_of(scenario);
+    if (caption.grid.axes < 3) section = {};
+    section.depth = std::min(section.depth, static_cast<int>(caption.grid.size.at(section.normal)) - 1);
+    caption.section = section;
+    caption.fields = scenario.field_names();
+    caption.inked = scenario.fields.empty() ? caption.fields.size()
+                                            : std::ranges::count(scenario.run_fields(), -1, &RunField::axis);
+    caption.units = scenario.units;
+    caption.subject = subject_named(scenario, scenario.show);
+    for (const std::string& name : scenario.beside)
+        caption.beside.push_back({subject_named(scenario, name), {}});
+    return caption;
+}
+
+Subject subject_named(const Scenario& scenario, const std::string& name) {
+    using enum Subject::Kind;
+    const auto shown = static_cast<int>(scenario.shown_index());
+    if (name == "field") return {field, shown};
+    if (name == "potential") return {potential, shown};
+    if (name == "composite") return {composite, shown};
+    const std::vector<std::string> fields = scenario.field_names();
+    const auto own = std::ranges::find(fields, name);
+    return own != fields.end() ? Subject{field, static_cast<int>(own - fields.begin())}
+                               : Subject{output, shown, name};
+}
+
 }  // namespace spinodal

@@ -45,6 +45,18 @@ struct Watch {
     bool operator==(const Watch&) const = default;
 };
 
+/// A subject with its extremes.
+struct Panel {
+    Subject subject;
+    Range range;
+};
+
+/// The components of view.vectors along the two sides of a section, coarsely.
+struct VectorPicture {
+    Region region;
+    std::array<std::vector<double>, 2> components;
+};
+
 /// What a frame's pictures show.
 struct Caption {
     Grid grid;
@@ -59,12 +71,23 @@ struct Caption {
     double peak = 0;  ///< The largest S of a mode.
     std::optional<Cursor> cursor;
     std::vector<double> cursor_values;  ///< Of each field for a composite, and else one.
+    std::vector<Panel> beside;
+    std::shared_ptr<const VectorPicture> vectors;  ///< From the last state that was checked; or null.
+    bool is_preview = false;                       ///< Of a run that has no kernels yet.
+
+    Panel panel(Quantity quantity) const;
 };
 
-/// A whole section at the grid's resolution, for an export.
+/// With all that the scenario alone decides.
+Caption caption_of(const Scenario& scenario, Section section);
+/// What view.show, or one of view.beside, stands for.
+Subject subject_named(const Scenario& scenario, const std::string& name);
+
+/// A whole section at the grid's resolution, or the volume, for an export.
 struct Capture {
     Caption caption;
-    Picture picture;
+    Picture picture;  ///< The layers of a volume follow one another.
+    std::vector<Picture> beside = {};
 };
 
 /// Where the engine's pictures go. Only the engine's thread calls it.
@@ -81,6 +104,9 @@ public:
     /// Each film holds the floats of its region, or is null for a hidden view.
     virtual void publish(const Pipeline& pipeline, const Caption& caption,
                          const PerQuantity<const Buffer*>& films) = 0;
+
+    /// The same for pictures that the host has made.
+    virtual void preview(const Caption& /*caption*/, const PerQuantity<std::vector<double>>& /*pictures*/) {}
 
     /// The thread is about to end.
     virtual void close() = 0;

@@ -3,7 +3,7 @@
 #include "engine/analysis/field_sampler.hpp"
 #include "engine/analysis/morphology.hpp"
 #include "engine/runtime/frame.hpp"
-#include "engine/runtime/simulation.hpp"
+#include "engine/runtime/shown_quantities.hpp"
 
 namespace spinodal {
 
@@ -20,19 +20,26 @@ public:
     /// Shows the field as it was `lead` before the run's time.
     /// A state that is not yet checked has no picture of its spectrum, and the last checked one's figures.
     void publish(const Watch& watch, double lead, FrameTarget& target);
+    /// That of the field has the sections beside it, and the vectors.
     Capture capture(Quantity quantity, const Section& section, double lead = 0);
     /// The field that the view picks.
     FieldValues field_values() const;
 
 private:
-    Caption caption(Section section) const;
-    /// The fields that long ago, or the quantity that is the subject. Sets the caption's range.
-    const Buffer& prepare(double lead, Caption& caption);
-    FieldSampler::Input input(Quantity quantity, const Buffer& prepared, const Caption& caption) const;
-    void read_cursor(const Cursor& cursor, const Buffer& prepared, Caption& caption);
+    /// The caption, and the fields, as they were that long ago.
+    std::pair<Caption, const Buffer&> look(const Section& section, double lead);
+    /// What the pictures of a subject are made from, until the next call. Sets its range.
+    FieldSampler::Input input(const Subject& subject, Range& range, const Buffer& fields,
+                              const Caption& caption);
+    FieldSampler::Input input(Quantity quantity, const Buffer& fields, Caption& caption);
+    std::shared_ptr<const VectorPicture> read_vectors(Viewport viewport, const Buffer& fields,
+                                                      const Caption& caption);
+    void read_cursor(const Cursor& cursor, const FieldSampler::Input& shown, Caption& caption);
 
     Simulation simulation_;
     FieldSampler sampler_;
+    ShownQuantities quantities_;
+    std::shared_ptr<const VectorPicture> vectors_;
 };
 
 }  // namespace spinodal

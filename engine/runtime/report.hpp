@@ -20,6 +20,11 @@ struct Request {
     const Scenario& first_scenario() const { return from ? from->scenario : scenario; }
 };
 
+/// Whether a run can take its fields along from one scenario to the other.
+inline bool carries_over(const Scenario& before, const Scenario& after) {
+    return before.size.size() == after.size.size() && before.field_names() == after.field_names();
+}
+
 /// The run that the engine holds.
 struct RunStatus {
     Scenario scenario;
@@ -33,6 +38,7 @@ struct RunStatus {
     std::int64_t row = 0;          ///< The number of the latest row, or of the one that it went back to.
     Timeline::Snapshots timeline;  ///< Empty where two states are over its budget.
     std::shared_ptr<const Snapshot> undo;  ///< The snapshot before the last stroke of the brush.
+    std::size_t snapshot_bytes = 0;
 };
 
 struct Status {

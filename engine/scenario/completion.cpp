@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include "engine/equations/equation_system.hpp"
+#include "engine/equations/views.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/text/pattern.hpp"
@@ -39,19 +40,15 @@ void load_files(Scenario& scenario) {
     }
 }
 
-void complete_grid(Scenario& scenario) {
+void check_grid(const Scenario& scenario) {
     const std::size_t axes = scenario.size.size();
     require(axes > 0, "grid.size", "is missing. Give the points per axis, such as size = [256, 256]");
     require(axes <= 3, "grid.size", fmt::format("has {} axes; a grid has one, two or three", axes));
-    if (scenario.length.empty()) scenario.length.assign(scenario.size.begin(), scenario.size.end());
-    if (scenario.origin.empty()) scenario.origin.assign(axes, 0);
     const std::string per_axis = fmt::format("needs one number per axis, and grid.size has {}", axes);
     require(scenario.length.size() == axes, "grid.length", per_axis);
     require(scenario.origin.size() == axes, "grid.origin", per_axis);
 
-    std::vector<std::string>& boundary = scenario.boundary;
-    if (boundary.empty()) boundary = {"periodic"};
-    if (std::ranges::count(boundary, boundary.front()) == std::ssize(boundary)) boundary.resize(1);
+    const std::vector<std::string>& boundary = scenario.boundary;
     require(boundary.size() == 1 || boundary.size() == axes, "grid.boundary",
             fmt::format("needs one choice for all axes or one for each, and grid.size has {}", axes));
 
@@ -128,14 +125,13 @@ void check_kind(const Scenario& scenario, const Field& field) {
             "must be a whole number");
 }
 
-void complete_fields(Scenario& scenario) {
+void check_fields(const Scenario& scenario) {
     require(!scenario.fields.empty() || scenario.flow.is_set(), "fields",
             "there is none. Add a table such as [fields.c] with initial = \"0.05 * noise()\"");
-    for (Field& field : scenario.fields) {
+    for (const Field& field : scenario.fields) {
         require(scenario.field_count() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
                 fmt::format("a scenario has at most {} fields", Scenario::most_fields));
         check_kind(scenario, field);
-        if (field.kappa.empty()) field.kappa = field.default_kappa();
         check_mobility(scenario, field);
         check_walls(scenario, field);
     }
@@ -175,11 +171,6 @@ void check_outputs(const Scenario& scenario, const EquationSystem& system) {
                 fmt::format("{} would overwrite another's file, {}.npy. Give it a name under [definitions]",
                             output.name, file_stem(output.name)));
     }
-    const std::vector<std::string> views = views_of(scenario);
-    require(std::ranges::count(views, scenario.show) > 0, "view.show",
-            scenario.show == "potential"
-                ? "there is no potential without model.free_energy"
-                : fmt::format("\"{}\" is not a choice. Choose from: {}", scenario.show, listed(views)));
 }
 
 }  // namespace
@@ -191,28 +182,32 @@ std::string file_stem(const std::string& quantity) {
     return first_characters(unfit.replace(blank.replace(quantity, ""), "_"), 60);
 }
 
-std::vector<std::string> views_of(const Scenario& scenario) {
-    std::vector<std::string> views{"field", "potential", "composite"};
-    if (scenario.free_energy.empty()) std::erase(views, "potential");
-    if (!scenario.has_outputs()) return views;
-    const EquationSystem system(scenario);
-    std::ranges::transform(system.outputs, std::back_inserter(views), &Observable::name);
-    return views;
+void fill_defaults(Scenario& scenario) {
+    if (scenario.length.empty()) scenario.length.assign(scenario.size.begin(), scenario.size.end());
+    if (scenario.origin.empty()) scenario.origin.assign(scenario.size.size(), 0);
+    std::vector<std::string>& boundary = scenario.boundary;
+    if (boundary.empty()) boundary = {"periodic"};
+    if (std::ranges::count(boundary, boundary.front()) == std::ssize(boundary)) boundary.resize(1);
+    for (Field& field : scenario.fields) {
+        if (field.kappa.empty()) field.kappa = field.default_kappa();
+    }
+    auto& times = scenario.output_times;
+    std::sort(times.begin(), times.end());
+    times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
 void complete(Scenario& scenario) {
     load_files(scenario);
-    complete_grid(scenario);
-    complete_fields(scenario);
+    fill_defaults(scenario);
+    check_grid(scenario);
+    check_fields(scenario);
     check_names(scenario);
     check_parameters(scenario);
     require(scenario.fit.empty() || (scenario.fit.size() == 2 && scenario.fit[0] < scenario.fit[1]),
             "analysis.fit", "needs the first and the last time of the fit, such as [200, 2000]");
-    auto& times = scenario.output_times;
-    std::sort(times.begin(), times.end());
-    times.erase(std::unique(times.begin(), times.end()), times.end());
     check_measures(scenario);
     check_outputs(scenario, EquationSystem(scenario));
+    check_views(scenario);
 }
 
 }  // namespace spinodal

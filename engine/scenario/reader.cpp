@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 
+#include "engine/formula/parser.hpp"
 #include "engine/scenario/completion.hpp"
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/toml_text.hpp"
@@ -93,6 +94,11 @@ class Reader {
 public:
     Reader(std::string source, std::filesystem::path folder, const KeptFiles& files)
         : source_(std::move(source)), folder_(std::move(folder)), files_(files) {}
+
+    Scenario read_keys(const toml::table& document) {
+        walk(document, "");
+        return scenario_;
+    }
 
     Scenario read(const toml::table& document, const std::vector<std::string>& overrides) {
         try {
@@ -188,7 +194,9 @@ private:
         }
     }
 
-    bool is_used(const auto& named) const { return is_mentioned(scenario_, named.name); }
+    bool is_used(const auto& named) const {
+        return is_mentioned(scenario_, named.name) || mentions(scenario_.show, named.name);
+    }
     bool is_used(const Field& field) const {
         const auto is_member = [&](const RunField& each) {
             return each.table == &field && each.family != nullptr;
@@ -219,8 +227,15 @@ Scenario read_scenario(std::string_view toml, const std::string& source,
     }
 }
 
-Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides,
-                       const KeptFiles& files) {
+Scenario read_keys(std::string_view toml) {
+    try {
+        return Reader({}, {}, {}).read_keys(parse_toml(toml));
+    } catch (const toml::parse_error& error) {
+        throw InputError(error.what());
+    }
+}
+
+ScenarioText load_text(const std::string& file_or_preset) {
     const std::vector<std::string> presets = preset_names();
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
@@ -230,7 +245,7 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
         return (std::filesystem::status(file_or_preset).permissions() & perms::owner_exec) != perms::none;
     };
     if ((error || is_program()) && std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
-        return read_scenario(preset_text(file_or_preset), file_or_preset, overrides);
+        return {preset_text(file_or_preset), {}};
     }
     if (error) {
         throw InputError(fmt::format("Cannot open {}: {}. Name a scenario file, or a preset: {}",
@@ -242,8 +257,14 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     }
     std::ifstream file(file_or_preset, std::ios::binary);
     if (!file) throw InputError(fmt::format("Cannot open {}: {}", file_or_preset, std::strerror(errno)));
-    return read_scenario(std::string(std::istreambuf_iterator<char>(file), {}), file_or_preset, overrides,
-                         std::filesystem::path(file_or_preset).parent_path(), files);
+    return {std::string(std::istreambuf_iterator<char>(file), {}),
+            std::filesystem::path(file_or_preset).parent_path()};
+}
+
+Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides,
+                       const KeptFiles& files) {
+    const ScenarioText text = load_text(file_or_preset);
+    return read_scenario(text.toml, file_or_preset, overrides, text.folder, files);
 }
 
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides) {
@@ -266,7 +287,8 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
             return;
         }
     }
-    const bool emptied_list = text.empty() && (path.starts_with("output.") || path == "analysis.fit");
+    const bool emptied_list =
+        text.empty() && (path.starts_with("output.") || path == "analysis.fit" || path == "view.beside");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
         parsed = parse_toml("value = " + (emptied_list ? "[]" : text));

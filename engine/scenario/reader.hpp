@@ -13,7 +13,21 @@ Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::vector<std::string>& overrides = {},
                        const std::filesystem::path& folder = {}, const KeptFiles& files = {});
 
-/// The same for a file, or for a preset where no file has that name.
+/// The keys alone, with no default filled in and no check of one against another.
+Scenario read_keys(std::string_view toml);
+
+/// A scenario as someone wrote it, and the folder that its paths start from.
+struct ScenarioText {
+    std::string toml;
+    std::filesystem::path folder;
+
+    bool operator==(const ScenarioText&) const = default;
+};
+
+/// Of a file, or of a preset where no file has that name.
+ScenarioText load_text(const std::string& file_or_preset);
+
+/// read_scenario() of that text.
 Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {},
                        const KeptFiles& files = {});
 

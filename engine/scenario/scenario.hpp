@@ -181,10 +181,16 @@ struct Scenario {
     std::optional<double> speed;
     std::string show = "field";
     std::string shown_field;  ///< Empty for the first.
+    std::vector<std::string> beside;
+    std::optional<double> contours;
+    std::string vectors;
+    std::string vector_style = "arrows";
     std::string style = "slice";
+    std::optional<double> level;
     std::optional<double> timeline_memory;  ///< In MiB.
 
     static constexpr std::size_t most_fields = 128;
+    static constexpr std::size_t most_beside = 3;
     static constexpr double default_checkpoint_seconds = 30;
     static constexpr double default_timeline_memory = 512;
 
@@ -206,6 +212,8 @@ struct Scenario {
     bool touches(std::size_t wall) const {
         return wall == Wall::mask ? mask.is_set() : wall / 2 < size.size() && has_wall(wall / 2);
     }
+    /// Whether the view draws the whole of a 3D grid, and not one slice.
+    bool is_shown_solid() const { return size.size() == 3 && style != "slice"; }
     bool has_fixed_step() const { return step && !tolerance; }
     /// Dealiasing keeps the modes below N over this; 0 keeps all.
     int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }

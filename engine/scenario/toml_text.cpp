@@ -3,9 +3,7 @@
 #include <algorithm>
 
 namespace spinodal {
-namespace {
 
-/// The place of the last quote of the string that opens there.
 std::size_t end_of_string(std::string_view text, std::size_t at) {
     const char quote = text[at];
     const std::string three(3, quote);
@@ -16,8 +14,6 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
     // Quotes just before three closing ones belong to the string.
     return fence == three ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
 }
-
-}  // namespace
 
 toml::table parse_toml(std::string_view text) {
     constexpr int most_parts = 16;

@@ -106,6 +106,8 @@ std::string plain(const Wall& wall) {
                        toml_formula(wall.formula));
 }
 
+}  // namespace
+
 std::string toml_value(const Key& key) {
     std::string text = key_text(key);
     if (const auto* slot = std::get_if<Parameter*>(&key.slot)) {
@@ -127,31 +129,37 @@ std::string toml_value(const Key& key) {
     return is_text ? in_quotes(text) : text;
 }
 
-}  // namespace
-
 std::string key_text(const Key& key) {
     if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot); list != nullptr && key.formula)
         return quoted_list(**list);
     return std::visit([](const auto* slot) { return plain(*slot); }, key.slot);
 }
 
-std::string write_scenario(Scenario scenario, const std::filesystem::path& folder) {
+std::string toml_path(const std::string& path) {
+    const std::size_t dot = path.find('.');
+    return toml_name(path.substr(0, dot)) +
+           (dot == std::string::npos ? "" : '.' + toml_path(path.substr(dot + 1)));
+}
+
+Scenario with_paths_from(const std::filesystem::path& folder, Scenario scenario) {
     for (const auto& [key, source] : file_sources(scenario)) {
         if (folder.empty()) break;
         const std::filesystem::path within =
             std::filesystem::path(source->file).lexically_proximate(std::filesystem::absolute(folder));
         if (*within.begin() != "..") source->file = within;
     }
+    return scenario;
+}
+
+std::string write_scenario(Scenario scenario, const std::filesystem::path& folder) {
+    scenario = with_paths_from(folder, std::move(scenario));
     std::string document;
     std::string open_table;
     for (const Key& key : keys_of(scenario)) {
         if (key_text(key).empty()) continue;
-        std::string table;
-        std::string name = key.path;
-        for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.')) {
-            table += (table.empty() ? "" : ".") + toml_name(name.substr(0, dot));
-            name.erase(0, dot + 1);
-        }
+        const std::size_t name_at = key.path.rfind('.') + 1;
+        const std::string table = name_at == 0 ? "" : toml_path(key.path.substr(0, name_at - 1));
+        const std::string name = key.path.substr(name_at);
         if (table != open_table) document += "\n[" + table + "]\n";
         open_table = table;
         document += toml_name(name) + " = " + toml_value(key) + "\n";
@@ -185,11 +193,6 @@ std::string change_text(const Scenario& before, const Scenario& after) {
 }
 
 Scenario with_view_of(Scenario scenario, Scenario other) {
-    const bool has_same_views = scenario.output_fields == other.output_fields &&
-                                scenario.flow.is_set() == other.flow.is_set() &&
-                                scenario.size.size() == other.size.size() &&
-                                scenario.free_energy.empty() == other.free_energy.empty();
-    if (!has_same_views) other.show = scenario.show;
     for (const Key& key : keys_of(other)) {
         if (key.effect != Effect::none) continue;
         std::visit([&]<typename Value>(

@@ -11,11 +11,14 @@ namespace {
 Capture between(const Capture& before, Capture after, double time) {
     const double share =
         (time - before.caption.sample.time) / (after.caption.sample.time - before.caption.sample.time);
-    for (std::size_t i = 0; i < after.picture.values.size() && !after.picture.is_composite; ++i)
-        after.picture.values[i] = std::lerp(before.picture.values[i], after.picture.values[i], share);
-    const Range from = before.caption.range;
-    after.caption.range = {std::lerp(from.low, after.caption.range.low, share),
-                           std::lerp(from.high, after.caption.range.high, share)};
+    const auto mix = [&](const Picture& from, Range from_range, Picture& to, Range& range) {
+        for (std::size_t i = 0; i < to.values.size() && !to.is_composite; ++i)
+            to.values[i] = std::lerp(from.values[i], to.values[i], share);
+        range = {std::lerp(from_range.low, range.low, share), std::lerp(from_range.high, range.high, share)};
+    };
+    mix(before.picture, before.caption.range, after.picture, after.caption.range);
+    for (std::size_t i = 0; i < after.beside.size(); ++i)
+        mix(before.beside[i], before.caption.beside[i].range, after.beside[i], after.caption.beside[i].range);
     return after;
 }
 
@@ -43,6 +46,7 @@ bool film(LiveRun& run, const std::vector<double>& times, const Section& section
           const std::function<void(Capture)>& take, const Observer& observer) {
     Simulation& simulation = run.simulation();
     const StepClock& clock = simulation.clock();
+    const Quantity quantity = simulation.scenario().is_shown_solid() ? Quantity::volume : Quantity::field;
     WorkGauge gauge(clock.time(), times.back());
     const Stopwatch running;
     Stopwatch reported;
@@ -60,11 +64,11 @@ bool film(LiveRun& run, const std::vector<double>& times, const Section& section
         if (ahead > 1e-12 * times[frame]) {
             const double whole_steps =
                 simulation.is_adaptive() ? 1 : std::min(std::floor(ahead / clock.dt()), 200.0);
-            if (whole_steps < 1) before = run.capture(Quantity::field, section);
+            if (whole_steps < 1) before = run.capture(quantity, section);
             simulation.advance(std::max<std::int64_t>(1, std::llround(whole_steps)));
             continue;
         }
-        Capture shot = run.capture(Quantity::field, section, -ahead);
+        Capture shot = run.capture(quantity, section, -ahead);
         if (!simulation.is_adaptive() && -ahead > 1e-12 * times[frame])
             shot = between(before, std::move(shot), times[frame]);
         shot.caption.sample.time = times[frame++];

@@ -18,8 +18,8 @@ struct FrameTimes {
     std::vector<double> list(double now, std::optional<double> end) const;
 };
 
-/// Runs on, and hands over a picture of the field at each of the times. Frames do not choose steps: one that
-/// falls within a step is interpolated. Returns whether it got to the last.
+/// Runs on, and hands over a picture of what the view shows at each of the times. Frames do not choose steps:
+/// one that falls within a step is interpolated. Returns whether it got to the last.
 bool film(LiveRun& run, const std::vector<double>& times, const Section& section,
           const std::function<void(Capture)>& take, const Observer& observer);
 

@@ -28,6 +28,6 @@ scenarios and sweeps without a display.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which no linker sees.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "pocl-opencl-icd | opencl-icd, qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, libgl1-mesa-dri, fonts-dejavu-core")
+    "pocl-opencl-icd | opencl-icd, qt6-qpa-plugins, qt6-wayland, qt6-image-formats-plugins, libgl1-mesa-dri, libegl-mesa0, fonts-dejavu-core, fonts-stix")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 include(CPack)

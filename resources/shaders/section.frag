@@ -7,8 +7,10 @@ uniform vec2 extent;    // The canvas's size, likewise.
 uniform vec2 coverage;  // The region's size, likewise.
 uniform vec2 first;     // The places on the canvas of the first and the last value between walls.
 uniform vec2 last;
-uniform bool blend;     // Between neighbouring values.
-uniform bool profile;   // One row, drawn as the area under its graph.
+uniform float bands;    // The parts that the contours cut the range into.
+uniform float stroke;   // The width of a contour, in pixels.
+// The view declares `blend`, between neighbouring values; `profile`, for one row that is drawn as the area
+// under its graph; and `contours`.
 
 // The value or the colour, and 1; or zeros outside a mask.
 vec4 value_at(vec2 pixel) {
@@ -29,6 +31,15 @@ void main() {
     vec4 value = blend ? blended(point) : value_at(floor(point));
     float level = composite ? 1.05 : level_of(value.x / value.w);
     colour = vec4(composite ? value.rgb / value.w : colour_of(level), 1.0);
+    if (contours && !composite && !profile) {
+        vec4 even = blend ? value : blended(point);
+        float height = level_of(even.x / even.w) * bands;
+        float nearest = clamp(round(height), 1.0, bands - 1.0);
+        float gap = abs(height - nearest) / max(length(vec2(dFdx(height), dFdy(height))), 1e-6);
+        // ui/views/overlays.cpp chooses the same ink.
+        vec3 ink = vec3(dot(colour_of(nearest / bands), vec3(0.34, 0.5, 0.16)) < 0.4 ? 1.0 : 0.0);
+        if (scale > 0.0 && even.w > 0.99) colour.rgb = mix(colour.rgb, ink, 0.85 * clamp(stroke / 2.0 + 0.5 - gap, 0.0, 1.0));
+    }
     if (profile) {
         // ui/views/figure.cpp leaves the same 5% above and below the range.
         float depth = level - (1.05 - 1.1 * place.y);

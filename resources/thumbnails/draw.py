@@ -9,10 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from matplotlib import colormaps
 from PIL import Image, ImageOps
 
 HERE = Path(__file__).parent
@@ -62,29 +59,13 @@ SETTINGS = {"pfhub-3": ["grid.size=[160,160]", "grid.length=[128,128]"]} | {
 }
 
 
-def cube(field: Any) -> Image.Image:
-    """Three of its faces, each sheared from a corner along two edges."""
-    picture = Image.new("RGBA", (2 * SIDE, 2 * SIDE))
-    shares = (field - field.min()) / np.ptp(field)
-    right, left, down = (np.array(edge) * SIDE for edge in ((0.87, -0.5), (-0.87, -0.5), (0, 1)))
-    faces = (shares[0], right, left, 1.0), (shares[:, 0], right, down, 0.85), (shares[:, :, 0], left, down, 0.65)
-    for face, across, along, light in faces:
-        colours = colormaps["viridis"](face) * [light, light, light, 1]
-        back = np.linalg.inv(np.column_stack([across, along])) * len(face)
-        shear = np.column_stack([back, -back @ [SIDE, SIDE]]).ravel().tolist()
-        flat = Image.fromarray((255 * colours).astype(np.uint8))
-        picture.alpha_composite(flat.transform(picture.size, Image.Transform.AFFINE, shear, Image.Resampling.BICUBIC))
-    return picture
-
-
 def draw(program: str, name: str) -> None:
     with tempfile.TemporaryDirectory() as out:
         settings = [f"--set={each}" for each in (f"time.end={TIMES.get(name, 300)}", *SETTINGS.get(name, []))]
         subprocess.run([program, "run", name, *settings, "--out", out], check=True, stderr=subprocess.DEVNULL)
         bare = ["--bare", "--no-scale-bar", f"--width={SIDE}"]
         subprocess.run([program, "export", out, *bare, "--out", f"{out}/figure.png"], check=True)
-        field = np.load(next(Path(out).glob("*.npy")))
-        picture = cube(field) if field.ndim == 3 else Image.open(f"{out}/figure.png").convert("RGBA")
+        picture = Image.open(f"{out}/figure.png").convert("RGBA")
     picture = ImageOps.pad(picture, (SIDE, SIDE), Image.Resampling.LANCZOS)
     picture.quantize(128).save(HERE / f"{name}.png", optimize=True)
 

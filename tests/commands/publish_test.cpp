@@ -154,6 +154,38 @@ TEST_F(Publish, AnMp4GoesThroughFfmpegWhereItIsInstalled) {
     EXPECT_EQ(QDir(path(".")).entryList({"*.mp4*"}), QStringList{"-a: b.mp4"});
 }
 
+TEST_F(Publish, AVolumeIsDrawnWithNoDisplayAndItsCameraTurns) {
+    environment.remove("DISPLAY");
+    // A ball on the side of high x, which is on the right from the usual place.
+    const QStringList ball{"grid.size=[12,10,9]", "view.style=isosurface", "time.end=0.02",
+                           "fields.c.initial=tanh(2.5 - sqrt((x - 8.5)^2 + (y - 4.5)^2 + (z - 5.5)^2))"};
+    const QStringList small{"--width", "200", "--bare"};
+    for (const QStringList& arguments :
+         {command("movie", "frames", ball) + QStringList{"--frames", "2", "--turn", "360"},
+          command("export", "behind.png", ball) + QStringList{"--camera", "125,24"}}) {
+        const Outcome outcome = spinodal(arguments + small);
+        ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    }
+    python(R"py(from PIL import Image
+def across(name):
+    return np.nonzero(np.ptp(np.asarray(Image.open(name).convert('RGB'), int), axis=2) > 40)[1].mean() - 100
+assert across('frames/frame_0000.png') > 10 and across('frames/frame_0001.png') < -10
+assert abs(across('behind.png') - across('frames/frame_0001.png')) < 1)py");
+    EXPECT_THAT(spinodal(command("export", "flat.png", {}) + QStringList{"--camera", "0,0"}).errors,
+                HasSubstr("for a 3D view"));
+}
+
+TEST_F(Commands, AChartTakesRangesForItsAxes) {
+    write_text(path("theirs.csv").toStdString(), "time,energy\n1,3\n10,2\n1000,1\n");
+    const QStringList plot{"plot", "theirs.csv", "--out", "drawn.svg"};
+    ASSERT_EQ(spinodal(plot + QStringList{"--x-range", "1,10", "--y-range", "-40,40"}).status, 0);
+    EXPECT_THAT(read_file(path("drawn.svg")).toStdString(),
+                AllOf(HasSubstr(">−40<"), Not(HasSubstr(">1000<"))));
+    EXPECT_THAT(spinodal(plot + QStringList{"--x-range", "0,10"}).errors,
+                AllOf(HasSubstr("--x-range"), HasSubstr("above 0")));
+    EXPECT_EQ(spinodal(plot + QStringList{"--y-range", "2,1"}).status, 2);
+}
+
 TEST_F(Commands, AChartLeavesOutWhatNoAxisCanSpan) {
     write_text(path("theirs.csv").toStdString(), "time,energy\n-1e308,1e308\n1,2\n2,1\n1e308,-1e308\n");
     ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.svg"}).status, 0);

@@ -1,7 +1,13 @@
 #include <QApplication>
 #include <QCheckBox>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QStatusBar>
+#include <QTextBlock>
+#include <QTextBrowser>
 #include <QToolButton>
 
 #include "engine/scenario/presets.hpp"
@@ -27,7 +33,7 @@ QWidgetList controls_of(const QWidget& whole) {
         return !is(widget, {"QAbstractButton", "QComboBox", "QLineEdit", "QSlider", "QAbstractSpinBox",
                             "QTextEdit"}) ||
                is(widget->parent(), {"QDialogButtonBox", "QAbstractSpinBox", "QTabBar", "QTableView"}) ||
-               widget->objectName().startsWith("qt_");
+               widget->objectName().startsWith("qt_") || widget->inherits("QTextBrowser");
     });
     return controls;
 }
@@ -39,7 +45,8 @@ std::string name_of(const QObject& control) {
 
 TEST_F(Comfort, EveryControlHasATooltip) {
     open();
-    for (const char* dialog : {"sweep", "workbench", "export_movie"}) trigger(dialog);
+    for (const char* dialog : {"sweep", "workbench", "export_movie", "help_manual"}) trigger(dialog);
+    emit find<QMenu>("terms").aboutToShow();
     micrograph().save(path("a.png"));
     const Source file{.file = path("a.png").toStdString(),
                       .contents = Contents::of(path("a.png").toStdString())};
@@ -93,7 +100,7 @@ TEST_F(Comfort, TabReachesEveryControlInTheOrderOfTheLayout) {
     window->findChild<QWidget*>("view.speed")->setFocus();
     trigger("next_pane");
     EXPECT_TRUE(QApplication::focusWidget()->inherits("QTabBar"));
-    EXPECT_EQ(place("add_parameter"), place("parameters.late") + 1);
+    EXPECT_EQ(place("add_term"), place("parameters.mean") - 2);
 }
 
 TEST_F(Comfort, SpaceWorksAControlOnlyWhereTheKeyboardLedThere) {
@@ -136,13 +143,88 @@ TEST_F(Comfort, TheThemeReachesChartsViewsAndIconsAndIsRemembered) {
 
 TEST_F(Comfort, TheGalleryHasAPictureOfEveryPreset) {
     const Gallery gallery(nullptr);
-    auto& list = *gallery.findChild<QListWidget*>();
+    auto& list = *gallery.findChild<QListWidget*>("presets");
     ASSERT_EQ(list.count(), preset_names().size());
     for (int i = 0; i < list.count(); ++i) {
         list.setCurrentRow(i);
         EXPECT_EQ(gallery.chosen().title, list.item(i)->text().toStdString());
         EXPECT_EQ(list.item(i)->icon().pixmap(QSize(100, 100), 1.0).size(), QSize(100, 100))
             << gallery.chosen().title;
+    }
+}
+
+TEST_F(Comfort, TheGalleryIsNarrowedByGroupAndBySearch) {
+    const Gallery gallery(nullptr);
+    auto& list = *gallery.findChild<QListWidget*>("presets");
+    const auto shown = [&] {
+        std::vector<std::string> titles;
+        for (int i = 0; i < list.count(); ++i) {
+            if (!list.isRowHidden(i)) titles.push_back(list.item(i)->text().toStdString());
+        }
+        return titles;
+    };
+    auto& groups = *gallery.findChild<QListWidget*>("preset_groups");
+    groups.setCurrentItem(groups.findItems("Flow", Qt::MatchExactly).at(0));
+    EXPECT_THAT(shown(), testing::UnorderedElementsAre("Coarsening with flow", "A drop in shear",
+                                                       "Rayleigh-Taylor instability"));
+    auto& search = *gallery.findChild<QLineEdit*>("preset_search");
+    QTest::keyClicks(&search, "YOUNG wall");
+    EXPECT_EQ(gallery.chosen().title, "A drop on a wall");
+    EXPECT_LT(shown().size(), 3);
+    QTest::keyClicks(&search, "rus");
+    EXPECT_THAT(shown(), IsEmpty());
+}
+
+TEST_F(Comfort, HelpHasTheManualAndEveryLinkInItLeadsSomewhere) {
+    open();
+    for (const auto& [action, heading] : {std::pair("help_manual", "The window"),
+                                          {"help_formulas", "The language"},
+                                          {"help_shortcuts", "Shortcuts"}}) {
+        trigger(action);
+        EXPECT_EQ(find<QTextBrowser>("manual_page").textCursor().block().text(), heading);
+    }
+    auto& page = find<QTextBrowser>("manual_page");
+    auto& pages = find<QListWidget>("manual_pages");
+    std::vector<std::pair<int, QUrl>> links;
+    for (int row = 0; row < pages.count(); ++row) {
+        pages.setCurrentRow(row);
+        for (const QTextFormat& format : page.document()->allFormats()) {
+            if (const QUrl link(format.toCharFormat().anchorHref()); link.hasFragment() && link.isRelative())
+                links.emplace_back(row, link);
+            if (format.isImageFormat()) {
+                EXPECT_TRUE(QFile::exists(":/docs/" + format.toImageFormat().name()));
+            }
+        }
+    }
+    EXPECT_GT(links.size(), 20);
+    for (const auto& [row, link] : links) {
+        pages.setCurrentRow(row);
+        emit page.anchorClicked(link);
+        EXPECT_GT(page.textCursor().position(), 0) << link.toString().toStdString();
+    }
+    type("manual_search", "voronoi(", false);
+    EXPECT_EQ(page.textCursor().selectedText(), "voronoi(");
+}
+
+TEST_F(Comfort, NothingIsCutOffOnASmallScreen) {
+    open({"fields.c.initial=-1.234e-5 * (1 + step(x - 5))"});
+    window->resize(1358, 690);
+    for (const char* name : {"range_low", "range_high"}) {
+        const auto& box = find<QLineEdit>(name);
+        await([&] { return box.text().endsWith("e-05"); });
+        EXPECT_LT(box.fontMetrics().horizontalAdvance(box.text()) + 8, box.width());
+    }
+    // The panels need no run, and none is built for a device that is not there.
+    session->choose_device(999);
+    for (const char* name :
+         {"pfhub-5a", "pfhub-2a", "spinodal-3d", "three-variants", "cooling", "polycrystal"}) {
+        session->open(load_scenario(name), {});
+        for (int level = 0; level < 4; ++level)
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        EXPECT_EQ(window->size(), QSize(1358, 690)) << name;
+        EXPECT_TRUE(window->rect().contains(window->statusBar()->geometry())) << name;
+        const auto* panel = find<QWidget>("settings").findChild<QTabWidget*>()->widget(0);
+        EXPECT_EQ(dynamic_cast<const QScrollArea&>(*panel).horizontalScrollBar()->maximum(), 0) << name;
     }
 }
 

@@ -3,10 +3,12 @@
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
+#include <QOpenGLWidget>
 #include <QPushButton>
 #include <QSlider>
 #include <QTextEdit>
 #include <QToolButton>
+#include <random>
 
 #include "tests/gui/window_fixture.hpp"
 #include "ui/plots/chart_pane.hpp"
@@ -16,13 +18,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class Controls : public WindowFixture {
-protected:
-    std::string error_of(const QString& key) const {
-        const auto& label = find<QLabel>(key + ".error");
-        return label.isHidden() ? "" : label.text().toStdString();
-    }
-};
+using Controls = WindowFixture;
 
 TEST_F(Controls, RunPauseStepAndReset) {
     open({"time.end=0.5"});
@@ -192,6 +188,80 @@ TEST_F(Controls, APresetBringsItsOwnSliders) {
     await([&] { return sample().time > 30; });
     EXPECT_GT(sample().fields[0].max, 0.8);
     EXPECT_EQ(find<QLineEdit>("view.speed").text(), "50");
+}
+
+TEST_F(Controls, OneNumberServesEveryAxisAndADiscardedRunComesBack) {
+    open({"time.end=1"});
+    run_to_end();
+    type("grid.length", "32");
+    type("grid.size", "64");
+    type("grid.length", "64");
+    await();
+    EXPECT_EQ(session->scenario(), double_well({"time.end=1"}));
+    const Sample before = sample();
+    const std::size_t rows = session->history().rows().size();
+    const auto undo = [&] {
+        await([&] { return sample().time == 0 || session->scenario().title == "Spinodal decomposition"; });
+        EXPECT_EQ(find<QAction>("undo").text().section(',', 1), " and go to t = 1");
+        trigger("undo");
+        await([&] { return !session->status().running; });
+        EXPECT_EQ(sample().fields, before.fields);
+        EXPECT_EQ(session->scenario(), double_well({"time.end=1"}));
+        EXPECT_EQ(session->history().rows().size(), rows);
+    };
+    type("grid.size", "[32]");
+    await();
+    EXPECT_THAT(banner(), HasSubstr("starts again"));
+    undo();
+    trigger("reset");
+    undo();
+    open_preset("Spinodal decomposition");
+    undo();
+    trigger("redo");
+    await();
+    EXPECT_EQ(session->scenario().title, "Spinodal decomposition");
+}
+
+TEST_F(Controls, AllThatASliderDoesIsOneStepOfUndo) {
+    open();
+    for (int i = 0; i < 3; ++i) QTest::keyClick(&find<QSlider>("parameters.quench.slider"), Qt::Key_PageUp);
+    choose("view.colormap", "grey");
+    await();
+    trigger("undo");
+    await();
+    EXPECT_EQ(session->status().run->scenario, double_well({"view.colormap=grey"}));
+    EXPECT_FALSE(find<QAction>("undo").isEnabled());
+}
+
+TEST_F(Controls, TheNextStartIsOnShowWhileItsKernelsAreBuilt) {
+    open({"time.end=1"});
+    run_to_end();
+    // No cache has this formula.
+    const std::string unknown = std::to_string(std::random_device()()) + "e-12 * c";
+    session->open(double_well({"fields.c.initial=3 * step(x - 31.5)",
+                               "model.free_energy=(c^2 - quench)^2 / 4 + " + unknown}),
+                  {});
+    session->set_running(false);
+    ASSERT_TRUE(QTest::qWaitFor([&] { return session->frame().caption.is_preview; }));
+    EXPECT_EQ(session->frame().caption.range, (Range{0, 3}));
+    const QImage preview = find<QWidget>("field_view").findChild<QOpenGLWidget*>()->grabFramebuffer();
+    EXPECT_TRUE(plotted("energy").curves.empty());
+    EXPECT_EQ(find<QLabel>("status_time").text(), "");
+    EXPECT_TRUE(
+        QTest::qWaitFor([&] { return find<QWidget>("build_notice").isVisible() || session->is_settled(); }));
+    const QImage real = pixels("field_view");
+    for (const double across : {0.25, 0.75}) EXPECT_EQ(at(preview, across, 0.5), at(real, across, 0.5));
+    EXPECT_TRUE(find<QWidget>("build_notice").isHidden());
+}
+
+TEST_F(Controls, TypedTuningChoosesTheBackEndInUse) {
+    open();
+    type("fft.tuning", "radix=4");
+    await();
+    EXPECT_EQ(find<QComboBox>("fft.backend").currentText(), "fused");
+    EXPECT_THAT(session->status().run->resolved.tuning, HasSubstr("radix=4"));
+    choose("fft.backend", "auto");
+    EXPECT_EQ(find<QLineEdit>("fft.tuning").text(), "");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <QAbstractButton>
 #include <QDockWidget>
 #include <QLabel>
+#include <QLineEdit>
 #include <QSlider>
 
 #include "engine/io/colormap.hpp"
@@ -15,7 +16,7 @@ using Materials = WindowFixture;
 
 TEST_F(Materials, ASecondFieldIsAddedShownAndRemoved) {
     open({"grid.size=[24,18]", "fields.c.initial=step(x - 11.5)"});
-    reply("add_field", "d");
+    add_named("field", "d");
     ASSERT_EQ(sample().fields.size(), 2);
     type("fields.d.initial", "step(y - 8.5)");
     trigger("reset");
@@ -32,7 +33,7 @@ TEST_F(Materials, ASecondFieldIsAddedShownAndRemoved) {
     EXPECT_EQ(at(QImage(save("export_field_pixels", "composite.png")), 0.25, 0.75),
               0xff000000 | field_colour(1));
 
-    find<QAbstractButton>("remove_field").click();
+    find<QAbstractButton>("fields.d.rate.remove").click();
     await();
     EXPECT_EQ(sample().fields.size(), 1);
 }
@@ -65,7 +66,7 @@ TEST_F(Materials, AParameterBecomesARampAndADefinitionComesAndGoes) {
     type("parameters.quench", "0.5");
     EXPECT_TRUE(window->findChild<QSlider*>("parameters.quench.slider") != nullptr);
 
-    reply("add_definition", "h");
+    add_named("definition", "h");
     EXPECT_EQ(session->scenario().definitions.size(), 1);
     type("definitions.h", "");
     EXPECT_TRUE(session->scenario().definitions.empty());
@@ -116,11 +117,18 @@ TEST_F(Materials, TheVolumeIsDrawnTurnedClippedAndExported) {
     EXPECT_GT(whole, 5000);
     EXPECT_GT(place.x(), 20);
     EXPECT_LT(place.y(), 0);
+    accept_dialog("figure_dialog");
     EXPECT_GT(matter(QImage(save("export_field_figure", "ball.png"))).first, whole);
 
     for (int i = 0; i < 18; ++i) QTest::keyClick(&find<QWidget>("volume_view"), Qt::Key_Left);
     EXPECT_LT(matter(pixels("volume_view")).second.x(), -20);
     trigger("fit");
+    type("view.level", "0.9");
+    EXPECT_LT(matter(pixels("volume_view")).first, whole / 2);
+    EXPECT_GT(find<QSlider>("level").value(), 90);
+    type("view.level", "");
+    await();
+    EXPECT_NEAR(find<QLineEdit>("view.level").placeholderText().toDouble(), 0, 0.1);
     choose("view.style", "volume");
     EXPECT_NEAR(matter(pixels("volume_view")).first, whole, 0.35 * whole);
 

@@ -110,12 +110,15 @@ TEST_F(Painting, StrokesOnARunningFieldAreUndoneOneByOne) {
 
     for (const double expected : {painted, mean}) {
         await([&] { return find<QAction>("undo").isEnabled(); });
+        EXPECT_THAT(find<QAction>("undo").text().toStdString(),
+                    testing::HasSubstr("the stroke, and go to t = "));
         trigger("undo");
         await();
+        EXPECT_THAT(banner(), testing::HasSubstr("Undid the stroke. That took the run from t = "));
         EXPECT_NEAR(sample().fields[0].mean, expected, 1e-14);
     }
     EXPECT_TRUE(session->status().running);
-    EXPECT_FALSE(session->can_undo());
+    EXPECT_EQ(session->undo_text(), "");
 }
 
 TEST_F(Painting, TheTimelineGoesBackAndForthAndBranches) {
@@ -201,6 +204,15 @@ TEST_F(Painting, WorkThatACrashLeftIsOffered) {
     await();
     EXPECT_NEAR(sample().fields[0].mean, painted.fields[0].mean, 1e-14);
     EXPECT_TRUE(session->has_unsaved_work(INFINITY));
+}
+
+TEST_F(Painting, ATimelineWithoutRoomOffersToTakeMore) {
+    open({"view.timeline_memory=0.01"});
+    EXPECT_FALSE(find<QSlider>("timeline").isEnabled());
+    ASSERT_TRUE(find<QToolButton>("timeline_cure").isVisible());
+    find<QToolButton>("timeline_cure").click();
+    await([&] { return find<QSlider>("timeline").isEnabled(); });
+    EXPECT_TRUE(find<QToolButton>("timeline_cure").isHidden());
 }
 
 }  // namespace

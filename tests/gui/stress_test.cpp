@@ -42,7 +42,7 @@ void Stress::give_commands(int count) {
             trigger(any({"run", "step", "reset"}));
         },
         [&] {
-            type("grid.size", any({"64 64", "45 27", "32", "12 10 9", "0", "9999999 9999999"}));
+            type("grid.size", any({"64 64", "45 27", "[32]", "12 10 9", "0", "9999999 9999999"}));
         },
         [&] {
             type("grid.length", any({"64 64", "1e-3 500", "32", "x"}));
@@ -89,7 +89,10 @@ void Stress::give_commands(int count) {
             QTest::keyClick(&find<QWidget>("timeline"), dice.any({Qt::Key_Left, Qt::Key_End}));
         },
         [&] { session->paint({.radius = 5, .value = 1}, dice.chance()); },
-        [&] { session->undo(); },
+        [&] { dice.chance() ? session->undo() : session->redo(); },
+        [&] {
+            session->edit("view.beside", dice.any({"", "['potential']"}));
+        },
         [&] { window->resize(dice.below(1400), dice.below(900)); }};
     for (int i = 0; i < count; ++i) {
         commands[dice.below(commands.size())]();

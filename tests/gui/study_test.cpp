@@ -43,12 +43,13 @@ TEST_F(Study, TheFitIsDraggedSavedAndRepeatedOverSeeds) {
     auto& plot = dynamic_cast<Plot&>(find<QWidget>("analysis_plot"));
     for (const auto& [from, to] : {std::pair(100, 30), {1000, 90}}) {
         QWidget& viewport = *plot.findChild<QAbstractScrollArea*>()->viewport();
-        drag(viewport, {plot.position_of(from), 60}, {plot.position_of(to), 60});
+        drag(viewport, {plot.position_of(QPointF(from, 1)).x(), 60},
+             {plot.position_of(QPointF(to, 1)).x(), 60});
     }
     EXPECT_THAT(load_scenario(save("save_as", "fit.toml").toStdString()).fit,
                 testing::ElementsAre(testing::DoubleNear(30, 0.5), testing::DoubleNear(90, 0.5)));
     EXPECT_THAT(plotted("analysis").note.toStdString(), Not(HasSubstr("quarter of the box")));
-    const QString exponent = plotted("analysis").curves.at(0).name.section(' ', -1);
+    const QString exponent = plotted("analysis").curves.at(0).name.section("∝ t^", 1);
     choose("analysis_topic", "S(k) collapse");
     EXPECT_EQ(plotted("analysis").curves.size(), 4);
     choose("analysis_topic", "Histogram");

@@ -7,8 +7,10 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QOpenGLWidget>
 #include <QSettings>
+#include <QTabWidget>
 #include <QTimer>
 
 #include <QMouseEvent>
@@ -131,14 +133,33 @@ void WindowFixture::answer(const QString& action, const QString& file) {
     trigger(action);
 }
 
-void WindowFixture::reply(const QString& button, const QString& text) {
-    QTimer::singleShot(0, [&] {
-        auto& dialog = find<QInputDialog>();
-        dialog.setTextValue(text);
-        dialog.accept();
-    });
-    find<QAbstractButton>(button).click();
+void WindowFixture::pick(const QString& button, const QString& entry) {
+    auto* menu = find<QWidget>(button).findChild<QMenu*>();
+    emit menu->aboutToShow();
+    ASSERT_TRUE(find<QAction>(entry).isEnabled());
+    trigger(entry);
     await();
+}
+
+void WindowFixture::add_named(const QString& kind, const QString& name) {
+    on_dialog([name](QDialog& dialog) {
+        dynamic_cast<QInputDialog&>(dialog).setTextValue(name);
+        dialog.accept();
+        return true;
+    });
+    pick("add_term", "add_" + kind);
+}
+
+void WindowFixture::show_tab(const QString& title) {
+    auto& tabs = *find<QWidget>("settings").findChild<QTabWidget*>();
+    for (int i = 0; i < tabs.count(); ++i) {
+        if (tabs.tabText(i) == title) tabs.setCurrentIndex(i);
+    }
+}
+
+std::string WindowFixture::error_of(const QString& key) const {
+    const auto& label = find<QLabel>(key + ".error");
+    return label.isHidden() ? "" : label.text().toStdString();
 }
 
 QString WindowFixture::save(const QString& action, const QString& name) {

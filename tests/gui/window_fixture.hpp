@@ -57,8 +57,14 @@ protected:
     void choose(const QString& box, const QString& choice);
     /// Triggers an action and answers its file dialog.
     void answer(const QString& action, const QString& file);
-    /// Clicks a button and answers the question that it asks.
-    void reply(const QString& button, const QString& text);
+    /// Opens a button's menu, and chooses that entry.
+    void pick(const QString& button, const QString& entry);
+    /// Adds a field, a parameter, a definition or a measure of that name.
+    void add_named(const QString& kind, const QString& name);
+    /// Brings the tab of the settings with that title to the front.
+    void show_tab(const QString& title);
+    /// What the error beneath a control says; empty while it is hidden.
+    std::string error_of(const QString& key) const;
     /// Triggers an action, answers its file dialog, and waits for the file. Returns its path.
     QString save(const QString& action, const QString& name);
     /// What the banner says; empty while it is hidden.

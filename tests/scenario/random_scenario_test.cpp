@@ -37,6 +37,7 @@ public:
         slot = !key_.choices.empty() ? key_.choices[dice_.below(key_.choices.size())]
                : key_.formula        ? dice_.any({"1", "1.0", "0", "1e-3", "0.25", " 1 /\n2", "cos(pi)^2"})
                                      : text();
+        if (key_.path == "view.vectors") slot = "vector(" + slot + ", 1)";
     }
     void operator()(Formulas& slot) const {
         if (slot.list.empty() && slot.table.empty()) (*this)(slot.formula);

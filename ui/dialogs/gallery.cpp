@@ -1,6 +1,9 @@
 #include "ui/dialogs/gallery.hpp"
 
+#include <QCoreApplication>
 #include <QDialogButtonBox>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
 #include <QScreen>
@@ -14,18 +17,38 @@ namespace {
 
 constexpr int side = 120;
 
-/// The default and its kin, then the other materials, then the published benchmarks.
-int shelf_of(const std::string& name) {
-    return name.starts_with(default_preset)                          ? 0
-           : name.starts_with("pfhub") || name.starts_with("church") ? 2
-                                                                     : 1;
+/// Each group, with the starts of its presets' names. The last takes any other.
+const std::vector<std::pair<QString, QStringList>> groups{
+    {"Phase separation",
+     {"spinodal", "droplets", "coarsening", "thermal-", "cooling", "temperature-", "surface-diffusion",
+      "fractional"}},
+    {"Polymers and mixtures", {"polymer-", "block-", "ternary", "flory-"}},
+    {"Walls and shapes", {"sessile-", "drop-in-", "surface-directed", "disc", "porous"}},
+    {"Flow", {"viscous-", "sheared-", "rayleigh-"}},
+    {"Solids and grains",
+     {"allen-cahn", "shrinking-", "grain-", "polycrystal", "elastic", "rafting", "three-", "lifepo4",
+      "phase-field-"}},
+    {"Benchmarks", {"pfhub-", "church-"}},
+    {"Patterns and active matter", {""}}};
+
+int group_of(const std::string& name) {
+    const auto holds_it = [&](const auto& group) {
+        return std::ranges::any_of(group.second,
+                                   [&](const QString& start) { return qt(name).startsWith(start); });
+    };
+    return static_cast<int>(std::ranges::find_if(groups, holds_it) - groups.begin());
 }
 
 }  // namespace
 
 Gallery::Gallery(QWidget* parent)
     : FormDialog(parent, "Presets"),
-      list_(described(new QListWidget, "presets", "The arrow keys choose a preset, and Return opens it.")) {
+      search_(
+          described(new QLineEdit, "preset_search", "Words from a preset's name, description or equations.")),
+      groups_(described(new QListWidget, "preset_groups", "Show only the presets of one kind.")),
+      list_(described(new QListWidget, "presets", "The arrow keys choose a preset, and Return opens it.")),
+      description_(plain_label()),
+      names_(preset_names()) {
     setObjectName("gallery");
     const QSize cell(side + 2 * fontMetrics().height(), side + 3 * fontMetrics().height());
     list_->setViewMode(QListView::IconMode);
@@ -35,9 +58,11 @@ Gallery::Gallery(QWidget* parent)
     list_->setGridSize(cell);
     list_->setWordWrap(true);
 
-    std::vector<std::string> names = preset_names();
-    std::ranges::stable_sort(names, {}, shelf_of);
-    for (const std::string& name : names) {
+    std::ranges::stable_sort(names_, {}, [](const std::string& name) {
+        return std::tuple(groups[group_of(name)].first == "Benchmarks", group_of(name),
+                          !name.starts_with(default_preset));
+    });
+    for (const std::string& name : names_) {
         const Scenario& preset = presets_.emplace_back(read_scenario(preset_text(name), name));
         const QPixmap picture(qt(":/thumbnails/" + name + ".png"));
         QIcon thumbnail(picture);
@@ -46,24 +71,73 @@ Gallery::Gallery(QWidget* parent)
         item->setToolTip(as_rich_text(preset.description));
         item->setSizeHint(cell - QSize(6, 4));
     }
-    QLabel* description = plain_label();
-    description->setWordWrap(true);
-    description->setAlignment(Qt::AlignTop);
-    description->setMinimumHeight(3 * fontMetrics().height());
-    add_wide(list_, 1);
-    add_wide(description);
+    groups_->addItem("All");
+    for (const auto& group : groups) groups_->addItem(group.first);
+    groups_->setSpacing(2);
+    groups_->setFixedWidth(groups_->sizeHintForColumn(0) + 16);
+    groups_->setCurrentRow(0);
+    search_->setPlaceholderText("Search, such as: drop wall");
+    search_->installEventFilter(this);
+    description_->setWordWrap(true);
+    description_->setAlignment(Qt::AlignTop);
+    description_->setMinimumHeight(3 * fontMetrics().height());
+    add_wide(search_);
+    add_wide(side_by_side({groups_, list_}, false), 1);
+    add_wide(description_);
     buttons().button(QDialogButtonBox::Ok)->setText("Open");
 
-    connect(list_, &QListWidget::currentRowChanged, this,
-            [this, description] { description->setText(qt(chosen().description)); });
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+        description_->setText(row < 0 ? "No preset has all those words." : qt(chosen().description));
+        buttons().button(QDialogButtonBox::Ok)->setEnabled(row >= 0);
+    });
     connect(list_, &QListWidget::itemDoubleClicked, this, &QDialog::accept);
-    list_->setCurrentRow(0);
-    list_->setFocus();
-    resize(QSize(7 * cell.width() + 50, 4 * cell.height() + 130).boundedTo(screen()->availableSize() * 0.9));
+    connect(groups_, &QListWidget::currentRowChanged, this, &Gallery::filter);
+    connect(search_, &QLineEdit::textChanged, this, [this] {
+        groups_->setCurrentRow(0);
+        filter();
+    });
+    filter();
+    search_->setFocus();
+    resize(QSize(6 * cell.width() + groups_->width() + 60, 4 * cell.height() + 150)
+               .boundedTo(screen()->availableSize() * 0.9));
 }
 
 const Scenario& Gallery::chosen() const {
     return presets_.at(std::max(0, list_->currentRow()));
+}
+
+const std::string& Gallery::chosen_text() const {
+    return preset_text(names_.at(std::max(0, list_->currentRow())));
+}
+
+/// The search looks at all of a preset's text, so it finds a key or a function too.
+void Gallery::filter() {
+    const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
+    int best = -1;
+    for (int row = 0; row < list_->count(); ++row) {
+        const int group = group_of(names_[row]);
+        const auto has_all = [&](const QString& text) {
+            return std::ranges::all_of(
+                words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+        };
+        const bool is_shown = (groups_->currentRow() <= 0 || groups_->currentRow() == group + 1) &&
+                              has_all(qt(names_[row] + ' ' + preset_text(names_[row])) + groups[group].first);
+        list_->setRowHidden(row, !is_shown);
+        if (is_shown &&
+            (best < 0 || (has_all(list_->item(row)->text()) && !has_all(list_->item(best)->text()))))
+            best = row;
+    }
+    list_->setCurrentRow(best);
+}
+
+/// The arrow keys choose a preset while the search has the keyboard.
+bool Gallery::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    const bool is_sideways = (key == Qt::Key_Left || key == Qt::Key_Right) && search_->text().isEmpty();
+    if (key != Qt::Key_Up && key != Qt::Key_Down && !is_sideways) return false;
+    list_->setFocus();
+    QCoreApplication::sendEvent(list_, event);
+    return true;
 }
 
 }  // namespace spinodal

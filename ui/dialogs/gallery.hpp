@@ -7,15 +7,23 @@ class QListWidget;
 
 namespace spinodal {
 
-/// The presets as pictures, with the description of the one in focus.
+/// The presets as pictures, in groups and to be searched, with the description of the one in focus.
 class Gallery : public FormDialog {
 public:
     explicit Gallery(QWidget* parent);
 
     const Scenario& chosen() const;
+    const std::string& chosen_text() const;
 
 private:
+    void filter();
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+    QLineEdit* search_;
+    QListWidget* groups_;
     QListWidget* list_;
+    QLabel* description_;
+    std::vector<std::string> names_;
     std::vector<Scenario> presets_;
 };
 

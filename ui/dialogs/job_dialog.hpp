@@ -47,12 +47,13 @@ private:
 
 /// Shows the window's dialog of that name, which is made at the first call and then keeps its settings.
 template <typename Dialog, typename... Arguments>
-void show_dialog(QWidget* window, const char* name, Arguments&&... arguments) {
+Dialog& show_dialog(QWidget* window, const char* name, Arguments&&... arguments) {
     QDialog* dialog = window->findChild<QDialog*>(name);
     if (dialog == nullptr) dialog = new Dialog(std::forward<Arguments>(arguments)..., window);
     dialog->setObjectName(name);
     dialog->show();
     dialog->raise();
+    return static_cast<Dialog&>(*dialog);
 }
 
 }  // namespace spinodal

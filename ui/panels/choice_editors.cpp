@@ -3,7 +3,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 
-#include "engine/scenario/completion.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
@@ -29,29 +28,40 @@ private:
 /// One of some names that depend on the scenario.
 class NameEditor : public KeyEditor {
 public:
-    using Lister = std::vector<std::string> (*)(const Scenario&);
+    using Lister = std::vector<std::string> (*)(const Session&);
 
     NameEditor(Session& session, const Key& key, Lister lister) : KeyEditor(session, key), lister_(lister) {
         box_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        box_->setMaximumWidth(18 * fontMetrics().averageCharWidth());
         add_input(box_, 1);
         connect(box_, &QComboBox::textActivated, this,
-                [this](const QString& name) { commit('"' + name + '"'); });
+                [this] { commit('"' + box_->currentData().toString() + '"'); });
     }
 
 private:
     void show_key(const Key& key) override {
-        if (const std::vector<std::string> names = lister_(session().scenario());
+        if (const std::vector<std::string> names = lister_(session());
             names != std::exchange(names_, names)) {
             box_->clear();
-            for (const std::string& name : names) box_->addItem(qt(name));
+            for (const std::string& name : names)
+                box_->addItem(name.empty() ? "no vectors" : qt(name), qt(name));
         }
-        box_->setCurrentIndex(std::max(0, box_->findText(qt(*std::get<std::string*>(key.slot)))));
+        box_->setCurrentIndex(std::max(0, box_->findData(qt(*std::get<std::string*>(key.slot)))));
     }
 
     Lister lister_;
     QComboBox* box_ = new QComboBox;
     std::vector<std::string> names_;
 };
+
+/// None, the usual ones, and any other that the scenario names.
+std::vector<std::string> vectors_of(const Session& session) {
+    std::vector<std::string> names = session.views().vectors;
+    names.insert(names.begin(), "");
+    if (std::ranges::count(names, session.scenario().vectors) == 0)
+        names.push_back(session.scenario().vectors);
+    return names;
+}
 
 /// A tick for each axis that ends at walls.
 class BoundaryEditor : public KeyEditor {
@@ -89,8 +99,10 @@ private:
 
 KeyEditor* make_choice_editor(Session& session, const Key& key) {
     if (key.path == "view.field")
-        return new NameEditor(session, key, [](const Scenario& scenario) { return scenario.field_names(); });
-    if (key.path == "view.show") return new NameEditor(session, key, views_of);
+        return new NameEditor(session, key, [](const Session& of) { return of.scenario().field_names(); });
+    if (key.path == "view.show")
+        return new NameEditor(session, key, [](const Session& of) { return of.views().quantities; });
+    if (key.path == "view.vectors") return new NameEditor(session, key, vectors_of);
     if (key.path == "grid.boundary") return new BoundaryEditor(session, key);
     return new ChoiceEditor(session, key);
 }

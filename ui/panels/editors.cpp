@@ -1,18 +1,16 @@
 // The kinds of KeyEditor that take typing.
 
-#include <QAbstractTextDocumentLayout>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QSlider>
-#include <QTextEdit>
 #include <QToolButton>
 #include <cmath>
 
 #include "engine/equations/equation_system.hpp"
 #include "engine/scenario/writer.hpp"
 #include "ui/file_dialogs.hpp"
-#include "ui/panels/key_editor.hpp"
+#include "ui/panels/formula_box.hpp"
+#include "ui/panels/formula_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
@@ -20,13 +18,7 @@
 namespace spinodal {
 namespace {
 
-const QMap<QString, QString> hints{{"grid.mask", "the whole box"},
-                                   {"output.fields", R"hint(such as ["mu(c)"])hint"},
-                                   {"model.free_energy", "none"},
-                                   {"flow.viscosity", "no flow"},
-                                   {"flow.density", "0: Stokes flow"},
-                                   {"flow.force", "such as vector(0, -c)"},
-                                   {"elasticity.stress", "such as [0.1, 0, 0]"},
+const QMap<QString, QString> hints{{"output.fields", R"hint(such as ["mu(c)"])hint"},
                                    {"output.times", "such as [1, 10, 100]"},
                                    {"output.probes", "such as [[50, 25]]"},
                                    {"analysis.fit", "the last decade"},
@@ -41,11 +33,11 @@ public:
     LineEditor(Session& session, const Key& key, QWidget* before = nullptr) : KeyEditor(session, key) {
         if (before != nullptr) add_part(before, 1);
         add_input(line_, before != nullptr ? 0 : 1);
-        line_->setPlaceholderText(std::holds_alternative<Wall*>(key.slot) ? "such as { angle = 60 }"
-                                                                          : hints.value(qt(key.path)));
+        line_->setPlaceholderText(hints.value(qt(key.path)));
         connect(line_, &QLineEdit::editingFinished, this, [this] { commit(typed()); });
         if (std::holds_alternative<std::optional<double>*>(key.slot)) {
-            connect(&session, &Session::progressed, this, &LineEditor::show_automatic_value);
+            if (key.path != "view.level")
+                connect(&session, &Session::progressed, this, &LineEditor::show_automatic_value);
         }
     }
 
@@ -77,7 +69,7 @@ private:
     QLineEdit* line_ = new QLineEdit;
 };
 
-/// One number per axis, as "256 × 128". The grid's size can also be halved and doubled.
+/// One number per axis, as "256 × 128", or one for all. The grid's size can also be halved and doubled.
 class AxesEditor : public LineEditor {
 public:
     AxesEditor(Session& session, const Key& key) : LineEditor(session, key) {
@@ -102,12 +94,12 @@ private:
     }
 
     QString typed() const override {
-        return '[' +
-               line()
-                   .text()
-                   .split(QRegularExpression(R"((,\s|[][\s×xX*;])+)"), Qt::SkipEmptyParts)
-                   .join(',') +
-               ']';
+        QStringList numbers =
+            line().text().split(QRegularExpression(R"((,\s|[][\s×xX*;])+)"), Qt::SkipEmptyParts);
+        // A list of one, as in a file, asks for one axis.
+        if (numbers.size() == 1 && !line().text().contains(QRegularExpression("[[,]")))
+            numbers.fill(QString(numbers[0]), std::ssize(session().scenario().size));
+        return '[' + numbers.join(',') + ']';
     }
     void show_key(const Key& key) override {
         show_text(qt(key_text(key))
@@ -123,7 +115,7 @@ protected:
     SliderEditor(Session& session, const Key& key, QSlider* slider = new QSlider(Qt::Horizontal))
         : LineEditor(session, key, slider), slider_(slider) {
         slider->setObjectName(qt(key.path + ".slider"));
-        line().setFixedWidth(fontMetrics().horizontalAdvance("-0.000000"));
+        line().setFixedWidth(number_box_width(fontMetrics()));
         connect(slider, &QSlider::valueChanged, this, [this](int notch) { commit(text_at(notch)); });
     }
 
@@ -157,10 +149,11 @@ private:
         SliderEditor::show_key(key);
         const Parameter& parameter = *std::get<Parameter*>(key.slot);
         const double value = parameter.value;
-        const double reach = value == 0 ? 1 : std::abs(value);
-        if (!ends_) ends_ = {parameter.min.value_or(value - reach), parameter.max.value_or(value + reach)};
+        const auto [low, high] = slider_ends(parameter);
+        if (std::pair limits(parameter.min, parameter.max); limits != std::exchange(limits_, limits))
+            ends_.reset();
+        if (!ends_) ends_ = {low, high};
         ends_ = {std::min(ends_->low, value), std::max(ends_->high, value)};
-        if (!(ends_->width() > 0)) ends_->high = value + reach;
         step_ = tick_step(*ends_, 400);
         // Counted from 0 where that is near, so that 0 itself is exact.
         first_ = ends_->low <= 0 && ends_->high >= 0 ? 0 : std::floor(ends_->low / step_) * step_;
@@ -168,6 +161,7 @@ private:
         show_notch(qRound(notch(value)), qFloor(notch(ends_->low) + 1e-6), qCeil(notch(ends_->high) - 1e-6));
     }
 
+    std::pair<std::optional<double>, std::optional<double>> limits_;
     std::optional<Range> ends_;
     double first_ = 0;
     double step_ = 1;
@@ -203,44 +197,6 @@ private:
     int decades_ = 0;
 };
 
-/// A formula in a box that grows to show all of it.
-class FormulaEditor : public KeyEditor {
-public:
-    FormulaEditor(Session& session, const Key& key) : KeyEditor(session, key) {
-        const QString of_field = key.path.ends_with(".rate")     ? "down the free energy"
-                                 : key.path.ends_with(".source") ? "none"
-                                                                 : "";
-        box_->setPlaceholderText(hints.value(qt(key.path), of_field));
-        box_->setAcceptRichText(false);
-        box_->setAcceptDrops(false);
-        box_->setTabChangesFocus(true);
-        box_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        add_input(box_, 1);
-        connect(box_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-                [this](QSizeF size) {
-                    box_->setFixedHeight(std::min(qCeil(size.height()), 8 * fontMetrics().height()) +
-                                         2 * box_->frameWidth());
-                });
-    }
-
-private:
-    void show_key(const Key& key) override {
-        if (const QString text = qt(key_text(key)); text != box_->toPlainText()) box_->setPlainText(text);
-    }
-
-    bool eventFilter(QObject* watched, QEvent* event) override {
-        const int pressed = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
-        const bool entered = pressed == Qt::Key_Return || pressed == Qt::Key_Enter;
-        if (entered || (event->type() == QEvent::FocusOut && box_->document()->isModified())) {
-            box_->document()->setModified(false);
-            commit(box_->toPlainText());
-        }
-        return entered || KeyEditor::eventFilter(watched, event);
-    }
-
-    QTextEdit* box_ = new QTextEdit;
-};
-
 /// A parameter that follows a formula of the time, and its value now.
 class ScheduleEditor : public FormulaEditor {
 public:
@@ -271,6 +227,7 @@ public:
         auto* button =
             described(new QToolButton, "grid.mask.image", "Take the domain from an image: light is inside.");
         button->setText("Image…");
+        box().setPlaceholderText("the whole box");
         add_part(button, 0);
         connect(button, &QToolButton::clicked, this, [this] {
             Source image{.file = ask_file_to_open(this, "Choose a mask", picture_filter).toStdString()};
@@ -280,7 +237,8 @@ public:
 };
 
 KeyEditor* editor_for(Session& session, const Key& key) {
-    if (!key.choices.empty() || key.path == "view.field") return make_choice_editor(session, key);
+    if (!key.choices.empty() || key.path == "view.field" || key.path == "view.vectors")
+        return make_choice_editor(session, key);
     if (const auto* parameter = std::get_if<Parameter*>(&key.slot)) {
         if ((*parameter)->schedule.empty()) return new ParameterEditor(session, key);
         return new ScheduleEditor(session, key);
@@ -288,7 +246,6 @@ KeyEditor* editor_for(Session& session, const Key& key) {
     if (key.path == "grid.mask") return new MaskEditor(session, key);
     if (key.path == "view.speed") return new SpeedEditor(session, key);
     if (key.path.starts_with("grid.")) return new AxesEditor(session, key);
-    if (key.formula && key.effect != Effect::live) return new FormulaEditor(session, key);
     return new LineEditor(session, key);
 }
 

@@ -8,50 +8,57 @@
 
 namespace spinodal {
 
-Form::Form(Session& session) : session_(session) {
+Form::Form(Session& session) : session_(session), column_(new QVBoxLayout) {
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumWidth(fontMetrics().averageCharWidth() * 36);
-    clear();
+    auto* page = new QWidget;
+    page->setLayout(column_);
+    column_->addStretch(1);
+    setWidget(page);
 }
 
 QSize Form::sizeHint() const {
-    return {fontMetrics().averageCharWidth() * 48, 400};
+    return {fontMetrics().averageCharWidth() * 54, 400};
 }
 
-void Form::clear() {
-    if (QWidget* old = takeWidget()) old->deleteLater();  // One of its controls may be what led here.
-    auto* page = new QWidget;
-    rows_ = new QFormLayout(page);
-    rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    rows_->setVerticalSpacing(5);
-    setWidget(page);
+QFormLayout* Form::make_rows() {
+    auto* rows = new QFormLayout;
+    rows->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    rows->setRowWrapPolicy(QFormLayout::WrapLongRows);  // So that a narrow panel cuts nothing off.
+    rows->setVerticalSpacing(5);
+    return rows;
+}
+
+QFormLayout& Form::rows() {
+    if (rows_ == nullptr) column_->insertLayout(column_->count() - 1, rows_ = make_rows());
+    return *rows_;
 }
 
 void Form::add_heading(const QString& text) {
     QLabel* heading = bold_label(text);
     heading->setWordWrap(true);
-    heading->setContentsMargins(0, rows_->rowCount() == 0 ? 0 : 10, 0, 0);
-    add_wide(heading);
+    heading->setContentsMargins(0, rows().rowCount() == 0 ? 0 : 10, 0, 0);
+    rows().addRow(heading);
 }
 
-void Form::add_row(const QString& label, QWidget* control) {
+void Form::add_row(const QString& label, QWidget* control, QFormLayout* rows) {
     QLabel* name =
         plain_label(fontMetrics().elidedText(label, Qt::ElideRight, fontMetrics().averageCharWidth() * 18));
     name->setToolTip(control->toolTip());
     control->setAccessibleName(label);
-    rows_->addRow(name, control);
+    (rows != nullptr ? *rows : Form::rows()).addRow(name, control);
 }
 
 void Form::add_wide(QWidget* widget) {
-    rows_->addRow(widget);
+    column_->insertWidget(column_->count() - 1, widget);
+    rows_ = nullptr;
 }
 
-QWidget* Form::add_key(const std::string& path) {
+QWidget* Form::add_key(const std::string& path, QFormLayout* rows) {
     Scenario scenario = session_.scenario();
     QWidget* editor = make_key_editor(session_, path);
-    add_row(qt(find_key(scenario, path).label), editor);
+    add_row(qt(find_key(scenario, path).label), editor, rows);
     return editor;
 }
 

@@ -20,7 +20,7 @@ KeyEditor::KeyEditor(Session& session, const Key& key)
     row_->setSpacing(4);
 
     connect(&session, &Session::scenario_changed, this, &KeyEditor::refresh);
-    connect(&session, &Session::opened, this, [this] { error_->hide(); });
+    connect(&session, &Session::opened, this, [this] { hide_error(); });
     if (!key.choices.empty()) return;  // There is no typing to keep.
     connect(&session, &Session::edit_refused, this,
             [this](const std::string& path, const std::string& message) {
@@ -29,7 +29,7 @@ KeyEditor::KeyEditor(Session& session, const Key& key)
 }
 
 void KeyEditor::refresh() {
-    if (!error_->isHidden()) return;
+    if (has_error()) return;
     Scenario scenario = session_.scenario();
     for (const Key& key : keys_of(scenario)) {
         if (key.path == path_) show_key(key);
@@ -48,17 +48,26 @@ void KeyEditor::add_part(QWidget* part, int stretch) {
     row_->addWidget(part, stretch);
 }
 
-void KeyEditor::commit(const QString& text) {
+bool KeyEditor::commit(const QString& text) {
     try {
         session_.edit(path_, text.trimmed().toStdString());
         clear_error();
     } catch (const KeyError& error) {
         show_error(error.what());
     }
+    return !has_error();
+}
+
+bool KeyEditor::has_error() const {
+    return !error_->isHidden();
+}
+
+void KeyEditor::hide_error() {
+    error_->hide();
 }
 
 void KeyEditor::clear_error() {
-    error_->hide();
+    hide_error();
     refresh();
 }
 

@@ -27,16 +27,19 @@ protected:
     void add_input(QWidget* input, int stretch);
     void add_part(QWidget* part, int stretch);
 
-    void commit(const QString& text);
+    /// Returns whether the text was taken.
+    bool commit(const QString& text);
+    /// Hides it, and shows the scenario's value again.
     void clear_error();
+    bool has_error() const;
+    virtual void show_error(const std::string& message);
+    virtual void hide_error();
     Session& session() const { return session_; }
     const std::string& path() const { return path_; }
 
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void show_error(const std::string& message);
-
     Session& session_;
     std::string path_;
     QHBoxLayout* row_;

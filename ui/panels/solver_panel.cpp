@@ -27,6 +27,7 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     add_heading("Output");
     add_key("output.times");
     add_key("output.probes");
+    add_key("output.fields");
     add_key("view.timeline_memory");
     add_heading("Analysis");
     for (const char* path : {"analysis.fit", "analysis.bulk_energy", "analysis.threshold", "analysis.phase"})

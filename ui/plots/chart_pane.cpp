@@ -3,13 +3,23 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "ui/plots/axis_ranges.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 ChartPane::ChartPane(Session& session, const QString& name, const QString& title)
-    : Pane(name, title), session_(session), plot_(new Plot), note_(plain_label()) {
+    : Pane(name, title),
+      session_(session),
+      plot_(new Plot),
+      note_(plain_label()),
+      ranges_(new AxisRanges(name, [this] { refresh(); })) {
+    add_control(ranges_);
+    connect(&session, &Session::opened, this, [this] {
+        ranges_->clear();
+        refresh();
+    });
     plot_->setObjectName(name + "_plot");
     note_->setObjectName(name + "_note");
     note_->setWordWrap(true);
@@ -24,7 +34,7 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
     column->addWidget(note_);
     connect(&session, &Session::progressed, this, [this] {
         if (!stale_since_.isValid()) stale_since_.start();
-        if (!session_.status().running) refresh();
+        if (!session_.status().running || session_.is_starting()) refresh();
     });
     connect(&session, &Session::frame_arrived, this, [this] {
         if (stale_since_.isValid() && stale_since_.elapsed() >= lag_) refresh();
@@ -61,10 +71,21 @@ void ChartPane::set_log_y(bool log) {
     log_y_->setChecked(log);
 }
 
+PlotData ChartPane::chart(int pixels) const {
+    if (session_.is_starting()) return {};
+    PlotData data = gather(pixels);
+    ranges_->apply(data);
+    // Only a part of the curves is in view, so that needs more points.
+    if (!data.x.low && !data.x.high) return data;
+    data = gather(10 * pixels);
+    ranges_->apply(data);
+    return data;
+}
+
 void ChartPane::refresh() {
     stale_since_.invalidate();
     if (!is_on_show()) return;
-    plot_->show_data(gather(plot_->width()));
+    plot_->show_data(chart(plot_->width()));
     note_->setText(plot_->data().note);
     note_->setVisible(!note_->text().isEmpty());
 }

@@ -9,6 +9,7 @@ class QLabel;
 
 namespace spinodal {
 
+class AxisRanges;
 class Session;
 struct Scenario;
 
@@ -16,12 +17,15 @@ struct Scenario;
 class ChartPane : public Pane {
 public:
     /// What the chart shows now, in enough detail for that many pixels across.
-    virtual PlotData gather(int pixels) const = 0;
+    PlotData chart(int pixels) const;
 
     /// Delays its redrawing during a run. Charts that are all redrawn with one frame would make it late.
     void set_lag(int milliseconds) { lag_ = milliseconds; }
 
 protected:
+    /// The same, without the ranges that the user has set.
+    virtual PlotData gather(int pixels) const = 0;
+
     /// With linear axes.
     ChartPane(Session& session, const QString& name, const QString& title);
     /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
@@ -45,6 +49,7 @@ private:
     QElapsedTimer stale_since_;
     Plot* plot_;
     QLabel* note_;
+    AxisRanges* ranges_;
     QToolButton* log_x_ = nullptr;
     QToolButton* log_y_ = nullptr;
 };

@@ -65,8 +65,7 @@ HistoryPane::HistoryPane(Session& session, const QString& name, const QString& t
       topics_(std::move(topics)),
       choice_(new QComboBox) {
     choice_->setObjectName(name + "_topic");
-    choice_->setToolTip(
-        "What to plot. Measures are set in the Simulation tab, and probes in the Solver tab.");
+    choice_->setToolTip("What to plot. Measures are set in the Model tab, and probes in the Solver tab.");
     for (const Topic& topic : topics_) choice_->addItem(topic.title);
     add_control(choice_);
     connect(choice_, &QComboBox::currentIndexChanged, this, [this](int index) {

@@ -1,6 +1,5 @@
 #include "ui/plots/plot.hpp"
 
-#include <QBuffer>
 #include <QCategoryAxis>
 #include <QChartView>
 #include <QGraphicsLayout>
@@ -8,23 +7,18 @@
 #include <QGraphicsTextItem>
 #include <QLineSeries>
 #include <QScatterSeries>
-#include <QSvgGenerator>
 #include <QTextDocument>
 #include <QToolTip>
 #include <QVBoxLayout>
 
 #include <QGraphicsPathItem>
-#include "engine/scenario/writer.hpp"
-#include "engine/system/file.hpp"
 #include "ui/plots/scale.hpp"
 #include "ui/plots/span_drag.hpp"
-#include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 namespace {
 
-constexpr QSize print_size{720, 450};
 constexpr std::array<QRgb, 8> curve_colours{0x2a7ab9, 0x2f9e6e, 0x9467bd, 0xc2a018,
                                             0xd1495b, 0x17becf, 0x8c564b, 0x7f7f7f};
 constexpr QRgb accent = 0xe0701a;
@@ -59,26 +53,6 @@ private:
     std::vector<Tick> ticks_;
 };
 
-/// Wide enough for all that the chart shows.
-std::array<Scale, 2> scales_for(const PlotData& data) {
-    Scale x(data.x);
-    Scale y(data.y);
-    const auto include = [&](const QPointF& point) {
-        if (!x.takes(point.x()) || !y.takes(point.y())) return;
-        x.include(point.x());
-        y.include(point.y());
-    };
-    for (const PlotData::Curve& curve : data.curves) {
-        for (const QPointF& point : curve.points) include(point);
-        for (std::size_t i = 0; i < curve.errors.size(); ++i) {
-            for (const double side : {-1, 1}) include(curve.points[i] + QPointF(0, side * curve.errors[i]));
-        }
-    }
-    for (const PlotData::Mark& mark : data.marks) include(mark.point);
-    if (data.rule && x.takes(data.rule->x)) x.include(data.rule->x);
-    return {x, y};
-}
-
 QString legend_entry(const QPen& pen, const QString& name) {
     return QString("<b style='color: %1'>%2</b>&nbsp;%3")
         .arg(pen.color().name(), pen.style() == Qt::SolidLine ? "━" : "┅",
@@ -105,6 +79,7 @@ public:
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->addAxis(x_, Qt::AlignBottom);
         chart()->addAxis(y_, Qt::AlignLeft);
+        for (TickedAxis* axis : {x_, y_}) axis->hide();
 
         legend_ = new QGraphicsTextItem(chart());
         legend_->setFont(font);
@@ -126,6 +101,10 @@ public:
         marks_->setColor(accent);
         marks_->setBorderColor(palette.base().color());
         marks_->setMarkerSize(8);
+        handle_ = add_series<QScatterSeries>();
+        handle_->setColor(accent);
+        handle_->setBorderColor(ink_);
+        handle_->setMarkerSize(13);
         connect(chart(), &QChart::plotAreaChanged, this, &Chart::finish);
         connect(marks_, &QScatterSeries::hovered, this, [this](const QPointF& point, bool over) {
             QToolTip::showText(QCursor::pos(), over ? notes_.value(marks_->points().indexOf(point)) : "");
@@ -138,9 +117,12 @@ public:
         const Scale& y = scales[1];
         const std::array ends{x.ends(), y.ends()};
         x_scale_ = x;
+        y_scale_ = y;
         const auto placed = [&](QList<QPointF>& places, const QPointF& point) {
             if (!x.takes(point.x()) || !y.takes(point.y())) return false;
-            places.append({ends[0].fraction_at(x.place(point.x())), ends[1].fraction_at(y.place(point.y()))});
+            // Qt Charts drops a curve that reaches very far beyond its axes.
+            places.append({std::clamp(ends[0].fraction_at(x.place(point.x())), -1e4, 1e4),
+                           std::clamp(ends[1].fraction_at(y.place(point.y())), -1e4, 1e4)});
             return true;
         };
         while (curves_.size() < data.curves.size()) curves_.push_back(add_series<QLineSeries>());
@@ -170,15 +152,23 @@ public:
         QList<QPointF> marks;
         notes_.clear();
         for (const PlotData::Mark& mark : data.marks) {
-            if (placed(marks, mark.point)) notes_.append(as_rich_text(mark.note.toStdString()));
+            if (x.shows(mark.point.x()) && y.shows(mark.point.y()) && placed(marks, mark.point))
+                notes_.append(as_rich_text(mark.note.toStdString()));
         }
         if (marks != marks_->points()) marks_->replace(marks);
 
+        QList<QPointF> handle;
+        if (data.handle && x.shows(data.handle->point.x()) && y.shows(data.handle->point.y()))
+            placed(handle, data.handle->point);
+        if (handle != handle_->points()) handle_->replace(handle);
         QList<QPointF> rule;
-        if (data.rule && x.takes(data.rule->x))
+        if (data.rule && x.shows(data.rule->x))
             rule = {{x.share_of(data.rule->x), 0}, {x.share_of(data.rule->x), 1}};
         rule_->replace(rule);
         rule_label_->setText(rule.empty() ? "" : data.rule->label);
+        // With nothing to draw, the axes would have no room, and their names would overprint.
+        const bool is_empty = x.ticks(3).empty() || y.ticks(3).empty();
+        for (TickedAxis* axis : {x_, y_}) axis->setVisible(!is_empty);
         x_->follow(x, data.x.name, width() / (4 * line_height_));
         y_->follow(y, data.y.name, height() / (2 * line_height_));
         chart()->layout()->activate();
@@ -205,9 +195,12 @@ public:
     bool has_colours_of(const QPalette& palette) const {
         return ink_ == palette.text().color() && backgroundBrush() == palette.base();
     }
-    double position_of(double x) const { return pixel_at({x_scale_.share_of(x), 0}).x(); }
+    QPointF position_of(QPointF point) const {
+        return pixel_at({x_scale_.share_of(point.x()), y_scale_.share_of(point.y())});
+    }
 
     std::function<void(Range)> span_dragged;
+    std::function<void(QPointF)> handle_dragged;
 
 protected:
     void resizeEvent(QResizeEvent* event) override {
@@ -218,20 +211,36 @@ protected:
     void mousePressEvent(QMouseEvent* event) override {
         const double x = event->position().x();
         if (span_ && span_dragged) drag_.emplace(*span_, place_at(x), place_at(x + 6) - place_at(x));
+        holds_handle_ = is_on_handle(event->position());
     }
 
     void mouseMoveEvent(QMouseEvent* event) override {
         const bool over_span =
             span_ && span_dragged && shade_->rect().adjusted(-6, 0, 6, 0).contains(event->position());
-        viewport()->setCursor(over_span ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        viewport()->setCursor(is_on_handle(event->position()) ? Qt::SizeAllCursor
+                              : over_span                     ? Qt::SizeHorCursor
+                                                              : Qt::ArrowCursor);
+        if (holds_handle_ && event->buttons() != Qt::NoButton) {
+            const QPointF place = chart()->mapToValue(event->position(), rule_);
+            return handle_dragged({x_scale_.value_at(std::clamp(place.x(), 0.0, 1.0)),
+                                   y_scale_.value_at(std::clamp(place.y(), 0.0, 1.0))});
+        }
         if (!drag_ || event->buttons() == Qt::NoButton) return QChartView::mouseMoveEvent(event);
         const Range span = drag_->to(std::clamp(place_at(event->position().x()), 0.0, 1.0));
         span_dragged({x_scale_.value_at(span.low), x_scale_.value_at(span.high)});
     }
 
-    void mouseReleaseEvent(QMouseEvent* /*event*/) override { drag_.reset(); }
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override {
+        drag_.reset();
+        holds_handle_ = false;
+    }
 
 private:
+    bool is_on_handle(QPointF pixel) const {
+        return handle_dragged && handle_->count() > 0 &&
+               QLineF(pixel, pixel_at(handle_->at(0))).length() < 12;
+    }
+
     QPen pen_for(const PlotData::Curve& curve, std::size_t number) const {
         if (curve.colour == PlotData::Curve::ink) return {ink_, 1.2, curve.line};
         return {QColor(curve_colours.at((curve.colour < 0 ? number : curve.colour) % curve_colours.size())),
@@ -269,7 +278,8 @@ private:
         QPainterPath bars;
         for (const QLineF& error : errors_) {
             const QLineF bar(pixel_at(error.p1()), pixel_at(error.p2()));
-            if (bar.length() < 3) continue;  // It lies within the line.
+            if (bar.length() < 3 || !area.contains(bar.center()))
+                continue;  // It lies within the line, or beyond the axes.
             const QPointF cap(2.5, 0);
             for (const QLineF& line :
                  {bar, QLineF(bar.p1() - cap, bar.p1() + cap), QLineF(bar.p2() - cap, bar.p2() + cap)})
@@ -291,6 +301,8 @@ private:
     QGraphicsTextItem* legend_;
     QStringList entries_;
     Scale x_scale_{{}};
+    Scale y_scale_{{}};
+    bool holds_handle_ = false;
     std::optional<Range> span_;  ///< This and the next are in shares of the axes.
     std::vector<QLineF> errors_;
     std::optional<SpanDrag> drag_;
@@ -300,6 +312,7 @@ private:
     QLineSeries* rule_;
     QGraphicsSimpleTextItem* rule_label_;
     QScatterSeries* marks_;
+    QScatterSeries* handle_;
     QStringList notes_;
 };
 
@@ -315,6 +328,7 @@ void Plot::changeEvent(QEvent* event) {
     if (event->type() != QEvent::PaletteChange || chart_->has_colours_of(palette())) return;
     const auto old = std::exchange(chart_, std::make_unique<Chart>(palette(), font()));
     chart_->span_dragged = old->span_dragged;
+    chart_->handle_dragged = old->handle_dragged;
     chart_->resize(old->size());
     layout()->addWidget(chart_.get());
     chart_->draw(data_);
@@ -329,31 +343,16 @@ void Plot::on_span_dragged(std::function<void(Range)> dragged) {
     chart_->span_dragged = std::move(dragged);
 }
 
-double Plot::position_of(double x) const {
-    return chart_->position_of(x);
+void Plot::on_handle_dragged(std::function<void(QPointF)> dragged) {
+    chart_->handle_dragged = std::move(dragged);
 }
 
-std::function<void()> Plot::prepare_file(const PlotData& data, const Scenario& scenario,
-                                         const std::filesystem::path& path) {
-    if (has_ending(path, ".csv")) return [=] { write_text(path, data.csv()); };
-    const bool has_scenario = !scenario.size.empty();
-    if (!has_ending(path, ".svg")) {
-        QImage image(print_size * 2, QImage::Format_RGB32);
-        image.fill(Qt::white);
-        Chart::print(data, image);
-        return [=, plain = plain_image(image)] {
-            write_png(path, has_scenario ? labelled(plain, scenario) : plain);
-        };
-    }
-    QBuffer buffer;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setSize(print_size);
-    svg.setViewBox(QRect({}, print_size));
-    svg.setTitle(data.y.name.toHtmlEscaped());
-    svg.setDescription(has_scenario ? qt(write_scenario(scenario)).toHtmlEscaped() : "Made by Spinodal");
-    Chart::print(data, svg);
-    return [path, text = buffer.data().toStdString()] { write_text(path, text); };
+QPointF Plot::position_of(QPointF point) const {
+    return chart_->position_of(point);
+}
+
+void Plot::print(const PlotData& data, QPaintDevice& paper) {
+    Chart::print(data, paper);
 }
 
 }  // namespace spinodal

@@ -4,6 +4,14 @@
 
 namespace spinodal {
 
+const char* PlotData::Axis::fault() const {
+    for (const std::optional<double>& end : {low, high}) {
+        if (end && !(std::abs(*end) < 1e300)) return "The ends of an axis are finite numbers.";
+        if (end && log && *end <= 0) return "The ends of a logarithmic axis are above 0.";
+    }
+    return low && high && *low >= *high ? "The low end comes first." : nullptr;
+}
+
 std::string PlotData::csv() const {
     std::string table =
         "curve," + text_cell(x.name.toStdString()) + ',' + text_cell(y.name.toStdString()) + '\n';

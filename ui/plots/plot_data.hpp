@@ -15,6 +15,12 @@ struct PlotData {
         bool log = false;
         /// On a logarithmic axis, the most decades to show below the largest value.
         double decades = 30;
+        /// Its ends. Without them, it takes in all that the chart shows.
+        std::optional<double> low = {};
+        std::optional<double> high = {};
+
+        /// What is wrong with those, or null.
+        const char* fault() const;
     };
     struct Curve {
         static constexpr int ink = -2;  ///< The colour of the text.
@@ -38,9 +44,10 @@ struct PlotData {
     Axis y;
     std::vector<Curve> curves = {};
     std::vector<Mark> marks = {};
-    std::optional<Rule> rule = {};   ///< An upright line.
-    std::optional<Range> span = {};  ///< A shaded stretch of x.
-    QString note = {};               ///< A sentence for beneath the chart.
+    std::optional<Rule> rule = {};    ///< An upright line.
+    std::optional<Range> span = {};   ///< A shaded stretch of x.
+    std::optional<Mark> handle = {};  ///< A point to drag.
+    QString note = {};                ///< A sentence for beneath the chart.
 
     /// The points of all curves, one to a line.
     std::string csv() const;

@@ -14,12 +14,28 @@ double Scale::place(double value) const {
     return axis_.log ? std::log10(value) : value;
 }
 
+bool Scale::shows(double value) const {
+    return takes(value) && value >= axis_.low.value_or(value) && value <= axis_.high.value_or(value);
+}
+
 void Scale::include(double value) {
     const double at = place(value);
     seen_ = seen_ ? Range{std::min(seen_->low, at), std::max(seen_->high, at)} : Range{at, at};
 }
 
 Range Scale::ends() const {
+    const auto given = [&](std::optional<double> end) {
+        return end && takes(*end) ? std::optional(place(*end)) : std::nullopt;
+    };
+    const std::optional<double> low = given(axis_.low);
+    const std::optional<double> high = given(axis_.high);
+    const Range whole = round_ends();
+    const Range wanted{low.value_or(whole.low), high.value_or(whole.high)};
+    if (wanted.width() > 0) return wanted;
+    return low ? Range{*low, *low + whole.width()} : Range{wanted.high - whole.width(), wanted.high};
+}
+
+Range Scale::round_ends() const {
     Range range = seen_.value_or(Range{});
     if (axis_.log) range.low = std::max(range.low, range.high - axis_.decades);
     const double size = std::max(std::abs(range.low), std::abs(range.high));
@@ -37,10 +53,30 @@ double Scale::value_at(double share) const {
 }
 
 std::vector<Tick> Scale::ticks(int parts) const {
-    if (!seen_) return {};
+    if (!seen_ && !(axis_.low && axis_.high)) return {};
     std::vector<Tick> all = axis_.log ? log_ticks(ends(), parts) : linear_ticks(ends(), parts);
     for (Tick& tick : all) tick.value = std::clamp(ends().fraction_at(tick.value), 0.0, 1.0);
     return all;
+}
+
+std::array<Scale, 2> scales_for(const PlotData& data) {
+    Scale x(data.x);
+    Scale y(data.y);
+    const auto include = [&](const QPointF& point) {
+        if (!x.shows(point.x()) || !y.takes(point.y())) return;
+        x.include(point.x());
+        y.include(point.y());
+    };
+    for (const PlotData::Curve& curve : data.curves) {
+        for (const QPointF& point : curve.points) include(point);
+        for (std::size_t i = 0; i < curve.errors.size(); ++i) {
+            for (const double side : {-1, 1}) include(curve.points[i] + QPointF(0, side * curve.errors[i]));
+        }
+    }
+    for (const PlotData::Mark& mark : data.marks) include(mark.point);
+    if (data.handle) include(data.handle->point);
+    if (data.rule && x.shows(data.rule->x)) x.include(data.rule->x);
+    return {x, y};
 }
 
 }  // namespace spinodal

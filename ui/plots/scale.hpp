@@ -11,6 +11,8 @@ public:
     explicit Scale(PlotData::Axis axis) : axis_(std::move(axis)) {}
 
     bool takes(double value) const;
+    /// And it lies between any ends that the axis was given.
+    bool shows(double value) const;
     /// The value, or its logarithm.
     double place(double value) const;
     void include(double value);
@@ -23,8 +25,13 @@ public:
     std::vector<Tick> ticks(int parts) const;
 
 private:
+    Range round_ends() const;
+
     PlotData::Axis axis_;
     std::optional<Range> seen_;
 };
+
+/// Wide enough for all that the chart shows.
+std::array<Scale, 2> scales_for(const PlotData& data);
 
 }  // namespace spinodal

@@ -8,7 +8,7 @@
 namespace spinodal {
 
 StructurePane::StructurePane(Session& session)
-    : ChartPane(session, "structure", "Structure factor", {"k", true}, {"S", true}) {}
+    : ChartPane(session, "structure", "Structure", {"k", true}, {"S", true}) {}
 
 PlotData StructurePane::gather(int pixels) const {
     PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}};

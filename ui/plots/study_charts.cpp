@@ -128,9 +128,9 @@ PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows) {
         const std::optional<PowerLaw>& law = coarsening.laws.at(i);
         const Series& series = coarsening.lengths.at(i);
         const double factor = factor_for(length_kinds.at(i), series, coarsening.lengths[0]);
-        data.curves.push_back(
-            {sampled(coarsening, [&](double time) { return factor * series.at(time); }),
-             scaled_label(length_kinds.at(i)) + (law ? QString(": %1").arg(law->exponent, 0, 'f', 3) : "")});
+        data.curves.push_back({sampled(coarsening, [&](double time) { return factor * series.at(time); }),
+                               scaled_label(length_kinds.at(i)) +
+                                   (law ? QString(" ∝ t^%1").arg(law->exponent, 0, 'f', 3) : "")});
         if (law) laws.push_back(law_curve(*law, factor));
     }
     data.curves.insert(data.curves.end(), laws.begin(), laws.end());
@@ -238,7 +238,8 @@ PlotData sweep_chart(const Scenario& scenario, const SweepResults& results) {
             }
             const Estimate& exponent = ensemble.exponents.at(kind);
             const Range interval = ensemble.intervals.at(kind);
-            if (exponent.count > 0) curve.name += QString(": %1").arg(exponent.mean, 0, 'f', 3);
+            if (exponent.count > 0)
+                curve.name += QString(several ? ": ∝ t^%1" : " ∝ t^%1").arg(exponent.mean, 0, 'f', 3);
             if (exponent.count > 1)
                 curve.name +=
                     QString(" (%1 to %2)").arg(interval.low, 0, 'f', 3).arg(interval.high, 0, 'f', 3);

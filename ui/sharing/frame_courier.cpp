@@ -61,6 +61,15 @@ public:
         ring_.finish_filling();
     }
 
+    void preview(const Caption& caption, const PerQuantity<std::vector<double>>& pictures) override {
+        Frame& frame = ring_.filling();
+        frame.caption = caption;
+        frame.shared = false;
+        for (const Quantity quantity : quantities)
+            frame.layers[quantity].values.assign(pictures[quantity].begin(), pictures[quantity].end());
+        ring_.finish_filling();
+    }
+
     void close() override {
         textures_.clear();
         gl_.reset();

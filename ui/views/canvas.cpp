@@ -22,8 +22,8 @@ struct Canvas::Resources {
     std::string colormap;
 };
 
-Canvas::Canvas(Session& session, const Look& look, const char* shader, Uniforms uniforms, QWidget* parent)
-    : QOpenGLWidget(parent), session_(session), look_(look), shader_(shader), uniforms_(std::move(uniforms)) {
+Canvas::Canvas(Session& session, const Look& look, Shader shader, QWidget* parent)
+    : QOpenGLWidget(parent), session_(session), look_(look), shader_(std::move(shader)) {
     setAttribute(Qt::WA_TransparentForMouseEvents);
     setUpdateBehavior(PartialUpdate);  // A frame without this layer leaves the last picture in place.
 }
@@ -31,11 +31,6 @@ Canvas::Canvas(Session& session, const Look& look, const char* shader, Uniforms 
 Canvas::~Canvas() {
     if (context() != nullptr) context()->disconnect(this);
     release();
-}
-
-void Canvas::set_constants(std::string constants) {
-    constants_ = std::move(constants);
-    update();
 }
 
 void Canvas::set_hurried(bool hurried) {
@@ -58,6 +53,10 @@ void Canvas::release() {
 }
 
 void Canvas::resizeGL(int /*width*/, int /*height*/) {
+    clear();
+}
+
+void Canvas::clear() {
     const QColor background = palette().base().color();
     gl().glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     gl().glClear(GL_COLOR_BUFFER_BIT);
@@ -65,7 +64,10 @@ void Canvas::resizeGL(int /*width*/, int /*height*/) {
 
 void Canvas::paintGL() {
     Frame& frame = session_.frame();
-    if (frame.caption.regions[look_.quantity].pixel_count() == 0) return;
+    if (frame.caption.regions[look_.quantity].pixel_count() == 0) {
+        if (frame.caption.is_preview) clear();
+        return;
+    }
 
     fit_coarse_target();
     bind_textures(frame);
@@ -126,27 +128,17 @@ void Canvas::draw() {
 }
 
 void Canvas::use_program(const Caption& caption) {
-    const std::string head = std::string("#version 150\nconst bool composite = ") +
-                             (look_.is_composite(caption) ? "true;\n" : "false;\n") + constants_;
-    const auto [known, is_new] = resources_->programs.try_emplace(head);
+    Shading shading = shader_(caption);
+    shading.add_colours(look_, caption, palette().base().color());
+    const auto [known, is_new] = resources_->programs.try_emplace(shading.constants);
     QOpenGLShaderProgram& program = known->second;
     if (is_new) {
         program.addShaderFromSourceCode(QOpenGLShader::Vertex,
                                         embedded("resources/shaders/canvas.vert").c_str());
-        program.addShaderFromSourceCode(
-            QOpenGLShader::Fragment,
-            (head + embedded("resources/shaders/colours.frag") + embedded(shader_)).c_str());
+        program.addShaderFromSourceCode(QOpenGLShader::Fragment, shading.fragment_source().c_str());
     }
     program.bind();
-    uniforms_(program, caption);
-    const Range range = look_.range(caption);
-    program.setUniformValue("values", 0);
-    program.setUniformValue("palette", 1);
-    program.setUniformValue("low", static_cast<float>(range.low));
-    program.setUniformValue(
-        "scale",
-        static_cast<float>(range.width() > std::numeric_limits<float>::min() ? 1 / range.width() : 0));
-    program.setUniformValue("background", palette().base().color());
+    shading.apply(gl(), program.programId());
 }
 
 }  // namespace spinodal

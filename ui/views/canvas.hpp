@@ -5,9 +5,7 @@
 #include <memory>
 
 #include "ui/sharing/frame_ring.hpp"
-#include "ui/views/figure.hpp"
-
-class QOpenGLShaderProgram;
+#include "ui/views/shading.hpp"
 
 namespace spinodal {
 
@@ -16,17 +14,13 @@ class Session;
 /// Draws one layer of the session's frame with a fragment shader, edge to edge.
 class Canvas : public QOpenGLWidget {
 public:
-    /// Sets what is particular to the shader. Canvas itself sets `values`, `palette`, `low`, `scale` and
-    /// `background`.
-    using Uniforms = std::function<void(QOpenGLShaderProgram&, const Caption&)>;
+    /// Gives what is particular to the view. Canvas itself adds the colours.
+    using Shader = std::function<Shading(const Caption&)>;
 
     /// It reads `look` at each paint.
-    Canvas(Session& session, const Look& look, const char* shader, Uniforms uniforms, QWidget* parent);
+    Canvas(Session& session, const Look& look, Shader shader, QWidget* parent);
     ~Canvas() override;
 
-    /// Declarations to put before the shader. Software OpenGL runs both sides of a branch, so a choice
-    /// belongs there.
-    void set_constants(std::string constants);
     /// Where OpenGL runs in software, it then draws a third as finely along each side.
     void set_hurried(bool hurried);
 
@@ -42,6 +36,7 @@ private:
     struct Resources;
 
     void release();
+    void clear();
     void bind_textures(const Frame& frame);
     void use_program(const Caption& caption);
     void fit_coarse_target();
@@ -49,9 +44,7 @@ private:
 
     Session& session_;
     const Look& look_;
-    const char* shader_;
-    Uniforms uniforms_;
-    std::string constants_;
+    Shader shader_;
     bool hurried_ = false;
     std::unique_ptr<Resources> resources_;
     std::uint64_t last_serial_ = 0;

@@ -3,12 +3,14 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QSlider>
 
 #include "engine/runtime/setup.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
+#include "ui/widgets/ticks.hpp"
 
 namespace spinodal {
 
@@ -32,15 +34,18 @@ DepthControls::DepthControls(Session& session, VolumeView& volume)
 
     auto* surface = new QHBoxLayout(surface_controls_);
     surface->setContentsMargins({});
-    for (QWidget* part : std::initializer_list<QWidget*>{clip_, plain_label("Level"), level_, low_side_})
-        surface->addWidget(part);
+    KeyEditor* number = make_key_editor(session, "view.level");
+    number->setFixedWidth(number_box_width(fontMetrics()));
+    level_box_ = number->findChild<QLineEdit*>();
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{clip_, plain_label("Level"), level_, number, low_side_})
+        surface->addWidget(part, part == level_ ? 1 : 0);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 4, 8, 0);
-    row->addWidget(make_key_editor(session, "view.style"));
     row->addWidget(normal_);
     row->addWidget(depth_, 1);
     row->addWidget(depth_text_);
-    row->addWidget(surface_controls_, 2);
+    row->addWidget(surface_controls_, 3);
 
     connect(&session, &Session::scenario_changed, this, &DepthControls::follow_scenario);
     connect(normal_, &QComboBox::currentIndexChanged, this, &DepthControls::follow_scenario);
@@ -48,7 +53,12 @@ DepthControls::DepthControls(Session& session, VolumeView& volume)
         planes_.at(normal_->currentIndex()) = (depth + 0.5) / (depth_->maximum() + 1);
         apply();
     });
-    connect(level_, &QSlider::valueChanged, this, &DepthControls::apply);
+    connect(level_, &QSlider::valueChanged, this, [this](int percent) {
+        const double step = range().width() > 0 ? tick_step(range(), 1000) : 1;
+        const double level = std::round(std::lerp(range().low, range().high, percent / 100.0) / step) * step;
+        session_.edit("view.level", QString::number(level, 'g', 12).toStdString());
+    });
+    connect(&session, &Session::progressed, this, &DepthControls::follow_level);
     for (const QCheckBox* box : {clip_, low_side_})
         connect(box, &QCheckBox::toggled, this, &DepthControls::apply);
     follow_scenario();
@@ -65,17 +75,31 @@ void DepthControls::follow_scenario() {
     apply();
 }
 
+Range DepthControls::range() const {
+    return volume_.look().range(session_.frame().caption);
+}
+
+void DepthControls::follow_level() {
+    if (level_->isSliderDown()) return;
+    const QSignalBlocker quiet(level_);
+    level_->setValue(
+        qRound(100 * std::clamp(range().fraction_at(volume_.scene().level_in(range())), 0.0, 1.0)));
+    level_box_->setPlaceholderText(QString::number(VolumeScene().level_in(range()), 'g', 3));
+}
+
 void DepthControls::apply() {
-    using enum VolumeView::Settings::Style;
     const Scenario& scenario = session_.scenario();
     Watch watch = session_.watch();
     watch.section = {normal_->currentIndex(), depth_->value()};
     session_.set_watch(watch);
-    depth_text_->setNum(grid_of(scenario).coordinate(watch.section.normal, watch.section.depth));
-    const auto style = scenario.style == "volume" ? volume : scenario.style == "planes" ? planes : isosurface;
-    volume_.set_settings(
-        {style, level_->value() / 100.0, low_side_->isChecked(), planes_,
-         clip_->isChecked() && style != planes ? std::optional(normal_->currentIndex()) : std::nullopt});
+    depth_text_->setText(
+        QString::number(grid_of(scenario).coordinate(watch.section.normal, watch.section.depth), 'g', 4));
+    VolumeScene scene = volume_.scene().following(scenario);
+    scene.low_side = low_side_->isChecked();
+    scene.planes = planes_;
+    scene.clipped_axis = clip_->isChecked() ? std::optional(normal_->currentIndex()) : std::nullopt;
+    volume_.set_scene(scene);
+    follow_level();
 }
 
 }  // namespace spinodal

@@ -4,17 +4,20 @@
 
 class QCheckBox;
 class QComboBox;
+class QLineEdit;
 class QSlider;
 
 namespace spinodal {
 
-/// The controls of a 3D grid: its style, the planes that slice or clip it, and the level of its surface.
+/// The controls of a 3D grid: the planes that slice or clip it, and the level of its surface.
 class DepthControls : public QWidget {
 public:
     DepthControls(Session& session, VolumeView& volume);
 
 private:
     void follow_scenario();
+    Range range() const;
+    void follow_level();
     void apply();
 
     Session& session_;
@@ -26,6 +29,7 @@ private:
     QCheckBox* clip_;
     QWidget* surface_controls_;
     QSlider* level_;
+    QLineEdit* level_box_ = nullptr;
     QCheckBox* low_side_;
 };
 

@@ -8,9 +8,12 @@
 #include "engine/runtime/setup.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
+#include "ui/views/build_notice.hpp"
 #include "ui/views/depth_controls.hpp"
 #include "ui/views/field_tools.hpp"
+#include "ui/views/section_grid.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/views/subject_controls.hpp"
 #include "ui/views/timeline_bar.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -18,23 +21,23 @@ namespace spinodal {
 
 FieldPage::FieldPage(Session& session)
     : session_(session),
-      view_(new SectionView(session, {})),
+      sections_(new SectionGrid(session)),
+      view_(&sections_->first()),
       volume_(new VolumeView(session)),
       depth_controls_(new DepthControls(session, *volume_)),
       tools_(new FieldTools(session, *view_)),
-      field_choice_(make_key_editor(session, "view.field")),
       fixed_range_(described(new QCheckBox("Fixed range"), "fixed_range",
                              "Keep the colour scale, rather than follow the field's extremes.")),
       low_(described(new QLineEdit, "range_low", "The value of the first colour.")),
       high_(described(new QLineEdit, "range_high", "The value of the last colour.")),
       smooth_(described(new QCheckBox("Smooth"), "smooth", "Blend between grid points.")),
       tile_(described(new QCheckBox("Tile"), "tile", "Repeat the box, where it is periodic.")) {
-    view_->setObjectName("field_view");
     volume_->setObjectName("volume_view");
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(view_, 1);
+    column->addWidget(new SubjectControls(session));
+    column->addWidget(sections_, 1);
     column->addWidget(volume_, 1);
     column->addWidget(depth_controls_);
     column->addWidget(make_look_controls());
@@ -45,6 +48,7 @@ FieldPage::FieldPage(Session& session)
     row->addWidget(new TimelineBar(session), 1);
     column->addLayout(row);
     column->addWidget(tools_->brush_controls());
+    new BuildNotice(session, this);
 
     connect(&session, &Session::scenario_changed, this, &FieldPage::follow_scenario);
     connect(&session, &Session::progressed, this, &FieldPage::follow_range);
@@ -68,16 +72,10 @@ void FieldPage::fit() {
     volume_->isHidden() ? view_->fit() : volume_->fit();
 }
 
-QImage FieldPage::volume_picture() const {
-    return volume_->isHidden() ? QImage() : volume_->picture();
-}
-
 QWidget* FieldPage::make_look_controls() {
     auto* controls = new QWidget;
     auto* row = new QHBoxLayout(controls);
     row->setContentsMargins(8, 4, 8, 4);
-    row->addWidget(make_key_editor(session_, "view.show"));
-    row->addWidget(field_choice_);
     row->addWidget(make_key_editor(session_, "view.colormap"));
     smooth_->setChecked(true);
     row->addWidget(smooth_);
@@ -85,7 +83,7 @@ QWidget* FieldPage::make_look_controls() {
     row->addStretch(1);
     row->addWidget(fixed_range_);
     for (QLineEdit* end : {low_, high_}) {
-        end->setMaximumWidth(fontMetrics().horizontalAdvance("-0.000000"));
+        end->setFixedWidth(number_box_width(fontMetrics()));
         row->addWidget(end);
         connect(end, &QLineEdit::textEdited, this, [this] {
             fixed_range_->setChecked(true);
@@ -100,8 +98,7 @@ QWidget* FieldPage::make_look_controls() {
 }
 
 void FieldPage::apply_look() {
-    Look look = view_->look();
-    look.colormap = session_.scenario().colormap;
+    Look look = view_->look().following(session_.scenario());
     look.smooth = smooth_->isChecked();
     bool low_read = false;
     bool high_read = false;
@@ -111,20 +108,19 @@ void FieldPage::apply_look() {
     if (!fixed_range_->isChecked()) look.fixed_range.reset();
     for (QLineEdit* end : {low_, high_})
         end->setStyleSheet(fixed_range_->isChecked() && !usable ? "color: #dc3c32" : "");
-    view_->set_look(look);
+    sections_->set_look(look);
     volume_->set_look(look);
 }
 
 void FieldPage::follow_scenario() {
     const Scenario& scenario = session_.scenario();
     const Grid grid = grid_of(scenario);
-    const bool solid = grid.axes == 3 && scenario.style != "slice";
-    for (QWidget* flat : std::initializer_list<QWidget*>{view_, smooth_, tile_}) flat->setVisible(!solid);
+    const bool solid = scenario.is_shown_solid();
+    for (QWidget* flat : std::initializer_list<QWidget*>{sections_, smooth_, tile_}) flat->setVisible(!solid);
     volume_->setVisible(solid);
     tools_->setEnabled(!solid);
     setFocusProxy(solid ? static_cast<QWidget*>(volume_) : view_);
     depth_controls_->setVisible(grid.axes == 3);
-    field_choice_->setVisible(scenario.field_count() > 1);
     tile_->setEnabled(!grid.has_walls());
     if (grid.has_walls()) tile_->setChecked(false);
     for (QWidget* of_range : std::initializer_list<QWidget*>{fixed_range_, low_, high_})

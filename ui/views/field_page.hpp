@@ -9,6 +9,7 @@ namespace spinodal {
 
 class Canvas;
 class FieldTools;
+class SectionGrid;
 class SectionView;
 class Session;
 class VolumeView;
@@ -18,14 +19,12 @@ class FieldPage : public QWidget {
 public:
     explicit FieldPage(Session& session);
 
-    SectionView& view() { return *view_; }
+    const SectionGrid& sections() const { return *sections_; }
+    const VolumeView& volume() const { return *volume_; }
     /// These concern the view that is in front.
     const Canvas& canvas() const;
     void zoom_by(double factor);
     void fit();
-
-    /// The 3D view as it is on the screen, or a null image while a section is shown.
-    QImage volume_picture() const;
 
 private:
     QWidget* make_look_controls();
@@ -34,11 +33,11 @@ private:
     void follow_range();
 
     Session& session_;
+    SectionGrid* sections_;
     SectionView* view_;
     VolumeView* volume_;
     QWidget* depth_controls_;
     FieldTools* tools_;
-    QWidget* field_choice_;
     QCheckBox* fixed_range_;
     QLineEdit* low_;
     QLineEdit* high_;

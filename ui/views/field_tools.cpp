@@ -98,10 +98,12 @@ QWidget* FieldTools::make_brush_controls() {
         box->setFixedWidth(fontMetrics().horizontalAdvance("upper phase") + 16);
     }
     value_->setPlaceholderText("upper phase");
-    auto* undo = described(new QToolButton, "brush_undo", "Go back to just before the last stroke (Ctrl+Z).");
+    auto* undo = described(new QToolButton, "brush_undo",
+                           "Take back the last stroke. The time goes back to just before it too (Ctrl+Z).");
     undo->setText("Undo");
     connect(undo, &QToolButton::clicked, &session_, &Session::undo);
-    connect(&session_, &Session::progressed, undo, [this, undo] { undo->setEnabled(session_.can_undo()); });
+    connect(&session_, &Session::progressed, undo,
+            [this, undo] { undo->setEnabled(!session_.undo_text().isEmpty()); });
     QWidget* controls =
         side_by_side({plain_label("Radius"), radius_, plain_label("  Value"), value_, keeps_mean_, undo});
     controls->setContentsMargins(8, 0, 8, 4);

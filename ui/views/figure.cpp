@@ -23,16 +23,31 @@ std::vector<Tick> ticks_along(Range ends, int parts) {
 
 }  // namespace
 
+Look Look::following(const Scenario& scenario) const {
+    Look look = *this;
+    look.colormap = scenario.colormap;
+    look.contours = static_cast<int>(scenario.contours.value_or(0));
+    look.streamlines = scenario.vector_style == "streamlines";
+    return look;
+}
+
+Look Look::beside(Quantity other) const {
+    Look look = *this;
+    look.quantity = other;
+    look.fixed_range.reset();
+    return look;
+}
+
 Range Look::range(const Caption& caption) const {
     if (fixed_range && !is_composite(caption)) return *fixed_range;
-    if (quantity != Quantity::power) return caption.range;
+    if (quantity != Quantity::power) return caption.panel(quantity).range;
     const double top = caption.peak > 0 ? std::log10(caption.peak) : 0;
     return {top - 6, top};
 }
 
 double side_length(Quantity quantity, const Caption& caption, int direction) {
     const int axis = caption.section.axes().at(direction);
-    return quantity == Quantity::field ? caption.grid.length.at(axis) : 2 * caption.grid.nyquist(axis);
+    return quantity != Quantity::power ? caption.grid.length.at(axis) : 2 * caption.grid.nyquist(axis);
 }
 
 double coordinate(Quantity quantity, const Caption& caption, int direction, double fraction) {
@@ -40,25 +55,38 @@ double coordinate(Quantity quantity, const Caption& caption, int direction, doub
     const int axis = caption.section.axes().at(direction);
     const auto points = static_cast<double>(grid.size.at(axis));
     const double point = fraction * points - 0.5;
-    return quantity == Quantity::field ? grid.coordinate(axis, 0) + point * grid.spacing(axis)
+    return quantity != Quantity::power ? grid.coordinate(axis, 0) + point * grid.spacing(axis)
                                        : (point - std::floor(points / 2)) * 2 * grid.nyquist(axis) / points;
 }
 
 QString coordinate_name(Quantity quantity, const Caption& caption, int direction) {
     const QChar axis = QString("xyz").at(caption.section.axes().at(direction));
-    return quantity == Quantity::field ? QString(axis) : QString("k") + axis;
+    return quantity != Quantity::power ? QString(axis) : QString("k") + axis;
 }
 
 QString value_name(Quantity quantity, const Caption& caption) {
     if (quantity == Quantity::power) return "log₁₀ S";
     if (caption.fields.empty()) return {};
-    if (caption.subject.kind == Subject::Kind::output) return qt(caption.subject.output);
-    const QString field = qt(caption.fields[caption.subject.field]);
-    return caption.subject.kind == Subject::Kind::potential ? "μ " + field : field;
+    const Subject subject = caption.panel(quantity).subject;
+    if (subject.kind == Subject::Kind::output) return qt(subject.output);
+    const QString field = qt(caption.fields[subject.field]);
+    return subject.kind == Subject::Kind::potential ? "μ " + field : field;
 }
 
 QString time_title(const Caption& caption) {
     return QString("t = %1").arg(caption.sample.time) + after_number(caption.units.time);
+}
+
+int best_columns(int count, QSizeF shape, QSizeF room) {
+    const auto scale = [&](int columns) {
+        const int rows = (count + columns - 1) / columns;
+        return std::min(room.width() / (columns * shape.width()), room.height() / (rows * shape.height()));
+    };
+    int best = 1;
+    for (int columns = 2; columns <= count; ++columns) {
+        if (scale(columns) >= scale(best)) best = columns;
+    }
+    return best;
 }
 
 Figure::Figure(const Caption& caption, const Look& look, const Viewport& viewport)
@@ -136,8 +164,11 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
         painter.drawLine(edge, y, edge + outwards * tick_length, y);
         painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
     }
-    const int start = outwards > 0 ? along.left()
-                                   : std::max(2, labels - painter.fontMetrics().horizontalAdvance(axis.name));
+    // A long name above the colour bar ends where its labels do.
+    const int beyond = labels + label_width(painter.fontMetrics());
+    const int start =
+        outwards > 0 ? std::min(along.left(), beyond - painter.fontMetrics().horizontalAdvance(axis.name))
+                     : std::max(2, labels - painter.fontMetrics().horizontalAdvance(axis.name));
     painter.drawText(QRect(start, along.top() - line * 3 / 2, 0, line), Qt::AlignVCenter | Qt::TextDontClip,
                      axis.name);
 }

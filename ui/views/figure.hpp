@@ -8,6 +8,7 @@
 #include "engine/io/colormap.hpp"
 #include "engine/runtime/frame.hpp"
 
+class QFont;
 class QFontMetrics;
 class QPainter;
 
@@ -19,11 +20,19 @@ struct Look {
     std::string colormap = "viridis";
     std::optional<Range> fixed_range = {};
     bool smooth = true;
+    int contours = 0;
+    bool streamlines = false;  ///< In place of arrows.
+
+    /// With the keys of that scenario's [view].
+    Look following(const Scenario& scenario) const;
+    /// For a section beside this one, which has a range of its own.
+    Look beside(Quantity other) const;
 
     /// The fixed range; else the subject's extremes, or six decades below the strongest mode.
     Range range(const Caption& caption) const;
     bool is_composite(const Caption& caption) const {
-        return quantity != Quantity::power && caption.subject.kind == Subject::Kind::composite;
+        return quantity != Quantity::power &&
+               caption.panel(quantity).subject.kind == Subject::Kind::composite;
     }
 };
 
@@ -70,7 +79,14 @@ struct FigureStyle {
     bool scale_bar = true;
 };
 
-/// A section for print, black on white (figure_export.cpp). Any thread may draw it.
+/// The columns in which so many pictures of that shape are largest in that room.
+int best_columns(int count, QSizeF shape, QSizeF room);
+
+/// Lays a figure out at a size for which `print_font` suits, and scales it to the style's width.
+QImage print_sheet(QSize layout, const FigureStyle& style);
+QFont print_font();
+
+/// Sections for print, side by side and black on white (figure_export.cpp). Any thread may draw it.
 QImage render_figure(const Capture& capture, const Look& look, const FigureStyle& style);
 
 }  // namespace spinodal

@@ -1,7 +1,7 @@
 #include <QPainter>
 #include <cmath>
 
-#include "ui/views/figure.hpp"
+#include "ui/views/overlays.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
@@ -55,56 +55,85 @@ QString title_of(const Caption& caption, const Look& look) {
     const Section& section = caption.section;
     const QChar normal = QString("xyz").at(section.normal);
     if (caption.grid.axes < 3) return time_title(caption);
-    if (look.quantity != Quantity::field) return time_title(caption) + QString(",  k%1 = 0").arg(normal);
+    if (look.quantity == Quantity::power) return time_title(caption) + QString(",  k%1 = 0").arg(normal);
     return time_title(caption) +
            QString(",  %1 = %2").arg(normal).arg(caption.grid.coordinate(section.normal, section.depth)) +
            after_number(caption.units.length);
 }
 
+/// The painter is in the units of the layout.
+void paint_panel(QPainter& painter, const QRect& area, const Caption& caption, const Picture& picture,
+                 const Look& look, const FigureStyle& style) {
+    const bool profile = caption.grid.axes == 1;
+    const QRect pixels = painter.transform().mapRect(area);
+    const Palette colours = palette(look.colormap);
+    const Range range = look.range(caption);
+    const bool blend = look.smooth || picture.width > pixels.width();
+    painter.setWorldMatrixEnabled(false);
+    painter.drawImage(pixels, profile
+                                  ? draw_profile(picture, colours, range, pixels.size(),
+                                                 look.quantity != Quantity::power && caption.grid.wall[0])
+                                  : qt_image(colour(picture, colours, range))
+                                        .scaled(pixels.size(), Qt::IgnoreAspectRatio,
+                                                blend ? Qt::SmoothTransformation : Qt::FastTransformation));
+    painter.setWorldMatrixEnabled(true);
+    if (!profile) paint_contours(painter, area, picture, look, range);
+    if (look.quantity == Quantity::field) {
+        paint_vectors(painter, vector_paths(caption, {}, area, look.streamlines));
+        if (style.scale_bar) paint_scale_bar(painter, area, caption);
+    }
+    if (!style.axes) return;
+    const Figure figure(caption, look, {});
+    figure.paint_axes(painter, area);
+    figure.paint_colour_bar(painter, area);
+    const int line = painter.fontMetrics().height();
+    painter.drawText(QRect(area.left(), area.top() - 2 * line, area.width(), 2 * line),
+                     Qt::AlignCenter | Qt::TextDontClip, title_of(caption, look));
+}
+
 }  // namespace
 
+QFont print_font() {
+    QFont font;
+    font.setPixelSize(16);
+    return font;
+}
+
+QImage print_sheet(QSize layout, const FigureStyle& style) {
+    const double density = static_cast<double>(style.width) / layout.width();
+    if (layout.height() * density > 3 * Image::most_width)
+        throw InputError("At this width the picture would be too tall. Choose a smaller one.");
+    QImage image((layout * density).expandedTo({1, 1}), QImage::Format_RGB32);
+    if (image.isNull()) throw std::bad_alloc();
+    image.fill(Qt::white);
+    return image;
+}
+
 QImage render_figure(const Capture& capture, const Look& look, const FigureStyle& style) {
-    constexpr double longest_side = 640;  // In the units of the layout, which is then scaled as a whole.
     const Caption& caption = capture.caption;
     const bool profile = caption.grid.axes == 1;
+    const int count = 1 + static_cast<int>(capture.beside.size());
+    const double longest_side = count == 1 ? 640 : 440;  // In the units of the layout.
     QSizeF shape(side_length(look.quantity, caption, 0), side_length(look.quantity, caption, 1));
     if (profile) shape = {2, 1};
     const QSize size =
         shape.scaled(longest_side, longest_side, Qt::KeepAspectRatio).toSize().expandedTo({2, 2});
-
-    QFont font;
-    font.setPixelSize(16);
     const QMargins margins =
-        style.axes ? Figure::margins(QFontMetrics(font)) + QMargins(20, 12, profile ? -60 : 12, 10)
+        style.axes ? Figure::margins(QFontMetrics(print_font())) + QMargins(20, 12, profile ? -60 : 12, 10)
                    : QMargins();
-    const double density = static_cast<double>(style.width) / size.grownBy(margins).width();
-    if (size.height() * density > 3 * Image::most_width)
-        throw InputError("At this width the picture would be too tall. Choose a smaller one.");
-    QImage image((size.grownBy(margins) * density).expandedTo({1, 1}), QImage::Format_RGB32);
-    if (image.isNull()) throw std::bad_alloc();
-    image.fill(Qt::white);
+    const QSize cell = size.grownBy(margins);
+    const int columns = best_columns(count, cell, {16, 10});
+    const QSize layout(columns * cell.width(), (count + columns - 1) / columns * cell.height());
+    QImage image = print_sheet(layout, style);
     QPainter painter(&image);
-    const QRect area({margins.left(), margins.top()}, size);
-    const QRect pixels = QTransform::fromScale(density, density).mapRect(area);
-
-    const Palette colours = palette(look.colormap);
-    const Range range = look.range(caption);
-    const bool blend = look.smooth || capture.picture.width > pixels.width();
-    painter.drawImage(pixels, profile
-                                  ? draw_profile(capture.picture, colours, range, pixels.size(),
-                                                 look.quantity == Quantity::field && caption.grid.wall[0])
-                                  : qt_image(colour(capture.picture, colours, range))
-                                        .scaled(pixels.size(), Qt::IgnoreAspectRatio,
-                                                blend ? Qt::SmoothTransformation : Qt::FastTransformation));
+    const double density = static_cast<double>(style.width) / layout.width();
     painter.scale(density, density);
-    painter.setFont(font);
-    if (style.scale_bar && look.quantity == Quantity::field) paint_scale_bar(painter, area, caption);
-    if (style.axes) {
-        const Figure figure(caption, look, {});
-        figure.paint_axes(painter, area);
-        figure.paint_colour_bar(painter, area);
-        painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter | Qt::TextDontClip,
-                         title_of(caption, look));
+    painter.setFont(print_font());
+    for (int i = 0; i < count; ++i) {
+        const QRect area(
+            {i % columns * cell.width() + margins.left(), i / columns * cell.height() + margins.top()}, size);
+        paint_panel(painter, area, caption, i == 0 ? capture.picture : capture.beside[i - 1],
+                    i == 0 ? look : look.beside(panels.at(i)), style);
     }
     painter.end();
     return image;

@@ -9,6 +9,10 @@ namespace spinodal {
 /// A camera that circles the centre of a box, with z up. Lengths are in diagonals of the box.
 class Orbit {
 public:
+    Orbit() = default;
+    /// In degrees.
+    Orbit(double azimuth, double elevation) : azimuth_(azimuth), elevation_(elevation) {}
+
     void turn(QPointF degrees);
     void zoom_by(double factor);
 

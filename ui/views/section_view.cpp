@@ -1,6 +1,7 @@
 #include "ui/views/section_view.hpp"
 
-#include <QOpenGLShaderProgram>
+#include <fmt/format.h>
+
 #include <QPainter>
 #include <QWheelEvent>
 #include <cmath>
@@ -14,8 +15,7 @@ namespace spinodal {
 SectionView::SectionView(Session& session, const Look& look)
     : session_(session),
       look_(look),
-      canvas_(new Canvas(session, look_, "resources/shaders/section.frag",
-                         std::bind_front(&SectionView::set_uniforms, this), this)) {
+      canvas_(new Canvas(session, look_, std::bind_front(&SectionView::shading, this), this)) {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
@@ -47,6 +47,12 @@ void SectionView::zoom_by(double factor) {
 void SectionView::fit(double zoom) {
     zoom_ = zoom;
     centre_ = {0.5, 0.5};
+    arrange();
+}
+
+void SectionView::follow(const SectionView& other) {
+    if (std::tie(zoom_, centre_, tiled_) == std::tie(other.zoom_, other.centre_, other.tiled_)) return;
+    std::tie(zoom_, centre_, tiled_) = std::tie(other.zoom_, other.centre_, other.tiled_);
     arrange();
 }
 
@@ -84,11 +90,12 @@ const Caption& SectionView::caption() const {
     return session_.frame().caption;
 }
 
-void SectionView::set_uniforms(QOpenGLShaderProgram& program, const Caption& shown) const {
+Shading SectionView::shading(const Caption& shown) const {
+    Shading shading{"resources/shaders/section.frag"};
     const Region& region = shown.regions[look_.quantity];
     const std::array points = shown.section.points(shown.grid);
     const auto set_pair = [&](const char* name, const auto& along) {
-        program.setUniformValue(name, QPointF(along(0), along(1)));
+        shading.uniforms[name] = floats({1.0 * along(0), 1.0 * along(1)});
     };
     const auto coverage = [&](int axis) {
         return static_cast<double>(region.span.at(axis)) / points.at(axis);
@@ -109,15 +116,19 @@ void SectionView::set_uniforms(QOpenGLShaderProgram& program, const Caption& sho
             return (std::abs(end - half_pixel) - viewport_.start.at(axis)) / viewport_.extent.at(axis);
         });
     }
-    program.setUniformValue("blend", static_cast<int>(look_.smooth));
-    program.setUniformValue("profile", static_cast<int>(shown.grid.axes == 1));
+    shading.uniforms["bands"] = floats({look_.contours + 1.0});
+    shading.uniforms["stroke"] = floats({devicePixelRatioF()});
+    shading.constants = fmt::format("const bool blend = {}, profile = {}, contours = {};\n", look_.smooth,
+                                    shown.grid.axes == 1, look_.contours > 0);
+    return shading;
 }
 
 void SectionView::show_frame() {
     if (caption().grid != arranged_grid_ || caption().section != arranged_section_ ||
         caption().units != arranged_units_)
         arrange();
-    if (caption().regions[look_.quantity].pixel_count() > 0) canvas_->update();
+    if (caption().regions[look_.quantity].pixel_count() > 0 || caption().is_preview) canvas_->update();
+    if (caption().is_preview != std::exchange(shows_preview_, caption().is_preview)) update();
     if (const QString now = reading(); now != std::exchange(reading_, now)) emit pointed(now);
 }
 
@@ -157,6 +168,7 @@ void SectionView::arrange() {
     canvas_->update();
     update();
     tell_engine();
+    emit arranged();
 }
 
 void SectionView::tell_engine() {
@@ -228,7 +240,7 @@ bool SectionView::event(QEvent* event) {
 }
 
 void SectionView::paintEvent(QPaintEvent* /*event*/) {
-    if (session_.frame().serial == 0) return;
+    if (session_.frame().serial == 0 || (caption().is_preview && look_.quantity != Quantity::field)) return;
     QPainter painter(this);
     painter.setPen(palette().text().color());
     const Figure figure(caption(), look_, viewport_);

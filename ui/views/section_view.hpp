@@ -2,9 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/views/figure.hpp"
-
-class QOpenGLShaderProgram;
+#include "ui/views/shading.hpp"
 
 namespace spinodal {
 
@@ -28,17 +26,22 @@ public:
     /// Centres it, at that multiple of the size that fits.
     void fit(double zoom = 1);
 
+    /// Takes on the zoom and the place of another.
+    void follow(const SectionView& other);
+    const Viewport& viewport() const { return viewport_; }
+
     /// The coordinates of the field's grid point at a position in the widget, and back.
     std::array<double, 3> place_at(QPointF position) const;
     QPointF position_of(const std::array<double, 3>& place) const;
     double pixels_per_length() const;
 
     QSize sizeHint() const override { return {380, 260}; }
-    QSize minimumSizeHint() const override { return {220, 130}; }
+    QSize minimumSizeHint() const override { return {200, 120}; }
 
 signals:
     /// The coordinates and the value under the mouse; empty when it has left.
     void pointed(const QString& reading);
+    void arranged();
 
 protected:
     bool event(QEvent* event) override;
@@ -51,7 +54,7 @@ protected:
 
 private:
     const Caption& caption() const;
-    void set_uniforms(QOpenGLShaderProgram& program, const Caption& shown) const;
+    Shading shading(const Caption& shown) const;
     void show_frame();
     void arrange();
     void tell_engine();
@@ -66,6 +69,7 @@ private:
     Viewport viewport_;
     Canvas* canvas_;
     bool tiled_ = false;
+    bool shows_preview_ = false;
     double zoom_ = 1;
     QPointF centre_{0.5, 0.5};
     std::optional<QPointF> mouse_;  ///< In the window, since the view may move beneath a mouse at rest.

@@ -4,6 +4,7 @@
 
 class QLabel;
 class QSlider;
+class QToolButton;
 
 namespace spinodal {
 
@@ -20,6 +21,7 @@ private:
     Session& session_;
     QSlider* slider_;
     QLabel* place_;
+    QToolButton* cure_;
 };
 
 }  // namespace spinodal

@@ -1,6 +1,5 @@
 #include "ui/views/volume_view.hpp"
 
-#include <QOpenGLShaderProgram>
 #include <QPainter>
 #include <QWheelEvent>
 #include <cmath>
@@ -10,22 +9,20 @@
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
-namespace {
-
-QVector3D vector_of(const std::array<double, 3>& values) {
-    return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
-}
-
-}  // namespace
 
 VolumeView::VolumeView(Session& session)
     : session_(session),
       canvas_(new Canvas(
-          session, look_, "resources/shaders/volume.frag",
-          [this](QOpenGLShaderProgram& program, const Caption&) { set_uniforms(program); }, this)) {
+          session, look_,
+          [this](const Caption& shown) {
+              return scene_.shading(shown.grid, look_.range(shown), canvas_->size(),
+                                    palette().text().color());
+          },
+          this)) {
     for (QLabel*& label : labels_) {
         label = plain_label();
         label->setParent(canvas_);
+        label->setAlignment(Qt::AlignCenter);
     }
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::OpenHandCursor);
@@ -33,6 +30,9 @@ VolumeView::VolumeView(Session& session)
     setAutoFillBackground(true);
     connect(&session, &Session::frame_arrived, this, [this] {
         if (caption().regions[Quantity::volume].pixel_count() > 0) canvas_->update();
+        if (!caption().is_preview) return;
+        place_labels();
+        update();
     });
     connect(&session, &Session::progressed, this, [this] {
         canvas_->set_hurried(session_.status().running);
@@ -49,23 +49,19 @@ void VolumeView::set_look(const Look& look) {
     update();
 }
 
-void VolumeView::set_settings(const Settings& settings) {
-    settings_ = settings;
-    canvas_->set_constants("const int style = " + std::to_string(static_cast<int>(settings.style)) + ";\n");
-}
-
-QImage VolumeView::picture() {
-    canvas_->set_hurried(false);
-    return grab().toImage();
+void VolumeView::set_scene(const VolumeScene& scene) {
+    scene_ = scene;
+    canvas_->update();
+    update();
 }
 
 void VolumeView::zoom_by(double factor) {
-    orbit_.zoom_by(factor);
+    scene_.orbit.zoom_by(factor);
     arrange();
 }
 
 void VolumeView::fit() {
-    orbit_ = {};
+    scene_.orbit = {};
     arrange();
 }
 
@@ -73,42 +69,8 @@ const Caption& VolumeView::caption() const {
     return session_.frame().caption;
 }
 
-QVector3D VolumeView::sides() const {
-    const std::array<double, 3>& length = caption().grid.length;
-    const double diagonal = std::hypot(length[0], length[1], length[2]);
-    return vector_of({length[0] / diagonal, length[1] / diagonal, length[2] / diagonal});
-}
-
-void VolumeView::set_uniforms(QOpenGLShaderProgram& program) const {
-    const QVector3D whole(1, 1, 1);
-    const QVector3D eye = orbit_.eye() / sides() + whole / 2;
-    const QSizeF spread = orbit_.spread(canvas_->size());
-    const std::array<QVector3D, 3> columns{orbit_.right() * static_cast<float>(spread.width()),
-                                           orbit_.down() * static_cast<float>(spread.height()),
-                                           orbit_.forward()};
-    QMatrix3x3 rays;
-    for (int i = 0; i < 9; ++i) rays(i % 3, i / 3) = (columns.at(i / 3) / sides())[i % 3];
-    const QVector3D planes = vector_of(settings_.planes);
-    QVector3D kept_from;
-    QVector3D kept_to = whole;
-    if (const std::optional<int> axis = settings_.clipped_axis)
-        (eye[*axis] > planes[*axis] ? kept_to : kept_from)[*axis] = planes[*axis];
-
-    program.setUniformValue("sides", sides());
-    program.setUniformValue("eye", eye);
-    program.setUniformValue("rays", rays);
-    program.setUniformValue("light",
-                            (-orbit_.forward() - 1.1F * orbit_.down() - 0.6F * orbit_.right()).normalized());
-    program.setUniformValue("kept_from", kept_from);
-    program.setUniformValue("kept_to", kept_to);
-    program.setUniformValue("planes", planes);
-    program.setUniformValue("threshold", static_cast<float>(settings_.threshold));
-    program.setUniformValue("side", settings_.low_side ? -1.0F : 1.0F);
-    program.setUniformValue("ink", palette().text().color());
-}
-
 void VolumeView::turn(QPointF degrees) {
-    orbit_.turn(degrees);
+    scene_.orbit.turn(degrees);
     arrange();
 }
 
@@ -123,26 +85,11 @@ void VolumeView::arrange() {
     session_.set_watch(watch);
 }
 
-/// Each axis is named beside the one of its four edges that lies lowest, or for z furthest left.
 void VolumeView::place_labels() {
-    const Grid& grid = caption().grid;
-    const QPointF centre = QRectF(canvas_->rect()).center();
-    for (int axis = 0; axis < 3; ++axis) {
-        QPointF chosen = centre;
-        for (int edge = 0; edge < 4; ++edge) {
-            QVector3D middle;
-            middle[(axis + 1) % 3] = edge % 2 == 0 ? -0.5 : 0.5;
-            middle[(axis + 2) % 3] = edge < 2 ? -0.5 : 0.5;
-            const QPointF place = orbit_.project(middle * sides(), canvas_->size());
-            if (axis == 2 ? place.x() < chosen.x() : place.y() > chosen.y()) chosen = place;
-        }
-        QLabel& label = *labels_.at(axis);
-        label.setText(QString("%1: %2").arg(QString("xyz").at(axis)).arg(grid.length.at(axis)) +
-                      after_number(caption().units.length));
-        label.adjustSize();
-        const QPointF offset(chosen.x() < centre.x() ? -label.width() - 6 : 6,
-                             axis == 2 ? -label.height() / 2 : 4);
-        label.move((chosen + offset).toPoint());
+    for (std::size_t axis = 0;
+         const VolumeScene::Label& label : scene_.labels(caption(), canvas_->size(), fontMetrics())) {
+        labels_.at(axis)->setText(label.text);
+        labels_.at(axis++)->setGeometry(label.place);
     }
 }
 
@@ -158,7 +105,8 @@ void VolumeView::paintEvent(QPaintEvent* /*event*/) {
     if (session_.frame().serial == 0) return;
     QPainter painter(this);
     painter.setPen(palette().text().color());
-    painter.drawText(QRect(0, 0, canvas_->width(), canvas_->y()), Qt::AlignCenter, time_title(caption()));
+    painter.drawText(QRect(0, 0, canvas_->width(), canvas_->y()), Qt::AlignCenter,
+                     scene_.title(caption(), look_));
     Figure(caption(), look_, {}).paint_colour_bar(painter, canvas_->geometry());
 }
 

@@ -2,38 +2,26 @@
 
 #include <QWidget>
 
-#include "ui/views/figure.hpp"
-#include "ui/views/orbit.hpp"
+#include "ui/views/volume_scene.hpp"
 
 class QLabel;
-class QOpenGLShaderProgram;
 
 namespace spinodal {
 
 class Canvas;
 class Session;
 
-/// A 3D field in perspective (resources/shaders/volume.frag), beside a colour bar. Dragging turns it, the
+/// A 3D field in perspective, beside a colour bar. Dragging turns it, the
 /// wheel zooms, and a double click sets it back.
 class VolumeView : public QWidget {
 public:
-    struct Settings {
-        enum class Style { volume, isosurface, planes };
-        Style style = Style::isosurface;
-        double threshold = 0.5;                       ///< As a share of the colour range.
-        bool low_side = false;                        ///< The matter lies below it.
-        std::array<double, 3> planes{0.5, 0.5, 0.5};  ///< As shares of the sides.
-        std::optional<int> clipped_axis;              ///< What lies in front of its plane is cut away.
-    };
-
     explicit VolumeView(Session& session);
 
+    const Look& look() const { return look_; }
     void set_look(const Look& look);
-    void set_settings(const Settings& settings);
+    const VolumeScene& scene() const { return scene_; }
+    void set_scene(const VolumeScene& scene);
     const Canvas& canvas() const { return *canvas_; }
-
-    /// As it is on the screen, at its finest.
-    QImage picture();
 
     void zoom_by(double factor);
     void fit();
@@ -50,16 +38,13 @@ protected:
 
 private:
     const Caption& caption() const;
-    QVector3D sides() const;
-    void set_uniforms(QOpenGLShaderProgram& program) const;
     void turn(QPointF degrees);
     void arrange();
     void place_labels();
 
     Session& session_;
     Look look_{.quantity = Quantity::volume};
-    Settings settings_;
-    Orbit orbit_;
+    VolumeScene scene_;
     Canvas* canvas_;
     std::array<QLabel*, 3> labels_{};
     QPointF mouse_;

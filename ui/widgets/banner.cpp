@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 #include <QPushButton>
+#include <utility>
 
 #include "ui/widgets/close_button.hpp"
 #include "ui/widgets/text.hpp"
@@ -21,7 +22,7 @@ Banner::Banner()
     row->addWidget(close_button(*this, "Dismiss"), 0, Qt::AlignTop);
     connect(action_, &QPushButton::clicked, this, [this] {
         hide();
-        act_();
+        std::exchange(act_, {})();  // It may put up the next notice.
     });
     hide();
 }

@@ -46,6 +46,11 @@ inline QLabel* bold_label(const QString& text) {
     return label;
 }
 
+/// Of a line edit that shows all of a number of four digits, with its sign and exponent.
+inline int number_box_width(const QFontMetrics& font) {
+    return font.horizontalAdvance("-8.888e-08") + 14;
+}
+
 /// Gives a control its name and its tooltip.
 template <typename Widget>
 Widget* described(Widget* widget, const char* name, const char* help) {
@@ -69,6 +74,7 @@ inline QLabel* error_label() {
     };
     QLabel* label = new Red;
     label->setTextFormat(Qt::PlainText);
+    label->setForegroundRole(QPalette::WindowText);
     label->setWordWrap(true);
     label->setMinimumWidth(1);
     label->hide();
