@@ -11,7 +11,7 @@
 namespace spinodal {
 namespace {
 
-using Direction = std::array<double, 3>;
+using Heading = std::array<double, 3>;
 constexpr int parts = 160;
 
 class Rates {
@@ -42,7 +42,7 @@ public:
     const SmallWaves& waves() const { return waves_; }
 
     /// With round-off taken for 0. NaN where the equations have no finite slope.
-    std::complex<double> leading(double k, const Direction& direction) {
+    std::complex<double> leading(double k, const Heading& direction) {
         waves_.set_wave(k, direction);
         const SmallWaves::Matrix whole = waves_.jacobian();
         SmallWaves::Matrix part;
@@ -69,7 +69,7 @@ private:
 double last_wavenumber(Rates& rates, double finest) {
     for (int i = 0; i < 90; ++i) {
         const double k = finest * std::pow(0.92, i);
-        const auto grows = [&](const Direction& direction) { return rates.leading(k, direction).real() > 0; };
+        const auto grows = [&](const Heading& direction) { return rates.leading(k, direction).real() > 0; };
         if (std::ranges::any_of(rates.waves().directions(), grows)) return std::min(finest, 1.25 * k);
     }
     return finest / 2;
@@ -104,7 +104,7 @@ Dispersion dispersion_of(const EquationSystem& system, std::span<const double> m
     const double last = last_wavenumber(rates, grid.nyquist(0));
     Dispersion found;
     for (int i = 0; i <= parts; ++i) found.k.push_back(last * i / parts);
-    for (int number = 0; const Direction& direction : rates.waves().directions()) {
+    for (int number = 0; const Heading& direction : rates.waves().directions()) {
         Dispersion::Branch branch{
             number < grid.axes ? std::string("along ") + "xyz"[number] : "diagonal", {}, {}};
         ++number;

@@ -35,7 +35,9 @@ Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& f
     Buffer state = space.make_state();
     values.write(field.values);
     space.to_state(values, state);
-    const Measurement measured = Meter(space, model, {}).measure(state, values);
+    Meter meter(space, model, {});
+    Measurement measured = meter.measure(state, values);
+    meter.survey(state, measured);
 
     Inspection found{measured.sample.fields.front(), 0, measured.structures.front(), {}};
     for (const double value : field.values) {

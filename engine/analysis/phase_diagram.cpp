@@ -5,9 +5,9 @@
 namespace spinodal {
 namespace {
 
-class Surveyor {
+class DiagramTracer {
 public:
-    Surveyor(const Scenario& scenario, std::size_t place, double time, const FieldFigures& field)
+    DiagramTracer(const Scenario& scenario, std::size_t place, double time, const FieldFigures& field)
         : system_(scenario),
           place_(place),
           time_(time),
@@ -79,20 +79,20 @@ PhaseDiagram phase_diagram(Scenario scenario, const std::string& parameter, Rang
     const auto place = own - scenario.parameters.begin();
     own->value = EquationSystem(scenario).parameters_at(time).at(place);
     own->schedule.clear();
-    Surveyor surveyor(scenario, place, time, field);
+    DiagramTracer tracer(scenario, place, time, field);
     const auto value = [&](int i) { return std::lerp(range.low, range.high, 1.0 * i / parts); };
     PhaseDiagram diagram;
     for (int first = 0; first <= parts; ++first) {
-        if (!surveyor.spinodal_at(value(first))) continue;
+        if (!tracer.spinodal_at(value(first))) continue;
         int last = first;
-        while (last < parts && surveyor.spinodal_at(value(last + 1))) ++last;
-        const double high = last == parts ? range.high : surveyor.end_of_region(value(last), value(last + 1));
-        const double low = first == 0 ? range.low : surveyor.end_of_region(value(first), value(first - 1));
+        while (last < parts && tracer.spinodal_at(value(last + 1))) ++last;
+        const double high = last == parts ? range.high : tracer.end_of_region(value(last), value(last + 1));
+        const double low = first == 0 ? range.low : tracer.end_of_region(value(first), value(first - 1));
         // The curves turn fastest at a critical point, so the levels crowd towards the ends.
         diagram.regions.emplace_back();
         for (int i = 0; i <= levels; ++i)
-            surveyor.add(diagram.regions.back(),
-                         std::lerp(low, high, (1 - std::cos(std::numbers::pi * i / levels)) / 2));
+            tracer.add(diagram.regions.back(),
+                       std::lerp(low, high, (1 - std::cos(std::numbers::pi * i / levels)) / 2));
         first = last;
     }
     return diagram;

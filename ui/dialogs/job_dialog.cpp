@@ -41,7 +41,7 @@ void JobDialog::accept() {
         Stopwatch running;
         const auto progress = [&](const Progress& now) {
             if (now.share == 0) running = {};  // Building the kernels says nothing about the rest.
-            const std::string left = time_left_text(running.seconds(), now.share);
+            const std::string left = time_left_text(running.seconds(), now.share, now.is_rough);
             QMetaObject::invokeMethod(this, [this, now, left] {
                 bar_->setValue(qRound(now.share * bar_->maximum()));
                 status_->setText(qt(now.text + (left.empty() ? "" : ", " + left)));
