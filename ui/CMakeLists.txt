@@ -1,6 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(spinodal_ui STATIC ${sources})
 compile_by_folder(spinodal_ui)
+# It takes OpenGL's functions from their own header, which Qt's would shut out.
+set_source_files_properties(views/volume_export.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # GCC takes the sources of a shared translation unit for headers.
 target_compile_options(spinodal_ui PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set_target_properties(spinodal_ui PROPERTIES AUTOMOC ON)
