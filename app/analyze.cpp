@@ -4,25 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
-#include "engine/analysis/inspection.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/study/coarsening.hpp"
 #include "engine/study/origin.hpp"
+#include "engine/study/statistics.hpp"
 
 namespace spinodal {
 namespace {
-
-Json or_null(std::optional<double> value) {
-    return value ? Json(*value) : Json();
-}
-
-Json json_of(const Histogram& histogram) {
-    return {{"from", histogram.range.low}, {"to", histogram.range.high}, {"counts", histogram.counts}};
-}
-
-void note(const std::string& text) {
-    fmt::print(stderr, "Note: {}\n", text);
-}
 
 /// Along each axis: as the options say, or as the file does if they say so or it holds a simulation's grid.
 std::vector<double> spacing_of(const Options& options, const Raster& raster) {
@@ -39,41 +27,20 @@ std::vector<double> spacing_of(const Options& options, const Raster& raster) {
         throw InputError(fmt::format("--spacing needs one number, or one for each axis, and {} has {}",
                                      options.file, axes));
     if (options.spacing.empty() && !own.spacing.empty())
-        note(fmt::format("lengths are in pixels. With --spacing file they follow the file's pixel size, {}.",
-                         own.text()));
+        fmt::print(
+            stderr,
+            "Note: lengths are in pixels. With --spacing file they follow the file's pixel size, {}.\n",
+            own.text());
     std::vector<double> spacing(axes, 1);
     for (std::size_t axis = 0; axis < axes && !options.spacing.empty(); ++axis)
         spacing[axis] = std::stod(options.spacing[axis % options.spacing.size()]);
     return spacing;
 }
 
-Json statistics(const FieldValues& field, const Options& options, const Scenario& settings) {
-    const std::shared_ptr<Context> context = open_context(options);
-    const Inspection found = inspect(context, field);
-    print_notices(*context);
-    const Droplets droplets =
-        find_droplets(field, options.threshold ? options.threshold : settings.droplet_threshold,
-                      options.phase.empty() ? settings.droplet_phase : options.phase);
-    if (droplets.wrapping > 0) note(droplets.wrapping_note());
-    return {{"size", std::vector(field.grid.size.begin(), field.grid.size.begin() + field.grid.axes)},
-            {"mean", found.figures.mean},
-            {"variance", found.variance},
-            {"min", found.figures.min},
-            {"max", found.figures.max},
-            {"length", or_null(found.figures.length)},
-            {"correlation_length", or_null(found.figures.correlation_length)},
-            {"peak_k", or_null(found.peak_k)},
-            {"threshold", droplets.threshold},
-            {"droplet_phase", droplets.above ? "high" : "low"},
-            {"droplet_fraction", droplets.fraction},
-            {"droplets", std::ssize(droplets.volumes)},
-            {"wrapping_pieces", droplets.wrapping},
-            {"droplet_mean_radius",
-             or_null(droplets.radii.empty() ? std::nullopt : std::optional(droplets.mean_radius()))},
-            {"droplet_volumes", droplets.volumes},
-            {"droplet_radius_histogram", json_of(droplets.size_distribution())},
-            {"histogram", json_of(histogram_of(field.values, 64))},
-            {"structure_factor", Json{{"k", found.structure.k}, {"s", found.structure.s}}}};
+Json statistics_of(const FieldValues& field, const Options& options, const Scenario& settings) {
+    return statistics(open_context(options), field,
+                      options.threshold ? options.threshold : settings.droplet_threshold,
+                      options.phase.empty() ? settings.droplet_phase : options.phase, printer());
 }
 
 Json analyze_picture(const Options& options) {
@@ -96,7 +63,7 @@ Json analyze_picture(const Options& options) {
         grid.length.at(axis) = spacing[axis] * static_cast<double>(grid.size.at(axis));
         grid.wall.at(axis) = options.boundary.empty() ? own.wall.at(axis) : options.boundary == "no-flux";
     }
-    Json result = statistics({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
+    Json result = statistics_of({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
     if (!own.spacing.empty()) result["pixel_size"] = own.spacing;
     if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = own.unit;
     if (!raster.warning.empty()) result["warning"] = options.file + ' ' + raster.warning;
@@ -110,7 +77,7 @@ Json analyze_checkpoint(const Options& options) {
             "--spacing, --boundary, --crop and --blur are for pictures and arrays. A checkpoint has its own "
             "grid.");
     const Start start(options);
-    Json result = statistics(start.field_values(), options, start.scenario);
+    Json result = statistics_of(start.field_values(), options, start.scenario);
     const Sample& last = start.checkpoint.rows.back().sample;
     result["time"] = start.checkpoint.snapshot->time;
     if (last.time == start.checkpoint.snapshot->time) result["energy_length"] = or_null(last.energy_length);

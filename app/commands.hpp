@@ -21,6 +21,7 @@ struct Options {
 
     std::string out;
     bool overwrite = false;
+    bool series = false;
 
     std::vector<std::string> varied;
     std::int64_t seeds = 1;
@@ -38,6 +39,7 @@ struct Options {
     std::string chart = "energy";
     std::vector<std::string> overlays;
     std::vector<std::string> columns;
+    std::vector<double> times;
     std::vector<double> line;
     std::vector<double> x_range;
     std::vector<double> y_range;

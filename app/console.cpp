@@ -17,7 +17,10 @@ namespace {
 std::stop_token stop_on_signals() {
     sigset_t stopping;
     sigemptyset(&stopping);
-    for (const int number : {SIGINT, SIGTERM}) sigaddset(&stopping, number);
+    for (const int number : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2}) sigaddset(&stopping, number);
+    struct sigaction on_hangup {};
+    sigaction(SIGHUP, nullptr, &on_hangup);
+    if (on_hangup.sa_handler != SIG_IGN) sigaddset(&stopping, SIGHUP);  // As it is under nohup.
     pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
     std::stop_source source;
     std::thread([stopping, source]() mutable {

@@ -6,8 +6,8 @@
 
 namespace spinodal {
 
-/// Follows a long command on standard error: with a bar on a terminal, and else with plain lines. SIGINT and
-/// SIGTERM ask the command to stop, and a second SIGINT ends it at once.
+/// Follows a long command on standard error: with a bar on a terminal, and else with plain lines. SIGINT,
+/// SIGTERM, SIGHUP, SIGUSR1 and SIGUSR2 ask the command to stop, and a second SIGINT ends it at once.
 class Console {
 public:
     /// To be made before any other thread.

@@ -15,21 +15,33 @@ std::shared_ptr<Context> open_context(const Options& options) {
     return std::make_shared<Context>(choose_device(list_devices(), options.device));
 }
 
-void print_notices(Context& context) {
-    tell_notices(context, {.message = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }});
+Observer printer() {
+    return {.message = [](const std::string& line) { fmt::print(stderr, "{}\n", line); }};
 }
 
-Start::Start(const Options& options) {
+void print_notices(Context& context) {
+    tell_notices(context, printer());
+}
+
+Start::Start(const Options& options) : Start(options, {}) {}
+
+Start Start::of_any(const Options& options) {
+    if (!is_array_file(options.file)) return Start(options);
+    Options rest = options;
+    rest.field.clear();  // It chooses among the arrays of the file.
+    return {rest, read_still(options.file, {options.field, options.decimal})};
+}
+
+Start::Start(const Options& options, Still array) : still(std::move(array)) {
     std::vector<std::string> overrides = options.overrides;
     if (!options.field.empty()) overrides.push_back("view.field='" + options.field + "'");
-    if (!is_hdf5(options.file) && !is_checkpoint(options.file)) {
-        scenario = load_scenario(options.file, overrides);
-        return;
-    }
-    checkpoint = read_checkpoint(options.file);
-    scenario = overridden(checkpoint.snapshot->scenario, overrides);
-    if (scenario.field_names() != checkpoint.snapshot->scenario.field_names())
-        throw InputError("--set: a checkpoint cannot be given another field.");
+    if (!still.snapshot && (is_hdf5(options.file) || is_checkpoint(options.file)))
+        checkpoint = read_checkpoint(options.file);
+    scenario = stored() ? overridden(stored()->scenario, overrides) : load_scenario(options.file, overrides);
+    if (stored() && scenario.field_names() != stored()->scenario.field_names())
+        throw InputError("--set: a checkpoint or an array cannot be given another field.");
+    if (still.snapshot && scenario.size != still.snapshot->scenario.size)
+        throw InputError("--set: an array cannot be given another grid.size.");
 }
 
 FieldValues Start::field_values() const {
@@ -48,7 +60,10 @@ std::unique_ptr<LiveRun> open_run(const Options& options, const Start& start) {
             "window.");
     const std::shared_ptr<Context> context = open_context(options);
     auto run = std::make_unique<LiveRun>(context, start.scenario, snapshot);
-    const std::string warning = snapshot == nullptr ? run->simulation().warning() : "";
+    const std::string warning = start.stored() ? "" : run->simulation().warning();
+    if (start.still.snapshot)
+        run->simulation().set_fields(widened(start.still.snapshot->saved.arrays.at(Snapshot::fields)), 0,
+                                     start.still.clock);
     if (needs_rebuild(run->simulation().scenario(), start.scenario)) {
         const std::unique_ptr<LiveRun> earlier =
             std::exchange(run, std::make_unique<LiveRun>(context, start.scenario));

@@ -3,7 +3,7 @@
 #include "app/commands.hpp"
 #include "engine/analysis/morphology.hpp"
 #include "engine/runtime/live_run.hpp"
-#include "engine/runtime/snapshot.hpp"
+#include "engine/study/stills.hpp"
 
 namespace spinodal {
 
@@ -12,18 +12,31 @@ class Context;
 /// On the device that the options choose.
 std::shared_ptr<Context> open_context(const Options& options);
 
+/// Its messages go to standard error.
+Observer printer();
+
 /// What had to be given up on the device, to standard error.
 void print_notices(Context& context);
 
 /// The scenario of a file, a preset or a checkpoint, with the options' overrides and field.
 struct Start {
     explicit Start(const Options& options);
+    /// The same, or else that of a snapshot or any other array.
+    static Start of_any(const Options& options);
 
     Checkpoint checkpoint;  ///< Without a snapshot for a scenario.
+    Still still;            ///< Without a snapshot for all but an array.
     Scenario scenario;
 
     /// The checkpoint's field that the view picks.
     FieldValues field_values() const;
+    /// Whichever holds fields; or null.
+    const std::shared_ptr<Snapshot>& stored() const {
+        return still.snapshot ? still.snapshot : checkpoint.snapshot;
+    }
+
+private:
+    Start(const Options& options, Still array);
 };
 
 /// With its kernels built. It prints any notices and warnings.

@@ -108,7 +108,10 @@ private:
         CLI::App& sweep =
             add("sweep", "Run every combination of values and seeds, and gather the results", sweep_command);
         for (CLI::App* command : {&run, &sweep}) {
-            add_input(*command, "A scenario file, or a preset's name")->required();
+            add_input(*command, command == &run
+                                    ? "A scenario file, a preset's name, or a checkpoint to carry on from"
+                                    : "A scenario file, or a preset's name")
+                ->required();
             add_out(*command, "DIR", "The folder for the results");
             command->add_flag("--overwrite", options_.overwrite,
                               "Replace results that the folder already holds");
@@ -158,16 +161,18 @@ private:
         add_out(plot, "PNG|SVG|CSV", "The file to write");
         plot.add_option("--chart", options_.chart, "What to draw")
             ->capture_default_str()
-            ->transform(CLI::IsMember({"energy", "measures", "lengths", "slope", "collapse", "histogram",
-                                       "droplets", "profile", "growth"},
+            ->transform(CLI::IsMember({"energy", "measures", "lengths", "slope", "structure", "collapse",
+                                       "histogram", "droplets", "profile", "growth"},
                                       CLI::ignore_case));
         plot.add_option("--overlay", options_.overlays,
-                        "Another run or CSV file, to draw beside the energy; repeatable")
+                        "Another run or CSV file to draw beside the energy, or a scattering curve to fit to "
+                        "S(k); repeatable")
             ->type_name("FILE")
             ->allow_extra_args(false);
-        add_list(plot, "--columns", options_.columns, "TIME,ENERGY",
+        add_list(plot, "--columns", options_.columns, "TIME,ENERGY|Q,I[,ERROR]",
                  "The headings or numbers of a CSV file's columns")
-            ->expected(2);
+            ->expected(2, 3);
+        add_list(plot, "--times", options_.times, "T1,T2", "The times of the curves of S(k)");
         add_list(plot, "--line", options_.line, "X0,Y0,X1,Y1", "The ends of a profile");
         add_list(plot, "--x-range", options_.x_range, "LOW,HIGH", "The ends of the horizontal axis")
             ->expected(2);
@@ -178,14 +183,19 @@ private:
     }
 
     void add_pictures() {
-        CLI::App& still =
-            add("export", "Write a field as a figure, or as an array for NumPy or VTK", export_command);
+        CLI::App& still = add(
+            "export", "Write a field as a figure, an array, a stack or a surface, or a series for ParaView",
+            export_command);
         CLI::App& movie =
             add("movie", "Run, and write frames at even steps of time or log time", movie_command);
-        add_out(still, "PNG|NPY|VTI", "The file to write");
+        add_out(still, "PNG|NPY|VTI|PVD|TIF|STL", "The file to write");
+        still.add_flag("--series", options_.series,
+                       "Write all snapshots of a run into a TIFF stack, as a PVD does unasked");
         add_out(movie, "MP4|DIR", "An MP4 file, which needs ffmpeg, or a folder for PNG frames");
         for (CLI::App* command : {&still, &movie}) {
-            add_input(*command, "A scenario file, a preset's name, a checkpoint, or the folder of a run")
+            add_input(*command,
+                      "A scenario file, a preset's name, a checkpoint, the folder of a run, or a snapshot or "
+                      "another array")
                 ->required();
             add_field(*command);
             command->add_option("--width", options_.width, "Of the whole picture, in pixels")

@@ -8,8 +8,8 @@ from pathlib import Path
 PARTS = """
     tests/ app/
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/file_dialogs. ui/widgets/ ui/sharing/
-    engine/editing/ engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/ engine/solver/ engine/sparse/
-    engine/codegen/
+    engine/editing/ engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/
+    engine/solver/ engine/sparse/ engine/codegen/
     engine/fft/ engine/compute/ engine/scenario/reader. engine/scenario/completion. engine/equations/ engine/scenario/
     engine/raster/ engine/hdf5/ engine/table/ engine/formula/
     engine/system/ engine/text/ engine/error. kernels/ resources/

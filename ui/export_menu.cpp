@@ -2,8 +2,8 @@
 
 #include <QFileInfo>
 
-#include "engine/io/arrays.hpp"
 #include "engine/io/csv.hpp"
+#include "engine/io/exports.hpp"
 #include "engine/system/file.hpp"
 #include "ui/dialogs/movie_dialog.hpp"
 #include "ui/file_dialogs.hpp"
@@ -81,11 +81,16 @@ void ExportMenu::add_chart(const QString& name, const QString& title, const Char
 }
 
 void ExportMenu::add_arrays() {
-    add("field_array", "Field as NPY or VTI…", "The numbers themselves, for NumPy or ParaView.", [this] {
-        const std::function<Checkpoint()> kept = session_.keep();
-        writer_.write(ask("field", {"NumPy array (*.npy)", "VTK image, with all fields (*.vti)"}),
-                      [kept](const std::string& path) { write_array(path, *kept().snapshot); });
-    });
+    add("field_array", "Field as NPY, VTI, TIFF or STL…",
+        "The numbers themselves, for NumPy, ParaView or ImageJ, or a surface in 3D.", [this] {
+            const std::function<Checkpoint()> kept = session_.keep();
+            QStringList formats{"NumPy array (*.npy)", "VTK image, with all fields (*.vti)",
+                                "TIFF stack (*.tif)"};
+            if (session_.scenario().size.size() == 3) formats << "Closed isosurface (*.stl)";
+            writer_.write(ask("field", formats), [kept](const std::string& path) {
+                export_fields(path, TimeSeries::of(kept().snapshot));
+            });
+        });
 }
 
 void ExportMenu::add_movie(const FieldPage& page) {

@@ -220,7 +220,8 @@ void MainWindow::add_file_menu() {
             [this](const QString& path) { statusBar()->showMessage("Saved " + path, 6000); });
     connect(writer_, &FileWriter::failed, banner_, &Banner::show_error);
     connect(files_, &ScenarioFiles::failed, banner_, &Banner::show_error);
-    connect(energy_, &EnergyPane::failed, banner_, &Banner::show_error);
+    for (const ChartPane* pane : std::initializer_list<ChartPane*>{energy_, structure_})
+        connect(pane, &ChartPane::failed, banner_, &Banner::show_error);
     connect(recovery_, &Recovery::failed, banner_, &Banner::show_error);
 }
 

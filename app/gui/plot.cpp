@@ -7,6 +7,7 @@
 #include "engine/system/file.hpp"
 #include "ui/application.hpp"
 #include "ui/plots/growth_chart.hpp"
+#include "ui/plots/structure_chart.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -32,7 +33,21 @@ PlotData energy_chart(const Options& options, const Units& units) {
     return data;
 }
 
+std::vector<Scattering> measured_curves(const Options& options) {
+    std::vector<Scattering> curves;
+    try {
+        for (const std::string& path : options.overlays)
+            curves.push_back(read_scattering(path, options.columns, options.decimal));
+    } catch (const AmbiguousColumns& doubt) {
+        throw InputError(fmt::format("{}. Choose with --columns Q,I or --columns Q,I,ERROR.", doubt.what()));
+    }
+    return curves;
+}
+
 PlotData study_chart(const Options& options, const Start& start) {
+    if (options.chart == "structure")
+        return structure_chart(start.scenario, start.checkpoint.rows, options.times,
+                               measured_curves(options));
     if (options.chart == "energy" || options.chart == "measures")
         return measures_chart(start.scenario, start.checkpoint.rows);
     if (options.chart == "growth") return growth_chart(start.scenario, start.checkpoint.rows.back().sample);
@@ -57,14 +72,17 @@ void plot_command(const Options& options) {
         !has_ending(options.out, ".csv"))
         throw InputError("--out must end in .png, .svg or .csv.");
     const bool of_energy = options.chart == "energy";
-    if (!of_energy && !options.overlays.empty()) throw InputError("--overlay is for the energy chart.");
+    const bool of_structure = options.chart == "structure";
+    if (!of_energy && !of_structure && !options.overlays.empty())
+        throw InputError("--overlay is for the energy chart and the structure chart.");
+    if (!of_structure && !options.times.empty()) throw InputError("--times is for --chart structure.");
     if (!of_energy && !is_checkpoint(options.file))
         throw InputError(options.file + " is neither a checkpoint nor the folder of a run.");
     const std::optional<Start> start =
         is_checkpoint(options.file) ? std::optional<Start>(options) : std::nullopt;
     const Scenario scenario = start ? start->scenario : Scenario();
     const bool lacks_energy = start && scenario.free_energy.empty();
-    if (lacks_energy && !options.overlays.empty())
+    if (of_energy && lacks_energy && !options.overlays.empty())
         throw InputError("--overlay compares energies, but this model has no free energy.");
     PlotData data =
         of_energy && !lacks_energy ? energy_chart(options, scenario.units) : study_chart(options, *start);

@@ -143,7 +143,8 @@ Droplets find_droplets(const FieldValues& field, std::optional<double> threshold
     const auto low = static_cast<double>(std::ranges::count_if(values, [&](double u) { return u <= level; }));
     const bool above = phase == "high" || (phase != "low" && high <= low);
     Droplets found{level, above, 0, {}, {}};
-    if (!threshold && extremes_of(values).width() <= 1e-6 * std::abs(level)) return found;
+    found.is_uniform = !threshold && extremes_of(values).width() <= 1e-6 * std::abs(level);
+    if (found.is_uniform) return found;
 
     std::vector<bool> chosen;
     chosen.reserve(values.size());

@@ -37,6 +37,7 @@ struct Droplets {
     std::vector<double> volumes;  ///< Largest first; areas in 2D.
     std::vector<double> radii;    ///< Of balls, discs or segments of those volumes.
     std::size_t wrapping = 0;  ///< The pieces that join up with themselves round the box, and are not listed.
+    bool is_uniform = false;   ///< There are no two phases to tell apart.
 
     /// A sentence about those; empty where there are none.
     std::string wrapping_note() const;

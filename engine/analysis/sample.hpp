@@ -72,12 +72,17 @@ struct Ring {
     double power = 0;
 };
 
+/// Whether a power of two lies after the one time, up to the other.
+inline bool has_doubled(double earlier, double later) {
+    return std::logb(later) > std::logb(earlier);
+}
+
 /// A full sample in the record of a run, with what was changed just before it.
 struct Row {
     Sample sample;
     std::string change;  ///< "parameters.kappa = 2; time.step = 0.5", "brush", or empty.
     std::int64_t number = 0;
-    /// Of each field, for the first row after each doubling of the time, and else null.
+    /// Of each field, at output times, at the end and for the first row after each doubling of the time.
     std::shared_ptr<const std::vector<StructureFactor>> structures = {};
 };
 

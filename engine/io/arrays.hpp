@@ -15,6 +15,9 @@ struct NamedArray {
     std::size_t parts = 1;
 
     std::span<const std::byte> bytes() const;
+    /// The bytes of one number.
+    std::size_t width() const { return bytes_of(*whole).size() / count_of(*whole); }
+    Numbers numbers() const { return part_of(*whole, place, parts); }
 };
 
 /// The names of the fields, and then of output.fields.
@@ -23,10 +26,12 @@ std::vector<std::string> array_names(const Scenario& scenario);
 std::vector<NamedArray> named_arrays(const Scenario& scenario, const Numbers& fields, const Numbers& outputs);
 std::vector<NamedArray> named_arrays(const Snapshot& snapshot);
 
+/// The field or the output that the view picks. Where it shows something that is not stored, the first gives
+/// nothing, and the second throws an InputError.
+std::optional<NamedArray> stored_on_show(const Snapshot& snapshot);
+NamedArray array_on_show(const Snapshot& snapshot);
+
 /// As NumPy's format 1.0, indexed [z][y][x].
 void write_npy(const std::filesystem::path& path, const Scenario& scenario, const NamedArray& array);
-/// Where the path ends in .vti, all arrays as the point data of a VTK image, with the time as TimeValue. Else
-/// NPY of the field or the output that the view picks.
-void write_array(const std::filesystem::path& path, const Snapshot& snapshot);
 
 }  // namespace spinodal

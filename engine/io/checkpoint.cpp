@@ -150,6 +150,12 @@ bool is_checkpoint(const std::filesystem::path& path) {
     }
 }
 
+std::optional<std::filesystem::path> run_folder_of(const std::filesystem::path& path) {
+    const bool is_named = path.filename() == checkpoint_name || path.filename() == previous_checkpoint_name;
+    const std::filesystem::path folder = is_named ? absolute(path).parent_path() : path;
+    return is_directory(folder) && is_checkpoint(folder) ? std::optional(folder) : std::nullopt;
+}
+
 Checkpoint read_checkpoint(std::filesystem::path path) {
     if (is_directory(path)) path /= checkpoint_name;
     Hdf5Contents contents;

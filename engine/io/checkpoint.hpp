@@ -27,7 +27,10 @@ void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapsho
 /// Whether it is a checkpoint or a folder with one. An HDF5 file that is too damaged to tell counts too.
 bool is_checkpoint(const std::filesystem::path& path);
 
-/// Either of those. Throws an InputError, which may be a DamagedCheckpoint.
+/// The folder with a checkpoint that the path names, or whose own checkpoint it names.
+std::optional<std::filesystem::path> run_folder_of(const std::filesystem::path& path);
+
+/// A checkpoint, or that of a folder. Throws an InputError, which may be a DamagedCheckpoint.
 Checkpoint read_checkpoint(std::filesystem::path path);
 
 }  // namespace spinodal

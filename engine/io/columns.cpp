@@ -6,8 +6,9 @@
 namespace spinodal {
 
 Columns::Columns(const Scenario& scenario, const std::vector<Row>& rows)
-    : fields_(scenario.field_names()), probes_(scenario.probes.size()) {
-    std::ranges::transform(scenario.measures, std::back_inserter(measures_), &Definition::name);
+    : fields_(scenario.field_names()),
+      probes_(scenario.probes.size()),
+      measures_(scenario.measure_columns()) {
     for (const Row& row : rows) {
         probes_ = std::max(probes_, row.sample.fields.front().probes.size());
         for (const Measure& measure : row.sample.measures) {

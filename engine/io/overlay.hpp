@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/analysis/power_law.hpp"
-#include "engine/error.hpp"
-#include "engine/table/foreign_table.hpp"
+#include "engine/table/roles.hpp"
 
 namespace spinodal {
 
@@ -10,17 +9,6 @@ namespace spinodal {
 struct Overlay {
     std::string name;
     Series energy;
-};
-
-/// The headings do not tell which columns to take.
-class AmbiguousColumns : public InputError {
-public:
-    AmbiguousColumns(const std::string& message, std::vector<std::string> names)
-        : InputError(message), names_(std::move(names)) {}
-    const std::vector<std::string>& names() const { return names_; }
-
-private:
-    std::vector<std::string> names_;
 };
 
 /// From the folder of a run, a checkpoint or a CSV file. Where the time starts again, so does the curve.

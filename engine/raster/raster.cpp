@@ -9,6 +9,7 @@
 #include "engine/hdf5/library.hpp"
 #include "engine/hdf5/seal.hpp"
 #include "engine/raster/decoders.hpp"
+#include "engine/text/pattern.hpp"
 
 namespace spinodal {
 namespace {
@@ -80,6 +81,11 @@ std::array<double, 2> Raster::extremes() const {
         if (std::isfinite(value)) found = {std::min(found[0], value), std::max(found[1], value)};
     }
     return found[0] <= found[1] ? found : std::array<double, 2>{};
+}
+
+bool is_array_file(const std::filesystem::path& path) {
+    static const Pattern ending(R"((?i)^\.(np[yz]|tiff?|png|jpe?g|bmp|p[bgpn]m|mat|vt[ik])$)");
+    return ending.is_in(path.extension().string());
 }
 
 Raster decode_raster(std::string_view bytes, const Reading& reading, const std::string& usual) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -47,6 +48,10 @@ struct Reading {
 
     bool operator==(const Reading&) const = default;
 };
+
+/// Whether its name ends as that of a picture or an array does. Text and HDF5 files may hold other things
+/// too.
+bool is_array_file(const std::filesystem::path& path);
 
 /// Reads the contents of a file in any format of docs/pictures.md. Of several fields it takes the one that is
 /// asked for, or else the one with the `usual` name, or else throws an OpenChoice. An InputError gives the

@@ -9,6 +9,8 @@ std::array<double, 5> time_steps(Simulation& simulation, std::int64_t steps) {
     Scenario endless = simulation.scenario();
     endless.end.reset();
     endless.output_times.clear();
+    endless.output_every.reset();
+    endless.output_per_decade.reset();
     if (simulation.is_adaptive()) endless.step = simulation.clock().dt();
     endless.scheme = simulation.resolved().scheme;
     endless.tolerance.reset();

@@ -7,6 +7,7 @@ namespace spinodal {
 
 void History::clear() {
     rows_.clear();
+    with_structures_ = 0;
     changes_.clear();
 }
 
@@ -19,11 +20,13 @@ std::vector<Row> History::cut(std::int64_t number) {
     std::vector<Row> dropped(rows_.begin() + static_cast<std::ptrdiff_t>(kept), rows_.end());
     rows_.resize(kept);
     changes_.erase(std::ranges::lower_bound(changes_, kept), changes_.end());
+    for (const Row& row : dropped) with_structures_ -= row.structures ? 1 : 0;
     return dropped;
 }
 
 void History::add(Row row) {
     if (rows_.size() >= capacity_) halve();
+    if (row.structures && ++with_structures_ > capacity_ / 16) halve_structures();
     if (!row.change.empty()) changes_.push_back(rows_.size());
     rows_.push_back(std::move(row));
 }
@@ -54,10 +57,21 @@ std::vector<std::size_t> History::outline(std::span<const double> column_starts)
     return places;
 }
 
+void History::halve_structures() {
+    for (bool keeps = false; Row & row : rows_) {
+        if (!row.structures) continue;
+        keeps = !keeps;
+        if (keeps) continue;
+        row.structures.reset();
+        --with_structures_;
+    }
+}
+
 void History::halve() {
     const bool keep_changes = changes_.size() < capacity_ / 2;
     std::vector<Row> all = std::exchange(rows_, {});
     changes_.clear();
+    with_structures_ = 0;
     for (std::size_t i = 0; i < all.size(); ++i) {
         if (i % 2 == 0 || all[i].structures || (keep_changes && !all[i].change.empty()))
             add(std::move(all[i]));

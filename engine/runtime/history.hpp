@@ -13,7 +13,8 @@ public:
 
     void clear();
 
-    /// When full, it drops every second row. It keeps the changes, unless they fill half of it.
+    /// When full, it drops every second row. It keeps the changes, unless they fill half of it. Where one
+    /// row in 16 would hold structure factors, it drops every second of those.
     void add(Row row);
 
     /// The place of the first row with that number or a higher one.
@@ -32,10 +33,12 @@ public:
 
 private:
     void halve();
+    void halve_structures();
 
     std::size_t capacity_;
     std::vector<Row> rows_;
     std::vector<std::size_t> changes_;
+    std::size_t with_structures_ = 0;
 };
 
 }  // namespace spinodal

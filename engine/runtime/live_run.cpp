@@ -70,13 +70,6 @@ Capture LiveRun::capture(Quantity quantity, const Section& section, double lead)
     return taken;
 }
 
-FieldValues LiveRun::field_values() const {
-    const Grid& grid = simulation_.pipeline().grid();
-    return {grid,
-            simulation_.fields().read(simulation_.scenario().shown_index() * grid.cells(), grid.cells()),
-            simulation_.clock().time()};
-}
-
 std::pair<Caption, const Buffer&> LiveRun::look(const Section& section, double lead) {
     Caption caption = caption_of(simulation_.scenario(), section);
     caption.sample = simulation_.sample();

@@ -23,7 +23,9 @@ public:
     /// That of the field has the sections beside it, and the vectors.
     Capture capture(Quantity quantity, const Section& section, double lead = 0);
     /// The field that the view picks.
-    FieldValues field_values() const;
+    FieldValues field_values() const {
+        return simulation_.field_values(simulation_.scenario().shown_index());
+    }
 
 private:
     /// The caption, and the fields, as they were that long ago.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/analysis/surfaces.hpp"
+
 namespace spinodal {
 
 void RowSchedule::restart(const StepClock& clock) {
@@ -16,7 +18,7 @@ bool RowSchedule::advance(Simulation& simulation, std::int64_t most) {
     simulation.run_ahead(std::min({most, due_ - clock.step(), adaptive ? 1 : longest_batch}));
     const double elapsed = clock.time() - origin_.time();
     const bool due = clock.step() >= due_ || (adaptive && elapsed >= due_time_);
-    const bool row = due || simulation.at_output_time() || simulation.at_end();
+    const bool row = due || simulation.at_output_time() || simulation.at_end() || simulation.at_pause();
     if (row || simulation.unchecked_steps() >= longest_batch) simulation.check();
     if (due) {
         const std::int64_t gap =
@@ -31,7 +33,17 @@ std::optional<Row> RowSchedule::record(Simulation& simulation, std::string chang
     const std::int64_t step = simulation.sample().step;
     if (std::exchange(recorded_step_, step) == step && change.empty()) return std::nullopt;
     Row row{simulation.full_sample(), std::move(change), ++latest_};
-    if (std::logb(row.sample.time) > std::logb(std::exchange(recorded_time_, row.sample.time)))
+    const Scenario& scenario = simulation.scenario();
+    for (const std::size_t field : scenario.shaped_fields()) {
+        const FieldValues values = simulation.field_values(field);
+        const Droplets droplets = find_droplets(values, scenario.droplet_threshold, scenario.droplet_phase);
+        for (const std::string& figure : scenario.morphology) {
+            row.sample.measures.push_back({figure + '_' + scenario.field_names()[field],
+                                           shape_figure(figure, values, droplets, scenario.droplet_phase)});
+        }
+    }
+    if (has_doubled(std::exchange(recorded_time_, row.sample.time), row.sample.time) ||
+        simulation.at_output_time() || simulation.at_end())
         row.structures = std::make_shared<const std::vector<StructureFactor>>(simulation.structures());
     return row;
 }

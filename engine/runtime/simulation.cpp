@@ -9,6 +9,7 @@
 #include "engine/analysis/lengths.hpp"
 #include "engine/runtime/advice.hpp"
 #include "engine/runtime/setup.hpp"
+#include "engine/scenario/output_times.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/initial.hpp"
 
@@ -20,14 +21,6 @@ std::vector<FieldRange> ranges(const Sample& sample) {
     found.reserve(sample.fields.size());
     for (const FieldFigures& field : sample.fields) found.push_back({field.min, field.mean, field.max});
     return found;
-}
-
-/// The first output time or end after `time`; infinity where there is none.
-double next_stop(const Scenario& scenario, double time) {
-    const auto& times = scenario.output_times;
-    const auto output = std::upper_bound(times.begin(), times.end(), time);
-    const double stop = output == times.end() ? std::numeric_limits<double>::infinity() : *output;
-    return scenario.end > time ? std::min(stop, *scenario.end) : stop;
 }
 
 }  // namespace
@@ -84,13 +77,26 @@ void Simulation::paint(std::span<const Dab> dabs) {
     begin(scenario_, clock(), automatic_floor_);
 }
 
+void Simulation::set_fields(std::span<const double> values, std::size_t first, const StepClock& clock) {
+    const std::size_t cells = solver_->space.grid().cells();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::isfinite(values[i]) || !solver_->space.is_inside(i % cells)) continue;
+        const auto [x, y, z] = solver_->space.grid().position(i % cells);
+        throw InputError(fmt::format("{} is not a finite number at x = {:g}, y = {:g}, z = {:g}.",
+                                     scenario_.field_names()[first + i / cells], x, y, z));
+    }
+    run_.fields.write(values, first * cells);
+    solver_->space.to_state(run_.fields, run_.state);
+    begin(scenario_, clock, this->clock().step() == 0 ? std::nullopt : automatic_floor_);
+}
+
 void Simulation::advance(std::int64_t steps) {
     run_ahead(steps);
     check();
 }
 
 void Simulation::run_ahead(std::int64_t steps) {
-    const double stop = next_stop(scenario_, clock().time());
+    const double stop = next_stop();
     Measurement next;
     const Stepper::Vet vet = [&](const Buffer& candidate, bool has_fields) {
         if (!has_fields || solver_->derived->exist()) solver_->to_fields(candidate, run_.fields);
@@ -198,6 +204,11 @@ Numbers Simulation::read_outputs() {
     return all;
 }
 
+FieldValues Simulation::field_values(std::size_t field) const {
+    const Grid& grid = solver_->space.grid();
+    return {grid, run_.fields.read(field * grid.cells(), grid.cells()), clock().time()};
+}
+
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
 
@@ -212,7 +223,16 @@ Scenario Simulation::resolved() const {
 }
 
 bool Simulation::at_output_time() const {
-    return std::binary_search(scenario_.output_times.begin(), scenario_.output_times.end(), clock().time());
+    return is_output_time(scenario_, clock().time());
+}
+
+/// Infinity where there is none.
+double Simulation::next_stop() const {
+    double stop = next_output_time(scenario_, clock().time());
+    for (const std::optional<double>& other : {scenario_.end, pause_}) {
+        if (other > clock().time()) stop = std::min(stop, *other);
+    }
+    return stop;
 }
 
 /// Makes the present state, at that clock and under that scenario, the good state. Given no automatic log
@@ -300,6 +320,14 @@ void Simulation::give_up(const char* what, const std::string& cure) const {
         throw BlowUp(fmt::format("The run stopped at {}. {}", when, runaway_text(sample())));
     throw BlowUp(
         fmt::format("{} {}, so the run stopped there, on its last good state. {}", what, when, cure));
+}
+
+void carry_over(std::unique_ptr<Simulation>& simulation, const std::shared_ptr<Context>& context,
+                const Scenario& wanted) {
+    if (!needs_rebuild(simulation->scenario(), wanted)) return simulation->retune(wanted);
+    auto rebuilt = std::make_unique<Simulation>(context, wanted);
+    rebuilt->continue_from(*simulation);
+    simulation = std::move(rebuilt);
 }
 
 }  // namespace spinodal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/grains.hpp"
+#include "engine/analysis/morphology.hpp"
 #include "engine/analysis/quantity_map.hpp"
 #include "engine/runtime/health_check.hpp"
 #include "engine/runtime/snapshot.hpp"
@@ -37,8 +38,9 @@ public:
     /// Takes over the clock and the fields of another simulation, which has the same ones.
     void continue_from(const Simulation& other);
 
-    /// Where that throws, nothing has changed.
+    /// Where these throw, nothing has changed. The values are those of whole fields, from the `first` on.
     void paint(std::span<const Dab> dabs);
+    void set_fields(std::span<const double> values, std::size_t first, const StepClock& clock);
 
     /// Copies all that later steps depend on to the host. Without the fields, that is about bytes_to_keep().
     Snapshot keep(bool with_fields);
@@ -46,8 +48,10 @@ public:
     /// Goes to a snapshot whose scenario needs no rebuild, other than for its back end or precision.
     void restore(const Snapshot& snapshot);
 
-    /// Takes that many steps, or fewer to land on an output time or the end. Throws BlowUp.
+    /// Takes that many steps, or fewer to land on an output time, the end or the pause. Throws BlowUp.
     void advance(std::int64_t steps);
+    /// One more time to land on, which is no part of the scenario.
+    void pause_at(std::optional<double> time) { pause_ = time; }
 
     /// The two halves of advance(). run_ahead() moves the clock and fields() on, without waiting for the
     /// device; check() then measures and vets all such steps, and must come before any other change.
@@ -71,6 +75,7 @@ public:
     const std::vector<StructureFactor>& structures() const { return run_.surveyed().structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
+    FieldValues field_values(std::size_t field) const;
     const Buffer& spectra() const;
     /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
     /// kernels.
@@ -83,9 +88,10 @@ public:
     /// `shown` gets its time and extremes.
     const Buffer& look_back(double time, Sample& shown);
 
-    /// Whether the time is exactly an output time, or the end.
+    /// Whether the time is exactly an output time, the end, or the pause.
     bool at_output_time() const;
     bool at_end() const { return scenario_.end == clock().time(); }
+    bool at_pause() const { return pause_ == clock().time(); }
 
     /// Single FFTs since t = 0.
     std::int64_t transforms() const { return solver_->pipeline->transforms() - transforms_at_start_; }
@@ -98,6 +104,7 @@ public:
 private:
     Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot);
 
+    double next_stop() const;
     void begin(const Scenario& scenario, StepClock clock, std::optional<double> automatic_floor,
                Change change = Change::sharp);
     void set_model(const Scenario& scenario, std::optional<double> automatic_floor, double time);
@@ -121,9 +128,15 @@ private:
     std::optional<double> automatic_floor_;
     std::optional<double> bulk_energy_;
 
+    std::optional<double> pause_;
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;
     std::optional<Sample> full_sample_;
 };
+
+/// Carries a run on with another scenario of the same fields, on new kernels if it needs them. Where that
+/// throws, nothing has changed.
+void carry_over(std::unique_ptr<Simulation>& simulation, const std::shared_ptr<Context>& context,
+                const Scenario& wanted);
 
 }  // namespace spinodal

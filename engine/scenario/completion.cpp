@@ -10,6 +10,7 @@
 #include "engine/equations/views.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/scenario/keys.hpp"
+#include "engine/scenario/output_times.hpp"
 #include "engine/text/pattern.hpp"
 #include "engine/text/spelling.hpp"
 #include "engine/text/unicode.hpp"
@@ -153,12 +154,13 @@ void check_measures(const Scenario& scenario) {
         "^(time|free_energy|step|dt|(newton|cg)_iterations|energy_length|changes|seeds?|(length|time|energy)_"
         "unit)$");
     static const Pattern of_field(R"(^(?:mean|min|max|length|correlation_length|probe\d+)_(.+)$)");
+    const std::vector<std::string> columns = scenario.measure_columns();
     for (const Definition& measure : scenario.measures) {
         require(is_formula_name(measure.name), measure_key(measure),
                 "is no fit name. Use letters, digits and _, and start with a letter");
         require(!taken.is_in(measure.name) &&
                     std::ranges::count(scenario.field_names(), of_field.group_in(measure.name)) == 0 &&
-                    std::ranges::count(scenario.grain_columns(), measure.name) == 0,
+                    std::ranges::count(columns, measure.name) == 1,
                 measure_key(measure), "energy.csv has a column of this name already. Choose another");
     }
 }
@@ -194,6 +196,9 @@ void fill_defaults(Scenario& scenario) {
     auto& times = scenario.output_times;
     std::sort(times.begin(), times.end());
     times.erase(std::unique(times.begin(), times.end()), times.end());
+    std::set<std::string> seen;
+    std::erase_if(scenario.morphology,
+                  [&](const std::string& figure) { return !seen.insert(figure).second; });
 }
 
 void complete(Scenario& scenario) {
@@ -205,6 +210,7 @@ void complete(Scenario& scenario) {
     check_parameters(scenario);
     require(scenario.fit.empty() || (scenario.fit.size() == 2 && scenario.fit[0] < scenario.fit[1]),
             "analysis.fit", "needs the first and the last time of the fit, such as [200, 2000]");
+    check_output_times(scenario);
     check_measures(scenario);
     check_outputs(scenario, EquationSystem(scenario));
     check_views(scenario);

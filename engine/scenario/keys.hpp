@@ -10,7 +10,7 @@ namespace spinodal {
 /// What a change of a key does to a run in progress.
 enum class Effect {
     none,     ///< It concerns the display alone.
-    stops,    ///< It moves the times that steps land on.
+    stops,    ///< It moves the times that steps land on, or changes what their rows hold.
     live,     ///< It holds from the next step.
     rebuild,  ///< It needs new kernels; the field carries over.
     restart   ///< It shapes the initial field, so it shows at the next reset.

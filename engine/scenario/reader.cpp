@@ -109,7 +109,11 @@ public:
             }
             const Scenario declared = scenario_;
             for (const std::string& assignment : overrides) apply_override(assignment);
-            for (const auto& [key, source] : file_sources(scenario_)) source->file = folder_ / source->file;
+            for (const auto& [key, source] : file_sources(scenario_)) {
+                if (const auto kept = files_.find(source->file); kept != files_.end())
+                    source->contents = kept->second;
+                source->file = folder_ / source->file;
+            }
             complete(scenario_);
             refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
             refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
@@ -235,21 +239,29 @@ Scenario read_keys(std::string_view toml) {
     }
 }
 
+bool is_preset(const std::string& name) {
+    using std::filesystem::perms;
+    std::error_code error;
+    const std::filesystem::file_status found = std::filesystem::status(name, error);
+    // The program itself has the name of a preset.
+    return (!is_regular_file(found) || (found.permissions() & perms::owner_exec) != perms::none) &&
+           std::ranges::count(preset_names(), name) > 0;
+}
+
 ScenarioText load_text(const std::string& file_or_preset) {
-    const std::vector<std::string> presets = preset_names();
+    if (is_preset(file_or_preset)) return {preset_text(file_or_preset), {}};
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(file_or_preset, error);
-    // The program itself has the name of a preset.
-    const auto is_program = [&] {
-        using std::filesystem::perms;
-        return (std::filesystem::status(file_or_preset).permissions() & perms::owner_exec) != perms::none;
-    };
-    if ((error || is_program()) && std::count(presets.begin(), presets.end(), file_or_preset) > 0) {
-        return {preset_text(file_or_preset), {}};
-    }
     if (error) {
         throw InputError(fmt::format("Cannot open {}: {}. Name a scenario file, or a preset: {}",
-                                     file_or_preset, error.message(), listed(presets)));
+                                     file_or_preset, error.message(), listed(preset_names())));
+    }
+    if (is_array_file(file_or_preset)) {
+        throw InputError(
+            fmt::format("{} holds a picture or an array, and no scenario. `spinodal analyze` and `spinodal "
+                        "export` take it as it "
+                        "is. To start a run from it, name it in a scenario as initial = {{ file = ... }}.",
+                        file_or_preset));
     }
     if (bytes > largest_file) {
         throw InputError(
@@ -267,8 +279,7 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
     return read_scenario(text.toml, file_or_preset, overrides, text.folder, files);
 }
 
-Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides) {
-    KeptFiles files;
+Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides, KeptFiles files) {
     for (const auto& [key, source] : file_sources(scenario)) files[key] = source->contents;
     return read_scenario(write_scenario(scenario), "the scenario", overrides, {}, files);
 }

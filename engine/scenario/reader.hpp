@@ -24,7 +24,9 @@ struct ScenarioText {
     bool operator==(const ScenarioText&) const = default;
 };
 
-/// Of a file, or of a preset where no file has that name.
+/// Whether a preset has that name, and no file has.
+bool is_preset(const std::string& name);
+/// Of a file, or of such a preset.
 ScenarioText load_text(const std::string& file_or_preset);
 
 /// read_scenario() of that text.
@@ -32,7 +34,7 @@ Scenario load_scenario(const std::string& file_or_preset, const std::vector<std:
                        const KeptFiles& files = {});
 
 /// The same for a scenario that is complete already, whose files are not read again.
-Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides);
+Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides, KeptFiles files = {});
 
 /// Sets one key from typed text: a TOML value, or bare words where the key holds text. Empty text unsets
 /// an optional key, and removes a definition or a measure. The scenario then needs complete(). Throws

@@ -77,6 +77,26 @@ std::vector<std::string> Scenario::grain_columns() const {
     return names;
 }
 
+std::vector<std::size_t> Scenario::shaped_fields() const {
+    std::vector<std::size_t> places;
+    if (morphology.empty()) return places;
+    const std::vector<RunField> all = run_fields();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i].family == nullptr && all[i].axis < 0) places.push_back(i);
+    }
+    return places;
+}
+
+std::vector<std::string> Scenario::measure_columns() const {
+    std::vector<std::string> names;
+    std::ranges::transform(measures, std::back_inserter(names), &Definition::name);
+    std::ranges::move(grain_columns(), std::back_inserter(names));
+    for (const std::size_t field : shaped_fields()) {
+        for (const std::string& figure : morphology) names.push_back(figure + '_' + field_names()[field]);
+    }
+    return names;
+}
+
 std::size_t Scenario::shown_index() const {
     const std::vector<std::string> names = field_names();
     return shown_field.empty() ? 0 : std::ranges::find(names, shown_field) - names.begin();

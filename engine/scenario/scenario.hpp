@@ -167,7 +167,11 @@ struct Scenario {
     std::string precision = "auto";
     std::string dealias = "none";
 
-    std::vector<double> output_times;
+    std::vector<double> output_times;  ///< With the next three, see output_times.hpp.
+    std::optional<double> output_every;
+    std::optional<double> output_per_decade;
+    std::optional<double> output_from;
+    std::vector<std::string> morphology;
     std::vector<std::vector<double>> probes;
     std::vector<std::string> output_fields;
     std::optional<double> checkpoint_seconds;
@@ -205,6 +209,10 @@ struct Scenario {
     bool has_outputs() const { return !output_fields.empty() || flow.is_set(); }
     /// The columns that a run adds to its measures for each family: the number of grains, and their sizes.
     std::vector<std::string> grain_columns() const;
+    /// The places of the fields whose output.morphology is recorded. Families and velocities have none.
+    std::vector<std::size_t> shaped_fields() const;
+    /// The columns of its measures, then those of its grains, and then those of its morphology.
+    std::vector<std::string> measure_columns() const;
     /// The place of the field that the view picks.
     std::size_t shown_index() const;
     bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }

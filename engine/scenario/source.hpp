@@ -21,7 +21,8 @@ struct Contents {
     }
 };
 
-/// Contents to use in place of the files that they came from, by key, or else under `any_key`.
+/// Contents to use in place of the files that they came from: by the file's name as it is written, by key,
+/// or else under `any_key`.
 using KeptFiles = std::map<std::string, Contents>;
 inline const std::string any_key = "*";
 

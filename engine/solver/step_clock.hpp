@@ -17,6 +17,9 @@ public:
         double dt;
     };
 
+    StepClock() = default;
+    StepClock(double time, std::int64_t step) : anchor_(time), step_(step) {}
+
     double time() const { return anchor_ + elapsed(); }
     double time_to(double stop) const { return stop - anchor_ - elapsed(); }
     std::int64_t step() const { return step_; }

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "engine/io/checkpoint.hpp"
-#include "engine/runtime/row_schedule.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
+#include "engine/study/batches.hpp"
 #include "engine/study/coarsening.hpp"
 #include "engine/study/run_folder.hpp"
 
@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* seconds_entry = "folder/seconds";
+constexpr const char* stopped_before_start =
+    "Stopped before the start. The earlier results are as they were.";
 
 void require_end(const Scenario& scenario, double now) {
     if (!scenario.end) throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
@@ -36,19 +38,12 @@ public:
         : path_(path), observer_(observer), folder_(path) {}
 
     bool start(const std::shared_ptr<Context>& context, const Scenario& scenario, bool overwrite) {
-        const std::vector<fs::path> earlier = folder_.results(scenario);
-        if (!overwrite && !earlier.empty()) {
-            throw InputError(
-                fmt::format("{} already holds results ({}). Choose another folder, add --overwrite, or carry "
-                            "on with `spinodal resume`.",
-                            path_.string(), earlier.front().filename().string()));
-        }
+        const std::vector<fs::path> earlier = earlier_results(scenario, overwrite);
         if (earlier.empty())
             folder_.write_scenario(scenario);  // So that a kill during the build can be resumed.
         try {
-            const auto leaving = observer_.leave_on_stop(
-                earlier.empty() ? stop_text(0)
-                                : "Stopped before the start. The earlier results are as they were.");
+            const auto leaving =
+                observer_.leave_on_stop(earlier.empty() ? stop_text(0) : stopped_before_start);
             simulation_ = std::make_unique<Simulation>(context, scenario);
         } catch (const std::exception&) {
             if (earlier.empty()) fs::remove(path_ / "scenario.toml");
@@ -60,13 +55,15 @@ public:
         return run();
     }
 
+    /// `overwrite` is only for a checkpoint from elsewhere.
     bool resume(const std::shared_ptr<Context>& context, const fs::path& file,
-                const std::vector<std::string>& overrides) {
+                const std::vector<std::string>& overrides, std::optional<bool> overwrite = {}) {
         Checkpoint checkpoint = read_checkpoint(file);
         Snapshot& snapshot = *checkpoint.snapshot;
         const Scenario before = snapshot.scenario;
         const Scenario wanted = overridden(before, overrides);
         require_end(wanted, snapshot.time);
+        if (overwrite) earlier_results(wanted, *overwrite);
         snapshot.scenario.backend = wanted.backend;
         snapshot.scenario.precision = wanted.precision;
         refuse_other_run(snapshot.scenario, wanted);
@@ -77,37 +74,42 @@ public:
             observer_.message(
                 fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
 
-        build_from(context, snapshot, wanted);
+        build_from(context, snapshot, wanted, overwrite ? stopped_before_start : stop_text(snapshot.time));
         rows_.restore(snapshot);
         const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
             return change.effect >= Effect::live;
         });
-        if (file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
+        if (overwrite) folder_.clear(wanted);
+        if (!overwrite && file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
         folder_.start(simulation_->resolved(), checkpoint);
         checkpoint = {};
         if (altered) {
             rows_.restart(simulation_->clock());
             folder_.add_row(*rows_.record(*simulation_, change_text(before, wanted)));
         }
-        if (!overrides.empty()) folder_.add_checkpoint(keep());
+        if (overwrite || !overrides.empty()) folder_.add_checkpoint(keep());
         return run();
     }
 
 private:
+    std::vector<fs::path> earlier_results(const Scenario& scenario, bool overwrite) const {
+        std::vector<fs::path> earlier = folder_.results(scenario);
+        if (overwrite || earlier.empty()) return earlier;
+        throw InputError(
+            fmt::format("{} already holds results ({}). Choose another folder, add --overwrite, or carry "
+                        "on with `spinodal resume`.",
+                        path_.string(), earlier.front().filename().string()));
+    }
+
     std::string stop_text(double time) const {
         return fmt::format("Stopped at t = {:g}. `spinodal resume {}` carries on.", time, path_.string());
     }
 
-    void build_from(const std::shared_ptr<Context>& context, const Snapshot& snapshot,
-                    const Scenario& wanted) {
-        const auto leaving = observer_.leave_on_stop(stop_text(snapshot.time));
+    void build_from(const std::shared_ptr<Context>& context, const Snapshot& snapshot, const Scenario& wanted,
+                    const std::string& if_stopped) {
+        const auto leaving = observer_.leave_on_stop(if_stopped);
         simulation_ = std::make_unique<Simulation>(context, snapshot);
-        if (needs_rebuild(snapshot.scenario, wanted)) {
-            const std::unique_ptr<Simulation> earlier =
-                std::exchange(simulation_, std::make_unique<Simulation>(context, wanted));
-            simulation_->continue_from(*earlier);
-        }
-        simulation_->retune(wanted);
+        carry_over(simulation_, context, wanted);
     }
 
     static void refuse_other_run(const Scenario& before, const Scenario& after) {
@@ -150,20 +152,15 @@ private:
         return finish(blow_up);
     }
 
-    /// One batch, short enough that a signal is answered at once. Returns the message of a blow-up.
+    /// One batch. Returns the message of a blow-up.
     std::string advance(bool checked) {
         const Stopwatch watch;
-        const std::int64_t first = simulation_->clock().step();
         bool row_due = false;
         std::string blow_up = guarded([&] {
-            row_due = rows_.advance(*simulation_, batch_);
+            row_due = batches_.advance(rows_, *simulation_);
             if (checked) simulation_->check();
         });
-        if (!simulation_->is_checked()) simulation_->pipeline().queue().finish();
         stepping_ += watch.seconds();
-        const double affordable =
-            0.2 / watch.seconds() * static_cast<double>(simulation_->clock().step() - first);
-        batch_ = std::llround(std::clamp(affordable, 1.0, 1e6));
         if (row_due) record();
         tell_warning();
         return blow_up;
@@ -211,14 +208,14 @@ private:
 
     bool finish(const std::string& blow_up) {
         const Sample& sample = simulation_->sample();
-        if (blow_up.empty() && !simulation_->at_end()) {
-            folder_.add_checkpoint(keep());
-            folder_.wait();
+        const bool is_stopped = blow_up.empty() && !simulation_->at_end();
+        if (!is_stopped) record();
+        folder_.leave_fields(keep(), sample.fields);
+        if (is_stopped) {
             observer_.message(stop_text(sample.time));
             return false;
         }
-        record();
-        folder_.finish(keep(), summary(blow_up));
+        folder_.finish(summary(blow_up));
         if (!blow_up.empty())
             throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, path_.string()));
         if (!simulation_->scenario().fit.empty()) {
@@ -253,7 +250,7 @@ private:
     RunFolder folder_;
     std::unique_ptr<Simulation> simulation_;
     RowSchedule rows_;
-    std::int64_t batch_ = 1;
+    Batches batches_;
     double stepping_ = 0;
     double earlier_wall_ = 0;
     bool warned_ = false;
@@ -267,19 +264,30 @@ bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, c
     return BatchRun(folder, observer).start(context, scenario, overwrite);
 }
 
+bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& context,
+                   const fs::path& checkpoint, const std::vector<std::string>& overrides, bool overwrite,
+                   const Observer& observer) {
+    std::error_code is_new;
+    if (equivalent(run_folder_of(checkpoint).value_or(checkpoint), folder, is_new))
+        throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
+                                     folder.string()));
+    return BatchRun(folder, observer).resume(context, checkpoint, overrides, overwrite);
+}
+
 bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
                const std::vector<std::string>& overrides, const Observer& observer) {
-    const bool is_named = place.filename() == checkpoint_name || place.filename() == previous_checkpoint_name;
-    const fs::path folder = is_named ? absolute(place).parent_path() : place;
-    if (is_directory(folder) && is_checkpoint(folder))
-        return BatchRun(folder, observer)
-            .resume(context, is_named ? place : folder / checkpoint_name, overrides);
-    if (fs::exists(folder / "summary.json") || !fs::exists(folder / "scenario.toml")) {
+    if (const std::optional<fs::path> own = run_folder_of(place))
+        return BatchRun(*own, observer)
+            .resume(context, is_directory(place) ? place / checkpoint_name : place, overrides);
+    if (is_checkpoint(place) && exists(place))
+        throw InputError(fmt::format(
+            "{0} has no folder of its own. `spinodal run {0} --out DIR` carries on in one.", place.string()));
+    if (fs::exists(place / "summary.json") || !fs::exists(place / "scenario.toml")) {
         throw InputError(fmt::format(
             "{} is no folder with a {}, so there is nothing to resume. Start with `spinodal run`.",
-            folder.string(), checkpoint_name));
+            place.string(), checkpoint_name));
     }
-    return run_into(folder, context, load_scenario(folder / "scenario.toml", overrides), true, observer);
+    return run_into(place, context, load_scenario(place / "scenario.toml", overrides), true, observer);
 }
 
 }  // namespace spinodal

@@ -15,6 +15,11 @@ namespace spinodal {
 bool run_into(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
               const Scenario& scenario, bool overwrite, const Observer& observer);
 
+/// The same from a checkpoint that lies elsewhere, with overrides as below.
+bool continue_into(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
+                   const std::filesystem::path& checkpoint, const std::vector<std::string>& overrides,
+                   bool overwrite, const Observer& observer);
+
 /// From a folder's checkpoint, or else from its scenario; or from the folder's checkpoint that is named. The
 /// overrides may change the numbers and coefficients of a live run, and the back end and the precision.
 bool resume_in(const std::filesystem::path& place, const std::shared_ptr<Context>& context,

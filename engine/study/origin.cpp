@@ -4,22 +4,29 @@
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/text/pattern.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 
+std::optional<RunFile> run_file(const std::filesystem::path& path) {
+    if (path.extension() != ".npy" || !exists(path)) return std::nullopt;
+    RunFile found{canonical(path).parent_path(), canonical(path).stem().string(), {}};
+    const std::string stem = found.stem;
+    if (const auto parts = Pattern(R"(^(.+)_(\d{4,9})$)").find(stem);
+        !parts.empty() && found.folder.filename() == "snapshots")
+        found = {found.folder.parent_path(), std::string(parts[1]), number_from<int>(parts[2])};
+    if (!exists(found.folder / "scenario.toml") || !exists(found.folder / "energy.csv")) return std::nullopt;
+    return found;
+}
+
 std::optional<Scenario> scenario_behind(const std::filesystem::path& path, const Raster& contents) {
     if (is_checkpoint(path)) return read_checkpoint(path).snapshot->scenario;
-    if (path.extension() != ".npy") return std::nullopt;
-    std::filesystem::path folder = canonical(path).parent_path();
-    std::string field = canonical(path).stem().string();
-    if (folder.filename() == "snapshots") {
-        folder = folder.parent_path();
-        field = Pattern(R"(_\d{4,}$)").replace(field, "");
-    }
-    if (!exists(folder / "scenario.toml") || !exists(folder / "energy.csv")) return std::nullopt;
+    const std::optional<RunFile> file = run_file(path);
+    if (!file) return std::nullopt;
     Scenario scenario =
-        load_scenario(folder / "scenario.toml", {}, {{any_key, {std::make_shared<std::string>()}}});
-    if (std::ranges::count(scenario.field_names(), field) == 0 || grid_of(scenario).size != contents.size)
+        load_scenario(file->folder / "scenario.toml", {}, {{any_key, {std::make_shared<std::string>()}}});
+    if (std::ranges::count(scenario.field_names(), file->stem) == 0 ||
+        grid_of(scenario).size != contents.size)
         return std::nullopt;
     return scenario;
 }

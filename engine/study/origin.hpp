@@ -6,8 +6,16 @@
 
 namespace spinodal {
 
-/// The scenario of the run that wrote that file: a checkpoint, or a field or a snapshot that still lies in
-/// its run's folder and has the size of its grid. The files that the scenario names are not read.
+/// An array that still lies in the folder of the run that wrote it.
+struct RunFile {
+    std::filesystem::path folder;
+    std::string stem;                  ///< Without its number.
+    std::optional<std::size_t> index;  ///< Of a snapshot; nothing for the last field.
+};
+std::optional<RunFile> run_file(const std::filesystem::path& path);
+
+/// The scenario of the run that wrote that file: a checkpoint, or such a field with the size of its grid. The
+/// files that the scenario names are not read.
 std::optional<Scenario> scenario_behind(const std::filesystem::path& path, const Raster& contents);
 
 /// The spacing and the walls of its grid.

@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "engine/io/arrays.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/colormap.hpp"
 #include "engine/io/csv.hpp"
+#include "engine/io/history_table.hpp"
 #include "engine/scenario/completion.hpp"
+#include "engine/scenario/output_times.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/coarsening.hpp"
 #include "engine/text/pattern.hpp"
+#include "engine/text/words.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -33,11 +38,37 @@ Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFig
                     scenario);
 }
 
-std::string snapshot_name(std::size_t index, const std::string& array) {
-    return fmt::format("{}_{:04}.npy", file_stem(array), index);
+void append(OutputFile& table, const std::string& lines) {
+    table.write(lines);
+    table.flush();
+}
+
+std::string index_lines(std::size_t index, double time, double step, const std::vector<std::string>& arrays) {
+    std::string lines;
+    for (const std::string& name : arrays)
+        lines +=
+            fmt::format("{},{},{},{}\n", index, time, step, snapshot_path(index, name).filename().string());
+    return lines;
 }
 
 }  // namespace
+
+fs::path snapshot_path(std::size_t index, const std::string& array) {
+    return fs::path("snapshots") / fmt::format("{}_{:04}.npy", file_stem(array), index);
+}
+
+std::vector<StepClock> snapshot_clocks(const fs::path& folder) {
+    static const Pattern line(R"(^(\d+),([^,]+),([^,]+),.+)");
+    std::vector<StepClock> clocks;
+    std::ifstream index(folder / "snapshots" / "index.csv");
+    for (std::string text; std::getline(index, text);) {
+        const std::vector<std::string_view> cells = line.find(text);
+        if (cells.empty() || number_from<int>(cells[1]) != std::ssize(clocks)) continue;
+        const std::optional<double> time = number_from<double>(cells[2]);
+        if (time) clocks.emplace_back(*time, whole_number(number_from<double>(cells[3]).value_or(0)));
+    }
+    return clocks;
+}
 
 void remove_checkpoints(const fs::path& folder) {
     for (const char* name : {previous_checkpoint_name, checkpoint_name}) fs::remove(folder / name);
@@ -88,16 +119,22 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
             if (is_draft(entry)) fs::remove(entry);
         }
     }
-    write_index();
+    std::string index = "index,time,step,file\n";
+    for (std::size_t i = 0; i < snapshots_.size() / 2; ++i)
+        index += index_lines(i, snapshots_[2 * i], snapshots_[2 * i + 1], names_);
+    start_table(index_, "snapshots/index.csv", index);
     std::string table = energy_header(columns_) + '\n';
     for (const Row& row : rows_) table += energy_line(columns_, row.sample) + '\n';
-    write_text(folder_ / "energy.csv", table);
-    energy_.emplace(folder_ / "energy.csv", "abe");
+    start_table(energy_, "energy.csv", table);
+}
+
+void RunFolder::clear(const Scenario& scenario) const {
+    for (const fs::path& path : results(scenario)) fs::remove(path);
 }
 
 void RunFolder::add_row(Row row) {
     writer_.post([this, row = std::move(row)] {
-        append(energy_line(columns_, row.sample));
+        append(*energy_, energy_line(columns_, row.sample) + '\n');
         rows_.push_back(row);
     });
 }
@@ -106,12 +143,12 @@ void RunFolder::add_output(Numbers fields, Numbers outputs) {
     const std::size_t bytes = bytes_of(fields).size() + bytes_of(outputs).size();
     writer_.post(
         [this, fields = std::move(fields), outputs = std::move(outputs)] {
+            const std::size_t index = snapshots_.size() / 2;
             for (const NamedArray& array : named_arrays(scenario_, fields, outputs))
-                write_npy(folder_ / "snapshots" / snapshot_name(snapshots_.size() / 2, array.name), scenario_,
-                          array);
-            snapshots_.insert(snapshots_.end(),
-                              {rows_.back().sample.time, static_cast<double>(rows_.back().sample.step)});
-            write_index();
+                write_npy(folder_ / snapshot_path(index, array.name), scenario_, array);
+            const Sample& sample = rows_.back().sample;
+            snapshots_.insert(snapshots_.end(), {sample.time, static_cast<double>(sample.step)});
+            append(*index_, index_lines(index, sample.time, snapshots_.back(), names_));
         },
         bytes);
 }
@@ -127,10 +164,10 @@ void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
         bytes);
 }
 
-void RunFolder::finish(const std::shared_ptr<Snapshot>& last, Json summary) {
+void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
+                             const std::vector<FieldFigures>& figures) {
     add_checkpoint(last);
     writer_.wait();
-    const std::vector<FieldFigures>& figures = rows_.back().sample.fields;
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
         write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array);
         write_png(folder_ / (file_stem(array.name) + ".png"),
@@ -138,6 +175,9 @@ void RunFolder::finish(const std::shared_ptr<Snapshot>& last, Json summary) {
         ++i;
     }
     write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
+}
+
+void RunFolder::finish(Json summary) const {
     summary["coarsening"] = Coarsening(scenario_, rows_).json();
     write_text(folder_ / "summary.json", json_text(summary));
 }
@@ -159,24 +199,15 @@ void RunFolder::list_snapshots(const SavedValues& saved) {
         return;
     }
     for (const Row& row : rows_) {
-        if (row.change.empty() && std::ranges::binary_search(scenario_.output_times, row.sample.time))
+        if (row.change.empty() && is_output_time(scenario_, row.sample.time))
             snapshots_.insert(snapshots_.end(), {row.sample.time, static_cast<double>(row.sample.step)});
     }
 }
 
-void RunFolder::append(const std::string& line) {
-    energy_->write(line + '\n');
-    energy_->flush();
-}
-
-void RunFolder::write_index() const {
-    std::string index = "index,time,step,file\n";
-    for (std::size_t i = 0; i < snapshots_.size() / 2; ++i) {
-        for (const std::string& name : names_)
-            index += fmt::format("{},{},{},{}\n", i, snapshots_[2 * i], snapshots_[2 * i + 1],
-                                 snapshot_name(i, name));
-    }
-    write_text(folder_ / "snapshots" / "index.csv", index);
+void RunFolder::start_table(std::optional<OutputFile>& table, const char* name,
+                            const std::string& lines) const {
+    write_text(folder_ / name, lines);
+    table.emplace(folder_ / name, "abe");
 }
 
 }  // namespace spinodal

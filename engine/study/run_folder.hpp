@@ -3,10 +3,16 @@
 #include "engine/io/background_writer.hpp"
 #include "engine/io/columns.hpp"
 #include "engine/runtime/snapshot.hpp"
+#include "engine/solver/step_clock.hpp"
 #include "engine/system/folder_lock.hpp"
 #include "engine/text/json.hpp"
 
 namespace spinodal {
+
+/// Of one array at one output time, from the run's folder.
+std::filesystem::path snapshot_path(std::size_t index, const std::string& array);
+/// When each snapshot that the folder lists was taken.
+std::vector<StepClock> snapshot_clocks(const std::filesystem::path& folder);
 
 /// The older first, so that a kill in between leaves nothing stale to resume from.
 void remove_checkpoints(const std::filesystem::path& folder);
@@ -20,6 +26,7 @@ public:
 
     /// The files of an earlier run with those fields, and no others. The checkpoint comes first.
     std::vector<std::filesystem::path> results(const Scenario& scenario) const;
+    void clear(const Scenario& scenario) const;
     void write_scenario(const Scenario& scenario) const;
 
     /// Replaces earlier results with the scenario and, to resume, those of a checkpoint.
@@ -32,18 +39,16 @@ public:
     /// Whether the disk has yet to take a snapshot or a checkpoint.
     bool is_behind() { return writer_.is_loaded(); }
 
-    void wait() { writer_.wait(); }
-
-    /// Writes the last fields and checkpoint, and then the summary. Returns once all is on the disk.
-    void finish(const std::shared_ptr<Snapshot>& last, Json summary);
-    /// After finish().
+    /// Writes the last checkpoint, its fields and the structure factors. Returns once all is on the disk.
+    void leave_fields(const std::shared_ptr<Snapshot>& last, const std::vector<FieldFigures>& figures);
+    /// These two come after that. The summary marks the run as finished.
+    void finish(Json summary) const;
     const std::vector<Row>& rows() const { return rows_; }
 
 private:
     void keep_previous_checkpoint() const;
     void list_snapshots(const SavedValues& saved);
-    void append(const std::string& line);
-    void write_index() const;
+    void start_table(std::optional<OutputFile>& table, const char* name, const std::string& lines) const;
 
     std::filesystem::path folder_;
     FolderLock lock_;
@@ -51,9 +56,10 @@ private:
     std::vector<std::string> names_;  ///< Of its arrays.
     Columns columns_{{}, 0};
     std::optional<OutputFile> energy_;
+    std::optional<OutputFile> index_;
     std::vector<Row> rows_;
     std::vector<double> snapshots_;  ///< The time and the step of each.
-    BackgroundWriter writer_;        ///< Its thread alone uses the three above, between start() and finish().
+    BackgroundWriter writer_;        ///< Its thread alone uses the four above, until leave_fields().
 };
 
 }  // namespace spinodal

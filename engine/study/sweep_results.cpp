@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/io/csv.hpp"
+#include "engine/scenario/output_times.hpp"
 #include "engine/system/file.hpp"
 #include "engine/text/pattern.hpp"
 
@@ -37,8 +38,8 @@ std::vector<Row> read_rows(const fs::path& path, const Columns& columns, const s
 }
 
 std::vector<double> common_times(const Scenario& scenario, double first) {
-    std::set<double> times(scenario.output_times.begin(),
-                           std::ranges::upper_bound(scenario.output_times, *scenario.end));
+    const std::vector<double> outputs = output_times_to_end(scenario);
+    std::set<double> times(outputs.begin(), outputs.end());
     times.insert({0, *scenario.end});
     times.insert(scenario.fit.begin(), std::ranges::upper_bound(scenario.fit, *scenario.end));
     const double start = std::max(first, *scenario.end * 1e-6);

@@ -50,21 +50,20 @@ OutputFile::OutputFile(const fs::path& path, const char* mode, const fs::path& s
 }
 
 void OutputFile::write(std::string_view bytes) {
-    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size())
-        throw std::runtime_error(advice());
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
 }
 
 void OutputFile::flush() {
-    if (std::fflush(file_.get()) != 0) throw std::runtime_error(advice());
+    if (std::fflush(file_.get()) != 0) fail();
 }
 
 void OutputFile::sync() {
     flush();
-    if (fsync(fileno(file_.get())) != 0 && errno != EINVAL) throw std::runtime_error(advice());
+    if (fsync(descriptor()) != 0 && errno != EINVAL) fail();
 }
 
 bool OutputFile::lock(bool wait) {
-    return flock(fileno(file_.get()), wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    return flock(descriptor(), wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 std::string OutputFile::advice() const {
@@ -84,7 +83,7 @@ void write_file(const fs::path& path, const std::function<void(OutputFile&)>& fi
     if (exists(old)) const OutputFile is_writable(path, "abe");
     const fs::path place = exists(old) ? canonical(path) : path;
     const fs::path draft = draft_in(place.parent_path());
-    OutputFile file(draft, "wbxe", path);
+    OutputFile file(draft, "w+bxe", path);
     try {
         if (exists(old)) permissions(draft, old.permissions(), ignored);
         fill(file);

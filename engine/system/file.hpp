@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "engine/error.hpp"
@@ -33,9 +34,15 @@ public:
     OutputFile(const std::filesystem::path& path, const char* mode, const std::filesystem::path& shown = {});
 
     void write(std::string_view bytes);
+    void write_bytes(std::span<const std::byte> bytes) {
+        write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
     void flush();
     /// Waits until the disk has it all.
     void sync();
+    /// For a library that writes by itself, and what to call when that has failed.
+    int descriptor() const { return fileno(file_.get()); }
+    [[noreturn]] void fail() const { throw std::runtime_error(advice()); }
 
     /// Keeps other processes out until the file is closed, however this one ends. Without waiting, it says
     /// whether that worked. A file system without locks keeps nobody out.

@@ -62,9 +62,9 @@ ForeignTable::ForeignTable(const std::filesystem::path& path, const std::string&
     };
     while (!rows_.empty() && is_footer(rows_.back())) rows_.pop_back();
     if (rows_.empty())
-        throw InputError(fmt::format(
-            "{} has no line with two numbers. Save it as CSV, with a column each for time and energy.",
-            path.string()));
+        throw InputError(
+            fmt::format("{} has no line with two numbers. Save it as CSV, with a column for each quantity.",
+                        path.string()));
 
     const auto is_under_heading = [&] {
         return above.size() > 1 && above.end()[-2].cells.size() == above.back().cells.size();

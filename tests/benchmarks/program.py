@@ -117,7 +117,7 @@ def shape_text(shape: Shape) -> str:
 def step_tables(xp: Any, field: Any) -> tuple[Any, Any, Any]:
     """The spectrum, and the step of step.toml as  û ← keep·û − gain·FFT(u³ − u).  `xp` is NumPy or CuPy."""
     waves = [xp.fft.fftfreq(n) for n in field.shape[:-1]] + [xp.fft.rfftfreq(field.shape[-1])]
-    k2 = sum((2 * np.pi * k) ** 2 for k in xp.meshgrid(*waves, indexing="ij", sparse=True))
+    k2: Any = sum((2 * np.pi * k) ** 2 for k in xp.meshgrid(*waves, indexing="ij", sparse=True))
     keep = 1 / (1 + DT * k2**2)
     spectrum = xp.ascontiguousarray(xp.fft.rfftn(field), np.result_type(field.dtype, np.complex64))
     return spectrum, keep.astype(field.dtype), (DT * k2 * keep).astype(field.dtype)

@@ -52,11 +52,14 @@ TEST_F(Drivers, ACardThatRejectsTheChainKeepsTheFusedKernelsAndASweepSaysSoOnce)
     environment.insert("MOCK_GPU", "1");
     environment.insert("MOCK_PLATFORM", "NVIDIA CUDA");
     environment.insert("MOCK_REJECT", "ld.acquire");
-    const Outcome outcome = run_fixture("semi-implicit");
+    // Unless its back end is named, so short a run has no chain.
+    const QStringList named{"--set", "fft.backend=fused"};
+    const Outcome outcome = run_fixture("semi-implicit", named);
     expect_right_field(outcome, "semi-implicit", "fused", 1e-12);
     EXPECT_THAT(outcome.errors, HasSubstr("rejected a kernel. Spinodal goes without chained launches"));
-    const Outcome sweep =
-        spinodal({"sweep", fixture("semi-implicit/scenario.toml"), "--seeds", "3", "--out", "sweep"});
+    const Outcome sweep = spinodal(
+        QStringList{"sweep", fixture("semi-implicit/scenario.toml"), "--seeds", "3", "--out", "sweep"} +
+        named);
     EXPECT_EQ(QString::fromStdString(sweep.errors).count("goes without"), 1) << sweep.errors;
 }
 

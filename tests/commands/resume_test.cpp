@@ -34,7 +34,7 @@ protected:
 };
 
 TEST_F(Resume, TwentyKillsAtRandomMomentsChangeNothing) {
-    const QStringList settings{"time.step=", "time.end=60", "output.times=[5, 40]",
+    const QStringList settings{"time.step=", "time.end=60", "output.times=[5]", "output.every=20",
                                "output.checkpoint_seconds=0.002"};
     ASSERT_EQ(run("whole", settings).status, 0);
     const qint64 table = QFileInfo(path("whole/energy.csv")).size();
@@ -55,17 +55,20 @@ TEST_F(Resume, TwentyKillsAtRandomMomentsChangeNothing) {
     }
 }
 
-TEST_F(Resume, ASignalLeavesACheckpointAndNoExtraRow) {
+TEST_F(Resume, ASignalLeavesACheckpointAndTheFieldsButNoExtraRow) {
     const QStringList settings{"time.end=150", "output.times=[5, 100]"};
     ASSERT_EQ(run("whole", settings).status, 0);
     auto process = start_until(command("run", "parts", settings), "parts/snapshots/c_0000.npy");
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
         ::kill(static_cast<pid_t>(process->processId()), signal);
         const Outcome stopped = finish(*process);
         EXPECT_EQ(stopped.status, 1);
         EXPECT_THAT(stopped.errors, HasSubstr("spinodal resume parts"));
         EXPECT_FALSE(QFile::exists(path("parts/summary.json")));
-        python("import h5py\nassert 5 <= h5py.File('parts/checkpoint.h5').attrs['time'] < 150");
+        python(R"py(import h5py
+file = h5py.File('parts/checkpoint.h5')
+assert 5 <= file.attrs['time'] < 150 and np.array_equal(file['fields/c'], np.load('parts/c.npy')))py");
+        EXPECT_TRUE(QFile::exists(path("parts/c.png")) && QFile::exists(path("parts/structure.csv")));
         process = start_until({"resume", "parts"}, "parts/energy.csv",
                               QFileInfo(path("parts/energy.csv")).size() + 1000);
     }

@@ -9,6 +9,7 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QToolButton>
+#include <set>
 
 #include "engine/scenario/presets.hpp"
 #include "engine/scenario/reader.hpp"
@@ -185,20 +186,19 @@ TEST_F(Comfort, HelpHasTheManualAndEveryLinkInItLeadsSomewhere) {
     }
     auto& page = find<QTextBrowser>("manual_page");
     auto& pages = find<QListWidget>("manual_pages");
-    std::vector<std::pair<int, QUrl>> links;
+    std::set<QUrl> links;
     for (int row = 0; row < pages.count(); ++row) {
         pages.setCurrentRow(row);
         for (const QTextFormat& format : page.document()->allFormats()) {
             if (const QUrl link(format.toCharFormat().anchorHref()); link.hasFragment() && link.isRelative())
-                links.emplace_back(row, link);
+                links.insert(QUrl(pages.item(row)->data(Qt::UserRole).toString()).resolved(link));
             if (format.isImageFormat()) {
                 EXPECT_TRUE(QFile::exists(":/docs/" + format.toImageFormat().name()));
             }
         }
     }
     EXPECT_GT(links.size(), 20);
-    for (const auto& [row, link] : links) {
-        pages.setCurrentRow(row);
+    for (const QUrl& link : links) {
         emit page.anchorClicked(link);
         EXPECT_GT(page.textCursor().position(), 0) << link.toString().toStdString();
     }

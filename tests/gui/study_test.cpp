@@ -92,6 +92,46 @@ TEST_F(Study, OtherRunsAndFilesLieOverTheEnergy) {
     EXPECT_EQ(plotted("energy").curves[2].points.front(), QPointF(0.5, 900.5));
 }
 
+TEST_F(Study, EarlierTimesAndAScatteringCurveLieOverTheStructureFactor) {
+    open({"time.end=3", "output.every=1"});
+    find<QDockWidget>("structure").raise();
+    run_to_end();
+    on_dialog([&](QDialog& dialog) {
+        if (dialog.objectName() != "structure_times_dialog") return false;
+        type("structure_times_list", "1, 2", false);
+        dialog.accept();
+        return true;
+    });
+    trigger("structure_times");
+    await([&] { return plotted("structure").curves.size() == 3; });
+    EXPECT_EQ(plotted("structure").curves[1].name, "t = 1");
+
+    const std::vector<QPointF> first = plotted("structure").curves[1].points;
+    QString table = "q,other,measured\n";
+    for (const QPointF& point : first)
+        table += QString("%1,1,%2\n").arg(point.x(), 0, 'g', 17).arg(40 * point.y());
+    write_text(path("saxs.csv").toStdString(), table.toStdString());
+    on_dialog([&](QDialog& dialog) {
+        if (!dialog.findChild<QComboBox*>("intensity_column")) return false;
+        choose("intensity_column", "measured");
+        dialog.accept();
+        return true;
+    });
+    answer("structure_file", path("saxs.csv"));
+    EXPECT_THAT(plotted("structure").note.toStdString(), HasSubstr("saxs is 40 × S(k) at t = 1,"));
+    EXPECT_NEAR(plotted("structure").curves.back().points[3].y() / first[3].y(), 1, 1e-5);
+    trigger("structure_clear");
+    EXPECT_EQ(plotted("structure").curves.size(), 1);
+}
+
+TEST_F(Study, AFigureOfThePatternIsTickedAndRecorded) {
+    open({"time.end=0.1", "fields.c.initial=cos(2 * pi * (x + 0.5) / 32)"});
+    show_tab("Solver");
+    find<QAbstractButton>("output.morphology.interface_area").click();
+    run_to_end();
+    EXPECT_NEAR(session->history().rows().back().sample.measure("interface_area_c"), 4 * 64, 1e-6);
+}
+
 TEST_F(Study, AMovieIsOfACopyOfTheRun) {
     ASSERT_TRUE(can_write_mp4());
     open({"time.end=1"});

@@ -52,7 +52,11 @@ struct Recorder : FrameTarget {
 
 class Live : public testing::Test {
 protected:
-    Live() { engine.watch({{}, {}, Cursor{}}); }
+    Live() {
+        Watch watch{{}, {}, Cursor{}};
+        watch.viewports[Quantity::field].pixels = {1, 1};
+        engine.watch(watch);
+    }
 
     void request(const Overrides& overrides) {
         engine.request({++generation, double_well(overrides), {}, false});

@@ -85,7 +85,9 @@ JobDialog::Job SweepDialog::make_job() {
     return [this, varied, scenario = session_.scenario(), seeds = seeds_->value(), device = session_.device(),
             folder = std::filesystem::path(folder_->text().trimmed().toStdString()),
             overwrite = overwrite_->isChecked()](const Observer& observer) {
-        const SweepPlan plan(std::bind_front(overridden, scenario), varied, seeds);
+        const SweepPlan plan(
+            [base = scenario](const std::vector<std::string>& keys) { return overridden(base, keys); },
+            varied, seeds);
         run_sweep(folder, plan, {}, std::make_shared<Context>(device), overwrite, observer);
         const FolderLock lock(folder, FolderLock::Mode::wait);
         const SweepResults results = gather_sweep(folder, plan);

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QVBoxLayout>
 
 #include "engine/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
@@ -95,6 +96,42 @@ private:
     std::array<QCheckBox*, 3> walls_{};
 };
 
+/// A tick for each of the choices, of which a list may hold any.
+class TicksEditor : public KeyEditor {
+public:
+    TicksEditor(Session& session, const Key& key) : KeyEditor(session, key) {
+        auto* holder = new QWidget;
+        auto* column = new QVBoxLayout(holder);
+        column->setContentsMargins({});
+        column->setSpacing(0);
+        for (const std::string& choice : key.choices) {
+            QCheckBox* tick = ticks_.emplace_back(choice, new QCheckBox(qt(choice).replace('_', ' '))).second;
+            tick->setObjectName(qt(key.path + '.' + choice));
+            tick->setToolTip(toolTip());
+            column->addWidget(tick);
+            connect(tick, &QCheckBox::clicked, this, &TicksEditor::commit_ticks);
+        }
+        add_part(holder, 1);
+        holder->setFocusPolicy(Qt::NoFocus);
+    }
+
+private:
+    void show_key(const Key& key) override {
+        for (const auto& [choice, tick] : ticks_)
+            tick->setChecked(std::ranges::count(*std::get<std::vector<std::string>*>(key.slot), choice) > 0);
+    }
+
+    void commit_ticks() {
+        QStringList chosen;
+        for (const auto& [choice, tick] : ticks_) {
+            if (tick->isChecked()) chosen << qt('"' + choice + '"');
+        }
+        commit('[' + chosen.join(',') + ']');
+    }
+
+    std::vector<std::pair<std::string, QCheckBox*>> ticks_;
+};
+
 }  // namespace
 
 KeyEditor* make_choice_editor(Session& session, const Key& key) {
@@ -104,6 +141,7 @@ KeyEditor* make_choice_editor(Session& session, const Key& key) {
         return new NameEditor(session, key, [](const Session& of) { return of.views().quantities; });
     if (key.path == "view.vectors") return new NameEditor(session, key, vectors_of);
     if (key.path == "grid.boundary") return new BoundaryEditor(session, key);
+    if (std::holds_alternative<std::vector<std::string>*>(key.slot)) return new TicksEditor(session, key);
     return new ChoiceEditor(session, key);
 }
 

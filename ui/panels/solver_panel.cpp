@@ -25,10 +25,9 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     const std::array newton{add_key("time.newton_iterations"), add_key("time.newton_tolerance")};
     const std::array cg{add_key("time.cg_iterations"), add_key("time.cg_tolerance")};
     add_heading("Output");
-    add_key("output.times");
-    add_key("output.probes");
-    add_key("output.fields");
-    add_key("view.timeline_memory");
+    for (const char* path : {"output.times", "output.every", "output.per_decade", "output.from",
+                             "output.probes", "output.fields", "output.morphology", "view.timeline_memory"})
+        add_key(path);
     add_heading("Analysis");
     for (const char* path : {"analysis.fit", "analysis.bulk_energy", "analysis.threshold", "analysis.phase"})
         add_key(path);

@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "engine/compute/failure.hpp"
+#include "ui/plots/structure_chart.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"

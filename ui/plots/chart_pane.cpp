@@ -3,6 +3,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "engine/compute/failure.hpp"
 #include "ui/plots/axis_ranges.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
@@ -80,6 +81,14 @@ PlotData ChartPane::chart(int pixels) const {
     data = gather(10 * pixels);
     ranges_->apply(data);
     return data;
+}
+
+void ChartPane::read_table(const TableReader& read) {
+    try {
+        read_with_questions(this, read);
+    } catch (const std::exception& error) {
+        emit failed(qt(explain(error)));
+    }
 }
 
 void ChartPane::refresh() {

@@ -3,6 +3,7 @@
 #include <QElapsedTimer>
 
 #include "ui/plots/plot.hpp"
+#include "ui/plots/table_questions.hpp"
 #include "ui/widgets/pane.hpp"
 
 class QLabel;
@@ -15,12 +16,18 @@ struct Scenario;
 
 /// A dock with a chart that follows the run, and a switch for each logarithmic axis.
 class ChartPane : public Pane {
+    Q_OBJECT
+
 public:
     /// What the chart shows now, in enough detail for that many pixels across.
     PlotData chart(int pixels) const;
 
     /// Delays its redrawing during a run. Charts that are all redrawn with one frame would make it late.
     void set_lag(int milliseconds) { lag_ = milliseconds; }
+
+signals:
+    /// A file could not be read.
+    void failed(const QString& message);
 
 protected:
     /// The same, without the ranges that the user has set.
@@ -41,6 +48,8 @@ protected:
     bool log_y() const;
     void set_log_y(bool log);
     void refresh();
+    /// read_with_questions(), which tells of any failure.
+    void read_table(const TableReader& read);
 
 private:
     Session& session_;

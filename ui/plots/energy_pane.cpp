@@ -1,38 +1,15 @@
 #include "ui/plots/energy_pane.hpp"
 
-#include <QComboBox>
 #include <QMenu>
 #include <QToolButton>
 
-#include "engine/compute/failure.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
-#include "ui/widgets/choice_dialog.hpp"
-#include "ui/widgets/form_dialog.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
-namespace {
-
-/// Empty where the user cancels.
-std::vector<std::string> ask_for_columns(QWidget* parent, const AmbiguousColumns& doubt) {
-    FormDialog dialog(parent, "Choose the columns");
-    dialog.add_note(doubt.what());
-    std::array<QComboBox*, 2> boxes{};
-    for (const int i : {0, 1}) {
-        boxes.at(i) = dialog.add(
-            i == 0 ? "Time" : "Energy",
-            described(new QComboBox, i == 0 ? "time_column" : "energy_column", "A column of the file."));
-        for (const std::string& name : doubt.names()) boxes.at(i)->addItem(QString::fromStdString(name));
-        boxes.at(i)->setCurrentIndex(i);
-    }
-    if (dialog.exec() != QDialog::Accepted) return {};
-    return {std::to_string(boxes[0]->currentIndex() + 1), std::to_string(boxes[1]->currentIndex() + 1)};
-}
-
-}  // namespace
 
 EnergyPane::EnergyPane(Session& session)
     : HistoryPane(
@@ -42,7 +19,8 @@ EnergyPane::EnergyPane(Session& session)
             .values = [](const Scenario&, const Sample& sample) { return std::vector{sample.energy}; },
             .unit = &Units::energy},
            {.title = "Measures", .axis = "mean", .values = curve_values, .of_measures = true}}) {
-    auto* menu = new QMenu(this);
+    QToolButton* button = add_menu("compare", "Compare", "Draw other runs beside this one.");
+    QMenu* menu = button->menu();
     add_command(
         menu, "overlay_keep", "Keep this run's curve", "It stays on the chart after a reset.", {},
         [this, &session] {
@@ -62,17 +40,10 @@ EnergyPane::EnergyPane(Session& session)
         colours_ = 0;
         refresh();
     });
-    auto* button = described(new QToolButton, "compare", "Draw other runs beside this one.");
-    button->setText("Compare  ");
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setAutoRaise(true);
-    add_control(button);
 
     auto follow_scenario = [this, &session, button, kind = std::optional<std::pair<bool, bool>>()]() mutable {
         const bool has_energy = !session.scenario().free_energy.empty();
-        const bool has_both = has_energy && !(session.scenario().measures.empty() &&
-                                              session.scenario().grain_columns().empty());
+        const bool has_both = has_energy && !session.scenario().measure_columns().empty();
         if (std::exchange(kind, std::pair(has_energy, has_both)) != std::pair(has_energy, has_both))
             choose_topic(has_energy ? 0 : 1, has_both);
         button->setVisible(has_energy);
@@ -101,21 +72,9 @@ PlotData EnergyPane::gather(int pixels) const {
 }
 
 void EnergyPane::overlay_file(const QString& path) {
-    std::vector<std::string> columns;
-    std::string decimal;
-    for (bool is_answered = true; std::exchange(is_answered, false);) {
-        try {
-            add(read_overlays(path.toStdString(), columns, decimal));
-        } catch (const AmbiguousColumns& doubt) {
-            columns = ask_for_columns(this, doubt);
-            is_answered = !columns.empty();
-        } catch (const OpenChoice& choice) {
-            decimal = ask_choice(this, choice).value_or("");
-            is_answered = !decimal.empty();
-        } catch (const std::exception& error) {
-            emit failed(qt(explain(error)));
-        }
-    }
+    read_table([&](const std::vector<std::string>& columns, const std::string& decimal) {
+        add(read_overlays(path.toStdString(), columns, decimal));
+    });
 }
 
 void EnergyPane::add(const std::vector<Overlay>& overlays) {

@@ -8,8 +8,6 @@ struct Overlay;
 
 /// The energy against time, beside that of earlier runs and of other people's files; or else the measures.
 class EnergyPane : public HistoryPane {
-    Q_OBJECT
-
 public:
     explicit EnergyPane(Session& session);
 
@@ -17,9 +15,6 @@ public:
 
     /// Asks which columns to take where that is not clear.
     void overlay_file(const QString& path);
-
-signals:
-    void failed(const QString& message);
 
 private:
     void add(const std::vector<Overlay>& overlays);

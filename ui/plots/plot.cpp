@@ -55,7 +55,10 @@ private:
 
 QString legend_entry(const QPen& pen, const QString& name) {
     return QString("<b style='color: %1'>%2</b>&nbsp;%3")
-        .arg(pen.color().name(), pen.style() == Qt::SolidLine ? "━" : "┅",
+        .arg(pen.color().name(),
+             pen.style() == Qt::SolidLine ? "━"
+             : pen.style() == Qt::NoPen   ? "•"
+                                          : "┅",
              name.toHtmlEscaped().replace('/', "/\u2060").replace(' ', "&nbsp;"));
 }
 
@@ -125,7 +128,8 @@ public:
                            std::clamp(ends[1].fraction_at(y.place(point.y())), -1e4, 1e4)});
             return true;
         };
-        while (curves_.size() < data.curves.size()) curves_.push_back(add_series<QLineSeries>());
+        while (curves_.size() < data.curves.size())
+            curves_.emplace_back(add_series<QLineSeries>())->setMarkerSize(2.5);
         errors_.clear();
         QStringList entries;
         const PlotData::Curve none;
@@ -139,10 +143,11 @@ public:
                     placed(bar, curve.points[j] + error))
                     errors_.emplace_back(bar[0], bar[1]);
             }
-            if (const QPen pen = pen_for(curve, i); pen != curves_[i]->pen()) curves_[i]->setPen(pen);
+            const QPen pen = pen_for(curve, i);
+            if (pen != curves_[i]->pen()) curves_[i]->setPen(pen);
+            curves_[i]->setPointsVisible(curve.line == Qt::NoPen);
             curves_[i]->replace(places);
-            if (!curve.name.isEmpty() && !places.empty())
-                entries << legend_entry(curves_[i]->pen(), curve.name);
+            if (!curve.name.isEmpty() && !places.empty()) entries << legend_entry(pen, curve.name);
         }
         if (entries != std::exchange(entries_, entries)) legend_->setHtml(entries.join(" &nbsp; "));
         fit_legend();

@@ -26,10 +26,10 @@ struct PlotData {
         static constexpr int ink = -2;  ///< The colour of the text.
 
         std::vector<QPointF> points;
-        QString name = {};  ///< For the legend, where it needs one.
-        int colour = -1;    ///< By default its own number.
-        Qt::PenStyle line = Qt::SolidLine;
-        std::vector<double> errors = {};  ///< Half the height of a bar at each point; NaN for none.
+        QString name = {};                  ///< For the legend, where it needs one.
+        int colour = -1;                    ///< By default its own number.
+        Qt::PenStyle line = Qt::SolidLine;  ///< Without one, each point is a dot.
+        std::vector<double> errors = {};    ///< Half the height of a bar at each point; NaN for none.
     };
     struct Mark {
         QPointF point;

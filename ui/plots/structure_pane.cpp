@@ -1,42 +1,78 @@
 #include "ui/plots/structure_pane.hpp"
 
-#include <cmath>
+#include <QLineEdit>
+#include <QRegularExpressionValidator>
+#include <QToolButton>
 
+#include "ui/file_dialogs.hpp"
+#include "ui/plots/structure_chart.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/form_dialog.hpp"
+#include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 StructurePane::StructurePane(Session& session)
-    : ChartPane(session, "structure", "Structure", {"k", true}, {"S", true}) {}
+    : ChartPane(session, "structure", "Structure", {"k", true}, {"S", true}) {
+    QMenu* menu =
+        add_menu("structure_compare", "Compare", "Draw earlier times, or measured scattering curves.")
+            ->menu();
+    add_command(menu, "structure_times", "Earlier times…", "Draw S(k) as it was at other times too.", {},
+                [this] { ask_for_times(); });
+    add_command(menu, "structure_file", "Add a scattering curve…",
+                "A table of q, I and perhaps errors. Its scale is fitted.", {}, [this] { ask_for_curve(); });
+    add_command(menu, "structure_clear", "Remove them all", "Leave only the present S(k).", {}, [this] {
+        times_.clear();
+        measured_.clear();
+        refresh();
+    });
+}
 
 PlotData StructurePane::gather(int pixels) const {
-    PlotData data{{"wavenumber k", log_x()}, {"S(k)", log_y(), 10}, {{}}};
     const std::optional<RunStatus>& run = session().status().run;
-    if (!run) return data;
-    data.x.name = with_unit(data.x.name, inverse_of(run->scenario.units.length));
+    if (!run) return {{"wavenumber k", log_x()}, {"S(k)", log_y()}, {{}}};
+    std::vector<double> past = times_;
+    std::erase_if(past, [&](double time) { return time >= run->sample.time; });
+    std::vector<TimedStructure> structures = structures_near(run->scenario, session().history().rows(), past);
+    structures.insert(structures.begin(), {run->sample.time, &run->structure});
+    PlotData data = structure_chart(run->scenario, structures, measured_, pixels, log_x());
+    data.curves[0].name = data.curves.size() > 1 ? "now" : "";
     data.y.name += of_shown_field(run->scenario);
-
-    // Of the shells in one column of pixels, the highest stands for all.
-    const std::vector<double>& k = run->structure.k;
-    const std::vector<double>& s = run->structure.s;
-    const auto column = [&](double wavenumber) {
-        return std::floor(pixels * (log_x()
-                                        ? std::log(wavenumber / k.front()) / std::log(k.back() / k.front())
-                                        : wavenumber / k.back()));
-    };
-    std::vector<QPointF>& curve = data.curves[0].points;
-    for (std::size_t i = 0; i < k.size(); ++i) {
-        if (curve.empty() || column(k[i]) != column(curve.back().x())) {
-            curve.emplace_back(k[i], s[i]);
-        } else if (s[i] > curve.back().y()) {
-            curve.back() = {k[i], s[i]};
-        }
-    }
+    data.y.log = log_y();
     if (run->fastest_wavenumber)
         data.rule = {*run->fastest_wavenumber,
                      QString("fastest %1").arg(*run->fastest_wavenumber, 0, 'g', 3)};
     return data;
+}
+
+void StructurePane::ask_for_times() {
+    FormDialog dialog(this, "Earlier times");
+    dialog.setObjectName("structure_times_dialog");
+    dialog.add_note(
+        "S(k) is stored at each output time, and after each doubling of the time. The nearest is drawn.");
+    QLineEdit* list = dialog.add_line("Times", "structure_times_list", "Numbers, with commas between them.",
+                                      "10, 100, 1000");
+    const QString number = R"((\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?)";
+    list->setValidator(new QRegularExpressionValidator(
+        QRegularExpression(QString("[ ,;]*(%1([ ,;]+|$))*").arg(number)), list));
+    QStringList texts;
+    for (const double time : times_) texts << QString::number(time, 'g', 12);
+    list->setText(texts.join(", "));
+    if (dialog.exec() != QDialog::Accepted) return;
+    times_.clear();
+    for (const QString& text : list->text().split(QRegularExpression("[ ,;]"), Qt::SkipEmptyParts))
+        times_.push_back(text.toDouble());
+    refresh();
+}
+
+void StructurePane::ask_for_curve() {
+    const QString path = ask_file_to_open(this, "Compare with", table_filter + QString(";;All files (*)"));
+    if (path.isEmpty()) return;
+    read_table([&](const std::vector<std::string>& columns, const std::string& decimal) {
+        measured_.push_back(read_scattering(path.toStdString(), columns, decimal));
+    });
+    refresh();
 }
 
 }  // namespace spinodal

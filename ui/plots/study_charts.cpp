@@ -105,16 +105,13 @@ PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows) 
 }
 
 std::vector<std::string> curve_names(const Scenario& scenario) {
-    std::vector<std::string> names;
-    std::ranges::transform(scenario.measures, std::back_inserter(names), &Definition::name);
-    std::ranges::move(scenario.grain_columns(), std::back_inserter(names));
+    const std::vector<std::string> names = scenario.measure_columns();
     return names.empty() ? scenario.field_names() : names;
 }
 
 std::vector<double> curve_values(const Scenario& scenario, const Sample& sample) {
     std::vector<double> values;
-    for (const Definition& measure : scenario.measures) values.push_back(sample.measure(measure.name));
-    for (const std::string& name : scenario.grain_columns()) values.push_back(sample.measure(name));
+    for (const std::string& name : scenario.measure_columns()) values.push_back(sample.measure(name));
     if (values.empty())
         std::ranges::transform(sample.fields, std::back_inserter(values), &FieldFigures::mean);
     return values;
@@ -148,22 +145,6 @@ PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows) {
     data.curves.push_back(
         {sampled(coarsening, [](double) { return 1.0 / 3; }), "1/3", PlotData::Curve::ink, Qt::DashLine});
     mark_window(data, coarsening);
-    return data;
-}
-
-PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows) {
-    PlotData data{{"k L", true}, {"S / (Lᵈ variance)", true, 6}};
-    const double last = fit_window(scenario.fit, rows.back().sample.time).high;
-    for (auto row = rows.rbegin(); row != rows.rend() && data.curves.size() < 4; ++row) {
-        if (!row->structures || row->sample.time > last) continue;
-        const StructureFactor scaled =
-            rescaled((*row->structures)[scenario.shown_index()], grid_of(scenario));
-        PlotData::Curve curve{{}, QString("t = %1").arg(row->sample.time, 0, 'g', 4)};
-        for (std::size_t i = 0; i < scaled.k.size() && scaled.k[i] < 60; ++i)
-            curve.points.emplace_back(scaled.k[i], scaled.s[i]);
-        data.curves.insert(data.curves.begin(), curve);
-    }
-    data.note = "With L = 2π/⟨k⟩. The curves agree where the pattern grows but keeps its look.";
     return data;
 }
 

@@ -12,8 +12,6 @@ namespace spinodal {
 PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows);
-/// At the last few doublings of the time up to the end of the fit.
-PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData histogram_chart(const Scenario& scenario, const FieldValues& field);
 PlotData droplets_chart(const Scenario& scenario, const FieldValues& field);
 PlotData profile_chart(const Scenario& scenario, const FieldValues& field,

@@ -1,6 +1,7 @@
 #include "ui/widgets/pane.hpp"
 
 #include <QHBoxLayout>
+#include <QMenu>
 #include <QToolButton>
 
 #include "ui/widgets/close_button.hpp"
@@ -25,6 +26,16 @@ QToolButton* Pane::add_switch(const QString& name, const QString& label, const Q
     button->setToolTip(help);
     button->setCheckable(true);
     button->setChecked(on);
+    button->setAutoRaise(true);
+    add_control(button);
+    return button;
+}
+
+QToolButton* Pane::add_menu(const char* name, const QString& label, const char* help) {
+    auto* button = described(new QToolButton, name, help);
+    button->setText(label + "  ");
+    button->setMenu(new QMenu(this));
+    button->setPopupMode(QToolButton::InstantPopup);
     button->setAutoRaise(true);
     add_control(button);
     return button;

@@ -15,6 +15,8 @@ public:
 
 protected:
     QToolButton* add_switch(const QString& name, const QString& label, const QString& help, bool on);
+    /// A button with a menu of its own, which is still empty.
+    QToolButton* add_menu(const char* name, const QString& label, const char* help);
     void add_control(QWidget* control);
 
 private:

@@ -1,0 +1,90 @@
+#include "engine/io/scattering.hpp"
+
+#include <map>
+
+#include "engine/text/pattern.hpp"
+#include "engine/text/unicode.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Without its accent, Å is an A.
+std::string length_unit_in(const std::string& heading) {
+    static const Pattern per_nanometre("nm");
+    static const Pattern per_angstrom(
+        R"((?i)ang|(1\s*/\s*|inv\w*?[ _]?)A|A(\xcc\x8a)?\s*(\^|\*\*)?[({]?(-|−|⁻))");
+    return per_nanometre.is_in(heading) ? "nm" : per_angstrom.is_in(decomposed(heading)) ? "Å" : "";
+}
+
+/// In nanometres; NaN for one that is not known.
+double size_of_unit(const std::string& unit) {
+    static const std::map<std::string, double> sizes{{"pm", 1e-3}, {decomposed("Å"), 0.1},
+                                                     {"A", 0.1},   {"nm", 1},
+                                                     {"um", 1e3},  {decomposed("µm"), 1e3},
+                                                     {"μm", 1e3},  {"mm", 1e6},
+                                                     {"cm", 1e7},  {"m", 1e9}};
+    const auto known = sizes.find(decomposed(unit));
+    return known == sizes.end() ? NAN : known->second;
+}
+
+}  // namespace
+
+Scattering Scattering::in_unit(const std::string& unit) const {
+    const double factor = size_of_unit(unit) / size_of_unit(length_unit);
+    if (std::isnan(factor)) return *this;
+    Scattering converted{name, points, unit};
+    for (Point& point : converted.points) point.q *= factor;
+    return converted;
+}
+
+Scattering::Fit Scattering::fit(const StructureFactor& structure) const {
+    const std::vector<double>& k = structure.k;
+    const bool is_weighted = std::ranges::any_of(points, [](const Point& point) { return point.error > 0; });
+    Fit found;
+    double model_squares = 0;
+    double data_squares = 0;
+    double products = 0;
+    for (const auto& [q, intensity, error] : points) {
+        if (k.size() < 2 || q < k.front() || q > k.back() || (is_weighted && !(error > 0))) continue;
+        const std::size_t i = std::lower_bound(k.begin() + 1, k.end(), q) - k.begin();
+        const double model =
+            std::lerp(structure.s[i - 1], structure.s[i], (q - k[i - 1]) / (k[i] - k[i - 1]));
+        const double weight = is_weighted ? 1 / (error * error) : 1;
+        model_squares += weight * model * model;
+        data_squares += weight * intensity * intensity;
+        products += weight * model * intensity;
+        ++found.points;
+    }
+    if (products > 0)
+        found = {products / model_squares, found.points,
+                 1 - products / model_squares * products / data_squares};
+    return found;
+}
+
+Scattering read_scattering(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                           const std::string& decimal) {
+    const Roles roles{{{"wavenumber",
+                        {"^[qk]$", "^(wave(number|vector)|scatteringvector|momentumtransfer)[qk]?$",
+                         "^[qk](1|inv|per)?(nm|a|ang|angstrom)1?$"}},
+                       {"intensity",
+                        {"^iq?$", "^(scattered)?intensit(y|at|e)i?$",
+                         "^(int|iexp|iobs|counts|sq|sk|structurefactor)$", "^i(1|inv)?(cm|au)1?$"}},
+                       {"error",
+                        {"^(sig|sigma|d|delta|err|error|std|sd)iq?$|^i(err|error|dev|sig|sigma|std)$",
+                         "^(sig|sigma|err|errors?|std|stdev|stddev|sd|esd|uncertainty|fehler)$"}}},
+                      true};
+    const ForeignTable table(path, decimal);
+    const std::vector<int> places = columns_for(roles, table, path, columns);
+    const std::vector<std::vector<double>> lists = table.numbers(places);
+    Scattering curve{path.stem(), {}, length_unit_in(table.names()[places[0]])};
+    for (std::size_t i = 0; i < lists[0].size(); ++i) {
+        const double error = lists.size() > 2 && lists[2][i] > 0 ? lists[2][i] : NAN;
+        if (!std::isnan(lists[0][i] + lists[1][i])) curve.points.push_back({lists[0][i], lists[1][i], error});
+    }
+    if (curve.points.empty())
+        throw InputError(path.string() + " has no line with both a wavenumber and an intensity.");
+    std::ranges::stable_sort(curve.points, {}, &Scattering::Point::q);
+    return curve;
+}
+
+}  // namespace spinodal

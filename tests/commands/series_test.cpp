@@ -1,0 +1,31 @@
+#include "tests/commands/command_fixture.hpp"
+
+namespace spinodal {
+namespace {
+
+using RunSeries = Commands;
+
+TEST_F(RunSeries, ShapesAreRecordedAndEachOutputTimeHasItsStructureFactor) {
+    // Under Allen-Cahn, the square of each radius falls by 2 in a unit of time.
+    const Outcome outcome =
+        run("out",
+            {"fields.c.order=0", "time.step=", "time.end=45", "output.every=10", "analysis.threshold=0",
+             "fields.c.initial=tanh(max(16 - sqrt((x-20)^2 + (y-20)^2), 7 - sqrt((x-50)^2 + (y-50)^2)) / "
+             "sqrt(2))",
+             "output.morphology=['droplets', 'phase_fraction', 'interface_area', 'euler_characteristic']"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    python(R"py(table = np.genfromtxt('out/energy.csv', delimiter=',', names=True)
+early, late = table[table['time'] < 20], table[table['time'] > 28]
+for name in ('droplets_c', 'euler_characteristic_c'):
+    assert set(early[name]) == {2} and set(late[name]) == {1}
+radius = np.sqrt(256 - 2 * late['time'])
+assert np.allclose(late['interface_area_c'], 2 * np.pi * radius, rtol=0.01)
+assert np.allclose(late['phase_fraction_c'], np.pi * radius**2 / 64**2, rtol=0.03)
+assert list(np.loadtxt('out/snapshots/index.csv', delimiter=',', skiprows=1, usecols=1)) == [0, 10, 20, 30, 40]
+assert {0, 10, 20, 30, 40, 45} <= set(np.loadtxt('out/structure.csv', delimiter=',', skiprows=1, usecols=0)))py");
+    ASSERT_EQ(spinodal({"plot", "out", "--chart", "measures", "--out", "a.csv"}).status, 0);
+    EXPECT_TRUE(read_file(path("a.csv")).contains("interface_area_c"));
+}
+
+}  // namespace
+}  // namespace spinodal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/io/scattering.hpp"
+#include "engine/scenario/scenario.hpp"
+#include "ui/plots/plot_data.hpp"
+
+namespace spinodal {
+
+/// The charts of S(k), for the window and the commands alike. They are of the field that the view picks.
+
+/// It points into its row.
+struct TimedStructure {
+    double time = 0;
+    const StructureFactor* structure = nullptr;
+};
+
+/// Those that the rows hold nearest to the times, in order and each once.
+std::vector<TimedStructure> structures_near(const Scenario& scenario, const std::vector<Row>& rows,
+                                            const std::vector<double>& times);
+
+/// A curve for each, with at most a point to each of so many pixels along a logarithmic or a linear axis.
+/// Each measured curve is scaled to the one that it matches best.
+PlotData structure_chart(const Scenario& scenario, const std::vector<TimedStructure>& structures,
+                         const std::vector<Scattering>& measured, int pixels, bool log_k);
+
+/// Of a finished run: at those times, or else at the last that is stored and the doublings before it.
+PlotData structure_chart(const Scenario& scenario, const std::vector<Row>& rows, std::vector<double> times,
+                         const std::vector<Scattering>& measured);
+
+/// At the last few doublings of the time up to the end of the fit.
+PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows);
+
+}  // namespace spinodal
