@@ -9,6 +9,8 @@ option(SPINODAL_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(SPINODAL_UNITY "Compile the sources of each folder together, which is several times as fast" ON)
 include(CMakeDependentOption)
 cmake_dependent_option(BUILD_TESTING "Build the tests and benchmarks" ON SPINODAL_GUI OFF)
+cmake_dependent_option(SPINODAL_MPI "Build the library for --distributed, which needs MPI and FFTW-MPI" OFF
+                       "NOT BUILD_TESTING" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

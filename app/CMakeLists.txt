@@ -14,3 +14,5 @@ if(SPINODAL_GUI)
 endif()
 add_executable(${headless} headless/absent.cpp)
 target_link_libraries(${headless} PRIVATE spinodal_commands spinodal_without_qt)
+# Where libspinodal_mpi.so lies.
+set_target_properties(spinodal ${headless} PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/../lib/spinodal)

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/error.hpp"
+
 namespace spinodal {
 
 class SweepPlan;
@@ -22,6 +24,7 @@ struct Options {
     std::string out;
     bool overwrite = false;
     bool series = false;
+    bool distributed = false;
 
     std::vector<std::string> varied;
     std::int64_t seeds = 1;
@@ -70,6 +73,11 @@ struct Options {
 
 /// The command has said why it is not done. Its exit status is 1.
 class Unfinished : public std::exception {};
+
+inline constexpr int bad_input = 2;
+inline int exit_status_of(const std::exception& error) {
+    return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : 1;
+}
 
 /// Each throws an InputError for bad input.
 void run_command(const Options& options);

@@ -11,8 +11,6 @@
 namespace spinodal {
 namespace {
 
-constexpr int bad_input = 2;
-
 /// Describes the commands, each of which fills in the options.
 class CommandLine {
 public:
@@ -102,9 +100,12 @@ private:
 
     void add_runs() {
         CLI::App& run = add("run", "Run to time.end with no display, and write the results", run_command);
-        add_input(add("resume", "Carry on from the checkpoint of a run", resume_command),
-                  "The folder of the run", "DIR")
-            ->required();
+        CLI::App& resume = add("resume", "Carry on from the checkpoint of a run", resume_command);
+        add_input(resume, "The folder of the run", "DIR")->required();
+        for (CLI::App* command : {&run, &resume}) {
+            command->add_flag("--distributed", options_.distributed,
+                              "Share one grid among the processes that mpirun or srun has started");
+        }
         CLI::App& sweep =
             add("sweep", "Run every combination of values and seeds, and gather the results", sweep_command);
         for (CLI::App* command : {&run, &sweep}) {
@@ -296,6 +297,6 @@ int main(int argc, char** argv) {
         return spinodal::bad_input;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "spinodal: %s\n", spinodal::explain(error).c_str());
-        return dynamic_cast<const spinodal::InputError*>(&error) != nullptr ? spinodal::bad_input : 1;
+        return spinodal::exit_status_of(error);
     }
 }

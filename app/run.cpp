@@ -1,28 +1,82 @@
+#include <fmt/format.h>
+
+#include <thread>
+
 #include "app/console.hpp"
 #include "app/inputs.hpp"
+#include "engine/compute/failure.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/study/batch_run.hpp"
+#include "engine/study/shard.hpp"
 
 namespace spinodal {
+namespace {
 
-void run_command(const Options& options) {
-    Console console;
-    if (!is_preset(options.file) && is_checkpoint(options.file)) {
-        if (continue_into(options.out, open_context(options), options.file, options.overrides,
-                          options.overwrite, console.observer()))
-            return;
-        throw Unfinished();
+/// It gets a way to open its device, and returns whether the run reached its end.
+using RunJob = std::function<bool(const std::function<std::shared_ptr<Context>()>&, const Observer&)>;
+
+/// Most faults strike all ranks alike. So each gives those before it time to tell, and to end the others.
+void end_all_ranks(const Team& team, const std::exception& error, const std::stop_token& stop) {
+    const bool was_stopped = stop.stop_requested();
+    if (!team.leads())
+        std::this_thread::sleep_for(std::chrono::milliseconds(3000 + std::min(200 * team.rank(), 5000)));
+    if (was_stopped || !stop.stop_requested())
+        fmt::print(stderr, "spinodal: {}{}\n", team.leads() ? "" : fmt::format("rank {}: ", team.rank()),
+                   explain(error));
+    team.abort(exit_status_of(error));
+}
+
+bool run_in_team(const Options& options, const RunJob& job, const Observer& console) {
+    setenv(CompilerPool::program_variable, "", 1);  // The ranks have the cores.
+    const Team team = Team::join();
+    const Observer silent{.stop = console.stop, .leave = [](const std::string&) { std::_Exit(1); }};
+    bool is_done = false;
+    try {
+        if (Shard::launched() > 1 && team.size() == 1) {
+            throw InputError(fmt::format(
+                "{} processes were started, but MPI sees each alone. Use the launcher of the MPI that "
+                "libspinodal_mpi.so was built with, or srun --mpi=pmix.",
+                Shard::launched()));
+        }
+        const auto open = [&] {
+            const std::vector<Device> devices = list_devices();
+            return std::make_shared<Context>(options.device
+                                                 ? choose_device(devices, options.device)
+                                                 : Shard{.local = team.rank_on_node()}.device_among(devices),
+                                             team);
+        };
+        is_done = job(open, team.leads() ? console : silent);
+    } catch (const std::exception& error) {
+        end_all_ranks(team, error, console.stop);
     }
-    const Scenario scenario = load_scenario(options.file, options.overrides);
-    if (!run_into(options.out, open_context(options), scenario, options.overwrite, console.observer()))
+    team.finish();
+    return is_done;
+}
+
+void run_job(const Options& options, const RunJob& job) {
+    Console console;
+    if (!(options.distributed ? run_in_team(options, job, console.observer())
+                              : job([&] { return open_context(options); }, console.observer())))
         throw Unfinished();
 }
 
+}  // namespace
+
+void run_command(const Options& options) {
+    run_job(options, [&](const auto& open, const Observer& observer) {
+        if (!is_preset(options.file) && is_checkpoint(options.file))
+            return continue_into(options.out, open(), options.file, options.overrides, options.overwrite,
+                                 observer);
+        const Scenario scenario = load_scenario(options.file, options.overrides);
+        return run_into(options.out, open(), scenario, options.overwrite, observer);
+    });
+}
+
 void resume_command(const Options& options) {
-    Console console;
-    if (!resume_in(options.file, open_context(options), options.overrides, console.observer()))
-        throw Unfinished();
+    run_job(options, [&](const auto& open, const Observer& observer) {
+        return resume_in(options.file, open(), options.overrides, observer);
+    });
 }
 
 }  // namespace spinodal

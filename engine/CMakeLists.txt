@@ -10,7 +10,8 @@ target_compile_definitions(spinodal_engine
 target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen TIFF::TIFF PNG::PNG HDF5::HDF5 ZLIB::ZLIB ICU::uc OpenSSL::Crypto
-          pugixml::pugixml ${PCRE2_LIBRARY} ${ZIP_LIBRARY} ${MATIO_LIBRARY} ${NETPBM_LIBRARY} ${FFTW_LIBRARY})
+          pugixml::pugixml ${PCRE2_LIBRARY} ${ZIP_LIBRARY} ${MATIO_LIBRARY} ${NETPBM_LIBRARY} ${FFTW_LIBRARY}
+          ${CMAKE_DL_LIBS})
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 # They also cast 2⁶⁴ to an integer, which UBSan would stop at.
 set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=float-cast-overflow")
@@ -21,4 +22,17 @@ target_link_libraries(spinodal_without_qt PUBLIC spinodal_engine)
 if(SPINODAL_GUI)
   add_library(spinodal_with_qt OBJECT raster/qt/pictures.cpp)
   target_link_libraries(spinodal_with_qt PUBLIC spinodal_engine Qt6::Gui)
+endif()
+
+# MPI is a library of its own, which only --distributed loads.
+if(SPINODAL_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+  find_library(FFTW_MPI_LIBRARY fftw3_mpi REQUIRED)
+  add_library(spinodal_mpi MODULE system/mpi/transport.cpp)
+  target_include_directories(spinodal_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(spinodal_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(spinodal_mpi PRIVATE MPI::MPI_C ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY})
+  set_target_properties(spinodal_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                CXX_VISIBILITY_PRESET default)
+  install(TARGETS spinodal_mpi LIBRARY DESTINATION lib/spinodal COMPONENT mpi)
 endif()

@@ -49,7 +49,7 @@ endforeach()
 
 add_test_program(command_tests commands)
 target_link_libraries(command_tests PRIVATE GTest::gtest_main Qt6::Svg)
-add_dependencies(command_tests spinodal spinodal_headless mock_driver)
+add_dependencies(command_tests spinodal spinodal_headless spinodal_mpi mock_driver)
 
 add_test_program(gui_tests gui)
 target_link_libraries(gui_tests PRIVATE spinodal_ui Qt6::Test)

@@ -1,50 +1,94 @@
 #include "engine/analysis/grains.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "engine/analysis/morphology.hpp"
 #include "engine/sparse/pieces.hpp"
 
 namespace spinodal {
+namespace {
 
-GrainCounter::GrainCounter(const Pipeline& pipeline)
-    : grid_(pipeline.grid()),
-      find_owners_(pipeline.kernel(pipeline.build("kernels/analysis/owners.cl"), "find_owners")),
-      owners_(pipeline.queue(), Precision::fp32, grid_.cells()) {}
-
-std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int count, double largest) {
-    const auto owners_above = [&](double least) {
-        find_owners_.bind(owners_, fields, first, count, least).run_items(grid_.cells());
-        return std::get<std::vector<float>>(owners_.read_exactly());
-    };
-    const std::vector<float> owners = owners_above(largest / 4);
-    const std::vector<float> cores = owners_above(largest / 2);
-    Pieces<std::uint32_t> pieces(grid_.cells());
-    // Cells that share only a corner are joined too, or the tip of a thin grain would count as another.
-    for (std::size_t cell = 0; cell < grid_.cells(); ++cell) {
+/// Cells of one owner that share only a corner are joined too, or the tip of a thin grain would count as
+/// another. Returns the piece of each cell, counted from 1, or 0 without an owner.
+std::vector<std::uint32_t> pieces_of(const Grid& grid, const std::vector<float>& owners,
+                                     std::uint32_t& count) {
+    Pieces<std::uint32_t> pieces(grid.cells() + 1);
+    for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
+        if (owners[cell] == 0) pieces.join(0, cell + 1);
         std::array<std::size_t, 8> block{cell};
         std::size_t size = 1;
-        for (int axis = 0; axis < grid_.axes; ++axis, size *= 2) {
+        for (int axis = 0; axis < grid.axes; ++axis, size *= 2) {
             for (std::size_t i = 0; i < size; ++i)
-                block.at(size + i) = grid_.neighbour(block.at(i), axis).value_or(block.at(i));
+                block.at(size + i) = grid.neighbour(block.at(i), axis).value_or(block.at(i));
         }
         for (std::size_t i = 0; i < size; ++i) {
             const float owner = owners[block.at(i)];
             std::size_t first = 0;
             while (owners[block.at(first)] != owner) ++first;
-            if (owner != 0 && first < i) pieces.join(block.at(first), block.at(i));
+            if (owner != 0 && first < i) pieces.join(block.at(first) + 1, block.at(i) + 1);
         }
     }
-    std::uint32_t piece_count = 0;
-    const std::vector<std::uint32_t> piece_of = std::move(pieces).numbered(piece_count);
-    std::vector<double> found(piece_count);
-    std::vector<bool> has_core(piece_count);
-    for (std::size_t cell = 0; cell < grid_.cells(); ++cell) {
-        if (cores[cell] != 0) has_core[piece_of[cell]] = true;
+    std::vector<std::uint32_t> piece_of = std::move(pieces).numbered(count);
+    piece_of.erase(piece_of.begin());
+    return piece_of;
+}
+
+}  // namespace
+
+GrainCounter::GrainCounter(const Pipeline& pipeline)
+    : pipeline_(pipeline),
+      find_owners_(pipeline.kernel(pipeline.build("kernels/analysis/owners.cl"), "find_owners")),
+      owners_(pipeline.queue(), Precision::fp32, pipeline.cells()) {}
+
+/// Each slab finds its pieces together with the first plane of the next, and those then join up across it.
+std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int count, double largest) {
+    const Team& team = pipeline_.team();
+    const std::size_t cells = pipeline_.cells();
+    const auto owners_above = [&](double least) {
+        find_owners_.bind(owners_, fields, first, count, least).run_items(cells);
+        return std::get<std::vector<float>>(owners_.read_exactly());
+    };
+    const auto next_plane = [&](const auto& values) {
+        return team.from_next(
+            {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(pipeline_.slab().plane_cells)});
+    };
+    const Grid reach = pipeline_.slab().with_next_plane(pipeline_.grid());
+    std::vector<float> owners = owners_above(largest / 4);
+    std::ranges::copy(next_plane(owners), std::back_inserter(owners));
+    std::uint32_t own_count = 0;
+    const std::vector<std::uint32_t> piece_of = pieces_of(reach, owners, own_count);
+
+    const std::vector<float> cores = owners_above(largest / 2);
+    std::vector<double> sizes(std::size_t{2} * own_count);  // The cells of each piece, and those of its core.
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        sizes[std::size_t{2} * piece_of[cell]] += 1;
+        sizes[std::size_t{2} * piece_of[cell] + 1] += cores[cell] != 0 ? 1 : 0;
     }
-    for (const std::uint32_t piece : piece_of)
-        found[piece] += has_core[piece] ? grid_.volume() / static_cast<double>(grid_.cells()) : 0;
-    std::erase(found, 0);
+    std::vector<double> starts = team.gathered({static_cast<double>(own_count)});
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0.0);
+    std::set<std::array<double, 2>> links;
+    const std::vector<double> beyond = next_plane(piece_of);
+    for (std::size_t cell = cells; cell < reach.cells(); ++cell)
+        links.insert({starts[team.rank()] + piece_of[cell],
+                      starts[(team.rank() + 1) % team.size()] + beyond[cell - cells]});
+    std::vector<double> ends;
+    for (const auto& link : links) ends.insert(ends.end(), link.begin(), link.end());
+
+    sizes = team.joined(std::move(sizes));
+    ends = team.joined(std::move(ends));
+    Pieces<std::size_t> grains(sizes.size() / 2);
+    for (std::size_t i = 0; i < ends.size(); i += 2)
+        grains.join(static_cast<std::size_t>(ends[i]), static_cast<std::size_t>(ends[i + 1]));
+    std::size_t grain_count = 0;
+    const std::vector<std::size_t> grain_of = std::move(grains).numbered(grain_count);
+    std::vector<std::array<double, 2>> totals(grain_count);
+    for (std::size_t i = 0; i < sizes.size(); ++i) totals[grain_of[i / 2]].at(i % 2) += sizes[i];
+    std::vector<double> found;
+    for (const auto& [all, in_core] : totals) {
+        if (in_core > 0)
+            found.push_back(all * pipeline_.grid().volume() / static_cast<double>(pipeline_.grid().cells()));
+    }
     return found;
 }
 
@@ -63,7 +107,7 @@ std::vector<Measure> GrainCounter::measures(const Scenario& scenario, const Buff
         const auto grains = static_cast<double>(radii.size());
         double mean = 0;
         double variance = 0;
-        for (double& radius : radii) mean += (radius = radius_of(radius, grid_.axes)) / grains;
+        for (double& radius : radii) mean += (radius = radius_of(radius, pipeline_.grid().axes)) / grains;
         for (const double radius : radii) variance += std::pow(radius - mean, 2) / grains;
         for (const double value : {grains, mean, std::sqrt(variance)})
             found.push_back({names[found.size()], value});

@@ -20,7 +20,7 @@ public:
 private:
     std::vector<double> volumes(const Buffer& fields, int first, int count, double largest);
 
-    const Grid& grid_;
+    const Pipeline& pipeline_;
     Kernel find_owners_;
     Buffer owners_;
 };

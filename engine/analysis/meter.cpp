@@ -68,9 +68,11 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
                                             space.pipeline().fields() * probe_count_)),
       other_energy_(make_schedule(space, model, energy_goals)),
       measures_(make_schedule(space, model, measure_goals)) {
-    if (std::vector<cl_ulong> nearest = nearest_cells(space, probes); !nearest.empty())
-        probe_cells_ = cl::Buffer(space.pipeline().queue(), nearest.begin(), nearest.end(), true);
     const Pipeline& pipeline = space.pipeline();
+    std::vector<cl_ulong> nearest = nearest_cells(space, probes);
+    for (const Stretch own = pipeline.slab().cells(); cl_ulong & cell : nearest)
+        cell = own.holds(cell) ? cell - own.first : own.count;
+    if (!nearest.empty()) probe_cells_ = cl::Buffer(pipeline.queue(), nearest.begin(), nearest.end(), true);
     if (space.is_masked())
         masked_ = {space.make_state(), pipeline.make_spectrum(), pipeline.kernel(program_, "centre_field")};
 }
@@ -97,7 +99,8 @@ std::vector<double> Meter::read(Part from, Part to, const Buffer& state, const B
 std::vector<double> Meter::totals(std::span<const double> results, Part first, Part part,
                                   std::size_t field) const {
     return Reduction::combined(results.subspan((place(part, field) - place(first)) * Reduction::result_size,
-                                               shares_ * Reduction::result_size));
+                                               shares_ * Reduction::result_size),
+                               space_.pipeline().team());
 }
 
 std::vector<double> Meter::shell_totals(std::span<const double> results, std::size_t field) const {
@@ -107,7 +110,7 @@ std::vector<double> Meter::shell_totals(std::span<const double> results, std::si
         double* sum = &sums[slice / slices_ * per_shell];
         for (std::size_t i = 0; i <= count_at; ++i) sum[i] += own[slice * per_shell + i];
     }
-    return sums;
+    return space_.pipeline().team().summed(std::move(sums));
 }
 
 bool Meter::is_uniform(const FieldFigures& figures) const {
@@ -126,9 +129,14 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     const Part first = masked_ ? cells : modes;
     const std::vector<double> results = read(first, probes, state, masked_ ? state : fields);
     const Grid& grid = space_.grid();
-    const auto points = static_cast<double>(space_.points());
+    const double points = space_.all_points();
     const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
     const double round_off = 100 * epsilon(space_.pipeline().precision());
+
+    std::vector<double> probed(
+        results.end() - static_cast<std::ptrdiff_t>(probe_count_ * space_.pipeline().fields()),
+        results.end());
+    if (probe_count_ > 0) probed = space_.pipeline().team().summed(std::move(probed));
 
     Measurement measured;
     for (int field = 0; field < model_.host().field_count(); ++field) {
@@ -141,9 +149,8 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
         measured.curvatures.push_back(source == field ? of_cells[3] / points : measured.curvatures[source]);
         if (field == 0) measured.least_log_argument = -maxima[2];
 
-        const auto probed = std::span(results).subspan(
-            (place(probes) - place(first)) * Reduction::result_size + field * probe_count_, probe_count_);
-        FieldFigures figures{of_cells[2] / points, -maxima[1], maxima[0], {}, {probed.begin(), probed.end()}};
+        const auto own = std::span(probed).subspan(field * probe_count_, probe_count_);
+        FieldFigures figures{of_cells[2] / points, -maxima[1], maxima[0], {}, {own.begin(), own.end()}};
         measured.has_pattern |= !is_uniform(figures);
         measured.is_finite &= std::isfinite(figures.mean);
         measured.sample.fields.push_back(std::move(figures));

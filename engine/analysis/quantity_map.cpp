@@ -10,7 +10,7 @@ QuantityMap::QuantityMap(Space& space, const DeviceModel& model)
       at_points_(space.is_masked() ? space.make_state() : space.pipeline().make_buffer(0)),
       values_(space.pipeline().make_field()),
       extremes_(space.pipeline(), space.pipeline().build("kernels/analysis/extremes.cl"), "find_extremes",
-                space.grid().cells()) {}
+                space.pipeline().cells()) {}
 
 Range QuantityMap::work_out(const Buffer& fields, int node) {
     if (!schedules_.contains(node)) {

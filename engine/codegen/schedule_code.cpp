@@ -27,7 +27,7 @@ std::string normal_number(const OperatorGraph& graph, const Symbol& symbol) {
     const auto draw = [](const std::string& place, int stream) {
         return fmt::format("normal_pair({}, {}, draw).x", place, stream);
     };
-    if (symbol.kind == Kind::white) return draw("point", 4 * fields + symbol.index);
+    if (symbol.kind == Kind::white) return draw("FIRST_CELL + point", 4 * fields + symbol.index);
     if (graph.is_masked()) {
         return draw(symbol.axis < 0 ? fmt::format("(ulong){} * POINTS + point", symbol.index)
                                     : fmt::format("(ulong){} * FACES + FACE({})", symbol.index, symbol.axis),
@@ -35,7 +35,7 @@ std::string normal_number(const OperatorGraph& graph, const Symbol& symbol) {
     }
     const bool is_sine = symbol.axis >= 0 && graph.grid().wall.at(symbol.axis);
     return (is_sine ? fmt::format("-alternation(point, {}) * ", 1 << symbol.axis) : "") +
-           draw("point", (std::max(symbol.axis, 0) + 1) * fields + symbol.index);
+           draw("FIRST_CELL + point", (std::max(symbol.axis, 0) + 1) * fields + symbol.index);
 }
 
 std::string read_atom(const Schedule& schedule, Expression atom) {

@@ -69,6 +69,15 @@ cl::Program Context::compile(const std::string& source) {
     return program ? *program : from_source(source);
 }
 
+void Context::check_once(const std::string& name, const std::function<void()>& check) {
+    std::unique_lock lock(mutex_);
+    if (passed_.contains(name)) return;
+    lock.unlock();
+    check();
+    lock.lock();
+    passed_.insert(name);
+}
+
 void Context::notify(const std::string& notice) {
     const std::lock_guard lock(mutex_);
     if (std::ranges::count(notices_, notice) == 0) notices_.push_back(notice);

@@ -4,11 +4,13 @@
 #include <atomic>
 #include <list>
 #include <mutex>
+#include <set>
 
 #include "engine/compute/cache.hpp"
 #include "engine/compute/compiler_pool.hpp"
 #include "engine/compute/device.hpp"
 #include "engine/compute/program.hpp"
+#include "engine/system/team.hpp"
 
 namespace spinodal {
 
@@ -18,12 +20,15 @@ public:
     /// `properties` are added to the platform's, in pairs; they are how a context comes to share with OpenGL.
     explicit Context(Device device, std::vector<cl_context_properties> properties = {},
                      const std::filesystem::path& cache_folder = Cache::usual_folder());
+    /// Every pipeline in it has this rank's slab of its grid.
+    Context(Device device, Team team) : Context(std::move(device)) { team_ = std::move(team); }
 
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
     ~Context() { await_builds(); }
 
     const Device& device() const { return device_; }
+    const Team& team() const { return team_; }
     const cl::Context& handle() const { return context_; }
     cl::CommandQueue make_queue() const;
 
@@ -35,6 +40,9 @@ public:
 
     /// A process must not end while a compiler is at work.
     void await_builds();
+
+    /// Calls `check`, unless it has passed under that name before.
+    void check_once(const std::string& name, const std::function<void()>& check);
 
     /// Keeps a remark on what the device cannot do, unless it has been made before.
     void notify(const std::string& notice);
@@ -60,6 +68,7 @@ private:
     cl::Program from_source(const std::string& source) const;
 
     Device device_;
+    Team team_;
     Cache cache_;
     CompilerPool pool_;
     std::atomic<int> timings_ = 0;
@@ -68,6 +77,7 @@ private:
     std::mutex compiler_;  ///< For one that cannot work on two programs at once.
     std::vector<std::string> notices_;
     std::size_t notices_taken_ = 0;
+    std::set<std::string> passed_;
     std::list<std::pair<std::string, Program>> programs_;  ///< The latest used comes first.
 };
 

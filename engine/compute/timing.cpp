@@ -1,7 +1,7 @@
 #include "engine/compute/timing.hpp"
 
 #include <algorithm>
-#include "engine/compute/stopwatch.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace spinodal {
 

@@ -111,7 +111,7 @@ private:
     Channels channels_;
     /// A back end binds its work array at each launch, since that may have grown.
     mutable Kernels kernels_;
-    Buffer helm_;
+    mutable Buffer helm_;
 };
 
 }  // namespace spinodal

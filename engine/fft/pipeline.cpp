@@ -1,5 +1,7 @@
 #include "engine/fft/pipeline.hpp"
 
+#include <fmt/ranges.h>
+
 #include "engine/fft/reduction.hpp"
 #include "engine/fft/self_check.hpp"
 
@@ -19,8 +21,9 @@ constexpr std::int64_t chained_trips = 500;
 
 }  // namespace
 
-Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group) {
+Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group, const Team& team) {
     const Grid& grid = workload.grid;
+    const Slab slab(grid, team);
     return precision_macros(workload.precision) +
            macros({{"HUGE_GRID",
                     2 * workload.fields * layout.modes() > std::numeric_limits<std::int32_t>::max() ? 1 : 0},
@@ -31,6 +34,12 @@ Generated core_macros(const Workload& workload, const Layout& layout, std::size_
                    {"WALL_X", grid.wall[0] ? 1 : 0},
                    {"WALL_Y", grid.wall[1] ? 1 : 0},
                    {"WALL_Z", grid.wall[2] ? 1 : 0},
+                   {"SLAB", team.is_distributed() ? 1 : 0},
+                   {"FIRST_ROW", slab.cells().first / grid.size[0]},
+                   {"OWN_ROWS", slab.cells().count / grid.size[0]},
+                   {"FIRST_COLUMN", slab.columns.first},
+                   {"OWN_COLUMNS", slab.columns.count},
+                   {"FIRST_MIRROR", slab.mirrors.first},
                    {"MODES_X", layout.modes_x},
                    {"STRIDE_X", layout.stride[0]},
                    {"STRIDE_Y", layout.stride[1]},
@@ -41,6 +50,7 @@ Generated core_macros(const Workload& workload, const Layout& layout, std::size_
 Pipeline::Pipeline(std::shared_ptr<Context> context, const Workload& workload, const Layout& layout)
     : context_(std::move(context)),
       grid_(workload.grid),
+      slab_(grid_, context_->team()),
       layout_(layout),
       precision_(workload.precision),
       fields_(workload.fields),
@@ -51,7 +61,7 @@ Program Pipeline::build(const std::string& path, const Generated& generated) con
     const auto channels = generated.macros.find("FIELDS");
     const Workload workload{grid_, precision_,
                             channels == generated.macros.end() ? fields_ : std::stoul(channels->second)};
-    const Generated core = core_macros(workload, layout_, Reduction::group_size(context_->device()));
+    const Generated core = core_macros(workload, layout_, Reduction::group_size(context_->device()), team());
     return awaited_.emplace_back(context_->build(program_text(path, generated + core)));
 }
 
@@ -123,10 +133,21 @@ void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
     if (!is_first) run_between(Direction::inverse, inwards);
     run_cells(kernels.cells->bind(pass.helm_, job), {pass.helm_, job, pass.channels_.most(), is_steered});
     if (is_steered) {
+        if (team().size() > 1) share_sums(pass);
         kernels.steering->bind(pass.helm_, job).run_groups(1, Reduction::group_size(context_->device()));
         outwards.job = job::asks;
     }
     if ((job & job::final) == 0) run_between(Direction::forward, outwards);
+}
+
+/// The first group gets the sums of all groups of all ranks, and the others none.
+void Pipeline::share_sums(const Pass& pass) const {
+    const std::vector<double> groups = pass.helm_.read(helm_size, pass.helm_.size() - helm_size);
+    std::vector<double> sums(4);
+    for (std::size_t i = 0; i < groups.size(); ++i) sums[i % 4] += groups[i];
+    sums = team().summed(std::move(sums));
+    sums.resize(groups.size());
+    pass.helm_.write(sums, helm_size);
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
@@ -160,8 +181,11 @@ void Pipeline::prepare() {
 }
 
 void Pipeline::check() {
-    if (const std::optional<Program> program = std::exchange(self_check_, std::nullopt))
-        SelfCheck(*this, *program).run();
+    if (const std::optional<Program> program = std::exchange(self_check_, std::nullopt)) {
+        context_->check_once(fmt::format("{} {} {} {} {} {}", recipe().backend, recipe().tuning(), grid_.size,
+                                         grid_.wall, fields_, name_of(precision_)),
+                             [&] { SelfCheck(*this, *program).run(); });
+    }
     for (const Program& program : std::exchange(awaited_, {})) program.get();
 }
 

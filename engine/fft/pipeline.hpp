@@ -5,12 +5,14 @@
 #include "engine/compute/context.hpp"
 #include "engine/fft/pass.hpp"
 #include "engine/fft/recipe.hpp"
+#include "engine/fft/slab.hpp"
 #include "engine/fft/transform.hpp"
 
 namespace spinodal {
 
 /// The macros of kernels/core, for that many fields and that size of a reduction's work-groups.
-Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group);
+Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group,
+                      const Team& team = {});
 
 /// Fields that have values in some cells only: the place of each cell among so many, or −1.
 struct Places {
@@ -19,8 +21,8 @@ struct Places {
 };
 
 /// The spectral pipeline on one grid. A back end supplies the transforms and owns the layout of spectra.
-/// Fields are one plain [field][z][y][x] array, and every transform takes all of them. It has its own
-/// in-order queue, and belongs to one thread at a time.
+/// Fields are one plain [field][z][y][x] array of its slab's cells, and every transform takes all of them. It
+/// has its own in-order queue, and belongs to one thread at a time.
 class Pipeline {
 public:
     virtual ~Pipeline() = default;
@@ -28,6 +30,10 @@ public:
     virtual Recipe recipe() const = 0;
 
     const Grid& grid() const { return grid_; }
+    const Team& team() const { return context_->team(); }
+    /// The whole grid, unless the team is distributed.
+    const Slab& slab() const { return slab_; }
+    std::size_t cells() const { return slab_.cells().count; }
     const Layout& layout() const { return layout_; }
     std::size_t fields() const { return fields_; }
     /// Of all fields together.
@@ -37,7 +43,7 @@ public:
     const cl::CommandQueue& queue() const { return queue_; }
 
     Buffer make_buffer(std::size_t size) const { return {queue_, precision_, size}; }
-    Buffer make_field() const { return make_buffer(fields_ * grid_.cells()); }
+    Buffer make_field() const { return make_buffer(fields_ * cells()); }
     Buffer make_spectrum() const { return make_buffer(2 * modes()); }
 
     /// Starts to compile that file, with the macros of kernels/core. All that is asked for before the first
@@ -77,7 +83,8 @@ public:
 
     /// Starts to build the plain transforms, which all of the above need.
     void prepare();
-    /// Waits for all that is being built. The first call also tests the plain transforms on a known signal.
+    /// Waits for all that is being built. The first call also tests the plain transforms on a known signal,
+    /// unless they have passed in this context before.
     /// Throws a DeviceFault where a kernel is refused or wrong.
     void check();
 
@@ -112,9 +119,11 @@ private:
     /// steered pass it is the job of the first trip.
     void walk(const Pass& pass, std::int64_t from, std::int64_t to, int job);
     void run_half(const Pass& pass, bool of_cells, int job);
+    void share_sums(const Pass& pass) const;
 
     std::shared_ptr<Context> context_;
     Grid grid_;
+    Slab slab_;
     Layout layout_;
     Precision precision_;
     std::size_t fields_;

@@ -14,18 +14,19 @@ std::size_t Reduction::groups_for(std::size_t count) {
     return std::clamp<std::size_t>(count / 512, 1, 1024);
 }
 
-std::vector<double> Reduction::combined(std::span<const double> groups) {
+std::vector<double> Reduction::combined(std::span<const double> groups, const Team& team) {
     std::vector<double> totals(groups.begin(), groups.begin() + result_size);
     for (std::size_t i = result_size; i < groups.size(); ++i) {
         double& total = totals[i % result_size];
         total = i % result_size < first_maximum ? total + groups[i] : std::max(total, groups[i]);
     }
-    return totals;
+    return team.size() > 1 ? combined(team.gathered(std::move(totals)), {}) : totals;
 }
 
 Reduction::Reduction(const Pipeline& pipeline, const Program& program, const std::string& name,
                      std::size_t count)
-    : group_size_(group_size(pipeline.context().device())),
+    : team_(pipeline.team()),
+      group_size_(group_size(pipeline.context().device())),
       group_count_(groups_for(count)),
       groups_(pipeline.make_buffer(group_count_ * result_size)),
       tally_(pipeline.kernel(program, name)),

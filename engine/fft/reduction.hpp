@@ -14,8 +14,8 @@ public:
     static std::size_t group_size(const Device& device);
     /// The groups that share so many values.
     static std::size_t groups_for(std::size_t count);
-    /// Of the results of some groups.
-    static std::vector<double> combined(std::span<const double> groups);
+    /// Of the results of some groups on each rank.
+    static std::vector<double> combined(std::span<const double> groups, const Team& team);
 
     /// The kernel visits `count` values, and its first argument takes the groups' totals.
     Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count);
@@ -24,17 +24,20 @@ public:
     template <typename... Arguments>
     std::vector<double> operator()(const Arguments&... arguments) {
         tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
-        return combined(groups_.read());
+        return combined(groups_.read(), team_);
     }
 
-    /// Only enqueues it, to that place in an array of results. The program must have `add_up_groups`.
+    /// To that place in an array of results, and with one rank without waiting. The program must have
+    /// `add_up_groups`.
     template <typename... Arguments>
     void into(Buffer& results, int place, const Arguments&... arguments) {
+        if (team_.size() > 1) return results.write((*this)(arguments...), place * result_size);
         tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
         add_up_.bind(groups_, static_cast<int>(group_count_), results, place).run_groups(1, group_size_);
     }
 
 private:
+    Team team_;
     std::size_t group_size_;
     std::size_t group_count_;
     Buffer groups_;

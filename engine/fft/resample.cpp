@@ -34,10 +34,22 @@ std::complex<double> coefficient(const std::vector<double>& spectrum, const Layo
     return {spectrum[at], mirrored ? -spectrum[at + 1] : spectrum[at + 1]};
 }
 
+std::vector<double> reordered(const std::vector<double>& spectrum, const Layout& from, const Layout& to) {
+    std::vector<double> result(spectrum.size());
+    for (std::size_t z = 0; z < to.size[2]; ++z) {
+        for (std::size_t y = 0; y < to.size[1]; ++y) {
+            for (std::size_t x = 0; x < to.modes_x; ++x)
+                std::copy_n(&spectrum[2 * from.index({x, y, z})], 2, &result[2 * to.index({x, y, z})]);
+        }
+    }
+    return result;
+}
+
 }  // namespace
 
 std::vector<double> resample(const std::vector<double>& spectrum, const Layout& from, const Layout& to,
                              const std::array<bool, 3>& wall) {
+    if (from.size == to.size && from.modes_x == to.modes_x) return reordered(spectrum, from, to);
     std::vector<Link> along_x = links(from.size[0], to.size[0], wall[0]);
     std::erase_if(along_x, [&](const Link& link) { return link.to >= to.modes_x; });
     const std::vector<Link> along_y = links(from.size[1], to.size[1], wall[1]);

@@ -23,8 +23,9 @@ void SelfCheck::run() {
 void SelfCheck::transforms() {
     constexpr int count = 4099;
     const std::vector<double> totals = Reduction(pipeline_, program_, "total_known", count)(count);
+    const double ranks = pipeline_.team().size();
     const std::array<double, Reduction::result_size> expected{
-        count, count * (count - 1) / 2.0, -count, 1, count - 1, 0, -1, -7};
+        ranks * count, ranks * count * (count - 1) / 2, -ranks * count, ranks, count - 1, 0, -1, -7};
     for (std::size_t i = 0; i < expected.size(); ++i) {
         require_small(i < Reduction::first_maximum ? "a sum" : "a maximum",
                       std::abs(totals[i] - expected.at(i)) / std::max(1.0, std::abs(expected.at(i))));

@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "engine/compute/failure.hpp"
-#include "engine/compute/stopwatch.hpp"
 #include "engine/compute/timing.hpp"
 #include "engine/error.hpp"
 #include "engine/fft/backends.hpp"
 #include "engine/system/environment.hpp"
+#include "engine/system/stopwatch.hpp"
 #include "engine/text/words.hpp"
 #include "resources/embedded.hpp"
 

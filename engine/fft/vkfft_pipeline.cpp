@@ -25,10 +25,14 @@ std::vector<double> shift_tables(const Grid& grid) {
 
 VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
                              const PlanOptions& options)
-    : Pipeline(context, workload, Layout::rows_first(workload.grid)),
+    : Pipeline(context, workload,
+               context->team().is_distributed()
+                   ? Layout::of_slab(workload.grid, Slab(workload.grid, context->team()).modes_x())
+                   : Layout::rows_first(workload.grid)),
       shared_context_(context),
       options_(options),
-      places_((grid().size[0] / 2 + 1) * grid().size[1] * grid().size[2]),
+      places_((grid().size[0] / 2 + 1) * (cells() / grid().size[0])),
+      fourier_places_(slab().columns.count * grid().size[1] * grid().size[2]),
       work_(make_buffer(0)),
       plans_work_(make_buffer(0)),
       coefficients_(make_buffer(0)),
@@ -36,12 +40,33 @@ VkfftPipeline::VkfftPipeline(const std::shared_ptr<Context>& context, const Work
       unfold_(kernel(between_, "unfold")),
       pair_up_(kernel(between_, "pair_up")) {
     VkfftPipeline::make_room(fields());
+    if (team().is_distributed()) transposer_.emplace(*this);
+}
+
+/// A slab's real transforms are those of its rows, and its complex one is that of its columns.
+Transform VkfftPipeline::transform_of(Transform::Type type, std::size_t channels) const {
+    const auto [x, y, z] = grid().size;
+    if (!transposer_) return in_place({grid(), precision(), channels}, type);
+    if (type == Transform::Type::c2c)
+        return {{y, z, 1}, channels * slab().columns.count, type, precision(), true};
+    return {{x, 1, 1}, channels * (cells() / x), type, precision(), true};
+}
+
+void VkfftPipeline::transform(Direction direction, std::size_t channels) {
+    using enum Transform::Type;
+    const bool is_forward = direction == Direction::forward;
+    if (is_forward) plan(r2c, channels).execute(work_);
+    if (transposer_) {
+        if (is_forward) transposer_->exchange(work_, channels, direction);
+        plan(c2c, channels).execute(work_, direction);
+        if (!is_forward) transposer_->exchange(work_, channels, direction);
+    }
+    if (!is_forward) plan(c2r, channels).execute(work_);
 }
 
 Plan& VkfftPipeline::plan(Transform::Type type, std::size_t channels) {
-    const auto [entry, is_new] =
-        plans_.try_emplace({type, channels}, shared_context_, queue(),
-                           in_place({grid(), precision(), channels}, type), options_);
+    const auto [entry, is_new] = plans_.try_emplace({type, channels}, shared_context_, queue(),
+                                                    transform_of(type, channels), options_);
     if (!is_new) return entry->second;
     if (entry->second.work_size() > plans_work_.size()) plans_work_ = make_buffer(entry->second.work_size());
     for (auto& [key, each] : plans_) each.set_work_area(plans_work_);
@@ -50,7 +75,7 @@ Plan& VkfftPipeline::plan(Transform::Type type, std::size_t channels) {
 
 void VkfftPipeline::make_room(std::size_t channels) {
     work_ = make_buffer(0);
-    work_ = make_buffer(2 * places_ * channels);
+    work_ = make_buffer(2 * std::max(places_, fourier_places_) * channels);
     if (!grid().has_walls()) return;
     const std::vector<double> shifts = shift_tables(grid());
     coefficients_ = make_buffer(shifts.size() + 2 * channels * layout().modes());
@@ -93,9 +118,8 @@ void VkfftPipeline::run_between(Direction direction, const Launch& launch) {
     const std::size_t channels = launch.channels;
     if (channels == 0) return;
     if (direction == Direction::inverse && grid().has_walls())
-        unfold_.bind(work_, coefficients_, static_cast<int>(channels)).run_items(places_ * channels);
-    plan(direction == Direction::forward ? Transform::Type::r2c : Transform::Type::c2r, channels)
-        .execute(work_);
+        unfold_.bind(work_, coefficients_, static_cast<int>(channels)).run_items(fourier_places_ * channels);
+    transform(direction, channels);
     if (direction == Direction::forward)
         pair_up_.bind(work_, static_cast<int>(channels))
             .run_items(2 * grid().size[1] * grid().size[2] * channels);

@@ -2,11 +2,13 @@
 
 #include "engine/fft/pipeline.hpp"
 #include "engine/fft/plan.hpp"
+#include "engine/fft/transposer.hpp"
 
 namespace spinodal {
 
 /// The back end for any grid: VkFFT's transforms, with the pointwise maps as kernels between them.
-/// Between walls, cosine transforms are made from the same FFTs (kernels/fft/vkfft/cosine.cl).
+/// Between walls, cosine transforms are made from the same FFTs (kernels/fft/vkfft/cosine.cl). In a
+/// distributed team it transforms the rows of its slab, exchanges them for columns, and transforms those.
 class VkfftPipeline : public Pipeline {
 public:
     VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,
@@ -28,12 +30,16 @@ protected:
 
 private:
     void run_over(const Kernel& kernel, std::size_t count, bool has_sums) const;
+    Transform transform_of(Transform::Type type, std::size_t channels) const;
+    void transform(Direction direction, std::size_t channels);
     /// For so many channels, made when it is first needed. All share one work area.
     Plan& plan(Transform::Type type, std::size_t channels);
 
     std::shared_ptr<Context> shared_context_;
     PlanOptions options_;
-    std::size_t places_;  ///< The complex numbers in the work array, for one field.
+    std::size_t
+        places_;  ///< The complex numbers in the work array for one field: in space, and after the FFT.
+    std::size_t fourier_places_;
     Buffer work_;
     Buffer plans_work_;
     std::map<std::pair<Transform::Type, std::size_t>, Plan> plans_;
@@ -41,6 +47,7 @@ private:
     Program between_;
     Kernel unfold_;
     Kernel pair_up_;
+    std::optional<Transposer> transposer_;
 };
 
 }  // namespace spinodal

@@ -12,14 +12,17 @@ constexpr std::string_view first_line = "Spinodal checkpoint\n";
 
 }  // namespace
 
-void Seal::add(std::string_view bytes) {
-    if (bytes.empty()) return;
-    length_ += bytes.size();
-    checksum_ = crc32_z(checksum_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+/// A CRC is linear, so that of a file is the exclusive or of those of its pieces, each moved on to the end.
+void Seal::add(const Piece& piece) {
+    const uLong own = crc32_z(0, reinterpret_cast<const Bytef*>(piece.bytes.data()), piece.bytes.size());
+    checksum_ ^= crc32_combine(own, 0, static_cast<z_off_t>(end_ - piece.place - piece.bytes.size()));
 }
 
-std::string Seal::text() const {
-    std::string text = fmt::format("{}bytes {}\ncrc32 {:08x}\n", first_line, length_, checksum_);
+std::string Seal::text(const Team& team) const {
+    unsigned long checksum = 0;
+    for (const double each : team.gathered({static_cast<double>(checksum_)}))
+        checksum ^= static_cast<unsigned long>(each);
+    std::string text = fmt::format("{}bytes {}\ncrc32 {:08x}\n", first_line, end_ - size, checksum);
     text.resize(size);
     return text;
 }
@@ -28,11 +31,17 @@ bool Seal::opens(std::string_view start) {
     return start.starts_with(first_line);
 }
 
-void Seal::verify(const std::function<std::string(std::size_t)>& read) {
-    const std::string promised = read(size);
-    Seal found;
-    for (std::string piece; !(piece = read(1 << 20)).empty();) found.add(piece);
-    if (found.text() != promised)
+void Seal::verify(std::uint64_t file_size, const std::function<std::string(std::uint64_t, std::size_t)>& read,
+                  const Team& team) {
+    constexpr std::uint64_t at_once = 1 << 22;
+    const std::string promised = read(0, size);
+    Seal found(file_size);
+    for (std::uint64_t place = size + team.rank() * at_once; place < file_size;
+         place += team.size() * at_once) {
+        const std::string bytes = read(place, at_once);
+        found.add({place, std::as_bytes(std::span(bytes))});
+    }
+    if (found.text(team) != promised)
         throw InputError(
             "it is damaged or cut short, or was edited: its contents do not match their checksum");
 }

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <string_view>
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 
@@ -12,18 +9,23 @@ class Seal {
 public:
     static constexpr std::size_t size = 512;
 
-    /// Takes in the next bytes after the seal.
-    void add(std::string_view bytes);
+    /// For a file of so many bytes, with the seal.
+    explicit Seal(std::uint64_t file_size) : end_(file_size) {}
+
+    /// Takes in the bytes after the seal, in any order and on any rank.
+    void add(const Piece& piece);
     /// Its `size` bytes.
-    std::string text() const;
+    std::string text(const Team& team) const;
 
     static bool opens(std::string_view start);
-    /// Reads a file to its end, through a call that gives its next so many bytes. Throws an InputError unless
-    /// it matches its seal.
-    static void verify(const std::function<std::string(std::size_t)>& read);
+    /// Throws an InputError unless a file matches its seal. Each rank reads a part, through a call that gives
+    /// up to so many bytes from a place on.
+    static void verify(std::uint64_t file_size,
+                       const std::function<std::string(std::uint64_t, std::size_t)>& read,
+                       const Team& team = {});
 
 private:
-    std::uint64_t length_ = 0;
+    std::uint64_t end_;
     unsigned long checksum_ = 0;
 };
 

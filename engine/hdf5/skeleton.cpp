@@ -77,26 +77,30 @@ Skeleton::Skeleton(std::size_t user_block, const std::function<void(const H5::H5
     layout_ = nullptr;
 }
 
-void Skeleton::lend(const H5::DataSet& dataset, std::string_view bytes) {
-    if (!bytes.empty()) lent_[dataset.getOffset()] = bytes;
+std::uint64_t Skeleton::leave_gap(const H5::DataSet& dataset) {
+    if (dataset.getStorageSize() == 0) return 0;
+    gaps_[dataset.getOffset()] = dataset.getStorageSize();
+    return dataset.getOffset();
 }
 
-void Skeleton::stream(const std::function<void(std::string_view)>& take) const {
+std::vector<Piece> Skeleton::pieces() const {
+    static const std::string zeros(page_size, 0);
+    std::vector<Piece> found;
     std::size_t place = start_;
-    std::string own;
-    const auto take_own_until = [&](std::size_t end) {
-        for (; place < end; place += own.size()) {
-            own.resize(std::min<std::size_t>(end - place, 1 << 20));
-            Driver::read(*this, place, own.size(), own.data());
-            take(own);
+    const auto take_until = [&](std::size_t end) {
+        for (; place < end; place += found.back().bytes.size()) {
+            const auto page = pages_.find(place / page_size);
+            const auto rest = std::as_bytes(std::span(page == pages_.end() ? zeros : page->second))
+                                  .subspan(place % page_size);
+            found.push_back({place, rest.first(std::min(rest.size(), end - place))});
         }
     };
-    for (const auto& [start, bytes] : lent_) {
-        take_own_until(start);
-        take(bytes);
-        place += bytes.size();
+    for (const auto& [start, size] : gaps_) {
+        take_until(start);
+        place += size;
     }
-    take_own_until(end_);
+    take_until(end_);
+    return found;
 }
 
 }  // namespace spinodal

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/hdf5/library.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 
@@ -16,12 +17,13 @@ public:
     /// Takes the library's lock, and lets `fill` make the contents. It has a user block of that size.
     Skeleton(std::size_t user_block, const std::function<void(const H5::H5File&, Skeleton&)>& fill);
 
-    /// For `fill`: the properties of a dataset whose values are lent, and the loan itself.
-    const H5::DSetCreatPropList& lent_layout() const { return *layout_; }
-    void lend(const H5::DataSet& dataset, std::string_view bytes);
+    /// For `fill`: the properties of a dataset whose values are left out, and the place of those in the file.
+    const H5::DSetCreatPropList& gap_layout() const { return *layout_; }
+    std::uint64_t leave_gap(const H5::DataSet& dataset);
 
-    /// Hands over all bytes after the user block, in order.
-    void stream(const std::function<void(std::string_view)>& take) const;
+    /// All other bytes after the user block. They point into the skeleton.
+    std::vector<Piece> pieces() const;
+    std::uint64_t file_size() const { return end_; }
 
 private:
     struct Driver;
@@ -30,8 +32,8 @@ private:
     std::size_t start_;
     std::size_t end_ = 0;
     const H5::DSetCreatPropList* layout_ = nullptr;
-    std::map<std::size_t, std::string> pages_;      ///< By number. One that is missing holds zeros.
-    std::map<std::size_t, std::string_view> lent_;  ///< By place in the file.
+    std::map<std::size_t, std::string> pages_;  ///< By number. One that is missing holds zeros.
+    std::map<std::size_t, std::size_t> gaps_;   ///< Their sizes, by place in the file.
 };
 
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "engine/equations/equation_system.hpp"
+#include "engine/fft/slab.hpp"
 #include "engine/system/file.hpp"
 
 namespace spinodal {
@@ -26,7 +27,7 @@ std::vector<NamedArray> named_arrays(const Scenario& scenario, const Numbers& fi
                                      const Numbers& outputs) {
     const std::vector<std::string> names = array_names(scenario);
     const std::size_t first = scenario.field_count();
-    if (count_of(outputs) != (names.size() - first) * grid_of(scenario).cells())
+    if (count_of(outputs) != (names.size() - first) * (count_of(fields) / first))
         throw InputError("The checkpoint is damaged: it lacks the values of output.fields.");
     std::vector<NamedArray> arrays;
     for (std::size_t i = 0; i < names.size(); ++i)
@@ -42,18 +43,20 @@ std::vector<NamedArray> named_arrays(const Snapshot& snapshot) {
                         arrays.contains(Snapshot::outputs) ? arrays.at(Snapshot::outputs) : none);
 }
 
-void write_npy(const std::filesystem::path& path, const Scenario& scenario, const NamedArray& array) {
+void write_npy(const std::filesystem::path& path, const Scenario& scenario, const NamedArray& array,
+               const Team& team) {
     std::string shape;
     for (const std::int64_t points : scenario.size) shape.insert(0, fmt::format("{}, ", points));
     const std::string description =
         fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}), }}",
                     std::endian::native == std::endian::little ? '<' : '>', array.width(), shape);
-    write_file(path, [&](OutputFile& file) {
-        // Ten bytes of magic, version and length, then 118 of text: the data starts on a multiple of 64.
-        file.write({"\x93NUMPY\x01\x00\x76\x00", 10});
-        file.write(fmt::format("{:<117}\n", description));
-        file.write_bytes(array.bytes());
-    });
+    // Ten bytes of magic, version and length, then 118 of text: the data starts on a multiple of 64.
+    const std::string head =
+        std::string("\x93NUMPY\x01\x00\x76\x00", 10) + fmt::format("{:<117}\n", description);
+    std::vector<Piece> pieces{
+        {head.size() + Slab(grid_of(scenario), team).cells().first * array.width(), array.bytes()}};
+    if (team.leads()) pieces.push_back({0, std::as_bytes(std::span(head))});
+    write_pieces(path, std::move(pieces), team);
 }
 
 std::optional<NamedArray> stored_on_show(const Snapshot& snapshot) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "engine/runtime/snapshot.hpp"
+#include "engine/system/team.hpp"
 
 namespace spinodal {
 
@@ -32,6 +33,7 @@ std::optional<NamedArray> stored_on_show(const Snapshot& snapshot);
 NamedArray array_on_show(const Snapshot& snapshot);
 
 /// As NumPy's format 1.0, indexed [z][y][x].
-void write_npy(const std::filesystem::path& path, const Scenario& scenario, const NamedArray& array);
+void write_npy(const std::filesystem::path& path, const Scenario& scenario, const NamedArray& array,
+               const Team& team = {});
 
 }  // namespace spinodal

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/fft/layout.hpp"
 #include "engine/io/hdf5.hpp"
 #include "engine/io/history_table.hpp"
 #include "engine/runtime/setup.hpp"
@@ -19,34 +20,90 @@ bool is_array(const std::string& name) {
     return name == "solver/state" || name == Snapshot::outputs || name.starts_with("solver/implicit/memory");
 }
 
+/// Of each field or spectrum in an array, the numbers that this rank has.
+Stripes own_cells(const Grid& grid, const Team& team) {
+    return {{Slab(grid, team).cells()}, grid.cells()};
+}
+
+/// `stride` is the distance between two values of kx, of which there are so many.
+Stripes own_modes(const Grid& grid, const Team& team, std::size_t stride, std::size_t modes_x) {
+    const Slab slab(grid, team);
+    return {{slab.columns.times(2 * stride), slab.mirrors.times(2 * stride)}, 2 * stride * modes_x};
+}
+
+/// As a flat dataset, with the stripes of all ranks.
+Hdf5Tree::Dataset shared_dataset(std::span<const std::byte> bytes, std::size_t width, const Stripes& own) {
+    Hdf5Tree::Dataset dataset{{0}, {}, width, true};
+    for (std::size_t& size = dataset.shape[0]; !bytes.empty(); size += own.period) {
+        for (const Stretch& stretch : own.stretches) {
+            dataset.pieces.push_back({(size + stretch.first) * width, bytes.first(stretch.count * width)});
+            bytes = bytes.subspan(stretch.count * width);
+        }
+    }
+    return dataset;
+}
+
+Hdf5Tree::Dataset whole_dataset(std::span<const std::byte> bytes, std::size_t width) {
+    return {{bytes.size() / width}, {{0, bytes}}, width};
+}
+
 void add_saved(Hdf5Tree& tree, const SavedValues& saved) {
     tree.texts.insert(saved.texts.begin(), saved.texts.end());
     for (const auto& [name, numbers] : saved.numbers)
-        tree.datasets[name] = {{numbers.size()}, std::as_bytes(std::span(numbers)), sizeof(double)};
-    for (const auto& [name, array] : saved.arrays) {
-        if (name != Snapshot::fields)
-            tree.datasets[name] = {
-                {count_of(array)}, bytes_of(array), bytes_of(array).size() / count_of(array)};
+        tree.datasets[name] = whole_dataset(std::as_bytes(std::span(numbers)), sizeof(double));
+}
+
+void add_arrays(Hdf5Tree& tree, const Snapshot& snapshot, const Team& team) {
+    const Scenario& scenario = snapshot.scenario;
+    const Grid grid = grid_of(scenario);
+    const Stripes cells = own_cells(grid, team);
+    const Stripes modes = own_modes(grid, team, Layout::of_slab(grid, 0).stride[0], Slab(grid).modes_x());
+    for (const auto& [name, array] : snapshot.saved.arrays) {
+        const std::span<const std::byte> bytes = bytes_of(array);
+        const std::size_t width = bytes.size() / count_of(array);
+        if (name != Snapshot::fields) {
+            tree.datasets[name] =
+                team.size() > 1 ? shared_dataset(bytes, width, name == Snapshot::outputs ? cells : modes)
+                                : whole_dataset(bytes, width);
+            continue;
+        }
+        const std::size_t each = bytes.size() / scenario.field_count();
+        for (std::size_t i = 0; const std::string& field : scenario.field_names()) {
+            Hdf5Tree::Dataset& dataset = tree.datasets["fields/" + field] =
+                shared_dataset(bytes.subspan(i++ * each, each), width, cells);
+            dataset.shape.assign(scenario.size.rbegin(), scenario.size.rend());
+        }
     }
 }
 
-void add_fields(Hdf5Tree& tree, const Scenario& scenario, const Numbers& fields) {
-    const std::span<const std::byte> bytes = bytes_of(fields);
-    const std::size_t each = bytes.size() / scenario.field_count();
-    for (std::size_t i = 0; i < scenario.field_count(); ++i) {
-        tree.datasets["fields/" + scenario.field_names()[i]] = {
-            {scenario.size.rbegin(), scenario.size.rend()},
-            bytes.subspan(i * each, each),
-            bytes.size() / count_of(fields)};
-    }
+bool is_field(const std::string& name) {
+    return name.starts_with("fields/");
+}
+
+/// Adds this rank's part of the fields and of the solver's spectra, whatever their layout.
+void read_slab(const std::filesystem::path& path, const Grid& grid, const Team& team,
+               Hdf5Contents& contents) {
+    const auto layout = [&](const char* name) -> std::size_t {
+        const std::vector<double> numbers = widened(contents.numbers[std::string("solver/layout/") + name]);
+        return numbers.empty() ? 0 : whole_number(numbers.front());
+    };
+    const Stripes planes{{Slab(grid, team).planes}, grid.size.at(grid.axes - 1)};
+    const Stripes modes = own_modes(grid, team, layout("stride"), layout("modes_x"));
+    read_stripes(
+        path,
+        [&](const std::string& name) {
+            return is_field(name) ? planes : is_array(name) && name != Snapshot::outputs ? modes : Stripes();
+        },
+        contents);
 }
 
 /// Takes them out of the contents, as one array.
-Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Archive& archive) {
+Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Team& team,
+                    const Archive& archive) {
     Numbers all;
     for (const RunField& field : scenario.run_fields()) {
         const auto found = contents.numbers.extract("fields/" + field.name);
-        if (!found || count_of(found.mapped()) != grid_of(scenario).cells())
+        if (!found || count_of(found.mapped()) != Slab(grid_of(scenario), team).cells().count)
             archive.refuse("fields/" + field.name);
         if (count_of(all) == 0) {
             all = std::move(found.mapped());
@@ -58,10 +115,15 @@ Numbers take_fields(Hdf5Contents& contents, const Scenario& scenario, const Arch
     return all;
 }
 
-Hdf5Contents intact_contents(const std::filesystem::path& path) {
+Hdf5Contents intact_contents(const std::filesystem::path& path, const Team& team) {
     if (!exists(path)) throw InputError(fmt::format("There is no checkpoint {}.", path.string()));
     try {
-        Hdf5Contents contents = read_hdf5(path);
+        Hdf5Contents contents = read_hdf5(
+            path,
+            [&](const std::string& name) {
+                return !team.is_distributed() || !(is_field(name) || is_array(name));
+            },
+            team);
         if (contents.has_unsealed_block && contents.attributes.contains("spinodal_format"))
             throw InputError("it is damaged where its checksum stands");
         return contents;
@@ -71,17 +133,17 @@ Hdf5Contents intact_contents(const std::filesystem::path& path) {
 }
 
 /// Returns where that one cannot be read either.
-void offer_previous(std::filesystem::path path, const std::string& damage) {
+void offer_previous(std::filesystem::path path, const std::string& damage, const Team& team) {
     double time = 0;
     try {
-        time = read_checkpoint(path.replace_filename(previous_checkpoint_name)).snapshot->time;
+        time = read_checkpoint(path.replace_filename(previous_checkpoint_name), team).snapshot->time;
     } catch (const InputError&) {
         return;
     }
     throw DamagedCheckpoint(damage, path, time);
 }
 
-Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path) {
+Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path, const Team& team) {
     KeptFiles files;
     for (auto& [name, bytes] : contents.texts) {
         if (name.starts_with(files_prefix))
@@ -91,9 +153,13 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
                       contents.attributes["time"],
                       whole_number(contents.attributes["row"]),
                       {}};
+    if (team.is_distributed()) {
+        require_distributable(snapshot.scenario, team.size());
+        read_slab(path, grid_of(snapshot.scenario), team, contents);
+    }
     SavedValues history;
     snapshot.saved.arrays[Snapshot::fields] =
-        take_fields(contents, snapshot.scenario, Archive::loading(history));
+        take_fields(contents, snapshot.scenario, team, Archive::loading(history));
     const auto owner = [&](const std::string& name) -> SavedValues& {
         return name.starts_with("history/") ? history : snapshot.saved;
     };
@@ -114,7 +180,7 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapshot,
-                      const std::vector<Row>& rows) {
+                      const std::vector<Row>& rows, const Team& team) {
     Scenario scenario = snapshot.scenario;
     const SavedValues history = history_table(scenario, rows);
     Hdf5Tree tree{
@@ -123,12 +189,12 @@ void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapsho
         {}};
     add_saved(tree, snapshot.saved);
     add_saved(tree, history);
-    add_fields(tree, scenario, snapshot.saved.arrays.at(Snapshot::fields));
+    add_arrays(tree, snapshot, team);
     for (const auto& [key, source] : file_sources(scenario)) {
         const std::string& bytes = *source->contents.bytes;
-        tree.datasets[std::string(files_prefix) + key] = {{bytes.size()}, std::as_bytes(std::span(bytes))};
+        tree.datasets[std::string(files_prefix) + key] = whole_dataset(std::as_bytes(std::span(bytes)), 1);
     }
-    write_hdf5(path, tree);
+    write_hdf5(path, tree, team);
 }
 
 DamagedCheckpoint::DamagedCheckpoint(const std::string& damage, const std::filesystem::path& previous,
@@ -144,7 +210,7 @@ bool is_checkpoint(const std::filesystem::path& path) {
     if (is_directory(path)) return exists(path / checkpoint_name) || exists(path / previous_checkpoint_name);
     if (path.filename() == checkpoint_name || is_sealed(path)) return true;
     try {
-        return is_hdf5(path) && read_hdf5(path, true).attributes.contains("spinodal_format");
+        return is_hdf5(path) && read_hdf5(path, nullptr).attributes.contains("spinodal_format");
     } catch (const InputError&) {
         return true;
     }
@@ -156,13 +222,13 @@ std::optional<std::filesystem::path> run_folder_of(const std::filesystem::path& 
     return is_directory(folder) && is_checkpoint(folder) ? std::optional(folder) : std::nullopt;
 }
 
-Checkpoint read_checkpoint(std::filesystem::path path) {
+Checkpoint read_checkpoint(std::filesystem::path path, const Team& team) {
     if (is_directory(path)) path /= checkpoint_name;
     Hdf5Contents contents;
     try {
-        contents = intact_contents(path);
+        contents = intact_contents(path, team);
     } catch (const InputError& error) {
-        if (path.filename() == checkpoint_name) offer_previous(path, error.what());
+        if (path.filename() == checkpoint_name) offer_previous(path, error.what(), team);
         throw;
     }
     const double format = contents.attributes["spinodal_format"];
@@ -177,7 +243,7 @@ Checkpoint read_checkpoint(std::filesystem::path path) {
         throw InputError(fmt::format("{} has format {}, but this version reads up to {}. Update Spinodal.",
                                      path.string(), format, newest_format));
     }
-    return checkpoint_of(std::move(contents), path);
+    return checkpoint_of(std::move(contents), path, team);
 }
 
 }  // namespace spinodal

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "engine/runtime/snapshot.hpp"
+#include "engine/system/team.hpp"
 
 namespace spinodal {
 
@@ -22,7 +23,7 @@ public:
 
 /// Writes the whole file or leaves the old one. docs/files.md describes it. The snapshot has its fields.
 void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapshot,
-                      const std::vector<Row>& rows);
+                      const std::vector<Row>& rows, const Team& team = {});
 
 /// Whether it is a checkpoint or a folder with one. An HDF5 file that is too damaged to tell counts too.
 bool is_checkpoint(const std::filesystem::path& path);
@@ -30,7 +31,8 @@ bool is_checkpoint(const std::filesystem::path& path);
 /// The folder with a checkpoint that the path names, or whose own checkpoint it names.
 std::optional<std::filesystem::path> run_folder_of(const std::filesystem::path& path);
 
-/// A checkpoint, or that of a folder. Throws an InputError, which may be a DamagedCheckpoint.
-Checkpoint read_checkpoint(std::filesystem::path path);
+/// A checkpoint, or that of a folder, with the arrays of this rank's slab. Throws an InputError, which may be
+/// a DamagedCheckpoint.
+Checkpoint read_checkpoint(std::filesystem::path path, const Team& team = {});
 
 }  // namespace spinodal

@@ -30,7 +30,8 @@ const H5::PredType& type_of(std::size_t width) {
                                     : H5::PredType::NATIVE_DOUBLE;
 }
 
-void fill(const H5::H5File& file, Skeleton& skeleton, const Hdf5Tree& tree) {
+/// Returns the place of each dataset in the file.
+std::map<std::string, std::uint64_t> fill(const H5::H5File& file, Skeleton& skeleton, const Hdf5Tree& tree) {
     const H5::LinkCreatPropList with_groups;
     with_groups.setCreateIntermediateGroup(true);
     with_groups.setCharEncoding(H5T_CSET_UTF8);
@@ -46,26 +47,29 @@ void fill(const H5::H5File& file, Skeleton& skeleton, const Hdf5Tree& tree) {
     }
     for (const auto& [name, text] : tree.texts)
         create(name, text_type(), {}, H5::DSetCreatPropList::DEFAULT).write(text, text_type());
+    std::map<std::string, std::uint64_t> places;
     for (const auto& [name, data] : tree.datasets) {
         const std::vector<hsize_t> shape(data.shape.begin(), data.shape.end());
         const H5::DataSet set =
             create(name, type_of(data.width), H5::DataSpace(static_cast<int>(shape.size()), shape.data()),
-                   skeleton.lent_layout());
-        skeleton.lend(set, {reinterpret_cast<const char*>(data.bytes.data()), data.bytes.size()});
+                   skeleton.gap_layout());
+        places[name] = skeleton.leave_gap(set);
     }
+    return places;
 }
 
 template <typename Values>
-Values read_values(const H5::DataSet& set, std::uintmax_t file_size) {
-    const auto count = static_cast<std::size_t>(set.getSpace().getSimpleExtentNpoints());
+Values read_values(const H5::DataSet& set, const H5::DataSpace& chosen, std::uintmax_t file_size) {
+    const auto count = static_cast<hsize_t>(chosen.getSelectNpoints());
     // A user may have compressed it, but hardly a thousandfold.
     if (count > 0 && (set.getStorageSize() == 0 || count / 1000 > file_size)) throw H5::DataSetIException();
     Values values(count, 0);
-    if (count > 0) set.read(values.data(), type_of(sizeof(values[0])));
+    if (count > 0) set.read(values.data(), type_of(sizeof(values[0])), H5::DataSpace(1, &count), chosen);
     return values;
 }
 
-void take(const std::string& name, const H5::DataSet& set, std::uintmax_t file_size, Hdf5Contents& contents) {
+void take(const std::string& name, const H5::DataSet& set, const H5::DataSpace& chosen,
+          std::uintmax_t file_size, Hdf5Contents& contents) {
     if (set.getTypeClass() == H5T_STRING) {
         if (!set.getStrType().isVariableStr() || set.getSpace().getSimpleExtentNpoints() != 1) return;
         char* text = nullptr;
@@ -73,60 +77,109 @@ void take(const std::string& name, const H5::DataSet& set, std::uintmax_t file_s
         contents.texts[name] = text != nullptr ? text : "";
         H5free_memory(text);
     } else if (const std::size_t width = set.getDataType().getSize(); width == 1) {
-        contents.texts[name] = read_values<std::string>(set, file_size);
+        contents.texts[name] = read_values<std::string>(set, chosen, file_size);
     } else if (width == sizeof(float)) {
-        contents.numbers[name] = read_values<std::vector<float>>(set, file_size);
+        contents.numbers[name] = read_values<std::vector<float>>(set, chosen, file_size);
     } else {
-        contents.numbers[name] = read_values<std::vector<double>>(set, file_size);
+        contents.numbers[name] = read_values<std::vector<double>>(set, chosen, file_size);
+    }
+}
+
+H5::DataSpace selection(const H5::DataSet& set, const Stripes& stripes) {
+    const H5::DataSpace space = set.getSpace();
+    std::vector<hsize_t> block(space.getSimpleExtentNdims());
+    space.getSimpleExtentDims(block.data());
+    if (block.empty() || stripes.period == 0 || block[0] % stripes.period != 0) throw H5::DataSetIException();
+    std::vector<hsize_t> start(block.size());
+    std::vector<hsize_t> stride(block.size(), 1);
+    std::vector<hsize_t> count(block.size(), 1);
+    stride[0] = stripes.period;
+    count[0] = block[0] / stripes.period;
+    space.selectNone();
+    for (const Stretch& stretch : stripes.stretches) {
+        start[0] = stretch.first;
+        block[0] = stretch.count;
+        if (stretch.count > 0)
+            space.selectHyperslab(H5S_SELECT_OR, count.data(), start.data(), stride.data(), block.data());
+    }
+    return space;
+}
+
+void with_file(const std::filesystem::path& path, const std::function<void(const H5::H5File&)>& use) {
+    const auto lock = lock_hdf5();
+    const auto read = [&] {
+        const H5::FileAccPropList access;
+        H5Pset_file_locking(access.getId(), false, true);
+        use(H5::H5File(path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, access));
+    };
+    try {
+        is_sealed(path) ? read() : read_untrusted(file_size(path), read);
+    } catch (const H5::Exception&) {
+        throw InputError("it is cut short, damaged, or no HDF5 file");
     }
 }
 
 }  // namespace
 
-void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree) {
+void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree, const Team& team) {
+    std::optional<Skeleton> skeleton;
+    std::map<std::string, std::uint64_t> places;
     try {
-        const Skeleton skeleton(Seal::size,
-                                [&](const H5::H5File& file, Skeleton& own) { fill(file, own, tree); });
-        Seal seal;
-        skeleton.stream([&](std::string_view bytes) { seal.add(bytes); });
-        write_file(path, [&](OutputFile& file) {
-            file.write(seal.text());
-            skeleton.stream([&](std::string_view bytes) { file.write(bytes); });
-        });
+        if (team.leads())
+            skeleton.emplace(Seal::size,
+                             [&](const H5::H5File& file, Skeleton& own) { places = fill(file, own, tree); });
     } catch (const H5::Exception& error) {
         throw std::runtime_error(fmt::format("Cannot write {}: {}. There may be too little memory.",
                                              path.string(), error.getDetailMsg()));
     }
+    const auto leaders = [&](std::uint64_t own) {
+        return static_cast<std::uint64_t>(team.gathered({static_cast<double>(own)}).front());
+    };
+    std::vector<Piece> pieces = skeleton ? skeleton->pieces() : std::vector<Piece>();
+    for (const auto& [name, data] : tree.datasets) {
+        if (!data.is_shared && !team.leads()) continue;
+        const std::uint64_t start = data.is_shared ? leaders(places[name]) : places[name];
+        for (const Piece& piece : data.pieces) {
+            if (!piece.bytes.empty()) pieces.push_back({start + piece.place, piece.bytes});
+        }
+    }
+    Seal seal(leaders(skeleton ? skeleton->file_size() : 0));
+    for (const Piece& piece : pieces) seal.add(piece);
+    const std::string text = seal.text(team);
+    if (team.leads()) pieces.push_back({0, std::as_bytes(std::span(text))});
+    write_pieces(path, std::move(pieces), team);
 }
 
-Hdf5Contents read_hdf5(const std::filesystem::path& path, bool only_attributes) {
+Hdf5Contents read_hdf5(const std::filesystem::path& path,
+                       const std::function<bool(const std::string&)>& wanted, const Team& team) {
     InputFile bytes(path);
-    const std::uintmax_t size = bytes.size();
     const bool sealed = is_sealed(path);
-    if (sealed) Seal::verify([&](std::size_t most) { return bytes.read(most); });
+    if (sealed) Seal::verify(bytes.size(), std::bind_front(&InputFile::read_at, &bytes), team);
 
     Hdf5Contents contents;
-    const auto lock = lock_hdf5();
-    const auto read = [&] {
-        const H5::FileAccPropList access;
-        H5Pset_file_locking(access.getId(), false, true);
-        const H5::H5File file(path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, access);
+    with_file(path, [&](const H5::H5File& file) {
         contents.has_unsealed_block = !sealed && file.getCreatePlist().getUserblock() > 0;
         for (int i = 0; i < file.getNumAttrs(); ++i) {
             const H5::Attribute attribute = file.openAttribute(i);
             if (attribute.getTypeClass() <= H5T_FLOAT && attribute.getSpace().getSimpleExtentNpoints() == 1)
                 attribute.read(H5::PredType::NATIVE_DOUBLE, &contents.attributes[attribute.getName()]);
         }
-        if (only_attributes) return;
-        for_each_dataset(
-            file, [&](const std::string& name, const H5::DataSet& set) { take(name, set, size, contents); });
-    };
-    try {
-        sealed ? read() : read_untrusted(size, read);
-    } catch (const H5::Exception&) {
-        throw InputError("it is cut short, damaged, or no HDF5 file");
-    }
+        if (!wanted) return;
+        for_each_dataset(file, [&](const std::string& name, const H5::DataSet& set) {
+            if (wanted(name)) take(name, set, set.getSpace(), bytes.size(), contents);
+        });
+    });
     return contents;
+}
+
+void read_stripes(const std::filesystem::path& path,
+                  const std::function<Stripes(const std::string&)>& stripes, Hdf5Contents& contents) {
+    with_file(path, [&](const H5::H5File& file) {
+        for_each_dataset(file, [&](const std::string& name, const H5::DataSet& set) {
+            if (const Stripes own = stripes(name); !own.stretches.empty())
+                take(name, set, selection(set, own), file_size(path), contents);
+        });
+    });
 }
 
 bool is_sealed(const std::filesystem::path& path) {

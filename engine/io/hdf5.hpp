@@ -4,6 +4,8 @@
 #include <map>
 
 #include "engine/compute/numbers.hpp"
+#include "engine/fft/slab.hpp"
+#include "engine/system/file.hpp"
 
 namespace spinodal {
 
@@ -12,8 +14,9 @@ struct Hdf5Tree {
     using Shape = std::vector<std::size_t>;
     struct Dataset {
         Shape shape;
-        std::span<const std::byte> bytes;
-        std::size_t width = 1;  ///< Of a value: 1 for a byte, and 4 or 8 for a real number.
+        std::vector<Piece> pieces;  ///< By their places within it.
+        std::size_t width = 1;      ///< Of a value: 1 for a byte, and 4 or 8 for a real number.
+        bool is_shared = false;  ///< Each rank has some of its pieces. Of all else, only the leader's counts.
     };
 
     std::map<std::string, std::variant<std::int64_t, double>> attributes;  ///< Of the root.
@@ -22,7 +25,7 @@ struct Hdf5Tree {
 };
 
 /// Writes the whole file behind its Seal, or leaves the old one as it was. The datasets are not copied.
-void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree);
+void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree, const Team& team = {});
 
 /// What one holds, without the shapes. Bytes count as text.
 struct Hdf5Contents {
@@ -32,8 +35,21 @@ struct Hdf5Contents {
     bool has_unsealed_block = false;  ///< Where a seal would stand, it has other bytes.
 };
 
-/// Verifies any seal first. Throws an InputError with the cause alone, such as "it is damaged".
-Hdf5Contents read_hdf5(const std::filesystem::path& path, bool only_attributes = false);
+/// Verifies any seal first, and then reads the datasets that are `wanted`, if that is set. These two throw an
+/// InputError with the cause alone, such as "it is damaged".
+Hdf5Contents read_hdf5(
+    const std::filesystem::path& path,
+    const std::function<bool(const std::string&)>& wanted = [](const std::string&) { return true; },
+    const Team& team = {});
+
+/// Stretches along a dataset's first axis, which repeat with that period.
+struct Stripes {
+    std::vector<Stretch> stretches;
+    std::size_t period = 0;
+};
+/// Adds those parts of the datasets for which `stripes` gives any. It does not verify the seal again.
+void read_stripes(const std::filesystem::path& path,
+                  const std::function<Stripes(const std::string&)>& stripes, Hdf5Contents& contents);
 
 bool is_sealed(const std::filesystem::path& path);
 /// A sealed file counts, however damaged.

@@ -16,15 +16,17 @@ Raster without_values(const Raster& raster) {
 /// Each new point along the axis is a weighted mean of the old ones within `reach` of its centre. Distances
 /// are in old points.
 Raster filtered(const Raster& raster, int axis, std::size_t points, double reach,
-                const std::function<double(double)>& weight) {
+                const std::function<double(double)>& weight, const Planes& only = {}) {
     const std::size_t old = raster.size.at(axis);
     const std::size_t stride = axis == 0 ? 1 : raster.size[0] * (axis == 1 ? 1 : raster.size[1]);
     Raster result = without_values(raster);
-    result.size.at(axis) = points;
+    const Planes kept = only.axis == axis ? only : Planes{axis, 0, points};
+    result.size.at(axis) = kept.count;
     result.values.resize(result.count());
-    for (std::size_t point = 0; point < points; ++point) {
-        const double centre =
-            (static_cast<double>(point) + 0.5) * static_cast<double>(old) / static_cast<double>(points) - 0.5;
+    for (std::size_t point = 0; point < kept.count; ++point) {
+        const double centre = (static_cast<double>(kept.first + point) + 0.5) * static_cast<double>(old) /
+                                  static_cast<double>(points) -
+                              0.5;
         const auto first = static_cast<std::size_t>(std::max(0.0, std::ceil(centre - reach)));
         std::vector<double> weights;
         for (std::size_t i = first; i < old && static_cast<double>(i) <= centre + reach; ++i)
@@ -39,7 +41,7 @@ Raster filtered(const Raster& raster, int axis, std::size_t points, double reach
                 (std::isnan(value) ? missing : known) += weights[i];
                 if (!std::isnan(value)) sum += weights[i] * value;
             }
-            result.values[(line / stride * points + point) * stride + line % stride] =
+            result.values[(line / stride * kept.count + point) * stride + line % stride] =
                 known >= missing ? sum / known : NAN;
         }
     }
@@ -81,14 +83,16 @@ Raster blurred(Raster raster, double deviation) {
     return raster;
 }
 
-Raster resized(Raster raster, const Raster::Size& size) {
+Raster resized(Raster raster, const Raster::Size& size, const Planes& only) {
     for (int axis = 0; axis < 3; ++axis) {
-        if (size.at(axis) == raster.size.at(axis)) continue;
+        if (size.at(axis) == raster.size.at(axis) && (axis != only.axis || only.count == size.at(axis)))
+            continue;
         const double reach = (1 + std::max(1.0, static_cast<double>(raster.size.at(axis)) /
                                                     static_cast<double>(size.at(axis)))) /
                              2;
-        raster = filtered(raster, axis, size.at(axis), reach,
-                          [&](double distance) { return std::clamp(reach - distance, 0.0, 1.0); });
+        raster = filtered(
+            raster, axis, size.at(axis), reach,
+            [&](double distance) { return std::clamp(reach - distance, 0.0, 1.0); }, only);
     }
     return raster;
 }

@@ -43,10 +43,8 @@ Raster read_dataset(std::string_view bytes, const std::string& name) {
 
 Parts hdf5_parts(std::string_view bytes) {
     if (Seal::opens(bytes)) {
-        Seal::verify([rest = bytes](std::size_t most) mutable {
-            std::string piece(rest.substr(0, most));
-            rest.remove_prefix(piece.size());
-            return piece;
+        Seal::verify(bytes.size(), [&](std::uint64_t place, std::size_t most) {
+            return std::string(bytes.substr(place, most));
         });
     }
     Parts parts;

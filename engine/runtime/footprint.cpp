@@ -17,6 +17,15 @@ double cells_of(const Grid& grid) {
     return std::accumulate(grid.size.begin(), grid.size.end(), 1.0, std::multiplies<double>());
 }
 
+/// That of the largest slab.
+double share_of(const Grid& grid, std::size_t ranks) {
+    const auto share = [&](std::size_t total) {
+        return std::ceil(static_cast<double>(total) / static_cast<double>(ranks)) /
+               static_cast<double>(total);
+    };
+    return std::max(share(grid.size.at(grid.axes - 1)), share(grid.size[0] / 2 + 1));
+}
+
 }  // namespace
 
 Footprint::Footprint(const Scenario& scenario, Precision precision, const Device* device)
@@ -103,16 +112,24 @@ double Footprint::bytes_of(Arrays arrays, const Grid& grid) const {
     return numbers_per_cell * cells_of(grid) * static_cast<double>(real_bytes(precision_));
 }
 
-double Footprint::bytes(const Grid& grid) const {
-    return bytes_of(total_, grid) + bytes_per_cell_ * cells_of(grid) + vkfft_bytes(grid);
+double Footprint::bytes(const Grid& grid, std::size_t ranks) const {
+    const double whole = bytes_of(total_, grid) + bytes_per_cell_ * cells_of(grid) + vkfft_bytes(grid);
+    if (ranks == 0) return whole;
+    // The parcels, and where the device's memory is the host's, their copy there.
+    Grid periodic = grid;
+    periodic.wall = {};
+    const double parcels = bytes_of({.spectra = static_cast<double>(channels_)}, periodic);
+    return share_of(grid, ranks) * (whole + (device_->shares_host_memory ? 2 : 1) * parcels);
 }
 
-bool Footprint::fits(const Grid& grid) const {
+bool Footprint::fits(const Grid& grid, std::size_t ranks) const {
     const bool numbered = !scenario_.mask.is_set() || 6 * cells_of(grid) < std::numeric_limits<int>::max();
     const double largest =
         std::max(bytes_of({.cells = largest_.cells}, grid), bytes_of({.spectra = largest_.spectra}, grid));
-    return numbered && bytes(grid) <= 0.9 * static_cast<double>(device_->memory) &&
-           largest <= static_cast<double>(device_->largest_buffer);
+    return numbered &&
+           (ranks == 0 ? 1 : share_of(grid, ranks)) * largest <=
+               static_cast<double>(device_->largest_buffer) &&
+           bytes(grid, ranks) <= 0.9 * static_cast<double>(device_->memory);
 }
 
 /// What VkFFT needs beyond the fused kernels: its work area, and between walls a second array.

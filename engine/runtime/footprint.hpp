@@ -12,10 +12,10 @@ public:
     /// Without a device, it leaves out VkFFT's work area.
     Footprint(const Scenario& scenario, Precision precision, const Device* device = nullptr);
 
-    /// On any grid with the same axes.
-    double bytes(const Grid& grid) const;
+    /// On any grid with the same axes. With ranks, these two are for each rank of a distributed run.
+    double bytes(const Grid& grid, std::size_t ranks = 0) const;
     /// Whether the device holds it.
-    bool fits(const Grid& grid) const;
+    bool fits(const Grid& grid, std::size_t ranks = 0) const;
 
 private:
     /// Arrays of one field's size, in real space and as a spectrum.

@@ -161,8 +161,7 @@ const Sample& Simulation::full_sample() {
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
-    const double volume =
-        grid.volume() * static_cast<double>(solver_->space.points()) / static_cast<double>(grid.cells());
+    const double volume = grid.volume() * solver_->space.all_points() / static_cast<double>(grid.cells());
     if (const double excess = full.energy - volume * bulk.value_or(NAN);
         excess > run_.good().energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
@@ -197,7 +196,7 @@ std::pair<const Buffer&, Range> Simulation::quantity(const Buffer& fields, int n
 }
 
 Numbers Simulation::read_outputs() {
-    const std::size_t cells = solver_->space.grid().cells();
+    const std::size_t cells = pipeline().cells();
     Numbers all = run_.fields.read_exactly(0, 0);
     for (const Observable& output : model().outputs)
         append(all, quantity(run_.fields, output.node).first.read_exactly(0, cells));

@@ -13,7 +13,8 @@ void exchange_layout(const Archive& archive, Layout& layout) {
 
 /// The saved values with their spectra in the order of another back end.
 SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to) {
-    const bool half_or_whole = from.modes_x == from.size[0] || from.modes_x == from.size[0] / 2 + 1;
+    const bool half_or_whole =
+        to.team().is_distributed() || from.modes_x == from.size[0] || from.modes_x == from.size[0] / 2 + 1;
     const bool packed =
         from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
     for (auto& [name, array] : saved.arrays) {
@@ -36,7 +37,7 @@ SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to
 Snapshot Simulation::keep(bool with_fields) {
     Snapshot snapshot{scenario_, clock().time(), 0, {}};
     const Archive archive = Archive::saving(snapshot.saved);
-    Layout layout = solver_->pipeline->layout();
+    Layout layout = solver_->pipeline->layout().with_modes_x(Slab(solver_->pipeline->grid()).modes_x());
     exchange_layout(archive.part("solver/layout"), layout);
     snapshot.saved.texts["solver/backend"] = solver_->pipeline->recipe().backend;
     snapshot.saved.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
@@ -68,6 +69,8 @@ Recipe Simulation::recipe_of(const Snapshot& snapshot) {
 void Simulation::restore(const Snapshot& snapshot) {
     Layout layout = solver_->pipeline->layout();
     exchange_layout(Archive::loading(snapshot.saved).part("solver/layout"), layout);
+    if (solver_->pipeline->team().is_distributed())
+        layout = layout.with_modes_x(solver_->pipeline->slab().modes_x());
     std::optional<SavedValues> converted;
     if (!solver_->space.is_masked() && layout != solver_->pipeline->layout())
         converted = rearranged(snapshot.saved, layout, *solver_->pipeline);

@@ -8,7 +8,8 @@
 
 namespace spinodal {
 
-/// A run at one step, from which it can go on bit for bit on the same device.
+/// A run at one step, from which it can go on bit for bit on the same device. Its arrays are those of one
+/// rank's slab, and its layout is that of the whole spectrum.
 struct Snapshot {
     Scenario scenario;
     double time = 0;

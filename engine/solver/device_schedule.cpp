@@ -55,8 +55,7 @@ std::vector<double> DeviceSchedule::means(const Buffer& state) {
     std::vector<double> found;
     found.reserve(code_.totalled.size());
     for (const int slot : code_.totalled)
-        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] /
-                        static_cast<double>(space_.points()));
+        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.all_points());
     return found;
 }
 

@@ -33,7 +33,7 @@ using Tessellations = std::map<std::pair<const Field*, std::size_t>, std::vector
 
 const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunField& field,
                                               const Formula& count, const EquationSystem& model,
-                                              std::int64_t seed) {
+                                              std::int64_t seed, const Team& team) {
     const Grid& grid = model.graph.grid();
     std::vector<double> symbols(EquationSystem::coordinates, NAN);
     symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
@@ -54,16 +54,17 @@ const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunFie
             seeds[i].at(axis) =
                 grid.origin.at(axis) + grid.length.at(axis) * (1 + noise(seed, i, axis, voronoi_stream)) / 2;
     }
-    return entry->second = voronoi_members(grid, seeds, static_cast<int>(*field.family->count));
+    return entry->second = voronoi_members(grid, seeds, static_cast<int>(*field.family->count), team);
 }
 
-/// A formula of a place, over a grid.
+/// A formula of a place, over some cells of a grid.
 struct Sampler {
     const Formula& formula;
     const EquationSystem& model;
     const Grid& grid;
     std::int64_t seed;
     std::size_t stream;
+    Stretch cells = Slab(grid).cells();
     /// For each symbol of a voronoi(), the owner of each cell; and the member that asks.
     std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
     int member = 0;
@@ -76,41 +77,45 @@ struct Sampler {
         for (double& value : values) {
             std::ranges::copy(grid.position(cell), symbols.begin());
             for (std::size_t i = first_noise; i < symbols.size(); ++i)
-                symbols[i] = owners.contains(i) ? ((*owners.at(i))[cell] == member ? 1 : 0)
+                symbols[i] = owners.contains(i) ? ((*owners.at(i))[cell - cells.first] == member ? 1 : 0)
                                                 : noise(seed, cell, i - first_noise, stream);
             value = formula(symbols);
             ++cell;
         }
     }
 
-    /// In slabs, so that a large grid needs little memory on the host.
-    void run(const std::function<void(std::size_t start, const std::vector<double>& slab)>& take) const {
+    /// In batches, so that a large grid needs little memory on the host.
+    void run(const std::function<void(std::size_t start, const std::vector<double>& batch)>& take) const {
         constexpr std::size_t cells_per_thread = 1 << 18;
-        const std::size_t cells_per_slab =
+        const std::size_t cells_per_batch =
             cells_per_thread * std::max(1U, std::thread::hardware_concurrency());
-        std::vector<double> slab;
-        for (std::size_t start = 0; start < grid.cells(); start += cells_per_slab) {
-            slab.resize(std::min(cells_per_slab, grid.cells() - start));
+        std::vector<double> batch;
+        for (std::size_t start = cells.first; cells.holds(start); start += cells_per_batch) {
+            batch.resize(std::min(cells_per_batch, cells.first + cells.count - start));
             std::vector<std::jthread> threads;
-            for (std::size_t at = 0; at < slab.size(); at += cells_per_thread) {
-                const auto part = std::span(slab).subspan(at, std::min(cells_per_thread, slab.size() - at));
+            for (std::size_t at = 0; at < batch.size(); at += cells_per_thread) {
+                const auto part = std::span(batch).subspan(at, std::min(cells_per_thread, batch.size() - at));
                 threads.emplace_back([this, part, first = start + at] { evaluate(part, first); });
             }
             threads.clear();
-            take(start, slab);
+            take(start, batch);
         }
     }
 };
 
 Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, std::size_t field,
-                        Tessellations& tessellations) {
+                        Tessellations& tessellations, const Team& team = {}) {
     const RunField own = scenario.run_fields()[field];
     const PlaceFormula& initial = model.fields[field].initial;
-    Sampler sampler{initial.formula, model, model.graph.grid(), scenario.seed,
-                    field < mask_stream ? field : field + 1};
+    Sampler sampler{initial.formula,
+                    model,
+                    model.graph.grid(),
+                    scenario.seed,
+                    field < mask_stream ? field : field + 1,
+                    Slab(model.graph.grid(), team).cells()};
     sampler.member = own.number - 1;
     for (const auto& [symbol, count] : initial.tessellations)
-        sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed);
+        sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed, team);
     return sampler;
 }
 
@@ -158,25 +163,28 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
     const EquationSystem model(scenario);
     const Grid& grid = space.grid();
     const std::vector<RunField> all = scenario.run_fields();
+    const Slab& own = space.pipeline().slab();
     Tessellations tessellations;
     std::string warning;
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
-        const auto write = [&](std::size_t start, const std::vector<double>& slab) {
-            for (std::size_t i = 0; i < slab.size(); ++i) {
-                if (!std::isfinite(slab[i]) && space.is_inside(start + i))
+        const auto write = [&](std::size_t start, const std::vector<double>& batch) {
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                if (!std::isfinite(batch[i]) && space.is_inside(start + i))
                     refuse_value(all[field], grid, start + i);
             }
-            fields.write(slab, field * grid.cells() + start);
+            fields.write(batch, field * own.cells().count + start - own.cells().first);
         };
         if (const Source& source = all[field].table->initial; source.file.empty()) {
-            initial_sampler(scenario, model, field, tessellations).run(write);
+            initial_sampler(scenario, model, field, tessellations, space.pipeline().team()).run(write);
         } else {
             Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
             if (warning.empty() && !raster.warning.empty())
                 warning = source.file + ' ' + raster.warning +
                           (raster.is_grey ? " Give it levels, or a threshold." : "");
             if (warning.empty()) warning = stretch_warning(source, raster, grid);
-            write(0, resized(std::move(raster), grid.size).values);
+            write(own.cells().first,
+                  resized(std::move(raster), grid.size, {grid.axes - 1, own.planes.first, own.planes.count})
+                      .values);
         }
     }
     return warning;
@@ -212,9 +220,10 @@ std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
     const EquationSystem model(scenario);
     std::vector<bool> inside;
     if (model.mask) {
-        Sampler{*model.mask, model, grid, scenario.seed, mask_stream}.run([&](std::size_t, const auto& slab) {
-            for (const double value : slab) inside.push_back(value > 0);
-        });
+        Sampler{*model.mask, model, grid, scenario.seed, mask_stream}.run(
+            [&](std::size_t, const auto& batch) {
+                for (const double value : batch) inside.push_back(value > 0);
+            });
     } else {
         Raster raster = read_file("grid.mask", scenario.mask, grid);
         const auto [darkest, lightest] = raster.extremes();

@@ -34,6 +34,7 @@ void Space::to_fields(const Buffer& state, Buffer& fields) {
 }
 
 void Space::shift_mean(Buffer& state, std::size_t field, double shift) const {
+    if (!pipeline_.slab().columns.holds(0)) return;
     const std::size_t start = field * (state.size() / pipeline_.fields());
     std::vector<double> values = state.read(start, mask_ ? points() : 1);
     for (double& value : values) value += shift;

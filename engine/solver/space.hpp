@@ -18,8 +18,10 @@ public:
     bool is_inside(std::size_t cell) const { return !mask_ || mask_->domain.inside()[cell]; }
     bool is_masked() const { return mask_.has_value(); }
 
-    /// The values of one field in real space, and its entries in a state.
-    std::size_t points() const { return mask_ ? mask_->domain.points() : grid().cells(); }
+    /// The points of all ranks together.
+    double all_points() const { return static_cast<double>(mask_ ? points() : grid().cells()); }
+    /// This rank's values of one field in real space, and its entries in a state.
+    std::size_t points() const { return mask_ ? mask_->domain.points() : pipeline_.cells(); }
     std::size_t entries_each() const { return mask_ ? points() : pipeline_.layout().modes(); }
     Buffer make_state(std::size_t components) const {
         return pipeline_.make_buffer((mask_ ? 1 : 2) * components * entries_each());

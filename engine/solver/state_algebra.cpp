@@ -11,8 +11,8 @@ StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
       combine_(space.pipeline().kernel(program_, "combine")),
       make_real_(space.pipeline().kernel(program_, "make_real")),
       products_(space.pipeline(), program_, "total_products", entries_),
-      largest_(space.pipeline(), program_, "largest_cell", space.pipeline().fields() * space.grid().cells()) {
-}
+      largest_(space.pipeline(), program_, "largest_cell",
+               space.pipeline().fields() * space.pipeline().cells()) {}
 
 void StateAlgebra::make_real(Buffer& state) {
     if (!space_.is_masked()) make_real_.bind(state).run_items(space_.entries_each());

@@ -14,9 +14,11 @@ using Place = std::array<double, 3>;
 using Neighbours = std::vector<std::set<int>>;
 
 /// Each seed claims the cells in a box around it. The boxes grow until they hold every cell's nearest seed.
-std::vector<int> nearest_seeds(const Grid& grid, const std::vector<Place>& seeds) {
-    std::vector<int> nearest(grid.cells());
-    std::vector<float> squares(grid.cells(), INFINITY);
+/// The cells are those of the slab and of the plane after it.
+std::vector<int> nearest_seeds(const Grid& grid, const Slab& slab, const std::vector<Place>& seeds) {
+    const Grid part = slab.with_next_plane(grid);
+    std::vector<int> nearest(part.cells());
+    std::vector<float> squares(part.cells(), INFINITY);
     double reach = std::pow(grid.volume() / static_cast<double>(seeds.size()), 1.0 / grid.axes);
     do {
         reach *= 1.6;
@@ -31,16 +33,19 @@ std::vector<int> nearest_seeds(const Grid& grid, const std::vector<Place>& seeds
                 const long most =
                     axis < grid.axes ? std::min(std::lround(reach / grid.spacing(axis)) + 1, points) : 0;
                 for (long i = std::lround(centre) - most; i <= std::lround(centre) + most; ++i) {
-                    if (!grid.wall.at(axis) || (i >= 0 && i < points))
+                    if (grid.wall.at(axis) && (i < 0 || i >= points)) continue;
+                    const long shifted =
+                        i - (axis == grid.axes - 1 ? static_cast<long>(slab.planes.first) : 0);
+                    for (auto own = static_cast<std::size_t>((shifted % points + points) % points);
+                         own < part.size.at(axis); own += points)
                         lines.at(axis).emplace_back(
-                            (i % points + points) % points,
-                            std::pow((static_cast<double>(i) - centre) * grid.spacing(axis), 2));
+                            own, std::pow((static_cast<double>(i) - centre) * grid.spacing(axis), 2));
                 }
             }
             for (const auto& [z, dz] : lines[2]) {
                 for (const auto& [y, dy] : lines[1]) {
                     for (const auto& [x, dx] : lines[0]) {
-                        const std::size_t cell = (z * grid.size[1] + y) * grid.size[0] + x;
+                        const std::size_t cell = (z * part.size[1] + y) * part.size[0] + x;
                         if (const auto square = static_cast<float>(dx + dy + dz); square < squares[cell])
                             std::tie(squares[cell], nearest[cell]) = std::pair(square, seed);
                     }
@@ -51,8 +56,9 @@ std::vector<int> nearest_seeds(const Grid& grid, const std::vector<Place>& seeds
     return nearest;
 }
 
-/// Grains that touch, even at a corner.
-Neighbours neighbours_of(const Grid& grid, const std::vector<int>& grain_of, std::size_t grains) {
+/// Grains that touch, even at a corner, on any rank.
+Neighbours neighbours_of(const Grid& grid, const std::vector<int>& grain_of, std::size_t grains,
+                         const Team& team) {
     Neighbours found(grains);
     std::vector<std::size_t> corner;
     for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
@@ -67,6 +73,14 @@ Neighbours neighbours_of(const Grid& grid, const std::vector<int>& grain_of, std
             }
         }
     }
+    std::vector<double> pairs;
+    for (std::size_t grain = 0; grain < grains; ++grain) {
+        for (const int other : found[grain])
+            pairs.insert(pairs.end(), {static_cast<double>(grain), static_cast<double>(other)});
+    }
+    pairs = team.joined(std::move(pairs));
+    for (std::size_t i = 0; i < pairs.size(); i += 2)
+        found[static_cast<std::size_t>(pairs[i])].insert(static_cast<int>(pairs[i + 1]));
     return found;
 }
 
@@ -105,11 +119,14 @@ std::vector<int> coloured(const Neighbours& neighbours, int members) {
 
 }  // namespace
 
-std::vector<std::uint8_t> voronoi_members(const Grid& grid, const std::vector<Place>& seeds, int members) {
-    const std::vector<int> grain_of = nearest_seeds(grid, seeds);
-    const std::vector<int> member_of = coloured(neighbours_of(grid, grain_of, seeds.size()), members);
-    std::vector<std::uint8_t> owners(grid.cells());
-    std::ranges::transform(grain_of, owners.begin(),
+std::vector<std::uint8_t> voronoi_members(const Grid& grid, const std::vector<Place>& seeds, int members,
+                                          const Team& team) {
+    const Slab slab(grid, team);
+    const std::vector<int> grain_of = nearest_seeds(grid, slab, seeds);
+    const std::vector<int> member_of =
+        coloured(neighbours_of(slab.with_next_plane(grid), grain_of, seeds.size(), team), members);
+    std::vector<std::uint8_t> owners(slab.cells().count);
+    std::ranges::transform(std::span(grain_of).first(owners.size()), owners.begin(),
                            [&](int grain) { return static_cast<std::uint8_t>(member_of[grain]); });
     return owners;
 }

@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/scenario/grid.hpp"
+#include "engine/fft/slab.hpp"
 
 namespace spinodal {
 
 /// Gives each cell to the nearest of those seeds, round periodic edges too, and each seed's cells to one of
-/// so many members. Grains of one member are kept as far apart as the count allows. Returns each cell's
-/// member, from 0.
+/// so many members. Grains of one member are kept as far apart as the count allows. Returns the member of
+/// each cell of this rank's slab, from 0.
 std::vector<std::uint8_t> voronoi_members(const Grid& grid, const std::vector<std::array<double, 3>>& seeds,
-                                          int members);
+                                          int members, const Team& team = {});
 
 }  // namespace spinodal

@@ -18,8 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* seconds_entry = "folder/seconds";
+constexpr const char* exchanges_entry = "folder/exchange_seconds";
 constexpr const char* stopped_before_start =
-    "Stopped before the start. The earlier results are as they were.";
+    "Stopped before the start. Any earlier results are as they were.";
 
 void require_end(const Scenario& scenario, double now) {
     if (!scenario.end) throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
@@ -34,19 +35,20 @@ std::string energy_text(const char* before, const Sample& sample, int digits) {
 
 class BatchRun {
 public:
-    BatchRun(const fs::path& path, const Observer& observer)
-        : path_(path), observer_(observer), folder_(path) {}
+    BatchRun(const fs::path& path, const Team& team, const Observer& observer)
+        : path_(path), team_(team), observer_(observer), folder_(path, team) {}
 
     bool start(const std::shared_ptr<Context>& context, const Scenario& scenario, bool overwrite) {
         const std::vector<fs::path> earlier = earlier_results(scenario, overwrite);
-        if (earlier.empty())
-            folder_.write_scenario(scenario);  // So that a kill during the build can be resumed.
+        // So that a kill during the build can be resumed. A team could not take it back where another rank
+        // fails.
+        const bool is_noted = earlier.empty() && !team_.is_distributed();
+        if (is_noted) folder_.write_scenario(scenario);
         try {
-            const auto leaving =
-                observer_.leave_on_stop(earlier.empty() ? stop_text(0) : stopped_before_start);
+            const auto leaving = observer_.leave_on_stop(is_noted ? stop_text(0) : stopped_before_start);
             simulation_ = std::make_unique<Simulation>(context, scenario);
         } catch (const std::exception&) {
-            if (earlier.empty()) fs::remove(path_ / "scenario.toml");
+            if (is_noted) fs::remove(path_ / "scenario.toml");
             throw;
         }
         folder_.start(simulation_->resolved());
@@ -58,7 +60,7 @@ public:
     /// `overwrite` is only for a checkpoint from elsewhere.
     bool resume(const std::shared_ptr<Context>& context, const fs::path& file,
                 const std::vector<std::string>& overrides, std::optional<bool> overwrite = {}) {
-        Checkpoint checkpoint = read_checkpoint(file);
+        Checkpoint checkpoint = read_checkpoint(file, team_);
         Snapshot& snapshot = *checkpoint.snapshot;
         const Scenario before = snapshot.scenario;
         const Scenario wanted = overridden(before, overrides);
@@ -69,6 +71,9 @@ public:
         refuse_other_run(snapshot.scenario, wanted);
         if (const auto seconds = snapshot.saved.numbers[seconds_entry]; seconds.size() == 2)
             std::tie(stepping_, earlier_wall_) = std::pair(seconds[0], seconds[1]);
+        if (const auto seconds = snapshot.saved.numbers.extract(exchanges_entry);
+            seconds && seconds.mapped().size() == 2)
+            exchanging_ = {seconds.mapped()[0], seconds.mapped()[1]};
         if (const std::string& device = snapshot.saved.texts["solver/device"];
             device != context->device().name)
             observer_.message(
@@ -80,7 +85,8 @@ public:
             return change.effect >= Effect::live;
         });
         if (overwrite) folder_.clear(wanted);
-        if (!overwrite && file.filename() != checkpoint_name) fs::rename(file, path_ / checkpoint_name);
+        if (!overwrite && team_.leads() && file.filename() != checkpoint_name)
+            fs::rename(file, path_ / checkpoint_name);
         folder_.start(simulation_->resolved(), checkpoint);
         checkpoint = {};
         if (altered) {
@@ -102,7 +108,8 @@ private:
     }
 
     std::string stop_text(double time) const {
-        return fmt::format("Stopped at t = {:g}. `spinodal resume {}` carries on.", time, path_.string());
+        return fmt::format("Stopped at t = {:g}. `spinodal resume {}{}` carries on.", time, path_.string(),
+                           team_.is_distributed() ? " --distributed" : "");
     }
 
     void build_from(const std::shared_ptr<Context>& context, const Snapshot& snapshot, const Scenario& wanted,
@@ -133,14 +140,18 @@ private:
         Stopwatch reported;
         Stopwatch kept;
         std::string blow_up;
-        while (!simulation.at_end() && blow_up.empty() && !observer_.stop.stop_requested()) {
-            const bool keeps = kept.seconds() >= *resolved.checkpoint_seconds && !folder_.is_behind();
+        while (!simulation.at_end() && blow_up.empty()) {
+            const auto [stops, keeps, reports] =
+                on_any_rank({observer_.stop.stop_requested(),
+                             kept.seconds() >= *resolved.checkpoint_seconds && !folder_.is_behind(),
+                             reported.seconds() >= 0.1});
+            if (stops) break;
             blow_up = advance(keeps);
             if (keeps && blow_up.empty()) {
                 folder_.add_checkpoint(keep());
                 kept = {};
             }
-            if (reported.seconds() < 0.1) continue;
+            if (!reports) continue;
             reported = {};
             const double time = simulation.clock().time();
             observer_.progress({gauge.share(running.seconds(), time),
@@ -152,15 +163,24 @@ private:
         return finish(blow_up);
     }
 
+    /// What depends on a clock or a signal must be agreed, or the ranks would fall out of step.
+    std::array<bool, 3> on_any_rank(const std::array<bool, 3>& own) const {
+        const std::vector<double> counts = team_.summed({own.begin(), own.end()});
+        return {counts[0] > 0, counts[1] > 0, counts[2] > 0};
+    }
+
     /// One batch. Returns the message of a blow-up.
     std::string advance(bool checked) {
         const Stopwatch watch;
+        const Team::Seconds before = team_.seconds();
         bool row_due = false;
         std::string blow_up = guarded([&] {
             row_due = batches_.advance(rows_, *simulation_);
             if (checked) simulation_->check();
         });
         stepping_ += watch.seconds();
+        exchanging_.mpi += team_.seconds().mpi - before.mpi;
+        exchanging_.copies += team_.seconds().copies - before.copies;
         if (row_due) record();
         tell_warning();
         return blow_up;
@@ -191,16 +211,18 @@ private:
     std::shared_ptr<Snapshot> keep() {
         std::shared_ptr<Snapshot> snapshot = rows_.keep(*simulation_, true);
         snapshot->saved.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
+        snapshot->saved.numbers[exchanges_entry] = {exchanging_.mpi, exchanging_.copies};
         return snapshot;
     }
 
     void announce(const Scenario& resolved) const {
         tell_notices(simulation_->pipeline().context(), observer_);
-        observer_.message(
-            fmt::format("{} on {}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
-                        simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
-                        resolved.scheme, resolved.tolerance ? "tolerance" : "step",
-                        resolved.tolerance ? *resolved.tolerance : *resolved.step));
+        observer_.message(fmt::format(
+            "{} on {}{}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
+            team_.is_distributed() ? fmt::format("{} × ", team_.size()) : "",
+            simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
+            resolved.scheme, resolved.tolerance ? "tolerance" : "step",
+            resolved.tolerance ? *resolved.tolerance : *resolved.step));
         if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
             observer_.message(
                 fmt::format("Output times after the end, t = {:g}, are not reached.", *resolved.end));
@@ -238,6 +260,12 @@ private:
                      {"transforms", simulation.transforms()},
                      {"stepping_seconds", stepping_},
                      {"wall_seconds", earlier_wall_ + wall_.seconds()}};
+        if (team_.is_distributed()) {
+            summary.update({{"ranks", team_.size()},
+                            {"kernel_seconds", stepping_ - exchanging_.copies - exchanging_.mpi},
+                            {"copy_seconds", exchanging_.copies},
+                            {"mpi_seconds", exchanging_.mpi}});
+        }
         for (const auto& [name, label] : simulation.scenario().units.named()) summary[name + "_unit"] = label;
         if (!simulation.warning().empty()) summary["warning"] = simulation.warning();
         if (!error.empty()) summary["error"] = error;
@@ -246,12 +274,14 @@ private:
 
     Stopwatch wall_;
     fs::path path_;
+    Team team_;
     const Observer& observer_;
     RunFolder folder_;
     std::unique_ptr<Simulation> simulation_;
     RowSchedule rows_;
     Batches batches_;
     double stepping_ = 0;
+    Team::Seconds exchanging_;  ///< A part of that.
     double earlier_wall_ = 0;
     bool warned_ = false;
 };
@@ -261,7 +291,7 @@ private:
 bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, const Scenario& scenario,
               bool overwrite, const Observer& observer) {
     require_end(scenario, 0);
-    return BatchRun(folder, observer).start(context, scenario, overwrite);
+    return BatchRun(folder, context->team(), observer).start(context, scenario, overwrite);
 }
 
 bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& context,
@@ -271,13 +301,13 @@ bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& conte
     if (equivalent(run_folder_of(checkpoint).value_or(checkpoint), folder, is_new))
         throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
                                      folder.string()));
-    return BatchRun(folder, observer).resume(context, checkpoint, overrides, overwrite);
+    return BatchRun(folder, context->team(), observer).resume(context, checkpoint, overrides, overwrite);
 }
 
 bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
                const std::vector<std::string>& overrides, const Observer& observer) {
     if (const std::optional<fs::path> own = run_folder_of(place))
-        return BatchRun(*own, observer)
+        return BatchRun(*own, context->team(), observer)
             .resume(context, is_directory(place) ? place / checkpoint_name : place, overrides);
     if (is_checkpoint(place) && exists(place))
         throw InputError(fmt::format(

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/compute/stopwatch.hpp"
 #include "engine/runtime/row_schedule.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace spinodal {
 
@@ -16,7 +16,7 @@ public:
         if (!simulation.is_checked()) simulation.pipeline().queue().finish();
         const double affordable =
             0.2 / watch.seconds() * static_cast<double>(simulation.clock().step() - first);
-        steps_ = std::llround(std::clamp(affordable, 1.0, 1e6));
+        steps_ = std::llround(simulation.pipeline().team().least(std::clamp(affordable, 1.0, 1e6)));
         return row_due;
     }
 

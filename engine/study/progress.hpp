@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/compute/stopwatch.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace spinodal {
 

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "engine/fft/slab.hpp"
 #include "engine/io/arrays.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/colormap.hpp"
@@ -25,12 +26,25 @@ namespace fs = std::filesystem;
 
 constexpr const char* snapshots_entry = "folder/snapshots";
 
-/// The array, or the middle plane of a 3D one. Without figures, it takes the range of the picture.
-Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFigures* figures) {
+/// The array, or the middle plane of a 3D one. Without figures, it takes the range of the picture. Every rank
+/// gets it, so that of a distributed run takes only some of very many points.
+Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFigures* figures,
+               const Team& team) {
     const Size3 size = grid_of(scenario).size;
-    const Picture picture{
-        static_cast<int>(size[0]), static_cast<int>(size[1]),
-        widened(part_of(*array.whole, array.place * size[2] + size[2] / 2, array.parts * size[2]))};
+    const Stretch cells = Slab(grid_of(scenario), team).cells();
+    const std::size_t gap = team.is_distributed() ? (std::max(size[0], size[1]) + 2047) / 2048 : 1;
+    std::vector<double> values;
+    std::visit(
+        [&](const auto& all) {
+            for (std::size_t y = 0; y < size[1]; y += gap) {
+                const std::size_t start = (size[2] / 2 * size[1] + y) * size[0];
+                for (std::size_t x = 0; cells.holds(start) && x < size[0]; x += gap)
+                    values.push_back(all[array.place * cells.count + start + x - cells.first]);
+            }
+        },
+        *array.whole);
+    const Picture picture{static_cast<int>((size[0] + gap - 1) / gap),
+                          static_cast<int>((size[1] + gap - 1) / gap), team.joined(std::move(values))};
     Range own{INFINITY, -INFINITY};
     for (const double value : picture.values) own = {std::fmin(own.low, value), std::fmax(own.high, value)};
     if (figures != nullptr) own = {figures->min, figures->max};
@@ -38,9 +52,10 @@ Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFig
                     scenario);
 }
 
-void append(OutputFile& table, const std::string& lines) {
-    table.write(lines);
-    table.flush();
+void append(std::optional<OutputFile>& table, const std::string& lines) {
+    if (!table) return;
+    table->write(lines);
+    table->flush();
 }
 
 std::string index_lines(std::size_t index, double time, double step, const std::vector<std::string>& arrays) {
@@ -74,10 +89,12 @@ void remove_checkpoints(const fs::path& folder) {
     for (const char* name : {previous_checkpoint_name, checkpoint_name}) fs::remove(folder / name);
 }
 
-RunFolder::RunFolder(fs::path folder)
-    : folder_(std::move(folder)), lock_(folder_, FolderLock::Mode::refuse) {}
+RunFolder::RunFolder(fs::path folder, Team team) : folder_(std::move(folder)), team_(std::move(team)) {
+    if (team_.leads()) lock_.emplace(folder_, FolderLock::Mode::refuse);
+}
 
 std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
+    if (!team_.leads()) return {};
     std::vector<std::string> names{checkpoint_name,      previous_checkpoint_name, "summary.json",
                                    "energy.csv",         "structure.csv",          "scenario.toml",
                                    "snapshots/index.csv"};
@@ -105,6 +122,7 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     names_ = array_names(scenario_);
     columns_ = Columns(scenario_, rows_);
     if (earlier.snapshot) list_snapshots(earlier.snapshot->saved);
+    if (!team_.leads()) return;
     if (!earlier.snapshot) remove_checkpoints(folder_);
     write_scenario(scenario_);
     for (const fs::path& path : results(scenario_)) {
@@ -134,32 +152,32 @@ void RunFolder::clear(const Scenario& scenario) const {
 
 void RunFolder::add_row(Row row) {
     writer_.post([this, row = std::move(row)] {
-        append(*energy_, energy_line(columns_, row.sample) + '\n');
+        append(energy_, energy_line(columns_, row.sample) + '\n');
         rows_.push_back(row);
     });
 }
 
 void RunFolder::add_output(Numbers fields, Numbers outputs) {
     const std::size_t bytes = bytes_of(fields).size() + bytes_of(outputs).size();
-    writer_.post(
+    post_for_all(
         [this, fields = std::move(fields), outputs = std::move(outputs)] {
             const std::size_t index = snapshots_.size() / 2;
             for (const NamedArray& array : named_arrays(scenario_, fields, outputs))
-                write_npy(folder_ / snapshot_path(index, array.name), scenario_, array);
+                write_npy(folder_ / snapshot_path(index, array.name), scenario_, array, team_);
             const Sample& sample = rows_.back().sample;
             snapshots_.insert(snapshots_.end(), {sample.time, static_cast<double>(sample.step)});
-            append(*index_, index_lines(index, sample.time, snapshots_.back(), names_));
+            append(index_, index_lines(index, sample.time, snapshots_.back(), names_));
         },
         bytes);
 }
 
 void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
     const std::size_t bytes = snapshot->saved.bytes();
-    writer_.post(
+    post_for_all(
         [this, snapshot = std::move(snapshot)] {
             snapshot->saved.numbers[snapshots_entry] = snapshots_;
-            keep_previous_checkpoint();
-            write_checkpoint(folder_ / checkpoint_name, *snapshot, rows_);
+            if (team_.leads()) keep_previous_checkpoint();
+            write_checkpoint(folder_ / checkpoint_name, *snapshot, rows_, team_);
         },
         bytes);
 }
@@ -169,17 +187,24 @@ void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
     add_checkpoint(last);
     writer_.wait();
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
-        write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array);
-        write_png(folder_ / (file_stem(array.name) + ".png"),
-                  portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr));
+        write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array, team_);
+        const Image picture = portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr, team_);
+        if (team_.leads()) write_png(folder_ / (file_stem(array.name) + ".png"), picture);
         ++i;
     }
-    write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
+    if (team_.leads()) write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
 }
 
 void RunFolder::finish(Json summary) const {
     summary["coarsening"] = Coarsening(scenario_, rows_).json();
-    write_text(folder_ / "summary.json", json_text(summary));
+    if (team_.leads()) write_text(folder_ / "summary.json", json_text(summary));
+    team_.meet();
+}
+
+/// Ranks talk to each other in such a job, so they cannot step meanwhile.
+void RunFolder::post_for_all(std::function<void()> job, std::size_t bytes) {
+    writer_.post(std::move(job), bytes);
+    if (team_.is_distributed()) writer_.wait();
 }
 
 /// As a second name for the present one, so that the folder is never without its checkpoint.

@@ -18,11 +18,12 @@ std::vector<StepClock> snapshot_clocks(const std::filesystem::path& folder);
 void remove_checkpoints(const std::filesystem::path& folder);
 
 /// The folder that a run fills. Everything is written in order, on another thread, so that after a kill at
-/// any time its checkpoint is no newer than its snapshots.
+/// any time its checkpoint is no newer than its snapshots. In a team, each rank writes its slab of the
+/// arrays, and the leader does all else.
 class RunFolder {
 public:
     /// Makes the folder if need be, and checks that it can be written and is not in use.
-    explicit RunFolder(std::filesystem::path folder);
+    RunFolder(std::filesystem::path folder, Team team);
 
     /// The files of an earlier run with those fields, and no others. The checkpoint comes first.
     std::vector<std::filesystem::path> results(const Scenario& scenario) const;
@@ -46,12 +47,14 @@ public:
     const std::vector<Row>& rows() const { return rows_; }
 
 private:
+    void post_for_all(std::function<void()> job, std::size_t bytes);
     void keep_previous_checkpoint() const;
     void list_snapshots(const SavedValues& saved);
     void start_table(std::optional<OutputFile>& table, const char* name, const std::string& lines) const;
 
     std::filesystem::path folder_;
-    FolderLock lock_;
+    Team team_;
+    std::optional<FolderLock> lock_;
     Scenario scenario_;
     std::vector<std::string> names_;  ///< Of its arrays.
     Columns columns_{{}, 0};

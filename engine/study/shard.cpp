@@ -43,6 +43,10 @@ Shard of_array() {
 
 }  // namespace
 
+int Shard::launched() {
+    return of_launcher().count;
+}
+
 Shard Shard::choose(const std::string& text) {
     Shard shard;
     if (text.empty()) {
@@ -59,10 +63,10 @@ Shard Shard::choose(const std::string& text) {
             "--shard {}: write it as K/N, with K from 0 to N − 1, such as 0/4.",
             text.empty() ? fmt::format("{}/{} (from the scheduler)", shard.index, shard.count) : text));
     }
-    const bool launched = of_launcher().count > 1;
-    shard.local = launched ? variable({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})
-                                 .value_or(shard.index)
-                           : shard.index;
+    shard.local = launched() > 1
+                      ? variable({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})
+                            .value_or(shard.index)
+                      : shard.index;
     return shard;
 }
 

@@ -13,6 +13,8 @@ struct Shard {
     /// From "K/N"; without that from the variables of mpirun, srun and a Slurm array, where the ranks of an
     /// array's tasks multiply. Throws an InputError.
     static Shard choose(const std::string& text);
+    /// How many processes mpirun or srun says that it has started.
+    static int launched();
 
     bool takes(std::size_t run) const { return static_cast<int>(run % count) == index; }
     /// The processes of a machine take its best GPUs in turn.

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 
 #include "engine/text/words.hpp"
@@ -31,6 +32,11 @@ InputFile::InputFile(const fs::path& path) : file_(std::fopen(path.c_str(), "rbe
     if (is_regular_file(path)) size_ = file_size(path);
 }
 
+std::string InputFile::read_at(std::uint64_t place, std::size_t most) {
+    if (fseeko(file_.get(), static_cast<off_t>(place), SEEK_SET) != 0) throw InputError(last_error());
+    return read(most);
+}
+
 std::string InputFile::read(std::size_t most) {
     std::string bytes;
     // One more than it holds, so that a single round finds the end.
@@ -45,12 +51,19 @@ std::string InputFile::read(std::size_t most) {
 }
 
 OutputFile::OutputFile(const fs::path& path, const char* mode, const fs::path& shown)
-    : shown_(shown.empty() ? path : shown), file_(std::fopen(path.c_str(), mode), std::fclose) {
+    : path_(path), shown_(shown.empty() ? path : shown), file_(std::fopen(path.c_str(), mode), std::fclose) {
     if (!file_) throw InputError(advice());
 }
 
 void OutputFile::write(std::string_view bytes) {
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
+    place_ += bytes.size();
+}
+
+void OutputFile::write(const Piece& piece) {
+    if (piece.place != place_ && fseeko(file_.get(), static_cast<off_t>(piece.place), SEEK_SET) != 0) fail();
+    place_ = piece.place;
+    write_bytes(piece.bytes);
 }
 
 void OutputFile::flush() {
@@ -93,6 +106,24 @@ void write_file(const fs::path& path, const std::function<void(OutputFile&)>& fi
         remove(draft, ignored);
         throw;
     }
+}
+
+void write_pieces(const fs::path& path, std::vector<Piece> own, const Team& team) {
+    std::ranges::sort(own, {}, &Piece::place);
+    const auto fill = [&](OutputFile& file) {
+        for (const Piece& piece : own) file.write(piece);
+    };
+    if (team.leads()) {
+        return write_file(path, [&](OutputFile& draft) {
+            team.told(absolute(draft.path()));
+            fill(draft);
+            team.meet();
+        });
+    }
+    OutputFile draft(team.told({}), "r+be", path);
+    fill(draft);
+    draft.sync();
+    team.meet();
 }
 
 void write_text(const fs::path& path, std::string_view text) {

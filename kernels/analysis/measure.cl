@@ -29,7 +29,7 @@ INLINE void total_modes(Tally* tally, int field, uint group, global const cplx* 
                         Uniforms uniforms) {
     FOR_SHARE_OF(i, FIELD_MODES, group, SHARES) {
         const Mode mode = mode_at(field * FIELD_MODES + i);
-        const real power = i == 0 ? 0 : norm_squared(spectra[mode.index]);
+        const real power = is_mean(mode) ? 0 : norm_squared(spectra[mode.index]);
         add_to(tally, (real4)(multiplicity(mode) * energy_symbol(mode, unit, uniforms) * power, 0, 0, 0),
                mirror_images(mode) * power);
     }
@@ -56,8 +56,9 @@ INLINE ulong total_shell(Tally* tally, int field, uint shell, uint slice, global
         const uint iy = (row % rows_y + NY - (WALL_Y ? 0 : rows_y / 2)) % NY;
         const uint iz = (row / rows_y + NZ - (WALL_Z ? 0 : rows_z / 2)) % NZ;
         const real rest = wavenumber_squared(mode_of(0, iy, iz, 0), spacing);
-        const uint end = shell_start(shell + 1, rest, spacing.x);
-        for (uint ix = shell_start(shell, rest, spacing.x); ix < end; ++ix) {
+        const uint end = own_below(shell_start(shell + 1, rest, spacing.x));
+        for (uint own = own_below(shell_start(shell, rest, spacing.x)); own < end; ++own) {
+            const uint ix = own_mode_x(own);
             const Mode mode = mode_of(ix, iy, iz, field);
             const uint modes = WALL_X || ix == 0 || 2 * ix == NX ? 1 : 2;
             const real power = modes * mirror_images(mode) * norm_squared(spectra[mode.index]);
@@ -104,8 +105,10 @@ kernel void centre_field(global real* restrict centred, global const real* restr
 }
 #endif
 
+// A cell beyond the last is in another slab, and reads as 0.
 kernel void read_probes(global real* restrict results, int start, global const real* restrict fields,
                         global const ulong* restrict cells, int count) {
     const int i = get_global_id(0);
-    if (i < count * FIELDS) results[start + i] = fields[i / count * CELLS + cells[i % count]];
+    if (i < count * FIELDS)
+        results[start + i] = cells[i % count] < CELLS ? fields[i / count * CELLS + cells[i % count]] : 0;
 }

@@ -7,6 +7,10 @@
 //
 // The host defines HUGE_GRID, FIELDS, the sizes NX, NY, NZ, the flags WALL_X, WALL_Y, WALL_Z, and the layout
 // of a spectrum: MODES_X (NX/2 + 1, or NX between walls) and STRIDE_X, STRIDE_Y, STRIDE_Z.
+//
+// Arrays hold the cells and the modes of one slab (engine/fft/slab.hpp), which is the whole box unless SLAB
+// is set. It has OWN_ROWS from FIRST_ROW on. Its MODES_X are OWN_COLUMNS from FIRST_COLUMN on, and the rest
+// from FIRST_MIRROR on.
 
 #include "kernels/core/precision.cl"
 
@@ -16,7 +20,9 @@ typedef ulong index_t;
 typedef uint index_t;
 #endif
 
-#define CELLS ((index_t)NX * NY * NZ)
+#define CELLS ((index_t)NX * OWN_ROWS)
+#define FIRST_CELL ((ulong)NX * FIRST_ROW)
+#define BOX_CELLS ((real)((ulong)NX * NY * NZ))
 #define FIELD_MODES ((index_t)MODES_X * NY * NZ)
 #define MODES (FIELD_MODES * FIELDS)
 #define WALLS (WALL_X || WALL_Y || WALL_Z)
@@ -32,15 +38,27 @@ INLINE int signed_mode(uint i, uint n, bool wall) {
     return wall || 2 * i <= n ? (int)i : (int)i - (int)n;
 }
 
+// How many of the slab's mode numbers along x lie below that one; and back.
+INLINE uint own_below(int ix) {
+    return !SLAB ? ix
+                 : min(max(ix - FIRST_COLUMN, 0), OWN_COLUMNS) +
+                       min(max(ix - FIRST_MIRROR, 0), MODES_X - OWN_COLUMNS);
+}
+
+INLINE uint own_mode_x(uint i) {
+    return !SLAB ? i : i < OWN_COLUMNS ? FIRST_COLUMN + i : FIRST_MIRROR + i - OWN_COLUMNS;
+}
+
 INLINE Mode mode_of(uint ix, uint iy, uint iz, int field) {
-    const Mode mode = {
-        field * FIELD_MODES + (index_t)ix * STRIDE_X + (index_t)iy * STRIDE_Y + (index_t)iz * STRIDE_Z,
-        signed_mode(ix, NX, WALL_X), signed_mode(iy, NY, WALL_Y), signed_mode(iz, NZ, WALL_Z), field};
+    const Mode mode = {field * FIELD_MODES + (index_t)own_below(ix) * STRIDE_X + (index_t)iy * STRIDE_Y +
+                           (index_t)iz * STRIDE_Z,
+                       signed_mode(ix, NX, WALL_X), signed_mode(iy, NY, WALL_Y), signed_mode(iz, NZ, WALL_Z),
+                       field};
     return mode;
 }
 
 INLINE Mode mode_at(index_t index) {
-    return mode_of(index / STRIDE_X % MODES_X, index / STRIDE_Y % NY, index / STRIDE_Z % NZ,
+    return mode_of(own_mode_x(index / STRIDE_X % MODES_X), index / STRIDE_Y % NY, index / STRIDE_Z % NZ,
                    FIELDS > 1 ? index / FIELD_MODES : 0);
 }
 
@@ -55,7 +73,7 @@ INLINE real mirror_images(Mode mode) {
 
 // and perhaps their conjugates.
 INLINE real multiplicity(Mode mode) {
-    return (MODES_X == NX || mode.x == 0 || 2 * mode.x == NX ? 1 : 2) * mirror_images(mode);
+    return (WALL_X || mode.x == 0 || 2 * mode.x == NX ? 1 : 2) * mirror_images(mode);
 }
 
 // `unit` is the wavenumber of mode 1 along each axis.
@@ -78,6 +96,11 @@ INLINE bool is_kept(Mode mode, int4 highest) {
     return abs(mode.x) <= highest.x && abs(mode.y) <= highest.y && abs(mode.z) <= highest.z;
 }
 
+INLINE uint index_along(index_t cell, int axis) {
+    const index_t row = FIRST_ROW + cell / NX;
+    return axis == 0 ? cell % NX : axis == 1 ? row % NY : row / NY;
+}
+
 // The point that the FFT has at place i: between walls the even ones, and then the odd ones backwards.
 INLINE uint point_at(uint i, uint n, bool wall) {
     return !wall ? i : 2 * i < n ? 2 * i : 2 * (n - i) - 1;
@@ -85,6 +108,6 @@ INLINE uint point_at(uint i, uint n, bool wall) {
 
 // The first cell of the row that the FFT has at that place.
 INLINE index_t row_start(index_t row) {
-    if (!WALL_Y && !WALL_Z) return row * NX;
+    if (SLAB || (!WALL_Y && !WALL_Z)) return row * NX;
     return ((index_t)point_at(row / NY, NZ, WALL_Z) * NY + point_at(row % NY, NY, WALL_Y)) * NX;
 }

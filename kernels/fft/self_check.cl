@@ -8,7 +8,7 @@
 
 #include "kernels/core/reduce.cl"
 
-#define WAVE_HEIGHT rsqrt((real)CELLS)
+#define WAVE_HEIGHT rsqrt(BOX_CELLS)
 #define OVER_AXES(multiply, factor, x, y, z, field)                                        \
     multiply(multiply(factor(x, NX, WALL_X, 2 + field), factor(y, NY, WALL_Y, 5 + field)), \
              factor(z, NZ, WALL_Z, 3 + field))
@@ -56,8 +56,8 @@ INLINE cplx wave_peaks(long m, long n, bool wall, int salt) {
 INLINE real known_cell(index_t i) {
     const int field = i / CELLS;
     const long x = i % NX;
-    const long y = i / NX % NY;
-    const long z = i / NX / NY % NZ;
+    const long y = index_along(i % CELLS, 1);
+    const long z = index_along(i % CELLS, 2);
     return OVER_AXES(times, impulse_cell, x, y, z, field) +
            WAVE_HEIGHT * OVER_AXES(times, wave_cell, x, y, z, field);
 }
@@ -93,7 +93,7 @@ kernel void compare_modes(global Totals* groups, global const cplx* spectrum, re
         cplx expected = known_mode(mode_at(i));
         for (int trip = 0; trip < trips; ++trip) expected *= (1 + k2) / (1 + k2 * k2);
         add_to(&tally,
-               (real4)(norm_squared(spectrum[i] * (real)CELLS - expected), norm_squared(expected), 0, 0), 0);
+               (real4)(norm_squared(spectrum[i] * BOX_CELLS - expected), norm_squared(expected), 0, 0), 0);
     }
     finish_group(tally, shared, groups);
 }

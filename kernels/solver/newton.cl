@@ -140,7 +140,7 @@ INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
         }
         if (FIELDS == 1) u[0] *= other[0];
         if (FIELDS > 1) times_curvature(cell, other, u, locals);
-        FOR_FIELDS(f) turn->sums[1] += z[f] * u[f] * (REAL(1.0) / CELLS);
+        FOR_FIELDS(f) turn->sums[1] += z[f] * u[f] * (1 / BOX_CELLS);
     }
 }
 #endif

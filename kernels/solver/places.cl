@@ -20,12 +20,8 @@
 #define VALUE(array, row, place) array[(size_t)(row)*POINTS + (place)]
 
 // From the sums and the largest sizes that reduce.cl leaves in `totals`, four to a result.
-#define MEAN(slot) (totals[(slot) / 4 * 8 + (slot) % 4] / POINTS)
+#define MEAN(slot) (totals[(slot) / 4 * 8 + (slot) % 4] / (MASKED ? POINTS : BOX_CELLS))
 #define LARGEST(slot) copysign(totals[(slot) / 4 * 8 + (slot) % 4 + 4], MEAN(slot))
-
-INLINE uint index_along(index_t cell, int axis) {
-    return axis == 0 ? cell % NX : axis == 1 ? cell / NX % NY : cell / NX / NY;
-}
 
 // (−1)^i along each of the axes, which are bits.
 INLINE real alternation(index_t cell, uint axes) {

@@ -17,6 +17,8 @@ install(FILES README.md LICENSE ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION 
 install(DIRECTORY docs DESTINATION ${documents})
 
 set(CPACK_GENERATOR DEB)
+# Without the component mpi, so that the package needs none.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Unspecified /)
 set(CPACK_PACKAGE_NAME spinodal)
 set(CPACK_PACKAGE_CONTACT "The Spinodal developers")
 set(CPACK_STRIP_FILES ON)

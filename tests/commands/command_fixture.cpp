@@ -12,6 +12,14 @@ Commands::Commands() {
     write_text(path("a run é.toml").toStdString(), double_well_text);
     environment.insert("XDG_CONFIG_HOME", path("config"));
     environment.insert("XDG_DATA_HOME", path("data"));
+    environment.insert("OMPI_MCA_btl", "self,vader");
+    environment.insert("OMPI_MCA_oob_tcp_if_include", "lo");
+}
+
+std::unique_ptr<QProcess> Commands::start_ranks(int ranks, const QStringList& arguments) const {
+    return start("mpirun", QStringList{"--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n",
+                                       QString::number(ranks), program()} +
+                               arguments);
 }
 
 QString Commands::program() {

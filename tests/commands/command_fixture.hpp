@@ -26,6 +26,8 @@ protected:
     static QString program();
 
     std::unique_ptr<QProcess> start(const QString& program, const QStringList& arguments) const;
+    /// The program, under mpirun.
+    std::unique_ptr<QProcess> start_ranks(int ranks, const QStringList& arguments) const;
     static Outcome finish(QProcess& process);
     Outcome spinodal(const QStringList& arguments) const { return finish(*start(program(), arguments)); }
 

@@ -10,8 +10,9 @@ TEST_F(RunSeries, ShapesAreRecordedAndEachOutputTimeHasItsStructureFactor) {
     const Outcome outcome =
         run("out",
             {"fields.c.order=0", "time.step=", "time.end=45", "output.every=10", "analysis.threshold=0",
-             "fields.c.initial=tanh(max(16 - sqrt((x-20)^2 + (y-20)^2), 7 - sqrt((x-50)^2 + (y-50)^2)) / "
-             "sqrt(2))",
+             "fields.c.initial=tanh(max(16 - to_first, 7 - to_second) / sqrt(2))",
+             "definitions.to_first=sqrt((x - 20)^2 + (y - 20)^2)",
+             "definitions.to_second=sqrt((x - 50)^2 + (y - 50)^2)",
              "output.morphology=['droplets', 'phase_fraction', 'interface_area', 'euler_characteristic']"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
     python(R"py(table = np.genfromtxt('out/energy.csv', delimiter=',', names=True)

@@ -23,9 +23,7 @@ protected:
 TEST_F(Sweep, TwoRanksOfOpenMpiEqualTheSerialResult) {
     environment.remove("DISPLAY");
     ASSERT_EQ(spinodal(sweep("serial")).status, 0);
-    const Outcome parallel =
-        finish(*start("mpirun", QStringList{"--allow-run-as-root", "--oversubscribe", "-n", "2", program()} +
-                                    sweep("parallel")));
+    const Outcome parallel = finish(*start_ranks(2, sweep("parallel")));
     ASSERT_EQ(parallel.status, 0) << parallel.errors;
     EXPECT_THAT(parallel.errors, AllOf(HasSubstr("Shard 0/2: 3 runs"), HasSubstr("Shard 1/2: 3 runs")));
     expect_same_files("serial", "parallel", tables);

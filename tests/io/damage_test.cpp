@@ -64,7 +64,8 @@ TEST_F(Damage, ACheckpointIsWrittenWithoutASecondCopy) {
         return std::stod(status.mid(status.indexOf("VmHWM:") + 6).toStdString()) / 1024;
     };
     const std::vector<double> values(8 << 20, 0.5);
-    const Hdf5Tree tree{{}, {}, {{"a", {{values.size()}, std::as_bytes(std::span(values)), sizeof(double)}}}};
+    const Hdf5Tree tree{
+        {}, {}, {{"a", {{values.size()}, {{0, std::as_bytes(std::span(values))}}, sizeof(double)}}}};
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5;  // The peak starts again from the present.
     const double before = peak_mebibytes();

@@ -27,10 +27,10 @@ QString text_of(const QString& page) {
 
 /// The pages that a newcomer needs come first.
 QStringList page_names() {
-    QStringList names{"getting-started.md", "window.md",         "equations.md",  "scenarios.md",
-                      "models.md",          "surroundings.md",   "coarsening.md", "micrograph.md",
-                      "pictures.md",        "commands.md",       "results.md",    "python.md",
-                      "files.md",           "troubleshooting.md"};
+    QStringList names{"getting-started.md", "window.md",       "equations.md",      "scenarios.md",
+                      "models.md",          "surroundings.md", "coarsening.md",     "micrograph.md",
+                      "pictures.md",        "commands.md",     "results.md",        "python.md",
+                      "cluster.md",         "files.md",        "troubleshooting.md"};
     names << QDir(":/docs").entryList({"*.md"});
     names.removeDuplicates();
     return names;

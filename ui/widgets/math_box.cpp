@@ -120,7 +120,7 @@ MathRow fenced(const QString& open, MathRow inner, const QString& close) {
         if (box.break_level >= 0) ++box.break_level;
     }
     const auto fence = [&](const QString& text) {
-        const MathBox sign = glyphs(text);
+        MathBox sign = glyphs(text);
         const double stretch = 2 * reach / (sign.ascent + sign.descent);
         if (stretch < 1.6) return sign;
         const MathBox tall = sign.scaled(1.15, stretch);

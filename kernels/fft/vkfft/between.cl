@@ -4,12 +4,13 @@
 
 // Before the inverse, between walls.
 kernel void unfold(global cplx* restrict work, global const cplx* restrict coefficients, int channels) {
-    const size_t channel = get_global_id(0) / PLACES;
-    const index_t index = get_global_id(0) % PLACES;
+    const size_t channel = get_global_id(0) / FOURIER_PLACES;
+    const index_t index = get_global_id(0) % FOURIER_PLACES;
     if (channel >= channels) return;
-    const uint x = index % ROW_PLACES;
-    const uint y = index / ROW_PLACES % NY;
-    const uint z = index / ROW_PLACES / NY % NZ;
+    const uint x = SLAB ? FIRST_COLUMN + index / NY / NZ : index % ROW_PLACES;
+    const index_t row = SLAB ? index : index / ROW_PLACES;
+    const uint y = row % NY;
+    const uint z = row / NY % NZ;
     cplx sum = 0;
     FOR_FLIPS(flip) {
         if ((flipx && x == 0) || (flipy && y == 0) || (flipz && z == 0)) continue;
@@ -29,10 +30,15 @@ kernel void pair_up(global cplx* work, int channels) {
     const index_t row = get_global_id(0) / 2;
     const uint x = get_global_id(0) % 2 * (NX / 2);
     const index_t channel = row / ((index_t)NY * NZ);
+    const uint y = row % NY;
+    const uint z = row / NY % NZ;
+    if (channel >= channels || x - FIRST_COLUMN >= OWN_COLUMNS || (get_global_id(0) % 2 == 1 && NX % 2 == 1))
+        return;
+    const index_t own = channel * FOURIER_PLACES + fourier_place(x, y, z);
     const index_t other =
-        (channel * NZ + flipped(row / NY % NZ, NZ, true)) * NY + flipped(row % NY, NY, true);
-    if (channel >= channels || other < row || (get_global_id(0) % 2 == 1 && (NX % 2 == 1))) return;
-    const cplx mean = REAL(0.5) * (work[row * ROW_PLACES + x] + conjugate(work[other * ROW_PLACES + x]));
-    work[other * ROW_PLACES + x] = conjugate(mean);
-    work[row * ROW_PLACES + x] = mean;
+        channel * FOURIER_PLACES + fourier_place(x, flipped(y, NY, true), flipped(z, NZ, true));
+    if (other < own) return;
+    const cplx mean = REAL(0.5) * (work[own] + conjugate(work[other]));
+    work[other] = conjugate(mean);
+    work[own] = mean;
 }

@@ -10,7 +10,8 @@
 #include "kernels/core/grid.cl"
 
 #define ROW_PLACES (NX / 2 + 1)
-#define PLACES ((index_t)ROW_PLACES * NY * NZ)
+#define PLACES ((index_t)ROW_PLACES * OWN_ROWS)
+#define FOURIER_PLACES ((index_t)OWN_COLUMNS * NY * NZ)
 #define SHIFTS (WALL_X * NX + WALL_Y * NY + WALL_Z * NZ)
 
 // Runs over the choices of m or N − m along the axes with walls; `flip` is 1 for the latter.
@@ -33,10 +34,15 @@ INLINE cplx conjugate_if(bool condition, cplx a) {
     return condition ? conjugate(a) : a;
 }
 
+// In one channel of the work array, after the FFT.
+INLINE index_t fourier_place(uint x, uint y, uint z) {
+    return SLAB ? ((index_t)(x - FIRST_COLUMN) * NZ + z) * NY + y : ((index_t)z * NY + y) * ROW_PLACES + x;
+}
+
 INLINE cplx fourier_value(global const cplx* work, uint x, uint y, uint z) {
     const bool other_half = x >= ROW_PLACES;
-    const index_t row = (index_t)flipped(z, NZ, other_half) * NY + flipped(y, NY, other_half);
-    return conjugate_if(other_half, work[row * ROW_PLACES + flipped(x, NX, other_half)]);
+    return conjugate_if(other_half, work[fourier_place(flipped(x, NX, other_half), flipped(y, NY, other_half),
+                                                       flipped(z, NZ, other_half))]);
 }
 
 INLINE cplx fold(global const cplx* work, global const cplx* coefficients, Mode mode) {
@@ -50,7 +56,7 @@ INLINE cplx fold(global const cplx* work, global const cplx* coefficients, Mode 
     FOR_FLIPS(flip) {
         const cplx w =
             product(product(conjugate_if(flipx, wx), conjugate_if(flipy, wy)), conjugate_if(flipz, wz));
-        sum += product(w, fourier_value(work + mode.field * PLACES, flipped(x, NX, flipx),
+        sum += product(w, fourier_value(work + mode.field * FOURIER_PLACES, flipped(x, NX, flipx),
                                         flipped(y, NY, flipy), flipped(z, NZ, flipz)));
     }
     return sum / (1 << (WALL_X + WALL_Y + WALL_Z));

@@ -25,8 +25,8 @@ kernel void modes(TOLD, global cplx* restrict work, global cplx* restrict coeffi
         const cplx sum = STORES == 0 || turn.first ? (cplx)(0, 0)
                          : WALLS                   ? fold(work, coefficients, mode)
                                                    : work[index];
-        const cplx next = visit_mode(mode, fetch_mode(mode, &turn, MODE_PASSED), sum * (REAL(1.0) / CELLS),
-                                     &turn, MODE_PASSED);
+        const cplx next =
+            visit_mode(mode, fetch_mode(mode, &turn, MODE_PASSED), sum * (1 / BOX_CELLS), &turn, MODE_PASSED);
         if (VISIT_LOADS(turn)) (WALLS ? coefficients + SHIFTS : work)[index] = next;
     }
     hand_in(&turn, helm, get_group_id(0), scratch, GROUP);

@@ -1,0 +1,81 @@
+#include "engine/system/team.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/error.hpp"
+#include "engine/system/stopwatch.hpp"
+
+namespace spinodal {
+
+Team Team::join() {
+    // MPI's own plug-ins look for its symbols.
+    void* library = dlopen("libspinodal_mpi.so", RTLD_NOW | RTLD_GLOBAL);
+    void* start = library != nullptr ? dlsym(library, "spinodal_transport") : nullptr;
+    if (start == nullptr) {
+        throw InputError(
+            fmt::format("--distributed needs Spinodal's MPI library ({}). `./dev mpi` builds it, and the "
+                        "manual's page on "
+                        "clusters says how to build it for another MPI.",
+                        dlerror()));
+    }
+    Team team;
+    team.transport_ = reinterpret_cast<decltype(&spinodal_transport)>(start)();
+    return team;
+}
+
+std::vector<double> Team::gather(const std::vector<double>& own, const std::vector<int>& counts) const {
+    std::vector<double> all(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+    const Stopwatch watch;
+    transport_->gather(own, counts, all);
+    seconds_->mpi += watch.seconds();
+    return all;
+}
+
+std::vector<double> Team::gathered(std::vector<double> own) const {
+    if (size() == 1) return own;
+    return gather(own, std::vector(size(), static_cast<int>(own.size())));
+}
+
+std::vector<double> Team::joined(std::vector<double> own) const {
+    if (size() == 1) return own;
+    const std::vector<double> counts = gathered({static_cast<double>(own.size())});
+    return gather(own, {counts.begin(), counts.end()});
+}
+
+std::vector<double> Team::summed(std::vector<double> own) const {
+    const std::size_t count = own.size();
+    std::vector<double> all = gathered(std::move(own));
+    for (std::size_t i = count; i < all.size(); ++i) all[i % count] += all[i];
+    all.resize(count);
+    return all;
+}
+
+double Team::least(double own) const {
+    return std::ranges::min(gathered({own}));
+}
+
+std::string Team::told(const std::string& text) const {
+    const std::vector<double> letters = joined({text.begin(), leads() ? text.end() : text.begin()});
+    return {letters.begin(), letters.end()};
+}
+
+std::vector<double> Team::from_next(std::vector<double> own) const {
+    if (size() == 1) return own;
+    std::vector<double> next(own.size());
+    const Stopwatch watch;
+    transport_->shift(own, next);
+    seconds_->mpi += watch.seconds();
+    return next;
+}
+
+void Team::transpose(double* from, double* to, std::size_t each) const {
+    const Stopwatch watch;
+    transport_->transpose(from, to, each);
+    seconds_->mpi += watch.seconds();
+}
+
+}  // namespace spinodal
