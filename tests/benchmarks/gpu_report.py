@@ -168,7 +168,12 @@ def surroundings(program: Program) -> None:
     start = [*grid((2048, 2048), "single"), "fields.u.initial=tanh(4 * sin(pi * x / 32) * sin(pi * y / 32) - 1)"]
     header("term", "µs")
     for name, settings in cases.items():
-        row(name, program.step_time([*start, "fft.backend=fused", *settings], 10 if settings else 1000))
+        row(
+            name,
+            program.step_time(
+                [*start, "fft.backend=fused", *settings], 3 if "mask" in name else 10 if settings else 1000
+            ),
+        )
     header("fields", "µs", "µs a field", "MiB")
     for count in (16, 32, 64, 128):
         family = ["grid.size=[1024,1024]", f"fields.g.count={count}"]
