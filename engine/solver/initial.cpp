@@ -86,9 +86,10 @@ struct Sampler {
 
     /// In batches, so that a large grid needs little memory on the host.
     void run(const std::function<void(std::size_t start, const std::vector<double>& batch)>& take) const {
-        constexpr std::size_t cells_per_thread = 1 << 18;
-        const std::size_t cells_per_batch =
-            cells_per_thread * std::max(1U, std::thread::hardware_concurrency());
+        const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+        const std::size_t cells_per_thread =
+            std::clamp<std::size_t>(cells.count / cores + 1, 1 << 14, 1 << 18);
+        const std::size_t cells_per_batch = cells_per_thread * cores;
         std::vector<double> batch;
         for (std::size_t start = cells.first; cells.holds(start); start += cells_per_batch) {
             batch.resize(std::min(cells_per_batch, cells.first + cells.count - start));

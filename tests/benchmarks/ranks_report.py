@@ -4,6 +4,8 @@ python3 tests/benchmarks/ranks_report.py build gpu|cpu
 """
 
 import json
+import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ PEAK = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.a
 
 
 def main() -> None:
+    os.environ.update(OMPI_MCA_btl="self,vader", OMPI_MCA_oob_tcp_if_include="lo", HWLOC_COMPONENTS="-opencl")
     is_gpu = sys.argv[2] == "gpu"
     program = Program(sys.argv[1], gpu=is_gpu)
     shape, steps = ((512, 512, 512), 20) if is_gpu else ((256, 256, 256), 5)
@@ -29,7 +32,7 @@ def main() -> None:
             command = [sys.executable, "-c", PEAK, *program.command(["run", STEP, "--out", out], settings)]
             if ranks > 0:
                 launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)]
-                command = [*launcher, "--mca", "btl", "self,vader", *command, "--distributed"]
+                command = [*launcher, *command, "--distributed"]
             # The first run compiles, which takes memory too.
             subprocess.run([*command, f"--set=time.end={DT}"], check=True, capture_output=True)
             done = pool.submit(subprocess.run, [*command, "--overwrite"], check=True, capture_output=True, text=True)
@@ -37,7 +40,9 @@ def main() -> None:
             while wait([done], 0.1).not_done:
                 on_device = max(on_device, used_gpu_bytes() - idle if is_gpu else 0)
             summary = json.loads(Path(out, "summary.json").read_text())
-        times = [1e3 * summary.get(f"{part}_seconds", 0) / steps for part in ("stepping", "kernel", "copy", "mpi")]
+        times = [
+            1e3 * summary.get(f"{part}_seconds", math.nan) / steps for part in ("stepping", "kernel", "copy", "mpi")
+        ]
         on_host = max(map(int, done.result().stdout.split())) >> 10
         row(ranks or "none", *times, on_host, (on_device >> 20) // max(ranks, 1))
 

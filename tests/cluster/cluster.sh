@@ -24,7 +24,7 @@ trap 'exit 1' INT TERM
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo # With 127.0.0.1 alone, the resolver tells Slurm that there is no IPv4.
 hostname localhost
-export PATH=$build:$PATH OMPI_MCA_btl=self,vader POCL_MAX_PTHREAD_COUNT=1
+export PATH=$build:$PATH OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo POCL_MAX_PTHREAD_COUNT=1
 rm -rf "$work"
 mkdir -p "$work"
 cd "$work"
