@@ -29,7 +29,7 @@ compare dendrite pfhub-3 '[40,40]' 'grid.length=[32,32]' time.end=2
 compare wetting sessile-drop '[64,40]' time.end=2
 compare electrodes pfhub-6a '[50,50]' time.end=1
 compare stokes viscous-coarsening '[40,35]' 'grid.length=[40,35]' time.end=10
-compare navier-stokes rayleigh-taylor '[32,64]' time.end=0.5
+compare navier-stokes viscous-coarsening '[40,35]' 'grid.length=[40,35]' time.end=5 time.step=0.05 flow.density=1 grid.boundary=no-flux
 compare elastic-3d elastic '[16,14,13]' 'grid.length=[16,14,13]' time.end=5
 compare elastic-contrast rafting '[40,35]' 'grid.length=[40,35]' time.end=2
 compare grains polycrystal '[64,50]' 'grid.length=[64,50]' time.end=2
