@@ -4,6 +4,7 @@
 
 #include "app/inputs.hpp"
 #include "engine/runtime/benchmark.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/text/json.hpp"

@@ -5,7 +5,7 @@
 #include "engine/fft/layout.hpp"
 #include "engine/io/hdf5.hpp"
 #include "engine/io/history_table.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/scenario/reader.hpp"
 #include "engine/scenario/writer.hpp"
 

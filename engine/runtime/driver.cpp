@@ -1,6 +1,7 @@
 #include "engine/runtime/driver.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/runtime/preview.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"

@@ -33,16 +33,6 @@ struct Building {
 /// "auto" is double where the device has it.
 Precision precision_of(const Scenario& scenario, const Device& device);
 
-/// The device memory that a simulation holds, in bytes.
-double memory_needed(const Device& device, const Scenario& scenario);
-
-/// Throws a KeyError, which names a grid that fits and how many devices would hold this one, where the device
-/// cannot run the scenario.
-void require_capable(const Device& device, const Scenario& scenario);
-
-/// Throws a KeyError where so many ranks cannot share its grid, on any device.
-void require_distributable(const Scenario& scenario, std::size_t ranks);
-
 /// Whether `after` has another domain, other names or formulas, or another kind of scheme.
 bool is_other_run(const Scenario& before, const Scenario& after);
 /// Whether a simulation built for `before` cannot take `after` through retune().

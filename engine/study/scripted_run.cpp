@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/io/checkpoint.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/writer.hpp"
 

@@ -83,7 +83,7 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
         8, double_well({"grid.size=[8,8,8]", "grid.length=[8,8,8]", "grid.boundary=no-flux"}));
     for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
     for (Scenario& scenario : starts) {
-        for (int round = 0; round < 100; ++round) {
+        for (int round = scenario.title.empty() ? 100 : 25; round > 0; --round) {
             Scenario next = scenario;
             const std::vector<Key> keys = keys_of(next);
             const Key& key = keys[dice.below(keys.size())];

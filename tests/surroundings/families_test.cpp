@@ -1,7 +1,7 @@
 // Fields with a count, sum() and voronoi().
 
 #include "engine/analysis/section.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/scenario/writer.hpp"
 #include "engine/study/explanation.hpp"
 

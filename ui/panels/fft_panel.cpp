@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QPushButton>
 
-#include "engine/runtime/setup.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 
