@@ -84,6 +84,13 @@ Scattering read_scattering(const std::filesystem::path& path, const std::vector<
     if (curve.points.empty())
         throw InputError(path.string() + " has no line with both a wavenumber and an intensity.");
     std::ranges::stable_sort(curve.points, {}, &Scattering::Point::q);
+    std::size_t repeats = 0;
+    for (std::size_t i = 1; i < curve.points.size(); ++i)
+        repeats += curve.points[i].q == curve.points[i - 1].q ? 1 : 0;
+    if (2 * repeats >= curve.points.size())
+        throw InputError(
+            path.string() +
+            " repeats its wavenumbers, so it holds several curves. Save each in a file of its own.");
     return curve;
 }
 

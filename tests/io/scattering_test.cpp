@@ -38,6 +38,8 @@ TEST(Scattering, ACurveReadsTheSameHoweverItWasSaved) {
     EXPECT_TRUE(std::isnan(curve_in("k,structure_factor,time\n1,2,3\n").points.at(0).error));
     EXPECT_THAT(complaint([] { curve_in("q,before,after\n1,2,3\n"); }),
                 testing::HasSubstr("holds the intensity"));
+    EXPECT_THAT(complaint([] { curve_in("time,q,I\n1,1,5\n1,2,4\n2,1,7\n2,2,3\n"); }),
+                testing::HasSubstr("several curves"));
 }
 
 TEST(Scattering, TheScaleIsWeightedByTheErrorsOverTheSharedRange) {

@@ -12,7 +12,7 @@ class ProgressBar:
         self._bar: Any = None
 
     def show(self, share: float, now: float) -> None:
-        if self._bar is None and time.monotonic() >= self._due:
+        if self._bar is None and share < 1 and time.monotonic() >= self._due:
             from tqdm import tqdm
 
             self._bar = tqdm(total=1, initial=share, bar_format="{l_bar}{bar}| {elapsed}, about {remaining} left")
