@@ -11,6 +11,13 @@ compile_by_folder(test_support)
 target_link_libraries(test_support PUBLIC spinodal_with_qt GTest::gmock)
 target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURCE_DIR}")
 
+# These are left to `./dev validate`.
+set(long_physics
+    DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
+    Pfhub4.EachStarts* Pfhub6a.* Pfhub7.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.* ShearedDrop.*
+    ViscousCoarsening.*)
+list(JOIN long_physics : long_physics)
+
 # One program per group, since the tests of a group share their compiled kernels.
 function(add_test_program name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
@@ -18,7 +25,7 @@ function(add_test_program name)
   add_executable(${name} ${sources})
   compile_by_folder(${name})
   target_link_libraries(${name} PRIVATE test_support spinodal_with_qt)
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${name} --gtest_filter=-${long_physics})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
@@ -35,6 +42,9 @@ add_test_program(equation_tests equations)
 target_link_libraries(equation_tests PRIVATE GTest::gtest_main)
 add_test_program(surrounding_tests surroundings)
 target_link_libraries(surrounding_tests PRIVATE GTest::gtest_main Eigen3::Eigen)
+foreach(name solver material equation surrounding)
+  add_test(NAME long_${name}_tests CONFIGURATIONS long COMMAND ${name}_tests --gtest_filter=${long_physics})
+endforeach()
 add_test_program(release_tests released)
 target_link_libraries(release_tests PRIVATE GTest::gtest_main)
 

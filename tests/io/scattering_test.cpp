@@ -25,8 +25,7 @@ TEST(Scattering, ACurveReadsTheSameHoweverItWasSaved) {
           "frame\tdI\tq (Å⁻¹)\tI(q)\n1\t3\t0.05\t120\n1\t0.25\t0.2\t7\n",
           "q_A^-1,intensity,sigma\n0.05,120,3\n0.1,,\n0.2,7,0.25\n",
           "<X>   <Y>   <dY>\n0.5 120 3\n2 7 0.25\n",
-          "Sample description: an alloy\nParent(s): a.dat b.dat\n 5E-01 1.2E+02 3\n 2 7 0.25\ncreator: "
-          "reduce\n"}) {
+          "Sample description: an alloy\nParent(s): a b\n 5E-01 1.2E+02 3\n 2 7 0.25\ncreator: x\n"}) {
         const Scattering curve = curve_in(text);
         ASSERT_EQ(curve.points.size(), 2) << text;
         for (const auto& [point, right] : {std::pair(curve.points[0], std::array{0.5, 120.0, 3.0}),
