@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(Spinodal VERSION 0.1.0 DESCRIPTION "Phase separation, live on any GPU"
         LANGUAGES C CXX)  # C only serves to find HDF5.
 
@@ -8,7 +8,7 @@ option(SPINODAL_GUI "Build the window, charts and figures, which need Qt" ON)
 option(SPINODAL_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(SPINODAL_UNITY "Compile the sources of each folder together, which is several times as fast" ON)
 include(CMakeDependentOption)
-cmake_dependent_option(BUILD_TESTING "Build the tests and benchmarks" ON SPINODAL_GUI OFF)
+cmake_dependent_option(BUILD_TESTING "Build the tests and benchmarks" ON "SPINODAL_GUI;NOT WIN32;NOT APPLE" OFF)
 cmake_dependent_option(SPINODAL_MPI "Build the library for --distributed, which needs MPI and FFTW-MPI" OFF
                        "NOT BUILD_TESTING" ON)
 
@@ -23,7 +23,22 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${SPINODAL_WERROR}>:-Werror>)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${SPINODAL_WERROR})
+if(MSVC)
+  add_compile_options(/W3 /utf-8 /bigobj /Zc:preprocessor)
+  set(unoptimised /Od)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic)
+  set(unoptimised -O0)
+endif()
+if(WIN32)
+  enable_language(RC)
+  set(CMAKE_CXX_EXTENSIONS ON)  # Else MinGW hides the Bessel functions.
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+elseif(APPLE)
+  add_compile_options(-fexperimental-library)  # std::jthread, before libc++ 20.
+  add_link_options(-fexperimental-library)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   add_compile_options(-Wno-restrict)  # GCC 12 misreports "text" + std::string.
 endif()
@@ -34,7 +49,6 @@ if(NOT VKFFT_INCLUDE_DIR)
 endif()
 if(SPINODAL_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Charts Svg)
-  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 endif()
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -55,6 +69,8 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 find_library(NETPBM_LIBRARY netpbm REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
+find_library(UV_LIBRARY uv REQUIRED)
+find_package(FastFloat REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Most of the time for a source goes into its headers, so a folder's sources share one translation unit.

@@ -1,17 +1,15 @@
-#include <unistd.h>
-
 #include <thread>
 
 #include "app/inputs.hpp"
 #include "engine/compute/context.hpp"
 #include "engine/error.hpp"
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 
 void compile_command(const Options& options) {
     std::thread([] {
-        // Not through stdio, whose lock would hold up the exit.
-        for (char byte = 0; read(STDIN_FILENO, &byte, 1) > 0;) continue;
+        os::Helpers::await_dismissal();
         std::_Exit(1);
     }).detach();
     const std::shared_ptr<Context> context = open_context(options);

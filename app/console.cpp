@@ -1,39 +1,21 @@
 #include "app/console.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-#include <csignal>
-#include <thread>
 #include <utility>
 
-#include "engine/text/unicode.hpp"
+#include "engine/system/environment.hpp"
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 namespace {
 
-/// A thread waits for them, since OpenCL compilers put handlers of their own in place of ours.
 std::stop_token stop_on_signals() {
-    sigset_t stopping;
-    sigemptyset(&stopping);
-    for (const int number : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2}) sigaddset(&stopping, number);
-    struct sigaction on_hangup {};
-    sigaction(SIGHUP, nullptr, &on_hangup);
-    if (on_hangup.sa_handler != SIG_IGN) sigaddset(&stopping, SIGHUP);  // As it is under nohup.
-    pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
     std::stop_source source;
-    std::thread([stopping, source]() mutable {
-        for (int number = 0; sigwait(&stopping, &number) == 0;) {
-            if (!source.request_stop() && number == SIGINT) std::_Exit(1);
-        }
-    }).detach();
+    os::watch_stop_signals([source](bool is_interrupt) mutable {
+        if (!source.request_stop() && is_interrupt) std::_Exit(1);
+    });
     return source.get_token();
-}
-
-int terminal_width() {
-    winsize size{};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 }  // namespace
@@ -50,7 +32,7 @@ Console::Console()
                     std::fflush(nullptr);
                     std::_Exit(1);
                 }},
-      on_terminal_(isatty(STDERR_FILENO) != 0) {}
+      on_terminal_(errors_go_to_terminal()) {}
 
 Console::~Console() {
     clear_bar();
@@ -65,7 +47,8 @@ void Console::show(const Progress& progress) {
         const std::string bar = fmt::format(
             "[{:<{}}] {:3.0f}%  {}{}", std::string(static_cast<std::size_t>(progress.share * cells), '#'),
             cells, 100 * progress.share, left.empty() ? "" : left + "  ", progress.text);
-        fmt::print(stderr, "\r{}\033[K", first_characters(bar, terminal_width() - 1));
+        // With wrapping switched off meanwhile, so that a narrow terminal cuts the line.
+        fmt::print(stderr, "\033[?7l\r{}\033[K\033[?7h", bar);
         has_bar_ = true;
     } else if (since_line_.seconds() >= std::max(2.0, seconds / 50)) {
         fmt::print(stderr, "{}{}\n", progress.text, left.empty() ? "" : ", " + left);

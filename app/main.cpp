@@ -1,5 +1,4 @@
 #include <CLI/CLI.hpp>
-#include <csignal>
 
 #include "app/commands.hpp"
 #include "engine/compute/compiler_pool.hpp"
@@ -7,6 +6,8 @@
 #include "engine/error.hpp"
 #include "engine/io/image.hpp"
 #include "engine/study/film.hpp"
+#include "engine/system/environment.hpp"
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 namespace {
@@ -280,13 +281,8 @@ private:
 }  // namespace spinodal
 
 int main(int argc, char** argv) {
-    // A write beyond `ulimit -f` then fails and is reported. Ignoring the signal would not last, since OpenCL
-    // compilers install a handler of their own.
-    sigset_t file_too_large;
-    sigemptyset(&file_too_large);
-    sigaddset(&file_too_large, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &file_too_large, nullptr);
-    setenv(spinodal::CompilerPool::program_variable, "/proc/self/exe", 0);
+    spinodal::os::survive_file_limit();
+    spinodal::default_environment_variable(spinodal::CompilerPool::program_variable, spinodal::own_program());
     try {
         return spinodal::CommandLine().dispatch(argc, argv);
     } catch (const spinodal::Unfinished&) {

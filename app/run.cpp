@@ -9,12 +9,14 @@
 #include "engine/scenario/reader.hpp"
 #include "engine/study/batch_run.hpp"
 #include "engine/study/shard.hpp"
+#include "engine/system/environment.hpp"
 
 namespace spinodal {
 namespace {
 
 /// It gets a way to open its device, and returns whether the run reached its end.
-using RunJob = std::function<bool(const std::function<std::shared_ptr<Context>()>&, const Observer&)>;
+using RunJob =
+    std::function<bool(const std::function<std::shared_ptr<Context>()>&, const Team&, const Observer&)>;
 
 /// Most faults strike all ranks alike. So each gives those before it time to tell, and to end the others.
 void end_all_ranks(const Team& team, const std::exception& error, const std::stop_token& stop) {
@@ -28,7 +30,7 @@ void end_all_ranks(const Team& team, const std::exception& error, const std::sto
 }
 
 bool run_in_team(const Options& options, const RunJob& job, const Observer& console) {
-    setenv(CompilerPool::program_variable, "", 1);  // The ranks have the cores.
+    set_environment_variable(CompilerPool::program_variable, "");  // The ranks have the cores.
     const Team team = Team::join();
     const Observer silent{.stop = console.stop, .leave = [](const std::string&) { std::_Exit(1); }};
     bool is_done = false;
@@ -46,7 +48,7 @@ bool run_in_team(const Options& options, const RunJob& job, const Observer& cons
                                                  : Shard{.local = team.rank_on_node()}.device_among(devices),
                                              team);
         };
-        is_done = job(open, team.leads() ? console : silent);
+        is_done = job(open, team, team.leads() ? console : silent);
     } catch (const std::exception& error) {
         end_all_ranks(team, error, console.stop);
     }
@@ -57,24 +59,24 @@ bool run_in_team(const Options& options, const RunJob& job, const Observer& cons
 void run_job(const Options& options, const RunJob& job) {
     Console console;
     if (!(options.distributed ? run_in_team(options, job, console.observer())
-                              : job([&] { return open_context(options); }, console.observer())))
+                              : job([&] { return open_context(options); }, {}, console.observer())))
         throw Unfinished();
 }
 
 }  // namespace
 
 void run_command(const Options& options) {
-    run_job(options, [&](const auto& open, const Observer& observer) {
+    run_job(options, [&](const auto& open, const Team& team, const Observer& observer) {
         if (!is_preset(options.file) && is_checkpoint(options.file))
             return continue_into(options.out, open(), options.file, options.overrides, options.overwrite,
                                  observer);
-        const Scenario scenario = load_scenario(options.file, options.overrides);
+        const Scenario scenario = load_scenario(options.file, options.overrides, {}, team);
         return run_into(options.out, open(), scenario, options.overwrite, observer);
     });
 }
 
 void resume_command(const Options& options) {
-    run_job(options, [&](const auto& open, const Observer& observer) {
+    run_job(options, [&](const auto& open, const Team&, const Observer& observer) {
         return resume_in(options.file, open(), options.overrides, observer);
     });
 }

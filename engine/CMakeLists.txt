@@ -1,5 +1,9 @@
 # The simulation, its files and its studies, with no Qt.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp system/${system}/*.cpp)
 add_library(spinodal_engine STATIC ${sources})
 compile_by_folder(spinodal_engine)
 target_include_directories(spinodal_engine SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
@@ -11,10 +15,11 @@ target_link_libraries(spinodal_engine
   PUBLIC spinodal_resources OpenCL::OpenCL Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen TIFF::TIFF PNG::PNG HDF5::HDF5 ZLIB::ZLIB ICU::uc OpenSSL::Crypto
           pugixml::pugixml ${PCRE2_LIBRARY} ${ZIP_LIBRARY} ${MATIO_LIBRARY} ${NETPBM_LIBRARY} ${FFTW_LIBRARY}
-          ${CMAKE_DL_LIBS})
+          ${UV_LIBRARY} FastFloat::fast_float ${CMAKE_DL_LIBS})
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 # They also cast 2⁶⁴ to an integer, which UBSan would stop at.
-set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=float-cast-overflow")
+set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS
+  "${unoptimised};$<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=float-cast-overflow>")
 
 # A program links one of these two itself: the engine with Qt's decoders for JPEG, BMP and the like, or without.
 add_library(spinodal_without_qt OBJECT raster/qt/absent.cpp)

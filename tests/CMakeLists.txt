@@ -3,7 +3,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
 
 # Tests are slow to compile and spend their time in kernels.
-add_compile_options(-O0)
+add_compile_options(${unoptimised})
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${sources})
@@ -77,6 +77,9 @@ set_tests_properties(gui_tests command_tests PROPERTIES COST 2)
 set_tests_properties(gui_tests gui_tests_at_scale_1.5 gui_tests_at_scale_2 PROPERTIES RESOURCE_LOCK display)
 
 add_subdirectory(fuzz)
+
+add_executable(manual_tables manual/tables.cpp)
+target_link_libraries(manual_tables PRIVATE spinodal_without_qt)
 
 foreach(benchmark cg_rate sparse_rate)
   add_executable(${benchmark} benchmarks/${benchmark}.cpp)

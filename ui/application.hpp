@@ -9,7 +9,8 @@ class Application : public QApplication {
 public:
     enum class Screen { needed, none };
 
-    /// Without a screen it serves to draw figures. Throws an InputError where one is needed, and missing.
+    /// Without a screen it serves to draw figures. Where one is needed and missing, it ends the process with
+    /// a message.
     explicit Application(Screen screen = Screen::needed);
 };
 

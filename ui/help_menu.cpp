@@ -19,7 +19,7 @@ QMenu* make_help_menu(QWidget* window) {
                 page("window.md"));
     add_command(menu, "help_formulas", "&Formula reference",
                 "The functions and operators that a formula may use.", QKeySequence("Shift+F1"),
-                page("equations.md#the-language"));
+                page("formulas.md"));
     add_command(menu, "help_shortcuts", "&Shortcuts", "What the keys do.", {}, page("window.md#shortcuts"));
     menu->addSeparator();
     add_command(menu, "about", "&About Spinodal", "The version and the licence.", {}, [window] {

@@ -56,7 +56,7 @@ void ScenarioFiles::open(const QString& path) {
         QMessageBox question(QMessageBox::Warning, "Damaged checkpoint", qt(error.damage) + offer,
                              QMessageBox::Open | QMessageBox::Cancel, window_);
         question.setTextFormat(Qt::PlainText);
-        if (question.exec() == QMessageBox::Open) open(qt(error.previous));
+        if (question.exec() == QMessageBox::Open) open(qt(error.previous.string()));
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }

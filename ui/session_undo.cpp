@@ -2,7 +2,7 @@
 
 #include "engine/compute/failure.hpp"
 #include "engine/scenario/writer.hpp"
-#include "engine/system/memory.hpp"
+#include "engine/system/environment.hpp"
 #include "ui/session.hpp"
 
 namespace spinodal {

@@ -33,7 +33,7 @@ void trim(const fs::path& folder, std::uintmax_t most_bytes) {
 std::optional<OutputFile> locked(const fs::path& path) {
     try {
         make_folder(path.parent_path());
-        OutputFile file(path, "a+be");
+        OutputFile file(path, "a+b");
         for (int round = 0; round < 2400 && !file.lock(false); ++round)
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
         return file;
@@ -46,7 +46,7 @@ std::optional<OutputFile> locked(const fs::path& path) {
 
 fs::path Cache::usual_folder() {
     const fs::path chosen = environment_variable("XDG_CACHE_HOME");
-    return (chosen.is_absolute() ? chosen : fs::path(environment_variable("HOME") + "/.cache")) / "spinodal";
+    return (chosen.is_absolute() ? chosen : fs::path(home_folder() + "/.cache")) / "spinodal";
 }
 
 bool Cache::has(const std::string& key) const {

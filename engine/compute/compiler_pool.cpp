@@ -1,25 +1,12 @@
 #include "engine/compute/compiler_pool.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 #include <thread>
+#include <utility>
 
 #include "engine/text/digest.hpp"
 
 namespace spinodal {
-
-CompilerPool::~CompilerPool() {
-    for (const int helper : helpers_) kill(helper, SIGKILL);
-    for (const int helper : helpers_) waitpid(helper, nullptr, 0);
-    for (const int end : lifeline_) {
-        if (end >= 0) close(end);
-    }
-}
 
 int CompilerPool::helpers_for(const Device& device) {
     // Each has a context, which takes up to half a GiB. Two cores are left to this process.
@@ -38,8 +25,7 @@ void CompilerPool::share(const std::string& source, const std::function<void()>&
     // Two at a time overlap a little. Those without a helper go first, and then the longest, which may beat
     // its helper.
     while (compiling_ == 2 || *own < std::ranges::max(waiting_)) {
-        std::erase_if(helpers_, [](int helper) { return waitpid(helper, nullptr, WNOHANG) != 0; });
-        if (compiling_ == 2 && own->is_unhelped && std::ssize(helpers_) < most_helpers_) {
+        if (compiling_ == 2 && own->is_unhelped && std::cmp_less(helpers_.count_running(), most_helpers_)) {
             start_helper(source);
             own->is_unhelped = false;
         }
@@ -61,28 +47,11 @@ void CompilerPool::share(const std::string& source, const std::function<void()>&
 }
 
 void CompilerPool::start_helper(const std::string& source) {
-    if (lifeline_[0] < 0 && pipe2(lifeline_.data(), O_CLOEXEC) != 0) return;
-    std::string key = digest_of(source);
+    const std::string key = digest_of(source);
     cache_.write(key, source);
-    std::string device = "--device=" + std::to_string(device_);
-    std::string command = "compile";
-    const std::array<char*, 5> arguments{program_.data(), command.data(), key.data(), device.data(), nullptr};
     // NVIDIA's contexts are made one at a time, and three times as fast with a single queue of work.
-    std::string one_queue = "CUDA_DEVICE_MAX_CONNECTIONS=1";
-    std::vector<char*> environment{one_queue.data()};
-    for (char** variable = environ; environment.back() != nullptr; ++variable)
-        environment.push_back(*variable);
-
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, lifeline_[0], STDIN_FILENO);
-    for (const int file : {STDOUT_FILENO, STDERR_FILENO})
-        posix_spawn_file_actions_addopen(&files, file, "/dev/null", O_RDWR, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, 3);
-    if (pid_t helper = 0;
-        posix_spawn(&helper, program_.c_str(), &files, nullptr, arguments.data(), environment.data()) == 0)
-        helpers_.push_back(helper);
-    posix_spawn_file_actions_destroy(&files);
+    helpers_.start({program_, "compile", key, "--device=" + std::to_string(device_)},
+                   "CUDA_DEVICE_MAX_CONNECTIONS=1");
 }
 
 }  // namespace spinodal

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <array>
 #include <condition_variable>
 #include <functional>
 #include <list>
 #include <mutex>
-#include <vector>
 
 #include "engine/compute/cache.hpp"
 #include "engine/compute/device.hpp"
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 
@@ -26,10 +25,6 @@ public:
           device_(device),
           program_(std::move(program)),
           most_helpers_(most_helpers) {}
-    CompilerPool(const CompilerPool&) = delete;
-    CompilerPool& operator=(const CompilerPool&) = delete;
-    /// Ends the helpers that are left.
-    ~CompilerPool();
 
     /// As many as the cores and the device's memory allow.
     static int helpers_for(const Device& device);
@@ -57,9 +52,7 @@ private:
     std::condition_variable changed_;
     int compiling_ = 0;  ///< In this process.
     std::list<Waiting> waiting_;
-    std::vector<int> helpers_;
-    /// A pipe to their standard input, which closes however this process ends.
-    std::array<int, 2> lifeline_{-1, -1};
+    os::Helpers helpers_;
 };
 
 }  // namespace spinodal

@@ -54,7 +54,8 @@ std::vector<Device> list_devices() {
     } catch (const cl::Error&) {
         platforms.clear();  // The loader reports "no driver" as an error.
     }
-    if (environment_variable(drivers_variable) != drivers) setenv(drivers_variable, drivers.c_str(), 1);
+    if (environment_variable(drivers_variable) != drivers)
+        set_environment_variable(drivers_variable, drivers);
     for (const cl::Platform& platform : platforms) {
         try {
             std::vector<cl::Device> devices;

@@ -153,7 +153,7 @@ Scenario said_by(const std::string& text, const std::filesystem::path& folder) {
     Scenario said = read_keys(text);
     fill_defaults(said);
     for (const auto& [key, source] : file_sources(said))
-        source->file = std::filesystem::absolute(folder / source->file).lexically_normal();
+        source->file = std::filesystem::absolute(folder / source->file).lexically_normal().string();
     return said;
 }
 

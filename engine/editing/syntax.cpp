@@ -1,6 +1,6 @@
 #include "engine/editing/syntax.hpp"
 
-#include "engine/equations/operators.hpp"
+#include "engine/error.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/text/pattern.hpp"
 #include "engine/text/words.hpp"
@@ -106,17 +106,6 @@ std::vector<Token> tokens_of(std::string_view text) {
 
 std::optional<Syntax> syntax_of(std::string_view text) {
     return SyntaxReader(text).whole();
-}
-
-std::vector<std::string> function_names() {
-    OperatorGraph graph({}, false, {"u"}, {});
-    Walls walls(graph);
-    Language language(graph);
-    add_operators(language, graph, walls);
-    language.allow_random({});
-    std::vector<std::string> names{"mu", "rate", "sum", "voronoi"};  // A KeyReader adds these.
-    for (const auto& function : language.functions) names.push_back(function.first);
-    return names;
 }
 
 Blame blame_of(const std::string& problem) {

@@ -33,9 +33,6 @@ struct Syntax {
 /// Nothing where it is no formula. It also takes an equation, with one =.
 std::optional<Syntax> syntax_of(std::string_view text);
 
-/// The names of all functions of the language.
-std::vector<std::string> function_names();
-
 /// What the Parser's message says about the place and the cause.
 struct Blame {
     std::optional<int> column;  ///< In characters, from 1.

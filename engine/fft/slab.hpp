@@ -1,22 +1,10 @@
 #pragma once
 
 #include "engine/scenario/grid.hpp"
+#include "engine/system/stretch.hpp"
 #include "engine/system/team.hpp"
 
 namespace spinodal {
-
-struct Stretch {
-    std::size_t first = 0;
-    std::size_t count = 0;
-
-    /// One of so many parts of 0 … total − 1, which differ by at most one. kernels/fft/vkfft/parcels.cl cuts
-    /// them in the same way.
-    static Stretch part(std::size_t total, std::size_t place, std::size_t parts) {
-        return {total * place / parts, total * (place + 1) / parts - total * place / parts};
-    }
-    bool holds(std::size_t i) const { return i >= first && i < first + count; }
-    Stretch times(std::size_t factor) const { return {first * factor, count * factor}; }
-};
 
 /// One rank's share of a grid: in space, some planes across the last axis, and in Fourier space, all modes
 /// with some values of kx. A mode's conjugate and, between walls, its partner N − m are then on the same

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <mutex>
 #include <span>
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 namespace {
@@ -23,7 +24,6 @@ struct Planning {
     explicit Planning(Context& in) : context(in) { current = this; }
     Planning(const Planning&) = delete;
     Planning& operator=(const Planning&) = delete;
-    ~Planning() { freelocale(uselocale(previous_locale)); }
 
     static cl_program build(const char* source, cl_int* status) {
         try {
@@ -66,7 +66,7 @@ struct Planning {
 
     std::lock_guard<std::mutex> lock{mutex};
     Context& context;
-    locale_t previous_locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+    std::shared_ptr<void> locale = os::use_c_locale();
     std::string failure;
     std::size_t largest_group = context.device().largest_group;
     std::optional<std::size_t> broken_limit;

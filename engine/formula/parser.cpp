@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "engine/error.hpp"
 #include "engine/text/spelling.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -161,11 +161,11 @@ private:
     }
 
     Value number() {
-        double value = 0;
-        const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
-        if (error != std::errc()) fail("not a number that a computer can hold");
-        at_ = end - text_.data();
-        return language_.graph.constant(value);
+        std::string_view after = text_.substr(at_);
+        const std::optional<double> value = take_number(after);
+        if (!value) fail("not a number that a computer can hold");
+        at_ = text_.size() - after.size();
+        return language_.graph.constant(*value);
     }
 
     Value variable(const std::string& name, std::size_t start) {

@@ -1,13 +1,7 @@
 #include "engine/hdf5/library.hpp"
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <csignal>
-
 #include "engine/error.hpp"
+#include "engine/system/os.hpp"
 
 namespace spinodal {
 
@@ -19,25 +13,8 @@ std::unique_lock<std::mutex> lock_hdf5() {
 }
 
 void read_untrusted(std::uintmax_t bytes, const std::function<void()>& read) {
-    if (const pid_t child = fork(); child == 0) {
-        // Seconds of processor time, which a busy machine does not use up.
-        const rlimit time{10 + bytes / 500'000, 10 + bytes / 500'000};
-        const rlimit no_core{0, 0};
-        setrlimit(RLIMIT_CPU, &time);
-        setrlimit(RLIMIT_CORE, &no_core);
-        for (const int fault : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE}) std::signal(fault, SIG_DFL);
-        close(STDERR_FILENO);
-        try {
-            read();
-        } catch (...) {
-            _exit(0);  // The parent meets the same error, and reports it.
-        }
-        _exit(0);
-    } else if (child > 0) {
-        int status = 0;
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-        if (status != 0) throw InputError("it is damaged");
-    }
+    // Seconds of processor time, which a busy machine does not use up.
+    if (!os::survives_trial(read, 10 + bytes / 500'000)) throw InputError("it is damaged");
     read();
 }
 

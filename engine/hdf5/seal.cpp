@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
+#include <limits>
+
 #include "engine/error.hpp"
 
 namespace spinodal {
@@ -14,8 +17,12 @@ constexpr std::string_view first_line = "Spinodal checkpoint\n";
 
 /// A CRC is linear, so that of a file is the exclusive or of those of its pieces, each moved on to the end.
 void Seal::add(const Piece& piece) {
-    const uLong own = crc32_z(0, reinterpret_cast<const Bytef*>(piece.bytes.data()), piece.bytes.size());
-    checksum_ ^= crc32_combine(own, 0, static_cast<z_off_t>(end_ - piece.place - piece.bytes.size()));
+    uLong own = crc32_z(0, reinterpret_cast<const Bytef*>(piece.bytes.data()), piece.bytes.size());
+    for (std::uint64_t rest = end_ - piece.place - piece.bytes.size(), step = 0; rest > 0; rest -= step) {
+        step = std::min<std::uint64_t>(rest, std::numeric_limits<z_off_t>::max());  // 32 bits on Windows.
+        own = crc32_combine(own, 0, static_cast<z_off_t>(step));
+    }
+    checksum_ ^= own;
 }
 
 std::string Seal::text(const Team& team) const {

@@ -39,7 +39,7 @@ struct Skeleton::Driver {
         driver.value = 256;  // The first that is free for private use.
 #endif
         driver.name = "skeleton";
-        driver.maxaddr = std::numeric_limits<std::int64_t>::max();
+        driver.maxaddr = HADDR_MAX / 2;
         driver.fc_degree = H5F_CLOSE_STRONG;
         driver.open = [](const char*, unsigned, hid_t, haddr_t) { return new H5FD_t{}; };
         driver.close = [](H5FD_t* file) { return delete file, 0; };

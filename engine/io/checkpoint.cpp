@@ -121,7 +121,8 @@ Hdf5Contents intact_contents(const std::filesystem::path& path, const Team& team
         Hdf5Contents contents = read_hdf5(
             path,
             [&](const std::string& name) {
-                return !team.is_distributed() || !(is_field(name) || is_array(name));
+                return !team.is_distributed() ||
+                       !(is_field(name) || is_array(name) || name.starts_with(files_prefix));
             },
             team);
         if (contents.has_unsealed_block && contents.attributes.contains("spinodal_format"))
@@ -143,12 +144,39 @@ void offer_previous(std::filesystem::path path, const std::string& damage, const
     throw DamagedCheckpoint(damage, path, time);
 }
 
-Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path, const Team& team) {
+/// Takes them out of the contents. Ranks never start anew, so they share out the bytes, which they only pass
+/// on to the next checkpoint.
+KeptFiles take_files(Hdf5Contents& contents, const std::filesystem::path& path, const Team& team) {
+    const auto own = [&](const std::string& name) {
+        return Stretch::part(contents.counts[name], team.rank(), team.size());
+    };
+    if (team.is_distributed()) {
+        read_stripes(
+            path,
+            [&](const std::string& name) {
+                return name.starts_with(files_prefix) ? Stripes{{own(name)}, contents.counts[name]}
+                                                      : Stripes();
+            },
+            contents);
+    }
     KeptFiles files;
     for (auto& [name, bytes] : contents.texts) {
-        if (name.starts_with(files_prefix))
+        if (!name.starts_with(files_prefix)) continue;
+        Contents& file =
             files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
+        if (team.size() > 1) file.share = {own(name).first, contents.counts[name]};
     }
+    return files;
+}
+
+Hdf5Tree::Dataset dataset_of(const Contents& file) {
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(*file.bytes));
+    if (!file.share) return whole_dataset(bytes, 1);
+    return {{file.share->file_size}, {{file.share->place, bytes}}, 1, true};
+}
+
+Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path, const Team& team) {
+    const KeptFiles files = take_files(contents, path, team);
     Snapshot snapshot{read_scenario(contents.texts["scenario"], path.string(), {}, {}, files),
                       contents.attributes["time"],
                       whole_number(contents.attributes["row"]),
@@ -190,10 +218,8 @@ void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapsho
     add_saved(tree, snapshot.saved);
     add_saved(tree, history);
     add_arrays(tree, snapshot, team);
-    for (const auto& [key, source] : file_sources(scenario)) {
-        const std::string& bytes = *source->contents.bytes;
-        tree.datasets[std::string(files_prefix) + key] = whole_dataset(std::as_bytes(std::span(bytes)), 1);
-    }
+    for (const auto& [key, source] : file_sources(scenario))
+        tree.datasets[std::string(files_prefix) + key] = dataset_of(source->contents);
     write_hdf5(path, tree, team);
 }
 

@@ -166,7 +166,8 @@ Hdf5Contents read_hdf5(const std::filesystem::path& path,
         }
         if (!wanted) return;
         for_each_dataset(file, [&](const std::string& name, const H5::DataSet& set) {
-            if (wanted(name)) take(name, set, set.getSpace(), bytes.size(), contents);
+            if (wanted(name)) return take(name, set, set.getSpace(), bytes.size(), contents);
+            contents.counts[name] = set.getSpace().getSimpleExtentNpoints();
         });
     });
     return contents;

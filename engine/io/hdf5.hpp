@@ -32,7 +32,8 @@ struct Hdf5Contents {
     std::map<std::string, double> attributes;
     std::map<std::string, std::string> texts;
     std::map<std::string, Numbers> numbers;
-    bool has_unsealed_block = false;  ///< Where a seal would stand, it has other bytes.
+    std::map<std::string, std::size_t> counts;  ///< Of the values of each dataset that was not wanted.
+    bool has_unsealed_block = false;            ///< Where a seal would stand, it has other bytes.
 };
 
 /// Verifies any seal first, and then reads the datasets that are `wanted`, if that is set. These two throw an

@@ -12,7 +12,7 @@ std::vector<Overlay> read_overlays(const std::filesystem::path& given,
     const std::filesystem::path path =
         absolute(is_directory(given) ? given / "energy.csv" : given).lexically_normal();
     const bool of_a_run = path.filename() == "energy.csv" || path.filename() == checkpoint_name;
-    const std::string name = of_a_run ? path.parent_path().filename() : path.stem();
+    const std::string name = (of_a_run ? path.parent_path().filename() : path.stem()).string();
     if (is_hdf5(path)) return {{name, energy_series(read_checkpoint(path).rows)}};
 
     const ForeignTable table(path, decimal);
@@ -22,7 +22,7 @@ std::vector<Overlay> read_overlays(const std::filesystem::path& given,
                        {"energy",
                         {"^(total)?freeenergy$|^freieenergie$|^energi[ea]libre$", "^(total)?energ(y|ie|ia)$",
                          "^[fe](tot|total)?$", "energ"}}}};
-    auto lists = table.numbers(columns_for(roles, table, given, columns));
+    auto lists = table.numbers(columns_for(roles, table, given.string(), columns));
     if (std::ranges::is_sorted(lists[0], std::greater())) std::ranges::for_each(lists, std::ranges::reverse);
 
     std::vector<Overlay> overlays;

@@ -74,9 +74,9 @@ Scattering read_scattering(const std::filesystem::path& path, const std::vector<
                          "^(sig|sigma|err|errors?|std|stdev|stddev|sd|esd|uncertainty|fehler)$"}}},
                       true};
     const ForeignTable table(path, decimal);
-    const std::vector<int> places = columns_for(roles, table, path, columns);
+    const std::vector<int> places = columns_for(roles, table, path.string(), columns);
     const std::vector<std::vector<double>> lists = table.numbers(places);
-    Scattering curve{path.stem(), {}, length_unit_in(table.names()[places[0]])};
+    Scattering curve{path.stem().string(), {}, length_unit_in(table.names()[places[0]])};
     for (std::size_t i = 0; i < lists[0].size(); ++i) {
         const double error = lists.size() > 2 && lists[2][i] > 0 ? lists[2][i] : NAN;
         if (!std::isnan(lists[0][i] + lists[1][i])) curve.points.push_back({lists[0][i], lists[1][i], error});

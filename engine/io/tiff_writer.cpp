@@ -79,8 +79,8 @@ void write_tiff(const std::filesystem::path& path, const TimeSeries& series) {
                                                                                      TIFFOpenOptionsFree);
         TIFFOpenOptionsSetErrorHandlerExtR(
             quiet.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-        const std::unique_ptr<TIFF, decltype(&TIFFCleanup)> tiff(
-            TIFFFdOpenExt(file.descriptor(), "", is_big ? "w8" : "w", quiet.get()), TIFFCleanup);
+        const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(
+            TIFFOpenExt(file.path().string().c_str(), is_big ? "w8" : "w", quiet.get()), TIFFClose);
         if (!tiff) file.fail();
         TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION,
                      stack_description(snapshot->scenario, voxel, series.times).c_str());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "engine/raster/raster.hpp"
@@ -40,6 +41,17 @@ struct NumberType {
     char kind = 'f';  ///< As in NumPy: f, i, u or b.
     std::size_t bytes = 8;
     bool swapped = false;
+};
+
+/// An NPY file that can be cut across its slowest axis.
+struct NpyPlanes {
+    std::vector<std::int64_t> size;  ///< With x first.
+    std::size_t start = 0;           ///< Of the values, in bytes.
+    std::size_t plane_bytes = 0;
+    NumberType type;
+
+    /// From the start of a file. There is none unless it has two or three axes, in C's order.
+    static std::optional<NpyPlanes> of(std::string_view start);
 };
 
 /// Throws where there is no such type.

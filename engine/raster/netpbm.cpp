@@ -4,8 +4,11 @@
 #include <cstdio>
 #include <memory>
 #include <mutex>
+#include <system_error>
 
 #include "engine/raster/decoders.hpp"
+#include "engine/system/file.hpp"
+#include "engine/system/os.hpp"
 
 extern "C" {
 #include <netpbm/pam.h>
@@ -29,11 +32,9 @@ void guarded(const std::function<void()>& call) {
 
 Raster decode_netpbm(std::string_view bytes) {
     // The library wants a blank after the last number of the three kinds that are text.
-    const std::string text = bytes[1] <= '3' ? std::string(bytes) + '\n' : "";
-    if (!text.empty()) bytes = text;
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-        fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "rb"), std::fclose);
-    if (!file) throw std::bad_alloc();
+    const TemporaryFile copy(std::string(bytes) + (bytes[1] <= '3' ? "\n" : ""));
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(os::open(copy.path(), "rb"), std::fclose);
+    if (!file) throw std::system_error(errno, std::generic_category());
     pam header{};
     guarded(
         [&] { pnm_readpaminit(file.get(), &header, offsetof(pam, tuple_type) + sizeof(pam::tuple_type)); });

@@ -78,6 +78,18 @@ Raster decode_npy(std::string_view bytes) {
     return raster;
 }
 
+std::optional<NpyPlanes> NpyPlanes::of(std::string_view start) {
+    if (!is_npy_field(start)) return std::nullopt;
+    const Header header(start);
+    const std::vector<std::size_t> shape = header.shape();
+    if (shape.size() < 2 || shape.size() > 3 || header.entry("fortran_order", "(True|False)") == "True")
+        return std::nullopt;
+    return NpyPlanes{{shape.rbegin(), shape.rend()},
+                     header.end,
+                     shaped({shape.begin() + 1, shape.end()}).count() * header.type().bytes,
+                     header.type()};
+}
+
 bool is_npy_field(std::string_view start) {
     try {
         const Header header(start);

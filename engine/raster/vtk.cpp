@@ -1,7 +1,6 @@
 #include "engine/raster/vtk.hpp"
 
 #include <bit>
-#include <charconv>
 #include <map>
 
 #include "engine/text/pattern.hpp"
@@ -54,11 +53,9 @@ std::vector<double> take_ascii_numbers(std::string_view& text, std::size_t count
     std::vector<double> numbers;
     while (numbers.size() < count) {
         text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n+"), text.size()));
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        text.remove_prefix(end - text.data());
-        if (error != std::errc() || (!text.empty() && text.find_first_of(" \t\r\n") != 0)) break;
-        numbers.push_back(number);
+        const std::optional<double> number = take_number(text);
+        if (!number || (!text.empty() && text.find_first_of(" \t\r\n") != 0)) break;
+        numbers.push_back(*number);
     }
     return numbers;
 }

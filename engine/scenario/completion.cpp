@@ -24,17 +24,22 @@ void require(bool holds, const std::string& key, const std::string& problem) {
     if (!holds) throw KeyError(key, problem);
 }
 
-void load_files(Scenario& scenario) {
+void load_files(Scenario& scenario, const Team& team) {
     for (const auto& [key, source] : file_sources(scenario)) {
-        source->file = std::filesystem::absolute(source->file).lexically_normal();
+        source->file = std::filesystem::absolute(source->file).lexically_normal().string();
         require(is_utf8(source->file), key,
                 source->file +
                     " is not a name in UTF-8, so it could not be saved. Rename the file or its folder");
         try {
-            if (!source->contents.bytes) source->contents = Contents::of(source->file);
+            if (!source->contents.bytes)
+                source->contents = team.size() > 1 && source->is_plain()
+                                       ? Contents::of(source->file, scenario.size, team)
+                                       : Contents::of(source->file);
         } catch (const InputError& error) {
             throw KeyError(key, error.what());
         }
+        if (const auto& share = source->contents.share; share && share->planes)
+            scenario.size = share->planes->size;
         if (!scenario.size.empty()) continue;
         const Raster raster = values_of(key, *source);
         scenario.size.assign(raster.size.begin(), raster.size.begin() + raster.axes);
@@ -201,8 +206,8 @@ void fill_defaults(Scenario& scenario) {
                   [&](const std::string& figure) { return !seen.insert(figure).second; });
 }
 
-void complete(Scenario& scenario) {
-    load_files(scenario);
+void complete(Scenario& scenario, const Team& team) {
+    load_files(scenario, team);
     fill_defaults(scenario);
     check_grid(scenario);
     check_fields(scenario);

@@ -7,8 +7,9 @@ namespace spinodal {
 /// Fills in the defaults that depend on other keys, and puts lists into their usual form. It checks nothing.
 void fill_defaults(Scenario& scenario);
 
-/// Reads the files that it names, fills in the defaults, and checks the whole. Throws KeyError.
-void complete(Scenario& scenario);
+/// Reads the files that it names, fills in the defaults, and checks the whole. Throws KeyError. Of an array
+/// that fits the grid, each rank of a team reads only its own planes.
+void complete(Scenario& scenario, const Team& team = {});
 
 /// What a run calls the files of one of `output.fields`, without their endings.
 std::string file_stem(const std::string& quantity);

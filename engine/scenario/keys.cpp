@@ -23,25 +23,26 @@ std::vector<Key> grid_keys(Scenario& s) {
          &s.size,
          Effect::rebuild,
          "Points",
-         "Grid points along x, y and z, such as 256 × 128. One number serves for every axis, and [256] makes "
-         "a line. The field is resampled spectrally.",
+         "The grid points along x, y and z, such as [256, 128]. It is required, unless a file gives it. In "
+         "the window, one number serves for every axis, and [256] makes a line.",
          {.least = 1, .most = most_points_per_axis}},
-        {"grid.length", &s.length, Effect::rebuild, "Box", "The side lengths of the box, one per axis.",
-         positive},
-        {"grid.origin", &s.origin, Effect::rebuild, "Origin", "The coordinates of the box's first corner."},
+        {"grid.length", &s.length, Effect::rebuild, "Box",
+         "The side lengths of the box, one for each axis. Without them, the spacing is 1.", positive},
+        {"grid.origin", &s.origin, Effect::rebuild, "Origin",
+         "The coordinates of the box's first corner. Without them, it lies at 0."},
         {.path = "grid.boundary",
          .slot = &s.boundary,
          .effect = Effect::rebuild,
          .label = "No-flux walls",
-         .help = "Whether the box repeats along an axis, or ends at walls that nothing crosses.",
+         .help = "Whether the box repeats along an axis, or ends at walls that nothing crosses. A list has "
+                 "one choice for each axis.",
          .choices = {"periodic", "no-flux"}},
         {.path = "grid.mask",
          .slot = &s.mask,
          .effect = Effect::rebuild,
          .label = "Mask",
-         .help =
-             "The domain is where this formula in x, y, z is above 0, or where an image is light. Nothing "
-             "crosses its edge.",
+         .help = "The domain is where this formula in x, y, z is above 0, or where an image is light. "
+                 "Nothing crosses its edge.",
          .formula = true},
         {"units.length", &s.units.length, Effect::none, "Length",
          "A label for axes and exports, such as nm."},
@@ -69,19 +70,19 @@ std::vector<Key> field_keys(Field& field) {
          "of each.",
          {.least = 1, .most = Scenario::most_fields}},
         formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",
-                    "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field "
-                    "flows down the free energy."),
+                    "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field flows "
+                    "down the free energy."),
         formula_key(field_key(field, "solve"), field.solve, Effect::rebuild, "Solve",
                     "An equation that the field obeys at all times, such as lap(phi) = -c. It is linear in "
                     "the field."),
         live("kappa", field.kappa, "Gradient κ",
-             "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ."),
+             "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ. With a rate or a solve, the default "
+             "is 0."),
         {.path = field_key(field, "mobility"),
          .slot = &field.mobility,
          .label = "Mobility M",
-         .help = "How fast the field follows its chemical potential: a formula such as 1 - c^2, one for "
-                 "each axis "
-                 "as [10, 1], or one for each field's potential as { a = 2, b = -1 }.",
+         .help = "How fast the field follows its chemical potential: a formula such as 1 - c^2, one for each "
+                 "axis as [10, 1], or one for each field's potential as { a = 2, b = -1 }.",
          .formula = true},
         formula_key(field_key(field, "source"), field.source, Effect::rebuild, "Source",
                     "What is added to the gradient flow, such as the reaction -k * (c - c0)."),
@@ -100,8 +101,8 @@ std::vector<Key> field_keys(Field& field) {
          .slot = &field.initial,
          .effect = Effect::restart,
          .label = "Initial field",
-         .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or "
-                 "an array.",
+         .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or an "
+                 "array. Each field needs one, unless it is solved for.",
          .formula = true}};
     constexpr std::array labels{"Wall at low x", "Wall at high x", "Wall at low y",   "Wall at high y",
                                 "Wall at low z", "Wall at high z", "Edge of the mask"};
@@ -120,7 +121,7 @@ std::vector<Key> field_keys(Field& field) {
 std::vector<Key> flow_keys(Flow& flow) {
     const Key viscosity = formula_key("flow.viscosity", flow.viscosity, Effect::live, "Viscosity",
                                       "Lets the mixture flow, driven by its interfaces. It may depend on the "
-                                      "fields. Empty it to stop the flow.");
+                                      "fields. Without one, there is no flow.");
     if (!flow.is_set()) return {viscosity};
     return {viscosity,
             formula_key("flow.density", flow.density, Effect::live, "Density",
@@ -145,13 +146,14 @@ std::vector<Key> model_keys(Scenario& s) {
     for (Definition& definition : s.definitions) {
         keys.push_back(formula_key(definition_key(definition), definition.formula, Effect::rebuild,
                                    definition.name.c_str(),
-                                   "A part of a formula, for use by this name. Empty it to remove it."));
+                                   "A part of a formula, for use by this name. An empty one is removed."));
     }
     keys.push_back(formula_key("model.free_energy", s.free_energy, Effect::rebuild, "Free energy f",
                                "The free energy density: a formula in the fields, their derivatives, the "
-                               "place and the parameters."));
+                               "place, the time and the parameters. A gradient flow needs one."));
     keys.push_back({"model.log_floor", &s.log_floor, Effect::live, "Log floor",
-                    "Below this argument a logarithm goes on along its tangent, so that it stays finite.",
+                    "Below this argument a logarithm goes on along its tangent, so that it stays finite. "
+                    "Without one, it is 1e-4, or less if the start needs that.",
                     positive});
     for (Field& field : s.fields) std::ranges::move(field_keys(field), std::back_inserter(keys));
     std::ranges::move(flow_keys(s.flow), std::back_inserter(keys));
@@ -178,34 +180,36 @@ std::vector<Key> model_keys(Scenario& s) {
     for (Definition& measure : s.measures) {
         keys.push_back(formula_key(measure_key(measure), measure.formula, Effect::rebuild,
                                    measure.name.c_str(),
-                                   "A formula whose mean is drawn against time, and is a column of the "
-                                   "table. Empty it to remove it."));
+                                   "A formula whose mean is drawn against time, and is a column of "
+                                   "energy.csv. An empty one is removed."));
     }
     return keys;
 }
 
 std::vector<Key> run_keys(Scenario& s) {
     return {
-        {"time.end", &s.end, Effect::stops, "End time", "A run stops here, and the window pauses.",
-         not_negative},
+        {"time.end", &s.end, Effect::stops, "End time",
+         "A run stops here, and the window pauses. The command run needs one.", not_negative},
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
-         .help = "The time-stepping method. \"auto\" is adaptive bdf3; dirk2 for waves and drifts; or "
-                 "semi-implicit where a step stands "
-                 "alone or there is noise.",
+         .help = "The time-stepping method. \"auto\" usually takes bdf3. It takes dirk2 for waves and "
+                 "drifts, and the semi-implicit scheme for fixed steps and for noise.",
          .choices = {"auto", "semi-implicit", "backward-euler", "dirk2", "bdf3"}},
         {"time.step", &s.step, Effect::live, "Step Δt",
-         "A fixed time step; with a tolerance, the first step. Without one, steps are chosen for you.",
+         "A fixed time step. With a tolerance, it is only the first step. Without one, steps are chosen for "
+         "you.",
          positive},
         {"time.tolerance", &s.tolerance, Effect::live, "Tolerance",
-         "The error allowed in one adaptive step. Ten times less costs bdf3 about twice the steps.",
+         "The error allowed in one adaptive step. Ten times less costs bdf3 about twice the steps. Each "
+         "scheme has its own default, which is 2e-5 for bdf3.",
          positive},
         {"time.stabilizer", &s.stabilizer, Effect::live, "Stabiliser S",
-         "Damping for the semi-implicit scheme alone. Half the largest f″ makes every step stable.",
+         "Damping for the semi-implicit scheme alone. Half the largest f″ makes every step stable. Without "
+         "one, it is 0 where a step is given, and else chosen for you.",
          not_negative},
-        {"time.seed", &s.seed, Effect::restart, "Seed", "Chooses the random numbers of noise() and kT.",
-         not_negative},
+        {"time.seed", &s.seed, Effect::restart, "Seed",
+         "Chooses all random numbers, those of the start and those of the noise.", not_negative},
         {"time.newton_iterations",
          &s.newton_iterations,
          Effect::live,
@@ -213,7 +217,9 @@ std::vector<Key> run_keys(Scenario& s) {
          "The most Newton iterations for a stage of backward-euler or dirk2. bdf3 takes just one.",
          {.least = 1, .most = 1000}},
         {"time.newton_tolerance", &s.newton_tolerance, Effect::live, "Newton tol.",
-         "Newton's method stops at a correction whose root mean square is below this.", positive},
+         "Newton's method stops at a correction whose root mean square is below this. The default is a tenth "
+         "of the tolerance, or 1e-9 with fixed steps.",
+         positive},
         {"time.cg_iterations",
          &s.cg_iterations,
          Effect::live,
@@ -224,15 +230,16 @@ std::vector<Key> run_keys(Scenario& s) {
          &s.cg_tolerance,
          Effect::live,
          "CG tol.",
-         "CG stops once its preconditioned residual has shrunk by this factor.",
+         "A linear solve stops once its preconditioned residual has shrunk by this factor. The default is "
+         "0.01, but 0.001 for backward-euler and 1e-4 with fixed steps.",
          {.least = 0, .most = 1, .above = true}},
         {.path = "fft.backend",
          .slot = &s.backend,
          .effect = Effect::rebuild,
          .label = "Back end",
-         .help =
-             "\"auto\" times the candidates once on this device, and takes the fastest. The fused kernels "
-             "take 2D and 3D grids whose sizes are products of 2, 3 and 5, from 16 to 8192. VkFFT takes all.",
+         .help = "What does the FFTs. The fused kernels take up to eight fields, on 2D and 3D grids whose "
+                 "sizes are products of 2, 3 and 5 from 16 to 8192, but not 6561 on a GPU. VkFFT takes all. "
+                 "\"auto\" takes the fused kernels where it can, and times both for a long run.",
          .choices = {"auto", "vkfft", "fused"}},
         {"fft.tuning", &s.tuning, Effect::rebuild, "Tuning",
          "The settings of a back end that is chosen by name, as a run records them in its scenario.toml. "
@@ -247,7 +254,8 @@ std::vector<Key> run_keys(Scenario& s) {
         {.path = "fft.dealias",
          .slot = &s.dealias,
          .label = "Dealiasing",
-         .help = "Keeps only the modes below N/3 or N/4. A cubic term needs \"half\" to be free of aliasing.",
+         .help = "\"two-thirds\" keeps only the modes below N/3, and \"half\" those below N/4. A cubic term "
+                 "needs \"half\" to be free of aliasing.",
          .choices = {"none", "two-thirds", "half"}},
         {"output.times", &s.output_times, Effect::stops, "Output times",
          "Times that are hit exactly, each with a row and a snapshot, such as [1, 10, 100].", not_negative},
@@ -260,7 +268,7 @@ std::vector<Key> run_keys(Scenario& s) {
          "Makes so many output times in each decade, evenly spaced in log time.",
          {.least = 0, .most = 10'000, .above = true}},
         {"output.from", &s.output_from, Effect::stops, "From",
-         "Where those two series start. Without it, they start at 0 and at 1.", positive},
+         "Where the times of every and per_decade start. Without it, they start at 0 and at 1.", positive},
         {.path = "output.morphology",
          .slot = &s.morphology,
          .effect = Effect::stops,
@@ -277,7 +285,7 @@ std::vector<Key> run_keys(Scenario& s) {
              R"help(Formulas to store beside the fields, and to choose under the view, such as ["mu(c)", "grad(c)"].)help",
          .formula = true},
         {"output.checkpoint_seconds", &s.checkpoint_seconds, Effect::none, "Checkpoints",
-         "The seconds between two checkpoints of a run or a sweep.", positive},
+         "The seconds between two checkpoints of a run or a sweep. The default is 30.", positive},
     };
 }
 
@@ -298,7 +306,8 @@ std::vector<Key> view_keys(Scenario& s) {
          .help = "The phase whose pieces count as droplets.",
          .choices = {"minority", "high", "low"}},
         {"view.timeline_memory", &s.timeline_memory, Effect::none, "Timeline MiB",
-         "The memory for the states that the timeline and undo go back to.", not_negative},
+         "The MiB of memory for the states of the timeline. Undo may take as much again. The default is 512.",
+         not_negative},
         {.path = "view.colormap",
          .slot = &s.colormap,
          .effect = Effect::none,
@@ -311,16 +320,19 @@ std::vector<Key> view_keys(Scenario& s) {
          .slot = &s.show,
          .effect = Effect::none,
          .label = "Show",
-         .help = "A field, its chemical potential, all fields at once in their own colours, a definition, "
-                 "a measure, or one of output.fields.",
+         .help = "What the view shows: a field, its chemical potential, all fields at once in their own "
+                 "colours, a definition, a measure, or one of output.fields. A vector is shown by its "
+                 "components, such as flux.x.",
          .choices = {"field", "potential", "composite"},
          .takes_more = true},
-        {"view.field", &s.shown_field, Effect::none, "Field", "The field that the views and charts follow."},
+        {"view.field", &s.shown_field, Effect::none, "Field",
+         "The field that the views and charts follow. Without one, it is the first."},
         {.path = "view.beside",
          .slot = &s.beside,
          .effect = Effect::none,
          .label = "Beside",
-         .help = "Up to three more fields or quantities, to show side by side.",
+         .help =
+             "Up to three more fields or quantities, to show side by side, such as [\"d\", \"potential\"].",
          .formula = true},
         {"view.contours",
          &s.contours,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -18,6 +17,7 @@
 #include "engine/text/pattern.hpp"
 #include "engine/text/spelling.hpp"
 #include "engine/text/unicode.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -84,11 +84,6 @@ void assign(Scenario& scenario, const std::string& path, const toml::node& value
     }
 }
 
-std::string trimmed(const std::string& text) {
-    const std::size_t first = text.find_first_not_of(" \t");
-    return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 /// Gathers a scenario, and remembers where each key came from.
 class Reader {
 public:
@@ -100,7 +95,7 @@ public:
         return scenario_;
     }
 
-    Scenario read(const toml::table& document, const std::vector<std::string>& overrides) {
+    Scenario read(const toml::table& document, const std::vector<std::string>& overrides, const Team& team) {
         try {
             walk(document, "");
             for (const auto& [key, source] : file_sources(scenario_)) {
@@ -112,9 +107,9 @@ public:
             for (const auto& [key, source] : file_sources(scenario_)) {
                 if (const auto kept = files_.find(source->file); kept != files_.end())
                     source->contents = kept->second;
-                source->file = folder_ / source->file;
+                source->file = (folder_ / source->file).string();
             }
-            complete(scenario_);
+            complete(scenario_, team);
             refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
             refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
             refuse_unused(scenario_.fields, declared.fields.size(), fields_prefix);
@@ -166,8 +161,8 @@ private:
         if (equals == std::string::npos) {
             throw InputError(fmt::format("--set {}: write it as KEY=VALUE, such as time.end=50", assignment));
         }
-        std::string path = trimmed(assignment.substr(0, equals));
-        std::string text = trimmed(assignment.substr(equals + 1));
+        std::string path(trimmed(assignment.substr(0, equals)));
+        std::string text(trimmed(assignment.substr(equals + 1)));
         const std::size_t member = path.find('.', parameters_prefix.size());
         if (path.starts_with(parameters_prefix) && member != std::string::npos) {  // parameters.kappa.max=8
             text = fmt::format("{{ {} = {} }}", path.substr(member + 1), text);
@@ -220,9 +215,9 @@ private:
 
 Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::vector<std::string>& overrides, const std::filesystem::path& folder,
-                       const KeptFiles& files) {
+                       const KeptFiles& files, const Team& team) {
     try {
-        return Reader(source, folder, files).read(parse_toml(toml), overrides);
+        return Reader(source, folder, files).read(parse_toml(toml), overrides, team);
     } catch (const toml::parse_error& error) {
         throw InputError(
             fmt::format("{}, line {}: {}. A scenario is TOML, saved as UTF-8, with text and formulas "
@@ -274,9 +269,9 @@ ScenarioText load_text(const std::string& file_or_preset) {
 }
 
 Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides,
-                       const KeptFiles& files) {
+                       const KeptFiles& files, const Team& team) {
     const ScenarioText text = load_text(file_or_preset);
-    return read_scenario(text.toml, file_or_preset, overrides, text.folder, files);
+    return read_scenario(text.toml, file_or_preset, overrides, text.folder, files, team);
 }
 
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides, KeptFiles files) {
@@ -307,10 +302,7 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
         if (text.starts_with('[') && find_key(scenario, path).formula)
             throw KeyError(path, R"help(put each formula of a list in quotes, as in [1, "2 * c"])help");
         // People type .5 and 5., which TOML forbids.
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error == std::errc() && end == text.data() + text.size())
-            parsed.insert_or_assign("value", number);
+        if (const auto number = number_from<double>(text)) parsed.insert_or_assign("value", *number);
     }
     assign(scenario, path, *parsed.get("value"));
 }

@@ -11,7 +11,8 @@ namespace spinodal {
 /// and the line, or the override, at fault. Paths start from `folder`.
 Scenario read_scenario(std::string_view toml, const std::string& source,
                        const std::vector<std::string>& overrides = {},
-                       const std::filesystem::path& folder = {}, const KeptFiles& files = {});
+                       const std::filesystem::path& folder = {}, const KeptFiles& files = {},
+                       const Team& team = {});
 
 /// The keys alone, with no default filled in and no check of one against another.
 Scenario read_keys(std::string_view toml);
@@ -31,7 +32,7 @@ ScenarioText load_text(const std::string& file_or_preset);
 
 /// read_scenario() of that text.
 Scenario load_scenario(const std::string& file_or_preset, const std::vector<std::string>& overrides = {},
-                       const KeptFiles& files = {});
+                       const KeptFiles& files = {}, const Team& team = {});
 
 /// The same for a scenario that is complete already, whose files are not read again.
 Scenario overridden(Scenario scenario, const std::vector<std::string>& overrides, KeptFiles files = {});

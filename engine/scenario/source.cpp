@@ -8,6 +8,7 @@
 #include "engine/raster/filters.hpp"
 #include "engine/raster/threshold.hpp"
 #include "engine/system/file.hpp"
+#include "engine/system/stretch.hpp"
 
 namespace spinodal {
 
@@ -22,6 +23,40 @@ Contents Contents::of(const std::filesystem::path& path) {
     }
     throw InputError(
         fmt::format("{} is over {} GiB, the most that can be read", path.string(), most_gibibytes));
+}
+
+Contents Contents::of(const std::filesystem::path& path, const std::vector<std::int64_t>& size,
+                      const Team& team) {
+    try {
+        InputFile file(path);
+        const std::optional<NpyPlanes> planes = NpyPlanes::of(file.read(1 << 16));
+        if (planes && (size.empty() || size == planes->size)) {
+            const auto count = static_cast<std::size_t>(planes->size.back());
+            if ((file.size() - planes->start) / planes->plane_bytes < count)
+                throw InputError("it is cut short");
+            const Stretch own = Stretch::part(count, team.rank(), team.size()).times(planes->plane_bytes);
+            // The first rank also keeps the header, and the last whatever follows the values.
+            const std::uint64_t first = team.leads() ? 0 : planes->start + own.first;
+            const std::uint64_t end =
+                team.rank() + 1 == team.size() ? file.size() : planes->start + own.first + own.count;
+            return {std::make_shared<const std::string>(file.read_at(first, end - first)),
+                    Share{first, file.size(), planes}};
+        }
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
+    }
+    return of(path);
+}
+
+std::vector<double> Contents::own_planes() const {
+    const NpyPlanes& planes = share.value().planes.value();
+    const std::uint64_t end = planes.start + planes.size.back() * planes.plane_bytes;
+    const std::string_view data =
+        std::string_view(*bytes).substr(0, end - share->place).substr(share->place == 0 ? planes.start : 0);
+    std::vector<double> values;
+    values.reserve(data.size() / planes.type.bytes);
+    append_numbers(values, data, planes.type);
+    return values;
 }
 
 Raster Source::values(const std::string& usual) const {

@@ -6,16 +6,32 @@
 #include <memory>
 #include <optional>
 
-#include "engine/raster/raster.hpp"
+#include "engine/raster/decoders.hpp"
+#include "engine/system/team.hpp"
 
 namespace spinodal {
 
 /// The bytes of a file as they were when it was named, shared between the copies of a scenario.
 struct Contents {
+    /// In a distributed run, each rank may hold only a stretch of the file.
+    struct Share {
+        std::uint64_t place = 0;
+        std::uint64_t file_size = 0;
+        /// Where the stretch is this rank's planes of an array.
+        std::optional<NpyPlanes> planes = {};
+    };
+
     std::shared_ptr<const std::string> bytes;
+    std::optional<Share> share = {};
 
     /// Throws an InputError that names the path.
     static Contents of(const std::filesystem::path& path);
+    /// This rank's planes alone, where the file is an NPY array of that size, or of any if that is empty.
+    /// Any other file is read whole.
+    static Contents of(const std::filesystem::path& path, const std::vector<std::int64_t>& size,
+                       const Team& team);
+    /// The values of those planes.
+    std::vector<double> own_planes() const;
     bool operator==(const Contents& other) const {
         return bytes == other.bytes || (bytes && other.bytes && *bytes == *other.bytes);
     }
@@ -44,6 +60,8 @@ struct Source {
 
     bool is_set() const { return !formula.empty() || !file.empty(); }
     bool has_threshold() const { return threshold || finds_threshold; }
+    /// Whether the file's values are taken as they are.
+    bool is_plain() const { return *this == Source{.file = file, .contents = contents}; }
 
     /// The file's values after all of the above. `usual` is as for decode_raster(). Throws an InputError that
     /// names the file.

@@ -4,12 +4,12 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <sstream>
 
 #include "engine/text/spelling.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -75,8 +75,7 @@ std::string plain(const std::vector<std::string>& choices) {
 }
 
 bool is_plain_number(const std::string& text) {
-    double number = 0;
-    std::from_chars(text.data(), text.data() + text.size(), number);
+    const double number = number_from<double>(text).value_or(0);
     return std::isfinite(number) && plain(number) == text;
 }
 
@@ -146,7 +145,7 @@ Scenario with_paths_from(const std::filesystem::path& folder, Scenario scenario)
         if (folder.empty()) break;
         const std::filesystem::path within =
             std::filesystem::path(source->file).lexically_proximate(std::filesystem::absolute(folder));
-        if (*within.begin() != "..") source->file = within;
+        if (*within.begin() != "..") source->file = within.generic_string();
     }
     return scenario;
 }

@@ -177,6 +177,8 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
         };
         if (const Source& source = all[field].table->initial; source.file.empty()) {
             initial_sampler(scenario, model, field, tessellations, space.pipeline().team()).run(write);
+        } else if (source.contents.share) {
+            write(own.cells().first, source.contents.own_planes());
         } else {
             Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
             if (warning.empty() && !raster.warning.empty())

@@ -317,7 +317,9 @@ bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
             "{} is no folder with a {}, so there is nothing to resume. Start with `spinodal run`.",
             place.string(), checkpoint_name));
     }
-    return run_into(place, context, load_scenario(place / "scenario.toml", overrides), true, observer);
+    return run_into(place, context,
+                    load_scenario((place / "scenario.toml").string(), overrides, {}, context->team()), true,
+                    observer);
 }
 
 }  // namespace spinodal

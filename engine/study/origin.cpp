@@ -23,8 +23,8 @@ std::optional<Scenario> scenario_behind(const std::filesystem::path& path, const
     if (is_checkpoint(path)) return read_checkpoint(path).snapshot->scenario;
     const std::optional<RunFile> file = run_file(path);
     if (!file) return std::nullopt;
-    Scenario scenario =
-        load_scenario(file->folder / "scenario.toml", {}, {{any_key, {std::make_shared<std::string>()}}});
+    Scenario scenario = load_scenario((file->folder / "scenario.toml").string(), {},
+                                      {{any_key, {std::make_shared<std::string>()}}});
     if (std::ranges::count(scenario.field_names(), file->stem) == 0 ||
         grid_of(scenario).size != contents.size)
         return std::nullopt;

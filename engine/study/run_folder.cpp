@@ -232,7 +232,7 @@ void RunFolder::list_snapshots(const SavedValues& saved) {
 void RunFolder::start_table(std::optional<OutputFile>& table, const char* name,
                             const std::string& lines) const {
     write_text(folder_ / name, lines);
-    table.emplace(folder_ / name, "abe");
+    table.emplace(folder_ / name, "ab");
 }
 
 }  // namespace spinodal

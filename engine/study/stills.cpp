@@ -25,7 +25,7 @@ std::shared_ptr<Snapshot> stored_fields(const RunFile& file, const Snapshot& las
     const Grid grid = grid_of(last.scenario);
     for (std::size_t i = 0; const std::string& name : array_names(last.scenario)) {
         const std::filesystem::path path = stored_path(file, name);
-        const Raster raster = Source{.file = path, .contents = Contents::of(path)}.decoded();
+        const Raster raster = Source{.file = path.string(), .contents = Contents::of(path)}.decoded();
         if (raster.size != grid.size)
             throw InputError(fmt::format("{} has {} points, but its run has {}.", path.string(),
                                          raster.size_text(), grid.size_text()));
@@ -53,7 +53,7 @@ std::optional<Still> still_of_run(const RunFile& file) {
 }
 
 Still still_of_array(const std::filesystem::path& path, const Reading& reading) {
-    const Source source{.file = path, .reading = reading, .contents = Contents::of(path)};
+    const Source source{.file = path.string(), .reading = reading, .contents = Contents::of(path)};
     Raster raster = source.decoded();
     if (const std::optional<Scenario> run = scenario_behind(path, raster))
         raster.calibration = calibration_of(*run);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <fstream>
 #include <set>
 
@@ -10,6 +9,7 @@
 #include "engine/scenario/output_times.hpp"
 #include "engine/system/file.hpp"
 #include "engine/text/pattern.hpp"
+#include "engine/text/words.hpp"
 
 namespace spinodal {
 namespace {
@@ -26,9 +26,10 @@ std::vector<Row> read_rows(const fs::path& path, const Columns& columns, const s
     for (bool sound = std::getline(file, line) && line == energy_header(columns);
          sound && std::getline(file, line);) {
         std::vector<double> values(count, NAN);
-        const char* place = line.data();
-        const char* const end = place + line.size();
-        for (double& value : values) place = std::min(std::from_chars(place, end, value).ptr + 1, end);
+        for (std::string_view rest = line; double& value : values) {
+            value = take_number(rest).value_or(NAN);
+            rest.remove_prefix(rest.empty() ? 0 : 1);
+        }
         rows.push_back({columns.sample(values), {}});
         table += prefix + line + '\n';
     }

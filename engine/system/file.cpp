@@ -1,12 +1,12 @@
 #include "engine/system/file.hpp"
 
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 #include <random>
 
+#include "engine/system/os.hpp"
 #include "engine/text/words.hpp"
 
 namespace spinodal {
@@ -27,13 +27,13 @@ fs::path draft_in(const fs::path& folder) {
 
 }  // namespace
 
-InputFile::InputFile(const fs::path& path) : file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
+InputFile::InputFile(const fs::path& path) : file_(os::open(path, "rb"), std::fclose) {
     if (!file_) throw InputError(last_error());
     if (is_regular_file(path)) size_ = file_size(path);
 }
 
 std::string InputFile::read_at(std::uint64_t place, std::size_t most) {
-    if (fseeko(file_.get(), static_cast<off_t>(place), SEEK_SET) != 0) throw InputError(last_error());
+    if (!os::seek(file_.get(), place)) throw InputError(last_error());
     return read(most);
 }
 
@@ -51,7 +51,7 @@ std::string InputFile::read(std::size_t most) {
 }
 
 OutputFile::OutputFile(const fs::path& path, const char* mode, const fs::path& shown)
-    : path_(path), shown_(shown.empty() ? path : shown), file_(std::fopen(path.c_str(), mode), std::fclose) {
+    : path_(path), shown_(shown.empty() ? path : shown), file_(os::open(path, mode), std::fclose) {
     if (!file_) throw InputError(advice());
 }
 
@@ -61,7 +61,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::write(const Piece& piece) {
-    if (piece.place != place_ && fseeko(file_.get(), static_cast<off_t>(piece.place), SEEK_SET) != 0) fail();
+    if (piece.place != place_ && !os::seek(file_.get(), piece.place)) fail();
     place_ = piece.place;
     write_bytes(piece.bytes);
 }
@@ -72,11 +72,11 @@ void OutputFile::flush() {
 
 void OutputFile::sync() {
     flush();
-    if (fsync(descriptor()) != 0 && errno != EINVAL) fail();
+    if (!os::sync(file_.get())) fail();
 }
 
 bool OutputFile::lock(bool wait) {
-    return flock(descriptor(), wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    return os::lock(file_.get(), wait);
 }
 
 std::string OutputFile::advice() const {
@@ -89,20 +89,22 @@ void write_file(const fs::path& path, const std::function<void(OutputFile&)>& fi
     std::error_code ignored;
     const fs::file_status old = status(path, ignored);
     if (exists(old) && !is_regular_file(old)) {  // A pipe or a device cannot be replaced.
-        OutputFile file(path, "wbe");
+        OutputFile file(path, "wb");
         fill(file);
         return file.flush();
     }
-    if (exists(old)) const OutputFile is_writable(path, "abe");
+    if (exists(old)) const OutputFile is_writable(path, "ab");
     const fs::path place = exists(old) ? canonical(path) : path;
     const fs::path draft = draft_in(place.parent_path());
-    OutputFile file(draft, "w+bxe", path);
+    std::optional<OutputFile> file(std::in_place, draft, "w+bx", path);
     try {
         if (exists(old)) permissions(draft, old.permissions(), ignored);
-        fill(file);
-        file.sync();
+        fill(*file);
+        file->sync();
+        file.reset();  // Windows neither renames nor removes a file that is open.
         rename(draft, place);
     } catch (...) {
+        file.reset();
         remove(draft, ignored);
         throw;
     }
@@ -115,12 +117,12 @@ void write_pieces(const fs::path& path, std::vector<Piece> own, const Team& team
     };
     if (team.leads()) {
         return write_file(path, [&](OutputFile& draft) {
-            team.told(absolute(draft.path()));
+            team.told(absolute(draft.path()).string());
             fill(draft);
             team.meet();
         });
     }
-    OutputFile draft(team.told({}), "r+be", path);
+    OutputFile draft(team.told({}), "r+b", path);
     fill(draft);
     draft.sync();
     team.meet();

@@ -52,8 +52,7 @@ public:
     void flush();
     /// Waits until the disk has it all.
     void sync();
-    /// For a library that writes by itself, and what to call when that has failed.
-    int descriptor() const { return fileno(file_.get()); }
+    /// To be called where a library that writes to its path has failed.
     [[noreturn]] void fail() const { throw std::runtime_error(advice()); }
 
     /// Keeps other processes out until the file is closed, however this one ends. Without waiting, it says

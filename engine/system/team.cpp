@@ -1,26 +1,29 @@
 #include "engine/system/team.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "engine/error.hpp"
+#include "engine/system/environment.hpp"
+#include "engine/system/os.hpp"
 #include "engine/system/stopwatch.hpp"
 
 namespace spinodal {
 
 Team Team::join() {
-    // MPI's own plug-ins look for its symbols.
-    void* library = dlopen("libspinodal_mpi.so", RTLD_NOW | RTLD_GLOBAL);
-    void* start = library != nullptr ? dlsym(library, "spinodal_transport") : nullptr;
-    if (start == nullptr) {
+    // Open MPI would bury the cause of an abort under a page about itself.
+    default_environment_variable("OMPI_MCA_orte_execute_quiet", "1");
+    void* start = nullptr;
+    try {
+        start = os::library_function("spinodal_mpi", "spinodal_transport");
+    } catch (const std::runtime_error& error) {
         throw InputError(
             fmt::format("--distributed needs Spinodal's MPI library ({}). `./dev mpi` builds it, and the "
                         "manual's page on "
                         "clusters says how to build it for another MPI.",
-                        dlerror()));
+                        error.what()));
     }
     Team team;
     team.transport_ = reinterpret_cast<decltype(&spinodal_transport)>(start)();

@@ -17,6 +17,9 @@ std::string lower_case(std::string_view text);
 template <typename Number>
 std::optional<Number> number_from(std::string_view text);
 
+/// Takes the number that starts the text off it. Where there is none that a double can hold, the text stays.
+std::optional<double> take_number(std::string_view& text);
+
 /// The entry at that place, or nothing beyond the end.
 inline std::string_view entry_at(const std::vector<std::string>& entries, std::size_t place) {
     return place < entries.size() ? entries[place] : std::string_view();

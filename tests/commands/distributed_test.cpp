@@ -75,6 +75,24 @@ TEST_F(Distributed, ACheckpointResumesOnAnyNumberOfRanksOrOnNone) {
     expect_alike("serial", "parts");
 }
 
+TEST_F(Distributed, EachRankReadsItsOwnPlanesOfAnArrayAndTheCheckpointKeepsAllOfIt) {
+    python(R"(np.save('start.npy', np.random.default_rng(1).uniform(-0.1, 0.1, (21, 18)).astype('>f4'))
+open('short.npy', 'wb').write(open('start.npy', 'rb').read()[:-4])
+open('start.npy', 'ab').write(b'more'))");
+    const QStringList settings = flat + QStringList{"fields.c.initial={ file = 'start.npy' }"};
+    expect_done(run("serial", settings + QStringList{"time.end=4"}));
+    expect_done(on(2, command("run", "parts", settings + QStringList{"time.end=2"})));
+    QFile::rename(path("start.npy"), path("moved.npy"));
+    expect_done(on(4, {"resume", "parts", "--set", "time.end=4"}));
+    expect_alike("serial", "parts");
+    python(R"(import h5py
+assert h5py.File('parts/checkpoint.h5')['files/fields.c.initial'][()].tobytes() == open('moved.npy', 'rb').read())");
+    EXPECT_THAT(on(2, command("run", "out",
+                              flat + QStringList{"time.end=1", "fields.c.initial={ file = 'short.npy' }"}))
+                    .errors,
+                HasSubstr("short.npy: it is cut short"));
+}
+
 TEST_F(Distributed, AWarningToOneRankSavesAndAKilledRankLeavesAGoodCheckpoint) {
     for (const int signal : {SIGUSR1, SIGKILL}) {
         const QString out = QString::number(signal);

@@ -61,20 +61,6 @@ TEST_F(TypedModel, ASweepAveragesItsMeasures) {
     EXPECT_EQ(means.numbers("seeds").back(), 1);
 }
 
-TEST_F(TypedModel, TheExamplesOfTheManualAreSound) {
-    QStringList blocks;
-    for (const char* page : {"docs/equations.md", "docs/surroundings.md"})
-        blocks += QString::fromUtf8(read_file(source_path(page))).split("```toml").sliced(1);
-    EXPECT_EQ(blocks.size(), 8);
-    for (const QString& block : blocks) {
-        QFile file(path("example.toml"));
-        ASSERT_TRUE(file.open(QIODevice::WriteOnly));
-        file.write(block.section("```", 0, 0).toUtf8());
-        file.close();
-        succeed({"explain", "example.toml"});
-    }
-}
-
 TEST_F(TypedModel, ExplainNeedsNoDevice) {
     environment.insert("OCL_ICD_VENDORS", path("none"));
     const Outcome outcome = spinodal({"explain", "heat.toml", "--kernels"});

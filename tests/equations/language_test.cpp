@@ -1,7 +1,11 @@
 // What the compiler says about a scenario, with no device.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "engine/editing/glossary.hpp"
 #include "engine/equations/equation_system.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/runtime/setup.hpp"
@@ -10,6 +14,7 @@
 #include "engine/scenario/writer.hpp"
 #include "engine/solver/implicit_scheme.hpp"
 #include "engine/study/explanation.hpp"
+#include "engine/text/spelling.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -144,6 +149,28 @@ TEST(Explanation, CahnHilliardIsOnePassHoweverItIsTyped) {
                     AllOf(HasSubstr("One for each step: 1 inverse"), HasSubstr("c is conserved")))
             << rate;
     }
+}
+
+TEST(Language, TheGlossaryHasEveryFunctionAndEachOfItsCallsIsSound) {
+    std::set<std::string> of_equations;
+    for (const GlossaryEntry& entry : glossary()) {
+        const std::string call(entry.call);
+        const bool is_of_start = entry.meaning.starts_with("For ");
+        if (!is_of_start) of_equations.emplace(entry.name());
+        const bool is_vector = entry.name() == "grad" || entry.name() == "vector";
+        EXPECT_NO_THROW(read_scenario(
+            fmt::format(R"toml(grid.size = [8, 8]
+definitions = {{ a = "c", b = "2 * c", w = "grad(c)" }}
+model.free_energy = "c^2"
+fields.c.initial = "0"
+fields.g = {{ count = 2, rate = "{}", initial = "{}" }})toml",
+                        is_of_start ? "0" : call + (is_vector ? ".x" : ""), is_of_start ? call : "0"),
+            "glossary"))
+            << call;
+    }
+    EXPECT_THAT([] { pair({"fields.c.rate=qqqqqqqq(c)"}); },
+                testing::ThrowsMessage<InputError>(testing::EndsWith(
+                    "The functions are " + listed({of_equations.begin(), of_equations.end()}))));
 }
 
 TEST(Explanation, ListsThePassesOfAVaryingMobility) {

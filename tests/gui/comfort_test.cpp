@@ -179,7 +179,7 @@ TEST_F(Comfort, TheGalleryIsNarrowedByGroupAndBySearch) {
 TEST_F(Comfort, HelpHasTheManualAndEveryLinkInItLeadsSomewhere) {
     open();
     for (const auto& [action, heading] : {std::pair("help_manual", "The window"),
-                                          {"help_formulas", "The language"},
+                                          {"help_formulas", "Formulas"},
                                           {"help_shortcuts", "Shortcuts"}}) {
         trigger(action);
         EXPECT_EQ(find<QTextBrowser>("manual_page").textCursor().block().text(), heading);

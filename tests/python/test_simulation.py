@@ -153,7 +153,9 @@ def test_other_threads_go_on_and_ctrl_c_stops_cleanly_under_a_bar(well, capsys):
 
     def watch():
         try:
-            while "t = " not in capsys.readouterr().err:
+            printed = ""
+            while "t = " not in printed or len(set(seen)) < 3:
+                printed += capsys.readouterr().err
                 seen.append(sim.time)
                 threading.Event().wait(0.05)
             with pytest.raises(RuntimeError, match="Another thread"):

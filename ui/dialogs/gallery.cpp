@@ -17,28 +17,6 @@ namespace {
 
 constexpr int side = 120;
 
-/// Each group, with the starts of its presets' names. The last takes any other.
-const std::vector<std::pair<QString, QStringList>> groups{
-    {"Phase separation",
-     {"spinodal", "droplets", "coarsening", "thermal-", "cooling", "temperature-", "surface-diffusion",
-      "fractional"}},
-    {"Polymers and mixtures", {"polymer-", "block-", "ternary", "flory-"}},
-    {"Walls and shapes", {"sessile-", "drop-in-", "surface-directed", "disc", "porous"}},
-    {"Flow", {"viscous-", "sheared-", "rayleigh-"}},
-    {"Solids and grains",
-     {"allen-cahn", "shrinking-", "grain-", "polycrystal", "elastic", "rafting", "three-", "lifepo4",
-      "phase-field-"}},
-    {"Benchmarks", {"pfhub-", "church-"}},
-    {"Patterns and active matter", {""}}};
-
-int group_of(const std::string& name) {
-    const auto holds_it = [&](const auto& group) {
-        return std::ranges::any_of(group.second,
-                                   [&](const QString& start) { return qt(name).startsWith(start); });
-    };
-    return static_cast<int>(std::ranges::find_if(groups, holds_it) - groups.begin());
-}
-
 }  // namespace
 
 Gallery::Gallery(QWidget* parent)
@@ -48,7 +26,7 @@ Gallery::Gallery(QWidget* parent)
       groups_(described(new QListWidget, "preset_groups", "Show only the presets of one kind.")),
       list_(described(new QListWidget, "presets", "The arrow keys choose a preset, and Return opens it.")),
       description_(plain_label()),
-      names_(preset_names()) {
+      names_(grouped_preset_names()) {
     setObjectName("gallery");
     const QSize cell(side + 2 * fontMetrics().height(), side + 3 * fontMetrics().height());
     list_->setViewMode(QListView::IconMode);
@@ -58,13 +36,9 @@ Gallery::Gallery(QWidget* parent)
     list_->setGridSize(cell);
     list_->setWordWrap(true);
 
-    std::ranges::stable_sort(names_, {}, [](const std::string& name) {
-        return std::tuple(groups[group_of(name)].first == "Benchmarks", group_of(name),
-                          !name.starts_with(default_preset));
-    });
     for (const std::string& name : names_) {
         const Scenario& preset = presets_.emplace_back(read_scenario(preset_text(name), name));
-        const QPixmap picture(qt(":/thumbnails/" + name + ".png"));
+        const QPixmap picture(qt(":/resources/thumbnails/" + name + ".png"));
         QIcon thumbnail(picture);
         thumbnail.addPixmap(picture, QIcon::Selected);  // Else it would be tinted.
         auto* item = new QListWidgetItem(thumbnail, qt(preset.title), list_);
@@ -72,7 +46,7 @@ Gallery::Gallery(QWidget* parent)
         item->setSizeHint(cell - QSize(6, 4));
     }
     groups_->addItem("All");
-    for (const auto& group : groups) groups_->addItem(group.first);
+    for (const PresetGroup& group : preset_groups()) groups_->addItem(qt(group.title));
     groups_->setSpacing(2);
     groups_->setFixedWidth(groups_->sizeHintForColumn(0) + 16);
     groups_->setCurrentRow(0);
@@ -115,13 +89,13 @@ void Gallery::filter() {
     const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
     int best = -1;
     for (int row = 0; row < list_->count(); ++row) {
-        const int group = group_of(names_[row]);
+        const QString group = qt(group_of(names_[row]).title);
         const auto has_all = [&](const QString& text) {
             return std::ranges::all_of(
                 words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
         };
-        const bool is_shown = (groups_->currentRow() <= 0 || groups_->currentRow() == group + 1) &&
-                              has_all(qt(names_[row] + ' ' + preset_text(names_[row])) + groups[group].first);
+        const bool is_shown = (groups_->currentRow() <= 0 || groups_->currentItem()->text() == group) &&
+                              has_all(qt(names_[row] + ' ' + preset_text(names_[row])) + group);
         list_->setRowHidden(row, !is_shown);
         if (is_shown &&
             (best < 0 || (has_all(list_->item(row)->text()) && !has_all(list_->item(best)->text()))))

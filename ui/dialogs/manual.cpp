@@ -2,7 +2,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QDesktopServices>
-#include <QDir>
+#include <QFile>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QListWidget>
@@ -25,13 +25,12 @@ QString text_of(const QString& page) {
     return file.open(QFile::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
-/// The pages that a newcomer needs come first.
+/// The contents, and then the pages in the order in which those link to them.
 QStringList page_names() {
-    QStringList names{"getting-started.md", "window.md",       "equations.md",      "scenarios.md",
-                      "models.md",          "surroundings.md", "coarsening.md",     "micrograph.md",
-                      "pictures.md",        "commands.md",     "results.md",        "python.md",
-                      "cluster.md",         "files.md",        "troubleshooting.md"};
-    names << QDir(":/docs").entryList({"*.md"});
+    static const QRegularExpression link(R"(\]\(([\w-]+\.md)\))");
+    QStringList names{"README.md"};
+    for (const QRegularExpressionMatch& page : link.globalMatch(text_of(names.front())))
+        names << page.captured(1);
     names.removeDuplicates();
     return names;
 }

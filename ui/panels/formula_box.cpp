@@ -7,6 +7,7 @@
 #include <QStringListModel>
 #include <QSyntaxHighlighter>
 
+#include "engine/editing/glossary.hpp"
 #include "engine/editing/syntax.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/code_colours.hpp"
@@ -137,7 +138,6 @@ QTextCursor FormulaBox::typed_name() const {
 }
 
 void FormulaBox::offer_completions(bool for_any_name) {
-    static const std::vector<std::string> functions = function_names();
     if (completer_ == nullptr) {
         completer_ = new QCompleter(new QStringListModel(this), this);
         completer_->setWidget(this);
@@ -146,12 +146,8 @@ void FormulaBox::offer_completions(bool for_any_name) {
     }
     QStringList words;
     for (const auto& name : names_of(session_.scenario())) words << qt(name.first);
-    words << "x"
-          << "y"
-          << "z"
-          << "t"
-          << "pi";
-    for (const std::string& function : functions) words << qt(function) + '(';
+    words << QStringList{"x", "y", "z", "t", "pi"};
+    for (const GlossaryEntry& function : glossary()) words << qt(std::string(function.name())) + '(';
     const QString start = typed_name().selectedText();
     static_cast<QStringListModel*>(completer_->model())->setStringList(words);
     completer_->setCompletionPrefix(start);

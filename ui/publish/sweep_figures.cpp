@@ -50,7 +50,7 @@ void write_contact_sheet(const std::filesystem::path& folder, const SweepPlan& p
                               .expandedTo({1, 1}));
         picture.moveCenter(tile.center());
         painter.drawImage(picture,
-                          QImage(qt(folder / run.folder / (field + ".png")))
+                          QImage(qt((folder / run.folder / (field + ".png")).string()))
                               .scaled(picture.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
         caption(1, qt(field) + QString(" from %1 to %2")
                                    .arg(results.last_ranges[i].low, 0, 'g', 3)

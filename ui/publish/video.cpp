@@ -39,7 +39,7 @@ public:
         if (!can_write_mp4())
             throw InputError(
                 "An MP4 needs ffmpeg (sudo apt install ffmpeg). A folder of PNG frames does not.");
-        const OutputFile is_writable(draft_, "wbe");
+        const OutputFile is_writable(draft_, "wb");
     }
 
     ~Mp4() override {
@@ -82,10 +82,10 @@ private:
                 "-v error -xerror -y -f rawvideo -pixel_format rgb0 -video_size {}x{} -framerate {} "
                 "-i pipe:0 -f ffmetadata -i",
                 first.width, first.height, rate_))
-                << "file:" + QString::fromStdString(metadata_->path())
+                << "file:" + QString::fromStdString(metadata_->path().string())
                 << words("-map_metadata 1 -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p "
                          "-crf 18 -movflags +faststart -f mp4")
-                << "file:" + QString::fromStdString(draft_));
+                << "file:" + QString::fromStdString(draft_.string()));
         if (!ffmpeg_.waitForStarted()) fail();
     }
 

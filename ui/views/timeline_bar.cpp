@@ -4,7 +4,7 @@
 #include <QSlider>
 #include <QToolButton>
 
-#include "engine/system/memory.hpp"
+#include "engine/system/environment.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

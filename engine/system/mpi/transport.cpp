@@ -14,8 +14,6 @@ namespace {
 class MpiTransport : public Transport {
 public:
     MpiTransport() {
-        // Open MPI would bury the cause of an abort under a page about itself.
-        setenv("OMPI_MCA_orte_execute_quiet", "1", 0);
         int provided = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
         fftw_mpi_init();
