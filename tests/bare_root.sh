@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
-# Tries the last commit in two bare Debian 12 roots under build/: the README's commands and `cmake --install` in one, and
-# the package in the other. An ordinary user then runs each, with the sources gone. It needs root and debootstrap.
+# Tries Spinodal in a bare Debian root under build/, where an ordinary user runs a preset and opens the window.
+# It needs root and debootstrap.
+#
+#   bare_root.sh RELEASE archive    the archive that `./dev package` has left in build/
+#   bare_root.sh RELEASE deb        its .deb, which suits only the release that it was built on
+#   bare_root.sh RELEASE source     the README's two commands on the last commit, and then the .deb built from it
 set -euo pipefail
 
+release=$1 kind=$2
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$root/build/bare
+folder=$work/$release-$kind
 
 # Runs the script on standard input in that root. Its mounts and processes end with it.
 within() {
@@ -12,38 +18,50 @@ within() {
     unshare --mount --pid --fork sh -c '
         mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && mount --rbind /sys "$0/sys" &&
         exec chroot "$0" env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8 \
-            DEBIAN_FRONTEND=noninteractive bash -euc "$1"' "$work/$1" "$(cat)" </dev/null
+            DEBIAN_FRONTEND=noninteractive bash -euc "$1"' "$folder" "$(cat)" </dev/null
 }
 
-use_as_a_user() {
-    within "$1" <<'SCRIPT'
-useradd --create-home student
-su - student -c 'spinodal run pfhub-1a --set time.end=20 --out results && grep "^20,213\.32" results/energy.csv'
-apt-get install -qq --no-install-recommends xvfb xauth >/dev/null
-su - student -c 'xvfb-run -a -s "-screen 0 1366x768x24" spinodal droplets --measure 5 --screenshot window.png'
+if [[ ! -d $work/$release ]]; then
+    mkdir -p "$work"
+    debootstrap --variant=minbase "$release" "$work/$release.part" >/dev/null
+    mv "$work/$release.part" "$work/$release"
+fi
+rm -rf "$folder"
+cp -a "$work/$release" "$folder"
+cp -r --parents /etc/hosts /usr/local/share/ca-certificates "$folder"
+within <<<'useradd --create-home student && apt-get update -qq'
+
+case $kind in
+archive)
+    cp "$root"/build/spinodal-*.tar.xz "$folder/tmp"
+    within <<'SCRIPT'
+apt-get install -qq xz-utils >/dev/null
+su - student -c 'mkdir -p "my programs" .local/bin && tar -C "my programs" -xf /tmp/spinodal-*.tar.xz &&
+    ln -s ~/"my programs"/spinodal-*/bin/spinodal .local/bin'
 SCRIPT
-    cp "$work/$1/home/student/window.png" "$work/$1.png"
-}
-
-rm -rf "$work"
-mkdir -p "$work"
-debootstrap --variant=minbase bookworm "$work/clone" >/dev/null
-cp /etc/hosts "$work/clone/etc"
-cp -a "$work/clone" "$work/package"
-
-git clone -q "file://$root" "$work/clone/source"
-within clone <<'SCRIPT'
+    ;;
+deb)
+    cp "$root"/build/spinodal_*.deb "$folder/tmp"
+    within <<<'apt-get install -qq --no-install-recommends /tmp/*.deb >/dev/null'
+    ;;
+source)
+    git clone -q "file://$root" "$folder/source"
+    within <<'SCRIPT'
 cd /source
 ./dev run run pfhub-1a --set time.end=20 --out /tmp/results
 ./dev test
-./dev package
-cmake --install build
-cp build/*.deb /
-cd / && rm -r /source
+./dev package deb
+apt-get install -qq --no-install-recommends ./build/*.deb >/dev/null
+mv /source /root
 SCRIPT
-use_as_a_user clone
+    ;;
+*) exit 2 ;;
+esac
 
-cp "$work"/clone/*.deb "$work/package"
-within package <<<'apt-get update -qq && apt-get install -qq --no-install-recommends /*.deb >/dev/null'
-use_as_a_user package
-echo "Both work. Their windows are in $work."
+within <<'SCRIPT'
+su - student -c 'spinodal run pfhub-1a --set time.end=20 --out results && grep "^20,213\.32" results/energy.csv &&
+    spinodal plot results --out energy.png'
+apt-get install -qq --no-install-recommends xvfb xauth >/dev/null
+su - student -c 'xvfb-run -a -s "-screen 0 1366x768x24" spinodal droplets --measure 5 --screenshot window.png'
+SCRIPT
+echo "It works. Its chart and its window are in $folder/home/student."

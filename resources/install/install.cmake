@@ -3,24 +3,43 @@ include(GNUInstallDirs)
 set(id org.spinodal.Spinodal)
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/spinodal)
 
-file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/spinodal.1.gz PATHS ${CMAKE_CURRENT_LIST_DIR}/spinodal.1
-     FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/spinodal.1)
+# Whoever publishes the package gives an address that reaches them.
+set(CPACK_PACKAGE_CONTACT "The Spinodal project <packages@spinodal.example>" CACHE STRING "The maintainer of the .deb")
 
 install(TARGETS spinodal)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/${id}.desktop DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/applications)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/${id}.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/metainfo)
 install(FILES resources/icons/spinodal.svg RENAME ${id}.svg
         DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor/scalable/apps)
-install(FILES ${PROJECT_BINARY_DIR}/spinodal.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md LICENSE ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${documents})
-install(DIRECTORY docs DESTINATION ${documents})
+install(FILES README.md LICENSE CITATION.cff ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${documents})
+install(DIRECTORY docs DESTINATION ${documents} PATTERN *.sh EXCLUDE PATTERN __pycache__ EXCLUDE)
+# The manual's list of presets shows them.
+install(DIRECTORY resources/thumbnails DESTINATION ${documents}/resources FILES_MATCHING PATTERN *.png)
+
+function(install_compressed source folder)
+  cmake_path(GET source FILENAME name)
+  execute_process(COMMAND gzip -9n INPUT_FILE ${source} OUTPUT_FILE ${PROJECT_BINARY_DIR}/${name}.gz
+                  COMMAND_ERROR_IS_FATAL ANY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.gz DESTINATION ${folder})
+endfunction()
+if(UNIX)
+  install_compressed(${CMAKE_CURRENT_LIST_DIR}/spinodal.1 ${CMAKE_INSTALL_MANDIR}/man1)
+  # Debian's policy asks for one.
+  string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
+  file(CONFIGURE OUTPUT changelog CONTENT "spinodal (${PROJECT_VERSION}) unstable; urgency=medium
+
+  * Built from Spinodal's source, whose history lists the changes.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${today}
+")
+  install_compressed(${PROJECT_BINARY_DIR}/changelog ${documents})
+endif()
 
 set(CPACK_GENERATOR DEB)
 # Without the component mpi, so that the package needs none.
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Unspecified /)
 set(CPACK_PACKAGE_NAME spinodal)
-set(CPACK_PACKAGE_CONTACT "The Spinodal developers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

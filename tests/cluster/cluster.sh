@@ -71,7 +71,7 @@ start_slurm() {
 
 # Submits the script of the manual that has that job name.
 submit() {
-    awk -v name="$1" 'BEGIN { RS = "```" } $0 ~ "--job-name=" name "\n" { sub(/^sh\n/, ""); print }' \
+    awk -v name="$1" 'BEGIN { RS = "```" } $0 ~ "--job-name=" name "\n" { sub(/^shell\n/, ""); print }' \
         "$here/../../docs/cluster.md" >"$1.sh"
     sbatch --output="$1.log" --open-mode=append "${@:2}" "$1.sh"
 }
