@@ -59,7 +59,10 @@ def for_windows(build: Path) -> list[list[str]]:
         elif "/egl/" not in source:
             commands.append([*compiler, *flags, source])
     manifest = SOURCE / "resources/install/spinodal.rc"
-    return [*commands, ["x86_64-w64-mingw32-windres", f"--preprocessor={compiler[0]}", *PREPROCESS, "-o", os.devnull, str(manifest)]]
+    return [
+        *commands,
+        ["x86_64-w64-mingw32-windres", f"--preprocessor={compiler[0]}", *PREPROCESS, "-o", os.devnull, str(manifest)],
+    ]
 
 
 def for_macos(build: Path) -> list[list[str]]:

@@ -379,13 +379,6 @@ std::map<std::string, Value> Parser::definitions() const {
     return all;
 }
 
-Formula parse_formula(std::string_view text, const std::vector<std::string>& names) {
-    Graph graph;
-    Language language(graph);
-    for (int symbol = 0; const std::string& name : names) language.names[name] = graph.symbol(symbol++);
-    return graph.extract(Parser(language).read_number(text));
-}
-
 std::size_t first_mention(std::string_view text, std::string_view name) {
     std::size_t at = 0;
     while (at < text.size() && text.substr(at, name_length(text.substr(at))) != name)

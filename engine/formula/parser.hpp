@@ -44,9 +44,6 @@ inline constexpr const char* vector_for_number =
 inline constexpr const char* number_for_vector =
     "is a number, but a vector belongs here. Make one with vector(), as in vector(0, -1)";
 
-/// A pointwise formula in which name i is symbol i.
-Formula parse_formula(std::string_view text, const std::vector<std::string>& names);
-
 /// The length of the name that `text` starts with. Letters beyond ASCII count, so κ and ε are names.
 std::size_t name_length(std::string_view text);
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/formula/parser.hpp"
+#include "tests/support/formulas.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <muParser.h>
 
-#include "engine/formula/parser.hpp"
 #include "tests/support/dice.hpp"
+#include "tests/support/formulas.hpp"
 
 namespace spinodal {
 namespace {

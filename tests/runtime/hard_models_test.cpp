@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/equations/calculus.hpp"
-#include "engine/formula/parser.hpp"
 #include "engine/runtime/advice.hpp"
+#include "tests/support/formulas.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
