@@ -206,6 +206,16 @@ TEST_F(Comfort, HelpHasTheManualAndEveryLinkInItLeadsSomewhere) {
     EXPECT_EQ(page.textCursor().selectedText(), "voronoi(");
 }
 
+TEST_F(Comfort, RowsThatAreReplacedAtOnceNeitherBecomeWindowsNorOutliveTheirs) {
+    open();
+    session->choose_device(999);
+    for (const char* name : {"pfhub-2a", "pfhub-5a", "spinodal"}) session->open(load_scenario(name), {});
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+    EXPECT_EQ(std::ranges::count_if(QApplication::topLevelWidgets(), &QWidget::isVisible), 1);
+    window.reset();
+    EXPECT_EQ(QApplication::allWidgets().size(), 0);
+}
+
 TEST_F(Comfort, NothingIsCutOffOnASmallScreen) {
     open({"fields.c.initial=-1.234e-5 * (1 + step(x - 5))"});
     window->resize(1358, 690);

@@ -7,6 +7,7 @@
 #include "ui/panels/formula_box.hpp"
 #include "ui/panels/formula_editor.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/discard.hpp"
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/math_label.hpp"
 #include "ui/widgets/text.hpp"
@@ -124,8 +125,7 @@ void EquationList::follow_scenario() {
     const std::vector<ModelLine> lines = lister_(session_.scenario());
     std::erase_if(rows_, [&](const auto& entry) {
         if (std::ranges::count(lines, entry.first, &ModelLine::path) > 0) return false;
-        entry.second->setParent(nullptr);
-        entry.second->deleteLater();  // One of its controls may be what led here.
+        discard(entry.second);
         return true;
     });
     for (int place = 0; const ModelLine& line : lines) {

@@ -8,6 +8,7 @@
 #include "ui/panels/equation_list.hpp"
 #include "ui/panels/term_menu.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/discard.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -61,8 +62,7 @@ void ModelPanel::follow_scenario() {
     while (controls_->rowCount() > 0) {
         const QFormLayout::TakeRowResult row = controls_->takeRow(0);
         for (const QLayoutItem* item : {row.labelItem, row.fieldItem}) {
-            item->widget()->setParent(nullptr);
-            item->widget()->deleteLater();  // It may be what led here.
+            discard(item->widget());
             delete item;
         }
     }
