@@ -6,7 +6,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp system/${system}/*.cpp)
 add_library(spinodal_engine STATIC ${sources})
 compile_by_folder(spinodal_engine)
-target_include_directories(spinodal_engine SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
+target_include_directories(spinodal_engine SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR}
+                           PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(spinodal_engine
   PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120
          CL_HPP_ENABLE_EXCEPTIONS

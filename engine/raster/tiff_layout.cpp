@@ -63,7 +63,8 @@ std::vector<TiffLayout::Image> of_ome(std::string_view description, const TiffFi
             return pixels.node().attribute(name.c_str()).as_string(usual);
         };
         TiffLayout::Image& image = images.emplace_back();
-        for (const char letter : Pattern("^..(.{0,3})").group_in(text("DimensionOrder"))) {
+        const std::string_view order = Pattern("^..(.{0,3})").group_in(text("DimensionOrder"));
+        for (const char letter : order) {
             // The samples of a pixel count as channels there.
             const std::size_t count = count_from(text(std::string("Size") + letter)) /
                                       (letter == 'C' ? std::max<std::size_t>(1, file.samples()) : 1);

@@ -149,7 +149,7 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (!legend_.empty()) return;
     const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,
                          static_cast<int>(palette_.size()), QImage::Format_RGB32);
-    painter.drawImage(bar, colours.mirrored());
+    painter.drawImage(bar, colours.transformed(QTransform::fromScale(1, -1)));
     painter.drawRect(bar.adjusted(-1, -1, 0, 0));
     paint_upright(painter, values_, bar, 1);
 }

@@ -64,7 +64,7 @@ QImage draw_volume(auto& gl, const VolumePicture& picture) {
     if (const GLenum error = gl.glGetError(); error != GL_NO_ERROR)
         throw std::runtime_error("OpenGL could not draw the 3D figure (error " + std::to_string(error) +
                                  "). Try a smaller width.");
-    return image.mirrored();
+    return image.transformed(QTransform::fromScale(1, -1));
 }
 
 }  // namespace spinodal
