@@ -58,6 +58,10 @@ std::vector<Device> list_devices() {
         set_environment_variable(drivers_variable, drivers);
     for (const cl::Platform& platform : platforms) {
         try {
+            // With its usual method, this version aborts on some kernels, since LLVM 18 checks that one
+            // round of combining instructions is enough. See https://github.com/pocl/pocl/issues/1608.
+            if (platform.getInfo<CL_PLATFORM_VERSION>().find("PoCL 6.") != std::string::npos)
+                default_environment_variable("POCL_WORK_GROUP_METHOD", "cbs");
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
             for (const auto& device : devices)
