@@ -28,10 +28,15 @@ std::function<void()> Plot::prepare_file(const PlotData& data, const Scenario& s
     svg.setOutputDevice(&buffer);
     svg.setSize(print_size);
     svg.setViewBox(QRect({}, print_size));
-    svg.setTitle(data.y.name.toHtmlEscaped());
-    svg.setDescription(has_scenario ? qt(write_scenario(scenario)).toHtmlEscaped() : "Made by Spinodal");
+    // Some versions of Qt escape these two and some do not, so they are filled in afterwards.
+    svg.setTitle("?");
+    svg.setDescription("?");
     print(data, svg);
-    return [path, text = buffer.data().toStdString()] { write_text(path, text); };
+    const QString description = has_scenario ? qt(write_scenario(scenario)) : "Made by Spinodal";
+    QByteArray text = buffer.data();
+    text.replace("<title>?<", "<title>" + data.y.name.toHtmlEscaped().toUtf8() + '<');
+    text.replace("<desc>?<", "<desc>" + description.toHtmlEscaped().toUtf8() + '<');
+    return [path, text = text.toStdString()] { write_text(path, text); };
 }
 
 }  // namespace spinodal
