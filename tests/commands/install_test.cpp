@@ -23,7 +23,7 @@ TEST_F(Install, ItsFilesAreValidAndTheProgramRunsFromThere) {
     // AppStream 1.0 also wants a home page, and the project has none.
     const Outcome validated = finish(*start(
         "appstreamcli", {"validate", "--no-net", share + "metainfo/org.spinodal.Spinodal.metainfo.xml"}));
-    const QStringList faults = validated.output.split('\n').filter(QRegularExpression("^[EW]: "));
+    const QStringList faults = QString(validated.output).split('\n').filter(QRegularExpression("^[EW]: "));
     EXPECT_TRUE(validated.status == 0 || (faults.size() == 1 && faults[0].endsWith("url-homepage-missing")))
         << validated.output.toStdString() << validated.errors;
 
