@@ -5,6 +5,7 @@ channels: [conda-forge]
 dependencies:
   - c-compiler
   - cxx-compiler
+  - binutils
   - cmake
   - ninja
   - qt6-main
