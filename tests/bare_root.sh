@@ -63,9 +63,9 @@ conda)
 apt-get install -qq ca-certificates >/dev/null
 chown -R student /home/student
 cd /tmp && apt-get download -qq libvkfft-dev librandom123-dev opencl-clhpp-headers
-for package in *.deb; do dpkg-deb -x "$package" .; done
+for package in *.deb; do dpkg-deb -x "$package" unpacked; done
 su - student -c 'set -e
-    cp -r /tmp/usr/include headers
+    cp -r /tmp/unpacked/usr/include headers
     eval "$(micromamba shell hook --shell posix)"
     cd source
     micromamba create -qy -f environment.yml
