@@ -19,6 +19,7 @@ namespace spinodal {
 namespace {
 
 constexpr int widest_picture = 640;
+constexpr int thumbnail_width = 120;
 
 QString text_of(const QString& page) {
     QFile file(":/docs/" + page);
@@ -45,7 +46,8 @@ class Page : public QTextBrowser {
     QVariant loadResource(int /*type*/, const QUrl& name) override {
         // It is scaled once, to the screen's own pixels.
         QImage picture = QImage(":/docs/" + name.path()).convertToFormat(QImage::Format_ARGB32_Premultiplied);
-        const int width = qRound(std::min(picture.width(), widest_picture) * devicePixelRatioF());
+        const int widest = name.path().contains("/thumbnails/") ? thumbnail_width : widest_picture;
+        const int width = qRound(std::min(picture.width(), widest) * devicePixelRatioF());
         picture = picture.scaledToWidth(width, Qt::SmoothTransformation);
         picture.setDevicePixelRatio(devicePixelRatioF());
         return picture;
@@ -64,6 +66,10 @@ void loosen(QTextDocument& document) {
         format.setCellSpacing(0);
         format.setBorderCollapse(true);
         format.setBorderBrush(Qt::gray);
+        // Qt squeezes a column of pictures as if it were text.
+        if (table->cellAt(table->rows() - 1, 0).firstCursorPosition().block().text() ==
+            QChar(QChar::ObjectReplacementCharacter))
+            format.setColumnWidthConstraints({QTextLength(QTextLength::FixedLength, thumbnail_width + 14)});
         table->setFormat(format);
     }
     for (QTextBlock block = document.begin().next(); block.isValid(); block = block.next()) {
