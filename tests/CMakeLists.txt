@@ -53,6 +53,9 @@ add_library(mock_driver MODULE drivers/mock_driver.cpp)
 add_library(profiler MODULE benchmarks/profiler.cpp)
 foreach(library mock_driver profiler)
   target_compile_definitions(${library} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  # The linker that PoCL starts gets them too, and has no sanitizer's symbols.
+  target_compile_options(${library} PRIVATE -fno-sanitize=all)
+  target_link_options(${library} PRIVATE -fno-sanitize=all)
   set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                               CXX_VISIBILITY_PRESET default)
 endforeach()
