@@ -58,9 +58,10 @@ std::vector<Device> list_devices() {
         set_environment_variable(drivers_variable, drivers);
     for (const cl::Platform& platform : platforms) {
         try {
-            // With its usual method, this version aborts on some kernels, since LLVM 18 checks that one
-            // round of combining instructions is enough. See https://github.com/pocl/pocl/issues/1608.
-            if (platform.getInfo<CL_PLATFORM_VERSION>().find("PoCL 6.") != std::string::npos)
+            // With their usual method, PoCL 6 aborts on some kernels (its issue 1608), and PoCL 7 gets some
+            // of VkFFT's wrong.
+            const std::string version = platform.getInfo<CL_PLATFORM_VERSION>();
+            if (version.find("PoCL 6.") != std::string::npos || version.find("PoCL 7.") != std::string::npos)
                 default_environment_variable("POCL_WORK_GROUP_METHOD", "cbs");
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);

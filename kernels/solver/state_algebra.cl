@@ -5,8 +5,9 @@
 #include "kernels/solver/state.cl"
 
 typedef struct {
-    real of[3][5];
+    real of[3 * 5];  // Mesa takes the wrong size for an argument with an array of arrays.
 } Weights;
+#define WEIGHT(sum, term) weights.of[5 * (sum) + (term)]
 
 // Up to three sums of five terms, all read before any is written. A term of weight 0 does not count, and the
 // first, as the largest, is added last.
@@ -15,12 +16,11 @@ kernel void combine(int sums, Weights weights, global entry* x, global entry* y,
                     global const entry* d, global const entry* e) {
     const index_t i = get_global_id(0);
     if (i >= ENTRIES) return;
-#define TERM(array, k) \
-    (weights.of[0][k] != 0 || weights.of[1][k] != 0 || weights.of[2][k] != 0 ? array[i] : (entry)(0))
+#define TERM(array, k) (WEIGHT(0, k) != 0 || WEIGHT(1, k) != 0 || WEIGHT(2, k) != 0 ? array[i] : (entry)(0))
     const entry terms[5] = {TERM(a, 0), TERM(b, 1), TERM(c, 2), TERM(d, 3), TERM(e, 4)};
     UNROLLED(n, 3) {
         entry total = 0;
-        UNROLLED(k, 5) total += weights.of[n][4 - k] != 0 ? weights.of[n][4 - k] * terms[4 - k] : (entry)(0);
+        UNROLLED(k, 5) total += WEIGHT(n, 4 - k) != 0 ? WEIGHT(n, 4 - k) * terms[4 - k] : (entry)(0);
         if (n < sums) (n == 0 ? x : n == 1 ? y : z)[i] = total;
     }
 }
