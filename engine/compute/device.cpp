@@ -58,8 +58,7 @@ std::vector<Device> list_devices() {
         set_environment_variable(drivers_variable, drivers);
     for (const cl::Platform& platform : platforms) {
         try {
-            // With their usual method, PoCL 6 aborts on some kernels (its issue 1608), and PoCL 7 gets some
-            // of VkFFT's wrong.
+            // With their usual method, PoCL 6 aborts on some kernels and PoCL 7 miscompiles some of VkFFT's.
             const std::string version = platform.getInfo<CL_PLATFORM_VERSION>();
             if (version.find("PoCL 6.") != std::string::npos || version.find("PoCL 7.") != std::string::npos)
                 default_environment_variable("POCL_WORK_GROUP_METHOD", "cbs");
