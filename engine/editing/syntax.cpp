@@ -1,5 +1,7 @@
 #include "engine/editing/syntax.hpp"
 
+#include <algorithm>
+
 #include "engine/error.hpp"
 #include "engine/formula/parser.hpp"
 #include "engine/text/pattern.hpp"

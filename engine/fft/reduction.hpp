@@ -27,8 +27,8 @@ public:
         return combined(groups_.read(), team_);
     }
 
-    /// To that place in an array of results, and with one rank without waiting. The program must have
-    /// `add_up_groups`.
+    /// To that place in an array of results, and with one rank without waiting. The program must include
+    /// kernels/core/add_up.cl.
     template <typename... Arguments>
     void into(Buffer& results, int place, const Arguments&... arguments) {
         if (team_.size() > 1) return results.write((*this)(arguments...), place * result_size);

@@ -16,21 +16,28 @@ SelfCheck::SelfCheck(Pipeline& pipeline, Program program)
       spectrum_(pipeline.make_spectrum()) {}
 
 void SelfCheck::run() {
+    totals();
     transforms();
     stepping();
 }
 
-void SelfCheck::transforms() {
+void SelfCheck::totals() {
     constexpr int count = 4099;
-    const std::vector<double> totals = Reduction(pipeline_, program_, "total_known", count)(count);
     const double ranks = pipeline_.team().size();
     const std::array<double, Reduction::result_size> expected{
         ranks * count, ranks * count * (count - 1) / 2, -ranks * count, ranks, count - 1, 0, -1, -7};
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        require_small(i < Reduction::first_maximum ? "a sum" : "a maximum",
-                      std::abs(totals[i] - expected.at(i)) / std::max(1.0, std::abs(expected.at(i))));
+    Reduction known(pipeline_, program_, "total_known", count);
+    Buffer on_device = pipeline_.make_buffer(Reduction::result_size);
+    known.into(on_device, 0, count);
+    for (const std::vector<double>& found : {known(count), on_device.read()}) {
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            require_small(i < Reduction::first_maximum ? "a sum" : "a maximum",
+                          std::abs(found[i] - expected.at(i)) / std::max(1.0, std::abs(expected.at(i))));
+        }
     }
+}
 
+void SelfCheck::transforms() {
     load_known_signal();
     require_modes("the forward transform", {}, 0);
     field_.clear();

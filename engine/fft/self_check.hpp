@@ -13,7 +13,8 @@ public:
     void run();
 
 private:
-    /// Sums and extremes, and then both directions.
+    /// Sums and maxima, whose groups are combined once on the host and once on the device.
+    void totals();
     void transforms();
     /// A few trips in a row, as time steps take them.
     void stepping();

@@ -1,8 +1,9 @@
 #include "engine/runtime/footprint.hpp"
 
+#include <cmath>
 #include <numeric>
-
 #include <set>
+
 #include "engine/fft/backends.hpp"
 #include "engine/fft/vkfft_pipeline.hpp"
 #include "engine/runtime/setup.hpp"

@@ -6,7 +6,7 @@
 // With a height of 1/√CELLS, the wave carries about the impulse's power. Each field has its own m and a.
 // The kernels that compare total (|error|², |expected|²).
 
-#include "kernels/core/reduce.cl"
+#include "kernels/core/add_up.cl"
 
 #define WAVE_HEIGHT rsqrt(BOX_CELLS)
 #define OVER_AXES(multiply, factor, x, y, z, field)                                        \

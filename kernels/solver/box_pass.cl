@@ -1,20 +1,9 @@
 // Preconditions a solve in a mask with the inverse of the whole box. It fills the rest of the box with zeros,
 // multiplies each mode by a symbol, and drops that rest again. Here `mesh` has the point of each cell.
 
-#include "kernels/fft/turn.cl"
-#include "kernels/solver/steps.cl"
+#include "kernels/solver/step_turn.cl"
 // Defines symbol_of(), and FIRST, the component of channel 0.
 #include "generated/step.cl"
-
-#define MODE_ARGUMENTS STEP_ARGUMENTS
-#define MODE_PASSED STEP_PASSED
-#define CELL_ARGUMENTS STEP_ARGUMENTS
-#define CELL_PASSED STEP_PASSED
-#define ALL_ARGUMENTS STEP_ARGUMENTS
-
-INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
-    return 0;
-}
 
 INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
     return symbol_of(mode, STEP_PASSED) * transformed;

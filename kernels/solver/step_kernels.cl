@@ -1,6 +1,6 @@
 // The steps of a Schedule (steps.cl) that have no transforms. Each becomes the kernel step_N.
 
-#include "kernels/core/reduce.cl"
+#include "kernels/core/add_up.cl"
 #include "kernels/solver/steps.cl"
 #ifdef DIVIDES
 #include "kernels/solver/divide.cl"
@@ -43,13 +43,5 @@
         }                                                                                          \
         finish_group(tally, shared, groups);                                                       \
     }
-
-// For totals that stay on the device.
-kernel void add_up_groups(global const Totals* groups, int count, global Totals* results, int place) {
-    local Totals shared[GROUP];
-    Tally tally = empty_tally();
-    FOR_SHARE(i, count) add_to(&tally, groups[i].sum, groups[i].top);
-    finish_group(tally, shared, results + place);
-}
 
 #include "generated/steps.cl"

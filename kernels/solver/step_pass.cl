@@ -1,20 +1,9 @@
 // A step of a Schedule (steps.cl) that has transforms, as a pass.
 
-#include "kernels/fft/turn.cl"
-#include "kernels/solver/steps.cl"
+#include "kernels/solver/step_turn.cl"
 
 // Defines load_mode(), at_point() and store_mode(). A mode's field is the number of its channel.
 #include "generated/step.cl"
-
-#define MODE_ARGUMENTS STEP_ARGUMENTS
-#define MODE_PASSED STEP_PASSED
-#define CELL_ARGUMENTS STEP_ARGUMENTS
-#define CELL_PASSED STEP_PASSED
-#define ALL_ARGUMENTS STEP_ARGUMENTS
-
-INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
-    return 0;
-}
 
 INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
     if (turn->first) return load_mode(mode, STEP_PASSED);

@@ -25,7 +25,7 @@ def main() -> None:
     shape, steps = ((512, 512, 512), 20) if is_gpu else ((256, 256, 256), 5)
     settings = [*grid(shape, "single"), f"time.end={steps * DT}"]
     print(f"\nA step at {shape_text(shape)} in single precision, with its row of the table")
-    header("ranks", "ms", "in kernels", "in copies", "in MPI", "MiB on the host, each", "MiB on the GPU, each")
+    header("ranks", "pairs", "ms", "in kernels", "in copies", "in MPI", "MiB on the host, each", "MiB on the GPU, each")
     for ranks in (0, 1, 2, 4, 8) if is_gpu else (0, 1, 2, 4):
         idle = used_gpu_bytes() if is_gpu else 0
         with tempfile.TemporaryDirectory() as out, ThreadPoolExecutor() as pool:
@@ -44,7 +44,7 @@ def main() -> None:
             1e3 * summary.get(f"{part}_seconds", math.nan) / steps for part in ("stepping", "kernel", "copy", "mpi")
         ]
         on_host = max(map(int, done.result().stdout.split())) >> 10
-        row(ranks or "none", *times, on_host, (on_device >> 20) // max(ranks, 1))
+        row(ranks or "none", summary["transforms"] / 2 / steps, *times, on_host, (on_device >> 20) // max(ranks, 1))
 
 
 if __name__ == "__main__":
