@@ -93,19 +93,24 @@ public:
             return Term{fmt::format(fmt::runtime(pattern), p.text, r.text, "xyz"[axis]), values};
         };
         const auto d = [&](const Array& values) { return host_.derivative(values, axis); };
+        const auto seen = HostCalculus::at_points;
         switch (dice_.below(is_masked_ ? 6 : 10)) {
         case 0: return term("({0} - q * {1})", p.values - 0.7 * r.values);
-        case 1: return term("(tanh({0}) * {1})", std::tanh(p.values) * r.values);
-        case 2: return term("({0} * (1 + mean({1}^2)))", p.values * (1 + host_.mean(r.values * r.values)));
-        case 3:
-            return term("(lap({0}) / 4 + {1})",
-                        host_.diffusion(Array(0.25, p.values.size()), p.values) + r.values);
+        case 1: return term("(tanh({0}) * {1})", std::tanh(seen(p.values)) * seen(r.values));
+        case 2:
+            return term("({0} * (1 + mean({1}^2)))", p.values * (1 + host_.mean(seen(r.values) * r.values)));
+        case 3: return term("(lap({0}) / 4 + {1})", host_.laplacian(p.values) / 4 + r.values);
         case 4:
         case 5:
-            return term("div(cos({1}) * grad({0}) / 4)", host_.diffusion(std::cos(r.values) / 4, p.values));
-        case 6: return term("sin(d{2}({0}) * d{2}({1}) / 9)", std::sin(d(p.values) * d(r.values) / 9));
+            return term("div(cos({1}) * grad({0}) / 4)",
+                        host_.diffusion(std::cos(seen(r.values)) / 4, p.values));
+        case 6:
+            return term("sin(d{2}({0}) * d{2}({1}) / 9)",
+                        std::sin(seen(d(p.values)) * seen(d(r.values)) / 9));
         case 7: return term("(filter({0}, exp(-k^2 / 4)) + {1})", host_.blurred(p.values) + r.values);
-        case 8: return term("d{2}({1} * sin(d{2}({0}) / 3))", d(r.values * std::sin(d(p.values) / 3)));
+        case 8:
+            return term("d{2}({1} * sin(d{2}({0}) / 3))",
+                        d(seen(r.values) * std::sin(seen(d(p.values)) / 3)));
         default:
             return grid_.wall.at(axis) ? term("(d{2}(d{2}({0})) / 4)", d(d(p.values)) / 4)
                                        : term("d{2}({0})", d(p.values));
@@ -155,7 +160,8 @@ TEST_P(RandomSystems, HaveTheRatesOfTheHostAndTheJacobianOfTheirDifferences) {
     EXPECT_LT(std::sqrt(sizes.aa / sizes.bb), 1e-8);
 }
 
-INSTANTIATE_TEST_SUITE_P(Few, RandomSystems, testing::Range(0, 4));
+// One for each domain, and one that takes two derivatives of a flux between walls.
+INSTANTIATE_TEST_SUITE_P(Few, RandomSystems, testing::Values(0, 1, 2, 3, 9));
 INSTANTIATE_TEST_SUITE_P(DISABLED_Many, RandomSystems, testing::Range(4, 60));
 
 class Potentials : public testing::TestWithParam<int> {};

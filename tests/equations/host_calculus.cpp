@@ -1,6 +1,7 @@
 #include "tests/equations/host_calculus.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace spinodal {
@@ -14,6 +15,10 @@ HostCalculus::HostCalculus(const Grid& grid, const std::vector<double>& field) :
         whole_.size.at(axis) *= 2;
         whole_.length.at(axis) *= 2;
     }
+}
+
+HostCalculus::Array HostCalculus::at_points(const Array& a) {
+    return a.apply([](std::complex<double> value) -> std::complex<double> { return value.real(); });
 }
 
 HostCalculus::Array HostCalculus::extended(const std::vector<double>& cells) const {
@@ -36,21 +41,23 @@ std::vector<double> HostCalculus::cells(const Array& values) const {
         const std::size_t row = i / grid_.size[0];
         if (inside_.empty() || inside_[i])
             found[i] = values[(row / grid_.size[1] * whole_.size[1] + row % grid_.size[1]) * whole_.size[0] +
-                              i % grid_.size[0]];
+                              i % grid_.size[0]]
+                           .real();
     }
     return found;
 }
 
 HostCalculus::Array HostCalculus::along(const Array& a, int axis, int order, double blur) const {
     const std::size_t n = whole_.size.at(axis);
-    std::vector<double> weights(n, order == 0 ? 1.0 / static_cast<double>(n) : 0);
-    for (std::size_t m = 1; 2 * m < n; ++m) {
+    Array weights(order == 0 ? 1.0 / static_cast<double>(n) : 0, n);
+    for (std::size_t m = 1; 2 * m <= n; ++m) {
         const double k = whole_.unit(axis) * static_cast<double>(m);
         for (std::size_t gap = 0; gap < n; ++gap) {
             const double phase =
                 k * whole_.spacing(axis) * static_cast<double>(gap) + order * std::numbers::pi / 2;
-            weights[gap] +=
-                2 * std::pow(k, order) * std::exp(-blur * k * k) * std::cos(phase) / static_cast<double>(n);
+            // The finest mode has no partner of the opposite k.
+            weights[gap] += (2 * m < n ? 2 * std::cos(phase) : std::polar(1.0, phase)) * std::pow(k, order) *
+                            std::exp(-blur * k * k) / static_cast<double>(n);
         }
     }
     const std::size_t stride = axis == 0 ? 1 : whole_.size[0] * (axis == 1 ? 1 : whole_.size[1]);
@@ -67,15 +74,22 @@ HostCalculus::Array HostCalculus::derivative(const Array& a, int axis) const {
     return along(a, axis, 1, 0);
 }
 
+HostCalculus::Array HostCalculus::laplacian(const Array& a) const {
+    if (!inside_.empty()) return diffusion(Array(1, a.size()), a);
+    Array sum(a.size());
+    for (int axis = 0; axis < grid_.axes; ++axis) sum += along(a, axis, 2, 0);
+    return sum;
+}
+
 HostCalculus::Array HostCalculus::diffusion(const Array& m, const Array& a) const {
     Array sum(a.size());
     for (int axis = 0; axis < grid_.axes; ++axis) {
-        if (inside_.empty()) sum += derivative(m * derivative(a, axis), axis);
+        if (inside_.empty()) sum += derivative(m * at_points(derivative(a, axis)), axis);
         for (std::size_t cell = 0; cell < inside_.size(); ++cell) {
             const std::optional<std::size_t> next = grid_.neighbour(cell, axis);
             if (!next || !inside_[cell] || !inside_[*next]) continue;
-            const double flux =
-                (m[cell] + m[*next]) / 2 * (a[*next] - a[cell]) / std::pow(grid_.spacing(axis), 2);
+            const std::complex<double> flux =
+                (m[cell] + m[*next]) / 2.0 * (a[*next] - a[cell]) / std::pow(grid_.spacing(axis), 2);
             sum[cell] += flux;
             sum[*next] -= flux;
         }
@@ -90,7 +104,7 @@ HostCalculus::Array HostCalculus::blurred(Array a) const {
 
 double HostCalculus::mean(const Array& a) const {
     const std::vector<double> own = cells(a);
-    return Array(own.data(), own.size()).sum() /
+    return std::accumulate(own.begin(), own.end(), 0.0) /
            static_cast<double>(inside_.empty() ? own.size() : std::ranges::count(inside_, true));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <valarray>
 #include <vector>
 
@@ -10,9 +11,14 @@ namespace spinodal {
 /// Calculus on whole arrays, by sums that share nothing with the compiler. Behind a wall stands the box's
 /// mirror image, so that every axis is periodic. In a mask there are no images, and the operators are finite
 /// volumes.
+///
+/// The slope of the finest sine between walls is 0 at every point, but its own slope is not. So it is carried
+/// as an imaginary part, until a formula of the points' values drops it.
 class HostCalculus {
 public:
-    using Array = std::valarray<double>;
+    using Array = std::valarray<std::complex<double>>;
+
+    static Array at_points(const Array& a);
 
     /// `field` is any array of the grid, with NaN outside the mask.
     HostCalculus(const Grid& grid, const std::vector<double>& field);
@@ -22,6 +28,7 @@ public:
     std::vector<double> cells(const Array& values) const;
 
     Array derivative(const Array& a, int axis) const;
+    Array laplacian(const Array& a) const;
     /// ∇·(m ∇a)
     Array diffusion(const Array& m, const Array& a) const;
     /// Multiplies each mode by exp(−k²/4).
