@@ -42,6 +42,8 @@ take share/fonts /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold,Mono}.ttf /u
 take lib/own "$system/libpocl.so.2" "$system/pocl"
 take share /usr/share/pocl
 take libexec /usr/bin/ld.bfd
+# NVIDIA's drivers open these by name, for a window and for shared textures.
+for library in libGL.so.1 libxcb-{dri3,present}.so.0; do take "lib/spare/$library" "$system/$library"; done
 
 while read -r library; do
     case ${library##*/} in
