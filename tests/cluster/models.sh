@@ -4,6 +4,7 @@
 #   models.sh PROGRAM FOLDER [NAME...]
 set -euo pipefail
 program=$1 out=$2 here=$(dirname "$0")
+export HWLOC_COMPONENTS=-opencl # Or mpirun may hide the GPU's driver.
 read -ra launcher <<<"${LAUNCHER:-mpirun --allow-run-as-root --oversubscribe --bind-to none}"
 
 compare() {

@@ -14,6 +14,7 @@ Commands::Commands() {
     environment.insert("XDG_DATA_HOME", path("data"));
     environment.insert("OMPI_MCA_btl", "self,vader");
     environment.insert("OMPI_MCA_oob_tcp_if_include", "lo");
+    environment.insert("HWLOC_COMPONENTS", "-opencl");  // Or mpirun may hide the GPU's driver.
 }
 
 std::unique_ptr<QProcess> Commands::start_ranks(int ranks, const QStringList& arguments) const {

@@ -126,17 +126,18 @@ def pfhub_2(bench: Bench, axes: Any) -> None:
 
 
 def half_width(values: Array, spacing: float) -> float:
-    """Where values that start at the centre first fall below ½."""
-    i = np.flatnonzero(values < 0.5)[0]
-    return float(spacing * (i - (0.5 - values[i]) / (values[i - 1] - values[i])))
+    """Half of the distance between the two places where the values cross ½."""
+    i = np.flatnonzero(np.diff(values > 0.5))
+    low, high = i + (0.5 - values[i]) / (values[i + 1] - values[i])
+    return float(spacing * (high - low) / 2)
 
 
 def pfhub_4(bench: Bench, axes: Any) -> None:
     for kind, upload in (("a", "13.013"), ("c", "none"), ("e", "12.989"), ("g", "13.098")):
         run = bench.run(f"pfhub-4{kind}")
-        quarter = run.array("eta")[250:, 250:]
-        along = [half_width(line, 0.8) for line in (quarter[0], quarter[:, 0])]
-        diagonal = half_width(np.diagonal(quarter), 0.8 * np.sqrt(2))
+        eta = run.array("eta")
+        along = [half_width(line, 0.8) for line in (eta[250], eta[:, 250])]
+        diagonal = half_width(np.diagonal(eta), 0.8 * np.sqrt(2))
         energy, elastic = run.rows["free_energy"][-1], 400**2 * run.rows["elastic_energy"][-1]
         widths = ", ".join(f"{width:.2f}" for width in (*along, diagonal))
         row(f"4{kind}", f"F = {energy:.3f}", f"upload {upload}", f"elastic {elastic:.3f}", widths, run.cost())
