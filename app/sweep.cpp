@@ -1,9 +1,10 @@
+#include "engine/study/sweep.hpp"
+
 #include <span>
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "engine/scenario/reader.hpp"
-#include "engine/study/sweep.hpp"
 #include "engine/study/sweep_results.hpp"
 #include "engine/system/folder_lock.hpp"
 

@@ -1,6 +1,7 @@
 #include "ui/notices.hpp"
 
 #include <QAction>
+
 #include "ui/session.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/text.hpp"

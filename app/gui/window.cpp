@@ -3,8 +3,8 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QJsonObject>
-
 #include <thread>
+
 #include "app/inputs.hpp"
 #include "engine/scenario/presets.hpp"
 #include "ui/application.hpp"

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <functional>
+
 #include "engine/equations/phases.hpp"
 
 namespace spinodal {

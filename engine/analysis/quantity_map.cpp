@@ -1,4 +1,5 @@
 #include "engine/analysis/quantity_map.hpp"
+
 #include <cmath>
 
 namespace spinodal {

@@ -1,6 +1,7 @@
 #include "engine/compute/timing.hpp"
 
 #include <algorithm>
+
 #include "engine/system/stopwatch.hpp"
 
 namespace spinodal {

@@ -1,6 +1,7 @@
 #include "engine/equations/discretisation.hpp"
 
 #include <numbers>
+
 #include "engine/equations/calculus.hpp"
 #include "engine/equations/finite_volumes.hpp"
 #include "engine/formula/differentiation.hpp"

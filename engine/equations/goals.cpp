@@ -1,6 +1,7 @@
 #include "engine/equations/goals.hpp"
 
 #include <numeric>
+
 #include "engine/equations/calculus.hpp"
 #include "engine/equations/discretisation.hpp"
 #include "engine/equations/symbol_matrix.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "engine/equations/operators.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/text/spelling.hpp"

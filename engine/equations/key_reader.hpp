@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+
 #include "engine/equations/equation_system.hpp"
 #include "engine/equations/walls.hpp"
 #include "engine/formula/parser.hpp"

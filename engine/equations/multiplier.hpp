@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include "engine/equations/operator_graph.hpp"
 
 namespace spinodal {

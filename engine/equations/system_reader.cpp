@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "engine/equations/calculus.hpp"
 #include "engine/equations/combinations.hpp"
 #include "engine/equations/logarithms.hpp"

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <mutex>
 #include <span>
+
 #include "engine/system/os.hpp"
 
 namespace spinodal {

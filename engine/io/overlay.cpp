@@ -1,9 +1,9 @@
 #include "engine/io/overlay.hpp"
 
+#include <cmath>
+
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/hdf5.hpp"
-
-#include <cmath>
 
 namespace spinodal {
 

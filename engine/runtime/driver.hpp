@@ -1,11 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <functional>
 #include <future>
 #include <map>
 
-#include <deque>
 #include "engine/runtime/live_run.hpp"
 #include "engine/runtime/pacer.hpp"
 #include "engine/runtime/report.hpp"

@@ -1,6 +1,7 @@
 #include "engine/runtime/health_check.hpp"
 
 #include <fmt/format.h>
+
 #include "engine/compute/archive.hpp"
 #include "engine/runtime/advice.hpp"
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
-#include <cmath>
 #include "engine/equations/equation_system.hpp"
 #include "engine/equations/views.hpp"
 #include "engine/formula/parser.hpp"

@@ -1,6 +1,6 @@
-#include "engine/solver/krylov.hpp"
-
 #include <cmath>
+
+#include "engine/solver/krylov.hpp"
 
 namespace spinodal {
 

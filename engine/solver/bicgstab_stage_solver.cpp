@@ -1,4 +1,5 @@
 #include "engine/solver/bicgstab_stage_solver.hpp"
+
 #include <cmath>
 
 namespace spinodal {

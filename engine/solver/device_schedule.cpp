@@ -1,6 +1,7 @@
 #include "engine/solver/device_schedule.hpp"
 
 #include <fmt/format.h>
+
 #include <cmath>
 
 namespace spinodal {

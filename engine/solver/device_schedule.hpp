@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <variant>
 
-#include <map>
 #include "engine/codegen/schedule_code.hpp"
 #include "engine/fft/reduction.hpp"
 #include "engine/solver/device_model.hpp"

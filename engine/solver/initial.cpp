@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <thread>
 
-#include <map>
 #include "engine/raster/filters.hpp"
 #include "engine/scenario/keys.hpp"
 #include "engine/solver/voronoi.hpp"

@@ -1,6 +1,7 @@
 #include "engine/solver/stage_solver.hpp"
 
 #include <cmath>
+
 #include "engine/solver/bicgstab_stage_solver.hpp"
 #include "engine/solver/cg_stage_solver.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
 #include "engine/compute/archive.hpp"
 
 namespace spinodal {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "engine/sparse/pieces.hpp"
 
 namespace spinodal {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include <functional>
 #include "engine/scenario/grid.hpp"
 
 namespace spinodal {

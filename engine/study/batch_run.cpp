@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "engine/io/checkpoint.hpp"
 #include "engine/runtime/setup.hpp"
 #include "engine/scenario/reader.hpp"
@@ -9,8 +11,6 @@
 #include "engine/study/batches.hpp"
 #include "engine/study/coarsening.hpp"
 #include "engine/study/run_folder.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace spinodal {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "engine/runtime/setup.hpp"
-
 #include <nlohmann/json.hpp>
+
+#include "engine/runtime/setup.hpp"
 
 namespace spinodal {
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "engine/fft/slab.hpp"
 #include "engine/io/arrays.hpp"
@@ -16,8 +17,6 @@
 #include "engine/study/coarsening.hpp"
 #include "engine/text/pattern.hpp"
 #include "engine/text/words.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace spinodal {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QDir>
 #include <QJsonDocument>
-
 #include <csignal>
+
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

@@ -1,3 +1,5 @@
+#include "tests/support/files.hpp"
+
 #include <QAction>
 #include <QDragEnterEvent>
 #include <QMenu>
@@ -8,7 +10,6 @@
 #include "engine/scenario/reader.hpp"
 #include "engine/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
-#include "tests/support/files.hpp"
 
 namespace spinodal {
 namespace {

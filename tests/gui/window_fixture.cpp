@@ -8,12 +8,12 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QMouseEvent>
 #include <QOpenGLWidget>
 #include <QSettings>
 #include <QTabWidget>
 #include <QTimer>
 
-#include <QMouseEvent>
 #include "ui/application.hpp"
 #include "ui/plots/plot.hpp"
 

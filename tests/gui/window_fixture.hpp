@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <QMessageBox>
 #include <QTemporaryDir>
 #include <QTest>
 
-#include <QMessageBox>
 #include "tests/support/scenarios.hpp"
 #include "ui/main_window.hpp"
 #include "ui/plots/plot_data.hpp"

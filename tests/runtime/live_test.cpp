@@ -1,11 +1,11 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <QTemporaryDir>
 #include <cmath>
 #include <semaphore>
 #include <set>
 
-#include <QTemporaryDir>
 #include "engine/fft/tuning.hpp"
 #include "engine/runtime/engine.hpp"
 #include "engine/runtime/history.hpp"

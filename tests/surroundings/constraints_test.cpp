@@ -1,8 +1,7 @@
 // Fields that are solved for.
 
-#include "engine/study/explanation.hpp"
-
 #include "engine/scenario/reader.hpp"
+#include "engine/study/explanation.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -1,13 +1,12 @@
 // Fields with a count, sum() and voronoi().
 
-#include "engine/analysis/section.hpp"
-#include "engine/runtime/capacity.hpp"
-#include "engine/scenario/writer.hpp"
-#include "engine/study/explanation.hpp"
-
 #include <set>
 
+#include "engine/analysis/section.hpp"
+#include "engine/runtime/capacity.hpp"
 #include "engine/scenario/reader.hpp"
+#include "engine/scenario/writer.hpp"
+#include "engine/study/explanation.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -3,6 +3,7 @@
 #include <QCategoryAxis>
 #include <QChartView>
 #include <QGraphicsLayout>
+#include <QGraphicsPathItem>
 #include <QGraphicsSimpleTextItem>
 #include <QGraphicsTextItem>
 #include <QLineSeries>
@@ -11,7 +12,6 @@
 #include <QToolTip>
 #include <QVBoxLayout>
 
-#include <QGraphicsPathItem>
 #include "ui/plots/scale.hpp"
 #include "ui/plots/span_drag.hpp"
 #include "ui/widgets/text.hpp"

@@ -1,11 +1,11 @@
 #include "ui/widgets/form_dialog.hpp"
 
 #include <QDialogButtonBox>
+#include <QEvent>
 #include <QLineEdit>
 #include <QSpinBox>
 #include <cmath>
 
-#include <QEvent>
 #include "engine/error.hpp"
 #include "ui/widgets/text.hpp"
 
