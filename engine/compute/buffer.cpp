@@ -49,14 +49,21 @@ void Buffer::clear() {
 }
 
 void Buffer::fill(double value, std::size_t offset, std::size_t count) {
-    constexpr std::size_t at_once = 1 << 27;  // NVIDIA's driver never ends a fill of 8 GiB.
-    for (const std::size_t end = offset + count; offset < end; offset += at_once) {
-        const std::size_t bytes = std::min(at_once, end - offset) * width_;
-        if (width_ == sizeof(double)) {
-            queue_.enqueueFillBuffer(memory_, value, offset * width_, bytes);
-        } else {
-            queue_.enqueueFillBuffer(memory_, static_cast<float>(value), offset * width_, bytes);
-        }
+    // NVIDIA's driver never ends a fill of 8 GiB, so we do not trust it with a size or an offset of 32 bits.
+    constexpr std::size_t at_once = std::size_t{1} << 27;
+    constexpr std::size_t window = std::size_t{1} << 31;
+    for (const std::size_t end = offset + count; offset < end;) {
+        const std::size_t start = offset / window * window;
+        const std::size_t next = std::min({end, offset + at_once, start + window});
+        const cl_buffer_region region{start * width_, (next - start) * width_};
+        const cl::Buffer part =
+            start == 0 ? memory_
+                       : memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+        const auto fill_with = [&](auto number) {
+            queue_.enqueueFillBuffer(part, number, (offset - start) * width_, (next - offset) * width_);
+        };
+        width_ == sizeof(double) ? fill_with(value) : fill_with(static_cast<float>(value));
+        offset = next;
     }
 }
 

@@ -222,9 +222,18 @@ TEST(Plan, EstimatesBeyondThirtyTwoBits) {
 }
 
 TEST(Buffer, DISABLED_IsFilledToItsEndBeyondEightGibibytes) {
-    Buffer buffer(test_context()->make_queue(), Precision::fp64, (1UL << 30) + 1000);
-    buffer.fill(3, 1, buffer.size() - 2);
-    EXPECT_EQ(buffer.read(buffer.size() - 3, 3), (std::vector<double>{3, 3, 0}));
+    for (const auto& [precision, bits] : {std::pair{Precision::fp64, 30},
+                                          {Precision::fp32, 31},
+                                          {Precision::fp32, 32},
+                                          {Precision::fp64, 31}}) {
+        SCOPED_TRACE(bits);
+        const std::size_t edge = std::size_t{1} << bits;
+        Buffer buffer(test_context()->make_queue(), precision, edge + 1000);
+        buffer.fill(3, 1, buffer.size() - 2);
+        EXPECT_EQ(buffer.read(0, 2), (std::vector<double>{0, 3}));
+        EXPECT_EQ(buffer.read(edge - 1, 2), (std::vector<double>{3, 3}));
+        EXPECT_EQ(buffer.read(buffer.size() - 3, 3), (std::vector<double>{3, 3, 0}));
+    }
 }
 
 /// For a GPU with 60 GiB. The last array starts beyond 2³² elements.
