@@ -13,6 +13,11 @@ Buffer::Buffer(cl::CommandQueue queue, Precision precision, std::size_t size)
     clear();
 }
 
+cl::Buffer Buffer::part(std::size_t start, std::size_t end) const {
+    const cl_buffer_region region{start * width_, (end - start) * width_};
+    return cl::Buffer(memory_).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
 void Buffer::write(std::span<const double> values, std::size_t offset) {
     if (values.empty()) return;
     const void* data = values.data();
@@ -49,18 +54,16 @@ void Buffer::clear() {
 }
 
 void Buffer::fill(double value, std::size_t offset, std::size_t count) {
-    // NVIDIA's driver never ends a fill of 8 GiB, so we do not trust it with a size or an offset of 32 bits.
+    // NVIDIA's driver never ends a fill of 8 GiB.
     constexpr std::size_t at_once = std::size_t{1} << 27;
+    // From an offset of 2³¹ numbers on, it faults or misses the place (580.178). A part may start anywhere.
     constexpr std::size_t window = std::size_t{1} << 31;
     for (const std::size_t end = offset + count; offset < end;) {
         const std::size_t start = offset / window * window;
         const std::size_t next = std::min({end, offset + at_once, start + window});
-        const cl_buffer_region region{start * width_, (next - start) * width_};
-        const cl::Buffer part =
-            start == 0 ? memory_
-                       : memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+        const cl::Buffer target = start == 0 ? memory_ : part(start, next);
         const auto fill_with = [&](auto number) {
-            queue_.enqueueFillBuffer(part, number, (offset - start) * width_, (next - offset) * width_);
+            queue_.enqueueFillBuffer(target, number, (offset - start) * width_, (next - offset) * width_);
         };
         width_ == sizeof(double) ? fill_with(value) : fill_with(static_cast<float>(value));
         offset = next;

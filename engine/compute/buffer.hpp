@@ -20,6 +20,8 @@ public:
     std::size_t size() const { return size_; }
     Precision precision() const { return width_ == sizeof(double) ? Precision::fp64 : Precision::fp32; }
     const cl::Buffer& handle() const { return memory_; }
+    /// A handle to some of the numbers. `start` must suit the device's alignment.
+    cl::Buffer part(std::size_t start, std::size_t end) const;
 
     /// These wait for the queue.
     void write(std::span<const double> values, std::size_t offset = 0);

@@ -70,14 +70,8 @@ void Plan::set_work_area(const Buffer& work) {
     require_fit(work, work_size(), "work area", small_work_area);
     staging_ = scratch_ = work.handle();
     if (route_.staging_size == 0 || route_.staging_size == work_size()) return;
-    const auto part = [&](std::size_t start, std::size_t end) {
-        const std::size_t width = real_bytes(transform_.precision);
-        const cl_buffer_region region{start * width, (end - start) * width};
-        return cl::Buffer(work.handle())
-            .createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
-    };
-    staging_ = part(0, route_.staging_size);
-    scratch_ = part(route_.staging_size, work_size());
+    staging_ = work.part(0, route_.staging_size);
+    scratch_ = work.part(route_.staging_size, work_size());
 }
 
 void Plan::set_queue(cl::CommandQueue queue) {
