@@ -22,7 +22,8 @@ def main() -> None:
     gpu = sys.argv[2] == "gpu"
     program = Program(sys.argv[1], gpu)
     settings = ["view.speed=", "time.end=", *sys.argv[3:]]
-    program.call(["spinodal", "--measure=1"], settings)  # So that the compiler stays out of the figures.
+    # So that the compiler stays out of the figures. The window's search for faster kernels starts after a minute.
+    program.call(["spinodal", "--measure=75"], settings)
     idle = used_gpu_bytes() if gpu else 0
     command = program.command(["spinodal", f"--measure={SECONDS[-1] + 2}"], settings)
     header("seconds", "host, MiB", "GPU, MiB")
