@@ -25,8 +25,11 @@ function(install_compressed source folder)
 endfunction()
 if(UNIX)
   install_compressed(${CMAKE_CURRENT_LIST_DIR}/spinodal.1 ${CMAKE_INSTALL_MANDIR}/man1)
-  install(FILES ${CMAKE_CURRENT_LIST_DIR}/lintian-overrides RENAME spinodal
-          DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/lintian/overrides)
+  # A lintian without this tag, such as Debian 12's, takes an override of it for an error.
+  if(EXISTS /usr/share/lintian/tags/a/appstream-metadata-validation-failed.tag)
+    install(FILES ${CMAKE_CURRENT_LIST_DIR}/lintian-overrides RENAME spinodal
+            DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/lintian/overrides)
+  endif()
   # Debian's policy asks for one.
   string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
   file(CONFIGURE OUTPUT changelog CONTENT "spinodal (${PROJECT_VERSION}) unstable; urgency=medium
