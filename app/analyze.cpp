@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/study/coarsening.hpp"
-#include "engine/study/origin.hpp"
-#include "engine/study/statistics.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/run/study/coarsening.hpp"
+#include "engine/run/study/origin.hpp"
+#include "engine/run/study/statistics.hpp"
 
 namespace spinodal {
 namespace {

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
-#include "engine/runtime/benchmark.hpp"
-#include "engine/runtime/capacity.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/text/json.hpp"
+#include "engine/run/simulation/benchmark.hpp"
+#include "engine/run/simulation/capacity.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/text/json.hpp"
 
 namespace spinodal {
 

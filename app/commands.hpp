@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/error.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 

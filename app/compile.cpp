@@ -1,9 +1,9 @@
 #include <thread>
 
 #include "app/inputs.hpp"
-#include "engine/compute/context.hpp"
-#include "engine/error.hpp"
-#include "engine/system/os.hpp"
+#include "engine/device/compute/context.hpp"
+#include "engine/support/error.hpp"
+#include "engine/support/system/os.hpp"
 
 namespace spinodal {
 

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "engine/system/environment.hpp"
-#include "engine/system/os.hpp"
+#include "engine/support/system/environment.hpp"
+#include "engine/support/system/os.hpp"
 
 namespace spinodal {
 namespace {

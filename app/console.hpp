@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/study/progress.hpp"
+#include "engine/run/study/progress.hpp"
 
 namespace spinodal {
 

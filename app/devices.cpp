@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
-#include "engine/compute/device.hpp"
-#include "engine/text/json.hpp"
+#include "engine/device/compute/device.hpp"
+#include "engine/support/text/json.hpp"
 
 namespace spinodal {
 

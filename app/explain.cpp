@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/inputs.hpp"
-#include "engine/study/explanation.hpp"
+#include "engine/run/study/explanation.hpp"
 
 namespace spinodal {
 

@@ -1,7 +1,7 @@
 #include "app/inputs.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/support/system/file.hpp"
 
 namespace spinodal {
 namespace {

@@ -2,12 +2,12 @@
 
 #include "app/console.hpp"
 #include "app/inputs.hpp"
-#include "engine/compute/context.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/presets.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/system/file.hpp"
-#include "engine/workbench/tables.hpp"
+#include "engine/device/compute/context.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/file.hpp"
+#include "engine/device/workbench/tables.hpp"
 
 namespace spinodal {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "engine/compute/context.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/hdf5.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/study/progress.hpp"
+#include "engine/device/compute/context.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/results/hdf5.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/run/study/progress.hpp"
 
 namespace spinodal {
 

@@ -2,9 +2,9 @@
 
 #include "app/commands.hpp"
 #include "engine/analysis/morphology.hpp"
-#include "engine/runtime/live_run.hpp"
-#include "engine/study/input_files.hpp"
-#include "engine/study/stills.hpp"
+#include "engine/run/live/live_run.hpp"
+#include "engine/run/study/input_files.hpp"
+#include "engine/run/study/stills.hpp"
 
 namespace spinodal {
 

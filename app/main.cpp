@@ -1,13 +1,13 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands.hpp"
-#include "engine/compute/compiler_pool.hpp"
-#include "engine/compute/failure.hpp"
-#include "engine/error.hpp"
-#include "engine/io/image.hpp"
-#include "engine/study/film.hpp"
-#include "engine/system/environment.hpp"
-#include "engine/system/os.hpp"
+#include "engine/device/compute/compiler_pool.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/support/error.hpp"
+#include "engine/io/results/image.hpp"
+#include "engine/run/study/film.hpp"
+#include "engine/support/system/environment.hpp"
+#include "engine/support/system/os.hpp"
 
 namespace spinodal {
 namespace {

@@ -1,12 +1,12 @@
-#include "engine/scenario/presets.hpp"
+#include "engine/model/scenario/presets.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/text/spelling.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/text/spelling.hpp"
 
 namespace spinodal {
 

@@ -1,12 +1,12 @@
-#include "engine/study/sweep.hpp"
+#include "engine/run/study/sweep.hpp"
 
 #include <span>
 
 #include "app/console.hpp"
 #include "app/inputs.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/study/sweep_results.hpp"
-#include "engine/system/folder_lock.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/run/study/sweep_results.hpp"
+#include "engine/support/system/folder_lock.hpp"
 
 namespace spinodal {
 

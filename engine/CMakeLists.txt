@@ -3,7 +3,7 @@ set(system posix)
 if(WIN32)
   set(system windows)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp system/${system}/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp */*/*.cpp support/system/${system}/*.cpp)
 add_library(spinodal_engine STATIC ${sources})
 compile_by_folder(spinodal_engine)
 target_include_directories(spinodal_engine SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR}
@@ -19,14 +19,14 @@ target_link_libraries(spinodal_engine
           ${UV_LIBRARY} FastFloat::fast_float ${CMAKE_DL_LIBS})
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 # They also cast 2⁶⁴ to an integer, which UBSan would stop at.
-set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(device/fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS
   "${unoptimised};$<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=float-cast-overflow>")
 
 # A program links one of these two itself: the engine with Qt's decoders for JPEG, BMP and the like, or without.
-add_library(spinodal_without_qt OBJECT raster/qt/absent.cpp)
+add_library(spinodal_without_qt OBJECT io/raster/qt/absent.cpp)
 target_link_libraries(spinodal_without_qt PUBLIC spinodal_engine)
 if(SPINODAL_GUI)
-  add_library(spinodal_with_qt OBJECT raster/qt/pictures.cpp)
+  add_library(spinodal_with_qt OBJECT io/raster/qt/pictures.cpp)
   target_link_libraries(spinodal_with_qt PUBLIC spinodal_engine Qt6::Gui)
 endif()
 
@@ -34,7 +34,7 @@ endif()
 if(SPINODAL_MPI)
   find_package(MPI REQUIRED COMPONENTS C)
   find_library(FFTW_MPI_LIBRARY fftw3_mpi REQUIRED)
-  add_library(spinodal_mpi MODULE system/mpi/transport.cpp)
+  add_library(spinodal_mpi MODULE support/system/mpi/transport.cpp)
   target_include_directories(spinodal_mpi PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(spinodal_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(spinodal_mpi PRIVATE MPI::MPI_C ${FFTW_MPI_LIBRARY} ${FFTW_LIBRARY})

@@ -29,16 +29,16 @@ function(add_test_program name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-add_test_program(engine_tests text formula raster scenario compute fft sparse analysis io workbench)
+add_test_program(engine_tests model device analysis io)
 target_link_libraries(engine_tests PRIVATE GTest::gtest_main ${FFTW_LIBRARY} ${MUPARSER_LIBRARY} Eigen3::Eigen)
 
-add_test_program(solver_tests solver runtime validation)
+add_test_program(solver_tests solver run validation)
 target_link_libraries(solver_tests PRIVATE GTest::gtest_main)
 
 add_test_program(material_tests materials)
 target_link_libraries(material_tests PRIVATE GTest::gtest_main)
 
-add_test_program(equation_tests equations)
+add_test_program(equation_tests compiler)
 target_link_libraries(equation_tests PRIVATE GTest::gtest_main)
 add_test_program(surrounding_tests surroundings)
 target_link_libraries(surrounding_tests PRIVATE GTest::gtest_main Eigen3::Eigen)

@@ -8,13 +8,16 @@ from pathlib import Path
 PARTS = """
     tests/ app/
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/file_dialogs. ui/widgets/ ui/sharing/
-    engine/editing/ engine/workbench/ engine/study/ engine/io/ engine/runtime/ engine/analysis/
-    engine/solver/ engine/sparse/ engine/codegen/
-    engine/fft/ engine/compute/ engine/scenario/reader. engine/scenario/completion. engine/equations/ engine/scenario/
-    engine/raster/ engine/hdf5/ engine/table/ engine/formula/
-    engine/system/ engine/text/ engine/error. kernels/ resources/
+    engine/model/editing/ engine/device/workbench/ engine/run/study/ engine/io/results/
+    engine/run/live/ engine/run/simulation/ engine/analysis/ engine/solver/stepping/ engine/run/starts/
+    engine/solver/problem/ engine/device/stencil/ engine/device/sparse/ engine/compiler/codegen/
+    engine/device/fft/ engine/device/compute/
+    engine/model/reading/ engine/compiler/schedule/ engine/model/equations/ engine/model/physics/
+    engine/compiler/lowering/ engine/compiler/graph/ engine/model/scenario/
+    engine/io/raster/ engine/io/hdf5/ engine/io/table/ engine/model/formula/
+    engine/support/system/ engine/support/text/ engine/support/error. kernels/ resources/
 """.split()
-MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/raster/qt/")
+MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/io/raster/qt/")
 
 
 def depth(path: str) -> int:

@@ -2,9 +2,9 @@
 
 #include <QFileInfo>
 
-#include "engine/io/csv.hpp"
-#include "engine/io/exports.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/csv.hpp"
+#include "engine/io/results/exports.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/dialogs/movie_dialog.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/file_writer.hpp"

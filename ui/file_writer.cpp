@@ -1,7 +1,7 @@
 #include "ui/file_writer.hpp"
 
-#include "engine/compute/failure.hpp"
-#include "engine/study/input_files.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/run/study/input_files.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

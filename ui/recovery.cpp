@@ -8,9 +8,9 @@
 #include <QTimer>
 #include <QUuid>
 
-#include "engine/compute/failure.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/system/file.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

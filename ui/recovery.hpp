@@ -4,7 +4,7 @@
 #include <QObject>
 #include <future>
 
-#include "engine/system/stopwatch.hpp"
+#include "engine/support/system/stopwatch.hpp"
 
 namespace spinodal {
 

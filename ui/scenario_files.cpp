@@ -5,11 +5,11 @@
 #include <QMessageBox>
 #include <QSettings>
 
-#include "engine/compute/failure.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/study/origin.hpp"
-#include "engine/system/file.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/run/study/origin.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/dialogs/gallery.hpp"
 #include "ui/dialogs/import_dialog.hpp"
 #include "ui/file_dialogs.hpp"

@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "engine/analysis/landscape.hpp"
-#include "engine/editing/document.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/model/editing/document.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "ui/sharing/frame_courier.hpp"
 
 namespace spinodal {

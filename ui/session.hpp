@@ -3,11 +3,11 @@
 #include <QElapsedTimer>
 #include <QObject>
 
-#include "engine/editing/edits.hpp"
-#include "engine/equations/views.hpp"
-#include "engine/runtime/engine.hpp"
-#include "engine/runtime/history.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/model/editing/edits.hpp"
+#include "engine/model/reading/subjects.hpp"
+#include "engine/run/live/engine.hpp"
+#include "engine/run/simulation/history.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "ui/sharing/frame_ring.hpp"
 
 namespace spinodal {

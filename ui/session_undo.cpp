@@ -1,8 +1,8 @@
 // How a Session takes its actions back.
 
-#include "engine/compute/failure.hpp"
-#include "engine/scenario/writer.hpp"
-#include "engine/system/environment.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/support/system/environment.hpp"
 #include "ui/session.hpp"
 
 namespace spinodal {

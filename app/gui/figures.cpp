@@ -2,7 +2,7 @@
 
 #include "app/console.hpp"
 #include "app/inputs.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/application.hpp"
 #include "ui/publish/movie.hpp"
 #include "ui/publish/sweep_figures.hpp"

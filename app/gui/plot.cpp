@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/inputs.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/application.hpp"
 #include "ui/plots/growth_chart.hpp"
 #include "ui/plots/structure_chart.hpp"

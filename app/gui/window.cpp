@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "app/inputs.hpp"
-#include "engine/scenario/presets.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "ui/application.hpp"
 #include "ui/main_window.hpp"
 #include "ui/measurement.hpp"

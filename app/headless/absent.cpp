@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
-#include "engine/error.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 namespace {

@@ -12,18 +12,18 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/compute/failure.hpp"
-#include "engine/io/arrays.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/colormap.hpp"
-#include "engine/io/columns.hpp"
-#include "engine/io/exports.hpp"
-#include "engine/scenario/presets.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
-#include "engine/study/input_files.hpp"
-#include "engine/study/scripted_run.hpp"
-#include "engine/study/statistics.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/io/results/arrays.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/results/colormap.hpp"
+#include "engine/io/results/columns.hpp"
+#include "engine/io/results/exports.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/run/study/input_files.hpp"
+#include "engine/run/study/scripted_run.hpp"
+#include "engine/run/study/statistics.hpp"
 
 namespace spinodal {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/equations/phases.hpp"
-#include "engine/equations/small_waves.hpp"
+#include "engine/model/equations/phases.hpp"
+#include "engine/model/equations/small_waves.hpp"
 
 namespace spinodal {
 namespace {

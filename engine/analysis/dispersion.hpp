@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/equations/equation_system.hpp"
+#include "engine/model/equations/equation_system.hpp"
 
 namespace spinodal {
 

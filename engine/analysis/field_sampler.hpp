@@ -2,7 +2,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
-#include "engine/fft/pipeline.hpp"
+#include "engine/device/fft/pipeline.hpp"
 
 namespace spinodal {
 

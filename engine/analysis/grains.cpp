@@ -4,7 +4,7 @@
 #include <set>
 
 #include "engine/analysis/morphology.hpp"
-#include "engine/sparse/pieces.hpp"
+#include "engine/device/sparse/pieces.hpp"
 
 namespace spinodal {
 namespace {
@@ -43,14 +43,14 @@ GrainCounter::GrainCounter(const Pipeline& pipeline)
 
 /// Each slab finds its pieces together with the first plane of the next, and those then join up across it.
 std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int count, double largest) {
-    const Team& team = pipeline_.team();
+    const Communicator& communicator = pipeline_.communicator();
     const std::size_t cells = pipeline_.cells();
     const auto owners_above = [&](double least) {
         find_owners_.bind(owners_, fields, first, count, least).run_items(cells);
         return std::get<std::vector<float>>(owners_.read_exactly());
     };
     const auto next_plane = [&](const auto& values) {
-        return team.from_next(
+        return communicator.from_next(
             {values.begin(), values.begin() + static_cast<std::ptrdiff_t>(pipeline_.slab().plane_cells)});
     };
     const Grid reach = pipeline_.slab().with_next_plane(pipeline_.grid());
@@ -65,18 +65,18 @@ std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int c
         sizes[std::size_t{2} * piece_of[cell]] += 1;
         sizes[std::size_t{2} * piece_of[cell] + 1] += cores[cell] != 0 ? 1 : 0;
     }
-    std::vector<double> starts = team.gathered({static_cast<double>(own_count)});
+    std::vector<double> starts = communicator.gathered({static_cast<double>(own_count)});
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0.0);
     std::set<std::array<double, 2>> links;
     const std::vector<double> beyond = next_plane(piece_of);
     for (std::size_t cell = cells; cell < reach.cells(); ++cell)
-        links.insert({starts[team.rank()] + piece_of[cell],
-                      starts[(team.rank() + 1) % team.size()] + beyond[cell - cells]});
+        links.insert({starts[communicator.rank()] + piece_of[cell],
+                      starts[(communicator.rank() + 1) % communicator.size()] + beyond[cell - cells]});
     std::vector<double> ends;
     for (const auto& link : links) ends.insert(ends.end(), link.begin(), link.end());
 
-    sizes = team.joined(std::move(sizes));
-    ends = team.joined(std::move(ends));
+    sizes = communicator.joined(std::move(sizes));
+    ends = communicator.joined(std::move(ends));
     Pieces<std::size_t> grains(sizes.size() / 2);
     for (std::size_t i = 0; i < ends.size(); i += 2)
         grains.join(static_cast<std::size_t>(ends[i]), static_cast<std::size_t>(ends[i + 1]));

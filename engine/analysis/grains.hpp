@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
-#include "engine/fft/pipeline.hpp"
-#include "engine/scenario/scenario.hpp"
+#include "engine/device/fft/pipeline.hpp"
+#include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
 

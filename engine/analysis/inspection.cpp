@@ -4,7 +4,7 @@
 
 #include "engine/analysis/lengths.hpp"
 #include "engine/analysis/meter.hpp"
-#include "engine/fft/backends.hpp"
+#include "engine/device/fft/backends.hpp"
 
 namespace spinodal {
 

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/morphology.hpp"
 #include "engine/analysis/sample.hpp"
-#include "engine/compute/context.hpp"
+#include "engine/device/compute/context.hpp"
 
 namespace spinodal {
 

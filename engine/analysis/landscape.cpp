@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "engine/equations/phases.hpp"
+#include "engine/model/equations/phases.hpp"
 
 namespace spinodal {
 namespace {

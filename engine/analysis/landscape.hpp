@@ -2,7 +2,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
-#include "engine/equations/equation_system.hpp"
+#include "engine/model/equations/equation_system.hpp"
 
 namespace spinodal {
 

@@ -66,8 +66,8 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       probes_(space.pipeline().kernel(program_, "read_probes")),
       results_(space.pipeline().make_buffer(place(Part::probes) * Reduction::result_size +
                                             space.pipeline().fields() * probe_count_)),
-      other_energy_(make_schedule(space, model, energy_goals)),
-      measures_(make_schedule(space, model, measure_goals)) {
+      other_energy_(make_schedule(space, model, energy_targets)),
+      measures_(make_schedule(space, model, measure_targets)) {
     const Pipeline& pipeline = space.pipeline();
     std::vector<cl_ulong> nearest = nearest_cells(space, probes);
     for (const Stretch own = pipeline.slab().cells(); cl_ulong & cell : nearest)
@@ -100,7 +100,7 @@ std::vector<double> Meter::totals(std::span<const double> results, Part first, P
                                   std::size_t field) const {
     return Reduction::combined(results.subspan((place(part, field) - place(first)) * Reduction::result_size,
                                                shares_ * Reduction::result_size),
-                               space_.pipeline().team());
+                               space_.pipeline().communicator());
 }
 
 std::vector<double> Meter::shell_totals(std::span<const double> results, std::size_t field) const {
@@ -110,7 +110,7 @@ std::vector<double> Meter::shell_totals(std::span<const double> results, std::si
         double* sum = &sums[slice / slices_ * per_shell];
         for (std::size_t i = 0; i <= count_at; ++i) sum[i] += own[slice * per_shell + i];
     }
-    return space_.pipeline().team().summed(std::move(sums));
+    return space_.pipeline().communicator().summed(std::move(sums));
 }
 
 bool Meter::is_uniform(const FieldFigures& figures) const {
@@ -136,7 +136,7 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     std::vector<double> probed(
         results.end() - static_cast<std::ptrdiff_t>(probe_count_ * space_.pipeline().fields()),
         results.end());
-    if (probe_count_ > 0) probed = space_.pipeline().team().summed(std::move(probed));
+    if (probe_count_ > 0) probed = space_.pipeline().communicator().summed(std::move(probed));
 
     Measurement measured;
     for (int field = 0; field < model_.host().field_count(); ++field) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
-#include "engine/fft/reduction.hpp"
-#include "engine/solver/device_schedule.hpp"
+#include "engine/device/fft/reduction.hpp"
+#include "engine/solver/problem/device_schedule.hpp"
 
 namespace spinodal {
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "engine/raster/threshold.hpp"
-#include "engine/sparse/pieces.hpp"
+#include "engine/io/raster/threshold.hpp"
+#include "engine/device/sparse/pieces.hpp"
 
 namespace spinodal {
 namespace {

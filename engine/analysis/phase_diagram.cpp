@@ -1,6 +1,6 @@
 #include "engine/analysis/phase_diagram.hpp"
 
-#include "engine/equations/phases.hpp"
+#include "engine/model/equations/phases.hpp"
 
 namespace spinodal {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
-#include "engine/formula/range.hpp"
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/formula/range.hpp"
+#include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
 

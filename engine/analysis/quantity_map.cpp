@@ -15,10 +15,10 @@ QuantityMap::QuantityMap(Space& space, const DeviceModel& model)
 
 Range QuantityMap::work_out(const Buffer& fields, int node) {
     if (!schedules_.contains(node)) {
-        const auto goals = [=](const EquationSystem&, OperatorGraph& graph) {
-            return quantity_goals(graph[node]);
+        const auto targets = [=](const EquationSystem&, OperatorGraph& graph) {
+            return quantity_targets(graph[node]);
         };
-        schedules_.emplace(node, make_schedule(space_, model_, goals));
+        schedules_.emplace(node, make_schedule(space_, model_, targets));
     }
     space_.to_state(fields, state_);
     schedules_.at(node).evaluate(state_, space_.is_masked() ? at_points_ : values_);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/section.hpp"
-#include "engine/solver/device_schedule.hpp"
+#include "engine/solver/problem/device_schedule.hpp"
 
 namespace spinodal {
 

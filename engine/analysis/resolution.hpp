@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
-#include "engine/scenario/grid.hpp"
+#include "engine/model/scenario/grid.hpp"
 
 namespace spinodal {
 

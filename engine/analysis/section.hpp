@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/formula/range.hpp"
-#include "engine/scenario/grid.hpp"
+#include "engine/model/formula/range.hpp"
+#include "engine/model/scenario/grid.hpp"
 
 namespace spinodal {
 

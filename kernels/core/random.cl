@@ -16,7 +16,7 @@ __attribute__((noinline)) cplx normal_pair(ulong place, uint stream, int4 draw) 
     return (cplx)(radius * cospi(angle), radius * sinpi(angle));
 }
 
-// For engine/solver/noise_check.cpp.
+// For engine/solver/problem/noise_check.cpp.
 kernel void draw_normals(global cplx* normals, int count, int4 draw) {
     const int i = get_global_id(0);
     if (i < count) normals[i] = normal_pair((ulong)i << i % 40, i % 5, draw);

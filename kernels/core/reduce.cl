@@ -1,7 +1,7 @@
 // Four sums and four maxima over many values, in an order that depends on the grid and the device alone.
 //
 // A kernel of GROUP items per group gathers its share into a Tally and ends with finish_group(). The host
-// (engine/fft/reduction.hpp) then combines the groups.
+// (engine/device/fft/reduction.hpp) then combines the groups.
 
 #include "kernels/core/grid.cl"
 

@@ -1,4 +1,4 @@
-// One step of Newton's method on an implicit stage, as a pass that steers itself. For a system in diagonal
+// One step of Newton's method on an implicit stage, as a pass that controls itself. For a system in diagonal
 // form (waves.cl), with lag = u − base, the stage's residual over a is
 //
 //     r = −(lag/a + L û + FFT(N(u))).
@@ -13,12 +13,12 @@
 //     p ← z + β p,     s ← K z + β s,     x ← x + α p,     r ← r − α s,     z ← P⁻¹ r,
 //
 // where α and β follow from r·z and z·K z. The part of that with N′ is summed over the cells, so both are
-// known before the visit that gets FFT(N′ z), and an iteration is a single trip.
+// known before the visit that gets FFT(N′ z), and an iteration is a single cycle.
 
 #define PHASES 5
 enum { BEGIN, RESIDUAL, FIRST_ITERATION, ITERATION, LAST };
 
-#include "kernels/fft/turn.cl"
+#include "kernels/device/fft/turn.cl"
 #include "kernels/solver/waves.cl"
 #if NOISY
 #include "kernels/solver/noise.cl"
@@ -35,7 +35,7 @@ INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return (turn->phase <= RESIDUAL ? guess : r)[mode.index];
 }
 
-// The helm's numbers are α, β, and whether p and x have been set.
+// The control block's numbers are α, β, and whether p and x have been set.
 INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, Turn* turn, MODE_ARGUMENTS) {
     const index_t i = mode.index;
     if (turn->phase == BEGIN) return is_kept(mode, highest) ? held : (guess[i] = 0);
@@ -81,13 +81,13 @@ INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, Turn* turn, MODE_
 
 // The notes.
 enum { SIZE, STRIDE, TARGET, ITERATIONS, VERDICT };
-// As in engine/solver/failure.hpp.
+// As in engine/solver/problem/failure.hpp.
 enum { CONVERGED, BLEW_UP, NOT_CONVEX, AT_THE_CAP };
 
 // The size after an iteration is not known before its transform. So the last one is told by the ratio of the
 // two sizes before it.
-INLINE int steer(global Helm* helm, int phase, const real* sums, MODE_ARGUMENTS) {
-    global real* notes = helm->notes;
+INLINE int next_job(global ControlBlock* control_block, int phase, const real* sums, MODE_ARGUMENTS) {
+    global real* notes = control_block->notes;
     if (phase == BEGIN) return RESIDUAL * JOB_PHASE;
     if (phase == LAST || cap == 0) return JOB_OVER;
     const bool has_begun = phase != RESIDUAL;
@@ -109,7 +109,7 @@ INLINE int steer(global Helm* helm, int phase, const real* sums, MODE_ARGUMENTS)
     notes[TARGET] = target;
     notes[ITERATIONS] = fmin(done + 1, cap);
     notes[VERDICT] = verdict;
-    helm->numbers = (real4)(alpha, beta, has_begun ? 1 : 0, 0);
+    control_block->numbers = (real4)(alpha, beta, has_begun ? 1 : 0, 0);
     if (verdict != CONVERGED) return JOB_OVER;
     if (is_there || (has_begun && size * beta <= target)) return LAST * JOB_PHASE + JOB_FIRST + JOB_FINAL;
     return (has_begun ? ITERATION : FIRST_ITERATION) * JOB_PHASE;

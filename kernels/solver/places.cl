@@ -1,6 +1,6 @@
 // What generated formulas may ask about a `point` or a `mode`. The host defines MASKED, POINTS and FACES.
 //
-// Without a mask a point is a cell. With one, `mesh` has the rows of engine/sparse/mesh.hpp.
+// Without a mask a point is a cell. With one, `mesh` has the rows of engine/device/sparse/mesh.hpp.
 
 #include "kernels/core/grid.cl"
 

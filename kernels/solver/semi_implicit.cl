@@ -5,7 +5,7 @@
 // Written as an increment, it leaves the mean of a conserved field untouched to the last bit.
 // Modes beyond `highest` are dropped on the way into N and out of it.
 
-#include "kernels/fft/turn.cl"
+#include "kernels/device/fft/turn.cl"
 #include "kernels/solver/waves.cl"
 
 #if NOISY

@@ -1,6 +1,6 @@
 // What the passes of a Schedule share. Both halves take the arguments of a step, and fetch nothing ahead.
 
-#include "kernels/fft/turn.cl"
+#include "kernels/device/fft/turn.cl"
 #include "kernels/solver/steps.cl"
 
 #define MODE_ARGUMENTS STEP_ARGUMENTS

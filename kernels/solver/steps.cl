@@ -1,5 +1,5 @@
-// What the steps of a Schedule (engine/equations/schedule.hpp) share. Their formulas come from
-// engine/codegen/schedule_code.cpp.
+// What the steps of a Schedule (engine/compiler/schedule/schedule.hpp) share. Their formulas come from
+// engine/compiler/codegen/schedule_code.cpp.
 //
 // Between walls a flux is a series of sines, and sin πm(i + ½)/N = (−1)^i cos π(N − m)(i + ½)/N. So the
 // cosine transform serves, with the modes in reverse. `odd` has a bit for each axis with sines.

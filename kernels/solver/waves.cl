@@ -1,4 +1,4 @@
-// The multipliers of a system in diagonal form (engine/equations/diagonal_form.hpp), for a step of size h:
+// The multipliers of a system in diagonal form (engine/compiler/schedule/diagonal_form.hpp), for a step of size h:
 //
 //     h ∂û/∂t = −a(k) (FFT(N(u)) + L(k) û).
 

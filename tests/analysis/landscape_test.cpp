@@ -6,7 +6,7 @@
 
 #include "engine/analysis/dispersion.hpp"
 #include "engine/analysis/phase_diagram.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -5,9 +5,9 @@
 #include <random>
 
 #include "engine/analysis/power_law.hpp"
-#include "engine/raster/filters.hpp"
-#include "engine/raster/threshold.hpp"
-#include "engine/scenario/source.hpp"
+#include "engine/io/raster/filters.hpp"
+#include "engine/io/raster/threshold.hpp"
+#include "engine/model/scenario/source.hpp"
 
 namespace spinodal {
 namespace {

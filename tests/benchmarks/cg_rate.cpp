@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "engine/compute/timing.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/runtime/simulation.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/solver/cg_stage_solver.hpp"
+#include "engine/device/compute/timing.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/run/simulation/simulation.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/solver/stepping/cg_stage_solver.hpp"
 
 namespace spinodal {
 namespace {

@@ -12,8 +12,8 @@
 #include <functional>
 #include <utility>
 
-#include "engine/compute/timing.hpp"
-#include "engine/sparse/sparse_matrix.hpp"
+#include "engine/device/compute/timing.hpp"
+#include "engine/device/sparse/sparse_matrix.hpp"
 
 namespace spinodal {
 namespace {

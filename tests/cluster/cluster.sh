@@ -49,7 +49,7 @@ try_models() {
 # With the library built for MPICH, as the manual says.
 try_mpich() {
     mkdir for-mpich
-    g++ -std=c++20 -O2 -shared -fPIC -I"$here/../.." -I"$mpich/include" "$here/../../engine/system/mpi/transport.cpp" \
+    g++ -std=c++20 -O2 -shared -fPIC -I"$here/../.." -I"$mpich/include" "$here/../../engine/support/system/mpi/transport.cpp" \
         -L"$mpich/lib" -Wl,-rpath,"$mpich/lib" -lfftw3_mpi -lfftw3 -lmpi -o for-mpich/libspinodal_mpi.so
     LD_LIBRARY_PATH=$work/for-mpich LAUNCHER=$mpich/bin/mpiexec "$here/models.sh" "$build/spinodal" "$work/mpich" dirk2
     "$mpich/bin/mpiexec" -n 2 spinodal sweep spinodal --set time.end=5 --seeds 4 --out hydra 2>&1 | grep 'Shard 1/2'

@@ -3,7 +3,7 @@
 #include <QDir>
 #include <QJsonDocument>
 
-#include "engine/system/file.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -4,9 +4,9 @@
 #include <QJsonObject>
 #include <cmath>
 
-#include "engine/scenario/presets.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/system/file.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

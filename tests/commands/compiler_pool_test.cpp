@@ -1,10 +1,10 @@
-#include "engine/compute/compiler_pool.hpp"
+#include "engine/device/compute/compiler_pool.hpp"
 
 #include <future>
 #include <latch>
 #include <random>
 
-#include "engine/compute/kernel.hpp"
+#include "engine/device/compute/kernel.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -2,7 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "engine/system/file.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

@@ -2,7 +2,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

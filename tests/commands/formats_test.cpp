@@ -2,7 +2,7 @@
 
 #include <QDir>
 
-#include "engine/raster/raster.hpp"
+#include "engine/io/raster/raster.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/support/scenarios.hpp"
 

@@ -1,6 +1,6 @@
 #include <QDirIterator>
 
-#include "engine/system/file.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/support/scenarios.hpp"
 

@@ -2,10 +2,10 @@
 #include <QImage>
 #include <span>
 
-#include "engine/io/colormap.hpp"
-#include "engine/raster/raster.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/colormap.hpp"
+#include "engine/io/raster/raster.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

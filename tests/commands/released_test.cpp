@@ -2,9 +2,9 @@
 
 #include <QDir>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <random>
 
-#include "engine/system/file.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

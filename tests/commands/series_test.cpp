@@ -1,6 +1,6 @@
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/exports.hpp"
-#include "engine/study/stills.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/results/exports.hpp"
+#include "engine/run/study/stills.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace spinodal {

@@ -1,10 +1,10 @@
-#include "engine/formula/enclosure.hpp"
+#include "engine/model/formula/enclosure.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "engine/formula/operations.hpp"
+#include "engine/model/formula/operations.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/formulas.hpp"
 #include "tests/support/scenarios.hpp"

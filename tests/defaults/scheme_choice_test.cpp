@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "engine/solver/schemes.hpp"
+#include "engine/solver/stepping/schemes.hpp"
 #include "tests/defaults/line.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 // Checkpoints without a seal, so that damage reaches the parser and all that follows it.
 
-#include "engine/io/checkpoint.hpp"
+#include "engine/io/results/checkpoint.hpp"
 
 #include <QTemporaryFile>
 

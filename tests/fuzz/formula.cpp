@@ -3,8 +3,8 @@
 
 #include <sstream>
 
-#include "engine/scenario/completion.hpp"
-#include "engine/study/explanation.hpp"
+#include "engine/model/reading/completion.hpp"
+#include "engine/run/study/explanation.hpp"
 #include "tests/fuzz/target.hpp"
 
 void spinodal::fuzz(const std::string& input) {

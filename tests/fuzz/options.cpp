@@ -1,8 +1,8 @@
 // The value of --set, --vary, --shard or fft.tuning, as its first letter says.
 
-#include "engine/fft/recipe.hpp"
-#include "engine/study/shard.hpp"
-#include "engine/study/sweep_plan.hpp"
+#include "engine/device/fft/recipe.hpp"
+#include "engine/run/study/shard.hpp"
+#include "engine/run/study/sweep_plan.hpp"
 #include "tests/fuzz/saving.hpp"
 
 void spinodal::fuzz(const std::string& input) {

@@ -1,7 +1,7 @@
 // Every format of a picture or an array. Qt's own decoders are not instrumented.
 
-#include "engine/raster/filters.hpp"
-#include "engine/raster/threshold.hpp"
+#include "engine/io/raster/filters.hpp"
+#include "engine/io/raster/threshold.hpp"
 #include "tests/fuzz/target.hpp"
 
 void spinodal::fuzz(const std::string& input) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace spinodal {

@@ -1,7 +1,7 @@
 #include <QTemporaryFile>
 #include <cmath>
 
-#include "engine/io/overlay.hpp"
+#include "engine/io/results/overlay.hpp"
 #include "tests/fuzz/target.hpp"
 
 void spinodal::fuzz(const std::string& input) {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "engine/error.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 

@@ -8,8 +8,8 @@
 #include <QTextBlock>
 #include <cmath>
 
-#include "engine/study/explanation.hpp"
-#include "engine/system/file.hpp"
+#include "engine/run/study/explanation.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/widgets/typeset.hpp"

@@ -6,9 +6,9 @@
 #include <QMimeData>
 #include <QSvgRenderer>
 
-#include "engine/io/colormap.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/colormap.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 
 namespace spinodal {

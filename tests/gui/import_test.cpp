@@ -2,8 +2,8 @@
 #include <QLabel>
 #include <QProcess>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 

@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QSlider>
 
-#include "engine/io/colormap.hpp"
+#include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/plots/plot.hpp"

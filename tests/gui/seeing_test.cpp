@@ -5,7 +5,7 @@
 #include <QSpinBox>
 #include <cmath>
 
-#include "engine/io/colormap.hpp"
+#include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/views/overlays.hpp"

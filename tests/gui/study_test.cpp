@@ -9,8 +9,8 @@
 #include <QTableWidget>
 #include <QTimer>
 
-#include "engine/scenario/reader.hpp"
-#include "engine/system/file.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/dialogs/job_dialog.hpp"

@@ -6,7 +6,7 @@
 #include <QToolButton>
 #include <QWheelEvent>
 
-#include "engine/io/colormap.hpp"
+#include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "ui/plots/scale.hpp"
 #include "ui/views/section_view.hpp"

@@ -4,8 +4,8 @@
 #include <QTemporaryDir>
 #include <fstream>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/hdf5.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/results/hdf5.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenarios.hpp"

@@ -5,9 +5,9 @@
 #include <csignal>
 #include <random>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/image.hpp"
-#include "engine/system/file.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/results/image.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/support/files.hpp"
 
 namespace spinodal {

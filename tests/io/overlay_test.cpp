@@ -1,11 +1,11 @@
-#include "engine/io/overlay.hpp"
+#include "engine/io/results/overlay.hpp"
 
 #include <gmock/gmock.h>
 
 #include <QStringEncoder>
 #include <QTemporaryDir>
 
-#include "engine/system/file.hpp"
+#include "engine/support/system/file.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -1,12 +1,12 @@
-#include "engine/io/scattering.hpp"
+#include "engine/io/results/scattering.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <QTemporaryDir>
 
-#include "engine/system/file.hpp"
-#include "engine/text/pattern.hpp"
+#include "engine/support/system/file.hpp"
+#include "engine/support/text/pattern.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

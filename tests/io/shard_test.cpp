@@ -1,10 +1,10 @@
-#include "engine/study/shard.hpp"
+#include "engine/run/study/shard.hpp"
 
 #include <gmock/gmock.h>
 
 #include <QStringList>
 
-#include "engine/study/progress.hpp"
+#include "engine/run/study/progress.hpp"
 
 namespace spinodal {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <csignal>
 
-#include "engine/compute/compiler_pool.hpp"
-#include "engine/system/file.hpp"
+#include "engine/device/compute/compiler_pool.hpp"
+#include "engine/support/system/file.hpp"
 
 namespace spinodal {
 namespace {

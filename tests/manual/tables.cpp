@@ -6,11 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/editing/glossary.hpp"
-#include "engine/scenario/completion.hpp"
-#include "engine/scenario/presets.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/model/editing/glossary.hpp"
+#include "engine/model/reading/completion.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
 
 namespace spinodal {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/io/checkpoint.hpp"
+#include "engine/io/results/checkpoint.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -5,10 +5,10 @@
 #include <QTemporaryDir>
 #include <cmath>
 
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
-#include "engine/solver/initial.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/run/starts/initial.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {

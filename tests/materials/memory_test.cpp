@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "engine/runtime/capacity.hpp"
+#include "engine/run/simulation/capacity.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace {

@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/raster/raster.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/raster/raster.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -8,9 +8,9 @@
 #include <QDir>
 #include <cmath>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/raster/raster.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/raster/raster.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "engine/io/checkpoint.hpp"
-#include "engine/raster/raster.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/io/raster/raster.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/solver/stability.hpp"
+#include "engine/solver/problem/stability.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {

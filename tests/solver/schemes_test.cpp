@@ -3,11 +3,11 @@
 
 #include <cmath>
 
-#include "engine/fft/backends.hpp"
-#include "engine/runtime/setup.hpp"
-#include "engine/scenario/keys.hpp"
-#include "engine/solver/cg_stage_solver.hpp"
-#include "engine/solver/schemes.hpp"
+#include "engine/device/fft/backends.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/scenario/keys.hpp"
+#include "engine/solver/stepping/cg_stage_solver.hpp"
+#include "engine/solver/stepping/schemes.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/formula/parser.hpp"
+#include "engine/model/formula/parser.hpp"
 
 namespace spinodal {
 

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 
 namespace spinodal {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 
 namespace spinodal {
 namespace {

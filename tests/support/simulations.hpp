@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/simulation.hpp"
+#include "engine/run/simulation/simulation.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

@@ -1,7 +1,7 @@
 // Fields that are solved for.
 
-#include "engine/scenario/reader.hpp"
-#include "engine/study/explanation.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/run/study/explanation.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

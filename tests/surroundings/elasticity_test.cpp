@@ -1,6 +1,6 @@
 // Eigenstrains, stiffnesses that vary, and loads.
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "engine/analysis/section.hpp"
-#include "engine/runtime/capacity.hpp"
-#include "engine/scenario/reader.hpp"
-#include "engine/scenario/writer.hpp"
-#include "engine/study/explanation.hpp"
+#include "engine/run/simulation/capacity.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/run/study/explanation.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 // Stokes and Navier-Stokes flow, alone and with the capillary force.
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -1,7 +1,7 @@
 // An expression has one value, wherever it stands, and that is the value of calculus.
 
-#include "engine/equations/discretisation.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/compiler/lowering/discretisation.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

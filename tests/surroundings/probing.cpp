@@ -2,8 +2,8 @@
 
 #include <Eigen/Cholesky>
 
-#include "engine/io/arrays.hpp"
-#include "engine/scenario/reader.hpp"
+#include "engine/io/results/arrays.hpp"
+#include "engine/model/reading/reader.hpp"
 
 namespace spinodal {
 namespace {

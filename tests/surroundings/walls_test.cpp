@@ -1,6 +1,6 @@
 // Angles, energies, values and fluxes on walls and on the edge of a mask.
 
-#include "engine/scenario/reader.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/scenario/scenario.hpp"
 #include "ui/widgets/form_dialog.hpp"
 
 class QListWidget;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/section.hpp"
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/scenario/scenario.hpp"
 #include "ui/widgets/form_dialog.hpp"
 
 class QCheckBox;

@@ -5,7 +5,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 
-#include "engine/compute/failure.hpp"
+#include "engine/device/compute/failure.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "engine/study/progress.hpp"
+#include "engine/run/study/progress.hpp"
 #include "ui/widgets/form_dialog.hpp"
 
 class QPlainTextEdit;

@@ -6,8 +6,8 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include "engine/scenario/reader.hpp"
-#include "engine/system/folder_lock.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/support/system/folder_lock.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/plots/plot.hpp"

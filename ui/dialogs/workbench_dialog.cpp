@@ -10,10 +10,10 @@
 #include <QSplitter>
 #include <QTableWidget>
 
-#include "engine/compute/context.hpp"
-#include "engine/compute/failure.hpp"
-#include "engine/system/file.hpp"
-#include "engine/workbench/tables.hpp"
+#include "engine/device/compute/context.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/support/system/file.hpp"
+#include "engine/device/workbench/tables.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/bar_chart.hpp"
 #include "ui/session.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workbench/workbench.hpp"
+#include "engine/device/workbench/workbench.hpp"
 #include "ui/dialogs/job_dialog.hpp"
 
 class QComboBox;

@@ -4,7 +4,7 @@
 #include <QComboBox>
 #include <QVBoxLayout>
 
-#include "engine/scenario/writer.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"

@@ -6,8 +6,8 @@
 #include <QToolButton>
 #include <cmath>
 
-#include "engine/equations/equation_system.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/model/equations/equation_system.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/panels/formula_box.hpp"
 #include "ui/panels/formula_editor.hpp"

@@ -2,8 +2,8 @@
 
 #include <QToolButton>
 
-#include "engine/editing/rate_formula.hpp"
-#include "engine/editing/syntax.hpp"
+#include "engine/model/editing/rate_formula.hpp"
+#include "engine/model/editing/syntax.hpp"
 #include "ui/panels/formula_box.hpp"
 #include "ui/panels/formula_editor.hpp"
 #include "ui/session.hpp"

@@ -2,7 +2,7 @@
 
 #include <QFrame>
 
-#include "engine/editing/model_lines.hpp"
+#include "engine/model/editing/model_lines.hpp"
 
 namespace spinodal {
 

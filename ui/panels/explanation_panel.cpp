@@ -2,8 +2,8 @@
 
 #include <QScrollBar>
 
-#include "engine/compute/failure.hpp"
-#include "engine/study/explanation.hpp"
+#include "engine/device/compute/failure.hpp"
+#include "engine/run/study/explanation.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/code_colours.hpp"
 #include "ui/widgets/text.hpp"

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QPushButton>
 
-#include "engine/runtime/capacity.hpp"
+#include "engine/run/simulation/capacity.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

@@ -7,8 +7,8 @@
 #include <QStringListModel>
 #include <QSyntaxHighlighter>
 
-#include "engine/editing/glossary.hpp"
-#include "engine/editing/syntax.hpp"
+#include "engine/model/editing/glossary.hpp"
+#include "engine/model/editing/syntax.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/code_colours.hpp"
 #include "ui/widgets/text.hpp"

@@ -3,9 +3,9 @@
 #include <QFocusEvent>
 #include <QToolButton>
 
-#include "engine/editing/syntax.hpp"
-#include "engine/formula/parser.hpp"
-#include "engine/scenario/writer.hpp"
+#include "engine/model/editing/syntax.hpp"
+#include "engine/model/formula/parser.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "ui/panels/formula_box.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"

@@ -2,7 +2,7 @@
 
 #include <QTimer>
 
-#include "engine/editing/edits.hpp"
+#include "engine/model/editing/edits.hpp"
 #include "ui/panels/key_editor.hpp"
 
 class QToolButton;

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "engine/scenario/keys.hpp"
+#include "engine/model/scenario/keys.hpp"
 
 class QHBoxLayout;
 class QLabel;

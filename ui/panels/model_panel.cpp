@@ -4,7 +4,7 @@
 #include <QPushButton>
 #include <QScrollBar>
 
-#include "engine/scenario/keys.hpp"
+#include "engine/model/scenario/keys.hpp"
 #include "ui/panels/equation_list.hpp"
 #include "ui/panels/term_menu.hpp"
 #include "ui/session.hpp"

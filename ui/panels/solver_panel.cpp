@@ -1,6 +1,6 @@
 #include "ui/panels/solver_panel.hpp"
 
-#include "engine/solver/schemes.hpp"
+#include "engine/solver/stepping/schemes.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <QInputDialog>
 
-#include "engine/scenario/keys.hpp"
+#include "engine/model/scenario/keys.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"

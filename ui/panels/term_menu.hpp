@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "engine/editing/terms.hpp"
+#include "engine/model/editing/terms.hpp"
 
 namespace spinodal {
 

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QTimer>
 
-#include "engine/compute/failure.hpp"
+#include "engine/device/compute/failure.hpp"
 #include "ui/plots/structure_chart.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/scenario/scenario.hpp"
 #include "ui/plots/chart_pane.hpp"
 
 class QComboBox;

@@ -3,7 +3,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-#include "engine/compute/failure.hpp"
+#include "engine/device/compute/failure.hpp"
 #include "ui/plots/axis_ranges.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/sample.hpp"
-#include "engine/scenario/scenario.hpp"
+#include "engine/model/scenario/scenario.hpp"
 #include "ui/plots/chart_pane.hpp"
 
 class QComboBox;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "engine/analysis/landscape.hpp"
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"

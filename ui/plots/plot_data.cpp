@@ -1,6 +1,6 @@
 #include "ui/plots/plot_data.hpp"
 
-#include "engine/io/csv.hpp"
+#include "engine/io/results/csv.hpp"
 
 namespace spinodal {
 

@@ -3,8 +3,8 @@
 #include <QBuffer>
 #include <QSvgGenerator>
 
-#include "engine/scenario/writer.hpp"
-#include "engine/system/file.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/io/scattering.hpp"
-#include "engine/scenario/scenario.hpp"
+#include "engine/io/results/scattering.hpp"
+#include "engine/model/scenario/scenario.hpp"
 #include "ui/plots/plot_data.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/scattering.hpp"
+#include "engine/io/results/scattering.hpp"
 #include "ui/plots/chart_pane.hpp"
 
 namespace spinodal {

@@ -1,6 +1,6 @@
 #include "ui/plots/study_charts.hpp"
 
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

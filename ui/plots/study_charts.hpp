@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/morphology.hpp"
-#include "engine/io/overlay.hpp"
-#include "engine/study/sweep_results.hpp"
+#include "engine/io/results/overlay.hpp"
+#include "engine/run/study/sweep_results.hpp"
 #include "ui/plots/plot_data.hpp"
 
 namespace spinodal {

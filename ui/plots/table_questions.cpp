@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 
-#include "engine/table/roles.hpp"
+#include "engine/io/table/roles.hpp"
 #include "ui/widgets/choice_dialog.hpp"
 #include "ui/widgets/form_dialog.hpp"
 #include "ui/widgets/text.hpp"

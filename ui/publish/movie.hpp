@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "engine/study/film.hpp"
+#include "engine/run/study/film.hpp"
 #include "ui/views/volume_scene.hpp"
 
 namespace spinodal {

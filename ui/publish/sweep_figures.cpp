@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/widgets/images.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/sweep_results.hpp"
+#include "engine/run/study/sweep_results.hpp"
 
 namespace spinodal {
 

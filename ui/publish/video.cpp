@@ -6,9 +6,9 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
-#include "engine/error.hpp"
-#include "engine/io/exports.hpp"
-#include "engine/system/file.hpp"
+#include "engine/support/error.hpp"
+#include "engine/io/results/exports.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/widgets/images.hpp"
 
 namespace spinodal {

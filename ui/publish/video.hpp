@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "engine/io/image.hpp"
+#include "engine/io/results/image.hpp"
 
 namespace spinodal {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "engine/fft/pipeline.hpp"
+#include "engine/device/fft/pipeline.hpp"
 #include "ui/sharing/gl_handles.hpp"
 #include "ui/sharing/shared_texture.hpp"
 #include "ui/sharing/textures.hpp"

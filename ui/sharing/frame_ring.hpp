@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "engine/runtime/frame.hpp"
+#include "engine/run/live/frame.hpp"
 
 namespace spinodal {
 

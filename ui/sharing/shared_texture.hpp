@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "engine/compute/context.hpp"
+#include "engine/device/compute/context.hpp"
 
 namespace spinodal {
 

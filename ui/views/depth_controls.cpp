@@ -6,7 +6,7 @@
 #include <QLineEdit>
 #include <QSlider>
 
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"

@@ -5,7 +5,7 @@
 #include <QLineEdit>
 #include <cmath>
 
-#include "engine/runtime/setup.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/views/build_notice.hpp"

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "engine/solver/brush.hpp"
+#include "engine/run/starts/brush.hpp"
 
 class QButtonGroup;
 class QCheckBox;

@@ -5,8 +5,8 @@
 #include <QMargins>
 #include <QRect>
 
-#include "engine/io/colormap.hpp"
-#include "engine/runtime/frame.hpp"
+#include "engine/io/results/colormap.hpp"
+#include "engine/run/live/frame.hpp"
 
 class QFont;
 class QFontMetrics;

@@ -3,7 +3,7 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include "engine/scenario/writer.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/menus.hpp"

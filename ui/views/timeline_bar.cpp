@@ -4,7 +4,7 @@
 #include <QSlider>
 #include <QToolButton>
 
-#include "engine/system/environment.hpp"
+#include "engine/support/system/environment.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/error.hpp"
+#include "engine/support/error.hpp"
 
 class QWidget;
 

@@ -6,7 +6,7 @@
 #include <QSpinBox>
 #include <cmath>
 
-#include "engine/error.hpp"
+#include "engine/support/error.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

@@ -2,7 +2,7 @@
 
 #include <QImage>
 
-#include "engine/io/image.hpp"
+#include "engine/io/results/image.hpp"
 
 namespace spinodal {
 

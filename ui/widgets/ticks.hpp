@@ -3,7 +3,7 @@
 #include <QString>
 #include <vector>
 
-#include "engine/io/colormap.hpp"
+#include "engine/io/results/colormap.hpp"
 
 namespace spinodal {
 

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "engine/editing/syntax.hpp"
+#include "engine/model/editing/syntax.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

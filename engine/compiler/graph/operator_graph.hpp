@@ -1,0 +1,282 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+
+#include "engine/model/formula/graph.hpp"
+#include "engine/model/scenario/grid.hpp"
+
+namespace spinodal {
+
+/// What a symbol stands for.
+struct Symbol {
+    enum class Kind {
+        field,
+        /// One number for the whole domain, which the host knows: a parameter, the time, the step.
+        uniform,
+        /// The field's part of the vector that a Jacobian is applied to.
+        direction,
+        /// The number of the grid point along an axis.
+        index,
+        /// In a mask: 1 where the face on that side (2 × axis, + 1 for the upper one) leads to a neighbour.
+        open,
+        /// In a mask, for a face that is not open: the distance to the true edge over the spacing, and the
+        /// area of the edge that the face stands for over its own.
+        reach,
+        area,
+        /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
+        /// one of a solution.
+        trial,
+        solution,
+        /// A component of k, k², and 1 on an axis's Nyquist plane. Only multipliers use them.
+        wavenumber,
+        wavenumber_squared,
+        nyquist,
+        /// Standard normal numbers, new at each point and step: of a field's thermal noise, or of a white().
+        thermal,
+        white
+    };
+
+    Kind kind = Kind::uniform;
+    std::string name;
+    int index = 0;
+    int axis = -1;     ///< Of thermal noise in a flux.
+    unsigned odd = 0;  ///< The axes along which a trial or a solution is held as a series of sines, as bits.
+};
+
+/// The kinds of nonlocal node. All but the last three are linear in their operand.
+enum class Operator {
+    /// ∂/∂x of a value, and of a flux. They differ at walls, where a value has no slope and a flux is 0. Each
+    /// is
+    /// minus the other's adjoint.
+    gradient,
+    divergence,
+    /// The same in an energy. They are ±k on the Nyquist plane, where the plain ones are 0, so that every
+    /// mode
+    /// costs its k².
+    full_gradient,
+    full_divergence,
+    laplacian,
+    /// Multiplies each mode by its second operand.
+    filter,
+    mean,
+    /// The mean, and the largest size with the sign of the mean, as stand-ins for a coefficient. Neither has
+    /// a
+    /// derivative.
+    typical,
+    largest,
+    /// The rest come from lowering. In a mask: the value that a coefficient of a flux has on the faces along
+    /// an axis, times the second operand if there is one (layers.hpp); and the value in the next cell on a
+    /// side, or the cell's own where there is none.
+    on_faces,
+    neighbour,
+    /// A spectrum of a Schedule, in real space.
+    load,
+    /// ∂/∂x of a value that is 0 on some walls, and of a flux that crosses those. Each is minus the other's
+    /// adjoint.
+    /// The detail is the axis, plus 4 times the Ends.
+    fixed_gradient,
+    open_divergence,
+    /// Its operand, which is what a derivative on the grid lacks of the true one. That of a slope comes from
+    /// the values on the walls or from the place, and its detail is the axis. That of a divergence is what
+    /// crosses the ends of the domain, and its detail is the axis plus 4 times `both_ends`. A Laplacian has
+    /// `every_axis`.
+    offset,
+    /// In a mask: a slope that lives on the closed face of that side alone; the value that a cell keeps for
+    /// its upper
+    /// face along an axis; and the way back.
+    at_edge,
+    from_faces,
+    to_faces,
+    /// Its operand, which adjusts itself to the fields at once, as a strain or a velocity does. A variational
+    /// derivative
+    /// holds it still, and it is never stiff. The detail has its odd axes, and perhaps `has_symbol`.
+    held,
+    /// A list, as its first item and the list of the rest. It ends in zeros.
+    pair,
+    /// The solution of a LinearProblem, which needs iterations, and one of its components.
+    solve,
+    part
+};
+
+/// The walls of an axis at which a value is fixed, as bits.
+enum Ends : unsigned { low_end = 1, high_end = 2, both_ends = 3, mask_end = 4 };
+/// In the detail of an offset.
+inline constexpr int every_axis = 3;
+/// In the detail of a held value: it is a multiplier in k on the fields.
+inline constexpr int has_symbol = 8;
+
+/// L x = b. The operands of its node are the pair of the lists b and L x, and the list that preconditions: an
+/// approximate L⁻¹x or, in a mask, the multipliers of one on the whole box.
+struct LinearProblem {
+    std::string key;          ///< The one to blame.
+    std::vector<int> trials;  ///< The nodes of x.
+    bool is_symmetric = true;
+    bool floats = false;  ///< The mean of x is free; in a mask, that over each piece.
+    /// A user wrote it, so nothing is known of its operator, and the solution is put back into it as a check.
+    bool is_typed = false;
+};
+
+/// What a node depends on, as bits.
+enum Dependence : unsigned {
+    on_fields = 1U << 0,
+    on_direction = 1U << 1,
+    on_place = 1U << 2,
+    on_noise = 1U << 3,
+    on_waves = 1U << 4,
+    on_means = 1U << 5,
+    /// These two end at a mean: it differs from point to point, and it looks at other points.
+    on_cell = 1U << 6,
+    on_operators = 1U << 7,
+    on_trial = 1U << 8,
+    /// A held value ends on_operators, since it serves as a field does.
+    on_held = 1U << 9,
+    on_anything = ~0U
+};
+
+/// Three components, of which those beyond the grid's axes are mostly 0.
+using Vector = std::array<Expression, 3>;
+
+/// The graph of all expressions of one system of equations. Its first symbols are the fields and then the
+/// parameters, so that a pointwise formula of those can be evaluated on the host.
+class OperatorGraph : public Graph {
+public:
+    /// The uniform symbols that a scheme sets.
+    struct Controls {
+        int step = -1;
+        int noise_scale = -1;  ///< 1/√(ΔV Δt)
+        /// For each field: S, which stands in for f″; the f″ of its phases; and what keeps its symbol
+        /// positive.
+        std::vector<int> damping, curvature, shift;
+        /// For each field, 1 while its mean is conserved. The system sets these.
+        std::vector<int> conserved;
+    };
+
+    OperatorGraph(const Grid& grid, bool masked, const std::vector<std::string>& fields,
+                  const std::vector<std::string>& parameters);
+
+    const Grid& grid() const { return grid_; }
+    bool is_masked() const { return masked_; }
+    int field_count() const { return fields_; }
+    /// The axes that have walls, as bits. A mask has them all round.
+    unsigned walls() const;
+
+    Expression declare(Symbol symbol);
+    /// A uniform symbol with a value from the start.
+    Expression declare_value(const std::string& name, double value);
+    const std::vector<Symbol>& symbols() const { return symbols_; }
+    /// Null for any other node.
+    const Symbol* symbol_at(Expression node) const;
+    bool is(Expression node, Symbol::Kind kind) const;
+
+    /// The value of each uniform symbol, by its number.
+    std::vector<double> values;
+    Controls controls;
+    std::vector<LinearProblem> problems;
+    /// In a mask: the coefficients of the equations' fluxes, by their factors, and the nodes of the fields
+    /// that each one moves (layers.hpp).
+    std::map<std::vector<int>, std::set<int>> flux_coefficients;
+
+    Expression field(int number) { return symbol(number); }
+    Expression find(Symbol::Kind kind, int index = 0);
+    Expression spacing(int axis) { return symbol(spacing_.at(axis)); }
+    Expression coordinate(int axis);
+
+    /// An operator along an axis, towards a side, or with a filter's multiplier as `b`. One that comes to
+    /// nothing is left out.
+    Expression make(Operator kind, Expression a, int detail = 0, Expression b = {});
+    /// These two work in the series that suits the operand: sines along an axis where it is odd.
+    Expression laplacian(Expression a) { return make(Operator::laplacian, a, static_cast<int>(odd_axes(a))); }
+    Expression filter(Expression a, Expression g) {
+        return make(Operator::filter, a, static_cast<int>(odd_axes(a)), g);
+    }
+    /// Solves the latest of `problems`. Returns each component.
+    std::vector<Expression> solve(const std::vector<Expression>& right,
+                                  const std::vector<Expression>& products,
+                                  const std::vector<Expression>& preconditioned);
+    Expression list(const std::vector<Expression>& items);
+    /// The same node with other operands; itself where it has none.
+    Expression rebuilt(Expression node, Expression a, Expression b = {});
+
+    bool depends(Expression node, unsigned on) const { return (facts(node).dependence & on) != 0; }
+    /// The host can work it out.
+    bool is_uniform(Expression node) const { return !depends(node, on_anything); }
+
+    /// Whether it stays as it is, or the axes along which it changes its sign, when the box is mirrored.
+    bool is_even(Expression node, int axis) const { return (facts(node).not_even >> axis & 1) == 0; }
+    unsigned odd_axes(Expression node) const { return facts(node).odd & walls(); }
+
+private:
+    struct Facts {
+        unsigned dependence = 0;
+        unsigned not_even = 0;
+        unsigned odd = 0;
+    };
+
+    Facts facts(Expression asked) const;
+    Facts facts_of_symbol(const Symbol& symbol) const;
+    Facts facts_of_operator(const Node& node) const;
+    Facts facts_of_operation(const Node& node) const;
+
+    Grid grid_;
+    bool masked_;
+    int fields_;
+    std::vector<Symbol> symbols_;
+    std::array<int, 3> spacing_{};
+    std::array<int, 3> first_coordinate_{};
+    mutable std::vector<Facts> facts_;  ///< Of the nodes so far asked about, and all before them.
+};
+
+/// The graph of an expression of equations.
+inline OperatorGraph& graph_of(Expression node) {
+    return static_cast<OperatorGraph&>(*node.graph);
+}
+
+inline bool is_operator(Expression node) {
+    return node.node().op == Op::nonlocal;
+}
+
+inline Operator kind_of(Expression node) {
+    return static_cast<Operator>(node.node().symbol);
+}
+
+inline bool is_operator(Expression node, Operator kind) {
+    return is_operator(node) && kind_of(node) == kind;
+}
+
+/// An operator's axis, side, odd axes or spectrum.
+inline int detail_of(Expression node) {
+    return static_cast<int>(node.node().value);
+}
+
+inline int axis_of(Expression derivative) {
+    return detail_of(derivative) % 4;
+}
+inline unsigned ends_of(Expression derivative) {
+    return detail_of(derivative) / 4;
+}
+/// The first so many of a list.
+std::vector<Expression> items_of(Expression list, std::size_t count);
+inline bool is_derivative(Expression node) {
+    return is_operator(node) && kind_of(node) <= Operator::full_divergence;
+}
+
+/// A derivative, a Laplacian or a filter.
+inline bool is_multiplier(Expression node) {
+    return is_operator(node) && kind_of(node) <= Operator::filter;
+}
+
+/// The offset of a slope along that axis, and that of a divergence or a Laplacian.
+inline bool is_slope_offset(Expression node, int axis) {
+    return is_operator(node, Operator::offset) && detail_of(node) == axis;
+}
+inline bool is_flux_offset(Expression node) {
+    return is_operator(node, Operator::offset) && ends_of(node) != 0;
+}
+
+inline bool is_reduction(Expression node) {
+    return is_operator(node) && kind_of(node) >= Operator::mean && kind_of(node) <= Operator::largest;
+}
+
+}  // namespace spinodal

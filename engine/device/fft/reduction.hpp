@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/device/fft/pipeline.hpp"
+
+namespace spinodal {
+
+/// The host side of kernels/core/reduce.cl: runs one kernel that tallies, and adds up its groups.
+class Reduction {
+public:
+    /// A result is four sums, then four maxima.
+    static constexpr std::size_t result_size = 8;
+    static constexpr std::size_t first_maximum = 4;
+
+    static std::size_t group_size(const Device& device);
+    /// The groups that share so many values.
+    static std::size_t groups_for(std::size_t count);
+    /// Of the results of some groups on each rank.
+    static std::vector<double> combined(std::span<const double> groups, const Communicator& communicator);
+
+    /// The kernel visits `count` values, and its first argument takes the groups' totals.
+    Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count);
+
+    /// Runs it with the kernel's remaining arguments, and waits for the result.
+    template <typename... Arguments>
+    std::vector<double> operator()(const Arguments&... arguments) {
+        tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
+        return combined(groups_.read(), communicator_);
+    }
+
+    /// To that place in an array of results, and with one rank without waiting. The program must include
+    /// kernels/core/add_up.cl.
+    template <typename... Arguments>
+    void into(Buffer& results, int place, const Arguments&... arguments) {
+        if (communicator_.size() > 1) return results.write((*this)(arguments...), place * result_size);
+        tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
+        add_up_.bind(groups_, static_cast<int>(group_count_), results, place).run_groups(1, group_size_);
+    }
+
+private:
+    Communicator communicator_;
+    std::size_t group_size_;
+    std::size_t group_count_;
+    Buffer groups_;
+    Kernel tally_;
+    Kernel add_up_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,80 @@
+#include "engine/io/results/image.hpp"
+
+#include <fmt/format.h>
+#include <png.h>
+
+#include <algorithm>
+
+#include "engine/model/scenario/writer.hpp"
+#include "engine/support/system/file.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Plain ASCII goes into the older kinds of chunk, which every reader knows.
+png_text chunk_for(const std::string& key, const std::string& text) {
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 128; });
+    png_text chunk{};
+    chunk.compression = !is_ascii          ? PNG_ITXT_COMPRESSION_zTXt
+                        : text.size() < 40 ? PNG_TEXT_COMPRESSION_NONE
+                                           : PNG_TEXT_COMPRESSION_zTXt;
+    chunk.key = const_cast<char*>(key.c_str());
+    chunk.text = const_cast<char*>(text.c_str());
+    return chunk;
+}
+
+struct Encoder {
+    Encoder() = default;
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    ~Encoder() { png_destroy_write_struct(&png, &info); }
+
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr,
+        [](png_structp, const char* cause) {
+            throw std::runtime_error(fmt::format("Cannot make a PNG: {}.", cause));
+        },
+        [](png_structp, const char*) {});
+    png_infop info = png_create_info_struct(png);
+};
+
+}  // namespace
+
+Image labelled(Image image, const Scenario& scenario, std::optional<double> time) {
+    if (time) image.texts["Time"] = fmt::format("{}", *time);
+    image.texts[scenario_text_key] = write_scenario(scenario);
+    return image;
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+    const bool has_alpha = std::ranges::any_of(image.pixels, [](Rgb pixel) { return pixel >> 24 != 0xff; });
+    std::vector<png_text> chunks;
+    chunks.reserve(image.texts.size());
+    for (const auto& [key, text] : image.texts) chunks.push_back(chunk_for(key, text));
+    write_file(path, [&](OutputFile& file) {
+        const Encoder out;
+        png_set_write_fn(
+            out.png, &file,
+            [](png_structp png, png_bytep bytes, std::size_t count) {
+                static_cast<OutputFile*>(png_get_io_ptr(png))->write({reinterpret_cast<char*>(bytes), count});
+            },
+            [](png_structp) {});
+        png_set_user_limits(out.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        png_set_IHDR(out.png, out.info, image.width, image.height, 8,
+                     has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_text(out.png, out.info, chunks.data(), static_cast<int>(chunks.size()));
+        png_write_info(out.png, out.info);
+        std::vector<png_byte> row;
+        for (auto pixel = image.pixels.begin(); pixel != image.pixels.end(); row.clear()) {
+            for (int x = 0; x < image.width; ++x, ++pixel) {
+                for (const int shift : {16, 8, 0}) row.push_back(*pixel >> shift & 0xff);
+                if (has_alpha) row.push_back(*pixel >> 24);
+            }
+            png_write_row(out.png, row.data());
+        }
+        png_write_end(out.png, nullptr);
+    });
+}
+
+}  // namespace spinodal

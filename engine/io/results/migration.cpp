@@ -1,0 +1,60 @@
+#include "engine/io/results/migration.hpp"
+
+#include "engine/model/physics/wall_conditions.hpp"
+#include "engine/model/reading/completion.hpp"
+#include "engine/model/reading/reader.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Format 1 did not say whose history of steps it held, and had fewer numbers in it.
+void complete_steps(const Scenario& scenario, SavedValues& saved) {
+    auto& numbers = saved.numbers;
+    const std::string implicit = "solver/implicit/";
+    saved.texts["solver/scheme"] = scenario.scheme != "auto"                  ? scenario.scheme
+                                   : numbers.contains(implicit + "order")     ? "bdf3"
+                                   : numbers.contains(implicit + "grid_time") ? "dirk2"
+                                                                              : "semi-implicit";
+    numbers["solver/is_masked"] = {scenario.mask.is_set() ? 1.0 : 0.0};
+    numbers["solver/means"].assign(scenario.field_count(), 0);
+    for (const std::string name : {"model_time", "grid_time"})
+        numbers["solver/" + name] =
+            numbers[numbers.contains(implicit + name) ? implicit + name : "solver/clock/dt"];
+    numbers[implicit + "part"] = numbers[implicit + "dt"];
+    numbers[implicit + "round_off"] = {};
+    for (const char* name : {"round_off_step", "round_off_age"}) numbers[implicit + name] = {0};
+    for (const char* name : {"last_error", "leeway"}) numbers.try_emplace(implicit + name, std::vector{1.0});
+}
+
+}  // namespace
+
+/// In format 1, a wall that said nothing let nothing through.
+std::vector<std::string> migrating_overrides(std::string_view toml, int format) {
+    std::vector<std::string> overrides;
+    for (bool is_ambiguous = format < 2; is_ambiguous;) {
+        try {
+            Scenario scenario = read_keys(toml);
+            for (const std::string& each : overrides)
+                set_key(scenario, each.substr(0, each.find('=')), "{ flux = 0 }");
+            for (const auto& [key, source] : file_sources(scenario)) *source = {.formula = "1"};
+            complete(scenario);
+            is_ambiguous = false;
+        } catch (const AmbiguousWall& wall) {
+            overrides.push_back(wall.key() + "={ flux = 0 }");
+        } catch (const InputError&) {
+            break;  // Reading the scenario will say what is wrong.
+        }
+    }
+    return overrides;
+}
+
+void migrate(Snapshot& snapshot, int format) {
+    if (format < 2) {
+        complete_steps(snapshot.scenario, snapshot.saved);
+        // Any warning that still holds comes again.
+        snapshot.saved.texts["solver/warning"] = snapshot.saved.texts["solver/fault"] = "";
+        snapshot.saved.numbers["solver/warned"] = {0};
+    }
+}
+
+}  // namespace spinodal

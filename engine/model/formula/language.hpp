@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+
+#include "engine/model/formula/graph.hpp"
+
+namespace spinodal {
+
+/// A number, or the three components of a vector.
+struct Value {
+    std::vector<Expression> parts;
+
+    Value(Expression number) : parts{number} {}
+    Value(Expression x, Expression y, Expression z) : parts{x, y, z} {}
+
+    bool is_vector() const { return parts.size() > 1; }
+    /// The same kind of value, with that done to each part.
+    Value each(const std::function<Expression(Expression)>& change) const;
+};
+
+/// What a function is called with. Asking for the wrong kind throws an InputError.
+struct Arguments {
+    std::string function;
+    std::vector<Value> values;
+    /// The definition whose text holds the call, if any, and the number of calls before it in that text.
+    std::string definition = {};
+    int call = 0;
+
+    Expression number(std::size_t place) const;
+    const std::vector<Expression>& vector(std::size_t place) const;
+};
+
+using Names = std::map<std::string, Expression>;
+
+struct Function {
+    std::size_t least = 1;  ///< Arguments.
+    std::size_t most = 1;
+    /// May throw an InputError, to which the parser adds the column.
+    std::function<Value(const Arguments&)> call;
+    /// Further names, for its second argument alone.
+    Names second_names = {};
+    /// With this, its one argument is read once for each set of further names that this gives for that text
+    /// and for the names in force. It is then called with all those values.
+    std::function<std::vector<const Names*>(std::string_view text, const Names* outer)> repeats = {};
+};
+
+/// All that a formula may mention.
+struct Language {
+    /// With pi, the pointwise functions, vector() and dot().
+    explicit Language(Graph& graph);
+
+    /// Adds noise() and normal(). `uniform` gives a random number from [−1, 1), which is the first or the
+    /// second of those that one call needs.
+    void allow_random(const std::function<Expression(const Arguments& call, int which)>& uniform);
+
+    Graph& graph;
+    Names names;
+    /// Names whose values are worked out when they are used. They may have a part after a dot, as stress.xx
+    /// does.
+    std::map<std::string, std::function<Value()>> computed;
+    std::map<std::string, Function> functions;
+    /// Named formulas, which stand in for their names and may use each other.
+    std::map<std::string, std::string> definitions;
+    /// Names and functions that exist elsewhere, each with the reason that it is of no use here.
+    std::map<std::string, std::string> misplaced;
+    /// What follows the news that a name is unknown.
+    std::string advice = "Add it to the parameters";
+};
+
+}  // namespace spinodal

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "engine/model/formula/language.hpp"
+
+namespace spinodal {
+
+/// Reads formulas into the language's graph:
+///
+///     formula = sum [ ("<" | "<=" | ">" | ">=" | "==" | "!=") sum ]
+///     sum     = product { ("+" | "-") product }
+///     product = signed { ("*" | "/") signed }
+///     signed  = ("+" | "-") signed | part [ ("^" | "**") signed ]
+///     part    = atom [ ".x" | ".y" | ".z" ]
+///     atom    = number | name | name "(" [ formula { "," formula } ] ")" | "(" formula ")"
+///
+/// A definition is read once for each set of further names. A function may read another formula
+/// meanwhile. An InputError gives the column and the cure, and leaves the parser unfit for more.
+class Parser {
+public:
+    explicit Parser(const Language& language) : language_(language) {}
+
+    /// The `further_names` come before all others, and must outlive the parser.
+    Value read(std::string_view text, const Names* further_names = nullptr);
+    Expression read_number(std::string_view text, const Names* further_names = nullptr);
+
+    /// The definitions that have been read without further names.
+    std::map<std::string, Value> definitions() const;
+
+private:
+    class Reading;
+
+    const Language& language_;
+    /// By the further names that were in force. One that is being read has no value yet.
+    std::map<std::pair<const Names*, std::string>, std::optional<Value>> expanded_;
+    int depth_ = 0;
+};
+
+inline constexpr const char* vector_for_number =
+    "is a vector, but a number belongs here. Take a component, as in w.x, or use dot() or div()";
+
+inline constexpr const char* number_for_vector =
+    "is a number, but a vector belongs here. Make one with vector(), as in vector(0, -1)";
+
+/// The length of the name that `text` starts with. Letters beyond ASCII count, so κ and ε are names.
+std::size_t name_length(std::string_view text);
+
+/// Where the name first stands in the text as a whole word, or else the length of the text.
+std::size_t first_mention(std::string_view text, std::string_view name);
+inline bool mentions(std::string_view text, std::string_view name) {
+    return first_mention(text, name) < text.size();
+}
+
+/// Whether a formula can refer to something by this name.
+bool is_formula_name(std::string_view name);
+
+}  // namespace spinodal

@@ -1,0 +1,206 @@
+// After Khachaturyan, Theory of Structural Transformations in Solids (1983). A wave along the unit vector n
+// meets the stiffness
+//
+//     Γ = diag(dᵢ) + (C₁₂ + C₄₄) n nᵀ,     dᵢ = C₄₄ + (C₁₁ − C₁₂ − 2C₄₄) nᵢ².
+
+#include "engine/model/physics/elasticity.hpp"
+
+#include "engine/model/physics/fluid.hpp"
+
+namespace spinodal {
+namespace {
+
+using Kind = Symbol::Kind;
+
+/// Γ over C₁₁, in the parts that its inverse is made of.
+struct Acoustic {
+    Expression c12;
+    Expression coupling;  ///< C₁₂ + C₄₄
+    Vector n2;
+    Vector d;
+    Expression sum;
+    Expression determinant;
+
+    explicit Acoustic(const Stiffness& stiffness) : c12(stiffness.c12 / stiffness.c11) {
+        OperatorGraph& graph = graph_of(c12);
+        const Expression c44 = stiffness.c44 / stiffness.c11;
+        for (int axis = 0; axis < 3; ++axis) {
+            const Expression k =
+                axis < graph.grid().axes ? graph.find(Kind::wavenumber, axis) : graph.constant(0);
+            n2.at(axis) = k * k / graph.find(Kind::wavenumber_squared);
+            d.at(axis) = c44 + (1 - c12 - 2 * c44) * n2.at(axis);
+        }
+        coupling = c12 + c44;
+        sum = n2[0] * d[1] * d[2] + n2[1] * d[0] * d[2] + n2[2] * d[0] * d[1];
+        determinant = d[0] * d[1] * d[2] + coupling * sum;
+    }
+};
+
+Tensor each(const std::function<Expression(int)>& component) {
+    Tensor tensor;
+    for (int i = 0; i < 6; ++i) tensor.at(i) = component(i);
+    return tensor;
+}
+
+Expression contracted(const Tensor& a, const Tensor& b) {
+    Expression sum = a[0].graph->constant(0);
+    for (int i = 0; i < 6; ++i) sum = sum + (i < 3 ? 1 : 2) * (a.at(i) * b.at(i));
+    return sum;
+}
+
+class Solver {
+public:
+    explicit Solver(const Solid& solid)
+        : solid_(solid),
+          graph_(graph_of(solid.stiffness.c11)),
+          zero_(each([&](int) { return graph_.constant(0); })),
+          mean_{mean(solid.stiffness.c11), mean(solid.stiffness.c12), mean(solid.stiffness.c44)},
+          is_uniform_(mean_.c11 == solid.stiffness.c11 && mean_.c12 == solid.stiffness.c12 &&
+                      mean_.c44 == solid.stiffness.c44) {}
+
+    Equilibrium solve() {
+        const Tensor waves = strain_of(displacement());
+        const Tensor level = mean_strain(waves, solid_.eigenstrain, solid_.load);
+        const auto held = [&](Expression a) { return graph_.make(Operator::held, a); };
+        Equilibrium found;
+        found.strain = each([&](int i) { return held(waves.at(i) + level.at(i)); });
+        const Tensor elastic = each([&](int i) { return found.strain.at(i) - solid_.eigenstrain.at(i); });
+        found.stress = solid_.stiffness.times(elastic);
+        found.energy = 0.5 * contracted(found.stress, elastic);
+        if (!solid_.is_clamped) found.energy = found.energy - held(contracted(solid_.load, level));
+        return found;
+    }
+
+private:
+    Expression mean(Expression a) const { return graph_.make(Operator::mean, a); }
+    int series(int component) const { return static_cast<int>(graph_.walls() & 1U << component); }
+
+    Tensor strain_of(const Vector& u) const {
+        return each([&](int n) {
+            const auto [i, j] = tensor_axes.at(n);
+            return i == j ? graph_.make(Operator::divergence, u.at(i), i)
+                          : 0.5 * (graph_.make(Operator::gradient, u.at(i), j) +
+                                   graph_.make(Operator::gradient, u.at(j), i));
+        });
+    }
+
+    /// The uniform strain that gives the mean stress its value. It is no unknown of the solve, since it
+    /// follows from the rest.
+    Tensor mean_strain(const Tensor& waves, const Tensor& eigenstrain, const Tensor& load) const {
+        if (solid_.is_clamped) return load;
+        const Tensor stress = solid_.stiffness.times(
+            each([&](int i) { return is_uniform_ ? -eigenstrain.at(i) : waves.at(i) - eigenstrain.at(i); }));
+        const Tensor lack = each([&](int i) { return load.at(i) - mean(stress.at(i)); });
+        const Expression trace = solid_.is_plane ? lack[0] + lack[1] : lack[0] + lack[1] + lack[2];
+        const Expression shared = mean_.c12 * trace / (mean_.c11 + (solid_.is_plane ? 1 : 2) * mean_.c12);
+        return each([&](int n) {
+            const auto [i, j] = tensor_axes.at(n);
+            if ((solid_.is_plane && j == 2) || (i != j && series(i) + series(j) != 0))
+                return graph_.constant(0);
+            return i == j ? (lack.at(n) - shared) / (mean_.c11 - mean_.c12) : lack.at(n) / (2 * mean_.c44);
+        });
+    }
+
+    /// ∇·σ
+    Vector force(const Vector& u, const Tensor& eigenstrain, const Tensor& load) const {
+        const Tensor waves = strain_of(u);
+        const Tensor level = mean_strain(waves, eigenstrain, load);
+        const Tensor stress = solid_.stiffness.times(
+            each([&](int i) { return waves.at(i) + level.at(i) - eigenstrain.at(i); }));
+        Vector sum{zero_[0], zero_[0], zero_[0]};
+        for (int n = 0; n < 6; ++n) {
+            const auto [i, j] = tensor_axes.at(n);
+            // As a held value, it gets no damping on the Nyquist planes, which the displacement lacks.
+            const Expression part = graph_.make(Operator::held, stress.at(n));
+            sum.at(i) = sum.at(i) + graph_.make(i == j ? Operator::gradient : Operator::divergence, part, j);
+            if (i != j) sum.at(j) = sum.at(j) + graph_.make(Operator::divergence, part, i);
+        }
+        return sum;
+    }
+
+    /// The displacement that a force gives in a solid of the mean stiffness, Γ⁻¹f/k².
+    Vector response(const Vector& f) const {
+        const Acoustic gamma(mean_);
+        const Expression k2 = graph_.find(Kind::wavenumber_squared);
+        const Expression scale = without_nyquist(graph_) / (gamma.determinant * k2);
+        Vector u;
+        for (int i = 0; i < 3; ++i) {
+            const int j = (i + 1) % 3;
+            const int l = (i + 2) % 3;
+            const Expression own =
+                gamma.d.at(j) * gamma.d.at(l) +
+                gamma.coupling * (gamma.n2.at(j) * gamma.d.at(l) + gamma.n2.at(l) * gamma.d.at(j));
+            const auto across = [&](int other, int third) {
+                const Expression multiplier =
+                    (gamma.coupling * gamma.d.at(third) * scale / k2).with(Op::finite);
+                return graph_.make(
+                    Operator::gradient,
+                    graph_.make(Operator::filter, graph_.make(Operator::divergence, f.at(other), other), 0,
+                                multiplier),
+                    i);
+            };
+            u.at(i) = (graph_.make(Operator::filter, f.at(i), series(i), (own * scale).with(Op::finite)) +
+                       across(j, l) + across(l, j)) /
+                      mean_.c11;
+        }
+        return u;
+    }
+
+    Vector displacement() {
+        Vector u{zero_[0], zero_[0], zero_[0]};
+        const Vector drive = force(u, solid_.eigenstrain, solid_.load);
+        if (is_uniform_) return response(drive);
+
+        // Along an axis that the grid lacks, only a shear displaces anything.
+        std::vector<int> moving;
+        LinearProblem problem{"elasticity.c11", {}};
+        for (int i = 0; i < 3; ++i) {
+            if (i >= graph_.grid().axes && drive.at(i).equals(0)) continue;
+            u.at(i) = graph_.declare({.kind = Kind::trial,
+                                      .name = {'u', "xyz"[i]},
+                                      .index = static_cast<int>(moving.size()),
+                                      .odd = static_cast<unsigned>(series(i))});
+            problem.trials.push_back(u.at(i).number);
+            moving.push_back(i);
+        }
+        graph_.problems.push_back(problem);
+        const auto listed = [&](const Vector& vector, double sign) {
+            std::vector<Expression> items;
+            std::ranges::transform(moving, std::back_inserter(items),
+                                   [&](int i) { return sign * vector.at(i); });
+            return items;
+        };
+        const std::vector<Expression> solved =
+            graph_.solve(listed(drive, 1), listed(force(u, zero_, zero_), -1), listed(response(u), 1));
+        for (std::size_t n = 0; n < moving.size(); ++n) u.at(moving[n]) = solved[n];
+        return u;
+    }
+
+    const Solid& solid_;
+    OperatorGraph& graph_;
+    Tensor zero_;
+    Stiffness mean_;
+    bool is_uniform_;
+};
+
+}  // namespace
+
+Tensor Stiffness::times(const Tensor& strain) const {
+    return each([&](int i) {
+        return i < 3 ? c11 * strain.at(i) + c12 * (strain.at((i + 1) % 3) + strain.at((i + 2) % 3))
+                     : 2 * c44 * strain.at(i);
+    });
+}
+
+Equilibrium equilibrium_of(const Solid& solid) {
+    return Solver(solid).solve();
+}
+
+/// B = K (3 − K n·Γ⁻¹n), with K = C₁₁ + 2C₁₂. The box is free to expand, so B(0) = 0.
+Expression dilatation_response(const Stiffness& stiffness) {
+    const Acoustic gamma(stiffness);
+    const Expression bulk = 1 + 2 * gamma.c12;
+    return (bulk * (3 - bulk * gamma.sum / gamma.determinant)).with(Op::finite);
+}
+
+}  // namespace spinodal

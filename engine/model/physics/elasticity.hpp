@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/compiler/graph/operator_graph.hpp"
+
+namespace spinodal {
+
+/// A symmetric tensor, in the order of these names. A shear strain is the tensor's own, and not twice that.
+using Tensor = std::array<Expression, 6>;
+inline constexpr std::array<const char*, 6> tensor_components{"xx", "yy", "zz", "yz", "xz", "xy"};
+/// The two axes of each.
+inline constexpr std::array<std::array<int, 2>, 6> tensor_axes{
+    {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}}};
+
+/// A cubic lattice with the axes of the box.
+struct Stiffness {
+    Expression c11;
+    Expression c12;
+    Expression c44;
+
+    Tensor times(const Tensor& strain) const;
+};
+
+/// A coherent solid in mechanical equilibrium, ∇·σ = 0 with σ = C(ε − ε⁰). A wall stays flat, and lets the
+/// solid slide.
+struct Solid {
+    Stiffness stiffness;
+    Tensor eigenstrain;
+    /// The mean stress, or with `is_clamped` the mean strain.
+    Tensor load;
+    bool is_clamped = false;
+    bool is_plane = false;  ///< It has no strain along z.
+};
+
+struct Equilibrium {
+    Tensor strain;
+    Tensor stress;
+    Expression energy;  ///< Its density, less the work of the load.
+};
+
+/// One division in k where the stiffness is the same everywhere, and else a solve that this preconditions.
+Equilibrium equilibrium_of(const Solid& solid);
+
+/// Where the stiffness is the same everywhere, the box is free, and the eigenstrain is e along all three
+/// axes, the energy is ½ C₁₁ B(k) |ê|². This is B.
+Expression dilatation_response(const Stiffness& stiffness);
+
+}  // namespace spinodal

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/compiler/graph/operator_graph.hpp"
+#include "engine/model/physics/walls.hpp"
+#include "engine/model/formula/language.hpp"
+
+namespace spinodal {
+
+/// Adds the functions that look beyond one place: derivatives, mean(), filter() and white().
+void add_operators(Language& language, OperatorGraph& graph, Walls& walls);
+
+}  // namespace spinodal

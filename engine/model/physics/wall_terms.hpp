@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/compiler/graph/operator_graph.hpp"
+#include "engine/model/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// 1 in the cells whose face on that side (2 × axis, + 1 for the upper one) lies on that wall, and else 0.
+Expression meets(OperatorGraph& graph, int wall, int side);
+
+/// A formula with the place moved from a cell to the wall on that side. Fields keep the cell's values.
+Expression on_wall(Expression formula, int side);
+
+/// Turns an amount for each area of a wall into one for each volume of the cells along it.
+Expression wall_density(Expression amount, int wall);
+/// Turns an amount for each volume into what the cells along a mask's edge lack of it, where the true edge
+/// lies beyond the staircase, or have too much, where it lies within.
+Expression sliver_density(Expression amount);
+
+/// The divergences and Laplacians of an expression, with their offsets.
+std::vector<Expression> flux_terms(Expression root);
+
+/// What flows in through a wall, as a source in that equation of that field. Where the flux depends on the
+/// fields, it is extrapolated to the wall from the two nearest cells.
+Expression wall_inflow(Expression flux, int wall, Expression equation, Expression field);
+
+}  // namespace spinodal

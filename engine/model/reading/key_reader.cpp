@@ -1,0 +1,280 @@
+#include "engine/model/reading/key_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/model/physics/operators.hpp"
+#include "engine/model/scenario/keys.hpp"
+#include "engine/support/text/spelling.hpp"
+
+namespace spinodal {
+namespace {
+
+std::map<std::string, std::string> definitions_of(const Scenario& scenario) {
+    std::map<std::string, std::string> all;
+    for (const Definition& definition : scenario.definitions)
+        all.emplace(definition.name, definition.formula);
+    if (std::ranges::all_of(scenario.parameters, &std::string::empty, &Parameter::schedule)) return all;
+
+    // A parameter whose formula leads to a coordinate differs from place to place.
+    std::map<std::string, std::string> unplaced = all;
+    for (const Parameter& parameter : scenario.parameters)
+        unplaced.emplace(parameter.name, parameter.schedule);
+    std::vector<std::string> placed{"x", "y", "z"};
+    std::erase_if(placed, [&](const std::string& name) {
+        return unplaced.contains(name) || std::ranges::count(scenario.fields, name, &Field::name) > 0;
+    });
+    for (std::size_t i = 0; i < placed.size(); ++i) {
+        std::erase_if(unplaced, [&](const auto& entry) {
+            if (!mentions(entry.second, placed[i])) return false;
+            all.insert(entry);
+            placed.push_back(entry.first);
+            return true;
+        });
+    }
+    return all;
+}
+
+Value add_up(const Arguments& terms) {
+    Value sum = terms.values[0];
+    for (const Value& term : std::span(terms.values).subspan(1)) {
+        for (std::size_t i = 0; i < sum.parts.size(); ++i) sum.parts[i] = sum.parts[i] + term.parts[i];
+    }
+    return sum;
+}
+
+Function of_field(const std::function<Expression(int)>& answer) {
+    return {1, 1, [=](const Arguments& arguments) {
+                const Expression field = arguments.number(0);
+                if (!graph_of(field).is(field, Symbol::Kind::field))
+                    throw InputError(fmt::format("{}() takes the name of a field", arguments.function));
+                return answer(field.node().symbol);
+            }};
+}
+
+}  // namespace
+
+KeyReader::KeyReader(const Scenario& scenario, OperatorGraph& graph, Walls& walls, const Services& services)
+    : scenario_(scenario),
+      graph_(graph),
+      fields_(scenario.run_fields()),
+      definitions_(definitions_of(scenario)),
+      language_(whole_language(graph, walls, services)),
+      parser_(language_),
+      uniform_language_(pointwise_language(scratch_, graph.field_count())) {
+    language_.functions["sum"].repeats = std::bind_front(&KeyReader::terms_of_sum, this);
+    auto& white = language_.functions["white"].call;
+    white = [this, draw = white](const Arguments& call) {
+        if (!is_shared(call)) return draw(call);
+        const std::pair site(call.definition, call.call);
+        if (!white_noises_.contains(site)) white_noises_.emplace(site, draw(call));
+        return white_noises_.at(site);
+    };
+    for (const Field& field : scenario.fields) uniform_language_.names.erase(field.name);
+}
+
+Language KeyReader::pointwise_language(Graph& graph, int first) const {
+    Language language(graph);
+    // Users' names come later, so that a parameter or a field named t hides the time.
+    language.names["t"] = graph.symbol(first + static_cast<int>(scenario_.parameters.size()));
+    for (const Parameter& parameter : scenario_.parameters)
+        language.names[parameter.name] = graph.symbol(first++);
+    language.definitions = definitions_;
+    return language;
+}
+
+Language KeyReader::whole_language(OperatorGraph& graph, Walls& walls, const Services& services) const {
+    Language language = pointwise_language(graph, graph.field_count());
+    for (int axis = 0; axis < 3; ++axis)
+        language.names.emplace(std::string(1, "xyz"[axis]), graph.coordinate(axis));
+    for (int i = 0; i < graph.field_count(); ++i) {
+        if (fields_[i].axis < 0) language.names[fields_[i].name] = graph.field(i);
+        if (fields_[i].number != 1) continue;
+        const std::string& family = fields_[i].family->name;
+        language.misplaced[family] = fmt::format(
+            "stands for each of its members only in their own keys and within sum(). Write sum({0}), or name "
+            "one, as in {0}1",
+            family);
+        language.misplaced["i"] = "is the number of a member only in its own keys and within sum()";
+    }
+    add_operators(language, graph, walls);
+    language.functions["mu"] = of_field(services.potential);
+    language.functions["rate"] = of_field(services.rate);
+    language.functions["sum"] = {1, 1, add_up};
+    language.computed = services.names;
+    language.misplaced["voronoi()"] = "belongs in the initial condition of a field with a count";
+    language.misplaced["stress"] = language.misplaced["strain"] =
+        "has the components .xx, .yy, .zz, .yz, .xz and .xy, in a scenario with [elasticity]";
+    for (const auto& wave : language.functions["filter"].second_names)
+        language.misplaced[wave.first] =
+            "is a wavenumber only in the second value of filter(). For another use, add it to the parameters";
+    std::vector<std::string> tables;
+    std::ranges::transform(scenario_.fields, std::back_inserter(tables), &Field::name);
+    language.advice = (graph.field_count() == 1 ? "The only field is " : "The fields are ") +
+                      listed(tables.empty() ? scenario_.field_names() : tables) +
+                      "; a new name belongs in the parameters";
+    return language;
+}
+
+KeyReader::Services KeyReader::stand_ins(OperatorGraph& graph, Services services) {
+    const Expression any = graph.field(0);
+    services.potential = services.rate = [&graph](int number) { return graph.field(number); };
+    for (auto& [name, value] : services.names)
+        value = [any, is_vector = name == "v"] { return is_vector ? Value(any, any, any) : Value(any); };
+    return services;
+}
+
+void KeyReader::check_definitions(const Services& services) const {
+    if (scenario_.definitions.empty()) return;
+    OperatorGraph scratch = graph_;
+    const Expression any = scratch.field(0);
+    Walls walls(scratch);
+    Language anything = whole_language(scratch, walls, stand_ins(scratch, services));
+    for (const Field& field : scenario_.fields) {
+        if (field.count) anything.names.insert({{field.name, any}, {"i", any}});
+    }
+    anything.functions["voronoi"] = anything.functions["sum"];
+    anything.allow_random([&](const Arguments&, int) { return any; });
+    anything.names.merge(Names(anything.functions["filter"].second_names));
+    for (const Definition& definition : scenario_.definitions) {
+        try {
+            Parser(anything).read(definition.formula);
+        } catch (const InputError& error) {
+            throw KeyError(definition_key(definition), error.what());
+        }
+    }
+}
+
+const Names* KeyReader::names_for(int field, const Names* outer) {
+    const auto [entry, is_new] = scopes_.try_emplace({field, outer}, outer != nullptr ? *outer : Names());
+    if (is_new && field != nobody && fields_[field].family != nullptr) {
+        entry->second[fields_[field].family->name] = graph_.field(field);
+        entry->second["i"] = graph_.constant(fields_[field].number);
+    }
+    return &entry->second;
+}
+
+bool KeyReader::is_shared(const Arguments& call) const {
+    const auto speaks_of = [&](const std::string& name) {
+        std::set<std::string> seen;
+        return leads_to(definitions_.at(call.definition), name, seen);
+    };
+    return !call.definition.empty() && std::ranges::none_of(scenario_.fields, [&](const Field& field) {
+        return field.count && (speaks_of(field.name) || speaks_of("i"));
+    });
+}
+
+bool KeyReader::leads_to(std::string_view text, const std::string& name, std::set<std::string>& seen) const {
+    return mentions(text, name) || std::ranges::any_of(definitions_, [&](const auto& definition) {
+               return mentions(text, definition.first) && seen.insert(definition.first).second &&
+                      leads_to(definition.second, name, seen);
+           });
+}
+
+/// The family is the first that its text names, and else one that its definitions do.
+std::vector<const Names*> KeyReader::terms_of_sum(std::string_view text, const Names* outer) {
+    std::map<std::size_t, const Field*> families;
+    for (const Field& field : scenario_.fields) {
+        if (!field.count) continue;
+        std::set<std::string> seen;
+        families.emplace(mentions(text, field.name)
+                             ? first_mention(text, field.name)
+                             : text.size() + (leads_to(text, field.name, seen) ? 0 : 1),
+                         &field);
+    }
+    if (families.empty())
+        throw InputError("sum() adds over the members of a field with a count, and there is none");
+    std::vector<const Names*> terms;
+    for (int i = 0; i < graph_.field_count(); ++i) {
+        if (fields_[i].family == families.begin()->second) terms.push_back(names_for(i, outer));
+    }
+    return terms;
+}
+
+void KeyReader::fail(const KeyError& error) {
+    if (!first_error_) first_error_ = error;
+    throw KeyError(*first_error_);
+}
+
+Value KeyReader::value(const std::string& key, const std::string& text, int field) {
+    const bool is_member = field != nobody && fields_[field].family != nullptr;
+    try {
+        return parser_.read(text, is_member ? names_for(field, nullptr) : nullptr);
+    } catch (const InputError& error) {
+        fail({key, error.what()});
+    }
+}
+
+Expression KeyReader::number(const std::string& key, const std::string& text, int field) {
+    const Value read = value(key, text, field);
+    if (read.is_vector()) fail({key, vector_for_number});
+    return read.parts[0];
+}
+
+Vector KeyReader::vector(const std::string& key, const std::string& text) {
+    const Value read = value(key, text);
+    if (!read.is_vector()) fail({key, number_for_vector});
+    return {read.parts[0], read.parts[1], read.parts[2]};
+}
+
+std::optional<Formula> KeyReader::uniform(const std::string& text, int field) {
+    Names own;
+    if (field != nobody && fields_[field].family != nullptr)
+        own["i"] = scratch_.constant(fields_[field].number);
+    try {
+        return scratch_.extract(Parser(uniform_language_).read_number(text, &own));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text, int field) {
+    const RunField own = field == nobody ? RunField() : fields_[field];
+    Graph graph;
+    Names coordinates;
+    for (int axis = 0; axis < 3; ++axis) {
+        // In a mask, a velocity is kept for the upper face.
+        const double shift = axis == own.axis && graph_.is_masked() ? graph_.grid().spacing(axis) / 2 : 0;
+        coordinates.emplace(std::string(1, "xyz"[axis]), shift + graph.symbol(axis));
+    }
+    Language language = pointwise_language(graph, EquationSystem::coordinates);
+    language.names.merge(coordinates);
+    const int first_random = EquationSystem::coordinates + static_cast<int>(scenario_.parameters.size()) + 1;
+    int next = first_random;
+    PlaceFormula found;
+    language.allow_random([&](const Arguments& call, int which) {
+        if (is_shared(call)) {
+            const PlaceFormula::Draw fresh{field, next - first_random};
+            found.shared[next] = draws_.try_emplace({call.definition, call.call, which}, fresh).first->second;
+        }
+        return graph.symbol(next++);
+    });
+    const char* reason =
+        "belongs in the equations. Here a formula may use x, y, z, the parameters, noise() and normal()";
+    for (const auto& function : language_.functions) language.misplaced[function.first + "()"] = reason;
+    for (const Field& each : scenario_.fields)
+        language.misplaced[each.name] = std::string("is a field, and ") + reason;
+    language.misplaced["voronoi()"] = language_.misplaced.at("voronoi()");
+    if (own.family != nullptr) {
+        language.names["i"] = graph.constant(own.number);
+        language.functions["voronoi"] = {
+            1, 1, [&](const Arguments& arguments) {
+                found.tessellations[next] = graph.extract(arguments.number(0));
+                // The count stays in the formula, so that a new one is seen to change the start.
+                return graph.intern({Op::when, arguments.number(0).number, graph.symbol(next++).number});
+            }};
+    }
+    try {
+        const Value read = Parser(language).read(text);
+        if (read.is_vector() != (own.axis >= 0))
+            throw InputError(read.is_vector() ? vector_for_number : number_for_vector);
+        found.formula = graph.extract(read.parts[std::max(own.axis, 0)]);
+        return found;
+    } catch (const InputError& error) {
+        throw KeyError(key, error.what());
+    }
+}
+
+}  // namespace spinodal

@@ -1,0 +1,125 @@
+// How a SystemReader reads the misfits and [elasticity].
+
+#include <fmt/format.h>
+
+#include "engine/model/reading/system_reader.hpp"
+#include "engine/support/text/spelling.hpp"
+
+namespace spinodal {
+namespace {
+
+bool names_z(const Formulas& tensor) {
+    return tensor.list.size() == 6 || std::ranges::any_of(tensor.table, [](const Definition& entry) {
+               return entry.name.ends_with('z');
+           });
+}
+
+}  // namespace
+
+bool SystemReader::has_elasticity() const {
+    const auto has_misfit = [](const FieldEquation& field) {
+        return field.misfit.varies || !field.misfit.formula.is_constant() || field.misfit.formula({}) != 0;
+    };
+    return std::ranges::any_of(system_.fields, has_misfit) || !is_plain_solid();
+}
+
+bool SystemReader::is_plain_solid() const {
+    return !scenario_.elasticity.stress.is_set() && !scenario_.elasticity.strain.is_set() &&
+           std::ranges::none_of(system_.stiffness, &Coefficient::varies) &&
+           std::ranges::all_of(scenario_.fields, &Formulas::is_single, &Field::misfit);
+}
+
+/// One formula stands for the same along all three axes.
+Tensor SystemReader::read_tensor(const std::string& key, const Formulas& formulas, int field) {
+    const std::size_t count = formulas.list.size();
+    if (count != 0 && count != 6 && (count != 3 || graph_.grid().axes == 3)) {
+        keys_.fail({key, fmt::format("has {} entries. Give [xx, yy, zz, yz, xz, xy]{}", count,
+                                     graph_.grid().axes < 3 ? ", or [xx, yy, xy] for plane strain" : "")});
+    }
+    std::array<std::string, 6> texts;
+    std::fill_n(texts.begin(), 3, formulas.formula);
+    for (std::size_t i = 0; i < count; ++i) texts.at(count == 3 && i == 2 ? 5 : i) = formulas.list[i];
+    const std::vector<std::string> names(tensor_components.begin(), tensor_components.end());
+    for (const auto& [name, formula] : formulas.table) {
+        const auto place = std::ranges::find(names, name);
+        if (place == names.end())
+            keys_.fail(
+                {key, fmt::format("there is no component '{}'. Choose from: {}", name, listed(names))});
+        texts.at(place - names.begin()) = formula;
+    }
+    Tensor tensor;
+    for (std::size_t i = 0; i < tensor.size(); ++i) {
+        tensor.at(i) = texts.at(i).empty() ? graph_.constant(0) : keys_.number(key, texts.at(i), field);
+        refuse_noise(key, tensor.at(i));
+    }
+    return tensor;
+}
+
+const Equilibrium& SystemReader::equilibrium() {
+    if (equilibrium_) return *equilibrium_;
+    enter("the stress");
+    const Elasticity& elastic = scenario_.elasticity;
+    if (graph_.is_masked())
+        keys_.fail({"elasticity.c11",
+                    "elasticity is not supported together with grid.mask. For a void, let the stiffness fall "
+                    "where a formula of the place says"});
+    if (elastic.stress.is_set() && elastic.strain.is_set())
+        keys_.fail({"elasticity.strain",
+                    "the mean strain and the mean stress cannot both be given. Remove one of them"});
+    system_.is_elastic_ = true;
+    auto& [c11, c12, c44] = system_.stiffness;
+    Solid solid{.stiffness = {read_varying(c11), read_varying(c12), read_varying(c44)},
+                .eigenstrain = {},
+                .load = {},
+                .is_clamped = elastic.strain.is_set()};
+
+    const std::string load_key = solid.is_clamped ? "elasticity.strain" : "elasticity.stress";
+    const Formulas& load = solid.is_clamped ? elastic.strain : elastic.stress;
+    solid.load = read_tensor(load_key, load, KeyReader::nobody);
+    for (std::size_t n = 0; n < solid.load.size(); ++n) {
+        const auto [i, j] = tensor_axes.at(n);
+        if (graph_.depends(solid.load.at(n), on_cell | on_fields))
+            keys_.fail(
+                {load_key,
+                 "is a mean, so it must be the same everywhere. Use numbers, parameters and the time only"});
+        if (!solid.is_clamped && i != j && !solid.load.at(n).equals(0) &&
+            (graph_.walls() & (1U << i | 1U << j)) != 0)
+            keys_.fail({load_key,
+                        "has a shear along a wall, but a wall lets the solid slide. Make that axis periodic, "
+                        "or give elasticity.strain"});
+    }
+
+    solid.eigenstrain.fill(graph_.constant(0));
+    bool has_z = names_z(load) || graph_.grid().axes == 3;
+    for (int field = 0; field < system_.field_count(); ++field) {
+        const Formulas& misfit = table(field).misfit;
+        Tensor own = read_tensor(key_of(field, "misfit"), misfit.is_single() ? Formulas() : misfit, field);
+        if (!system_.fields[field].misfit.is_absent())
+            std::fill_n(own.begin(), 3,
+                        read_varying(system_.fields[field].misfit, field) * graph_.field(field));
+        for (std::size_t n = 0; n < own.size(); ++n)
+            solid.eigenstrain.at(n) = solid.eigenstrain.at(n) + own.at(n);
+        solid.is_plane |= !misfit.is_single();
+        has_z |= names_z(misfit);
+    }
+    solid.is_plane = (solid.is_plane || !load.is_single()) && !has_z;
+
+    if (std::ranges::any_of(system_.stiffness, &Coefficient::varies)) {
+        const auto& [a, b, c] = solid.stiffness;
+        const Expression is_stable = (a - b).with(Op::min, a + 2 * b).with(Op::min, c).with(Op::step);
+        system_.requirements.push_back({"elasticity.c11",
+                                        "makes the lattice unstable in a share of {:.2g} of the domain. It "
+                                        "needs c11 > c12, c11 + 2 c12 > 0 and c44 > 0 everywhere",
+                                        (1 - is_stable).number, graph_.constant(0).number});
+    }
+    equilibrium_ = equilibrium_of(solid);
+    for (std::size_t n = 0; n < tensor_components.size(); ++n) {
+        if (is_operator(equilibrium_->strain.at(n)))
+            system_.labels.emplace(equilibrium_->strain.at(n).number,
+                                   std::string("strain.") + tensor_components.at(n));
+    }
+    being_read_.pop_back();
+    return *equilibrium_;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "engine/model/physics/elasticity.hpp"
+#include "engine/model/physics/fluid.hpp"
+#include "engine/model/reading/key_reader.hpp"
+#include "engine/model/physics/wall_conditions.hpp"
+#include "engine/model/scenario/keys.hpp"
+
+namespace spinodal {
+
+/// Fills in an EquationSystem from its scenario. The energy and the rates are read when they are first asked
+/// for, so they may refer to each other in any order that is no cycle.
+class SystemReader {
+public:
+    SystemReader(const Scenario& scenario, EquationSystem& system);
+
+    /// Throws KeyError.
+    void read();
+
+private:
+    const Field& table(int field) const { return *fields_[field].table; }
+    std::string key_of(int field, const std::string& name) const { return field_key(table(field), name); }
+
+    // system_reader.cpp: coefficients, the energy and the rates.
+    KeyReader::Services services();
+    void read_parameters();
+    /// One that is not uniform is read later, unless it must be.
+    Coefficient coefficient(const std::string& key, const std::string& text, const std::string& name,
+                            int field = KeyReader::nobody);
+    Coefficient uniform_coefficient(const std::string& key, const std::string& text, const std::string& name,
+                                    int field = KeyReader::nobody);
+    Expression read_varying(Coefficient& coefficient, int field = KeyReader::nobody);
+    void refuse_noise(const std::string& key, Expression expression);
+    void read_coefficients(int field);
+    void read_mobility(int field);
+    Expression potential(int field);
+    /// Without thermal noise.
+    Expression rate(int field);
+    Expression typed_rate(int field);
+    Expression gradient_flow(int field);
+    void require_mobility(const Coefficient& mobility);
+    /// A rate or a source.
+    Expression read_term(const std::string& key, const std::string& text, int field);
+    /// Marks something as being read, and refuses it if it is so already.
+    void enter(const std::string& name);
+    void add_thermal_noise();
+    void read_observables();
+    /// Once all equations are read, makes their fluxes mean the same in every other formula.
+    void share_fluxes();
+
+    // wall_reader.cpp
+    void read_wall_values(int field);
+    Expression read_wall_energies();
+    Expression contact_energy(int field, int wall);
+    /// What the walls add to the rest of that field's equation.
+    Expression read_inflow(int field, Expression equation);
+
+    // flow_reader.cpp
+    const Fluid& fluid();
+    Vector force();
+    /// As formulas have it.
+    Vector velocity();
+    Vector kept_velocity(Symbol::Kind kind);
+    void read_momentum();
+
+    // solid_reader.cpp
+    bool has_elasticity() const;
+    /// Whether its energy is that of dilatation_response().
+    bool is_plain_solid() const;
+    Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
+    const Equilibrium& equilibrium();
+
+    // constraint_reader.cpp
+    /// With each field that is solved for replaced by its solution, other than that one.
+    Expression with_solutions(Expression root, int except = KeyReader::nobody);
+    Expression solution(int field);
+    void bind_solutions();
+
+    // system_traits.cpp
+    void bind_logarithms();
+    void derive_host_formulas();
+    void derive_traits();
+
+    const Scenario& scenario_;
+    const std::vector<RunField> fields_;
+    EquationSystem& system_;
+    OperatorGraph& graph_;
+    Walls walls_;
+    WallConditions conditions_{fields_};
+    KeyReader keys_;
+    /// The terms of the equations that may hold fluxes, each with its field.
+    std::vector<std::pair<Expression, int>> flux_terms_;
+    bool has_coefficients_ = false;
+    Expression typed_energy_;
+    std::unique_ptr<Fluid> fluid_;
+    std::optional<Vector> velocity_;
+    std::optional<Equilibrium> equilibrium_;
+    std::vector<std::string> being_read_;
+    /// For each field whose rate another equation uses, the symbol that stands for its thermal noise
+    /// meanwhile.
+    std::map<int, Expression> borrowed_noise_;
+};
+
+}  // namespace spinodal

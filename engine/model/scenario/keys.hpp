@@ -1,0 +1,58 @@
+#pragma once
+
+#include <limits>
+#include <variant>
+
+#include "engine/model/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// What a change of a key does to a run in progress.
+enum class Effect {
+    none,     ///< It concerns the display alone.
+    stops,    ///< It moves the times that steps land on, or changes what their rows hold.
+    live,     ///< It holds from the next step.
+    rebuild,  ///< It needs new kernels; the field carries over.
+    restart   ///< It shapes the initial field, so it shows at the next reset.
+};
+
+/// The bounds of a number, or of each number in a list.
+struct Bounds {
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+    bool above = false;  ///< `least` itself is not allowed.
+};
+
+/// The one description of a key, from which the reader, the writer, the panels and their errors derive.
+struct Key {
+    using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
+                              std::vector<double>*, std::vector<std::vector<double>>*,
+                              std::vector<std::string>*, Parameter*, Source*, Formulas*, Wall*>;
+
+    std::string path;
+    Slot slot;  ///< The member of the scenario that holds the value.
+    Effect effect = Effect::live;
+    std::string label = {};
+    std::string help = {};
+    Bounds bounds = {};
+    std::vector<std::string> choices = {};
+    bool formula = false;     ///< The text is a formula, and a bare number serves as one.
+    bool takes_more = false;  ///< Text beyond the choices is allowed too, and complete() judges it.
+};
+
+/// Every key of this scenario, in the order of a file. The slots point into `scenario`.
+std::vector<Key> keys_of(Scenario& scenario);
+
+/// Throws a KeyError that names the nearest key there is.
+Key find_key(Scenario& scenario, const std::string& path);
+
+/// Whether some formula of the scenario holds that name.
+bool is_mentioned(Scenario scenario, const std::string& name);
+
+std::string field_key(const Field& field, const std::string& name);
+std::string wall_key(const Field& field, std::size_t wall);
+std::string definition_key(const Definition& definition);
+std::string measure_key(const Definition& measure);
+std::string parameter_key(const Parameter& parameter);
+
+}  // namespace spinodal

@@ -1,0 +1,137 @@
+#include "engine/model/scenario/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/model/scenario/keys.hpp"
+
+namespace spinodal {
+
+std::vector<std::string> Formulas::all() const {
+    std::vector<std::string> texts = list;
+    std::ranges::transform(table, std::back_inserter(texts), &Definition::formula);
+    return texts.empty() ? std::vector{formula} : texts;
+}
+
+bool Flow::has_inertia() const {
+    return density.find_first_not_of("0. ") != std::string::npos;
+}
+
+std::vector<std::pair<std::string, std::string>> Units::named() const {
+    std::vector<std::pair<std::string, std::string>> all{
+        {"length", length}, {"time", time}, {"energy", energy}};
+    std::erase_if(all, [](const auto& unit) { return unit.second.empty(); });
+    return all;
+}
+
+std::vector<RunField> Scenario::run_fields() const {
+    std::vector<RunField> all;
+    for (const Field& field : fields) {
+        if (!field.count) all.push_back({field.name, &field});
+        for (int number = 1; number <= field.count.value_or(0); ++number) {
+            RunField& member =
+                all.emplace_back(RunField{field.name + std::to_string(number), &field, &field, number});
+            const auto own = std::ranges::find(fields, member.name, &Field::name);
+            if (own != fields.end() && !own->count) member.table = &*own;
+        }
+    }
+    for (const RunField& member : std::vector(all)) {
+        if (member.family == nullptr || member.family == member.table) continue;
+        std::erase_if(all, [&](const RunField& other) {
+            return other.family == nullptr && other.table == member.table;
+        });
+    }
+    static const Field velocity{.name = "v", .rate = "0", .kappa = "0", .initial = {"0"}};
+    const bool holds_velocity = flow.is_set() && (flow.has_inertia() || fields.empty());
+    for (int axis = 0; holds_velocity && axis < std::min<int>(3, static_cast<int>(size.size())); ++axis)
+        all.push_back({.name = {'v', "xyz"[axis]}, .table = &velocity, .axis = axis});
+    return all;
+}
+
+std::vector<std::string> Scenario::field_names() const {
+    std::vector<std::string> names;
+    std::ranges::transform(run_fields(), std::back_inserter(names), &RunField::name);
+    return names;
+}
+
+Field& Scenario::table_for(const std::string& name) {
+    if (const auto known = std::ranges::find(fields, name, &Field::name); known != fields.end())
+        return *known;
+    Field added;
+    for (const RunField& field : run_fields()) {
+        if (field.name == name && field.family != nullptr) added = *field.family;
+    }
+    added.name = name;
+    added.count.reset();
+    return fields.emplace_back(std::move(added));
+}
+
+std::vector<std::string> Scenario::grain_columns() const {
+    std::vector<std::string> names;
+    for (const Field& field : fields) {
+        if (field.count)
+            names.insert(names.end(), {"grains_" + field.name, "grain_radius_" + field.name,
+                                       "grain_spread_" + field.name});
+    }
+    return names;
+}
+
+std::vector<std::size_t> Scenario::shaped_fields() const {
+    std::vector<std::size_t> places;
+    if (morphology.empty()) return places;
+    const std::vector<RunField> all = run_fields();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i].family == nullptr && all[i].axis < 0) places.push_back(i);
+    }
+    return places;
+}
+
+std::vector<std::string> Scenario::measure_columns() const {
+    std::vector<std::string> names;
+    std::ranges::transform(measures, std::back_inserter(names), &Definition::name);
+    std::ranges::move(grain_columns(), std::back_inserter(names));
+    for (const std::size_t field : shaped_fields()) {
+        for (const std::string& figure : morphology) names.push_back(figure + '_' + field_names()[field]);
+    }
+    return names;
+}
+
+std::size_t Scenario::shown_index() const {
+    const std::vector<std::string> names = field_names();
+    return shown_field.empty() ? 0 : std::ranges::find(names, shown_field) - names.begin();
+}
+
+std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {
+    std::vector<std::pair<std::string, Source*>> sources;
+    for (Field& field : scenario.fields) sources.emplace_back(field_key(field, "initial"), &field.initial);
+    sources.emplace_back("grid.mask", &scenario.mask);
+    std::erase_if(sources, [](const auto& entry) { return entry.second->file.empty(); });
+    return sources;
+}
+
+Raster values_of(const std::string& key, const Source& source) {
+    try {
+        // A field takes its namesake from a file that holds several.
+        constexpr std::size_t first = std::string_view("fields.").size();
+        return source.values(key.starts_with("fields.") ? key.substr(first, key.rfind('.') - first) : "");
+    } catch (const OpenChoice& choice) {
+        throw KeyError(key,
+                       fmt::format("{}. Choose beside the file's name, as in {{ file = …, {} = \"{}\" }}",
+                                   choice.what(), choice.key(), choice.options.front()));
+    } catch (const InputError& error) {
+        throw KeyError(key, error.what());
+    }
+}
+
+Grid grid_of(const Scenario& scenario) {
+    Grid grid;
+    grid.axes = static_cast<int>(scenario.size.size());
+    std::ranges::copy(scenario.size, grid.size.begin());
+    std::ranges::copy(scenario.length, grid.length.begin());
+    std::ranges::copy(scenario.origin, grid.origin.begin());
+    for (int axis = 0; axis < grid.axes; ++axis) grid.wall.at(axis) = scenario.has_wall(axis);
+    return grid;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,252 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/scenario/grid.hpp"
+#include "engine/model/scenario/source.hpp"
+
+namespace spinodal {
+
+struct Parameter {
+    std::string name;
+    double value = 0;
+    std::optional<double> min;  ///< The ends of its slider.
+    std::optional<double> max;
+    std::string help;
+    std::string schedule = {};  ///< A formula of the time, in place of the value.
+
+    bool operator==(const Parameter&) const = default;
+};
+
+/// A name for a part of a formula.
+struct Definition {
+    std::string name;
+    std::string formula;
+
+    bool operator==(const Definition&) const = default;
+};
+
+/// Labels only: no number is converted.
+struct Units {
+    std::string length;
+    std::string time;
+    std::string energy;
+
+    /// Those that are set, with the names of their quantities.
+    std::vector<std::pair<std::string, std::string>> named() const;
+    bool operator==(const Units&) const = default;
+};
+
+/// One formula, a list of them, or a table. A mobility has one along each axis, or its row of an Onsager
+/// matrix by the fields' names. A tensor has its components.
+struct Formulas {
+    std::string formula = {};
+    std::vector<std::string> list = {};
+    std::vector<Definition> table = {};
+
+    /// Whichever it has.
+    std::vector<std::string> all() const;
+    bool is_single() const { return list.empty() && table.empty(); }
+    bool is_set() const { return !formula.empty() || !is_single(); }
+    bool operator==(const Formulas&) const = default;
+};
+
+/// The cubic elastic constants, and the load. All are empty without elasticity.
+struct Elasticity {
+    std::string c11;
+    std::string c12;
+    std::string c44;
+    Formulas stress;
+    Formulas strain;
+
+    bool operator==(const Elasticity&) const = default;
+};
+
+/// All but the walls are formulas. There is no flow without a viscosity.
+struct Flow {
+    std::string viscosity;
+    std::string density;
+    std::string force;
+    std::string initial;
+    std::string walls = "no-slip";
+
+    bool is_set() const { return !viscosity.empty(); }
+    /// Navier-Stokes flow, as opposed to Stokes flow.
+    bool has_inertia() const;
+    bool operator==(const Flow&) const = default;
+};
+
+/// What a field does at one wall.
+struct Wall {
+    enum class Kind { none, angle, energy, value, flux };
+    static constexpr std::array<const char*, 5> kinds{"", "angle", "energy", "value", "flux"};
+    /// A wall's number is twice its axis, plus 1 for the upper end.
+    static constexpr std::array<const char*, 7> names{"x_low", "x_high", "y_low", "y_high",
+                                                      "z_low", "z_high", "mask"};
+    static constexpr int mask = 6;
+
+    Kind kind = Kind::none;
+    std::string formula;
+
+    bool operator==(const Wall&) const = default;
+};
+
+/// One [fields.…] table. Each coefficient is the text of a formula, which may be a plain number.
+struct Field {
+    std::string name;
+    std::optional<double> count = {};  ///< With one, it stands for a family of fields.
+    std::string rate = {};             ///< This and `solve` are empty for a gradient flow.
+    std::string solve = {};
+    std::string kappa = {};  ///< Empty for that of default_kappas().
+    Formulas mobility = {"1"};
+    std::string source = {};
+    std::string order = "1";
+    std::string kT = "0";
+    std::string long_range = "0";
+    Formulas misfit = {"0"};
+    Source initial = {};
+    std::array<Wall, Wall::names.size()> walls = {};
+
+    bool is_gradient_flow() const { return rate.empty() && solve.empty(); }
+    bool has_wall(Wall::Kind kind) const { return std::ranges::count(walls, kind, &Wall::kind) > 0; }
+    bool operator==(const Field&) const = default;
+};
+
+/// One field of a run. It points into its scenario.
+struct RunField {
+    std::string name;
+    /// Its keys. A member of a family has the family's, unless a table has its own name.
+    const Field* table = nullptr;
+    const Field* family = nullptr;
+    int number = 0;  ///< In the family, from 1.
+    int axis = -1;   ///< Of a component of the velocity.
+};
+
+/// Everything that defines a run. Files, --set, the panels and the exports all read and write this value,
+/// through the descriptions in keys.hpp.
+struct Scenario {
+    std::int64_t format = 1;
+    std::string title;
+    std::string description;
+
+    std::vector<std::int64_t> size;
+    std::vector<double> length;
+    std::vector<double> origin;
+    std::vector<std::string> boundary{"periodic"};  ///< One for all axes, or one each.
+    Source mask;
+    Units units;
+
+    std::vector<Parameter> parameters;
+    std::vector<Definition> definitions;
+    std::string free_energy;
+    std::vector<Field> fields;  ///< The tables. A run has run_fields().
+    Flow flow;
+    Elasticity elasticity;
+    std::vector<Definition> measures;
+
+    std::optional<double> end;
+    std::string scheme = "auto";
+    std::optional<double> step;
+    std::optional<double> tolerance;
+    std::optional<double> stabilizer;
+    std::int64_t newton_iterations = 8;
+    std::optional<double> newton_tolerance;
+    std::int64_t cg_iterations = 500;
+    std::optional<double> cg_tolerance;
+    std::int64_t seed = 1;
+
+    std::string backend = "auto";
+    std::string tuning;
+    std::string precision = "auto";
+    std::string dealias = "none";
+
+    std::vector<double> output_times;  ///< With the next three, see output_times.hpp.
+    std::optional<double> output_every;
+    std::optional<double> output_per_decade;
+    std::optional<double> output_from;
+    std::vector<std::string> morphology;
+    std::vector<std::vector<double>> probes;
+    std::vector<std::string> output_fields;
+    std::optional<double> checkpoint_seconds;
+
+    std::vector<double> fit;  ///< The first and last time of a power law; empty for the last decade.
+    std::optional<double> bulk_energy;
+    std::optional<double> droplet_threshold;
+    std::string droplet_phase = "minority";
+
+    std::string colormap = "viridis";
+    std::optional<double> speed;
+    std::string show = "field";
+    std::string shown_field;  ///< Empty for the first.
+    std::vector<std::string> beside;
+    std::optional<double> contours;
+    std::string vectors;
+    std::string vector_style = "arrows";
+    std::string style = "slice";
+    std::optional<double> level;
+    std::optional<double> timeline_memory;  ///< In MiB.
+
+    static constexpr std::size_t most_fields = 128;
+    static constexpr std::size_t most_beside = 3;
+    static constexpr double default_checkpoint_seconds = 30;
+    static constexpr double default_timeline_memory = 512;
+
+    /// With each family spelled out. The velocity comes last, where it has inertia or is all that there is.
+    std::vector<RunField> run_fields() const;
+    std::vector<std::string> field_names() const;
+    std::size_t field_count() const { return run_fields().size(); }
+    /// The table of that name, which is added if it is new. That of a member starts as a copy of its
+    /// family's.
+    Field& table_for(const std::string& name);
+    /// Whether a run may store more than its fields.
+    bool has_outputs() const { return !output_fields.empty() || flow.is_set(); }
+    /// The columns that a run adds to its measures for each family: the number of grains, and their sizes.
+    std::vector<std::string> grain_columns() const;
+    /// The places of the fields whose output.morphology is recorded. Families and velocities have none.
+    std::vector<std::size_t> shaped_fields() const;
+    /// The columns of its measures, then those of its grains, and then those of its morphology.
+    std::vector<std::string> measure_columns() const;
+    /// The place of the field that the view picks.
+    std::size_t shown_index() const;
+    bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }
+    /// Whether the domain has the wall with that number.
+    bool touches(std::size_t wall) const {
+        return wall == Wall::mask ? mask.is_set() : wall / 2 < size.size() && has_wall(wall / 2);
+    }
+    /// Whether the view draws the whole of a 3D grid, and not one slice.
+    bool is_shown_solid() const { return size.size() == 3 && style != "slice"; }
+    bool has_fixed_step() const { return step && !tolerance; }
+    /// Dealiasing keeps the modes below N over this; 0 keeps all.
+    int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }
+
+    bool operator==(const Scenario&) const = default;
+};
+
+/// A fault that belongs to one key, so that a file can name its line and a panel its control.
+class KeyError : public InputError {
+public:
+    KeyError(const std::string& key, const std::string& problem)
+        : InputError(key + ": " + problem), key_(key), problem_(problem) {}
+
+    const std::string& key() const { return key_; }
+    const std::string& problem() const { return problem_; }
+
+private:
+    std::string key_;
+    std::string problem_;
+};
+
+/// The mask and the initial fields that come from files, with their keys.
+std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
+
+/// The values of such a source. Throws a KeyError for that key.
+Raster values_of(const std::string& key, const Source& source);
+
+Grid grid_of(const Scenario& scenario);
+
+}  // namespace spinodal

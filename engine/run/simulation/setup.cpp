@@ -1,0 +1,115 @@
+#include "engine/run/simulation/setup.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/device/fft/backends.hpp"
+#include "engine/device/fft/tuning.hpp"
+#include "engine/run/simulation/capacity.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/solver/stepping/schemes.hpp"
+
+namespace spinodal {
+namespace {
+
+Workload workload_of(const Grid& grid, const Scenario& scenario, const Device& device) {
+    return {grid, precision_of(scenario, device), scenario.field_count()};
+}
+
+bool mask_differs(const Scenario& before, const Scenario& after, const EquationSystem& earlier,
+                  const EquationSystem& later) {
+    if (before.mask != after.mask) return true;
+    if (!later.mask) return false;
+    const int count = static_cast<int>(later.parameters.size());
+    for (int i = 0; i < count; ++i) {
+        if (later.mask->uses(EquationSystem::coordinates + i) && earlier.parameters[i] != later.parameters[i])
+            return true;
+    }
+    return before.seed != after.seed && later.mask->symbol_count() > EquationSystem::coordinates + count;
+}
+
+/// A guess, since automatic steps are not known beforehand.
+double likely_cycles(const Scenario& scenario) {
+    return scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
+}
+
+/// From the traffic of a cycle, and a modest memory.
+double likely_seconds(const Scenario& scenario, const Workload& workload, const Device& device) {
+    const auto bytes =
+        static_cast<double>(6 * workload.grid.cells() * workload.fields * real_bytes(workload.precision));
+    return likely_cycles(scenario) * (5e-6 + bytes / (device.is_gpu ? 1e12 : 2e10));
+}
+
+}  // namespace
+
+Precision precision_of(const Scenario& scenario, const Device& device) {
+    return scenario.precision == "double" || (scenario.precision == "auto" && device.has_double)
+               ? Precision::fp64
+               : Precision::fp32;
+}
+
+bool is_other_run(const Scenario& before, const Scenario& after) {
+    const auto same_name = [](const auto& a, const auto& b) { return a.name == b.name; };
+    const auto same_names = [&](const auto& a, const auto& b) {
+        return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
+    };
+    const auto rebuilds = [](const Difference& change) { return change.effect == Effect::rebuild; };
+    if (is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
+        before.field_names() != after.field_names() ||
+        std::ranges::any_of(differences(before, after), rebuilds)) {
+        return true;
+    }
+    return before.mask.is_set() && mask_differs(before, after, EquationSystem(before), EquationSystem(after));
+}
+
+bool needs_rebuild(const Scenario& before, const Scenario& after) {
+    return before != after &&
+           (is_other_run(before, after) || !EquationSystem(before).has_same_form(EquationSystem(after)));
+}
+
+Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning) {
+    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    Recipe recipe = plain_recipes(context->device(), workload, scenario.backend).front();
+    try {
+        Recipe asked = recipe.with(scenario.tuning);
+        if (scenario.backend != "auto") return asked;
+    } catch (const InputError& error) {
+        throw KeyError("fft.tuning", error.what());
+    }
+    if (tuning == Tuning::always ||
+        (tuning == Tuning::if_repaid && tuning_budget() > 0 &&
+         likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning()))
+        return tuned_recipe(context, workload, tuning_budget());
+    if (tuning != Tuning::if_repaid && tuning_budget() > 0)
+        recipe = known_winner(*context, workload).value_or(recipe);
+    // A chain saves some 10 µs a cycle, and takes a second longer to compile.
+    const bool is_short =
+        tuning == Tuning::soonest || (tuning == Tuning::if_repaid && likely_cycles(scenario) < 5e4);
+    if (is_short && recipe.is_fused())
+        recipe.shape = quick_to_compile(recipe.shape, context->device(), workload);
+    return recipe;
+}
+
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
+                       const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
+    const Communicator& communicator = context->communicator();
+    communicator.is_distributed() ? require_capable_of_slab(context->device(), scenario, communicator.size())
+                          : require_capable(context->device(), scenario);
+    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    if (scenario.precision == "auto" && workload.precision == Precision::fp32)
+        context->notify(context->device().name + " has no double precision, so Spinodal uses single.");
+    // One rank could not fall back on another recipe by itself.
+    if (communicator.is_distributed()) return use(make_raw_pipeline(context, workload, {"vkfft"}));
+    const bool keeps =
+        earlier != nullptr && (scenario.backend == "auto" || earlier->backend == scenario.backend);
+    with_pipeline(context, workload, scenario.backend,
+                  keeps ? *earlier : chosen_recipe(context, scenario, tuning), use);
+}
+
+std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
+    require_capable(context->device(), scenario);
+    return make_pipeline(context, workload_of(grid_of(scenario), scenario, context->device()),
+                         scenario.backend, chosen_recipe(context, scenario, Tuning::if_repaid));
+}
+
+}  // namespace spinodal

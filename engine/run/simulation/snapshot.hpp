@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/analysis/sample.hpp"
+#include "engine/device/compute/archive.hpp"
+#include "engine/model/scenario/scenario.hpp"
+
+namespace spinodal {
+
+/// A run at one step, from which it can go on bit for bit on the same device. Its arrays are those of one
+/// rank's slab, and its layout is that of the whole spectrum.
+struct Snapshot {
+    Scenario scenario;
+    double time = 0;
+    std::int64_t row = 0;  ///< The number of the latest row by then.
+    SavedValues saved;
+
+    /// The array of the saved values that holds the fields in real space, where they were kept.
+    static constexpr const char* fields = "fields";
+    /// The same for output.fields, if there are any.
+    static constexpr const char* outputs = "outputs";
+};
+
+/// A snapshot with its fields, and the rows that led to it.
+struct Checkpoint {
+    std::shared_ptr<Snapshot> snapshot;
+    std::vector<Row> rows;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,37 @@
+#include "engine/run/simulation/solver.hpp"
+
+#include "engine/run/starts/initial.hpp"
+#include "engine/solver/problem/noise_check.hpp"
+#include "engine/run/starts/outline.hpp"
+#include "engine/solver/stepping/schemes.hpp"
+
+namespace spinodal {
+
+Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
+    : pipeline(std::move(transforms)),
+      space(*pipeline, with_true_edge(cells_inside(scenario, pipeline->grid()), EquationSystem(scenario))),
+      model(EquationSystem(scenario)) {
+    stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
+    derived.emplace(space, model);
+    meter.emplace(space, model, scenario.probes);
+    if (model.host().is_noisy()) check_noise(*pipeline);
+    pipeline->check();
+    try {
+        stepper->warm_up();
+    } catch (const StepFailed&) {  // NOLINT(bugprone-empty-catch)
+        // Its empty state need not have a solution.
+    }
+}
+
+std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                      const Building& building, const std::optional<Recipe>& earlier) {
+    std::unique_ptr<Solver> solver;
+    with_pipeline_for(context, scenario, building.tuning, earlier ? &*earlier : nullptr,
+                      [&](std::unique_ptr<Pipeline> transforms) {
+                          building.alongside(*transforms);
+                          solver = std::make_unique<Solver>(std::move(transforms), scenario);
+                      });
+    return solver;
+}
+
+}  // namespace spinodal

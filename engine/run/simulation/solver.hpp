@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/analysis/meter.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/solver/problem/derived_fields.hpp"
+#include "engine/solver/stepping/stepper.hpp"
+
+namespace spinodal {
+
+/// The kernels that step and measure one scenario on one pipeline. Its parts refer to each other, so it stays
+/// where it was made.
+struct Solver {
+    /// Builds them and launches those that step, which throws where the driver refuses one.
+    Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario);
+    Solver(const Solver&) = delete;
+    Solver& operator=(const Solver&) = delete;
+
+    /// On the first recipe that can run the model's own passes too, starting from any that the run had
+    /// earlier.
+    static std::unique_ptr<Solver> build(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                                         const Building& building, const std::optional<Recipe>& earlier = {});
+
+    /// All fields of a state, the derived ones too.
+    void to_fields(const Buffer& state, Buffer& fields) {
+        space.to_fields(derived->completed(state), fields);
+    }
+
+    std::unique_ptr<Pipeline> pipeline;
+    Space space;
+    DeviceModel model;
+    std::unique_ptr<Stepper> stepper;
+    std::optional<DerivedFields> derived;
+    std::optional<Meter> meter;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,260 @@
+#include "engine/run/starts/initial.hpp"
+
+#include <Random123/philox.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <thread>
+
+#include "engine/io/raster/filters.hpp"
+#include "engine/model/scenario/keys.hpp"
+#include "engine/run/starts/voronoi.hpp"
+#include "engine/support/system/environment.hpp"
+
+namespace spinodal {
+namespace {
+
+double noise(std::uint64_t seed, std::uint64_t cell, std::uint32_t call, std::uint32_t stream) {
+    const auto low = [](std::uint64_t bits) { return static_cast<std::uint32_t>(bits); };
+    const auto bits =
+        r123::Philox4x32()({{low(cell), low(cell >> 32), call, stream}}, {{low(seed), low(seed >> 32)}});
+    const std::uint64_t whole = (std::uint64_t{bits[0]} << 32 | bits[1]) >> 11;
+    return static_cast<double>(whole) * 0x1p-52 - 1;
+}
+
+/// The stream of a field's start, or for −1 that of the mask. A mask has stream 8, so the fields after the
+/// eighth have the next ones.
+constexpr std::uint32_t stream_of(int field) {
+    constexpr int of_mask = 8;
+    return field < 0 ? of_mask : field < of_mask ? field : field + 1;
+}
+
+constexpr std::uint32_t voronoi_stream = 1U << 31;
+
+/// The member that owns each cell, by the family and the number of grains.
+using Tessellations = std::map<std::pair<const Field*, std::size_t>, std::vector<std::uint8_t>>;
+
+const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunField& field,
+                                              const Formula& count, const EquationSystem& model,
+                                              std::int64_t seed, const Communicator& communicator) {
+    const Grid& grid = model.graph.grid();
+    std::vector<double> symbols(EquationSystem::coordinates, NAN);
+    symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
+    symbols.resize(std::max<std::size_t>(symbols.size(), count.symbol_count()), NAN);
+    const double grains = std::round(count(symbols));
+    if (!(grains >= 1 && grains <= static_cast<double>(grid.cells()))) {
+        throw KeyError(
+            field_key(*field.table, "initial"),
+            fmt::format(
+                "voronoi() needs a number of cells from 1 to the {} points of the grid, the same everywhere",
+                grid.cells()));
+    }
+    const auto [entry, is_new] = known.try_emplace({field.family, static_cast<std::size_t>(grains)});
+    if (!is_new) return entry->second;
+    std::vector<std::array<double, 3>> seeds(entry->first.second);
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+        for (int axis = 0; axis < grid.axes; ++axis)
+            seeds[i].at(axis) =
+                grid.origin.at(axis) + grid.length.at(axis) * (1 + noise(seed, i, axis, voronoi_stream)) / 2;
+    }
+    return entry->second = voronoi_members(grid, seeds, static_cast<int>(*field.family->count), communicator);
+}
+
+/// A formula of a place, over some cells of a grid.
+struct Sampler {
+    const Formula& formula;
+    const EquationSystem& model;
+    const Grid& grid;
+    std::int64_t seed;
+    int field;  ///< −1 for the mask.
+    Stretch cells = Slab(grid).cells();
+    /// For each symbol of a voronoi(), the owner of each cell; and the member that asks.
+    std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
+    int member = 0;
+    std::map<int, PlaceFormula::Draw> shared = {};
+
+    double random_number(std::size_t cell, int symbol, int call) const {
+        const auto found = shared.find(symbol);
+        const PlaceFormula::Draw draw =
+            found == shared.end() ? PlaceFormula::Draw{field, call} : found->second;
+        return noise(seed, cell, draw.call, stream_of(draw.field));
+    }
+
+    void evaluate(std::span<double> values, std::size_t cell) const {
+        std::vector<double> symbols(EquationSystem::coordinates);
+        symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
+        const std::size_t first_noise = symbols.size();
+        symbols.resize(std::max<std::size_t>(first_noise, formula.symbol_count()));
+        for (double& value : values) {
+            std::ranges::copy(grid.position(cell), symbols.begin());
+            for (std::size_t i = first_noise; i < symbols.size(); ++i)
+                symbols[i] = owners.contains(i) ? ((*owners.at(i))[cell - cells.first] == member ? 1 : 0)
+                                                : random_number(cell, static_cast<int>(i),
+                                                                static_cast<int>(i - first_noise));
+            value = formula(symbols);
+            ++cell;
+        }
+    }
+
+    /// In batches, so that a large grid needs little memory on the host.
+    void run(const std::function<void(std::size_t start, const std::vector<double>& batch)>& take) const {
+        const auto cores = static_cast<std::size_t>(usable_cores());
+        const std::size_t cells_per_thread =
+            std::clamp<std::size_t>(cells.count / cores + 1, 1 << 14, 1 << 18);
+        const std::size_t cells_per_batch = cells_per_thread * cores;
+        std::vector<double> batch;
+        for (std::size_t start = cells.first; cells.holds(start); start += cells_per_batch) {
+            batch.resize(std::min(cells_per_batch, cells.first + cells.count - start));
+            std::vector<std::jthread> threads;
+            for (std::size_t at = 0; at < batch.size(); at += cells_per_thread) {
+                const auto part = std::span(batch).subspan(at, std::min(cells_per_thread, batch.size() - at));
+                threads.emplace_back([this, part, first = start + at] { evaluate(part, first); });
+            }
+            threads.clear();
+            take(start, batch);
+        }
+    }
+};
+
+Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, std::size_t field,
+                        Tessellations& tessellations, const Communicator& communicator = {}) {
+    const RunField own = scenario.run_fields()[field];
+    const PlaceFormula& initial = model.fields[field].initial;
+    Sampler sampler{initial.formula,         model,
+                    model.graph.grid(),      scenario.seed,
+                    static_cast<int>(field), Slab(model.graph.grid(), communicator).cells()};
+    sampler.member = own.number - 1;
+    sampler.shared = initial.shared;
+    for (const auto& [symbol, count] : initial.tessellations)
+        sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed, communicator);
+    return sampler;
+}
+
+[[noreturn]] void refuse_value(const RunField& own, const Grid& grid, std::size_t cell) {
+    const Field& field = *own.table;
+    const auto [x, y, z] = grid.position(cell);
+    throw KeyError(
+        own.axis >= 0 ? "flow.initial" : field_key(field, "initial"),
+        fmt::format("is not a finite number at x = {:g}, y = {:g}, z = {:g}. {}", x, y, z,
+                    field.initial.file.empty()
+                        ? "Look for a division by zero, or a root or logarithm of a negative number"
+                        : "Where NaN stands for a hole, name the same file as grid.mask, with a threshold "
+                          "below all its values"));
+}
+
+Raster read_file(const std::string& key, const Source& source, const Grid& grid) {
+    Raster raster = values_of(key, source);
+    for (int axis = grid.axes; axis < 3; ++axis) {
+        if (raster.size.at(axis) == 1) continue;
+        throw KeyError(
+            key, fmt::format(
+                     "{} has {} points, which is more axes than grid.size has. Crop it, or change grid.size",
+                     source.file, raster.size_text()));
+    }
+    return raster;
+}
+
+/// A file that is stretched unevenly has most likely had its axes swapped.
+std::string stretch_warning(const Source& source, const Raster& raster, const Grid& grid) {
+    const auto stretch = [&](int axis) {
+        return grid.length.at(axis) / static_cast<double>(raster.size.at(axis));
+    };
+    for (int axis = 1; axis < std::min(raster.axes, grid.axes) && raster.size != grid.size; ++axis) {
+        if (std::abs(stretch(axis) / stretch(0) - 1) < 0.05) continue;
+        return fmt::format(
+            "{} has {} points, and is stretched unevenly over the grid of {}. An array is indexed [z][y][x].",
+            source.file, raster.size_text(), grid.size_text());
+    }
+    return {};
+}
+
+}  // namespace
+
+std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
+    const EquationSystem model(scenario);
+    const Grid& grid = space.grid();
+    const std::vector<RunField> all = scenario.run_fields();
+    const Slab& own = space.pipeline().slab();
+    Tessellations tessellations;
+    std::string warning;
+    const auto warn = [&](const std::string& line) {
+        if (warning.find(line) == std::string::npos) warning += (warning.empty() ? "" : "\n") + line;
+    };
+    for (std::size_t field = 0; field < model.fields.size(); ++field) {
+        const auto write = [&](std::size_t start, const std::vector<double>& batch) {
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                if (!std::isfinite(batch[i]) && space.is_inside(start + i))
+                    refuse_value(all[field], grid, start + i);
+            }
+            fields.write(batch, field * own.cells().count + start - own.cells().first);
+        };
+        if (const Source& source = all[field].table->initial; source.file.empty()) {
+            initial_sampler(scenario, model, field, tessellations, space.pipeline().communicator()).run(write);
+        } else if (source.contents.share) {
+            write(own.cells().first, source.contents.own_planes());
+        } else {
+            Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
+            if (!raster.warning.empty())
+                warn(source.file + ' ' + raster.warning +
+                     (raster.is_grey ? " Give it levels, or a threshold." : ""));
+            warn(stretch_warning(source, raster, grid));
+            write(own.cells().first,
+                  resized(std::move(raster), grid.size, {grid.axes - 1, own.planes.first, own.planes.count})
+                      .values);
+        }
+    }
+    return warning;
+}
+
+std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t field,
+                                         std::span<const std::size_t> cells) {
+    const EquationSystem model(scenario);
+    const Grid grid = grid_of(scenario);
+    const RunField own = scenario.run_fields().at(field);
+    Tessellations tessellations;
+    const Sampler sampler = initial_sampler(scenario, model, field, tessellations);
+    const Source& source = own.table->initial;
+    const std::vector<double> from_file =
+        source.file.empty()
+            ? std::vector<double>()
+            : resized(read_file("fields." + own.name + ".initial", source, grid), grid.size).values;
+    const std::vector<bool> inside = cells_inside(scenario, grid);
+    std::vector<double> values(cells.size(), NAN);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!inside.empty() && !inside[cells[i]]) continue;
+        if (from_file.empty()) {
+            sampler.evaluate({&values[i], 1}, cells[i]);
+        } else {
+            values[i] = from_file[cells[i]];
+        }
+    }
+    return values;
+}
+
+std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
+    const EquationSystem model(scenario);
+    if (!model.graph.is_masked()) return {};
+    std::vector<bool> inside;
+    if (model.mask) {
+        Sampler{*model.mask, model, grid, scenario.seed, -1}.run([&](std::size_t, const auto& batch) {
+            for (const double value : batch) inside.push_back(value > 0);
+        });
+    } else {
+        Raster raster = read_file("grid.mask", scenario.mask, grid);
+        const auto [darkest, lightest] = raster.extremes();
+        const double level = darkest < lightest ? (darkest + lightest) / 2 : 0;
+        for (const double value : resized(std::move(raster), grid.size).values)
+            inside.push_back(value > level);
+    }
+    if (std::ranges::count(inside, true) == 0) {
+        throw KeyError("grid.mask",
+                       "leaves no point of the grid inside. The domain is where the formula is above 0, "
+                       "or where the image is light");
+    }
+    return inside;
+}
+
+}  // namespace spinodal

@@ -1,0 +1,329 @@
+#include "engine/run/study/batch_run.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "engine/run/study/batches.hpp"
+#include "engine/run/study/coarsening.hpp"
+#include "engine/run/study/input_files.hpp"
+#include "engine/run/study/run_folder.hpp"
+
+namespace spinodal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* seconds_entry = "folder/seconds";
+constexpr const char* exchanges_entry = "folder/exchange_seconds";
+constexpr const char* stopped_before_start =
+    "Stopped before the start. Any earlier results are as they were.";
+
+void require_end(const Scenario& scenario, double now) {
+    if (!scenario.end) throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
+    if (*scenario.end < now)
+        throw InputError(
+            fmt::format("time.end is {}, but the checkpoint is at t = {} already.", *scenario.end, now));
+}
+
+std::string energy_text(const char* before, const Sample& sample, int digits) {
+    return std::isnan(sample.energy) ? "" : fmt::format("{}F = {:.{}g}", before, sample.energy, digits);
+}
+
+class BatchRun {
+public:
+    BatchRun(const fs::path& path, const Communicator& communicator, const Observer& observer)
+        : path_(path), communicator_(communicator), observer_(observer), folder_(path, communicator) {}
+
+    bool start(const std::shared_ptr<Context>& context, const Scenario& scenario, bool overwrite) {
+        const std::vector<fs::path> earlier = earlier_results(scenario, overwrite);
+        // So that a kill during the build can be resumed. A communicator could not take it back where another rank
+        // fails.
+        const bool is_noted = earlier.empty() && !communicator_.is_distributed();
+        if (is_noted) folder_.write_scenario(scenario);
+        try {
+            const auto leaving = observer_.leave_on_stop(is_noted ? stop_text(0) : stopped_before_start);
+            simulation_ = std::make_unique<Simulation>(context, scenario);
+        } catch (const std::exception&) {
+            if (is_noted) fs::remove(path_ / "scenario.toml");
+            throw;
+        }
+        folder_.start(simulation_->resolved());
+        record();
+        folder_.add_checkpoint(keep());
+        return run();
+    }
+
+    /// `overwrite` is only for a checkpoint from elsewhere.
+    bool resume(const std::shared_ptr<Context>& context, const fs::path& file,
+                const std::vector<std::string>& overrides, std::optional<bool> overwrite = {}) {
+        Checkpoint checkpoint = read_checkpoint(file, communicator_);
+        Snapshot& snapshot = *checkpoint.snapshot;
+        const Scenario before = snapshot.scenario;
+        const Scenario wanted = overridden(before, overrides);
+        require_end(wanted, snapshot.time);
+        if (overwrite) earlier_results(wanted, *overwrite);
+        snapshot.scenario.backend = wanted.backend;
+        snapshot.scenario.precision = wanted.precision;
+        refuse_other_run(snapshot.scenario, wanted);
+        if (const auto seconds = snapshot.saved.numbers[seconds_entry]; seconds.size() == 2)
+            std::tie(stepping_, earlier_wall_) = std::pair(seconds[0], seconds[1]);
+        if (const auto seconds = snapshot.saved.numbers.extract(exchanges_entry);
+            seconds && seconds.mapped().size() == 2)
+            exchanging_ = {seconds.mapped()[0], seconds.mapped()[1]};
+        if (const std::string& device = snapshot.saved.texts["solver/device"];
+            device != context->device().name)
+            observer_.message(
+                fmt::format("The checkpoint is from {}, so the round-off differs from here on.", device));
+
+        build_from(context, snapshot, wanted, overwrite ? stopped_before_start : stop_text(snapshot.time));
+        rows_.restore(snapshot);
+        const bool altered = std::ranges::any_of(differences(before, wanted), [](const Difference& change) {
+            return change.effect >= Effect::live;
+        });
+        if (overwrite) folder_.clear(wanted);
+        if (!overwrite && communicator_.leads() && file.filename() != checkpoint_name)
+            fs::rename(file, path_ / checkpoint_name);
+        folder_.start(simulation_->resolved(), checkpoint);
+        checkpoint = {};
+        if (altered) {
+            rows_.restart(simulation_->clock());
+            folder_.add_row(*rows_.record(*simulation_, change_text(before, wanted)));
+        }
+        if (overwrite || !overrides.empty()) folder_.add_checkpoint(keep());
+        return run();
+    }
+
+private:
+    std::vector<fs::path> earlier_results(const Scenario& scenario, bool overwrite) const {
+        std::vector<fs::path> earlier = folder_.results(scenario);
+        InputFiles().add_named_by(scenario).require_none_of(earlier);
+        if (overwrite || earlier.empty()) return earlier;
+        throw InputError(
+            fmt::format("{} already holds results ({}). Choose another folder, add --overwrite, or carry "
+                        "on with `spinodal resume`.",
+                        path_.string(), earlier.front().filename().string()));
+    }
+
+    std::string stop_text(double time) const {
+        return fmt::format("Stopped at t = {:g}. `spinodal resume {}{}` carries on.", time, path_.string(),
+                           communicator_.is_distributed() ? " --distributed" : "");
+    }
+
+    void build_from(const std::shared_ptr<Context>& context, const Snapshot& snapshot, const Scenario& wanted,
+                    const std::string& if_stopped) {
+        const auto leaving = observer_.leave_on_stop(if_stopped);
+        simulation_ = std::make_unique<Simulation>(context, snapshot);
+        carry_over(simulation_, context, wanted);
+    }
+
+    static void refuse_other_run(const Scenario& before, const Scenario& after) {
+        const std::vector<Difference> changes = differences(before, after);
+        const auto culprit = std::ranges::max_element(changes, {}, &Difference::effect);
+        if (culprit == changes.end() || (culprit->effect < Effect::rebuild && !is_other_run(before, after)))
+            return;
+        throw InputError(
+            fmt::format("--set {}: resume cannot change this. Start a new run from the last field, with "
+                        "initial = {{ file = ... }}, or open the checkpoint in the window.",
+                        culprit->path));
+    }
+
+    bool run() {
+        Simulation& simulation = *simulation_;
+        const Scenario resolved = simulation.resolved();
+        announce(resolved);
+        tell_warning();
+        WorkGauge gauge(simulation.clock().time(), *resolved.end);
+        const Stopwatch running;
+        Stopwatch reported;
+        Stopwatch kept;
+        std::string blow_up;
+        while (!simulation.at_end() && blow_up.empty()) {
+            const auto [stops, keeps, reports] =
+                on_any_rank({observer_.stop.stop_requested(),
+                             kept.seconds() >= *resolved.checkpoint_seconds && !folder_.is_behind(),
+                             reported.seconds() >= 0.1});
+            if (stops) break;
+            blow_up = advance(keeps);
+            if (keeps && blow_up.empty()) {
+                folder_.add_checkpoint(keep());
+                kept = {};
+            }
+            if (!reports) continue;
+            reported = {};
+            const double time = simulation.clock().time();
+            observer_.progress({gauge.share(running.seconds(), time),
+                                fmt::format("t = {:g} of {:g}{}", time, *resolved.end,
+                                            energy_text(", ", simulation.sample(), 6)),
+                                simulation.is_adaptive()});
+        }
+        if (blow_up.empty()) blow_up = guarded([&] { simulation.check(); });
+        return finish(blow_up);
+    }
+
+    /// What depends on a clock or a signal must be agreed, or the ranks would fall out of step.
+    std::array<bool, 3> on_any_rank(const std::array<bool, 3>& own) const {
+        const std::vector<double> counts = communicator_.summed({own.begin(), own.end()});
+        return {counts[0] > 0, counts[1] > 0, counts[2] > 0};
+    }
+
+    /// One batch. Returns the message of a blow-up.
+    std::string advance(bool checked) {
+        const Stopwatch watch;
+        const Communicator::Seconds before = communicator_.seconds();
+        bool row_due = false;
+        std::string blow_up = guarded([&] {
+            row_due = batches_.advance(rows_, *simulation_);
+            if (checked) simulation_->check();
+        });
+        stepping_ += watch.seconds();
+        exchanging_.mpi += communicator_.seconds().mpi - before.mpi;
+        exchanging_.copies += communicator_.seconds().copies - before.copies;
+        if (row_due) record();
+        tell_warning();
+        return blow_up;
+    }
+
+    void tell_warning() {
+        for (const std::string& warning : new_warnings(*simulation_, told_warning_))
+            observer_.message("Warning: " + warning);
+    }
+
+    static std::string guarded(const std::function<void()>& work) {
+        try {
+            work();
+            return {};
+        } catch (const BlowUp& error) {
+            return error.what();
+        }
+    }
+
+    void record() {
+        std::optional<Row> row = rows_.record(*simulation_);
+        if (!row) return;
+        folder_.add_row(std::move(*row));
+        if (simulation_->at_output_time())
+            folder_.add_output(simulation_->fields().read_exactly(), simulation_->read_outputs());
+    }
+
+    std::shared_ptr<Snapshot> keep() {
+        std::shared_ptr<Snapshot> snapshot = rows_.keep(*simulation_, true);
+        snapshot->saved.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
+        snapshot->saved.numbers[exchanges_entry] = {exchanging_.mpi, exchanging_.copies};
+        return snapshot;
+    }
+
+    void announce(const Scenario& resolved) const {
+        tell_notices(simulation_->pipeline().context(), observer_);
+        observer_.message(fmt::format(
+            "{} on {}{}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
+            communicator_.is_distributed() ? fmt::format("{} × ", communicator_.size()) : "",
+            simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
+            resolved.scheme, resolved.tolerance ? "tolerance" : "step",
+            resolved.tolerance ? *resolved.tolerance : *resolved.step));
+        if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
+            observer_.message(
+                fmt::format("Output times after the end, t = {:g}, are not reached.", *resolved.end));
+    }
+
+    bool finish(const std::string& blow_up) {
+        const Sample& sample = simulation_->sample();
+        const bool is_stopped = blow_up.empty() && !simulation_->at_end();
+        if (!is_stopped) record();
+        folder_.leave_fields(keep(), sample.fields);
+        if (is_stopped) {
+            observer_.message(stop_text(sample.time));
+            return false;
+        }
+        folder_.finish(summary(blow_up));
+        if (!blow_up.empty())
+            throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, path_.string()));
+        if (!simulation_->scenario().fit.empty()) {
+            for (const std::string& line : Coarsening(simulation_->scenario(), folder_.rows()).lines())
+                observer_.message(line);
+        }
+        observer_.message(fmt::format("Reached t = {:g} in {} steps and {:.3g} s{}. The results are in {}.",
+                                      sample.time, sample.step, stepping_, energy_text("; ", sample, 10),
+                                      path_.string()));
+        return true;
+    }
+
+    Json summary(const std::string& error) const {
+        const Simulation& simulation = *simulation_;
+        Json summary{{"device", simulation.pipeline().context().device().name},
+                     {"backend", simulation.pipeline().recipe().backend},
+                     {"time", simulation.sample().time},
+                     {"steps", simulation.sample().step},
+                     {"rejected_steps", simulation.rejected_steps()},
+                     {"transforms", simulation.transforms()},
+                     {"stepping_seconds", stepping_},
+                     {"wall_seconds", earlier_wall_ + wall_.seconds()}};
+        if (communicator_.is_distributed()) {
+            summary.update({{"ranks", communicator_.size()},
+                            {"kernel_seconds", stepping_ - exchanging_.copies - exchanging_.mpi},
+                            {"copy_seconds", exchanging_.copies},
+                            {"mpi_seconds", exchanging_.mpi}});
+        }
+        for (const auto& [name, label] : simulation.scenario().units.named()) summary[name + "_unit"] = label;
+        if (!simulation.warning().empty()) summary["warning"] = simulation.warning();
+        if (!error.empty()) summary["error"] = error;
+        return summary;
+    }
+
+    Stopwatch wall_;
+    fs::path path_;
+    Communicator communicator_;
+    const Observer& observer_;
+    RunFolder folder_;
+    std::unique_ptr<Simulation> simulation_;
+    RowSchedule rows_;
+    Batches batches_;
+    double stepping_ = 0;
+    Communicator::Seconds exchanging_;  ///< A part of that.
+    double earlier_wall_ = 0;
+    std::string told_warning_;
+};
+
+}  // namespace
+
+bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, const Scenario& scenario,
+              bool overwrite, const Observer& observer) {
+    require_end(scenario, 0);
+    return BatchRun(folder, context->communicator(), observer).start(context, scenario, overwrite);
+}
+
+bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& context,
+                   const fs::path& checkpoint, const std::vector<std::string>& overrides, bool overwrite,
+                   const Observer& observer) {
+    std::error_code is_new;
+    if (equivalent(run_folder_of(weakly_canonical(checkpoint)).value_or(checkpoint), folder, is_new))
+        throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
+                                     folder.string()));
+    return BatchRun(folder, context->communicator(), observer).resume(context, checkpoint, overrides, overwrite);
+}
+
+bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
+               const std::vector<std::string>& overrides, const Observer& observer) {
+    if (const std::optional<fs::path> own = run_folder_of(place))
+        return BatchRun(*own, context->communicator(), observer)
+            .resume(context, is_directory(place) ? place / checkpoint_name : place, overrides);
+    if (is_checkpoint(place) && exists(place))
+        throw InputError(fmt::format(
+            "{0} has no folder of its own. `spinodal run {0} --out DIR` carries on in one.", place.string()));
+    // A scenario that no run has left there is the user's own, which a run would replace.
+    if (fs::exists(place / "summary.json") || !fs::exists(place / "scenario.toml") ||
+        !fs::exists(place / FolderLock::file_name)) {
+        throw InputError(fmt::format(
+            "{} is no folder with a {}, so there is nothing to resume. Start with `spinodal run`.",
+            place.string(), checkpoint_name));
+    }
+    return run_into(place, context,
+                    load_scenario((place / "scenario.toml").string(), overrides, {}, context->communicator()), true,
+                    observer);
+}
+
+}  // namespace spinodal

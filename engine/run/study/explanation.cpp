@@ -1,0 +1,215 @@
+#include "engine/run/study/explanation.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/compiler/codegen/schedule_code.hpp"
+#include "engine/compiler/schedule/diagonal_form.hpp"
+#include "engine/compiler/graph/notation.hpp"
+#include "engine/run/simulation/footprint.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/run/starts/initial.hpp"
+#include "engine/solver/stepping/schemes.hpp"
+
+namespace spinodal {
+namespace {
+
+class Explainer {
+public:
+    explicit Explainer(const Scenario& scenario)
+        : scenario_(scenario),
+          model_(EquationSystem(scenario)),
+          graph_(system().graph),
+          notation_(system().labels),
+          stepping_(is_implicit(scenario) ? Stepping::implicit : Stepping::semi_implicit),
+          precision_(scenario.precision == "single" ? Precision::fp32 : Precision::fp64) {}
+
+    std::string explanation() {
+        equations();
+        traits();
+        model_.diagonal(stepping_) != nullptr ? single_pass() : scheduled_steps();
+        heading("Memory");
+        line(fmt::format("{} for {} in {} precision, besides any work area of VkFFT",
+                         bytes_text(Footprint(scenario_, precision_).bytes(graph_.grid())),
+                         graph_.grid().size_text(), name_of(precision_)));
+        return text_.substr(1);
+    }
+
+    std::string kernels() {
+        const Grid& grid = graph_.grid();
+        place_macros_ = macros({{"MASKED", 0}, {"POINTS", grid.cells()}, {"FACES", 0}});
+        if (graph_.is_masked()) {
+            const Mesh mesh(grid, {cells_inside(scenario_, grid)});
+            place_macros_ = macros({{"MASKED", 1}, {"POINTS", mesh.points}, {"FACES", mesh.faces}});
+        }
+        const std::size_t fields = scenario_.field_count();
+        if (const DiagonalCode* code = model_.diagonal(stepping_))
+            return pass(diagonal_pass(*code, stepping_, fields, {}));
+        const ScheduleCode code(schedule());
+        std::string text;
+        for (const ScheduleCode::Step& step : code.steps) {
+            if (step.pass) text += pass(*step.pass);
+        }
+        return text + program(ScheduleCode::kernels_path, ScheduleCode::kernels_path, fields, code.kernels);
+    }
+
+private:
+    const EquationSystem& system() const { return model_.host(); }
+    std::string name(std::size_t field) const { return scenario_.field_names()[field]; }
+    std::string text(Expression expression) { return notation_.text(expression); }
+
+    Schedule schedule() {
+        return {graph_, stepping_targets(system(), graph_, stepping_),
+                Pipeline::usual_channels(scenario_.field_count())};
+    }
+
+    void heading(const std::string& title) { text_ += '\n' + title + '\n'; }
+    void line(const std::string& words) { text_ += "  " + words + '\n'; }
+
+    void define_names() {
+        for (const std::string& definition : notation_.take_definitions()) line("  where " + definition);
+    }
+
+    void equations() {
+        heading("Equations");
+        for (std::size_t i = 0; const FieldEquation& field : system().fields) {
+            const std::string own = name(i++);
+            if (field.shown >= 0 && graph_[field.rate].equals(0)) {
+                line(fmt::format("{} is solved for, as {}", own, text(graph_[field.shown])));
+            } else {
+                line(fmt::format("∂{}/∂t = {}{}", own, text(graph_[field.rate]),
+                                 field.has_mode_noise ? " + thermal noise" : ""));
+            }
+        }
+        if (system().has_energy()) line("F = ∫ " + text(graph_[system().energy]));
+        for (const Observable& measure : system().measures)
+            line(fmt::format("measure {} = mean({})", measure.name, text(graph_[measure.node])));
+        define_names();
+    }
+
+    void traits() {
+        heading("Traits");
+        for (std::size_t i = 0; const FieldEquation& field : system().fields)
+            line(fmt::format("{} is {}.", name(i++),
+                             field.shown >= 0 && graph_[field.rate].equals(0) ? "solved for"
+                             : field.is_conserved()                           ? "conserved"
+                                                                              : "not conserved"));
+        line(!system().has_energy()      ? "There is no free energy."
+             : system().is_dissipative() ? "F must fall, and each step is checked for that."
+                                         : "F need not fall.");
+        if (system().is_dilute) line("A logarithm comes near its limit, so derivatives are finite volumes.");
+        const char* solver = model_.diagonal(stepping_) != nullptr
+                                 ? stepping_ == Stepping::implicit ? ", with conjugate gradients" : ""
+                             : stepping_ == Stepping::implicit || system().has_stiff_walls ? ", with BiCGStab"
+                                                                                           : "";
+        line(fmt::format("The scheme is {}{}.", scheme_of(scenario_).name, solver));
+    }
+
+    void single_pass() {
+        heading("Stiff part");
+        line("Each mode has ∂û/∂t = -A (FFT(N) + L û), and L is stiff.");
+        const DiagonalForm form = *diagonal_form(system(), graph_);
+        for (std::size_t i = 0; const DiagonalForm::Row& row : form.rows) {
+            line(fmt::format("{}: A = {}", name(i++), text(row.mobility * row.relaxation)));
+            line("   L = " + text(row.symbol));
+            line("   N = " + text(row.local));
+            if (row.unshifted) line("   The shift keeps L from being negative.");
+        }
+        define_names();
+        heading("Passes");
+        line(fmt::format("One for each {}: {} inverse and {} forward FFT{}, with N between them.",
+                         stepping_ == Stepping::implicit ? "residual and each iteration" : "step",
+                         form.rows.size(), form.rows.size(), form.rows.size() > 1 ? "s" : ""));
+    }
+
+    void scheduled_steps() {
+        const Schedule steps = schedule();
+        heading("Stiff part");
+        line(stepping_ == Stepping::implicit || system().has_stiff_walls
+                 ? "The preconditioner divides each mode by this matrix:"
+                 : "A step divides each mode by this matrix:");
+        const DivisorFigures figures{steps.figures, scenario_.field_count()};
+        for (std::size_t i = 0; i < figures.fields; ++i) {
+            for (std::size_t j = 0; j < figures.fields; ++j) {
+                const auto [re, im] = figures.entry(i, j);
+                if (re.equals(0) && im.equals(0)) continue;
+                line(fmt::format("[{}, {}] = {}{}", name(i), name(j), text(re),
+                                 im.equals(0) ? "" : " + i (" + text(im) + ')'));
+            }
+        }
+        define_names();
+        for (int phase = -1, number = 0; const Schedule::Step& step : steps.steps) {
+            if (std::exchange(phase, step.phase) != step.phase) heading(phase_title(steps, phase));
+            line(fmt::format("{}. {}", ++number, described(step)));
+            define_names();
+        }
+    }
+
+    static std::string phase_title(const Schedule& schedule, int phase) {
+        for (const Schedule::Solve& solve : schedule.solves) {
+            const std::string method =
+                fmt::format("of {} for {}", solve.problem.is_symmetric ? "conjugate gradients" : "BiCGStab",
+                            solve.problem.key);
+            if (phase == solve.preconditioner) return "Passes that precondition each iteration " + method;
+            if (phase == solve.product) return "Passes for each iteration " + method;
+            if (phase == solve.after) return "Passes after the solve for " + solve.problem.key;
+        }
+        if (phase > 0 && phase == schedule.box_phase) return "Passes that precondition each product";
+        return phase == 0 ? "Passes for the rates" : "Passes for each product with the Jacobian";
+    }
+
+    std::string described(const Schedule::Step& step) {
+        if (step.kind == Schedule::Step::Kind::box)
+            return "FFT over the whole box, a division, and inverse FFT";
+        std::vector<std::string> parts;
+        const auto add = [&](const char* what, const std::vector<Expression>& nodes) {
+            std::vector<std::string> texts;
+            std::ranges::transform(nodes, std::back_inserter(texts),
+                                   [&](Expression node) { return text(node); });
+            if (!texts.empty()) parts.push_back(fmt::format("{} {}", what, fmt::join(texts, "; ")));
+        };
+        std::vector<Expression> transformed;
+        std::ranges::transform(step.transforms, std::back_inserter(transformed), &Schedule::Transform::node);
+        add("inverse FFT of", step.loads);
+        add("keep", step.stores);
+        add("FFT of", transformed);
+        add("total of", step.totals);
+        if (!step.results.empty()) parts.emplace_back("the result at each point");
+        if (!step.spectra.empty()) parts.emplace_back("the result at each mode");
+        return fmt::format("{}", fmt::join(parts, "\n     "));
+    }
+
+    std::string pass(const PassSource& source) const {
+        return program(source.path, "kernels/device/fft/vkfft/pass.cl", source.channels.most(),
+                       macros({{"MODE_GROUPS", 1}, {"CELL_GROUPS", 1}}) + source.wrapped(true, true));
+    }
+
+    std::string program(const std::string& title, const char* path, std::size_t fields,
+                        const Generated& source) const {
+        const Generated core =
+            core_macros({graph_.grid(), precision_, fields}, Layout::rows_first(graph_.grid()), 1);
+        return fmt::format("\n// ======== {} ========\n{}", title,
+                           program_text(path, source + place_macros_ + core));
+    }
+
+    const Scenario& scenario_;
+    DeviceModel model_;
+    OperatorGraph graph_;
+    Notation notation_;
+    Stepping stepping_;
+    Precision precision_;
+    Generated place_macros_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string explanation(const Scenario& scenario) {
+    return Explainer(scenario).explanation();
+}
+
+std::string assembled_kernels(const Scenario& scenario) {
+    return Explainer(scenario).kernels();
+}
+
+}  // namespace spinodal

@@ -1,0 +1,233 @@
+#include "engine/solver/problem/device_schedule.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "engine/model/physics/constraint.hpp"
+
+namespace spinodal {
+namespace {
+
+/// The place of a point in a piece of the mask on which the operator turns a constant into 0, although the
+/// sources `right` do not add up to 0 there. The last two buffers are overwritten.
+std::optional<std::string> find_unbalanced_piece(Space& space, const LinearOperator& matrix, Buffer& right,
+                                                 Buffer& ones, Buffer& product) {
+    ones.fill(1, 0, ones.size());
+    matrix.apply(ones, product);
+    const std::vector<double> leaks = space.domain()->piece_means(product);
+    const std::vector<double> sources = space.domain()->piece_means(right);
+    std::optional<std::string> place;
+    double worst = 1e3 * epsilon(space.pipeline().precision());
+    for (std::size_t cell = 0, point = 0; cell < space.grid().cells(); ++cell) {
+        if (!space.is_inside(cell)) continue;
+        if (leaks[point] == 0 && std::abs(sources[point]) > worst) {
+            worst = 1.001 * std::abs(sources[point]);
+            place.emplace();
+            for (int axis = 0; axis < space.grid().axes; ++axis)
+                *place += fmt::format("{}{} = {:.4g}", axis > 0 ? ", " : "", "xyz"[axis],
+                                      space.grid().position(cell).at(axis));
+        }
+        ++point;
+    }
+    return place;
+}
+
+}  // namespace
+
+using Kind = Schedule::Step::Kind;
+
+DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code)
+    : space_(space),
+      code_(std::move(code)),
+      uniforms_(space.pipeline(), model, code_.uniforms),
+      cells_(space.pipeline().make_buffer(code_.cell_slots * space.points())),
+      modes_(space.pipeline().make_buffer(2 * space.pipeline().layout().modes() * code_.mode_slots)),
+      totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
+      solutions_(space.make_state(code_.solution_slots)) {
+    const Pipeline& pipeline = space.pipeline();
+    for (const Schedule::Solve& solve : code_.solves) workspace(solve.problem);
+    if (!std::ranges::all_of(code_.steps,
+                             [](const ScheduleCode::Step& step) { return step.pass.has_value(); }))
+        program_ = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
+    for (const ScheduleCode::Step& step : code_.steps) {
+        if (std::optional<PassSource> source = step.pass) {
+            source->generated = source->generated + space.macros();
+            steps_.emplace_back(pipeline.build_pass(*source));
+            continue;
+        }
+        const std::string name = "step_" + std::to_string(steps_.size());
+        if (step.kind == Kind::totals) {
+            steps_.emplace_back(Reduction(pipeline, program_, name, space.points()));
+        } else {
+            steps_.emplace_back(kernel(name));
+        }
+    }
+}
+
+void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const StepControls& controls,
+                              Kernel* ending) {
+    state_ = &state;
+    draw_ = controls.draw;
+    highest_ = space_.grid().highest_modes(controls.dealias);
+    uniforms_.update(controls);
+    run_from(0, state, result, ending);
+}
+
+void DeviceSchedule::apply(const Buffer& direction, const Buffer& product, Kernel* ending) {
+    run_from(code_.direction_phase, direction, product, ending);
+}
+
+std::vector<double> DeviceSchedule::means(const Buffer& state) {
+    if (code_.totalled.empty()) return {};
+    evaluate(state, totals_);
+    const std::vector<double> totals = totals_.read();
+    std::vector<double> found;
+    found.reserve(code_.totalled.size());
+    for (const int slot : code_.totalled)
+        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.all_points());
+    return found;
+}
+
+DeviceSchedule::Workspace::Workspace(const Space& space, const LinearProblem& problem)
+    : algebra(space, problem.trials.size()),
+      krylov((problem.is_symmetric ? make_conjugate_gradients : make_bicgstab)(algebra)),
+      x(algebra.make_state()) {}
+
+DeviceSchedule::Workspace& DeviceSchedule::workspace(const LinearProblem& problem) {
+    return workspaces_.try_emplace({problem.trials.size(), problem.is_symmetric}, space_, problem)
+        .first->second;
+}
+
+void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
+    for (const Schedule::Solve& each : code_.solves) {
+        if (each.before != phase) continue;
+        run(phase, direction, workspace(each.problem).krylov->right_side());
+        solve(each);
+        phase = each.after;
+    }
+    run(phase, direction, result, ending);
+}
+
+/// Each starts from 0, so that a step depends on nothing but its state. Those of a Jacobian need only be as
+/// good as the solve that they serve.
+void DeviceSchedule::solve(const Schedule::Solve& solve) {
+    Workspace& work = workspace(solve.problem);
+    const auto centre = [&](Buffer& values) {
+        if (!solve.problem.floats) return;
+        if (space_.is_masked()) {
+            space_.domain()->remove_means(values, {MaskedDomain::Mean::of_each_piece});
+        } else if (space_.pipeline().slab().columns.holds(0)) {
+            values.fill(0, 0, 2);
+        }
+    };
+    const LinearOperator matrix{[&](const Buffer& x, Buffer& product) { run(solve.product, x, product); },
+                                [&](Buffer& r) {
+                                    centre(r);
+                                    work.algebra.make_real(r);
+                                    run(solve.preconditioner, r, r);
+                                    centre(r);
+                                }};
+    Buffer& right = work.krylov->right_side();
+    const Precision precision = space_.pipeline().precision();
+    const auto size_of_right = [&] {
+        const auto norm = [&] { return std::sqrt(work.algebra.products(right, right, right).aa); };
+        // Of sources that are level in each piece, centring leaves only round-off, which has no solution.
+        const double least =
+            solve.problem.floats && space_.is_masked() ? 16 * epsilon(precision) * norm() : 0;
+        centre(right);
+        work.algebra.make_real(right);
+        const double found = norm();
+        return found < least ? 0 : found;
+    };
+    // The squares of a right side near 1 stay within the range of single precision.
+    const double size = size_of_right();
+    work.algebra.combine(right, {{size > 0 ? 1 / size : 0, right}});
+    // The right side waits where the solution will be.
+    const std::size_t slot = solve.slot * (work.x.size() / solve.problem.trials.size());
+    const bool is_of_jacobian = solve.before >= code_.direction_phase;
+    const bool is_checked = solve.problem.is_typed && !is_of_jacobian;
+    if (solve.problem.is_typed) solutions_.copy_from(right, 0, right.size(), slot);
+    const auto restore_right = [&] { right.copy_from(solutions_, slot, right.size(), 0); };
+    const auto give_up = [&](const std::string& what) {
+        std::optional<std::string> place;
+        if (solve.problem.is_typed && space_.is_masked()) {
+            restore_right();
+            place = find_unbalanced_piece(space_, matrix, right, work.x, work.krylov->spare());
+        }
+        throw SolveFailed({solve.problem.key,
+                           place
+                               ? unbalanced_piece(*place)
+                               : what + ". It may have no solution: check that the coefficients are finite, "
+                                        "keep one sign and do not come near 0"});
+    };
+
+    const double tolerance = is_of_jacobian ? 1e-4 : precision == Precision::fp64 ? 1e-9 : 1e-5;
+    const std::size_t longest = std::ranges::max(space_.grid().size);
+    const int cap = 5000 + 20 * static_cast<int>(std::min<std::size_t>(longest, 1 << 16));
+    // What round-off in the solution leaves of the residual, through a second derivative.
+    const double noise = 10 * epsilon(precision) * std::pow(static_cast<double>(longest), 2);
+    work.x.clear();
+    // The iterations watch a preconditioned residual that they update themselves, and it may be far smaller
+    // than the true one. They start again from the true one for as long as that helps.
+    for (double before = 1; std::isfinite(size);) {
+        int iterations = 0;
+        if (work.krylov->solve(matrix, work.x, tolerance, cap, iterations) != Failure::none)
+            give_up(fmt::format("the solve did not converge in {} iterations", iterations));
+        if (!is_checked) break;
+        restore_right();
+        matrix.apply(work.x, work.krylov->spare());
+        work.algebra.combine(right, {{1, right}, {-1, work.krylov->spare()}});
+        const double left = size_of_right();
+        if (left <= std::max(1e3 * tolerance, noise)) break;
+        if (left < std::exchange(before, left) / 2) continue;
+        if (left <= 1e-3) break;
+        give_up(fmt::format("the solve leaves {:.2g} of the equation's sources unmet", left));
+    }
+    work.algebra.combine(work.x, {{std::isfinite(size) ? size : NAN, work.x}});
+    solutions_.copy_from(work.x, 0, work.x.size(), slot);
+}
+
+template <typename Launch>
+void DeviceSchedule::with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
+                                    const Launch& launch) {
+    launch(*state_, direction, solutions_, result, cells_, modes_, totals_, mesh, draw_,
+           space_.grid().units(), highest_, uniforms_.latest());
+}
+
+void DeviceSchedule::run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result) {
+    with_arguments(direction, result, space_.mesh(), [&](const auto&... arguments) {
+        kernel.bind_last(arguments...).run_items(space_.pipeline().layout().modes());
+    });
+}
+
+void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const ScheduleCode::Step& step = code_.steps[i];
+        if (step.phase != phase) continue;
+        if (step.kind == Kind::modes) {
+            run_over_modes(ending != nullptr ? *ending : std::get<Kernel>(steps_[i]), direction, result);
+            continue;
+        }
+        const cl::Buffer& mesh = step.kind == Kind::box ? space_.domain()->point_of_cell() : space_.mesh();
+        with_arguments(direction, result, mesh, [&](const auto&... arguments) {
+            if (step.pass) {
+                space_.pipeline().run(
+                    std::get<Pass>(steps_[i]).bind_modes(arguments...).bind_cells(arguments...));
+            } else if (step.kind == Kind::totals) {
+                std::get<Reduction>(steps_[i]).into(totals_, step.totals_place, arguments...);
+            } else {
+                std::get<Kernel>(steps_[i]).bind(arguments...).run_items(space_.points());
+            }
+        });
+    }
+}
+
+DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const TargetMaker& targets) {
+    OperatorGraph graph = model.host().graph;
+    return {space, model,
+            ScheduleCode(Schedule(graph, targets(model.host(), graph), space.pipeline().most_channels()))};
+}
+
+}  // namespace spinodal

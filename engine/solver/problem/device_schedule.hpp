@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <variant>
+
+#include "engine/compiler/codegen/schedule_code.hpp"
+#include "engine/device/fft/reduction.hpp"
+#include "engine/solver/problem/device_model.hpp"
+#include "engine/solver/problem/krylov.hpp"
+#include "engine/solver/problem/space.hpp"
+
+namespace spinodal {
+
+/// Runs a Schedule: it holds a kernel or a pass for each step, and the slots between them.
+class DeviceSchedule {
+public:
+    DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code);
+
+    /// Enqueues the phases of a state. A solve waits for the device, and throws StepFailed where it does not
+    /// converge. An `ending` is a kernel over the modes, which takes the place of the very last step.
+    void evaluate(const Buffer& state, const Buffer& result, const StepControls& controls = {},
+                  Kernel* ending = nullptr);
+    /// The same for those of a direction. The state must still be as it was.
+    void apply(const Buffer& direction, const Buffer& product, Kernel* ending = nullptr);
+    /// Multiplies by the targets' box symbols, if there are any.
+    bool has_box() const { return code_.box_phase > 0; }
+    void apply_box(const Buffer& values) { run(code_.box_phase, values, values); }
+
+    /// Another of those that share the steps' arguments. It runs over the modes, after an evaluation.
+    Kernel kernel(const std::string& name) const { return space_.pipeline().kernel(program_, name); }
+    void run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result);
+
+    bool is_empty() const { return steps_.empty(); }
+    /// Of the targets' `totalled`, for that state. It waits for the device.
+    std::vector<double> means(const Buffer& state);
+
+private:
+    /// What solves of one size and kind share.
+    struct Workspace {
+        StateAlgebra algebra;
+        std::unique_ptr<Krylov> krylov;
+        Buffer x;
+
+        Workspace(const Space& space, const LinearProblem& problem);
+    };
+
+    /// That phase, and those that follow it by way of solves.
+    void run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending);
+    void run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending = nullptr);
+    /// Calls it with the STEP_ARGUMENTS of kernels/solver/steps.cl.
+    template <typename Launch>
+    void with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
+                        const Launch& launch);
+    Workspace& workspace(const LinearProblem& problem);
+    void solve(const Schedule::Solve& solve);
+
+    Space& space_;
+    ScheduleCode code_;
+    DeviceUniforms uniforms_;
+    Program program_;  ///< Of the steps that are no passes.
+    std::vector<std::variant<Pass, Kernel, Reduction>> steps_;
+    Buffer cells_;
+    Buffer modes_;
+    Buffer totals_;
+    Buffer solutions_;
+    std::map<std::pair<std::size_t, bool>, Workspace> workspaces_;
+    const Buffer* state_ = nullptr;
+    Int4 draw_{};
+    Int4 highest_{};
+};
+
+/// A schedule for those targets, which are made in a copy of the system's graph.
+using TargetMaker = std::function<Schedule::Targets(const EquationSystem&, OperatorGraph&)>;
+DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const TargetMaker& targets);
+
+}  // namespace spinodal

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/solver/problem/krylov.hpp"
+#include "engine/solver/problem/right_hand_side.hpp"
+#include "engine/solver/stepping/stage_solver.hpp"
+
+namespace spinodal {
+
+/// Stages of a right-hand side. Each Newton step solves J x = h du/dt − lag.
+class BiCgStabStageSolver : public StageSolver {
+public:
+    BiCgStabStageSolver(Space& space, DeviceModel& model);
+
+private:
+    void evaluate(double h, Buffer& change) override;
+    StepControls controls(double h) const override;
+    Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
+
+    RightHandSide rhs_;
+    std::unique_ptr<Krylov> krylov_;
+    /// For a system whose corrections are solved for in other variables: the way back, and room for those.
+    DeviceSchedule unscaling_;
+    Buffer scaled_;
+};
+
+}  // namespace spinodal

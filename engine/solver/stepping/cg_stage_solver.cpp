@@ -1,0 +1,43 @@
+#include "engine/solver/stepping/cg_stage_solver.hpp"
+
+#include <algorithm>
+
+namespace spinodal {
+
+CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code)
+    : StageSolver(space, model),
+      pipeline_(space.pipeline()),
+      waves_(pipeline_, model, code.waves.uniforms),
+      locals_(pipeline_, model, code.local.uniforms),
+      r_(space.make_state()),
+      p_(space.make_state()),
+      s_(space.make_state()),
+      pass_(
+          pipeline_.build_pass(diagonal_pass(code, Stepping::implicit, pipeline_.fields(), space.macros()))) {
+}
+
+void CgStageSolver::evaluate(double h, Buffer& residual) {
+    int cycles = 2;
+    run(h, 0, 0, cycles);
+    residual.copy_from(r_);
+}
+
+Failure CgStageSolver::newton_step(double h, std::size_t number, double tolerance, int& iterations) {
+    const std::vector<double> notes =
+        run(h, settings_.cg_cap, tolerance, expected_.at(std::min(number, expected_.size() - 1)));
+    iterations = static_cast<int>(notes[3]);
+    const auto failure = static_cast<Failure>(notes[4]);
+    has_shown_guess_ = failure == Failure::none;
+    return failure;
+}
+
+std::vector<double> CgStageSolver::run(double h, int cap, double tolerance, int& cycles) {
+    const Grid& grid = pipeline_.grid();
+    const StepControls step = controls(h);
+    pass_.bind_cells(scratch_, *shown_, locals_.update(step))
+        .bind_modes(guess_, lag_, x_, r_, p_, s_, cap, tolerance, step.draw, grid.units(),
+                    grid.highest_modes(settings_.dealias), waves_.update(step));
+    return pipeline_.run_to_end(pass_, cycles);
+}
+
+}  // namespace spinodal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/solver/stepping/stage_solver.hpp"
+
+namespace spinodal {
+
+/// Stages whose Jacobian can be made symmetric, by preconditioned conjugate gradients. A whole step of
+/// Newton's method runs on the device (kernels/solver/newton.cl).
+class CgStageSolver : public StageSolver {
+public:
+    CgStageSolver(Space& space, DeviceModel& model, const DiagonalCode& code);
+
+    /// h du/dt − lag, at the guess.
+    void evaluate(double h, Buffer& residual) override;
+
+private:
+    Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
+    /// Returns the notes of the control block.
+    std::vector<double> run(double h, int cap, double tolerance, int& cycles);
+
+    Pipeline& pipeline_;
+    DeviceUniforms waves_;
+    DeviceUniforms locals_;
+    /// The cycles that the latest first, second and later solve needed.
+    std::array<int, 3> expected_{};
+
+    Buffer r_;
+    Buffer p_;
+    Buffer s_;
+    Pass pass_;
+};
+
+}  // namespace spinodal

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/solver/stepping/method.hpp"
+
+namespace spinodal {
+
+/// The next step is  safety · error^(−integral/p) · (the error before)^(proportional/p)  times the last,
+/// where the error goes as the power p of the step (Gustafsson, ACM Trans. Math. Softw. 17, 1991).
+struct StepRule {
+    double safety = 0.8;
+    double integral = 1;
+    double proportional = 0;
+    double most_growth = 1.3;
+    double most_strictness = 1;  ///< See Controller::strictness().
+};
+
+/// A row of the table of schemes: a Method, what it needs, and how a Controller is to steer it.
+struct Scheme {
+    std::string name;
+    int order = 1;
+    MethodMaker* make = nullptr;  ///< None for the semi-implicit scheme.
+    std::size_t states = 0;       ///< In its Memory,
+    std::size_t history = 0;      ///< of which the first so many outlast a step.
+    bool needs_rate = false;      ///< It cannot start without du/dt.
+    /// It works its way up to a fixed step in growing parts: to keep its order, or to damp a rough start.
+    bool starts_short = false;
+
+    double tolerance = 0;  ///< The default; 0 where it takes fixed steps only.
+    double cg_tolerance = 0;
+    bool has_maximum_norm = false;
+    StepRule rule = {};
+
+    bool is_implicit() const { return make != nullptr; }
+};
+
+/// The scheme that a scenario runs with, "auto" being decided.
+const Scheme& scheme_of(const Scenario& scenario);
+
+/// Whether that has a Method. It is quicker to find out.
+bool is_implicit(const Scenario& scenario);
+
+}  // namespace spinodal

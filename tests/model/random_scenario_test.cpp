@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/model/reading/completion.hpp"
+#include "engine/model/scenario/keys.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/writer.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/scenarios.hpp"
+
+namespace spinodal {
+namespace {
+
+/// Gives a key a random value of its type, without going through any text.
+class Scrambler {
+public:
+    Scrambler(Dice& dice, const Key& key) : dice_(dice), key_(key) {}
+
+    void operator()(double& slot) const {
+        const double size =
+            dice_.any({dice_.between(0, 1), dice_.magnitude(1e-300, 1e300), 0.1 + 0.2, 1e16, 0x1p63, 7.0});
+        slot = std::clamp(key_.bounds.least < 0 && dice_.chance() ? -size : size, key_.bounds.least,
+                          key_.bounds.most);
+    }
+    void operator()(std::optional<double>& slot) const {
+        dice_.chance(0.2) ? slot.reset() : (*this)(slot.emplace());
+        if (slot && key_.path.ends_with(".count")) slot = 1 + dice_.below(3);  // Many take long to read.
+    }
+    void operator()(std::int64_t& slot) const {
+        if (key_.path != "format")
+            slot = key_.path == "time.seed" ? INT64_MAX - dice_.below(1000) : 1 + dice_.below(1000);
+    }
+    void operator()(std::string& slot) const {
+        slot = !key_.choices.empty() ? key_.choices[dice_.below(key_.choices.size())]
+               : key_.formula        ? dice_.any({"1", "1.0", "0", "1e-3", "0.25", " 1 /\n2", "cos(pi)^2"})
+                                     : text();
+        if (key_.path == "view.vectors") slot = "vector(" + slot + ", 1)";
+    }
+    void operator()(Formulas& slot) const {
+        if (slot.list.empty() && slot.table.empty()) (*this)(slot.formula);
+        (*this)(slot.list);
+        for (Definition& entry : slot.table) (*this)(entry.formula);
+    }
+    void operator()(Wall& slot) const {
+        slot.kind = static_cast<Wall::Kind>(1 + dice_.below(4));
+        (*this)(slot.formula);
+    }
+    void operator()(Source& slot) const { (*this)(slot.formula); }
+    void operator()(Parameter& slot) const {
+        (*this)(slot.min);
+        (*this)(slot.max);
+        slot.help = text();
+        if (slot.schedule.empty()) (*this)(slot.value);
+    }
+    template <typename Item>
+    void operator()(std::vector<Item>& slot) const {
+        for (Item& item : slot) (*this)(item);
+    }
+
+private:
+    std::string text() const {
+        std::string all;
+        for (int i = dice_.below(6); i > 0; --i) {
+            all += dice_.any<std::string>({"\"",     "'''",    "\\",     "\n",     "\r\n", "\t",   {'\0'},
+                                           "\x7f",   "\u0085", "\u2028", "\ufeff", "é",    "🙂", "# ",
+                                           "[grid]", "=",      "1",      "true",   "{}",   " "});
+        }
+        return all;
+    }
+
+    Dice& dice_;
+    const Key& key_;
+};
+
+TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
+    Dice dice;
+    std::set<std::string> changed;
+    // No preset has walls along z.
+    std::vector<Scenario> starts(
+        8, double_well({"grid.size=[8,8,8]", "grid.length=[8,8,8]", "grid.boundary=no-flux"}));
+    // Few have a load.
+    for (const char* load : {"elasticity.strain=[0, 0, 0]", "elasticity.stress=[0, 0, 0]"})
+        starts.push_back(double_well(
+            {"fields.c.misfit=0.01", "elasticity.c11=3", "elasticity.c12=1", "elasticity.c44=1", load}));
+    for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
+    for (Scenario& scenario : starts) {
+        const bool takes_each_key = scenario.title.empty();
+        for (int round = takes_each_key ? 100 : 25; round > 0; --round) {
+            Scenario next = scenario;
+            const std::vector<Key> keys = keys_of(next);
+            const Key& key = keys[takes_each_key ? round % keys.size() : dice.below(keys.size())];
+            std::visit([&](auto* slot) { Scrambler{dice, key}(*slot); }, key.slot);
+            if (!complaint([&] { complete(next); }).empty()) continue;
+            changed.insert(key.path);
+            scenario = next;
+            ASSERT_EQ(read_scenario(write_scenario(scenario), "saved.toml"), scenario)
+                << write_scenario(scenario);
+        }
+    }
+    Scenario plain = double_well();  // A random text is never an equation to solve.
+    for (const Key& key : keys_of(plain))
+        EXPECT_TRUE(changed.contains(key.path) || key.path.starts_with("parameters.") ||
+                    key.path.ends_with(".solve"))
+            << key.path;
+}
+
+}  // namespace
+}  // namespace spinodal
