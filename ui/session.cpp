@@ -4,8 +4,9 @@
 
 #include "engine/analysis/landscape.hpp"
 #include "engine/model/editing/document.hpp"
-#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/sharing/frame_courier.hpp"
 
 namespace spinodal {
@@ -60,7 +61,7 @@ const Device& Session::device() const {
 Range Session::phases(std::size_t field) const {
     if (!status_.run || is_starting() || field >= status_.run->sample.fields.size()) return {};
     const RunStatus& run = *status_.run;
-    EquationSystem model(run.resolved);
+    EquationSystem model = equations_of(run.resolved);
     model.set_time(run.sample.time);
     return phase_values(model, run.sample.fields[field]);
 }

@@ -5,6 +5,7 @@
 #include "engine/analysis/lengths.hpp"
 #include "engine/analysis/meter.hpp"
 #include "engine/device/fft/backends.hpp"
+#include "engine/model/reading/compilation.hpp"
 
 namespace spinodal {
 
@@ -26,11 +27,13 @@ Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& f
         bare.origin.push_back(0);
     }
     if (!inside.empty()) bare.mask = {"1"};
+    bare.name_order(inside.empty() ? 0 : 2);
     bare.fields = {{.name = "u", .rate = "0", .initial = {"0"}}};
     const auto pipeline = make_pipeline(
         context, {field.grid, context->device().has_double ? Precision::fp64 : Precision::fp32});
-    Space space(*pipeline, {std::move(inside)});
-    const DeviceModel model{EquationSystem(bare)};
+    const bool is_whole_box = inside.empty();
+    Space space(*pipeline, is_whole_box, {std::move(inside)});
+    const DeviceModel model{equations_of(bare)};
     Buffer values = pipeline->make_field();
     Buffer state = space.make_state();
     values.write(field.values);

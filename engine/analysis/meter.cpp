@@ -46,6 +46,10 @@ std::size_t shell_count(const Grid& grid, bool to_corner) {
 
 }  // namespace
 
+bool measures_jumps(const EquationSystem& system) {
+    return system.graph.is_masked() || system.graph.order() == 2;
+}
+
 Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vector<double>>& probes)
     : space_(space),
       model_(model),
@@ -61,7 +65,9 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
       uniforms_(space.pipeline(), model, code_.uniforms),
       program_(space.pipeline().build(
           "kernels/analysis/measure.cl",
-          macros({{"SLICES", slices_}, {"SHARES", shares_}}) + space.macros() + code_.source)),
+          macros(
+              {{"SLICES", slices_}, {"SHARES", shares_}, {"JUMPS", measures_jumps(model.host()) ? 1 : 0}}) +
+              space.macros() + code_.source)),
       measure_(space.pipeline().kernel(program_, "measure")),
       probes_(space.pipeline().kernel(program_, "read_probes")),
       results_(space.pipeline().make_buffer(place(Part::probes) * Reduction::result_size +
@@ -73,8 +79,8 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
     for (const Stretch own = pipeline.slab().cells(); cl_ulong & cell : nearest)
         cell = own.holds(cell) ? cell - own.first : own.count;
     if (!nearest.empty()) probe_cells_ = cl::Buffer(pipeline.queue(), nearest.begin(), nearest.end(), true);
-    if (space.is_masked())
-        masked_ = {space.make_state(), pipeline.make_spectrum(), pipeline.kernel(program_, "centre_field")};
+    if (!space.is_spectral()) spectra_ = pipeline.make_spectrum();
+    if (space.is_masked()) masked_ = {space.make_state(), pipeline.kernel(program_, "centre_field")};
 }
 
 std::size_t Meter::place(Part part, std::size_t field) const {
@@ -125,11 +131,11 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
                   static_cast<int>(probe_count_))
             .run_items(probe_count_ * space_.pipeline().fields());
     }
-    // In a mask, no part of the energy has a symbol.
-    const Part first = masked_ ? cells : modes;
-    const std::vector<double> results = read(first, probes, state, masked_ ? state : fields);
+    // For stencils, no part of the energy has a symbol.
+    const Part first = spectra_ ? cells : modes;
+    const std::vector<double> results = read(first, probes, state, spectra_ ? state : fields);
     const Grid& grid = space_.grid();
-    const double points = space_.all_points();
+    const double points = space_.domain_cells();
     const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
     const double round_off = 100 * epsilon(space_.pipeline().precision());
 
@@ -142,7 +148,7 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     for (int field = 0; field < model_.host().field_count(); ++field) {
         const std::vector<double> of_cells = totals(results, first, cells, field);
         const auto maxima = std::span(of_cells).subspan(Reduction::first_maximum);
-        const double beyond_f = masked_ ? 0 : grid.volume() / 2 * totals(results, first, modes, field)[0];
+        const double beyond_f = spectra_ ? 0 : grid.volume() / 2 * totals(results, first, modes, field)[0];
         measured.sample.energy += cell_volume * of_cells[0] + beyond_f;
         measured.energy_round_off += round_off * (cell_volume * of_cells[1] + beyond_f);
         const int source = model_.host().curvature_source(field);
@@ -169,9 +175,10 @@ void Meter::survey(const Buffer& state, Measurement& measured) {
     std::vector<FieldFigures>& fields = measured.sample.fields;
     if (masked_) {
         for (int field = 0; const FieldFigures& figures : fields)
-            masked_->centre.bind(masked_->centred, state, field++, figures.mean).run_items(space_.points());
-        space_.pipeline().forward(masked_->centred, masked_->spectra, space_.places());
+            masked_->centre.bind(masked_->centred, state, space_.mesh(), field++, figures.mean)
+                .run_items(space_.pipeline().cells());
     }
+    if (spectra_) space_.pipeline().forward(masked_ ? masked_->centred : state, *spectra_);
     const std::vector<double> results = read(shells, cells, state, state);
     for (std::size_t field = 0; field < fields.size(); ++field) {
         const std::vector<double> of_shells = shell_totals(results, field);

@@ -12,9 +12,9 @@ struct Measurement {
     std::vector<StructureFactor> structures;  ///< Of each field.
     std::vector<std::vector<Ring>> rings;     ///< Likewise, for all modes.
     std::vector<double> curvatures;           ///< The mean of max(f″, 0) for each field.
-    std::vector<double> jumps;                ///< In a mask, the largest of each between two neighbours.
-    double least_log_argument = 1;            ///< As a share of its scale.
-    double energy_round_off = 0;              ///< A change of the energy below this means nothing.
+    std::vector<double> jumps;  ///< Where it measures_jumps(), the largest of each between two neighbours.
+    double least_log_argument = 1;  ///< As a share of its scale.
+    double energy_round_off = 0;    ///< A change of the energy below this means nothing.
 
     bool has_pattern = false;  ///< Some field is not uniform to round-off.
     bool is_finite = true;     ///< The fields are, and so is the energy if there is one.
@@ -27,8 +27,11 @@ struct Observations {
     std::vector<double> figures;  ///< Those of all requirements, in a row.
 };
 
-/// Measures a state on the device (kernels/analysis/measure.cl). It takes states
-/// with their derived fields.
+/// Whether its resolution is judged by the jumps between neighbours, since an edge or a corner would spoil
+/// the tail of its spectrum.
+bool measures_jumps(const EquationSystem& system);
+
+/// Measures a state on the device (kernels/analysis/measure.cl). It takes states with their derived fields.
 class Meter {
 public:
     /// Each probe is a point of the domain, of which the nearest grid value is reported. Throws KeyError.
@@ -42,13 +45,11 @@ public:
 
     Observations observe(const Buffer& state);
     /// The spectra of the state that was last surveyed.
-    const Buffer& spectra_of(const Buffer& state) const { return masked_ ? masked_->spectra : state; }
+    const Buffer& spectra_of(const Buffer& state) const { return spectra_ ? *spectra_ : state; }
 
 private:
     struct Masked {
         Buffer centred;
-        Buffer spectra;
-
         Kernel centre;
     };
 
@@ -82,6 +83,7 @@ private:
     Kernel measure_;
     Kernel probes_;
     cl::Buffer probe_cells_;
+    std::optional<Buffer> spectra_;  ///< For stencils.
     std::optional<Masked> masked_;
     Buffer results_;
     DeviceSchedule other_energy_;

@@ -1,6 +1,7 @@
 #include "engine/analysis/phase_diagram.hpp"
 
 #include "engine/model/equations/phases.hpp"
+#include "engine/model/reading/compilation.hpp"
 
 namespace spinodal {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 class DiagramTracer {
 public:
     DiagramTracer(const Scenario& scenario, std::size_t place, double time, const FieldFigures& field)
-        : system_(scenario),
+        : system_(equations_of(scenario)),
           place_(place),
           time_(time),
           middle_(field.mean),
@@ -54,7 +55,7 @@ std::vector<std::string> diagram_parameters(const Scenario& scenario) {
     std::vector<std::string> names;
     if (scenario.free_energy.empty() || std::ranges::count(scenario.run_fields(), -1, &RunField::axis) != 1)
         return names;
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     if (!system.fields[0].is_conserved() && !system.fields[0].has_source) return names;
     for (int symbol = system.field_count(); const Parameter& parameter : scenario.parameters) {
         if (system.fields[0].curvature.uses(symbol++)) names.push_back(parameter.name);
@@ -63,7 +64,7 @@ std::vector<std::string> diagram_parameters(const Scenario& scenario) {
 }
 
 std::optional<std::pair<Parameter, double>> mean_parameter(const Scenario& scenario) {
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     for (int place = 0; const Parameter& parameter : scenario.parameters) {
         const double shift = system.mean_shift_per_unit(0, place++);
         if (shift != 0 && parameter.schedule.empty()) return std::pair(parameter, shift);
@@ -77,7 +78,7 @@ PhaseDiagram phase_diagram(Scenario scenario, const std::string& parameter, Rang
     constexpr int levels = 28;
     const auto own = std::ranges::find(scenario.parameters, parameter, &Parameter::name);
     const auto place = own - scenario.parameters.begin();
-    own->value = EquationSystem(scenario).parameters_at(time).at(place);
+    own->value = equations_of(scenario).parameters_at(time).at(place);
     own->schedule.clear();
     DiagramTracer tracer(scenario, place, time, field);
     const auto value = [&](int i) { return std::lerp(range.low, range.high, 1.0 * i / parts); };

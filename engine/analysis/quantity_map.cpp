@@ -8,7 +8,6 @@ QuantityMap::QuantityMap(Space& space, const DeviceModel& model)
     : space_(space),
       model_(model),
       state_(space.make_state()),
-      at_points_(space.is_masked() ? space.make_state() : space.pipeline().make_buffer(0)),
       values_(space.pipeline().make_field()),
       extremes_(space.pipeline(), space.pipeline().build("kernels/analysis/extremes.cl"), "find_extremes",
                 space.pipeline().cells()) {}
@@ -21,8 +20,7 @@ Range QuantityMap::work_out(const Buffer& fields, int node) {
         schedules_.emplace(node, make_schedule(space_, model_, targets));
     }
     space_.to_state(fields, state_);
-    schedules_.at(node).evaluate(state_, space_.is_masked() ? at_points_ : values_);
-    if (space_.is_masked()) space_.to_fields(at_points_, values_);
+    schedules_.at(node).evaluate(state_, values_);
     const std::vector<double> totals = extremes_(values_);
     const Range range{-totals[Reduction::first_maximum + 1], totals[Reduction::first_maximum]};
     return std::isfinite(range.width()) ? range : Range{};

@@ -19,7 +19,6 @@ private:
     Space& space_;
     const DeviceModel& model_;
     Buffer state_;
-    Buffer at_points_;  ///< Only in a mask.
     Buffer values_;
     Reduction extremes_;
     std::map<int, DeviceSchedule> schedules_;

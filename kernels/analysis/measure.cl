@@ -6,24 +6,28 @@
 // Any other part of F comes from a Schedule.
 
 #include "kernels/core/reduce.cl"
-#include "kernels/solver/places.cl"
+#include "kernels/device/stencil/places.cl"
 
 // Defines the type Uniforms, energy_symbol(), which is L, and local_figures(): f, max(f″, 0), the least
 // argument of a logarithm, and the size of f's terms.
 #include "generated/meter.cl"
 
 // Sums: f, the scale of its round-off, u, max(f″, 0). Maxima: u, −u, minus the least argument of a
-// logarithm, and in a mask the jump to a neighbour. That argument and f go with the first field.
+// logarithm, and with JUMPS the jump to a neighbour. That argument and f go with the first field.
 INLINE void total_cells(Tally* tally, int field, uint group, global const real* restrict values,
-                        global const int* restrict mesh, Uniforms uniforms) {
-    FOR_SHARE_OF(i, POINTS, group, SHARES) {
-        const real own = values[(index_t)field * POINTS + i];
+                        global const uchar* restrict mesh, Uniforms uniforms) {
+    FOR_SHARE_OF(i, CELLS, group, SHARES) {
+        if (!IS_INSIDE(i)) continue;
+        const real own = values[(index_t)field * CELLS + i];
         const real4 figures = local_figures(field, i, values, mesh, uniforms);
         real jump = 0;
-#if MASKED
-        const index_t point = i;
-        UNROLLED(axis, (NZ > 1 ? 3 : NY > 1 ? 2 : 1))
-        jump = fmax(jump, fabs(VALUE(values, field, BESIDE(2 * axis + 1)) - own));
+#if JUMPS
+        const Place at = place_of(i, mesh);
+        UNROLLED(axis, AXES) {
+            const bool leaves_slab = SLAB && axis == LAST_AXIS && i + PLANE_CELLS >= CELLS;
+            if ((!MASKED || is_open(at, 2 * axis + 1)) && !leaves_slab)
+                jump = fmax(jump, fabs(value_at(&VALUE(values, field, 0), values, at, axis, 1, 0) - own));
+        }
 #endif
         add_to(tally, (real4)(figures.x, fabs(figures.x) + figures.w / 1000, own, figures.y),
                (real4)(own, -own, -figures.z, jump));
@@ -80,7 +84,7 @@ INLINE ulong total_shell(Tally* tally, int field, uint shell, uint slice, global
 // shells of every field, with their number of modes as the first maximum. Then come SHARES of the modes of
 // each, and as many of the cells.
 kernel void measure(global Totals* results, int start, global const real* restrict values,
-                    global const int* restrict mesh, global const cplx* restrict spectra, real4 unit,
+                    global const uchar* restrict mesh, global const cplx* restrict spectra, real4 unit,
                     real4 spacing, int shells, Uniforms uniforms) {
     local Totals shared[GROUP];
     const uint group = start + get_group_id(0);
@@ -104,10 +108,12 @@ kernel void measure(global Totals* results, int start, global const real* restri
 
 #if MASKED
 // A masked field less its mean, scaled so that S is per volume of the domain.
-kernel void centre_field(global real* restrict centred, global const real* restrict values, int field,
-                         real mean) {
-    const index_t i = (index_t)field * POINTS + get_global_id(0);
-    if (get_global_id(0) < POINTS) centred[i] = (values[i] - mean) * sqrt((real)CELLS / POINTS);
+kernel void centre_field(global real* restrict centred, global const real* restrict values,
+                         global const uchar* restrict mesh, int field, real mean) {
+    const index_t point = get_global_id(0);
+    if (point < CELLS && IS_INSIDE(point))
+        VALUE(centred, field, point) =
+            (VALUE(values, field, point) - mean) * sqrt(BOX_CELLS / (real)DOMAIN_CELLS);
 }
 #endif
 

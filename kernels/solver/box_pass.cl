@@ -1,5 +1,5 @@
-// Preconditions a solve in a mask with the inverse of the whole box. It fills the rest of the box with zeros,
-// multiplies each mode by a symbol, and drops that rest again. Here `mesh` has the point of each cell.
+// Preconditions a solve of stencils with the inverse of the whole box. It fills any rest of the box with
+// zeros, multiplies each mode by a symbol, and drops that rest again.
 
 #include "kernels/solver/step_turn.cl"
 // Defines symbol_of(), and FIRST, the component of channel 0.
@@ -10,9 +10,8 @@ INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MO
 }
 
 INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
-    const int point = mesh[cell];
     FOR_FIELDS(f) {
-        if (turn->first) u[f] = point < 0 ? 0 : VALUE(direction, FIRST + f, point);
-        if (turn->final && point >= 0) VALUE(result, FIRST + f, point) = u[f];
+        if (turn->first) u[f] = IS_INSIDE(cell) ? VALUE(direction, FIRST + f, cell) : 0;
+        if (turn->final) VALUE(result, FIRST + f, cell) = IS_INSIDE(cell) ? u[f] : 0;
     }
 }

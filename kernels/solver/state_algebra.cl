@@ -1,6 +1,7 @@
 // Linear combinations, inner products and the sizes of states (state.cl).
 
 #include "kernels/core/reduce.cl"
+#include "kernels/device/stencil/places.cl"
 #include "kernels/solver/conjugates.cl"
 #include "kernels/solver/state.cl"
 
@@ -50,21 +51,22 @@ kernel void total_products(global Totals* groups, global const entry* a, global 
 #define FOR_FIELD_SHARE(i, count) FOR_SHARE_OF(i, count, (uint)get_group_id(0) % SHARES, SHARES)
 
 // For a, b, c and b − d, each less a reference value that keeps a large mean out of the squares: its first
-// point, or in a spectrum its mean. The first half of the groups' totals has the mean squares as sums. The
-// second has the means as sums, and the references as maxima.
+// cell inside, or in a spectrum its mean. The first half of the groups' totals has the mean squares as sums.
+// The second has the means as sums, and the references as maxima.
 kernel void total_sizes(global Totals* groups, global const entry* a, global const entry* b,
-                        global const entry* c, global const entry* d) {
+                        global const entry* c, global const entry* d, global const uchar* mesh) {
     local Totals shared[GROUP];
     Tally squares = empty_tally();
     Tally means = empty_tally();
     const index_t first = OWN_FIELD * FIELD_ENTRIES;
     FOR_FIELD_SHARE(place, FIELD_ENTRIES) {
         const index_t i = first + place;
-#if MASKED
-        const real4 reference = (real4)(a[first], b[first], c[first], b[first] - d[first]);
-        const real4 rest = (real4)(a[i], b[i], c[i], b[i] - d[i]) - reference;
-        add_to(&squares, rest * rest * (REAL(1.0) / POINTS), 0);
-        add_to(&means, rest * (REAL(1.0) / POINTS), reference);
+#if STENCILS
+        const index_t j = first + FIRST_INSIDE;
+        const real4 reference = (real4)(a[j], b[j], c[j], b[j] - d[j]);
+        const real4 rest = IS_INSIDE(place) ? (real4)(a[i], b[i], c[i], b[i] - d[i]) - reference : (real4)(0);
+        add_to(&squares, rest * rest * (REAL(1.0) / (real)DOMAIN_CELLS), 0);
+        add_to(&means, rest * (REAL(1.0) / (real)DOMAIN_CELLS), reference);
 #else
         const Mode mode = mode_at(i);
         const cplx change = b[i] - d[i];
@@ -93,7 +95,7 @@ kernel void total_ranges(global Totals* groups, global const real* restrict fiel
     finish_group(tally, shared, groups);
 }
 
-#if !MASKED
+#if !STENCILS
 // Sets each mode to 0 whose size is below its field's threshold, but for the mean.
 kernel void drop_small_modes(global cplx* spectra, global const real* thresholds) {
     const index_t i = get_global_id(0);

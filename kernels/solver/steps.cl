@@ -4,7 +4,7 @@
 // Between walls a flux is a series of sines, and sin πm(i + ½)/N = (−1)^i cos π(N − m)(i + ½)/N. So the
 // cosine transform serves, with the modes in reverse. `odd` has a bit for each axis with sines.
 
-#include "kernels/solver/places.cl"
+#include "kernels/device/stencil/places.cl"
 #include "kernels/solver/state.cl"
 #if NOISY
 #include "kernels/core/random.cl"
@@ -13,12 +13,17 @@
 // Defines the type Uniforms.
 #include "generated/uniforms.cl"
 
-#define STEP_ARGUMENTS                                                                                       \
-    global entry *state, global const entry *direction, global const entry *solutions, global real *result,  \
-        global real *kept_cells, global cplx *kept_modes, global const real *totals, global const int *mesh, \
-        int4 draw, real4 unit, int4 highest, Uniforms uniforms
-#define STEP_PASSED \
-    state, direction, solutions, result, kept_cells, kept_modes, totals, mesh, draw, unit, highest, uniforms
+#define STEP_ARGUMENTS                                                                                      \
+    global entry *state, global const entry *direction, global const entry *solutions, global real *result, \
+        global real *kept_cells, global cplx *kept_modes, global const real *totals,                        \
+        global const uchar *mesh, global const real *ghosts, int4 draw, real4 unit, int4 highest,           \
+        Uniforms uniforms
+#define STEP_PASSED                                                                                         \
+    state, direction, solutions, result, kept_cells, kept_modes, totals, mesh, ghosts, draw, unit, highest, \
+        uniforms
+
+// The ghost planes of a step's input with that number.
+#define GHOSTS(number) (ghosts + (size_t)(number)*2 * GHOST_PLANES * PLANE_CELLS)
 
 // In an array of spectra, for a mode of field 0.
 #define SPECTRUM(array, number, mode) array[(size_t)(number)*FIELD_MODES + (mode).index]

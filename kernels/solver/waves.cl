@@ -1,8 +1,9 @@
-// The multipliers of a system in diagonal form (engine/compiler/schedule/diagonal_form.hpp), for a step of size h:
+// The multipliers of a system in diagonal form (engine/compiler/schedule/diagonal_form.hpp), for a step of
+// size h:
 //
 //     h ∂û/∂t = −a(k) (FFT(N(u)) + L(k) û).
 
-#include "kernels/solver/places.cl"
+#include "kernels/device/stencil/places.cl"
 
 typedef struct {
     real a;

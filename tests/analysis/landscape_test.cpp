@@ -6,6 +6,7 @@
 
 #include "engine/analysis/dispersion.hpp"
 #include "engine/analysis/phase_diagram.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -17,7 +18,7 @@ using testing::HasSubstr;
 Landscape survey(const Overrides& overrides, double mean, double spread = 1e-3) {
     const Scenario scenario = double_well(overrides);
     return survey_landscape(
-        EquationSystem(scenario), grid_of(scenario),
+        equations_of(scenario), grid_of(scenario),
         {mean, mean - spread, mean + spread, spread > 0 ? std::optional(1.0) : std::nullopt, {}});
 }
 
@@ -75,7 +76,7 @@ TEST(PhaseDiagram, OfFloryHugginsEndsAtItsCriticalPoint) {
 
 TEST(Dispersion, HasTheGrowthAndTheFrequencyOfLinearTheory) {
     const auto of = [](const Overrides& keys, const std::vector<double>& means) {
-        return dispersion_of(EquationSystem(double_well(keys)), means);
+        return dispersion_of(equations_of(double_well(keys)), means);
     };
     const Dispersion mixture = of({}, {0.3});
     ASSERT_EQ(mixture.branches.size(), 1);

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/analysis/quantity_map.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
 #include "engine/solver/problem/right_hand_side.hpp"
@@ -161,8 +162,8 @@ TEST_P(RandomSystems, HaveTheRatesOfTheHostAndTheJacobianOfTheirDifferences) {
     const std::array rates{random.rate(3), random(2)};
     SCOPED_TRACE(rates[0].text + "   " + rates[1].text);
     const DeviceModel model{
-        EquationSystem(typed(keys + Overrides{"measures.uses_q=q", "fields.a.rate=" + rates[0].text,
-                                              "fields.b.rate=" + rates[1].text}))};
+        equations_of(typed(keys + Overrides{"measures.uses_q=q", "fields.a.rate=" + rates[0].text,
+                                            "fields.b.rate=" + rates[1].text}))};
     RightHandSide rhs(bench.space, model, Stepping::implicit);
 
     Buffer ahead = bench.space.make_state();
@@ -207,7 +208,7 @@ TEST_P(Potentials, AreTheDerivativesOfTheEnergy) {
                                                    "elasticity.c44=2"};
     const Scenario scenario = typed(domain + two_fields + energy);
     Bench bench(scenario);
-    const DeviceModel model{EquationSystem(scenario)};
+    const DeviceModel model{equations_of(scenario)};
     Meter meter(bench.space, model, {});
     const auto energy_at = [&](double along) {
         bench.space.to_fields(bench.moved(along), bench.fields);

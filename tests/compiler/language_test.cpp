@@ -6,14 +6,14 @@
 #include <set>
 
 #include "engine/model/editing/glossary.hpp"
-#include "engine/model/equations/equation_system.hpp"
 #include "engine/model/formula/parser.hpp"
-#include "engine/run/simulation/setup.hpp"
-#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "engine/model/scenario/writer.hpp"
-#include "engine/solver/stepping/schemes.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/explanation.hpp"
+#include "engine/solver/stepping/schemes.hpp"
 #include "engine/support/text/spelling.hpp"
 #include "tests/support/simulations.hpp"
 
@@ -61,7 +61,7 @@ TEST(Language, AHintAppearsOnlyWhenItIsClose) {
 }
 
 TEST(Language, ParametersMayBeCalledLikeFunctions) {
-    const EquationSystem system(
+    const EquationSystem system = equations_of(
         double_well({"parameters.mu=2", "parameters.dx=3", "parameters.k=5", "parameters.v=7",
                      "parameters.mean=0.5", "model.free_energy=mu * dx * k * v * mean * mean(c)"}));
     EXPECT_EQ(system.at(system.f, 2), 210);
@@ -69,7 +69,7 @@ TEST(Language, ParametersMayBeCalledLikeFunctions) {
 
 TEST(Language, ConservationIsReadFromTheEquation) {
     const auto conserved = [](const std::string& rate, const Overrides& more = {}) {
-        return EquationSystem(pair(Overrides{"fields.c.rate=" + rate} + more)).fields[0].is_conserved();
+        return equations_of(pair(Overrides{"fields.c.rate=" + rate} + more)).fields[0].is_conserved();
     };
     for (const char* rate : {"lap(c^3)", "q * div(c * grad(d)) - dx(c * d)", "c^3 - mean(c^3)",
                              "filter(c^2, k^1.5)", "(q - 2) * c + lap(d)", "div(vector(white(), white()))"})
@@ -83,17 +83,17 @@ TEST(Language, ConservationIsReadFromTheEquation) {
 TEST(Language, TheEnergyMustFallOnlyWhereNothingDoesWork) {
     for (const char* key : {"model.free_energy=c^4 + x * c + lap(c)^2", "fields.c.mobility=[1, 'c^2']",
                             "fields.c.kappa=1 + c^2"})
-        EXPECT_TRUE(EquationSystem(double_well({key})).is_dissipative()) << key;
+        EXPECT_TRUE(equations_of(double_well({key})).is_dissipative()) << key;
     for (const char* key :
          {"fields.c.source=1", "fields.c.rate=lap(mu(c)) + c", "model.free_energy=t * c^2", "fields.c.kT=1"})
-        EXPECT_FALSE(EquationSystem(double_well({key})).is_dissipative()) << key;
+        EXPECT_FALSE(equations_of(double_well({key})).is_dissipative()) << key;
 }
 
 TEST(Language, AMobilityMatrixMustBePassiveForTheEnergyToFall) {
     for (const int cross : {-1, -3}) {
-        const EquationSystem system(
-            double_well({"model.free_energy=c^2 + d^2", "fields.d.initial=0",
-                         "fields.d.mobility={ d = 1, c = " + std::to_string(cross) + " }"}));
+        const EquationSystem system =
+            equations_of(double_well({"model.free_energy=c^2 + d^2", "fields.d.initial=0",
+                                      "fields.d.mobility={ d = 1, c = " + std::to_string(cross) + " }"}));
         EXPECT_EQ(system.is_dissipative(), cross == -1);
     }
 }
@@ -111,7 +111,7 @@ TEST(Language, WavesAndDriftsGetASchemeThatIsStableForThem) {
 }
 
 TEST(Language, KappaDefaultsByTheKindOfField) {
-    const EquationSystem system(double_well({"fields.d.initial=0", "fields.d.rate=c"}));
+    const EquationSystem system = equations_of(double_well({"fields.d.initial=0", "fields.d.rate=c"}));
     EXPECT_EQ(system.fields[0].kappa.value, 1);
     EXPECT_EQ(system.fields[1].kappa.value, 0);
 }

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/solver/problem/stability.hpp"
 #include "tests/support/simulations.hpp"
 
@@ -48,7 +49,7 @@ TEST(Elasticity, WavesGrowFasterAlong10ThanAlong11) {
     EXPECT_NEAR(growth_rate(alloy, 0, 4), rate(0.25, y10), 1e-6);
     EXPECT_NEAR(growth_rate(alloy, 3, 3), rate(18 / 64.0, y11), 1e-6);
     EXPECT_GT(rate(0.25, y10), 2 * rate(0.25, y11));
-    EXPECT_NEAR(fastest_wavenumber(EquationSystem(double_well(alloy)), 0, 2).value(),
+    EXPECT_NEAR(fastest_wavenumber(equations_of(double_well(alloy)), 0, 2).value(),
                 std::sqrt((1 - 2 * misfit * misfit * y10) / 2), 1e-12);
 }
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/model/editing/edits.hpp"
-#include "engine/model/equations/equation_system.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/run/starts/initial.hpp"
 
@@ -50,7 +50,7 @@ TEST(RandomDefinitions, ThatSpeakOfAMemberAreEachMembersOwn) {
         fields.h = { rate = "kick", initial = "0", count = 2 }
         fields.u = { rate = "kick", initial = "0" })toml");
     EXPECT_NE(start_of(scenario, 0), start_of(scenario, 1));
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     EXPECT_NE(system.fields[0].rate, system.fields[1].rate);
     EXPECT_EQ(system.fields[2].rate, system.fields[3].rate);
     EXPECT_EQ(system.fields[2].rate, system.fields[4].rate);

@@ -6,6 +6,7 @@
 #include "engine/model/editing/syntax.hpp"
 #include "engine/model/editing/terms.hpp"
 #include "engine/model/equations/small_waves.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/subjects.hpp"
 #include "engine/model/scenario/presets.hpp"
 #include "tests/support/scenarios.hpp"
@@ -149,13 +150,13 @@ TEST(RateFormula, IsTheSameEquationAsTheKeys) {
         const Scenario typed =
             edited(shorthand, {{"fields.c.rate", rate_formula(shorthand, shorthand.fields[0])}});
         const auto growth = [](const Scenario& scenario) {
-            SmallWaves waves{EquationSystem(scenario)};
+            SmallWaves waves{equations_of(scenario)};
             waves.set_state(std::array{0.3}, 0);
             waves.set_wave(0.7, {0.6, 0.8, 0});
             return waves.jacobian()[0][0].real();
         };
         EXPECT_NEAR(growth(typed), growth(shorthand), 1e-12) << typed.fields[0].rate;
-        EXPECT_EQ(EquationSystem(typed).is_noisy(), EquationSystem(shorthand).is_noisy());
+        EXPECT_EQ(equations_of(typed).is_noisy(), equations_of(shorthand).is_noisy());
     }
 }
 

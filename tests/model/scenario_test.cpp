@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "engine/model/equations/equation_system.hpp"
-#include "engine/model/scenario/presets.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -22,7 +22,7 @@ TEST(Scenario, DefaultsAreFilledIn) {
     EXPECT_THAT(scenario.origin, ElementsAre(0, 0));
     EXPECT_EQ(scenario.precision, "auto");
     EXPECT_EQ(scenario.seed, 1);
-    const FieldEquation field = EquationSystem(scenario).fields.front();
+    const FieldEquation field = equations_of(scenario).fields.front();
     EXPECT_THAT((std::array{field.kappa.value, field.mobility.value, field.order.value, field.kT.value}),
                 ElementsAre(1, 1, 1, 0));
 }
@@ -99,7 +99,7 @@ TEST(Scenario, TheKeysOfRealMaterialsSurviveSaving) {
 }
 
 TEST(Scenario, DefinitionsStandInForTheirNamesInAnyOrder) {
-    const EquationSystem model(double_well(
+    const EquationSystem model = equations_of(double_well(
         {"definitions.well=gap^2", "definitions.gap=c^2 - quench", "model.free_energy=well / 4"}));
     EXPECT_EQ(model.at(model.f, 3), 16);
     EXPECT_EQ(model.at(model.fields[0].derivative, 3), 24);
@@ -123,7 +123,7 @@ TEST(Scenario, FaultsOfRealMaterialsNameTheirCause) {
 }
 
 TEST(Scenario, AParameterNamedTHidesTheTime) {
-    const EquationSystem model(double_well({"parameters.t=3", "model.free_energy=t * c"}));
+    const EquationSystem model = equations_of(double_well({"parameters.t=3", "model.free_energy=t * c"}));
     EXPECT_FALSE(model.is_driven());
     EXPECT_EQ(model.at(model.f, 2), 6);
 }

@@ -4,8 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/io/results/checkpoint.hpp"
 #include "engine/io/raster/raster.hpp"
+#include "engine/io/results/checkpoint.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
@@ -31,8 +32,8 @@ TEST(ChangedDefaults, ACheckpointKeepsTheKappaThatItRanWith) {
     EXPECT_EQ(resumed.model().fields[0].kappa.value, 1);
     run_to(resumed, 0.8);
     EXPECT_LT(largest_difference(resumed.fields().read(), released.last_field()), 1e-12);
-    EXPECT_EQ(
-        EquationSystem(load_scenario(released.file("scenario.toml").toStdString())).fields[0].kappa.value, 0);
+    EXPECT_EQ(equations_of(load_scenario(released.file("scenario.toml").toStdString())).fields[0].kappa.value,
+              0);
 }
 
 TEST(ChangedDefaults, ANoisyCheckpointCarriesOnWithTheSchemeOfToday) {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/compiler/graph/calculus.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/advice.hpp"
 #include "tests/support/formulas.hpp"
 #include "tests/support/simulations.hpp"
@@ -16,7 +17,7 @@ TEST(Guards, KeepValuesAndDerivativesFiniteWhereTheyAreOff) {
          {"max(c, 0)^1.5", "step(c) * c^1.5", "2 * step(c) * sqrt(c)^3 / 2", "sqrt(max(c, 0))^3",
           "(-min(-c, 0))^1.5", "max(c, 0) * sqrt(c)", "(1 - step(-c)) * c^1.5", "((abs(c) + c) / 2)^1.5"}) {
         const Formula f = parse_formula(text, {"c"});
-        OperatorGraph graph({}, false, {"c"}, {});
+        OperatorGraph graph({}, false, 0, {"c"}, {});
         const Formula product = graph.extract(jacobian_product(graph.insert(f.derivative(0))));
         const auto at = [&](double c) {
             std::vector<double> symbols(graph.symbols().size(), 1);
@@ -73,7 +74,7 @@ TEST(Runaway, AnEnergyWithoutALowerBoundIsNamed) {
 }
 
 TEST(Runaway, IsNotAssumedWhileABarrierHoldsTheField) {
-    const EquationSystem model(double_well({"model.free_energy=(c^2 - 1)^2 / 4 - c^5 / 100"}));
+    const EquationSystem model = equations_of(double_well({"model.free_energy=(c^2 - 1)^2 / 4 - c^5 / 100"}));
     EXPECT_FALSE(is_running_away(model, {{-1.1, 0, 1.1}}));
     EXPECT_TRUE(is_running_away(model, {{-1.1, 0, 30}}));
 }

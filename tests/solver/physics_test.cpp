@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/solver/problem/stability.hpp"
 #include "tests/support/simulations.hpp"
 
@@ -56,11 +57,11 @@ TEST(Growth, OneStepIsTheStatedFormulaForAnyOrder) {
 TEST(Growth, TheMarkedWavenumberIsTheFastest) {
     for (const double order : {0.5, 1.0}) {
         const double k =
-            fastest_wavenumber(EquationSystem(double_well({fmt::format("fields.c.order={}", order)})), 0, 2)
+            fastest_wavenumber(equations_of(double_well({fmt::format("fields.c.order={}", order)})), 0, 2)
                 .value();
         EXPECT_NEAR(linear_rate(k * k + 1e-6, order), linear_rate(k * k - 1e-6, order), 1e-14);
     }
-    EXPECT_FALSE(fastest_wavenumber(EquationSystem(double_well()), 0.6, 2));
+    EXPECT_FALSE(fastest_wavenumber(equations_of(double_well()), 0.6, 2));
 }
 
 TEST(Interface, RelaxesToTheTanhProfile) {

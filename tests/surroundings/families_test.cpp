@@ -3,9 +3,10 @@
 #include <set>
 
 #include "engine/analysis/section.hpp"
-#include "engine/run/simulation/capacity.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/capacity.hpp"
 #include "engine/run/study/explanation.hpp"
 #include "tests/surroundings/probing.hpp"
 
@@ -31,7 +32,7 @@ TEST(Families, AMemberMayHaveKeysOfItsOwn) {
     const Scenario scenario = load_scenario("grain-growth", {"fields.g3.kappa=3 * i", "view.field=g5"});
     EXPECT_EQ(scenario.field_count(), 8);
     EXPECT_EQ(scenario.shown_index(), 4);
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     EXPECT_EQ(system.fields[2].kappa.value, 9);
     EXPECT_EQ(system.fields[2].order.value, 0);
     EXPECT_EQ(system.fields[3].kappa.value, 2);

@@ -1,6 +1,7 @@
 // An expression has one value, wherever it stands, and that is the value of calculus.
 
 #include "engine/compiler/lowering/discretisation.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "tests/surroundings/probing.hpp"
 
@@ -116,8 +117,8 @@ TEST(Meaning, ACurlHasNoDivergence) {
             const std::string curl = domain.size() == 2 && domain != clamped
                                          ? "curl(vector(u, " + potential + ", u^3))"
                                          : "curl(" + potential + ")";
-            EquationSystem system(
-                typed(still + domain + Overrides{"measures.source=div(0.3 * " + curl + ")"}));
+            EquationSystem system =
+                equations_of(typed(still + domain + Overrides{"measures.source=div(0.3 * " + curl + ")"}));
             EXPECT_TRUE(system.graph[system.measures[0].node].equals(0))
                 << curl << testing::PrintToString(domain);
         }
@@ -227,8 +228,9 @@ TEST(Layers, AGradientFlowDoesNotCrossAFilmWithoutMobility) {
 
 TEST(Layers, NoiseCanAskForTheMobilityThatTheFluxHasOnTheFaces) {
     for (const std::string mobility : {"1 - c^2", "(1 - c^2) * exp(x)", "x"}) {
-        EquationSystem system(typed(strip + Overrides{"model.free_energy=c^4", "fields.c.initial=0",
-                                                      "fields.c.mobility=" + mobility}));
+        EquationSystem system =
+            equations_of(typed(strip + Overrides{"model.free_energy=c^4", "fields.c.initial=0",
+                                                 "fields.c.mobility=" + mobility}));
         OperatorGraph& graph = system.graph;
         const FieldEquation& field = system.fields[0];
         const Expression on_faces =

@@ -6,7 +6,7 @@
 #include <QToolButton>
 #include <cmath>
 
-#include "engine/model/equations/equation_system.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/panels/formula_box.hpp"
@@ -212,7 +212,7 @@ public:
             const std::vector<Parameter>& parameters = run->scenario.parameters;
             const auto own = std::ranges::find(parameters, name, &Parameter::name);
             if (own == parameters.end()) return;
-            const EquationSystem system(run->scenario);
+            const EquationSystem system = equations_of(run->scenario);
             const auto place = static_cast<int>(own - parameters.begin());
             const double value = system.parameters_at(run->sample.time)[place];
             now->setText(!system.is_scheduled(place) ? "varies" : "= " + QString::number(value, 'g', 3));

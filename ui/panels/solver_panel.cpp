@@ -1,5 +1,6 @@
 #include "ui/panels/solver_panel.hpp"
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
@@ -31,15 +32,17 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
         add_key(path);
 
     const auto follow_scenario = [=, &session] {
-        const bool implicit = is_implicit(session.scenario());
-        stabilizer->setEnabled(!implicit);
+        const bool implicit =
+            !is_semi_implicit(session.scenario()) && session.scenario().scheme != "chebyshev";
+        stabilizer->setEnabled(is_semi_implicit(session.scenario()));
         for (QWidget* editor : newton) editor->setEnabled(implicit);
-        for (QWidget* editor : cg) editor->setEnabled(implicit || session.scenario().mask.is_set());
+        for (QWidget* editor : cg)
+            editor->setEnabled(implicit ||
+                               (stabilizer->isEnabled() && equations_of(session.scenario()).has_stiff_walls));
     };
     const auto follow_run = [=, &session] {
         if (const std::optional<RunStatus>& run = session.status().run) {
-            in_use->setText(qt(run->resolved.scheme) +
-                            (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
+            in_use->setText(qt(run->scheme) + (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
             rejected->setText(
                 QString(run->rejected_steps == 1 ? "%1 step" : "%1 steps").arg(run->rejected_steps));
         }

@@ -1,13 +1,14 @@
 #include "ui/plots/growth_chart.hpp"
 
 #include "engine/analysis/dispersion.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 PlotData growth_chart(const Scenario& scenario, const Sample& sample) {
-    EquationSystem system(scenario);
+    EquationSystem system = equations_of(scenario);
     system.set_time(sample.time);
     std::vector<double> means;
     std::ranges::transform(sample.fields, std::back_inserter(means), &FieldFigures::mean);

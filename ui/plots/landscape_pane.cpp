@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/analysis/landscape.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/text.hpp"
@@ -65,7 +66,7 @@ PlotData LandscapePane::diagram_chart(const RunStatus& run) const {
     const Parameter* own = parameter_named(run.scenario, name);
     if (own == nullptr || std::ranges::count(diagram_parameters(run.scenario), name) == 0) return {};
     const FieldFigures& field = run.sample.fields.front();
-    const std::vector<double> values = EquationSystem(run.scenario).parameters_at(run.sample.time);
+    const std::vector<double> values = equations_of(run.scenario).parameters_at(run.sample.time);
     Parameter now = *own;
     now.value = values.at(own - run.scenario.parameters.data());
     const auto mean = mean_parameter(run.scenario);
@@ -108,7 +109,7 @@ PlotData LandscapePane::diagram_chart(const RunStatus& run) const {
     add_boundary(data, drawn_.diagram, {{}, "binodal", 1}, &PhaseDiagram::Level::binodal);
     add_boundary(data, drawn_.diagram, {{}, "spinodal", 2, Qt::DashLine}, &PhaseDiagram::Level::spinodal);
     data.handle = {{field.mean, now.value}, {}};
-    EquationSystem model(run.resolved);
+    EquationSystem model = equations_of(run.resolved);
     model.set_time(run.sample.time);
     const QString standing =
         has_landscape(model)
@@ -151,7 +152,7 @@ PlotData LandscapePane::gather(int pixels) const {
         data.note = "f can be drawn for a model with one field.";
         return data;
     }
-    EquationSystem model(run->resolved);
+    EquationSystem model = equations_of(run->resolved);
     if (!has_landscape(model)) {
         data.note =
             "f tells what happens only in a plain gradient flow: one with no rate or source, whose energy "

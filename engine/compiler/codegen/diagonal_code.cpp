@@ -47,7 +47,7 @@ std::string replacing(const char* array, const std::vector<Expression>& values, 
     for (const Expression value : values) print(value);
     for (int i = 0; const Expression value : values)
         print.add(fmt::format("{}[{}] = {};", array, i++, print(value)));
-    return print.body();
+    return with_place(print.body(), "0");
 }
 
 Code local_code(const DiagonalForm& form) {
@@ -118,7 +118,7 @@ Code meter_code(const EquationSystem& system) {
                                at_point(or_zero(i == 0 ? system.log_argument : -1)),
                                at_point(i == 0 ? uncancelled(f) : graph.constant(0))};
         at_point.add(fmt::format("return (real4)({}, {}, {}, {});", names[0], names[1], names[2], names[3]));
-        figures.push_back(at_point.body());
+        figures.push_back(with_place(at_point.body(), "mesh"));
 
         Printer at_mode(code.uniforms);
         at_mode.add(fmt::format("return {};", at_mode(or_zero(system.fields[i].energy_symbol))));
@@ -127,7 +127,7 @@ Code meter_code(const EquationSystem& system) {
     code.source.files["generated/meter.cl"] =
         code.uniforms.declaration() +
         function_text(
-            "real4 local_figures(int field, index_t point, global const real* u, global const int* mesh, "
+            "real4 local_figures(int field, index_t point, global const real* u, global const uchar* mesh, "
             "Uniforms "
             "uniforms)",
             by_cases("field", figures)) +

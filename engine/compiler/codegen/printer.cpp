@@ -8,6 +8,7 @@
 #include "engine/device/compute/kernel.hpp"
 #include "engine/model/formula/differentiation.hpp"
 #include "engine/model/formula/operations.hpp"
+#include "engine/support/text/pattern.hpp"
 #include "engine/support/text/words.hpp"
 
 namespace spinodal {
@@ -53,7 +54,7 @@ void Printer::define(Expression node, const std::string& source) {
 std::string Printer::operator()(Expression root) {
     const OperatorGraph& graph = graph_of(root);
     const auto is_leaf = [&](Expression node) {
-        return names_.contains(node) || is_atom(node) || graph.is_uniform(node);
+        return names_.contains(node) || is_atom(node) || graph.is_uniform(node) || is_stored_(node);
     };
     for (const Expression node : nodes_under({root}, is_leaf)) {
         if (names_.contains(node)) continue;
@@ -70,6 +71,7 @@ std::string Printer::operator()(Expression root) {
 
 std::string Printer::source_of(Expression node) {
     const OperatorGraph& graph = graph_of(node);
+    if (is_stored_(node)) return reader_(node);
     if (!is_atom(node)) {
         const Op op = node.node().op;
         const std::string_view pattern = op == Op::power && graph.depends(node, on_waves)
@@ -80,10 +82,12 @@ std::string Printer::source_of(Expression node) {
     const Symbol* symbol = graph.symbol_at(node);
     if (symbol == nullptr) return reader_(node);
     switch (symbol->kind) {
-    case Symbol::Kind::index: return fmt::format("index_along(OWN_CELL, {})", symbol->index);
-    case Symbol::Kind::open: return fmt::format("IS_OPEN({})", symbol->index);
-    case Symbol::Kind::reach: return fmt::format("REACH({})", symbol->index);
-    case Symbol::Kind::area: return fmt::format("AREA({})", symbol->index);
+    case Symbol::Kind::index: return fmt::format("source_index(at, {}, 0, false)", symbol->index);
+    case Symbol::Kind::open: return fmt::format("is_open(at, {}) ? 1 : 0", symbol->index);
+    case Symbol::Kind::reach:
+        return fmt::format("is_open(at, {0}) ? 1 : crossing_of(at, {0}, mesh).x", symbol->index);
+    case Symbol::Kind::area:
+        return fmt::format("is_open(at, {0}) ? 0 : crossing_of(at, {0}, mesh).y", symbol->index);
     case Symbol::Kind::wavenumber: return fmt::format("mode.{0} * unit.{0}", "xyz"[symbol->index]);
     case Symbol::Kind::wavenumber_squared: return "wavenumber_squared(mode, unit)";
     case Symbol::Kind::nyquist: return fmt::format("is_nyquist(mode, {})", symbol->index);
@@ -108,6 +112,12 @@ std::string by_cases(const std::string& selector, std::span<const std::string> b
     return fmt::format("    if ({} < {}) {{\n{}    }} else {{\n{}    }}\n", selector, first + half,
                        indented(by_cases(selector, bodies.first(half), first)),
                        indented(by_cases(selector, bodies.subspan(half), first + half)));
+}
+
+std::string with_place(const std::string& body, const std::string& mesh) {
+    static const Pattern names_place(R"([( ]at[,.)])");
+    return names_place.is_in(body) ? fmt::format("    const Place at = place_of(point, {});\n{}", mesh, body)
+                                   : body;
 }
 
 std::string function_text(const std::string& signature, const std::string& body) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/device/compute/source.hpp"
 #include "engine/compiler/graph/operator_graph.hpp"
+#include "engine/device/compute/source.hpp"
 
 namespace spinodal {
 
@@ -32,14 +32,16 @@ struct Code {
 };
 
 /// Prints the body of an OpenCL function, a line for each operation. What it knows of places and waves is in
-/// kernels/solver/places.cl.
+/// kernels/device/stencil/places.cl.
 class Printer {
 public:
     /// How to read any other atom.
     using Reader = std::function<std::string(Expression atom)>;
 
-    explicit Printer(UniformTable& uniforms, Reader reader = {})
-        : uniforms_(uniforms), reader_(std::move(reader)) {}
+    /// The reader also gets each node that `is_stored`, in place of its formula.
+    explicit Printer(
+        UniformTable& uniforms, Reader reader = {}, NodeTest is_stored = [](Expression) { return false; })
+        : uniforms_(uniforms), reader_(std::move(reader)), is_stored_(std::move(is_stored)) {}
 
     /// Says where a node's value comes from.
     void define(Expression node, const std::string& source);
@@ -54,6 +56,7 @@ private:
 
     UniformTable& uniforms_;
     Reader reader_;
+    NodeTest is_stored_;
     std::map<Expression, std::string> names_;
     int variables_ = 0;
     std::string body_;
@@ -65,6 +68,9 @@ std::string read_from_arrays(Expression atom);
 /// A body that runs one of those, by the value of `selector` less `first`. The last also serves for all
 /// higher values.
 std::string by_cases(const std::string& selector, std::span<const std::string> bodies, std::size_t first = 0);
+
+/// A body for a `point`, which first finds its Place `at` where it needs that. `mesh` is the mask's, or 0.
+std::string with_place(const std::string& body, const std::string& mesh);
 
 std::string function_text(const std::string& signature, const std::string& body);
 

@@ -8,55 +8,11 @@
 namespace spinodal {
 namespace {
 
-using Kind = Symbol::Kind;
 using Step = Schedule::Step;
 
-/// The array that holds a given symbol, and its row there.
-std::string row_of(Expression node) {
-    const Symbol& symbol = *graph_of(node).symbol_at(node);
-    return fmt::format("{}, {}",
-                       symbol.kind == Kind::field      ? "state"
-                       : symbol.kind == Kind::solution ? "solutions"
-                                                       : "direction",
-                       symbol.index);
-}
-
-/// Each symbol has a stream of its own. Checkpoints rely on these numbers, and on the sign between walls.
-std::string normal_number(const OperatorGraph& graph, const Symbol& symbol) {
-    const int fields = graph.field_count();
-    const auto draw = [](const std::string& place, int stream) {
-        return fmt::format("normal_pair({}, {}, draw).x", place, stream);
-    };
-    if (symbol.kind == Kind::white) return draw("FIRST_CELL + point", 4 * fields + symbol.index);
-    if (graph.is_masked()) {
-        return draw(symbol.axis < 0 ? fmt::format("(ulong){} * POINTS + point", symbol.index)
-                                    : fmt::format("(ulong){} * FACES + FACE({})", symbol.index, symbol.axis),
-                    fields + symbol.index);
-    }
-    const bool is_sine = symbol.axis >= 0 && graph.grid().wall.at(symbol.axis);
-    return (is_sine ? fmt::format("-alternation(point, {}) * ", 1 << symbol.axis) : "") +
-           draw("FIRST_CELL + point", (std::max(symbol.axis, 0) + 1) * fields + symbol.index);
-}
-
-std::string read_atom(const Schedule& schedule, Expression atom) {
-    const OperatorGraph& graph = graph_of(atom);
-    if (is_reduction(atom))
-        return fmt::format("{}({})", kind_of(atom) == Operator::largest ? "LARGEST" : "MEAN",
-                           schedule.total_slots.at(atom.a()));
-    const bool is_beside = is_operator(atom, Operator::neighbour);
-    const Expression value = is_beside ? atom.a() : atom;
-    const std::string place = is_beside ? fmt::format("BESIDE({})", detail_of(atom)) : "point";
-    if (given_series(value)) return fmt::format("VALUE({}, {})", row_of(value), place);
-    if (is_beside) return fmt::format("VALUE(kept_cells, {}, {})", schedule.cell_slots.at(value), place);
-    return normal_number(graph, *graph.symbol_at(atom));
-}
-
+/// For formulas of a mode, which read nothing but means.
 Printer printer_for(const Schedule& schedule, UniformTable& uniforms) {
-    return Printer(uniforms, [&schedule](Expression atom) { return read_atom(schedule, atom); });
-}
-
-std::string with_alternation(const std::string& value, unsigned odd) {
-    return odd == 0 ? value : fmt::format("alternation(point, {}) * {}", odd, value);
+    return Printer(uniforms, [&schedule](Expression atom) { return read_total(schedule, atom); });
 }
 
 class StepPrinter {
@@ -83,29 +39,9 @@ public:
         loads.emplace_back("    return 0;\n");
         stores.emplace_back();
         return function_text("cplx load_mode(Mode place, STEP_ARGUMENTS)", by_cases("place.field", loads)) +
-               at_point(step, "at_point") +
+               CellCode(schedule_, step, uniforms_).at_point("at_point") +
                function_text("void store_mode(Mode place, cplx value, STEP_ARGUMENTS)",
                              by_cases("place.field", stores));
-    }
-
-    std::string at_point(const Step& step, const std::string& name) {
-        Printer print = printer_for(schedule_, uniforms_);
-        for (int i = 0; const Expression load : step.loads)
-            print.define(load,
-                         with_alternation(fmt::format("u[{}]", i++), schedule_.spectra[detail_of(load)].odd));
-        for (const Expression read : step.reads)
-            print.define(read, fmt::format("VALUE(kept_cells, {}, point)", schedule_.cell_slots.at(read)));
-        for (const Expression store : step.stores)
-            print.add(fmt::format("VALUE(kept_cells, {}, point) = {};", schedule_.cell_slots.at(store),
-                                  print(store)));
-        for (int i = 0; const Expression result : step.results)
-            print.add(fmt::format("VALUE(result, {}, point) = {};", i++, print(result)));
-        for (int i = 0; const Expression total : step.totals)
-            print.add(fmt::format("u[{}] = {};", i++, print(total)));
-        for (int i = 0; const auto& [node, odd] : step.transforms)
-            print.add(fmt::format("u[{}] = {};", i++, with_alternation(print(node), odd)));
-        return function_text(fmt::format("void {}(index_t point, real* u, STEP_ARGUMENTS)", name),
-                             print.body());
     }
 
     std::string at_mode(const Step& step, const std::string& name, bool cuts_state) {
@@ -183,7 +119,7 @@ private:
         if (!is_given(source))
             return fmt::format("SPECTRUM(kept_modes, {}, mode)", schedule_.mode_slots.at(source));
         if (source.node.equals(1)) return "(cplx)(is_mean(mode) ? 1 : 0, 0)";
-        return fmt::format("SPECTRUM({}, mode)", row_of(source.node));
+        return fmt::format("SPECTRUM({}, mode)", array_of(schedule_, source.node).text());
     }
 
     const Schedule& schedule_;
@@ -192,21 +128,27 @@ private:
 
 }  // namespace
 
-ScheduleCode::ScheduleCode(const Schedule& schedule)
+ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits, bool ends_in_stage)
     : solves(schedule.solves),
       direction_phase(schedule.direction_phase),
       box_phase(schedule.box_phase),
       solution_slots(schedule.solution_slot_count),
       cell_slots(schedule.cell_slot_count),
       mode_slots(schedule.mode_slot_count),
-      total_slots(schedule.total_slot_count) {
+      total_slots(schedule.total_slot_count),
+      tile_items(limits.tile_items) {
     const bool is_stepping = !schedule.figures.empty();
     StepPrinter print(schedule, uniforms);
     std::string others;
+    std::size_t widest_tile = 1;
     for (const Schedule::Step& step : schedule.steps) {
         using enum Schedule::Step::Kind;
         const std::string name = fmt::format("work_{}", steps.size());
         Step own{step.kind, step.phase};
+        const CellCode cells(schedule, step, uniforms);
+        for (const Expression input : cells.ghost_inputs())
+            own.ghost_inputs.push_back(array_of(schedule, input));
+        ghost_planes = std::max(ghost_planes, cells.ghost_planes());
         if (step.kind == pass) {
             own.pass = {PassKind::once,
                         {step.loads.size(), step.transforms.size()},
@@ -218,12 +160,21 @@ ScheduleCode::ScheduleCode(const Schedule& schedule)
                         "kernels/solver/box_pass.cl",
                         {.files = {{"generated/step.cl", print.box_pass(step)}}}};
         } else if (step.kind == modes) {
-            others += print.at_mode(step, name, is_stepping && step.phase + 1 == direction_phase) +
+            others += print.at_mode(step, name, schedule.dealiases && step.phase + 1 == direction_phase) +
                       fmt::format("MODES_STEP({}, {})\n", steps.size(), step.spectra.size());
             if (is_stepping && &step == &schedule.steps.back())
                 others += fmt::format("DIVIDED_STEP({})\n", steps.size());
+        } else if (step.kind == points && schedule.has_stencils) {
+            const TilePlan plan(step, limits);
+            own.tile = plan.tile;
+            own.tiles = plan.counts(limits.slab);
+            widest_tile = std::max(widest_tile, plan.tile[0]);
+            const bool is_stage = ends_in_stage && &step == &schedule.steps.back();
+            others += cells.on_tile(name, plan, is_stage ? "finish_stage" : "store_results") +
+                      fmt::format("{}_STEP({}, {}, {})\n", is_stage ? "STAGE" : "TILES", steps.size(),
+                                  plan.values, shape_text(plan));
         } else {
-            others += print.at_point(step, name) +
+            others += cells.at_point(name) +
                       fmt::format("{}_STEP({})\n", step.kind == totals ? "TOTALS" : "POINTS", steps.size());
         }
         if (step.kind == totals) own.totals_place = schedule.total_slots.at(step.totals[0]) / 4;
@@ -231,12 +182,14 @@ ScheduleCode::ScheduleCode(const Schedule& schedule)
     }
     if (is_stepping) kernels = print.divisor();
     kernels.files["generated/steps.cl"] = others;
+    kernels = kernels + macros({{"TILE_ITEMS", limits.tile_items}, {"WIDEST_TILE", widest_tile}});
+    if (ends_in_stage) kernels.macros["ENDS_IN_STAGE"] = "1";
 
     const auto complete = [&](Generated& source) {
         const bool is_noisy = std::ranges::any_of(source.files, [](const auto& file) {
             return file.second.find("normal_pair") != std::string::npos;
         });
-        source = source + macros({{"NOISY", is_noisy ? 1 : 0}}) +
+        source = source + macros({{"NOISY", is_noisy ? 1 : 0}, {"GHOST_PLANES", ghost_planes}}) +
                  Generated{.files = {{"generated/uniforms.cl", uniforms.declaration()}}};
     };
     complete(kernels);

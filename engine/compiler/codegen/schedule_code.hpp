@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/compiler/codegen/printer.hpp"
-#include "engine/compiler/schedule/schedule.hpp"
+#include "engine/compiler/codegen/cell_code.hpp"
 #include "engine/device/fft/pass.hpp"
 
 namespace spinodal {
@@ -15,11 +14,18 @@ struct ScheduleCode {
         int phase = 0;
         std::optional<PassSource> pass = {};  ///< Of a step with transforms.
         int totals_place = 0;                 ///< Which result of a reduction it fills.
+        /// Of a step on tiles: the size of one, and their number along each axis. Any other step has none.
+        Size3 tile = {};
+        Size3 tiles = {};
+        std::vector<CellArray> ghost_inputs = {};  ///< Of which a slab needs its neighbours' planes.
+
+        std::size_t tile_count() const { return tiles[0] * tiles[1] * tiles[2]; }
     };
 
-    /// A schedule with figures is one of stepping_targets(). Its state loses the modes that dealiasing drops,
-    /// and it gets the kernels of kernels/solver/divide.cl.
-    explicit ScheduleCode(const Schedule& schedule);
+    /// A schedule with figures is one of stepping_targets(), and gets the kernels of
+    /// kernels/solver/divide.cl. One that `ends_in_stage` gets those of kernels/solver/chebyshev.cl, and a
+    /// last step on tiles then makes the stage.
+    ScheduleCode(const Schedule& schedule, const DeviceLimits& limits, bool ends_in_stage = false);
 
     std::vector<Step> steps;
     Generated kernels;  ///< Of all steps that are no passes.
@@ -31,6 +37,8 @@ struct ScheduleCode {
     int cell_slots = 0;
     int mode_slots = 0;
     int total_slots = 0;
+    int ghost_planes = 1;
+    std::size_t tile_items = 1;
     std::vector<int> totalled;  ///< The slot of each of the targets' totals.
 };
 

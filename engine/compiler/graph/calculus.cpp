@@ -23,18 +23,10 @@ bool is_frozen(Expression node) {
 }
 
 Expression adjoint(Expression node, Expression weight) {
-    OperatorGraph& graph = graph_of(node);
-    const auto opposite = [&](Operator kind) { return -graph.make(kind, weight, detail_of(node)); };
-    switch (kind_of(node)) {
-    case Operator::gradient: return opposite(Operator::divergence);
-    case Operator::divergence: return opposite(Operator::gradient);
-    case Operator::full_gradient: return opposite(Operator::full_divergence);
-    case Operator::full_divergence: return opposite(Operator::full_gradient);
-    case Operator::fixed_gradient: return opposite(Operator::open_divergence);
-    case Operator::open_divergence: return opposite(Operator::fixed_gradient);
-    case Operator::offset: return weight;
-    default: return graph.rebuilt(node, weight, node.b());
-    }
+    if (kind_of(node) == Operator::offset) return weight;
+    const OperatorTraits& traits = traits_of(kind_of(node));
+    return traits.adjoint_sign *
+           graph_of(node).make(traits.adjoint.value(), weight, detail_of(node), node.b());
 }
 
 /// L δx = δb − δL x, where `changes` is the pair of δb and δL.
@@ -192,9 +184,7 @@ Expression at_rest(Expression root) {
     return rewrite(without_noise(root), [&](Expression node, Expression a, Expression b) {
         if (!is_operator(node)) return graph.rebuilt(node, a, b);
         const Operator kind = kind_of(node);
-        const bool is_slope =
-            kind <= Operator::laplacian || (kind >= Operator::fixed_gradient && kind <= Operator::at_edge);
-        if (is_slope || kind >= Operator::pair) return graph.constant(0);
+        if (traits_of(kind).vanishes_at_rest) return graph.constant(0);
         return kind == Operator::filter ? at_zero_wavenumber(b) * a : a;
     });
 }

@@ -6,8 +6,8 @@ namespace spinodal {
 namespace {
 
 bool has_no_mean(Expression part) {
-    if (!is_operator(part) || kind_of(part) > Operator::laplacian) return false;
-    if (kind_of(part) == Operator::laplacian) return detail_of(part) == 0;
+    if (is_operator(part, Operator::laplacian)) return detail_of(part) == 0;
+    if (!is_derivative(part)) return false;
     const bool is_flux = kind_of(part) == Operator::divergence || kind_of(part) == Operator::full_divergence;
     return is_flux || (graph_of(part).walls() >> detail_of(part) & 1) == 0;
 }

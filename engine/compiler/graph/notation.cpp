@@ -12,12 +12,8 @@ namespace {
 enum Strength { sum, product, power, atom };
 
 std::string operator_name(Expression node) {
-    if (is_derivative(node)) return {'d', "xyz"[detail_of(node)]};
-    if (kind_of(node) == Operator::fixed_gradient || kind_of(node) == Operator::open_divergence)
-        return {'d', "xyz"[axis_of(node)]};
-    constexpr std::array names{"lap", "filter", "mean", "mean",       "largest", "on_faces",   "neighbour",
-                               "",    "",       "",     "from_walls", "at_edge", "from_faces", "to_faces"};
-    return names.at(static_cast<int>(kind_of(node)) - static_cast<int>(Operator::laplacian));
+    const std::string name(traits_of(kind_of(node)).name);
+    return name == "d" ? name + "xyz"[axis_of(node)] : name;
 }
 
 }  // namespace
@@ -82,6 +78,10 @@ Notation::Phrase Notation::phrase(Expression node, const Phrase& a, const Phrase
         switch (kind_of(node)) {
         case Operator::load:
         case Operator::held: return a;
+        case Operator::shift: {
+            const Shift shift = Shift::of(detail_of(node));
+            return {fmt::format("{}[{}{:+}]", held(a, atom), "xyz"[shift.axis], shift.cells), atom};
+        }
         case Operator::pair: return {node.b().equals(0) ? a.text : a.text + ", " + b.text, sum};
         case Operator::solve: return {fmt::format("solve({})", a.text), atom};
         case Operator::part: return {fmt::format("{}[{}]", a.text, detail_of(node)), atom};

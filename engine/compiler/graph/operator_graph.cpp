@@ -8,13 +8,16 @@ namespace spinodal {
 namespace {
 
 using Kind = Symbol::Kind;
+using Family = OperatorTraits::Family;
+using OfUniform = OperatorTraits::OfUniform;
+using Parity = OperatorTraits::Parity;
 constexpr unsigned all_axes = 7;
 
 }  // namespace
 
-OperatorGraph::OperatorGraph(const Grid& grid, bool masked, const std::vector<std::string>& fields,
+OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std::vector<std::string>& fields,
                              const std::vector<std::string>& parameters)
-    : grid_(grid), masked_(masked), fields_(static_cast<int>(fields.size())) {
+    : grid_(grid), masked_(masked), order_(order), fields_(static_cast<int>(fields.size())) {
     for (int i = 0; i < fields_; ++i) declare({Kind::field, fields[i], i});
     for (const std::string& name : parameters) declare_value(name, 0);
     const auto uniform = [&](const std::string& name, double value = 0) {
@@ -82,6 +85,24 @@ Expression OperatorGraph::coordinate(int axis) {
     return symbol(first_coordinate_.at(axis)) + spacing(axis) * find(Kind::index, axis);
 }
 
+Expression OperatorGraph::open(int side) {
+    return (walls() >> side / 2 & 1) != 0 ? find(Kind::open, side) : constant(1);
+}
+
+Expression OperatorGraph::reach(int side) {
+    return masked_ ? find(Kind::reach, side) : 0.5 + 0.5 * open(side);
+}
+
+Expression OperatorGraph::area(int side) {
+    return masked_ ? find(Kind::area, side) : 1 - open(side);
+}
+
+bool is_state_symbol(Expression node) {
+    const Symbol* symbol = graph_of(node).symbol_at(node);
+    constexpr std::array kinds{Kind::field, Kind::direction, Kind::trial, Kind::solution};
+    return symbol != nullptr && std::ranges::count(kinds, symbol->kind) > 0;
+}
+
 Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expression b) {
     const auto node = [&] {
         return intern(
@@ -90,16 +111,19 @@ Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expressi
     if (kind == Operator::pair) return a.equals(0) && b.equals(0) ? a : node();
     if (kind == Operator::solve) return a.equals(0) || a.a().equals(0) ? constant(0) : node();
     if (kind == Operator::held && is_uniform(a)) return a;
-    const bool is_level = !depends(a, on_cell);
-    const bool is_flux = kind == Operator::divergence || kind == Operator::full_divergence;
-    if (a.equals(0) || (kind <= Operator::full_divergence && detail >= grid_.axes)) return constant(0);
-    // Even a uniform flux piles up against a wall.
-    if (is_level && kind <= Operator::laplacian && !(is_flux && (walls() >> detail & 1) != 0))
-        return constant(0);
-    if (is_level && kind >= Operator::mean && kind <= Operator::neighbour) return a;
-    if (a.node().op == Op::negate && kind <= Operator::largest) return -make(kind, a.a(), detail, b);
-    if (const Scaled scaled(a); scaled.factor && kind <= Operator::largest)
-        return scaled.factor * make(kind, scaled.rest, detail, b);
+    const OperatorTraits& traits = spinodal::traits_of(kind);
+    const bool is_flux = traits.parity == Parity::even_along_axis;
+    if (a.equals(0) || (traits.family == Family::derivative && detail >= grid_.axes)) return constant(0);
+    if (!depends(a, on_cell)) {
+        // Even a uniform flux piles up against a wall.
+        if (traits.of_uniform == OfUniform::zero && !(is_flux && (walls() >> detail & 1) != 0))
+            return constant(0);
+        if (traits.of_uniform == OfUniform::itself) return a;
+    }
+    if (traits.family != Family::other) {
+        if (a.node().op == Op::negate) return -make(kind, a.a(), detail, b);
+        if (const Scaled scaled(a); scaled.factor) return scaled.factor * make(kind, scaled.rest, detail, b);
+    }
     // Without a Nyquist plane, the two kinds of derivative are the same.
     const bool is_full = kind == Operator::full_gradient || kind == Operator::full_divergence;
     if (is_full && ((walls() >> detail & 1) != 0 || grid_.size.at(detail) % 2 == 1))
@@ -172,27 +196,23 @@ OperatorGraph::Facts OperatorGraph::facts_of_operator(const Node& node) const {
     const auto kind = static_cast<Operator>(node.symbol);
     const auto detail = static_cast<unsigned>(node.value);
     Facts found{a.dependence | on_cell | on_operators, a.not_even, a.odd};
-    switch (kind) {
-    case Operator::gradient:
-    case Operator::full_gradient:
+    const OperatorTraits& traits = spinodal::traits_of(kind);
+    if (traits.family == Family::reduction) return {(a.dependence | on_means) & ~(on_cell | on_operators)};
+    if (kind == Operator::held)
+        return {(a.dependence | on_held) & ~on_operators, detail & all_axes, detail & all_axes};
+    if (kind == Operator::pair) return {found.dependence | facts_[node.b].dependence};
+    if (kind == Operator::solve) return {found.dependence & ~on_trial};
+    switch (traits.parity) {
+    case Parity::odd_along_axis:
         found.not_even |= 1U << detail;
         found.odd |= 1U << detail;
         break;
-    case Operator::divergence:
-    case Operator::full_divergence:
+    case Parity::even_along_axis:
         found.not_even &= ~(1U << detail);
         found.odd &= ~(1U << detail);
         break;
-    case Operator::laplacian:
-    case Operator::filter: found.not_even = found.odd = (a.odd & ~walls()) | detail; break;
-    case Operator::held:
-        return {(a.dependence | on_held) & ~on_operators, detail & all_axes, detail & all_axes};
-    case Operator::pair: return {found.dependence | facts_[node.b].dependence};
-    case Operator::solve: return {found.dependence & ~on_trial};
-    case Operator::mean:
-    case Operator::typical:
-    case Operator::largest: return {(a.dependence | on_means) & ~(on_cell | on_operators)};
-    default: break;
+    case Parity::in_detail: found.not_even = found.odd = (a.odd & ~walls()) | detail; break;
+    case Parity::kept: break;
     }
     return found;
 }

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "engine/compiler/graph/operator_table.hpp"
 #include "engine/model/formula/graph.hpp"
 #include "engine/model/scenario/grid.hpp"
 
@@ -19,10 +20,8 @@ struct Symbol {
         direction,
         /// The number of the grid point along an axis.
         index,
-        /// In a mask: 1 where the face on that side (2 × axis, + 1 for the upper one) leads to a neighbour.
+        /// See OperatorGraph::open().
         open,
-        /// In a mask, for a face that is not open: the distance to the true edge over the spacing, and the
-        /// area of the edge that the face stands for over its own.
         reach,
         area,
         /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
@@ -43,61 +42,8 @@ struct Symbol {
     int index = 0;
     int axis = -1;     ///< Of thermal noise in a flux.
     unsigned odd = 0;  ///< The axes along which a trial or a solution is held as a series of sines, as bits.
-};
 
-/// The kinds of nonlocal node. All but the last three are linear in their operand.
-enum class Operator {
-    /// ∂/∂x of a value, and of a flux. They differ at walls, where a value has no slope and a flux is 0. Each
-    /// is
-    /// minus the other's adjoint.
-    gradient,
-    divergence,
-    /// The same in an energy. They are ±k on the Nyquist plane, where the plain ones are 0, so that every
-    /// mode
-    /// costs its k².
-    full_gradient,
-    full_divergence,
-    laplacian,
-    /// Multiplies each mode by its second operand.
-    filter,
-    mean,
-    /// The mean, and the largest size with the sign of the mean, as stand-ins for a coefficient. Neither has
-    /// a
-    /// derivative.
-    typical,
-    largest,
-    /// The rest come from lowering. In a mask: the value that a coefficient of a flux has on the faces along
-    /// an axis, times the second operand if there is one (layers.hpp); and the value in the next cell on a
-    /// side, or the cell's own where there is none.
-    on_faces,
-    neighbour,
-    /// A spectrum of a Schedule, in real space.
-    load,
-    /// ∂/∂x of a value that is 0 on some walls, and of a flux that crosses those. Each is minus the other's
-    /// adjoint.
-    /// The detail is the axis, plus 4 times the Ends.
-    fixed_gradient,
-    open_divergence,
-    /// Its operand, which is what a derivative on the grid lacks of the true one. That of a slope comes from
-    /// the values on the walls or from the place, and its detail is the axis. That of a divergence is what
-    /// crosses the ends of the domain, and its detail is the axis plus 4 times `both_ends`. A Laplacian has
-    /// `every_axis`.
-    offset,
-    /// In a mask: a slope that lives on the closed face of that side alone; the value that a cell keeps for
-    /// its upper
-    /// face along an axis; and the way back.
-    at_edge,
-    from_faces,
-    to_faces,
-    /// Its operand, which adjusts itself to the fields at once, as a strain or a velocity does. A variational
-    /// derivative
-    /// holds it still, and it is never stiff. The detail has its odd axes, and perhaps `has_symbol`.
-    held,
-    /// A list, as its first item and the list of the rest. It ends in zeros.
-    pair,
-    /// The solution of a LinearProblem, which needs iterations, and one of its components.
-    solve,
-    part
+    bool describes_a_face() const { return kind == Kind::open || kind == Kind::reach || kind == Kind::area; }
 };
 
 /// The walls of an axis at which a value is fixed, as bits.
@@ -106,9 +52,11 @@ enum Ends : unsigned { low_end = 1, high_end = 2, both_ends = 3, mask_end = 4 };
 inline constexpr int every_axis = 3;
 /// In the detail of a held value: it is a multiplier in k on the fields.
 inline constexpr int has_symbol = 8;
+/// Likewise: its derivatives belong to a solution in Fourier space, so stencils leave them alone.
+inline constexpr int stays_spectral = 16;
 
 /// L x = b. The operands of its node are the pair of the lists b and L x, and the list that preconditions: an
-/// approximate L⁻¹x or, in a mask, the multipliers of one on the whole box.
+/// approximate L⁻¹x or, for stencils, perhaps the multipliers of one on the whole box.
 struct LinearProblem {
     std::string key;          ///< The one to blame.
     std::vector<int> trials;  ///< The nodes of x.
@@ -153,11 +101,14 @@ public:
         std::vector<int> conserved;
     };
 
-    OperatorGraph(const Grid& grid, bool masked, const std::vector<std::string>& fields,
+    /// `order` is that of its stencils, or 0 for spectral derivatives, which no mask has.
+    OperatorGraph(const Grid& grid, bool masked, int order, const std::vector<std::string>& fields,
                   const std::vector<std::string>& parameters);
 
     const Grid& grid() const { return grid_; }
     bool is_masked() const { return masked_; }
+    int order() const { return order_; }
+    bool is_spectral() const { return order_ == 0; }
     int field_count() const { return fields_; }
     /// The axes that have walls, as bits. A mask has them all round.
     unsigned walls() const;
@@ -174,7 +125,9 @@ public:
     std::vector<double> values;
     Controls controls;
     std::vector<LinearProblem> problems;
-    /// In a mask: the coefficients of the equations' fluxes, by their factors, and the nodes of the fields
+    /// Some field is no mirror image of itself at a wall.
+    bool has_slopes_at_walls = false;
+    /// For stencils: the coefficients of the equations' fluxes, by their factors, and the nodes of the fields
     /// that each one moves (layers.hpp).
     std::map<std::vector<int>, std::set<int>> flux_coefficients;
 
@@ -182,6 +135,12 @@ public:
     Expression find(Symbol::Kind kind, int index = 0);
     Expression spacing(int axis) { return symbol(spacing_.at(axis)); }
     Expression coordinate(int axis);
+    /// For stencils, of the face on that side (2 × axis, + 1 for the upper one): 1 where it leads to a
+    /// neighbour. Else the distance to the true edge over the spacing, and the area of the edge that the face
+    /// stands for over its own.
+    Expression open(int side);
+    Expression reach(int side);
+    Expression area(int side);
 
     /// An operator along an axis, towards a side, or with a filter's multiplier as `b`. One that comes to
     /// nothing is left out.
@@ -221,6 +180,7 @@ private:
 
     Grid grid_;
     bool masked_;
+    int order_;
     int fields_;
     std::vector<Symbol> symbols_;
     std::array<int, 3> spacing_{};
@@ -256,15 +216,25 @@ inline int axis_of(Expression derivative) {
 inline unsigned ends_of(Expression derivative) {
     return detail_of(derivative) / 4;
 }
+
+/// A field, a direction, a trial or a solution.
+bool is_state_symbol(Expression node);
+
 /// The first so many of a list.
 std::vector<Expression> items_of(Expression list, std::size_t count);
+
+inline bool is_of_family(Expression node, OperatorTraits::Family family) {
+    return is_operator(node) && traits_of(kind_of(node)).family == family;
+}
+
 inline bool is_derivative(Expression node) {
-    return is_operator(node) && kind_of(node) <= Operator::full_divergence;
+    return is_of_family(node, OperatorTraits::Family::derivative);
 }
 
 /// A derivative, a Laplacian or a filter.
 inline bool is_multiplier(Expression node) {
-    return is_operator(node) && kind_of(node) <= Operator::filter;
+    return is_derivative(node) || is_operator(node, Operator::laplacian) ||
+           is_operator(node, Operator::filter);
 }
 
 /// The offset of a slope along that axis, and that of a divergence or a Laplacian.
@@ -276,7 +246,7 @@ inline bool is_flux_offset(Expression node) {
 }
 
 inline bool is_reduction(Expression node) {
-    return is_operator(node) && kind_of(node) >= Operator::mean && kind_of(node) <= Operator::largest;
+    return is_of_family(node, OperatorTraits::Family::reduction);
 }
 
 }  // namespace spinodal

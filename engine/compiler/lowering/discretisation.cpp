@@ -36,7 +36,6 @@ Expression with_series(Expression node, Expression a) {
            sine * slope(sine * a, ends_of(node) == high_end);
 }
 
-/// With nothing but multipliers, means and solves.
 Expression to_series(Expression root) {
     return rewrite(root, [](Expression node, Expression a, Expression b) {
         if (is_operator(node, Operator::fixed_gradient) || is_operator(node, Operator::open_divergence))
@@ -48,7 +47,15 @@ Expression to_series(Expression root) {
 }  // namespace
 
 Expression discretised(Expression root) {
-    return graph_of(root).is_masked() ? to_finite_volumes(root) : to_series(with_nyquist_damping(root));
+    return graph_of(root).is_spectral() ? to_spectral(root) : to_finite_volumes(root);
+}
+
+Expression discretised_density(Expression root) {
+    return graph_of(root).is_spectral() ? to_spectral(root) : to_finite_volumes(root, true);
+}
+
+Expression to_spectral(Expression root) {
+    return to_series(with_nyquist_damping(root));
 }
 
 Expression with_nyquist_damping(Expression root) {

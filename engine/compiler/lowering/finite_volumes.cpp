@@ -4,9 +4,11 @@
 #include <map>
 
 #include "engine/compiler/graph/calculus.hpp"
+#include "engine/compiler/lowering/differences.hpp"
+#include "engine/compiler/lowering/discretisation.hpp"
 #include "engine/compiler/lowering/layers.hpp"
-#include "engine/model/physics/wall_terms.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
 namespace {
@@ -17,18 +19,28 @@ bool is_gradient(Expression node) {
     return is_operator(node, Operator::gradient) || is_operator(node, Operator::full_gradient);
 }
 
-/// An expression at the cells, and at the faces along each axis.
+bool is_spectral_part(Expression node) {
+    return is_operator(node, Operator::held) && (detail_of(node) & stays_spectral) != 0;
+}
+
+/// Whether it stands for its operand.
+bool is_transparent(Expression node) {
+    return is_operator(node, Operator::offset) ||
+           (is_operator(node, Operator::held) && !is_spectral_part(node));
+}
+
+/// An expression in the cells.
 struct Placed {
     Expression cell;
-    std::array<Expression, 3> face;
     unsigned own_faces = 0;  ///< The axes on whose faces some part of it lives, as bits.
-    std::array<Expression, 6> edge =
-        {};  ///< On the closed face of each side, where a fixed value gives it one.
+    /// On the closed face of each side, where a fixed value gives it one.
+    std::array<Expression, 6> edge = {};
 };
 
 class FiniteVolumes {
 public:
-    explicit FiniteVolumes(OperatorGraph& graph) : graph_(graph), axes_(graph.grid().axes) {}
+    explicit FiniteVolumes(OperatorGraph& graph)
+        : graph_(graph), full_(graph, graph.order()), second_(graph, 2) {}
 
     Expression lower(Expression root) {
         placed_[{}] = {};
@@ -37,40 +49,97 @@ public:
         return placed_[root].cell;
     }
 
+    /// After lower(). It changes the squares that are terms of the density, with any coefficient.
+    Expression with_squares_on_faces(Expression density) {
+        const auto ends_sum = [&](Expression node) {
+            const Op op = node.node().op;
+            const auto has_slopes = [&](Expression part) { return placed_[part].own_faces != 0; };
+            const bool scales = op == Op::multiply && has_slopes(node.a()) != has_slopes(node.b());
+            return !has_slopes(node) || !(scales || op == Op::add || op == Op::subtract || op == Op::negate);
+        };
+        return rewrite(
+            density,
+            [&](Expression node, Expression a, Expression b) {
+                if (a) return graph_.rebuilt(node, a, b);
+                return is_square_of_slope(node) ? square_from_faces(node).cell : placed_[node].cell;
+            },
+            ends_sum);
+    }
+
 private:
-    Expression beside(Expression a, int axis, int side) {
-        return graph_.make(Operator::neighbour, a, 2 * axis + side);
-    }
-    Expression through(Expression face, int axis, int side) {
-        return graph_.find(Kind::open, 2 * axis + side)
-            .with(Op::when, side == 1 ? face : beside(face, axis, 0));
+    /// The value of a node on the faces along an axis.
+    Expression face(Expression root, int axis, const Differences& differences) {
+        std::map<Expression, Expression>& known = faces_[{axis, differences.order()}];
+        const auto is_whole = [&](Expression node) {
+            return known.contains(node) || is_atom(node) || !graph_.depends(node, on_cell) ||
+                   (differences.order() == 2 && (placed_[node].own_faces >> axis & 1) == 0);
+        };
+        return rewrite(
+            root,
+            [&](Expression node, Expression a, Expression b) {
+                if (known.contains(node)) return known[node];
+                return known[node] = a ? graph_.rebuilt(node, a, b) : whole_on_faces(node, axis, differences);
+            },
+            is_whole);
     }
 
-    Placed on_cells(Expression a) {
-        Placed found{a, {}};
-        for (int axis = 0; axis < axes_; ++axis)
-            found.face.at(axis) = graph_.depends(a, on_cell) ? 0.5 * (a + beside(a, axis, 1)) : a;
-        return found;
+    Expression whole_on_faces(Expression node, int axis, const Differences& differences) {
+        if (is_transparent(node)) return face(node.a(), axis, differences);
+        if (graph_.is(node, Kind::index) && differences.order() > 2)
+            return graph_.symbol_at(node)->index == axis ? 0.5 + node : node;
+        if ((placed_[node].own_faces >> axis & 1) == 0)
+            return differences.mean_on_faces(placed_[node].cell, axis);
+        // Noise is as new on a face as in a cell.
+        if (!is_operator(node)) return node;
+        const Expression a = placed_[node.a()].cell;
+        switch (kind_of(node)) {
+        case Operator::at_edge: return graph_.constant(0);
+        case Operator::from_faces: return a;
+        case Operator::on_faces: {
+            const Expression value = coefficient_on_faces(node.a(), axis);
+            return node.b() ? value * face(node.b(), axis, second_) : value;
+        }
+        default: return differences.slope_on_faces(a, axis);
+        }
     }
 
-    Placed on_faces(Expression a, int axis) {
-        Placed found = on_cells(0.5 * (through(a, axis, 1) + through(a, axis, 0)));
-        found.face.at(axis) = a;
-        found.own_faces = 1U << axis;
-        return found;
+    /// The mean, over the moved fields of the two cells, of the coefficient's layers in series.
+    Expression coefficient_on_faces(Expression coefficient, int axis) {
+        const std::optional<std::vector<Expression>> moved = moved_atoms(coefficient);
+        if (!moved) return face(coefficient, axis, full_);
+        const auto beside = [&](Expression a, int side) { return full_.neighbour(a, 2 * axis + side); };
+        const auto with_fields_from = [&](int side) {
+            return rewrite(
+                coefficient,
+                [&](Expression node, Expression a, Expression b) {
+                    if (a) return graph_.rebuilt(node, a, b);
+                    const Expression own = placed_[node].cell;
+                    return std::ranges::count(*moved, node) > 0 ? beside(own, side) : own;
+                },
+                is_atom);
+        };
+        const Expression own = placed_[coefficient].cell;
+        return 0.5 * (in_series(own, beside(with_fields_from(0), 1)) +
+                      in_series(with_fields_from(1), beside(own, 1)));
+    }
+
+    /// Those that take the divergence of a flux.
+    const Differences& differences_for(Expression flux) const {
+        const auto is_layered = [](Expression atom) {
+            return is_operator(atom, Operator::on_faces) && moved_atoms(atom.a());
+        };
+        return full_.order() > 2 && std::ranges::any_of(atoms_of(flux), is_layered) ? second_ : full_;
     }
 
     /// Adds the values on the two closed faces along an axis, each of which has that share in the cell's.
-    Placed with_edges(const Placed& inner, int axis, const std::array<Expression, 2>& edges,
+    Placed with_edges(Expression inner, int axis, const std::array<Expression, 2>& edges,
                       bool weighs_by_reach) {
-        Expression cell = inner.cell;
-        for (const int side : {0, 1})
-            cell = cell + (weighs_by_reach ? graph_.find(Kind::reach, 2 * axis + side) * edges.at(side)
-                                           : 0.5 * edges.at(side));
-        Placed found = on_cells(cell);
-        found.face.at(axis) = inner.face.at(axis);
-        found.own_faces = inner.own_faces;
-        for (const int side : {0, 1}) found.edge.at(2 * axis + side) = edges.at(side);
+        Placed found{inner, 1U << axis};
+        for (const int side : {0, 1}) {
+            found.cell = found.cell + (weighs_by_reach ? graph_.reach(2 * axis + side) * edges.at(side)
+                                                       : 0.5 * edges.at(side));
+            found.edge.at(2 * axis + side) = edges.at(side);
+        }
         return found;
     }
 
@@ -83,116 +152,110 @@ private:
         return on(number, 1U << side) + on(Wall::mask, mask_end);
     }
 
-    Placed of_fixed_value(Expression node, const Placed& operand) {
+    Placed of_fixed_value(Expression node) {
         const int axis = axis_of(node);
-        const Expression a = operand.cell;
+        const Placed& operand = placed_[node.a()];
         const Expression per_length = 1 / graph_.spacing(axis);
         if (kind_of(node) == Operator::fixed_gradient) {
             const auto rise = [&](int side) {
-                return is_fixed(node, side) * a * per_length / graph_.find(Kind::reach, 2 * axis + side);
+                return is_fixed(node, side) * operand.cell * per_length / graph_.reach(2 * axis + side);
             };
-            return with_edges(on_faces((beside(a, axis, 1) - a) * per_length, axis), axis,
-                              {rise(0), -rise(1)}, false);
+            return with_edges(full_.slope_in_cells(operand.cell, axis), axis, {rise(0), -rise(1)}, false);
         }
-        const auto flux = [&](int side) {
+        const auto outflow = [&](int side) {
             const Expression edge = operand.edge.at(2 * axis + side);
-            return through(operand.face.at(axis), axis, side) + is_fixed(node, side) * (edge ? edge : a);
+            return is_fixed(node, side) * (edge ? edge : operand.cell);
         };
-        return on_cells((flux(1) - flux(0)) * per_length);
+        return {divergence(node.a(), axis) + (outflow(1) - outflow(0)) * per_length};
     }
 
-    /// The mean, over the moved fields of the two cells, of the coefficient's layers in series.
-    Expression face_value(Expression coefficient, int axis) {
-        const std::optional<std::vector<Expression>> moved = moved_atoms(coefficient);
-        if (!moved) return placed_[coefficient].face.at(axis);
-        const auto with_fields_from = [&](int side) {
-            return rewrite(
-                coefficient,
-                [&](Expression node, Expression a, Expression b) {
-                    if (a) return graph_.rebuilt(node, a, b);
-                    const Expression own = placed_[node].cell;
-                    return std::ranges::count(*moved, node) > 0 ? beside(own, axis, side) : own;
-                },
-                is_atom);
-        };
-        const Expression own = placed_[coefficient].cell;
-        return 0.5 * (in_series(own, beside(with_fields_from(0), axis, 1)) +
-                      in_series(with_fields_from(1), beside(own, axis, 1)));
+    Expression divergence(Expression flux, int axis) {
+        return differences_for(flux).divergence(face(flux, axis, full_), axis);
     }
 
     /// A cell has the mean of the fluxes through its faces. On a closed face, the cell is the only layer.
     Placed of_coefficient(Expression node) {
         const int axis = detail_of(node);
-        const Expression value = face_value(node.a(), axis);
-        if (!node.b()) return on_faces(value, axis);
-        const Expression own = placed_[node.a()].cell;
-        const Placed& slope = placed_[node.b()];
-        const Expression flux = value * slope.face.at(axis);
-        const Expression from_edges = slope.cell - on_faces(slope.face.at(axis), axis).cell;
-        Placed found = on_cells(on_faces(flux, axis).cell + own * from_edges);
-        found.face.at(axis) = flux;
-        found.own_faces = 1U << axis;
+        placed_[node].own_faces = 1U << axis;
+        Placed found{second_.mean_in_cells(face(node, axis, full_), axis), 1U << axis};
         for (std::size_t side = 0; side < found.edge.size(); ++side) {
-            if (slope.edge.at(side)) found.edge.at(side) = own * slope.edge.at(side);
+            const Expression slope = placed_[node.b()].edge.at(side);
+            if (!slope) continue;
+            found.edge.at(side) = placed_[node.a()].cell * slope;
+            found.cell = found.cell + 0.5 * found.edge.at(side);
         }
         return found;
     }
 
+    /// Its own derivatives stay as they are. What it takes from the rest of the equations is lowered.
+    Expression spectral_part(Expression node) {
+        const auto is_foreign = [](Expression part) {
+            if (!is_operator(part) || is_multiplier(part) || is_reduction(part) || is_spectral_part(part))
+                return false;
+            return kind_of(part) != Operator::pair && kind_of(part) != Operator::solve &&
+                   kind_of(part) != Operator::part;
+        };
+        return to_spectral(rewrite(
+            node.a(),
+            [&](Expression part, Expression a, Expression b) {
+                return is_foreign(part) ? placed_[part].cell : graph_.rebuilt(part, a, b);
+            },
+            is_foreign));
+    }
+
     Placed of_operator(Expression node) {
-        const Placed& operand = placed_[node.a()];
-        const Expression a = operand.cell;
+        if (is_transparent(node)) return placed_[node.a()];
+        const Expression a = placed_[node.a()].cell;
         const int axis = detail_of(node);
         const Expression zero = graph_.constant(0);
+        if (is_gradient(node)) return {full_.slope_in_cells(a, axis), 1U << axis};
+        if (is_derivative(node)) return {divergence(node.a(), axis)};
         switch (kind_of(node)) {
         case Operator::fixed_gradient:
-        case Operator::open_divergence: return of_fixed_value(node, operand);
+        case Operator::open_divergence: return of_fixed_value(node);
         case Operator::at_edge:
-            return with_edges(on_faces(zero, axis / 2), axis / 2,
-                              {axis % 2 == 0 ? a : zero, axis % 2 == 1 ? a : zero}, false);
-        case Operator::offset:
-        case Operator::held: return operand;
-        case Operator::from_faces: return on_faces(a, axis);
-        case Operator::to_faces: return on_cells(through(operand.face.at(axis), axis, 1));
-        case Operator::neighbour:
-        case Operator::pair:
-        case Operator::solve:
-        case Operator::part: return on_cells(graph_.rebuilt(node, a, placed_[node.b()].cell));
-        default: break;
+            return with_edges(zero, axis / 2, {axis % 2 == 0 ? a : zero, axis % 2 == 1 ? a : zero}, false);
+        case Operator::on_faces: return of_coefficient(node);
+        case Operator::from_faces: return {full_.mean_in_cells(a, axis), 1U << axis};
+        case Operator::to_faces: return {full_.on_open_faces(face(node.a(), axis, full_), axis)};
+        case Operator::neighbour: return {full_.neighbour(a, detail_of(node))};
+        case Operator::held: return {spectral_part(node)};
+        case Operator::laplacian: {
+            Expression sum = zero;
+            for (int each = 0; each < graph_.grid().axes; ++each)
+                sum = sum + full_.second_derivative(a, each);
+            return {sum};
         }
-        if (is_gradient(node)) return on_faces((beside(a, axis, 1) - a) * (1 / graph_.spacing(axis)), axis);
-        if (is_derivative(node)) {
-            const Expression flux = operand.face.at(axis);
-            return on_cells((through(flux, axis, 1) - through(flux, axis, 0)) * (1 / graph_.spacing(axis)));
+        default: return {graph_.rebuilt(node, a, placed_[node.b()].cell)};
         }
-        if (kind_of(node) == Operator::on_faces) return of_coefficient(node);
-        if (is_reduction(node)) return on_cells(graph_.rebuilt(node, a));
-        Expression sum = graph_.constant(0);
-        for (int each = 0; each < axes_; ++each)
-            sum = sum + ((beside(a, each, 1) - a) + (beside(a, each, 0) - a)) *
-                            graph_.spacing(each).with(Op::power, -2);
-        return on_cells(sum);
+    }
+
+    bool is_square_of_slope(Expression node) {
+        if (node.node().op != Op::multiply) return false;
+        const Placed& a = placed_[node.a()];
+        if (!std::has_single_bit(a.own_faces) || a.own_faces != placed_[node.b()].own_faces) return false;
+        return (is_gradient(node.a()) && is_gradient(node.b())) ||
+               (node.a() == node.b() && a.edge.at(2 * std::countr_zero(a.own_faces) + 1));
+    }
+
+    /// Such a square from the faces, where a checkerboard has one.
+    Placed square_from_faces(Expression node) {
+        const Placed& slope = placed_[node.a()];
+        const int axis = std::countr_zero(slope.own_faces);
+        const Expression inner =
+            full_.mean_in_cells(face(node.a(), axis, full_) * face(node.b(), axis, full_), axis);
+        if (!slope.edge.at(2 * axis + 1)) return {inner, slope.own_faces};
+        const auto square = [&](int side) { return slope.edge.at(2 * axis + side).with(Op::power, 2); };
+        return with_edges(inner, axis, {square(0), square(1)}, true);
     }
 
     Placed of_pointwise(Expression node) {
-        // Noise is as new on a face as in a cell.
-        if (!node.a())
-            return graph_.depends(node, on_noise) ? Placed{node, {node, node, node}, 7} : on_cells(node);
+        if (!node.a()) return {node, graph_.depends(node, on_noise) ? 7U : 0U};
+        // A mean of higher order may be negative.
+        if (full_.order() == 2 && is_square_of_slope(node)) return square_from_faces(node);
         const Placed& a = placed_[node.a()];
         const Placed& b = placed_[node.b()];
-        // The square of a slope is taken on the faces, where a checkerboard has one.
-        if (node.node().op == Op::multiply && is_gradient(node.a()) && is_gradient(node.b()) &&
-            a.own_faces == b.own_faces) {
-            const int axis = detail_of(node.a());
-            return on_faces(a.face.at(axis) * b.face.at(axis), axis);
-        }
-        if (const int axis = std::countr_zero(a.own_faces);
-            node.node().op == Op::multiply && node.a() == node.b() && std::has_single_bit(a.own_faces) &&
-            a.edge.at(2 * axis + 1)) {
-            const auto square = [&](int side) { return a.edge.at(2 * axis + side).with(Op::power, 2); };
-            return with_edges(on_faces(a.face.at(axis) * a.face.at(axis), axis), axis, {square(0), square(1)},
-                              true);
-        }
-        Placed found = on_cells(graph_.rebuilt(node, a.cell, b.cell));
+        Placed found{graph_.rebuilt(node, a.cell, b.cell), a.own_faces | b.own_faces};
         for (std::size_t side = 0; side < found.edge.size(); ++side) {
             const auto at_edge = [&](const Placed& part) {
                 return part.edge.at(side) ? part.edge.at(side) : part.cell;
@@ -200,37 +263,34 @@ private:
             if (a.edge.at(side) || b.edge.at(side))
                 found.edge.at(side) = graph_.rebuilt(node, at_edge(a), at_edge(b));
         }
-        found.own_faces = a.own_faces | b.own_faces;
-        for (int axis = 0; axis < axes_; ++axis) {
-            if ((found.own_faces >> axis & 1) != 0)
-                found.face.at(axis) = graph_.rebuilt(node, a.face.at(axis), b.face.at(axis));
-        }
         return found;
     }
 
     OperatorGraph& graph_;
-    int axes_;
+    Differences full_;    ///< Of the graph's order,
+    Differences second_;  ///< and of the second.
     std::map<Expression, Placed> placed_;
+    std::map<std::pair<int, int>, std::map<Expression, Expression>> faces_;  ///< By the axis and the order.
 };
 
 }  // namespace
 
-Expression to_finite_volumes(Expression root) {
-    return FiniteVolumes(graph_of(root)).lower(with_layered_fluxes(root));
+Expression to_finite_volumes(Expression root, bool is_density) {
+    root = with_layered_fluxes(root);
+    FiniteVolumes volumes(graph_of(root));
+    const Expression lowered = volumes.lower(root);
+    return is_density ? volumes.with_squares_on_faces(root) : lowered;
 }
 
-Expression finite_volume_symbol(Expression symbol) {
-    OperatorGraph& graph = graph_of(symbol);
-    std::map<Expression, Expression> seen;
-    Expression square = graph.constant(0);
-    for (int axis = 0; axis < graph.grid().axes; ++axis) {
-        const Expression k = graph.find(Kind::wavenumber, axis);
-        seen[k] = 2 / graph.spacing(axis) * (0.5 * graph.spacing(axis) * k).with(Op::sin);
-        square = square + seen[k] * seen[k];
-    }
-    seen[graph.find(Kind::wavenumber_squared)] = square;
-    return substituted(symbol,
-                       [&](Expression node) { return seen.contains(node) ? seen[node] : Expression(); });
+Expression meets(OperatorGraph& graph, int wall, int side) {
+    const int axis = side / 2;
+    const Expression index = graph.find(Kind::index, axis);
+    const Expression is_last =
+        (side % 2 == 0 ? 0.5 - index : (1.5 - static_cast<double>(graph.grid().size.at(axis))) + index)
+            .with(Op::step);
+    const Expression on_box = graph.grid().wall.at(axis) ? is_last : graph.constant(0);
+    if (wall == Wall::mask) return (1 - graph.open(side)) * (1 - on_box);
+    return wall == side ? on_box : graph.constant(0);
 }
 
 }  // namespace spinodal

@@ -103,15 +103,12 @@ bool is_layer(Expression atom, const std::set<int>& moved) {
            std::ranges::none_of(moved, [&](int field) { return holds(atom, graph[field]); });
 }
 
-bool has_layers(OperatorGraph& graph) {
-    for (const auto& [factors, moved] : graph.flux_coefficients) {
-        for (const int factor : factors) {
-            for (const Expression atom : atoms_of(graph[std::max(factor, ~factor)])) {
-                if (is_layer(atom, moved)) return true;
-            }
-        }
-    }
-    return false;
+bool jumps(Expression coefficient, const NodeTest& is_rough) {
+    return std::ranges::any_of(nodes_under({coefficient}, is_atom), [&](Expression node) {
+        const Op op = node.node().op;
+        return ((op == Op::step || op == Op::floor) && graph_of(node).depends(node, on_cell)) ||
+               is_rough(node);
+    });
 }
 
 bool is_divergence(Expression node) {
@@ -156,7 +153,18 @@ Expression with_joined_fluxes(Expression root) {
 
 }  // namespace
 
-void note_flux_coefficients(Expression equation, Expression field) {
+bool has_layers(OperatorGraph& graph) {
+    for (const auto& [factors, moved] : graph.flux_coefficients) {
+        for (const int factor : factors) {
+            for (const Expression atom : atoms_of(graph[std::max(factor, ~factor)])) {
+                if (is_layer(atom, moved)) return true;
+            }
+        }
+    }
+    return false;
+}
+
+void note_flux_coefficients(Expression equation, Expression field, const NodeTest& is_rough) {
     OperatorGraph& graph = graph_of(equation);
     for (const Expression term : atoms_of(with_joined_fluxes(equation))) {
         if (!is_divergence(term)) continue;
@@ -165,6 +173,7 @@ void note_flux_coefficients(Expression equation, Expression field) {
         for (const Expression node : nodes_under({term.a()}, is_atom)) flux = sums.add(node, node);
         for (const auto& [slope, coefficient] : flux.coefficients) {
             if (sums.axis(slope) != axis_of(term) || !graph.depends(coefficient, on_cell)) continue;
+            if (graph.order() != 2 && !jumps(coefficient, is_rough)) continue;
             std::set<int>& moved = graph.flux_coefficients[varying_factors(coefficient)];
             moved.insert(field.number);
             for (const Expression atom : atoms_of(slope)) {

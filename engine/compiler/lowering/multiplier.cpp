@@ -26,7 +26,8 @@ Multiplier Multiplier::then(Expression node, unsigned walls) const {
         ++next.laplacians;
     } else if (kind_of(node) == Operator::filter) {
         next.filters.insert(std::ranges::upper_bound(next.filters, node.b()), node.b());
-    } else if (kind_of(node) <= Operator::divergence && (walls >> axis & 1) == 0) {
+    } else if ((kind_of(node) == Operator::gradient || kind_of(node) == Operator::divergence) &&
+               (walls >> axis & 1) == 0) {
         next.pairs.at(axis) += single.at(axis);
         next.single.at(axis) ^= 1;
     } else {
@@ -70,10 +71,9 @@ Complex Multiplier::value(OperatorGraph& graph, unsigned walls) const {
 
 std::optional<unsigned> given_series(Expression node) {
     if (node.equals(1)) return 0;
-    const Symbol* symbol = graph_of(node).symbol_at(node);
-    constexpr std::array given{Kind::field, Kind::direction, Kind::trial, Kind::solution};
-    return symbol != nullptr && std::ranges::count(given, symbol->kind) > 0 ? std::optional(symbol->odd)
-                                                                            : std::nullopt;
+    const OperatorGraph& graph = graph_of(node);
+    return graph.is_spectral() && is_state_symbol(node) ? std::optional(graph.symbol_at(node)->odd)
+                                                        : std::nullopt;
 }
 
 void SpectralSum::add(const SpectralTerm& term, Expression factor) {

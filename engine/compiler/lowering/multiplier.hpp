@@ -34,8 +34,8 @@ struct Multiplier {
     auto operator<=>(const Multiplier&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// A multiplier times the spectrum of a source. That is one that is given, or any other
-/// pointwise expression, which has to be transformed.
+/// A multiplier times the spectrum of a source. That is one that is given, or any other pointwise expression,
+/// which has to be transformed.
 struct SpectralTerm {
     Expression source;
     unsigned odd = 0;  ///< The axes along which the source is a series of sines, as bits.
@@ -44,7 +44,8 @@ struct SpectralTerm {
     auto operator<=>(const SpectralTerm&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// The series in which the spectrum of a node is at hand without a transform, as that of a field or of 1 is.
+/// The series in which the spectrum of a node is at hand without a transform, as that of 1 is, and with
+/// spectral derivatives that of a field.
 std::optional<unsigned> given_series(Expression node);
 
 /// A sum of such terms, each with a factor that is the same everywhere.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/compiler/lowering/finite_volumes.hpp"
+#include "engine/compiler/lowering/differences.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
 namespace spinodal {
@@ -90,7 +90,8 @@ SymbolMatrix symbol(const std::vector<Expression>& products, const std::vector<i
         }
         for (std::size_t column = 0; column < row.size() && !whole; ++column) {
             if (orders[column] < orders[matrix.size()]) row[column] = {zero, zero};
-            if (graph.is_masked()) row[column].re = finite_volume_symbol(row[column].re);
+            if (!graph.is_spectral())
+                row[column] = {stencil_symbol(row[column].re), stencil_symbol(row[column].im)};
         }
         matrix.push_back(row);
     }

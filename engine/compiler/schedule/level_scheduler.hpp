@@ -9,11 +9,6 @@
 
 namespace spinodal {
 
-/// A field, a direction, a trial or a solution.
-inline bool is_state_symbol(Expression node) {
-    return !node.equals(1) && given_series(node);
-}
-
 /// Sorts the work into levels, each of which needs only those before it. All is done as early as it can be,
 /// except a load, which waits for its first user.
 class LevelScheduler {
@@ -37,11 +32,13 @@ public:
         }
     }
 
-    void ask_for_points(const std::vector<Expression>& results, int phase) {
+    void ask_for_points(const std::vector<Expression>& results, int phase, bool is_state) {
         int last = 0;
         for (const Expression result : results) last = std::max(last, level_of(result, phase));
         for (const Expression result : results) provide(result, {phase, last});
-        if (!results.empty()) levels_[{phase, last}].results = results;
+        if (results.empty()) return;
+        levels_[{phase, last}].results = results;
+        levels_[{phase, last}].is_state = is_state;
     }
 
     void ask_for_spectra(const std::vector<int>& spectra, int phase) {
@@ -99,7 +96,8 @@ private:
         return ready_[atom] = level;
     }
 
-    /// Sees to all that it needs, where it is worked out at that place.
+    /// Schedules the loads, totals and stored values that an expression needs, if it is worked out at that
+    /// place.
     void provide(Expression root, Place place) {
         for (const Expression atom : atoms_of(root)) {
             if (!is_operator(atom)) continue;
@@ -141,9 +139,16 @@ private:
     }
 
     void write_level(Step left, int phase) {
+        const auto write_totals = [&] {
+            while (!left.totals.empty())
+                schedule_.steps.push_back(
+                    {.kind = Step::Kind::totals, .phase = phase, .totals = take(left.totals, 4)});
+        };
+        // So they do not stand between two stencils that might be fused.
+        if (left.loads.empty() && left.transforms.empty()) write_totals();
         while (!left.loads.empty() || !left.transforms.empty() || !left.results.empty() ||
                !left.stores.empty()) {
-            Step step{.phase = phase, .loads = take(left.loads, most_channels_)};
+            Step step{.phase = phase, .loads = take(left.loads, most_channels_), .is_state = left.is_state};
             if (left.loads.empty()) {
                 step.transforms = take(left.transforms, most_channels_);
                 step.results = std::exchange(left.results, {});
@@ -152,9 +157,7 @@ private:
             if (!step.loads.empty() || !step.transforms.empty()) step.kind = Step::Kind::pass;
             schedule_.steps.push_back(step);
         }
-        while (!left.totals.empty())
-            schedule_.steps.push_back(
-                {.kind = Step::Kind::totals, .phase = phase, .totals = take(left.totals, 4)});
+        write_totals();
     }
 
     Schedule& schedule_;

@@ -46,9 +46,8 @@ private:
 
 std::vector<Expression> roots_of(const Step& step) {
     std::vector<Expression> roots = step.loads;
-    for (const auto* list : {&step.totals, &step.results, &step.stores})
-        roots.insert(roots.end(), list->begin(), list->end());
-    std::ranges::transform(step.transforms, std::back_inserter(roots), &Schedule::Transform::node);
+    for (const std::vector<Expression>& list : {outputs_of(step), step.locals})
+        roots.insert(roots.end(), list.begin(), list.end());
     return roots;
 }
 
@@ -67,7 +66,8 @@ void plan_cells(Schedule& schedule) {
         slots.use(node, makers.at(node), user);
     };
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        std::erase_if(steps[i].stores, [&](Expression node) { return makers.contains(node); });
+        for (std::vector<Expression>* list : {&steps[i].stores, &steps[i].locals})
+            std::erase_if(*list, [&](Expression node) { return makers.contains(node); });
         const auto is_leaf = [&](Expression node) { return is_atom(node) || makers.contains(node); };
         for (const Expression node : nodes_under(roots_of(steps[i]), is_leaf)) {
             if (makers.contains(node)) {
@@ -75,9 +75,10 @@ void plan_cells(Schedule& schedule) {
                 share(node, i);
                 continue;
             }
-            if (is_operator(node, Operator::neighbour) && makers.contains(node.a())) share(node.a(), i);
+            if (is_operator(node, Operator::shift) && makers.contains(node.a()) && makers[node.a()] < i)
+                share(node.a(), i);
             if (is_operator(node, Operator::load) || is_worth_keeping(node) ||
-                std::ranges::count(steps[i].stores, node) > 0)
+                std::ranges::count(steps[i].stores, node) + std::ranges::count(steps[i].locals, node) > 0)
                 makers[node] = i;
         }
     }

@@ -6,6 +6,7 @@
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/compiler/schedule/level_scheduler.hpp"
 #include "engine/compiler/schedule/memory_plan.hpp"
+#include "engine/compiler/schedule/tile_plan.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
 namespace spinodal {
@@ -21,9 +22,9 @@ public:
         : graph_(graph), spectra_(spectra), expansion_(graph, true) {}
 
     Expression at_points(Expression root) {
-        if (graph_.is_masked()) return root;
         const auto is_loaded = [&](Expression node) {
-            return is_multiplier(node) || is_state_symbol(node) || has_several_operators(node);
+            return is_multiplier(node) || (graph_.is_spectral() && is_state_symbol(node)) ||
+                   has_several_operators(node);
         };
         return rewrite(
             root,
@@ -146,14 +147,14 @@ private:
         std::vector<Expression> points;
         std::vector<int> spectra;
         for (std::size_t i = 0; i < targets.size(); ++i) {
-            if (is_state && !graph_.is_masked()) {
+            if (is_state && graph_.is_spectral()) {
                 spectra.push_back(lowering_.as_spectrum(
                     solved(targets[i]), trials.empty() ? 0 : *given_series(graph_[trials[i]])));
             } else {
                 points.push_back(at_points(targets[i]));
             }
         }
-        scheduler_.ask_for_points(points, phase);
+        scheduler_.ask_for_points(points, phase, is_state);
         scheduler_.ask_for_spectra(spectra, phase);
     }
 
@@ -178,8 +179,9 @@ private:
         if (is_new) {
             phases_ += 2;
             const std::vector<Expression> inverse = in_phase(node.b(), trials, solve.preconditioner);
-            graph_.is_masked() ? scheduler_.ask_for_box(inverse, solve.preconditioner)
-                               : ask(inverse, solve.preconditioner, true, trials);
+            !graph_.is_spectral() && !graph_.depends(node.b(), on_trial)
+                ? scheduler_.ask_for_box(inverse, solve.preconditioner)
+                : ask(inverse, solve.preconditioner, true, trials);
             ask(in_phase(node.a().b(), trials, solve.product), solve.product, true, trials);
         }
         phase_ = solve.after = phases_++;
@@ -217,8 +219,18 @@ bool is_given(const Schedule::Transform& source) {
     return given_series(source.node) == source.odd;
 }
 
-Schedule::Schedule(OperatorGraph& graph, const Targets& targets, std::size_t most_channels) {
-    Planner(*this, graph, most_channels).plan(targets);
+std::vector<Expression> outputs_of(const Schedule::Step& step) {
+    std::vector<Expression> outputs;
+    for (const auto* list : {&step.totals, &step.results, &step.stores})
+        outputs.insert(outputs.end(), list->begin(), list->end());
+    std::ranges::transform(step.transforms, std::back_inserter(outputs), &Schedule::Transform::node);
+    return outputs;
+}
+
+Schedule::Schedule(OperatorGraph& graph, const Targets& targets, const DeviceLimits& limits)
+    : dealiases(targets.dealiases), has_stencils(!graph.is_spectral()) {
+    Planner(*this, graph, limits.channels).plan(targets);
+    if (has_stencils) fuse_stencil_steps(steps, limits);
     plan_memory(*this);
 }
 

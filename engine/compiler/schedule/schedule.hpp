@@ -4,6 +4,17 @@
 
 namespace spinodal {
 
+/// What a device and its transforms can take at once.
+struct DeviceLimits {
+    std::size_t channels = 4;  ///< The transforms that a pass has each way.
+    int axes = 1;
+    Size3 slab{1, 1, 1};  ///< The cells that a rank has along each axis.
+    bool is_gpu = true;
+    std::size_t tile_items = 256;  ///< The work-items that share a tile.
+    std::size_t compute_units = 100;
+    std::size_t local_values = 4096;  ///< The real numbers that a tile may keep in local memory.
+};
+
 /// The steps that work out some expressions on a device, and the memory that they need between them.
 ///
 /// Its steps fall into phases, each of which waits for something new: first the state, and later a direction
@@ -30,8 +41,8 @@ struct Schedule {
             points,  ///< The same without any transforms.
             totals,  ///< The sum and the largest size of up to four `totals`.
             modes,   ///< The `spectra` become the result.
-            /// In a mask: the components of a direction, from `first` on, are filled up with zeros and
-            /// multiplied by the `symbols` in Fourier space. That is the result.
+            /// For stencils: the components of a direction, from `first` on, are multiplied by the `symbols`
+            /// in Fourier space. That is the result.
             box
         };
 
@@ -41,12 +52,15 @@ struct Schedule {
         std::vector<Transform> transforms = {};
         std::vector<Expression> totals = {};
         std::vector<Expression> results = {};  ///< At each point.
+        bool is_state = false;                 ///< Those are 0 outside a mask, and not NaN.
         std::vector<int> spectra = {};
         std::vector<Expression> symbols = {};
         int first = 0;
         /// What it works out for later steps, and what it reads from earlier ones.
         std::vector<Expression> stores = {};
         std::vector<Expression> reads = {};
+        /// What its own stencils may read, and it keeps in local memory (tile_plan.hpp).
+        std::vector<Expression> locals = {};
     };
 
     /// The results of the phase `before` are its right side, and the phase `after` follows it.
@@ -66,21 +80,24 @@ struct Schedule {
         bool is_state = false;
         /// The results for a direction, which are a state.
         std::vector<Expression> products = {};
-        /// In a mask: a symbol for each field, by which a last phase multiplies a direction.
+        /// For stencils: a symbol for each field, by which a last phase multiplies a direction.
         std::vector<Expression> box_symbols = {};
         /// Expressions to be totalled for the host.
         std::vector<Expression> totalled = {};
         /// Expressions of means, whose totals are provided with the results.
         std::vector<Expression> figures = {};
+        /// The state loses the modes that dealiasing drops.
+        bool dealiases = false;
     };
 
-    /// A pass has at most so many transforms each way.
-    Schedule(OperatorGraph& graph, const Targets& targets, std::size_t most_channels);
+    Schedule(OperatorGraph& graph, const Targets& targets, const DeviceLimits& limits);
 
     std::vector<Step> steps;
     std::vector<Solve> solves;
     int direction_phase = 0;  ///< The first after those of the state.
     int box_phase = 0;        ///< That of the `box_symbols`, if there are any.
+    bool dealiases = false;
+    bool has_stencils = false;
     int solution_slot_count = 0;
     std::vector<Spectrum> spectra;  ///< A `load` node has the number of its own.
     /// Those of the targets, as the steps know them.
@@ -99,6 +116,9 @@ struct Schedule {
     /// The most transforms that a pass has one way.
     std::size_t channels() const;
 };
+
+/// What a step works out in the cells, for later steps or as results.
+std::vector<Expression> outputs_of(const Schedule::Step& step);
 
 /// Whether the spectrum of that source is at hand without a transform.
 bool is_given(const Schedule::Transform& source);

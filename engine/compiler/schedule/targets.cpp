@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/equations/dilute.hpp"
 #include "engine/compiler/lowering/discretisation.hpp"
+#include "engine/model/equations/dilute.hpp"
 #include "engine/model/equations/shorthand.hpp"
 
 namespace spinodal {
@@ -116,17 +116,19 @@ bool DivisorFigures::is_coupled() const {
 Schedule::Targets stepping_targets(const EquationSystem& system, OperatorGraph& graph, Stepping stepping) {
     const Expression h = graph.symbol(graph.controls.step);
     const std::vector<Expression> damped = damped_products(system, graph);
-    Schedule::Targets targets{.is_state = true, .figures = divisor_figures(system, graph, stepping)};
-    if (graph.is_masked()) targets.box_symbols = inverse_symbols({targets.figures, system.fields.size()});
+    Schedule::Targets targets{
+        .is_state = true, .figures = divisor_figures(system, graph, stepping), .dealiases = true};
+    if (!graph.is_spectral()) targets.box_symbols = inverse_symbols({targets.figures, system.fields.size()});
     for (int i = 0; i < system.field_count(); ++i) {
         const Expression whole = graph[system.fields[i].rate];
         const bool parts_noise = stepping == Stepping::implicit && system.is_noisy();
         const Expression rate = discretised(parts_noise ? without_noise(whole) : whole);
-        targets.results.push_back(h * (parts_noise ? rate + discretised(noise_rate(system, i, graph)) : rate));
+        targets.results.push_back(h *
+                                  (parts_noise ? rate + discretised(noise_rate(system, i, graph)) : rate));
         if (stepping == Stepping::semi_implicit && !system.has_stiff_walls) continue;
-        targets.products.push_back(graph.find(Symbol::Kind::direction, i) - h * (stepping == Stepping::implicit
-                                                                                   ? jacobian_product(rate)
-                                                                                   : discretised(damped[i])));
+        targets.products.push_back(
+            graph.find(Symbol::Kind::direction, i) -
+            h * (stepping == Stepping::implicit ? jacobian_product(rate) : discretised(damped[i])));
     }
     if (const std::vector<Expression> scaled = scaled_directions(system, graph);
         stepping == Stepping::implicit && !scaled.empty()) {
@@ -140,6 +142,13 @@ Schedule::Targets stepping_targets(const EquationSystem& system, OperatorGraph& 
     return targets;
 }
 
+Schedule::Targets rate_targets(const EquationSystem& system, OperatorGraph& graph) {
+    Schedule::Targets targets{.is_state = true, .dealiases = true};
+    for (const FieldEquation& field : system.fields)
+        targets.results.push_back(graph.symbol(graph.controls.step) * discretised(graph[field.rate]));
+    return targets;
+}
+
 Schedule::Targets unscaling_targets(const EquationSystem& system, OperatorGraph& graph) {
     Schedule::Targets targets{.is_state = true, .products = scaled_directions(system, graph)};
     for (std::size_t i = 0; i < targets.products.size(); ++i)
@@ -149,7 +158,7 @@ Schedule::Targets unscaling_targets(const EquationSystem& system, OperatorGraph&
 
 Schedule::Targets energy_targets(const EquationSystem& system, OperatorGraph& graph) {
     if (!system.has_energy() || graph[system.other_energy].equals(0)) return {};
-    const Expression density = discretised(graph[system.other_energy]);
+    const Expression density = discretised_density(graph[system.other_energy]);
     return {.totalled = {density, density.with(Op::abs)}};
 }
 
@@ -159,7 +168,7 @@ Schedule::Targets measure_targets(const EquationSystem& system, OperatorGraph& g
         targets.totalled.push_back(discretised(graph[measure.node]));
     for (const Requirement& each : system.requirements)
         targets.totalled.insert(targets.totalled.end(),
-                              {discretised(graph[each.defect]), discretised(graph[each.allowance])});
+                                {discretised(graph[each.defect]), discretised(graph[each.allowance])});
     for (const Requirement& each : system.requirements) {
         for (const int figure : each.figures) targets.totalled.push_back(discretised(graph[figure]));
     }
@@ -167,7 +176,7 @@ Schedule::Targets measure_targets(const EquationSystem& system, OperatorGraph& g
 }
 
 Schedule::Targets replacing_targets(const EquationSystem& system, OperatorGraph& graph,
-                                int FieldEquation::*replacement) {
+                                    int FieldEquation::*replacement) {
     Schedule::Targets targets{.is_state = true};
     const auto is_kept = [&](const FieldEquation& field) { return field.*replacement < 0; };
     if (std::ranges::all_of(system.fields, is_kept)) return targets;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/model/equations/equation_system.hpp"
-#include "engine/compiler/schedule/schedule.hpp"
 #include "engine/compiler/lowering/symbol_matrix.hpp"
+#include "engine/compiler/schedule/schedule.hpp"
+#include "engine/model/equations/equation_system.hpp"
 
 namespace spinodal {
 
@@ -12,9 +12,12 @@ namespace spinodal {
 enum class Stepping { semi_implicit, implicit };
 
 /// The results are h du/dt, and the products are (1 − h J) times the direction. A semi-implicit step without
-/// stiff walls needs none of the latter. The figures are those of a DivisorFigures. In a mask, a divisor that
-/// is real and diagonal also gives the box symbols.
+/// stiff walls needs none of the latter. The figures are those of a DivisorFigures. For stencils, a divisor
+/// that is real and diagonal also gives the box symbols.
 Schedule::Targets stepping_targets(const EquationSystem& system, OperatorGraph& graph, Stepping stepping);
+
+/// h du/dt alone, for an explicit step.
+Schedule::Targets rate_targets(const EquationSystem& system, OperatorGraph& graph);
 
 /// Where those products take scaled directions (dilute.hpp), these products turn them back. Else there are
 /// none.
@@ -41,9 +44,10 @@ struct DivisorFigures {
 Schedule::Targets energy_targets(const EquationSystem& system, OperatorGraph& graph);
 /// The measures, and then the defect and the allowance of each requirement.
 Schedule::Targets measure_targets(const EquationSystem& system, OperatorGraph& graph);
-/// A state with the `shown` or the `settled` values of its fields. There are no targets where no field has one.
+/// A state with the `shown` or the `settled` values of its fields. There are no targets where no field has
+/// one.
 Schedule::Targets replacing_targets(const EquationSystem& system, OperatorGraph& graph,
-                                int FieldEquation::*replacement);
+                                    int FieldEquation::*replacement);
 /// One expression at every point.
 Schedule::Targets quantity_targets(Expression quantity);
 

@@ -26,6 +26,10 @@ struct Device {
     std::string driver = {};           ///< Every version that its compiled kernels depend on.
     bool is_too_old = false;           ///< It lacks OpenCL 1.2.
     unsigned compute_capability = 0;   ///< NVIDIA's major number; 0 where it is not told.
+
+    bool is_nvidia() const { return platform == "NVIDIA CUDA"; }
+    /// Those of kernels/core/tickets.cl, which came with compute capability 7.
+    bool has_fences() const { return is_nvidia() && (compute_capability == 0 || compute_capability >= 7); }
 };
 
 /// Every device of every platform. Where there is none, throws an error that says what to install.

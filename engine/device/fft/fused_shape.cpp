@@ -6,10 +6,6 @@
 namespace spinodal {
 namespace {
 
-bool is_nvidia(const Device& device) {
-    return device.platform == "NVIDIA CUDA";
-}
-
 /// With fewer lines to a work-group, where that would be too large.
 FusedShape shrunk(FusedShape shape, const Device& device, const Workload& workload) {
     const bool flat = workload.grid.size[2] == 1;
@@ -39,7 +35,7 @@ FusedShape flat_shape(const Device& device, const Workload& workload) {
     }
     if (FusedShape::packs(workload.grid) && longest > 1024) shape.fetch_early = false;
     shape = shrunk(shape, device, workload);
-    shape.prefetches = is_nvidia(device) && shape.along(0, device, workload).parts == 2;
+    shape.prefetches = device.is_nvidia() && shape.along(0, device, workload).parts == 2;
     return shape;
 }
 
@@ -94,9 +90,7 @@ bool FusedShape::fits(const Device& device, const Workload& workload) const {
     for (int axis = 0; axis < 3; ++axis) {
         if (grid.size.at(axis) > 1 && !along(axis, device, workload).fits(device)) return false;
     }
-    // The fences of kernels/device/fft/gpu/chain.cl came with compute capability 7.
-    const bool lacks_fences = device.compute_capability > 0 && device.compute_capability < 7;
-    return is_nvidia(device) ? !chained || !lacks_fences : !prefetches && !chained;
+    return (!chained || device.has_fences()) && (!prefetches || device.is_nvidia());
 }
 
 bool is_fused_size(const Size3& size) {

@@ -21,7 +21,8 @@ constexpr std::int64_t chained_cycles = 500;
 
 }  // namespace
 
-Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group, const Communicator& communicator) {
+Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group,
+                      const Communicator& communicator) {
     const Grid& grid = workload.grid;
     const Slab slab(grid, communicator);
     return precision_macros(workload.precision) +
@@ -61,13 +62,15 @@ Program Pipeline::build(const std::string& path, const Generated& generated) con
     const auto channels = generated.macros.find("FIELDS");
     const Workload workload{grid_, precision_,
                             channels == generated.macros.end() ? fields_ : std::stoul(channels->second)};
-    const Generated core = core_macros(workload, layout_, Reduction::group_size(context_->device()), communicator());
+    const Generated core =
+        core_macros(workload, layout_, Reduction::group_size(context_->device()), communicator());
     return awaited_.emplace_back(context_->build(program_text(path, generated + core)));
 }
 
 Pass Pipeline::build_pass(const PassSource& source) const {
     Pass::Kernels kernels = assemble(source);
-    Buffer control_block = make_buffer(control_block_size + (source.kind == PassKind::self_controlled ? 4 * kernels.groups : 0));
+    Buffer control_block =
+        make_buffer(control_block_size + (source.kind == PassKind::self_controlled ? 4 * kernels.groups : 0));
     return {source, std::move(kernels), std::move(control_block)};
 }
 
@@ -94,9 +97,9 @@ std::vector<double> Pipeline::run_to_end(const Pass& pass, int& cycles) {
     loaded_by_ = nullptr;
     std::vector<double> control_block{job::first};
     for (int next = job::first; next != job::over; next = static_cast<int>(control_block[0])) {
-        const std::int64_t ahead = pass.kernels_.chain ? chained_cycles
-                                   : reads_control_block()   ? std::max(cycles, 1)
-                                                       : 1;
+        const std::int64_t ahead = pass.kernels_.chain     ? chained_cycles
+                                   : reads_control_block() ? std::max(cycles, 1)
+                                                           : 1;
         walk(pass, 0, 2 * ahead, next);
         control_block = pass.control_block_.read(0, control_block_size);
         cycles = 2 + static_cast<int>(control_block[1]) / 6;
@@ -114,8 +117,8 @@ void Pipeline::walk(const Pass& pass, std::int64_t from, std::int64_t to, int jo
     for (std::int64_t half = from; half < to; ++half) {
         const int left_out = (half == from ? 0 : job::first) | (half == to - 1 ? 0 : job::final);
         const bool is_told = pass.kind_ != PassKind::self_controlled || half < 2;
-        const int own =
-            pass.kind_ == PassKind::self_controlled ? job & ~(half == 0 ? job::final : job::first) : job & ~left_out;
+        const int own = pass.kind_ == PassKind::self_controlled ? job & ~(half == 0 ? job::final : job::first)
+                                                                : job & ~left_out;
         run_half(pass, half % 2 == 1, is_told ? own : job::asks);
     }
 }
@@ -131,10 +134,12 @@ void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
         return run_modes(visit.bind(pass.control_block_, job), is_first ? inwards : outwards);
     }
     if (!is_first) run_between(Direction::inverse, inwards);
-    run_cells(kernels.cells->bind(pass.control_block_, job), {pass.control_block_, job, pass.channels_.most(), is_self_controlled});
+    run_cells(kernels.cells->bind(pass.control_block_, job),
+              {pass.control_block_, job, pass.channels_.most(), is_self_controlled});
     if (is_self_controlled) {
         if (communicator().size() > 1) share_sums(pass);
-        kernels.control->bind(pass.control_block_, job).run_groups(1, Reduction::group_size(context_->device()));
+        kernels.control->bind(pass.control_block_, job)
+            .run_groups(1, Reduction::group_size(context_->device()));
         outwards.job = job::asks;
     }
     if ((job & job::final) == 0) run_between(Direction::forward, outwards);
@@ -142,7 +147,8 @@ void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
 
 /// The first group gets the sums of all groups of all ranks, and the others none.
 void Pipeline::share_sums(const Pass& pass) const {
-    const std::vector<double> groups = pass.control_block_.read(control_block_size, pass.control_block_.size() - control_block_size);
+    const std::vector<double> groups =
+        pass.control_block_.read(control_block_size, pass.control_block_.size() - control_block_size);
     std::vector<double> sums(4);
     for (std::size_t i = 0; i < groups.size(); ++i) sums[i % 4] += groups[i];
     sums = communicator().summed(std::move(sums));
@@ -151,28 +157,27 @@ void Pipeline::share_sums(const Pass& pass) const {
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
-    walk(plain_->bind_modes(cl::Buffer(), Real4{}).bind_cells(field, cl::Buffer(), 0, 0.0), 1, 2,
-         inverse_job | job::final);
+    walk(plain_->bind_modes(cl::Buffer(), Real4{}).bind_cells(field, 0.0), 1, 2, inverse_job | job::final);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
 
-void Pipeline::forward(const Buffer& field, Buffer& spectrum, const Places& places) {
-    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, places.of_cell, places.count, 0.0);
+void Pipeline::forward(const Buffer& field, Buffer& spectrum) {
+    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, 0.0);
     walk(*plain_, 1, 3, forward_job | job::first | job::final);
     loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
 
-void Pipeline::inverse(const Buffer& spectrum, Buffer& field, const Places& places) {
-    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, places.of_cell, places.count, 0.0);
+void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
+    plain_->bind_modes(spectrum, Real4{}).bind_cells(field, 0.0);
     walk(*plain_, 0, 2, inverse_job | job::first | job::final);
     loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
 
 const Pass& Pipeline::trial(const Buffer& state, const Real4& unit, double cubic) {
-    return plain_->bind_modes(state, unit).bind_cells(cl::Buffer(), cl::Buffer(), 0, cubic);
+    return plain_->bind_modes(state, unit).bind_cells(cl::Buffer(), cubic);
 }
 
 void Pipeline::prepare() {

@@ -14,12 +14,6 @@ namespace spinodal {
 Generated core_macros(const Workload& workload, const Layout& layout, std::size_t group,
                       const Communicator& communicator = {});
 
-/// Fields that have values in some cells only: the place of each cell among so many, or −1.
-struct Places {
-    cl::Buffer of_cell;
-    int count = 0;
-};
-
 /// The spectral pipeline on one grid. A back end supplies the transforms and owns the layout of spectra.
 /// Fields are one plain [field][z][y][x] array of its slab's cells, and every transform takes all of them. It
 /// has its own in-order queue, and belongs to one thread at a time.
@@ -68,14 +62,15 @@ public:
     /// Straight after a pass with both stages: the inverse transform of what its last visit returned.
     void finish_inverse(Buffer& field);
 
-    /// Runs a self-controlled pass until it ends, and returns the notes of its control block. Where that saves waits, it first
-    /// enqueues as many cycles as are expected, which has no bearing on the result. `cycles` gets their number.
+    /// Runs a self-controlled pass until it ends, and returns the notes of its control block. Where that
+    /// saves waits, it first enqueues as many cycles as are expected, which has no bearing on the result.
+    /// `cycles` gets their number.
     std::vector<double> run_to_end(const Pass& pass, int& cycles);
 
-    void forward(const Buffer& field, Buffer& spectrum, const Places& places = {});
-    void inverse(const Buffer& spectrum, Buffer& field, const Places& places = {});
-    /// A time step that belongs to no model (kernels/device/fft/plain_pass.cl). Tuning times it, and the self-check
-    /// holds it to its known result.
+    void forward(const Buffer& field, Buffer& spectrum);
+    void inverse(const Buffer& spectrum, Buffer& field);
+    /// A time step that belongs to no model (kernels/device/fft/plain_pass.cl). Tuning times it, and the
+    /// self-check holds it to its known result.
     const Pass& trial(const Buffer& state, const Real4& unit, double cubic);
 
     /// Single FFTs enqueued so far.

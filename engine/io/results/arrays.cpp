@@ -4,8 +4,8 @@
 
 #include <bit>
 
-#include "engine/model/equations/equation_system.hpp"
 #include "engine/device/fft/slab.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/support/system/file.hpp"
 
 namespace spinodal {
@@ -18,7 +18,7 @@ std::span<const std::byte> NamedArray::bytes() const {
 std::vector<std::string> array_names(const Scenario& scenario) {
     std::vector<std::string> names = scenario.field_names();
     if (!scenario.has_outputs()) return names;
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     std::ranges::transform(system.outputs, std::back_inserter(names), &Observable::name);
     return names;
 }

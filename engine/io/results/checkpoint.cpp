@@ -6,9 +6,9 @@
 #include "engine/io/results/hdf5.hpp"
 #include "engine/io/results/history_table.hpp"
 #include "engine/io/results/migration.hpp"
-#include "engine/run/simulation/capacity.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/capacity.hpp"
 
 namespace spinodal {
 namespace {
@@ -26,7 +26,8 @@ Stripes own_cells(const Grid& grid, const Communicator& communicator) {
 }
 
 /// `stride` is the distance between two values of kx, of which there are so many.
-Stripes own_modes(const Grid& grid, const Communicator& communicator, std::size_t stride, std::size_t modes_x) {
+Stripes own_modes(const Grid& grid, const Communicator& communicator, std::size_t stride,
+                  std::size_t modes_x) {
     const Slab slab(grid, communicator);
     return {{slab.columns.times(2 * stride), slab.mirrors.times(2 * stride)}, 2 * stride * modes_x};
 }
@@ -57,14 +58,17 @@ void add_arrays(Hdf5Tree& tree, const Snapshot& snapshot, const Communicator& co
     const Scenario& scenario = snapshot.scenario;
     const Grid grid = grid_of(scenario);
     const Stripes cells = own_cells(grid, communicator);
-    const Stripes modes = own_modes(grid, communicator, Layout::of_slab(grid, 0).stride[0], Slab(grid).modes_x());
+    const Stripes modes =
+        own_modes(grid, communicator, Layout::of_slab(grid, 0).stride[0], Slab(grid).modes_x());
+    const bool has_stencils = snapshot.saved.numbers.at(Snapshot::order).at(0) > 0;
     for (const auto& [name, array] : snapshot.saved.arrays) {
         const std::span<const std::byte> bytes = bytes_of(array);
         const std::size_t width = bytes.size() / count_of(array);
         if (name != Snapshot::fields) {
             tree.datasets[name] =
-                communicator.size() > 1 ? shared_dataset(bytes, width, name == Snapshot::outputs ? cells : modes)
-                                : whole_dataset(bytes, width);
+                communicator.size() > 1
+                    ? shared_dataset(bytes, width, name == Snapshot::outputs || has_stencils ? cells : modes)
+                    : whole_dataset(bytes, width);
             continue;
         }
         const std::size_t each = bytes.size() / scenario.field_count();
@@ -80,19 +84,22 @@ bool is_field(const std::string& name) {
     return name.starts_with("fields/");
 }
 
-/// Adds this rank's part of the fields and of the solver's spectra, whatever their layout.
+/// Adds this rank's part of the fields and of the solver's states, whatever their layout.
 void read_slab(const std::filesystem::path& path, const Grid& grid, const Communicator& communicator,
                Hdf5Contents& contents) {
-    const auto layout = [&](const char* name) -> std::size_t {
-        const std::vector<double> numbers = widened(contents.numbers[std::string("solver/layout/") + name]);
+    const auto number = [&](const char* name) -> std::size_t {
+        const std::vector<double> numbers = widened(contents.numbers[name]);
         return numbers.empty() ? 0 : whole_number(numbers.front());
     };
     const Stripes planes{{Slab(grid, communicator).planes}, grid.size.at(grid.axes - 1)};
-    const Stripes modes = own_modes(grid, communicator, layout("stride"), layout("modes_x"));
+    const Stripes state =
+        number(Snapshot::order) > 0
+            ? own_cells(grid, communicator)
+            : own_modes(grid, communicator, number("solver/layout/stride"), number("solver/layout/modes_x"));
     read_stripes(
         path,
         [&](const std::string& name) {
-            return is_field(name) ? planes : is_array(name) && name != Snapshot::outputs ? modes : Stripes();
+            return is_field(name) ? planes : is_array(name) && name != Snapshot::outputs ? state : Stripes();
         },
         contents);
 }
@@ -146,7 +153,8 @@ void offer_previous(std::filesystem::path path, const std::string& damage, const
 
 /// Takes them out of the contents. Ranks never start anew, so they share out the bytes, which they only pass
 /// on to the next checkpoint.
-KeptFiles take_files(Hdf5Contents& contents, const std::filesystem::path& path, const Communicator& communicator) {
+KeptFiles take_files(Hdf5Contents& contents, const std::filesystem::path& path,
+                     const Communicator& communicator) {
     const auto own = [&](const std::string& name) {
         return Stretch::part(contents.counts[name], communicator.rank(), communicator.size());
     };
@@ -175,7 +183,8 @@ Hdf5Tree::Dataset dataset_of(const Contents& file) {
     return {{file.share->file_size}, {{file.share->place, bytes}}, 1, true};
 }
 
-Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path, const Communicator& communicator) {
+Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& path,
+                         const Communicator& communicator) {
     const KeptFiles files = take_files(contents, path, communicator);
     const auto format = static_cast<int>(contents.attributes["spinodal_format"]);
     const std::string& toml = contents.texts["scenario"];
@@ -185,6 +194,11 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
                       {}};
     if (communicator.is_distributed()) {
         require_distributable(snapshot.scenario, communicator.size());
+        if (format < 2 && snapshot.scenario.mask.is_set())
+            throw InputError(
+                fmt::format("{} has a mask in format 1, which ranks cannot share out. Resume it once without "
+                            "--distributed.",
+                            path.string()));
         read_slab(path, grid_of(snapshot.scenario), communicator, contents);
     }
     SavedValues history;

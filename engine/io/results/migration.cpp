@@ -1,6 +1,7 @@
 #include "engine/io/results/migration.hpp"
 
 #include "engine/model/physics/wall_conditions.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/completion.hpp"
 #include "engine/model/reading/reader.hpp"
 
@@ -15,7 +16,8 @@ void complete_steps(const Scenario& scenario, SavedValues& saved) {
                                    : numbers.contains(implicit + "order")     ? "bdf3"
                                    : numbers.contains(implicit + "grid_time") ? "dirk2"
                                                                               : "semi-implicit";
-    numbers["solver/is_masked"] = {scenario.mask.is_set() ? 1.0 : 0.0};
+    numbers[Snapshot::order] = {scenario.mask.is_set() ? 2.0 : 0.0};
+    numbers["solver/evaluations"] = {0};
     numbers["solver/means"].assign(scenario.field_count(), 0);
     for (const std::string name : {"model_time", "grid_time"})
         numbers["solver/" + name] =
@@ -24,6 +26,32 @@ void complete_steps(const Scenario& scenario, SavedValues& saved) {
     numbers[implicit + "round_off"] = {};
     for (const char* name : {"round_off_step", "round_off_age"}) numbers[implicit + name] = {0};
     for (const char* name : {"last_error", "leeway"}) numbers.try_emplace(implicit + name, std::vector{1.0});
+}
+
+/// In a mask, the states of format 1 held the cells inside alone, where its fields are no NaN.
+void spread_over_box(const Scenario& scenario, SavedValues& saved) {
+    const std::vector<double> fields = widened(saved.arrays.at(Snapshot::fields));
+    const std::size_t cells = fields.size() / scenario.field_count();
+    for (auto& [name, array] : saved.arrays) {
+        if (!name.starts_with("solver/")) continue;
+        const std::vector<double> packed = widened(array);
+        std::vector<double> spread(fields.size());
+        std::size_t next = 0;
+        for (std::size_t i = 0; i < spread.size(); ++i) {
+            if (!std::isnan(fields[i % cells]) && next++ < packed.size()) spread[i] = packed[next - 1];
+        }
+        if (next != packed.size()) Archive::loading(saved).refuse(name);
+        array = std::move(spread);
+    }
+}
+
+/// "auto" may have chosen other derivatives when it was saved. Only a dilute phase cannot go on with those.
+void keep_derivatives(Snapshot& snapshot) {
+    int order = 0;
+    Archive::loading(snapshot.saved)(Snapshot::order, order);
+    if (order < 0 || order > 8 || order % 2 != 0) Archive::loading(snapshot.saved).refuse(Snapshot::order);
+    const EquationSystem system = equations_of(snapshot.scenario);
+    if (system.graph.order() != order && !system.is_dilute) snapshot.scenario.name_order(order);
 }
 
 }  // namespace
@@ -51,10 +79,12 @@ std::vector<std::string> migrating_overrides(std::string_view toml, int format) 
 void migrate(Snapshot& snapshot, int format) {
     if (format < 2) {
         complete_steps(snapshot.scenario, snapshot.saved);
+        if (snapshot.scenario.mask.is_set()) spread_over_box(snapshot.scenario, snapshot.saved);
         // Any warning that still holds comes again.
         snapshot.saved.texts["solver/warning"] = snapshot.saved.texts["solver/fault"] = "";
         snapshot.saved.numbers["solver/warned"] = {0};
     }
+    keep_derivatives(snapshot);
 }
 
 }  // namespace spinodal

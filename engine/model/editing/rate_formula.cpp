@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "engine/model/equations/equation_system.hpp"
 #include "engine/model/formula/parser.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/support/text/words.hpp"
 
 namespace spinodal {
@@ -30,7 +30,7 @@ Traits traits_of(const Scenario& scenario, const Field& field) {
     const std::vector<RunField> all = scenario.run_fields();
     const auto own = std::ranges::find(all, &field, &RunField::table);
     if (own == all.end()) return {};
-    const EquationSystem system(scenario);
+    const EquationSystem system = equations_of(scenario);
     const FieldEquation& equation = system.fields[own - all.begin()];
     const bool is_fixed = equation.order.formula.is_constant() || equation.varying_mobility;
     return {is_fixed ? equation.order.value : 0.5, !equation.varying_mobility};

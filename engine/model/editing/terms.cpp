@@ -6,6 +6,7 @@
 
 #include "engine/model/editing/rate_formula.hpp"
 #include "engine/model/equations/phases.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {
@@ -48,7 +49,7 @@ public:
         const std::vector<RunField> all = scenario.run_fields();
         const auto own = std::ranges::find(all, &field, &RunField::table);
         const int index = own == all.end() ? 0 : static_cast<int>(own - all.begin());
-        const EquationSystem system(scenario);
+        const EquationSystem system = equations_of(scenario);
         const FieldEquation& equation = system.fields[index];
         const PhaseFinder finder(system, index, middle(), phases.width());
         const auto positive = [](double value, double otherwise) {
@@ -191,7 +192,7 @@ private:
                  fmt::format(R"(["{}", 0, 0{}])",
                              term.slider("load", 0.012 * stiffness, {-0.02 * stiffness, 0.02 * stiffness}),
                              grid_.axes == 3 ? ", 0, 0, 0" : ""));
-        if (std::ranges::any_of(EquationSystem(scenario_).stiffness, &Coefficient::varies)) return;
+        if (std::ranges::any_of(equations_of(scenario_).stiffness, &Coefficient::varies)) return;
         const std::string factor = fmt::format(
             " * (1 + {} * {})", term.slider("contrast", 0.4 / phases_.width(), {0, 0.8 / phases_.width()}),
             deviation());

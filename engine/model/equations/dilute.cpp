@@ -5,6 +5,7 @@
 
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/model/equations/phases.hpp"
+#include "engine/model/equations/start_samples.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
 namespace spinodal {
@@ -24,34 +25,11 @@ bool has_sharp_foot(const EquationSystem& system, int field) {
            steepest > -30 * finder.curvature((spinodal->low + spinodal->high) / 2);
 }
 
-/// The least and the largest value of a start: of its file, or of its formula on a coarse lattice.
-Range range_of_start(const EquationSystem& system, const RunField& field, const Formula& formula) {
-    if (const Source& source = field.table->initial; !source.file.empty()) {
-        const auto [low, high] = source.values(field.name).extremes();
-        return {low, high};
-    }
-    constexpr int points = 16;
-    const Grid& grid = system.graph.grid();
-    Range found{INFINITY, -INFINITY};
-    for (int point = 0; point < 2 * std::pow(points, grid.axes); ++point) {
-        std::vector<double> symbols(EquationSystem::coordinates);
-        for (int axis = 0, digits = point / 2; axis < grid.axes; ++axis, digits /= points)
-            symbols[axis] = grid.coordinate(axis, digits % points * (grid.size.at(axis) - 1) / (points - 1));
-        symbols.insert(symbols.end(), system.parameters.begin(), system.parameters.end());
-        symbols.resize(std::max<std::size_t>(symbols.size(), formula.symbol_count()),
-                       point % 2 == 0 ? -1 : 1);
-        found = {std::fmin(found.low, formula(symbols)), std::fmax(found.high, formula(symbols))};
-    }
-    return found;
-}
-
 bool starts_near_limit(const EquationSystem& system, const Scenario& scenario) {
-    std::vector<Range> ranges;
+    const std::vector<Range> ranges = StartSamples(system, scenario).ranges;
     std::vector<double> middles;
-    for (const RunField& field : scenario.run_fields()) {
-        ranges.push_back(range_of_start(system, field, system.fields[ranges.size()].initial.formula));
-        middles.push_back((ranges.back().low + ranges.back().high) / 2);
-    }
+    middles.reserve(ranges.size());
+    for (const Range& range : ranges) middles.push_back((range.low + range.high) / 2);
     const double usual = system.at(*system.least_log_argument, middles);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         for (const double end : {ranges[i].low, ranges[i].high}) {
@@ -90,13 +68,16 @@ std::vector<Expression> solved(Matrix matrix, std::vector<Expression> right) {
 }  // namespace
 
 bool comes_near_limit(const EquationSystem& system, const Scenario& scenario) {
-    // Flow in finite volumes is far slower.
-    if (!system.least_log_argument || system.viscosity) return false;
+    if (!system.least_log_argument) return false;
     if (has_degenerate_mobility(system) && starts_near_limit(system, scenario)) return true;
     const int looks = system.is_driven() && scenario.end ? 4 : 0;
     EquationSystem later = system;
     for (int look = 0; look <= looks && system.has_energy(); ++look) {
-        if (look > 0) later.set_time(*scenario.end * look / looks);
+        try {
+            if (look > 0) later.set_time(*scenario.end * look / looks);
+        } catch (const KeyError&) {
+            break;  // The run will stop before then.
+        }
         if (std::ranges::any_of(system.studied_fields(),
                                 [&](int field) { return has_sharp_foot(later, field); }))
             return true;

@@ -7,8 +7,8 @@ namespace spinodal {
 /// Systems in which the argument of a logarithm comes very near 0.
 ///
 /// A field that falls to such a phase turns a corner within one cell. A spectral derivative rings there, and
-/// the logarithm turns that into large errors of the phase. So these systems are solved in finite volumes, as
-/// if a mask covered the whole box.
+/// the logarithm turns that into large errors of the phase. So these systems are solved with stencils of
+/// second order.
 
 /// Whether a system has two phases of which the grid cannot resolve the foot, or a mobility that vanishes at
 /// the limit of a logarithm and a start near that limit.

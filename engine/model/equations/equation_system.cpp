@@ -6,10 +6,8 @@
 #include <cmath>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/equations/dilute.hpp"
 #include "engine/model/equations/phases.hpp"
 #include "engine/model/equations/small_waves.hpp"
-#include "engine/model/reading/system_reader.hpp"
 
 namespace spinodal {
 namespace {
@@ -37,22 +35,9 @@ void work_out(Coefficient& coefficient, std::span<const double> symbols, double 
 
 }  // namespace
 
-EquationSystem::EquationSystem(const Scenario& scenario) : EquationSystem(scenario, false) {
-    try {
-        if (!comes_near_limit(*this, scenario)) return;
-        Scenario covered = scenario;
-        if (!covered.mask.is_set()) covered.mask.formula = "1";
-        *this = EquationSystem(covered, true);
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
-        // Some of its terms need the modes of the whole box, or the run will refuse it in its own words.
-    }
-}
-
-EquationSystem::EquationSystem(const Scenario& scenario, bool dilute)
-    : graph(grid_of(scenario), scenario.mask.is_set(), scenario.field_names(), parameter_names(scenario)),
-      is_dilute(dilute) {
-    SystemReader(scenario, *this).read();
-}
+EquationSystem::EquationSystem(const Scenario& scenario, int order)
+    : graph(grid_of(scenario), scenario.mask.is_set(), order, scenario.field_names(),
+            parameter_names(scenario)) {}
 
 std::vector<double> EquationSystem::parameters_at(double time) const {
     std::vector<double> symbols(fields.size());
@@ -92,7 +77,9 @@ bool EquationSystem::has_same_form(const EquationSystem& other) const {
                           field.has_mode_noise);
     };
     return graph.has_same_nodes(other.graph) && graph.symbols().size() == other.graph.symbols().size() &&
-           energy == other.energy && is_dilute == other.is_dilute && is_plain == other.is_plain &&
+           graph.order() == other.graph.order() &&
+           graph.has_slopes_at_walls == other.graph.has_slopes_at_walls && energy == other.energy &&
+           is_dilute == other.is_dilute && is_plain == other.is_plain &&
            std::ranges::equal(fields, other.fields, {}, roots, roots);
 }
 
@@ -250,35 +237,6 @@ double EquationSystem::least_strain_cost(const FieldEquation& field, int axes) c
 double EquationSystem::mean_shift_per_unit(int field, int parameter) const {
     const Formula derivative = fields[field].initial.formula.derivative(coordinates + parameter);
     return derivative.is_constant() ? derivative({}) : 0;
-}
-
-bool start_differs(const Scenario& before, const Scenario& after) {
-    if (before == after) return false;
-    if (before.seed != after.seed || before.field_names() != after.field_names()) return true;
-    const EquationSystem earlier(before);
-    const EquationSystem model(after);
-    const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
-    for (int field = 0; field < model.field_count(); ++field) {
-        const Source& source = after.run_fields()[field].table->initial;
-        const Source& former = before.run_fields()[field].table->initial;
-        if (source != former && !(source.file.empty() && former.file.empty())) return true;
-        const std::vector<Node>& nodes = model.fields[field].initial.formula.nodes();
-        // A new parameter renumbers the symbols after it.
-        const auto alike = [&](const Node& a, const Node& b) {
-            const int renumbered = EquationSystem::coordinates + shared;
-            return a.op == b.op && a.value == b.value &&
-                   std::min(a.symbol, renumbered) == std::min(b.symbol, renumbered);
-        };
-        if (!std::ranges::equal(nodes, earlier.fields[field].initial.formula.nodes(), alike)) return true;
-        for (int i = 0; i < shared; ++i) {
-            if (earlier.parameters[i] != model.parameters[i] &&
-                model.fields[field].initial.formula.uses(EquationSystem::coordinates + i) &&
-                model.mean_shift_per_unit(field, i) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 }  // namespace spinodal

@@ -132,8 +132,8 @@ class EquationSystem {
 public:
     static constexpr int coordinates = 3;
 
-    /// At t = 0. Throws KeyError.
-    explicit EquationSystem(const Scenario& scenario);
+    /// An empty one, which a SystemReader fills in. equations_of() does both.
+    EquationSystem(const Scenario& scenario, int order);
 
     OperatorGraph graph;
     std::vector<FieldEquation> fields;
@@ -149,6 +149,12 @@ public:
     /// Their least argument over its scale: of the fields as they are shown, and with solutions worked out.
     int log_argument = -1;
     int log_argument_of_state = -1;
+    /// Why it has the derivatives that it has, as the end of a sentence.
+    std::string choice_of_derivatives;
+    /// Whether stabilised explicit steps can take it; and whether nothing else will do, since a solve over
+    /// the whole box would seed an unstable state.
+    bool suits_explicit_steps = false;
+    bool needs_explicit_steps = false;
     /// See dilute.hpp.
     bool is_dilute = false;
     bool has_chained_fluxes = false;
@@ -228,8 +234,6 @@ public:
 private:
     friend class SystemReader;
 
-    EquationSystem(const Scenario& scenario, bool dilute);
-
     void work_out_coefficients(std::span<const double> symbols);
     void check_stiffness() const;
     void find_phases(int field);
@@ -245,8 +249,5 @@ private:
     bool noisy_ = false;
     bool is_elastic_ = false;
 };
-
-/// Whether `after` starts from other fields than `before` does, other than by a shift of their means.
-bool start_differs(const Scenario& before, const Scenario& after);
 
 }  // namespace spinodal

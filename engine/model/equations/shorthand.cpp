@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/physics/elasticity.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/physics/elasticity.hpp"
 
 namespace spinodal {
 namespace {
@@ -40,7 +40,7 @@ public:
         FieldEquation& own = system_.fields[field];
         grow(system_.energy, density);
         grow(own.potential, l_of_u);
-        graph_.is_masked() ? grow(system_.other_energy, density) : grow(own.energy_symbol, symbol);
+        graph_.is_spectral() ? grow(own.energy_symbol, symbol) : grow(system_.other_energy, density);
     }
 
 private:
@@ -75,7 +75,7 @@ void add_dilatation(EquationSystem& system, EnergySum& sum) {
 bool has_whole_order(const EquationSystem& system, const FieldEquation& field) {
     const bool is_whole = field.order.value == 0 || field.order.value == 1;
     return is_whole &&
-           (field.order.formula.is_constant() || field.varying_mobility || system.graph.is_masked());
+           (field.order.formula.is_constant() || field.varying_mobility || !system.graph.is_spectral());
 }
 
 Expression laplacian_power(EquationSystem& system, const FieldEquation& field, double share = 1) {
@@ -98,7 +98,7 @@ std::vector<std::vector<Expression>> mobility_root(EquationSystem& system, int a
         const auto entry = std::ranges::find(row, j, &MobilityEntry::of);
         if (entry == row.end()) return graph.constant(0);
         const Expression value = mobility_along(graph, i, *entry, std::max(axis, 0));
-        return graph.is_masked() && axis >= 0 ? graph.make(Operator::on_faces, value, axis) : value;
+        return !graph.is_spectral() && axis >= 0 ? graph.make(Operator::on_faces, value, axis) : value;
     };
     std::vector<std::vector<Expression>> root(system.field_count());
     for (int i = 0; i < system.field_count(); ++i) {
@@ -111,8 +111,8 @@ std::vector<std::vector<Expression>> mobility_root(EquationSystem& system, int a
     return root;
 }
 
-/// kT ∂ⱼDᵢⱼ, which Itô noise needs where the operator D of the mobility depends on the fields. For the
-/// spectral derivative it is 0.
+/// kT ∂ⱼDᵢⱼ, which Itô noise needs where the operator D of the mobility depends on the fields. For a flux it
+/// is 0, but at second order, where a face has the mean of two mobilities.
 Expression noise_drift(EquationSystem& system, int field) {
     OperatorGraph& graph = system.graph;
     const FieldEquation& own = system.fields[field];
@@ -122,7 +122,7 @@ Expression noise_drift(EquationSystem& system, int field) {
             return partial_derivative(mobility_along(graph, field, entry, axis), graph.field(entry.of));
         };
         if (own.order.value == 0) drift = drift + slope(0);
-        for (int axis = 0; axis < graph.grid().axes && graph.is_masked() && own.order.value > 0; ++axis)
+        for (int axis = 0; axis < graph.grid().axes && graph.order() == 2 && own.order.value > 0; ++axis)
             drift = drift - 0.5 * graph.make(Operator::divergence,
                                              graph.make(Operator::gradient, slope(axis), axis), axis);
     }

@@ -79,6 +79,15 @@ void SmallWaves::set_wave(double k, const std::array<double, 3>& direction) {
     for (int axis = 0; axis < 3; ++axis) value_of(Kind::wavenumber, axis) = k * direction.at(axis);
 }
 
+SmallWaves::Matrix SmallWaves::other_part() const {
+    Matrix rest = jacobian();
+    const Matrix stiff = stiff_part();
+    for (std::size_t i = 0; i < rest.size(); ++i) {
+        for (std::size_t j = 0; j < rest.size(); ++j) rest[i][j] -= stiff[i][j];
+    }
+    return rest;
+}
+
 SmallWaves::Matrix SmallWaves::evaluate(const Entries& formulas) const {
     Matrix matrix;
     for (const auto& row : formulas) {
@@ -93,6 +102,12 @@ std::vector<std::complex<double>> eigenvalues(const SmallWaves::Matrix& matrix) 
     if (!entries.allFinite()) return {};
     const Eigen::VectorXcd values = Eigen::ComplexEigenSolver<Eigen::MatrixXcd>(entries, false).eigenvalues();
     return {values.begin(), values.end()};
+}
+
+double spectral_radius(const SmallWaves::Matrix& matrix) {
+    double radius = 0;
+    for (const std::complex<double> value : eigenvalues(matrix)) radius = std::max(radius, std::abs(value));
+    return radius;
 }
 
 std::optional<int> ill_posed_field(const EquationSystem& system, std::span<const double> fields) {

@@ -22,9 +22,10 @@ public:
     void set_state(std::span<const double> fields, double place);
     void set_wave(double k, const std::array<double, 3>& direction);
 
-    /// The whole Jacobian, and the part that a semi-implicit step divides by.
+    /// The whole Jacobian, the part that a semi-implicit step divides by, and the rest.
     Matrix jacobian() const { return evaluate(whole_); }
     Matrix stiff_part() const { return evaluate(stiff_); }
+    Matrix other_part() const;
 
 private:
     using Entries = std::vector<std::vector<std::array<Formula, 2>>>;
@@ -44,6 +45,7 @@ private:
 
 /// None where an entry is not finite.
 std::vector<std::complex<double>> eigenvalues(const SmallWaves::Matrix& matrix);
+double spectral_radius(const SmallWaves::Matrix& matrix);
 
 /// The field whose small waves about those values grow ever faster as they get finer, if there is one.
 std::optional<int> ill_posed_field(const EquationSystem& system, std::span<const double> fields);

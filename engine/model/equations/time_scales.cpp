@@ -5,21 +5,12 @@
 namespace spinodal {
 namespace {
 
-double spectral_radius(const SmallWaves::Matrix& matrix) {
-    double radius = 0;
-    for (const std::complex<double> value : eigenvalues(matrix)) radius = std::max(radius, std::abs(value));
-    return radius;
-}
-
 double undamped_rate(const SmallWaves& waves) {
     const SmallWaves::Matrix stiff = waves.stiff_part();
-    SmallWaves::Matrix rest = waves.jacobian();
+    SmallWaves::Matrix rest = waves.other_part();
     double rate = 0;
-    for (const std::complex<double> value : eigenvalues(rest))
+    for (const std::complex<double> value : eigenvalues(waves.jacobian()))
         rate = std::max(rate, value.real() + std::abs(value.imag()));
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-        for (std::size_t j = 0; j < rest.size(); ++j) rest[i][j] -= stiff[i][j];
-    }
     const double whole = spectral_radius(rest);
     for (std::size_t i = 0; i < rest.size() && whole > 0; ++i) {
         for (std::complex<double>& entry : rest[i])

@@ -3,8 +3,8 @@
 #include <numbers>
 
 #include "engine/compiler/graph/calculus.hpp"
+#include "engine/compiler/lowering/differences.hpp"
 #include "engine/compiler/lowering/discretisation.hpp"
-#include "engine/compiler/lowering/finite_volumes.hpp"
 #include "engine/compiler/lowering/symbol_matrix.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
@@ -48,7 +48,7 @@ bool is_symmetric(Expression product, Expression trial) {
 /// What it multiplies each mode of the trial's series by, if that is all it does.
 std::optional<Complex> exact_symbol(Expression product, Expression trial) {
     OperatorGraph& graph = graph_of(product);
-    if (graph.is_masked()) return std::nullopt;
+    if (!graph.is_spectral()) return std::nullopt;
     Complex symbol{graph.constant(0), graph.constant(0)};
     const SpectralSum sum =
         SpectralExpansion(graph, true)(discretised(product), graph.walls(), graph.odd_axes(trial));
@@ -67,7 +67,7 @@ public:
         : graph_(graph_of(field)), field_(field), residual_(residual), key_(key) {
         for (int axis = 0; axis < graph_.grid().axes; ++axis) {
             is_fixed_ |= walls.ends(field, axis) != 0;
-            if (walls.ends(field, axis) == both_ends && !graph_.is_masked()) odd_ |= 1U << axis;
+            if (walls.ends(field, axis) == both_ends && graph_.is_spectral()) odd_ |= 1U << axis;
         }
         trial_ = graph_.declare({.kind = Kind::trial, .name = graph_.symbol_at(field)->name, .odd = odd_});
         product_ = applied_to(trial_);
@@ -159,9 +159,10 @@ private:
                                    .is_symmetric = is_symmetric(product_, trial_),
                                    .floats = floats(),
                                    .is_typed = true});
-        const Expression symbol = graph_.is_masked() ? finite_volume_symbol(typical_) : typical_;
+        const Expression symbol = graph_.is_spectral() ? typical_ : stencil_symbol(typical_);
         const Expression inverse = (1 / (is_fixed_ ? with_mean_as_wave(symbol) : symbol)).with(Op::finite);
-        return graph_.solve({right}, {product_}, {graph_.is_masked() ? inverse : filter(trial_, inverse)})[0];
+        return graph_.solve({right}, {product_},
+                            {graph_.is_spectral() ? filter(trial_, inverse) : inverse})[0];
     }
 
     OperatorGraph& graph_;

@@ -61,7 +61,7 @@ public:
     Equilibrium solve() {
         const Tensor waves = strain_of(displacement());
         const Tensor level = mean_strain(waves, solid_.eigenstrain, solid_.load);
-        const auto held = [&](Expression a) { return graph_.make(Operator::held, a); };
+        const auto held = [&](Expression a) { return graph_.make(Operator::held, a, stays_spectral); };
         Equilibrium found;
         found.strain = each([&](int i) { return held(waves.at(i) + level.at(i)); });
         const Tensor elastic = each([&](int i) { return found.strain.at(i) - solid_.eigenstrain.at(i); });
@@ -111,7 +111,7 @@ private:
         for (int n = 0; n < 6; ++n) {
             const auto [i, j] = tensor_axes.at(n);
             // As a held value, it gets no damping on the Nyquist planes, which the displacement lacks.
-            const Expression part = graph_.make(Operator::held, stress.at(n));
+            const Expression part = graph_.make(Operator::held, stress.at(n), stays_spectral);
             sum.at(i) = sum.at(i) + graph_.make(i == j ? Operator::gradient : Operator::divergence, part, j);
             if (i != j) sum.at(j) = sum.at(j) + graph_.make(Operator::divergence, part, i);
         }

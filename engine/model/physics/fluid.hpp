@@ -10,8 +10,8 @@ namespace spinodal {
 ///
 ///     ρ (∂v/∂t + v·∇v) = −∇p + ∇·(η(∇v + ∇vᵀ)) + f,     ∇·v = 0.
 ///
-/// Its *unknowns* are the velocity as it is kept. On the whole box that is the velocity itself, and in a mask
-/// each component is kept for the face that it crosses.
+/// Its *unknowns* are the velocity as it is kept. With spectral derivatives that is the velocity itself, and
+/// with stencils each component is kept for the face that it crosses.
 class Fluid {
 public:
     Fluid(Expression viscosity, bool slips)
@@ -44,7 +44,7 @@ protected:
     bool slips_;
 };
 
-/// Spectral on the whole box, and staggered finite volumes in a mask.
+/// For spectral derivatives, and for stencils.
 std::unique_ptr<Fluid> make_spectral_fluid(Expression viscosity, bool slips);
 std::unique_ptr<Fluid> make_staggered_fluid(Expression viscosity, bool slips);
 

@@ -1,9 +1,9 @@
-// A fluid in a mask, on the staggered grid of Harlow and Welch (Phys. Fluids 8, 1965). A cell keeps the
+// A fluid for stencils, on the staggered grid of Harlow and Welch (Phys. Fluids 8, 1965). A cell keeps the
 // pressure, the velocity across each of its upper faces, and the shear at its upper corners. No cell gains or
-// loses any fluid.
+// loses any fluid. The viscous stress is of second order.
 
+#include "engine/compiler/lowering/differences.hpp"
 #include "engine/model/physics/constraint.hpp"
-#include "engine/compiler/lowering/finite_volumes.hpp"
 #include "engine/model/physics/fluid.hpp"
 
 namespace spinodal {
@@ -43,11 +43,13 @@ public:
 
     Vector projected(const Vector& w) const override {
         const Expression trial = graph_.declare({Kind::trial, "p"});
-        graph_.problems.push_back({.key = "grid.mask", .trials = {trial.number}, .floats = true});
-        const Expression pressure =
-            graph_.solve({divergence(velocity(w))}, {graph_.make(Operator::laplacian, trial)},
-                         {(-1 / k2()).with(Op::finite)})[0];
-        return each([&](int i) { return open(i, 1) * w.at(i) - rise(pressure, i); });
+        graph_.problems.push_back({.key = graph_.is_masked() ? "grid.mask" : "flow.density",
+                                   .trials = {trial.number},
+                                   .floats = true});
+        const Expression pressure = graph_.solve({divergence(velocity(w))},
+                                                 {divergence(each([&](int i) { return slope(trial, i); }))},
+                                                 {(-1 / k2()).with(Op::finite)})[0];
+        return each([&](int i) { return open(i, 1) * w.at(i) - slope_on_faces(pressure, i); });
     }
 
     /// The pressure is an unknown too, over √η so that the preconditioner can take it as it is.
@@ -66,11 +68,15 @@ public:
         const Expression typical = graph_.make(Operator::typical, viscosity_);
         std::vector<Expression> right(force.begin(), force.begin() + axes_);
         std::vector<Expression> products;
-        std::vector<Expression> inverse(axes_, 1 / (typical * with_mean_as_wave(k2())));
+        // Without any wall, the fluid as a whole stands still, and a uniform force does nothing.
+        const bool floats = graph_.walls() == 0;
+        std::vector<Expression> inverse(
+            axes_, (1 / (typical * (floats ? k2() : with_mean_as_wave(k2())))).with(Op::finite));
         for (int i = 0; i < axes_; ++i) {
+            if (floats) right[i] = right[i] - graph_.make(Operator::mean, right[i]);
             const Expression unused =
                 (1 - open(i, 1)) * x.at(i) * (typical / (graph_.spacing(i) * graph_.spacing(i)));
-            products.push_back(rise(pressure, i) - viscous.at(i) + unused);
+            products.push_back(slope_on_faces(pressure, i) - viscous.at(i) + unused);
         }
         right.push_back(graph_.constant(0));
         products.push_back(-scale * divergence(velocity(x)));
@@ -80,8 +86,8 @@ public:
     }
 
 private:
-    Expression k2() const { return finite_volume_symbol(graph_.find(Kind::wavenumber_squared)); }
-    Expression open(int axis, int side) const { return graph_.find(Kind::open, 2 * axis + side); }
+    Expression k2() const { return stencil_symbol(graph_.find(Kind::wavenumber_squared)); }
+    Expression open(int axis, int side) const { return graph_.open(2 * axis + side); }
     /// The next cell's value, or this one's where there is none; and the value below, or 0.
     Expression above(Expression a, int axis) const {
         return graph_.make(Operator::neighbour, a, 2 * axis + 1);
@@ -90,6 +96,10 @@ private:
         return open(axis, 0) * graph_.make(Operator::neighbour, a, 2 * axis);
     }
     Expression rise(Expression a, int axis) const { return (above(a, axis) - a) / graph_.spacing(axis); }
+    Expression slope(Expression a, int axis) const { return graph_.make(Operator::gradient, a, axis); }
+    Expression slope_on_faces(Expression a, int axis) const {
+        return graph_.make(Operator::to_faces, slope(a, axis), axis);
+    }
     Expression on_face(Expression a, int axis) const { return 0.5 * (a + above(a, axis)); }
 
     /// 1 where the corner between the upper face along i and that side along j has fluid all round.
@@ -107,8 +117,7 @@ private:
         const double slip_length = slips_ ? 1000 * static_cast<double>(graph_.grid().size.at(j)) : 0;
         Expression sum = graph_.constant(0);
         for (const int side : {0, 1})
-            sum = sum + (1 - is_inner(i, j, side)) /
-                            (slip_length + on_face(graph_.find(Kind::reach, 2 * j + side), i));
+            sum = sum + (1 - is_inner(i, j, side)) / (slip_length + on_face(graph_.reach(2 * j + side), i));
         return on_face(viscosity_, i) * sum / graph_.spacing(j);
     }
 };

@@ -12,7 +12,7 @@ using Kind = Symbol::Kind;
 Expression over_faces(OperatorGraph& graph, int wall, const std::function<Expression(int side)>& amount) {
     Expression density = graph.constant(0);
     for (int side = 0; side < 2 * graph.grid().axes; ++side) {
-        const Expression area = wall == Wall::mask ? graph.find(Kind::area, side) : graph.constant(1);
+        const Expression area = wall == Wall::mask ? graph.area(side) : graph.constant(1);
         if (const Expression share = area * meets(graph, wall, side); !share.equals(0))
             density = density + share * (amount(side) / graph.spacing(side / 2));
     }
@@ -34,7 +34,7 @@ Expression extrapolated(Expression formula, int side) {
     };
     if (!varies(first)) return first;
     // Beside a mirror, the second difference is the second cell less the first. Its symbol is −4 sin²(kΔ/2).
-    if (!graph.is_masked())
+    if (graph.is_spectral())
         return graph.make(Operator::filter, first, 0,
                           1 + 2 * half_phase(graph, side / 2).with(Op::sin).with(Op::power, 2));
     const Expression second = rewrite(
@@ -44,7 +44,7 @@ Expression extrapolated(Expression formula, int side) {
                                                  : graph.rebuilt(node, a, b);
         },
         is_atom);
-    return first + graph.find(Kind::reach, side) * (first - second);
+    return first + graph.reach(side) * (first - second);
 }
 
 /// What the inflow on that side must be multiplied by, to be of second order in a ∇·(D∇u) + b·∇u.
@@ -77,7 +77,7 @@ Expression inflow_weight(Expression equation, Expression field, int side) {
             weight = 1 + (-1 + a / there).with(Op::finite);
     }
     if (diffusivity.equals(0)) return weight;
-    const double part = (side % 2 == 0 ? -1 : 1) * (graph.is_masked() ? 0.5 : 0.25);
+    const double part = (side % 2 == 0 ? -1 : 1) * (!graph.is_spectral() ? 0.5 : 0.25);
     // A grid on which the drift outweighs diffusion within one cell does not resolve the slope at the wall.
     const Expression peclet =
         (graph.spacing(axis) * factor_of_slope(equation) / diffusivity).with(Op::finite);
@@ -86,24 +86,12 @@ Expression inflow_weight(Expression equation, Expression field, int side) {
 
 }  // namespace
 
-Expression meets(OperatorGraph& graph, int wall, int side) {
-    const int axis = side / 2;
-    const Expression index = graph.find(Kind::index, axis);
-    const Expression is_last =
-        (side % 2 == 0 ? 0.5 - index : (1.5 - static_cast<double>(graph.grid().size.at(axis))) + index)
-            .with(Op::step);
-    const Expression on_box = graph.grid().wall.at(axis) ? is_last : graph.constant(0);
-    if (wall == Wall::mask) return (1 - graph.find(Kind::open, side)) * (1 - on_box);
-    return wall == side ? on_box : graph.constant(0);
-}
-
 Expression on_wall(Expression formula, int side) {
     OperatorGraph& graph = graph_of(formula);
     const Expression index = graph.find(Kind::index, side / 2);
     const auto points = static_cast<double>(graph.grid().size.at(side / 2));
-    const Expression moved = graph.is_masked()
-                                 ? index + (side % 2 == 0 ? -1 : 1) * graph.find(Kind::reach, side)
-                                 : graph.constant(side % 2 * points - 0.5);
+    const Expression moved = !graph.is_spectral() ? index + (side % 2 == 0 ? -1 : 1) * graph.reach(side)
+                                                  : graph.constant(side % 2 * points - 0.5);
     return rewrite(
         formula,
         [&](Expression node, Expression a, Expression b) {
@@ -120,8 +108,8 @@ Expression sliver_density(Expression amount) {
     OperatorGraph& graph = graph_of(amount);
     Expression share = graph.constant(0);
     for (int side = 0; side < 2 * graph.grid().axes; ++side) {
-        const Expression area = graph.find(Kind::area, side);
-        share = share + area * area * (-0.5 + graph.find(Kind::reach, side));
+        const Expression area = graph.area(side);
+        share = share + area * area * (-0.5 + graph.reach(side));
     }
     return share * amount;
 }
@@ -140,7 +128,7 @@ std::vector<Expression> flux_terms(Expression root) {
 Expression wall_inflow(Expression flux, int wall, Expression equation, Expression field) {
     OperatorGraph& graph = graph_of(flux);
     const auto weight = [&](int side) { return inflow_weight(equation, field, side); };
-    if (graph.is_masked())
+    if (!graph.is_spectral())
         return over_faces(graph, wall, [&](int side) { return weight(side) * extrapolated(flux, side); });
     const Expression half = half_phase(graph, wall / 2);
     const Expression excess = (-1 + (half / half.with(Op::sin)).with(Op::power, 2)).with(Op::finite);

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "engine/compiler/graph/operator_graph.hpp"
+#include "engine/compiler/lowering/finite_volumes.hpp"
 #include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
-
-/// 1 in the cells whose face on that side (2 × axis, + 1 for the upper one) lies on that wall, and else 0.
-Expression meets(OperatorGraph& graph, int wall, int side);
 
 /// A formula with the place moved from a cell to the wall on that side. Fields keep the cell's values.
 Expression on_wall(Expression formula, int side);

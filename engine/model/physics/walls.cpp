@@ -1,8 +1,8 @@
 #include "engine/model/physics/walls.hpp"
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/physics/wall_terms.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/physics/wall_terms.hpp"
 
 namespace spinodal {
 namespace {
@@ -122,11 +122,11 @@ Expression Walls::slope_of(Expression field, int axis) {
     };
     const std::map<int, Expression>& values = values_.at(field);
     Expression offset = graph_.constant(0);
-    if (graph_.is_masked()) {
+    if (!graph_.is_spectral()) {
         for (const auto& [wall, value] : values) {
             for (const int side : {2 * axis, 2 * axis + 1}) {
                 const Expression distance =
-                    (side % 2 == 0 ? -1 : 1) * graph_.find(Kind::reach, side) * graph_.spacing(axis);
+                    (side % 2 == 0 ? -1 : 1) * graph_.reach(side) * graph_.spacing(axis);
                 offset = offset +
                          graph_.make(
                              Operator::at_edge,

@@ -81,6 +81,8 @@ void refuse_meaningless(const Scenario& scenario, const EquationSystem& system) 
     const std::string unchanging = "Use numbers, and parameters that do not follow t";
     refuse_if(scenario.mask.is_set() && scenario.dealias != "none", "fft.dealias", "dealiasing", "grid.mask",
               "Choose \"none\"");
+    refuse_if(!system.graph.is_spectral() && scenario.dealias != "none", "fft.dealias", "dealiasing",
+              "the stencils of grid.derivatives", "Choose \"none\"");
     refuse_if(system.mask && system.follows_time(*system.mask, EquationSystem::coordinates), "grid.mask",
               "a mask", "a dependence on the time", unchanging);
     if (!scenario.flow.initial.empty() && !scenario.flow.has_inertia())

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <set>
 
-#include "engine/model/reading/default_kappa.hpp"
-#include "engine/model/equations/equation_system.hpp"
-#include "engine/model/reading/subjects.hpp"
 #include "engine/model/formula/parser.hpp"
+#include "engine/model/reading/compilation.hpp"
+#include "engine/model/reading/default_kappa.hpp"
+#include "engine/model/reading/subjects.hpp"
 #include "engine/model/scenario/keys.hpp"
 #include "engine/model/scenario/output_times.hpp"
 #include "engine/support/text/pattern.hpp"
@@ -220,7 +220,7 @@ void complete(Scenario& scenario, const Communicator& communicator) {
             "analysis.fit", "needs the first and the last time of the fit, such as [200, 2000]");
     check_output_times(scenario);
     check_measures(scenario);
-    check_outputs(scenario, EquationSystem(scenario));
+    check_outputs(scenario, equations_of(scenario));
     check_views(scenario);
 }
 

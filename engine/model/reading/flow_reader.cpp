@@ -19,7 +19,7 @@ const Fluid& SystemReader::fluid() {
                                         (1 - viscosity.with(Op::step)).number, graph_.constant(0).number});
         viscosity = viscosity.with(Op::max, least);
     }
-    fluid_ = (graph_.is_masked() ? make_staggered_fluid : make_spectral_fluid)(
+    fluid_ = (graph_.is_spectral() ? make_spectral_fluid : make_staggered_fluid)(
         viscosity, scenario_.flow.walls == "slip");
     being_read_.pop_back();
     return *fluid_;
@@ -57,12 +57,12 @@ Vector SystemReader::velocity() {
     Vector v = system_.density ? kept_velocity(Kind::field) : fluid().stokes_flow(fluid().unknowns(force()));
     for (int axis = 0; axis < graph_.grid().axes; ++axis) {
         Expression& part = v.at(axis);
-        if (graph_.is_masked()) part = graph_.make(Operator::from_faces, part, axis);
+        if (!graph_.is_spectral()) part = graph_.make(Operator::from_faces, part, axis);
         part = graph_.make(Operator::held, part, 1 << axis);
         if (part.equals(0)) continue;
         system_.labels[part.number] = {'v', '.', "xyz"[axis]};
         for (int wall = 0;
-             wall < 2 * graph_.grid().axes && !graph_.is_masked() && scenario_.flow.walls == "no-slip";
+             wall < 2 * graph_.grid().axes && graph_.is_spectral() && scenario_.flow.walls == "no-slip";
              ++wall) {
             if (wall / 2 != axis && graph_.grid().wall.at(wall / 2))
                 walls_.fix(part, wall, graph_.constant(0));
@@ -76,7 +76,7 @@ void SystemReader::read_momentum() {
     const Vector v = velocity();
     if (fields_.back().axis < 0) return;
     const std::span equations = std::span(system_.fields).last(graph_.grid().axes);
-    for (std::size_t axis = 0; axis < equations.size() && (!system_.density || graph_.is_masked()); ++axis)
+    for (std::size_t axis = 0; axis < equations.size() && (!system_.density || !graph_.is_spectral()); ++axis)
         equations[axis].shown = v.at(axis).number;
     if (!system_.density) return;
 

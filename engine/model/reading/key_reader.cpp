@@ -235,8 +235,8 @@ PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text
     Graph graph;
     Names coordinates;
     for (int axis = 0; axis < 3; ++axis) {
-        // In a mask, a velocity is kept for the upper face.
-        const double shift = axis == own.axis && graph_.is_masked() ? graph_.grid().spacing(axis) / 2 : 0;
+        // With stencils, a velocity is kept for the upper face.
+        const double shift = axis == own.axis && !graph_.is_spectral() ? graph_.grid().spacing(axis) / 2 : 0;
         coordinates.emplace(std::string(1, "xyz"[axis]), shift + graph.symbol(axis));
     }
     Language language = pointwise_language(graph, EquationSystem::coordinates);

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "engine/model/equations/equation_system.hpp"
 #include "engine/model/formula/parser.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/support/text/spelling.hpp"
 
 namespace spinodal {
@@ -26,7 +26,7 @@ Texts standard_views(const Scenario& scenario) {
 std::optional<std::vector<Observable>> outputs_with(Scenario scenario, const Texts& formulas) {
     for (const std::string& formula : formulas) add_if_new(scenario.output_fields, formula);
     try {
-        return scenario.has_outputs() ? EquationSystem(scenario).outputs : std::vector<Observable>();
+        return scenario.has_outputs() ? equations_of(scenario).outputs : std::vector<Observable>();
     } catch (const KeyError&) {
         return std::nullopt;
     }
@@ -61,7 +61,7 @@ void check_vectors(Scenario scenario) {
     if (is_velocity(scenario, scenario.vectors)) return;
     scenario.output_fields = {scenario.vectors};
     try {
-        if (node_named(EquationSystem(scenario), component_name(scenario, scenario.vectors, 0)) < 0)
+        if (node_named(equations_of(scenario), component_name(scenario, scenario.vectors, 0)) < 0)
             throw KeyError("", number_for_vector);
     } catch (const KeyError& error) {
         throw KeyError("view.vectors", error.problem());

@@ -7,10 +7,11 @@
 #include <utility>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/reading/combinations.hpp"
-#include "engine/model/reading/default_kappa.hpp"
 #include "engine/compiler/lowering/layers.hpp"
 #include "engine/model/equations/shorthand.hpp"
+#include "engine/model/equations/start_samples.hpp"
+#include "engine/model/reading/combinations.hpp"
+#include "engine/model/reading/default_kappa.hpp"
 #include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {
@@ -75,7 +76,7 @@ KeyReader::Services SystemReader::services() {
 void SystemReader::read() {
     keys_.check_definitions(services());
     system_.fields.resize(fields_.size());
-    system_.has_stiff_walls = graph_.is_masked() || (scenario_.flow.has_inertia() && graph_.walls() != 0);
+    system_.has_stiff_walls = !graph_.is_spectral() || (scenario_.flow.has_inertia() && graph_.walls() != 0);
     read_parameters();
     // The mask comes before the starts, so that its random numbers do not depend on them.
     if (!scenario_.mask.formula.empty())
@@ -370,10 +371,17 @@ void SystemReader::share_fluxes() {
     for (auto* list : {&system_.measures, &system_.outputs}) {
         for (Observable& each : *list) share(each.node);
     }
-    if (!graph_.is_masked()) return;
+    const auto is_rough = [&](Expression node) {
+        if (!graph_.is(node, Kind::field)) return false;
+        const int field = node.node().symbol;
+        const FieldEquation& own = system_.fields[field];
+        const bool stands_still =
+            own.is_typed ? graph_[own.rate].equals(0) : own.mobility.is_absent() && !own.has_source;
+        return stands_still && table(field).solve.empty() && has_rough_start(system_, fields_[field], field);
+    };
     for (const auto& [terms, field] : flux_terms_) {
         for (const Expression form : {terms, with_solutions(terms, field)})
-            note_flux_coefficients(form, graph_.field(field));
+            note_flux_coefficients(form, graph_.field(field), is_rough);
     }
 }
 

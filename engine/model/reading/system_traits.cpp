@@ -2,8 +2,8 @@
 
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/model/equations/dilute.hpp"
-#include "engine/model/reading/system_reader.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/reading/system_reader.hpp"
 
 namespace spinodal {
 
@@ -73,7 +73,7 @@ void SystemReader::derive_traits() {
         !typed_energy_ || !graph_.depends(typed_energy_, on_operators | on_means | on_held);
     system_.is_plain &= is_pointwise && !(typed_energy_ && graph_.depends(typed_energy_, on_place));
     // Finite volumes of other derivatives are not exactly each other's adjoints.
-    system_.descends_ &= is_pointwise || !graph_.is_masked();
+    system_.descends_ &= is_pointwise || graph_.is_spectral();
     system_.driven_ = follows_time(system_.energy);
     std::ranges::for_each(system_.stiffness, watch);
     for (const std::optional<Coefficient>& each : {system_.viscosity, system_.density}) {
@@ -110,6 +110,15 @@ void SystemReader::derive_traits() {
         if (field.potential >= 0) system_.labels.emplace(field.potential, "mu(" + fields_[i].name + ')');
         ++i;
     }
+    graph_.has_slopes_at_walls =
+        !graph_.is_spectral() && std::ranges::any_of(system_.fields, [&](const FieldEquation& field) {
+            // A drift into a wall is balanced by a slope there.
+            const auto drifts = [](Expression node) {
+                return is_operator(node, Operator::divergence) && !at_rest(node.a()).equals(0);
+            };
+            return field.bends_at_walls || (graph_.grid().has_walls() &&
+                                            std::ranges::any_of(nodes_under({graph_[field.rate]}), drifts));
+        });
     system_.needs_time_ = system_.driven_;
     for (const auto* list : {&system_.measures, &system_.outputs}) {
         for (const Observable& each : *list) system_.needs_time_ |= follows_time(each.node);

@@ -41,6 +41,13 @@ std::vector<Key> grid_keys(Scenario& s) {
          .help = "The domain is where this formula in x, y, z is above 0, or where an image is light. "
                  "Nothing crosses its edge.",
          .formula = true},
+        {.path = "grid.derivatives",
+         .slot = &s.derivatives,
+         .effect = Effect::rebuild,
+         .label = "Derivatives",
+         .help = "Spectral derivatives, or the order of a stencil. \"auto\" takes stencils where they are "
+                 "cheaper or more right, and `spinodal explain` says why.",
+         .choices = {"auto", "spectral", "2", "4", "6", "8"}},
         {"units.length", &s.units.length, Effect::none, "Length",
          "A label for axes and exports, such as nm."},
         {"units.time", &s.units.time, Effect::none, "Time", "A label for axes and exports, such as s."},
@@ -186,10 +193,11 @@ std::vector<Key> run_keys(Scenario& s) {
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
-         .help = "The time-stepping method. \"auto\" takes bdf3 for gradient flows, dirk4 for other models, "
-                 "midpoint "
-                 "for noise, and the semi-implicit scheme or dirk2 for fixed steps.",
-         .choices = {"auto", "semi-implicit", "backward-euler", "midpoint", "dirk2", "bdf3", "dirk4"}},
+         .help = "The time-stepping method. \"auto\" takes chebyshev on stencils while that is cheapest, and "
+                 "else bdf3 for gradient flows, dirk4 for other models, midpoint for noise, and the "
+                 "semi-implicit scheme or dirk2 for fixed steps.",
+         .choices = {"auto", "semi-implicit", "backward-euler", "midpoint", "dirk2", "bdf3", "dirk4",
+                     "chebyshev"}},
         {"time.step", &s.step, Effect::live, "Step Δt",
          "A fixed time step. With a tolerance, it is only the first step. Without one, steps are chosen for "
          "you.",

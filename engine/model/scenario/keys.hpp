@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <limits>
 #include <variant>
 
@@ -38,6 +39,13 @@ struct Key {
     std::vector<std::string> choices = {};
     bool formula = false;     ///< The text is a formula, and a bare number serves as one.
     bool takes_more = false;  ///< Text beyond the choices is allowed too, and complete() judges it.
+
+    /// Whether some of its choices are numbers, which need no quotes.
+    bool has_numeric_choices() const {
+        return std::ranges::any_of(choices, [](const std::string& choice) {
+            return std::isdigit(static_cast<unsigned char>(choice[0])) != 0;
+        });
+    }
 };
 
 /// Every key of this scenario, in the order of a file. The slots point into `scenario`.

@@ -124,6 +124,10 @@ Raster values_of(const std::string& key, const Source& source) {
     }
 }
 
+std::string derivatives_text(int order) {
+    return order == 0 ? "spectral derivatives" : "stencils of order " + std::to_string(order);
+}
+
 Grid grid_of(const Scenario& scenario) {
     Grid grid;
     grid.axes = static_cast<int>(scenario.size.size());

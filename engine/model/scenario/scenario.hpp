@@ -139,6 +139,7 @@ struct Scenario {
     std::vector<double> origin;
     std::vector<std::string> boundary{"periodic"};  ///< One for all axes, or one each.
     Source mask;
+    std::string derivatives = "auto";
     Units units;
 
     std::vector<Parameter> parameters;
@@ -220,6 +221,12 @@ struct Scenario {
     }
     /// Whether the view draws the whole of a 3D grid, and not one slice.
     bool is_shown_solid() const { return size.size() == 3 && style != "slice"; }
+    /// The order of the stencils that `derivatives` names, or 0 for spectral ones. None for "auto".
+    std::optional<int> named_order() const {
+        return derivatives == "auto" ? std::nullopt
+                                     : std::optional(derivatives == "spectral" ? 0 : std::stoi(derivatives));
+    }
+    void name_order(int order) { derivatives = order == 0 ? "spectral" : std::to_string(order); }
     bool has_fixed_step() const { return step && !tolerance; }
     /// Dealiasing keeps the modes below N over this; 0 keeps all.
     int dealias_divisor() const { return dealias == "half" ? 4 : dealias == "two-thirds" ? 3 : 0; }
@@ -248,5 +255,8 @@ std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
 Raster values_of(const std::string& key, const Source& source);
 
 Grid grid_of(const Scenario& scenario);
+
+/// "spectral derivatives" for the order 0, and else as in "stencils of order 6".
+std::string derivatives_text(int order);
 
 }  // namespace spinodal

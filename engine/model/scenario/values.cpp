@@ -52,10 +52,10 @@ public:
     }
 
     void operator()(const toml::node& node, std::string& slot) const {
-        if (key_.formula && node.is_number()) {
+        if ((key_.formula || key_.has_numeric_choices()) && node.is_number()) {
             double number = 0;
             (*this)(node, number);
-            slot = fmt::format("{}", number);
+            slot = key_.formula ? fmt::format("{}", number) : choice(fmt::format("{}", number));
         } else if (!node.is_string()) {
             wrong_type(node, key_.formula ? "a number, or a formula in quotes" : "text in quotes");
         } else {

@@ -118,7 +118,8 @@ std::string toml_value(const Key& key) {
         if (!parameter.help.empty()) extras += ", help = " + in_quotes(parameter.help);
         return extras.empty() ? text : "{ value = " + text + extras + " }";
     }
-    bool is_text = std::holds_alternative<std::string*>(key.slot) && !(key.formula && is_plain_number(text));
+    bool is_text = std::holds_alternative<std::string*>(key.slot) &&
+                   !((key.formula || key.has_numeric_choices()) && is_plain_number(text));
     if (const auto* source = std::get_if<Source*>(&key.slot))
         is_text = (*source)->file.empty() && !is_plain_number(text);
     if (const auto* choices = std::get_if<std::vector<std::string>*>(&key.slot))

@@ -1,10 +1,10 @@
 #include "engine/run/live/live_loop.hpp"
 
 #include "engine/device/compute/failure.hpp"
-#include "engine/run/simulation/capacity.hpp"
-#include "engine/run/live/preview.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/live/preview.hpp"
+#include "engine/run/simulation/capacity.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/solver/problem/stability.hpp"
 
 namespace spinodal {
@@ -349,6 +349,7 @@ Status LiveLoop::status() {
     Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),
                   simulation.resolved(),
+                  simulation.scheme(),
                   run_->device(),
                   simulation.full_sample(),
                   simulation.structures()[simulation.scenario().shown_index()],

@@ -2,8 +2,8 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/device/compute/device.hpp"
-#include "engine/run/live/timeline.hpp"
 #include "engine/model/scenario/scenario.hpp"
+#include "engine/run/live/timeline.hpp"
 
 namespace spinodal {
 
@@ -28,7 +28,8 @@ inline bool carries_over(const Scenario& before, const Scenario& after) {
 /// The run that the engine holds.
 struct RunStatus {
     Scenario scenario;
-    Scenario resolved;  ///< With every automatic choice filled in.
+    Scenario resolved;   ///< With every automatic choice filled in.
+    std::string scheme;  ///< The one that takes the steps now.
     Device device;
     Sample sample;
     StructureFactor structure;  ///< Of the field that the view picks.

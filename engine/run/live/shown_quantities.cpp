@@ -1,5 +1,6 @@
 #include "engine/run/live/shown_quantities.hpp"
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/subjects.hpp"
 
 namespace spinodal {
@@ -17,7 +18,7 @@ std::pair<const Buffer&, Range> ShownQuantities::work_out(Simulation& simulation
 void ShownQuantities::follow(Simulation& simulation) {
     Scenario wanted = with_shown_outputs(simulation.scenario());
     if (wanted != scenario_) {
-        EquationSystem system(wanted);
+        EquationSystem system = equations_of(wanted);
         if (model_ && model_->host().has_same_form(system)) {
             model_->update(std::move(system));
         } else {

@@ -6,8 +6,8 @@
 #include "engine/analysis/resolution.hpp"
 #include "engine/model/equations/small_waves.hpp"
 #include "engine/model/equations/time_scales.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/scenario/keys.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
@@ -79,7 +79,8 @@ std::string resolution_warning(const Measurement& measured, const EquationSystem
         const bool flat = fields[i].max - fields[i].min < std::max(1e4 * round_off, widest / 10);
         if (flat || !(damping[i] * settled > 20)) continue;
         const std::optional<Grid> finer =
-            space.is_masked() ? finer_grid_needed(measured.jumps[i] / (fields[i].max - fields[i].min), grid)
+            measures_jumps(model)
+                ? finer_grid_needed(measured.jumps[i] / (fields[i].max - fields[i].min), grid)
             : model.fields[i].bends_at_walls ? std::nullopt
                                              : finer_grid_needed(measured.structures[i], grid, dealias);
         if (finer) {
@@ -116,11 +117,11 @@ void require_range(const EquationSystem& model, const Pipeline& pipeline, const 
 }
 
 std::string rise_warning(const Scenario& scenario, double time, double dt) {
-    return fmt::format("The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. {}.",
-                       time, dt,
-                       !scenario.step          ? "Choose an adaptive time.scheme, or set a shorter time.step"
-                       : is_implicit(scenario) ? "Lower time.step, or remove it"
-                                               : "Lower time.step, or remove it, or raise time.stabilizer");
+    return fmt::format(
+        "The energy rose by t = {:g}, so the step of {:g} is too long to be accurate. {}.", time, dt,
+        !scenario.step                ? "Choose an adaptive time.scheme, or set a shorter time.step"
+        : !is_semi_implicit(scenario) ? "Lower time.step, or remove it"
+                                      : "Lower time.step, or remove it, or raise time.stabilizer");
 }
 
 std::string runaway_text(const Sample& last) {
@@ -170,7 +171,7 @@ void require_sound_start(const Measurement& start, const EquationSystem& model, 
                         span_text(start.sample)));
     }
     require_well_posed(start.sample, model, scenario);
-    if (start.least_log_argument < 1e-4 && !scenario.step && !is_implicit(scenario)) {
+    if (start.least_log_argument < 1e-4 && !scenario.step && is_semi_implicit(scenario)) {
         throw KeyError(
             "time.scheme",
             fmt::format("no semi-implicit step is safe for a field that spans {}, where a logarithm "

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/device/fft/slab.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/footprint.hpp"
 #include "engine/run/simulation/setup.hpp"
 
@@ -34,13 +35,6 @@ Footprint slab_footprint(Scenario& scenario, Precision precision, const Device& 
 
 /// Why it cannot be distributed at all.
 std::optional<KeyError> obstacle_to_slabs(const Scenario& scenario) {
-    if (scenario.mask.is_set())
-        return KeyError("grid.mask", "a mask cannot be distributed. Run without --distributed");
-    if (EquationSystem(scenario).is_dilute)
-        return KeyError(
-            "model.free_energy",
-            "a logarithm comes so near its limit that the run needs finite volumes, which cannot be "
-            "distributed. Run without --distributed");
     if (scenario.size.size() == 1) return KeyError("grid.size", "a grid of one axis cannot be distributed");
     if (scenario.morphology.empty()) return std::nullopt;
     return KeyError(

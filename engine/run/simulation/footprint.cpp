@@ -6,8 +6,11 @@
 
 #include "engine/device/fft/backends.hpp"
 #include "engine/device/fft/vkfft_pipeline.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
+#include "engine/run/starts/outline.hpp"
 #include "engine/solver/problem/device_model.hpp"
+#include "engine/solver/stepping/chebyshev.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
@@ -31,35 +34,45 @@ double share_of(const Grid& grid, std::size_t ranks) {
 
 Footprint::Footprint(const Scenario& scenario, Precision precision, const Device* device)
     : scenario_(scenario), precision_(precision), device_(device), channels_(scenario.field_count()) {
-    const DeviceModel model{EquationSystem(scenario)};
+    const DeviceModel model{equations_of(scenario)};
     const EquationSystem& system = model.host();
     OperatorGraph graph = system.graph;
-    const Stepping stepping = is_implicit(scenario) ? Stepping::implicit : Stepping::semi_implicit;
+    // Implicit steps need more than explicit ones, whose memory they take over.
+    const Scheme* later = later_scheme_of(scenario);
+    const Scheme& scheme = later != nullptr ? *later : scheme_of(scenario);
+    const Stepping stepping =
+        scheme.kind == Scheme::Kind::semi_implicit ? Stepping::semi_implicit : Stepping::implicit;
+    const bool is_explicit = scheme.kind == Scheme::Kind::stabilised_explicit;
+    has_stencils_ = !graph.is_spectral();
     const bool is_diagonal = model.diagonal(stepping) != nullptr;
     const Arrays fields{.cells = static_cast<double>(scenario.field_count())};
     const Arrays spectra{.spectra = fields.cells};
-    const Arrays state = graph.is_masked() ? fields : spectra;
+    const Arrays state = has_stencils_ ? fields : spectra;
 
     // The state, its last good copy, and the fields.
     add(state, 2);
     add(fields);
-    if (stepping == Stepping::implicit) {
+    if (is_explicit) {
+        add(state, Chebyshev::states + (has_stencils_ ? 0 : 1));
+        add(graph, rate_targets(system, graph));
+    } else if (stepping == Stepping::implicit) {
         // A stage's guess, lag and correction, and the state before; then the Method's, and CG's or
         // BiCGStab's.
-        add(state, 4 + static_cast<double>(scheme_of(scenario).states) + (is_diagonal ? 3 : 5));
+        add(state, 4 + static_cast<double>(scheme.states) + (is_diagonal ? 3 : 5));
         add(fields);
         if (system.log_argument >= 0) add(Arrays{.cells = 1}, 2);
     } else if (!is_diagonal && system.has_stiff_walls) {
         add(state, 6);
     }
-    if (!is_diagonal) {
+    if (!is_diagonal && !is_explicit) {
         const Schedule::Targets targets = stepping_targets(system, graph, stepping);
         add(graph, targets);
-        if (const Schedule::Targets unscaling = unscaling_targets(system, graph); !unscaling.products.empty()) {
+        if (const Schedule::Targets unscaling = unscaling_targets(system, graph);
+            !unscaling.products.empty()) {
             add(graph, unscaling);
             add(state);
         }
-        if (graph.is_masked() && targets.box_symbols.empty()) add(spectra);  // The preconditioner's.
+        if (has_stencils_ && targets.box_symbols.empty()) add(spectra);  // The preconditioner's.
     }
     add(graph, energy_targets(system, graph));
     bool has_derived = false;
@@ -73,7 +86,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     add(graph, measure_targets(system, graph));
     for (const Observable& output : system.outputs) add(graph, quantity_targets(graph[output.node]));
     if (!system.outputs.empty()) {
-        add(state, graph.is_masked() ? 2 : 1);
+        add(state);
         add(fields);
     }
     const std::optional<FusedShape> shape =
@@ -82,12 +95,13 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
             : std::nullopt;
     const bool is_packed = shape && shape->lanes == 0 && FusedShape::packs(graph.grid());
     add(Arrays{.spectra = static_cast<double>(channels_) / (is_packed ? 2 : 1)});
+    if (has_stencils_) add(spectra);  // The meter's.
     if (!graph.is_masked()) return;
 
-    // The meter has a state and the spectra of a box. The rest is the mesh.
+    // The meter has a centred state. The rest is the mesh.
     add(fields);
-    add(spectra);
-    bytes_per_cell_ += static_cast<double>((3 + 2 * scenario.size.size()) * sizeof(int));
+    bytes_per_cell_ +=
+        1 + (needs_true_edge(system) ? static_cast<double>(2 * scenario.size.size() * sizeof(int)) : 0);
 }
 
 void Footprint::add(Arrays arrays, double buffers) {
@@ -96,12 +110,14 @@ void Footprint::add(Arrays arrays, double buffers) {
 }
 
 void Footprint::add(OperatorGraph& graph, const Schedule::Targets& targets) {
-    const Schedule schedule(graph, targets, Pipeline::usual_channels(scenario_.field_count()));
+    const Schedule schedule(graph, targets,
+                            limits_of(device_, graph.grid(), Slab(graph.grid()), precision_,
+                                      Pipeline::usual_channels(scenario_.field_count())));
     add(Arrays{static_cast<double>(schedule.cell_slot_count), static_cast<double>(schedule.mode_slot_count)});
     channels_ = std::max(channels_, schedule.channels());
     const auto vectors = [&](std::size_t count) {
-        return graph.is_masked() ? Arrays{.cells = static_cast<double>(count)}
-                                 : Arrays{.spectra = static_cast<double>(count)};
+        return has_stencils_ ? Arrays{.cells = static_cast<double>(count)}
+                             : Arrays{.spectra = static_cast<double>(count)};
     };
     add(vectors(schedule.solution_slot_count));
     // Solves of one size and kind share the solver's arrays, and one for the solution.
@@ -129,7 +145,10 @@ double Footprint::bytes(const Grid& grid, std::size_t ranks) const {
 }
 
 bool Footprint::fits(const Grid& grid, std::size_t ranks) const {
-    const bool numbered = !scenario_.mask.is_set() || 6 * cells_of(grid) < std::numeric_limits<int>::max();
+    const bool numbered =
+        !has_stencils_ ||
+        (ranks == 0 || scenario_.mask.is_set() ? 1 : share_of(grid, ranks)) * cells_of(grid) <
+            std::numeric_limits<int>::max();
     const double largest =
         std::max(bytes_of({.cells = largest_.cells}, grid), bytes_of({.spectra = largest_.spectra}, grid));
     return numbered &&

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/device/compute/device.hpp"
 #include "engine/compiler/schedule/targets.hpp"
+#include "engine/device/compute/device.hpp"
 #include "engine/device/fft/workload.hpp"
 
 namespace spinodal {
@@ -32,6 +32,7 @@ private:
     const Scenario& scenario_;
     Precision precision_;
     const Device* device_;
+    bool has_stencils_ = false;
     std::size_t channels_;  ///< Of the pipeline's work array.
     Arrays total_;
     Arrays largest_;  ///< In one buffer.

@@ -40,7 +40,7 @@ void HealthCheck::review(Failure verdict, const Scenario& scenario) {
     if (cutoff_damping_.empty() || model().is_plain)
         cutoff_damping_ = cutoff_damping(run_.good().sample, model(), dealias);
     warn(Trouble::resolution,
-         resolution_warning(solver_.space.is_masked() ? run_.good() : run_.surveyed(), model(), solver_.space,
+         resolution_warning(measures_jumps(model()) ? run_.good() : run_.surveyed(), model(), solver_.space,
                             dealias, clock.time() - began_.time(), cutoff_damping_));
 }
 

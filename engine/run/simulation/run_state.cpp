@@ -80,18 +80,25 @@ void RunState::roll_back() {
 void RunState::resample_from(const RunState& other) {
     const Pipeline& from = *other.solver_.pipeline;
     const Pipeline& to = *solver_.pipeline;
-    const bool spectral =
-        from.grid().wall == to.grid().wall && !solver_.space.is_masked() && !other.solver_.space.is_masked();
-    const Buffer& source = spectral ? other.state : other.fields;
+    // The nearest point suits an edge, and the corner of a dilute phase.
+    const bool keeps_cells = from.grid().size == to.grid().size && !solver_.space.is_spectral();
+    const bool is_smooth = !keeps_cells && from.grid().wall == to.grid().wall &&
+                           !measures_jumps(solver_.model.host()) &&
+                           !measures_jumps(other.solver_.model.host());
+    if (is_smooth) other.surveyed();
+    const Buffer& source = is_smooth ? other.solver_.meter->spectra_of(other.state) : other.fields;
+    Buffer spectra = is_smooth ? to.make_spectrum() : to.make_buffer(0);
     const std::size_t each = source.size() / to.fields();
     for (std::size_t field = 0; field < to.fields(); ++field) {
         const std::vector<double> old = source.read(field * each, each);
         const std::vector<double> carried =
-            spectral ? resample(old, from.layout(), to.layout(), to.grid().wall)
-                     : resample_cells(old, from.grid(), to.grid(), other.good_.sample.fields[field].mean);
-        (spectral ? state : fields).write(carried, field * carried.size());
+            is_smooth ? resample(old, from.layout(), to.layout(), to.grid().wall)
+                      : resample_cells(old, from.grid(), to.grid(), other.good_.sample.fields[field].mean);
+        (is_smooth ? spectra : fields).write(carried, field * carried.size());
     }
-    if (!spectral) solver_.space.to_state(fields, state);
+    if (is_smooth && solver_.space.is_spectral()) return state.copy_from(spectra);
+    if (is_smooth) solver_.pipeline->inverse(spectra, fields);
+    solver_.space.to_state(fields, state);
 }
 
 void RunState::paint(std::span<const Dab> dabs) {
@@ -100,7 +107,7 @@ void RunState::paint(std::span<const Dab> dabs) {
     for (const Dab& dab : dabs) {
         if (dab.field >= owed.size()) continue;  // It was meant for a run that has been replaced.
         const double added = apply_dab(dab, space.grid(), fields);
-        if (dab.keeps_mean) owed[dab.field] += added / static_cast<double>(space.points());
+        if (dab.keeps_mean) owed[dab.field] += added / space.domain_cells();
     }
     space.to_state(fields, state);
     for (std::size_t field = 0; field < owed.size(); ++field) space.shift_mean(state, field, -owed[field]);

@@ -5,8 +5,9 @@
 
 #include "engine/device/fft/backends.hpp"
 #include "engine/device/fft/tuning.hpp"
-#include "engine/run/simulation/capacity.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/capacity.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
@@ -54,17 +55,18 @@ bool is_other_run(const Scenario& before, const Scenario& after) {
         return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_name);
     };
     const auto rebuilds = [](const Difference& change) { return change.effect == Effect::rebuild; };
-    if (is_implicit(before) != is_implicit(after) || !same_names(before.parameters, after.parameters) ||
-        before.field_names() != after.field_names() ||
+    if (is_semi_implicit(before) != is_semi_implicit(after) ||
+        !same_names(before.parameters, after.parameters) || before.field_names() != after.field_names() ||
         std::ranges::any_of(differences(before, after), rebuilds)) {
         return true;
     }
-    return before.mask.is_set() && mask_differs(before, after, EquationSystem(before), EquationSystem(after));
+    return before.mask.is_set() && mask_differs(before, after, equations_of(before), equations_of(after));
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
     return before != after &&
-           (is_other_run(before, after) || !EquationSystem(before).has_same_form(EquationSystem(after)));
+           (is_other_run(before, after) || scheme_of(before).kind != scheme_of(after).kind ||
+            !equations_of(before).has_same_form(equations_of(after)));
 }
 
 Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning) {
@@ -94,7 +96,7 @@ void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& 
                        const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     const Communicator& communicator = context->communicator();
     communicator.is_distributed() ? require_capable_of_slab(context->device(), scenario, communicator.size())
-                          : require_capable(context->device(), scenario);
+                                  : require_capable(context->device(), scenario);
     const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
     if (scenario.precision == "auto" && workload.precision == Precision::fp32)
         context->notify(context->device().name + " has no double precision, so Spinodal uses single.");

@@ -8,10 +8,11 @@
 
 #include "engine/analysis/landscape.hpp"
 #include "engine/analysis/lengths.hpp"
-#include "engine/run/simulation/advice.hpp"
-#include "engine/run/simulation/setup.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/output_times.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/advice.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
 
 namespace spinodal {
@@ -43,6 +44,7 @@ void Simulation::restart(const Scenario& scenario) {
     begin(scenario, {});
     health_.warn(HealthCheck::Trouble::start, warning);
     transforms_at_start_ = transforms_before;
+    solver_->space.evaluations = 0;
     rejected_steps_ = 0;
 }
 
@@ -154,7 +156,7 @@ const Sample& Simulation::full_sample() {
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
-    const double volume = grid.volume() * solver_->space.all_points() / static_cast<double>(grid.cells());
+    const double volume = grid.volume() * solver_->space.domain_cells() / static_cast<double>(grid.cells());
     if (const double excess = full.energy - volume * bulk.value_or(NAN);
         excess > run_.good().energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
@@ -203,7 +205,7 @@ FieldValues Simulation::field_values(std::size_t field) const {
 
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
-
+    resolved.name_order(model().graph.order());
     solver_->stepper->resolve(resolved, clock());
     resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);
     resolved.timeline_memory = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory);
@@ -266,13 +268,13 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, Change change)
 }
 
 void Simulation::set_model(const Scenario& scenario, double time) {
-    solver_->model.update(EquationSystem(scenario));
+    solver_->model.update(equations_of(scenario));
     solver_->model.set_time(time);
 }
 
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
-    const EquationSystem before(from);
-    const EquationSystem after(to);
+    const EquationSystem before = equations_of(from);
+    const EquationSystem after = equations_of(to);
     const int shared = static_cast<int>(std::min(from.parameters.size(), to.parameters.size()));
     for (int field = 0; field < after.field_count(); ++field) {
         double shift = 0;

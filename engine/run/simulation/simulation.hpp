@@ -83,6 +83,8 @@ public:
     /// All of output.fields, one after the other.
     Numbers read_outputs();
 
+    /// The one that takes the steps now.
+    std::string scheme() const { return solver_->stepper->scheme(); }
     bool is_adaptive() const { return solver_->stepper->is_adaptive(); }
     /// The fields that much time ago, interpolated within the last adaptive step, which hold until the next.
     /// `shown` gets its time and extremes.
@@ -96,6 +98,8 @@ public:
     /// Single FFTs since t = 0.
     std::int64_t transforms() const { return solver_->pipeline->transforms() - transforms_at_start_; }
 
+    /// Of the rates, or of a product with their Jacobian, since then.
+    std::int64_t evaluations() const { return solver_->space.evaluations; }
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
     /// The signs of trouble since the last change, on a line each.

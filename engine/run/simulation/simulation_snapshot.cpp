@@ -13,8 +13,8 @@ void exchange_layout(const Archive& archive, Layout& layout) {
 
 /// The saved values with their spectra in the order of another back end.
 SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to) {
-    const bool half_or_whole =
-        to.communicator().is_distributed() || from.modes_x == from.size[0] || from.modes_x == from.size[0] / 2 + 1;
+    const bool half_or_whole = to.communicator().is_distributed() || from.modes_x == from.size[0] ||
+                               from.modes_x == from.size[0] / 2 + 1;
     const bool packed =
         from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
     for (auto& [name, array] : saved.arrays) {
@@ -39,7 +39,7 @@ Snapshot Simulation::keep(bool with_fields) {
     const Archive archive = Archive::saving(snapshot.saved);
     Layout layout = solver_->pipeline->layout().with_modes_x(Slab(solver_->pipeline->grid()).modes_x());
     exchange_layout(archive.part("solver/layout"), layout);
-    snapshot.saved.numbers["solver/is_masked"] = {solver_->space.is_masked() ? 1.0 : 0.0};
+    snapshot.saved.numbers[Snapshot::order] = {static_cast<double>(model().graph.order())};
     snapshot.saved.texts["solver/backend"] = solver_->pipeline->recipe().backend;
     snapshot.saved.texts["solver/tuning"] = solver_->pipeline->recipe().tuning();
     snapshot.saved.texts["solver/device"] = solver_->pipeline->context().device().name;
@@ -73,16 +73,16 @@ void Simulation::restore(const Snapshot& snapshot) {
     if (solver_->pipeline->communicator().is_distributed())
         layout = layout.with_modes_x(solver_->pipeline->slab().modes_x());
     std::optional<SavedValues> converted;
-    bool was_masked = false;
-    Archive::loading(snapshot.saved)("solver/is_masked", was_masked);
-    if (was_masked != solver_->space.is_masked()) {
+    int order = 0;
+    Archive::loading(snapshot.saved)(Snapshot::order, order);
+    if ((order == 0) != solver_->space.is_spectral()) {
         // Its state is of the other kind, so it starts afresh from its fields.
         Archive::loading(snapshot.saved)(Snapshot::fields, run_.fields);
         solver_->space.to_state(run_.fields, run_.state);
         converted = snapshot.saved;
         converted->arrays["solver/state"] = run_.state.read_exactly();
         converted->texts["solver/scheme"].clear();
-    } else if (!was_masked && layout != solver_->pipeline->layout()) {
+    } else if (order == 0 && layout != solver_->pipeline->layout()) {
         converted = rearranged(snapshot.saved, layout, *solver_->pipeline);
     }
     const Archive archive = Archive::loading(converted ? *converted : snapshot.saved);
@@ -124,6 +124,7 @@ void Simulation::exchange(const Archive& archive) {
     std::int64_t spent = transforms();
     archive("transforms", spent);
     transforms_at_start_ = solver_->pipeline->transforms() - spent;
+    archive("evaluations", solver_->space.evaluations);
     archive("rejected_steps", rejected_steps_);
 }
 

@@ -20,6 +20,8 @@ struct Snapshot {
     static constexpr const char* fields = "fields";
     /// The same for output.fields, if there are any.
     static constexpr const char* outputs = "outputs";
+    /// The number that holds the order of its stencils, or 0 where its states are spectra.
+    static constexpr const char* order = "solver/order";
 };
 
 /// A snapshot with its fields, and the rows that led to it.

@@ -1,17 +1,23 @@
 #include "engine/run/simulation/solver.hpp"
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/starts/initial.hpp"
-#include "engine/solver/problem/noise_check.hpp"
 #include "engine/run/starts/outline.hpp"
+#include "engine/solver/problem/noise_check.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
 
 Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     : pipeline(std::move(transforms)),
-      space(*pipeline, with_true_edge(cells_inside(scenario, pipeline->grid()), EquationSystem(scenario))),
-      model(EquationSystem(scenario)) {
-    stepper = (is_implicit(scenario) ? make_implicit_stepper : make_semi_implicit_stepper)(space, model);
+      model(equations_of(scenario)),
+      space(*pipeline, model.host().graph.is_spectral(),
+            with_true_edge(cells_inside(scenario, pipeline->grid()), model.host())) {
+    switch (scheme_of(scenario).kind) {
+    case Scheme::Kind::semi_implicit: stepper = make_semi_implicit_stepper(space, model); break;
+    case Scheme::Kind::implicit: stepper = make_implicit_stepper(space, model); break;
+    case Scheme::Kind::stabilised_explicit: stepper = make_switching_stepper(space, model);
+    }
     derived.emplace(space, model);
     meter.emplace(space, model, scenario.probes);
     if (model.host().is_noisy()) check_noise(*pipeline);

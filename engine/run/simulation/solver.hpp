@@ -26,8 +26,8 @@ struct Solver {
     }
 
     std::unique_ptr<Pipeline> pipeline;
-    Space space;
     DeviceModel model;
+    Space space;
     std::unique_ptr<Stepper> stepper;
     std::optional<DerivedFields> derived;
     std::optional<Meter> meter;

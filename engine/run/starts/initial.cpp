@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "engine/io/raster/filters.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/keys.hpp"
 #include "engine/run/starts/voronoi.hpp"
 #include "engine/support/system/environment.hpp"
@@ -174,7 +175,7 @@ std::string stretch_warning(const Source& source, const Raster& raster, const Gr
 }  // namespace
 
 std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
-    const EquationSystem model(scenario);
+    const EquationSystem model = equations_of(scenario);
     const Grid& grid = space.grid();
     const std::vector<RunField> all = scenario.run_fields();
     const Slab& own = space.pipeline().slab();
@@ -192,7 +193,8 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
             fields.write(batch, field * own.cells().count + start - own.cells().first);
         };
         if (const Source& source = all[field].table->initial; source.file.empty()) {
-            initial_sampler(scenario, model, field, tessellations, space.pipeline().communicator()).run(write);
+            initial_sampler(scenario, model, field, tessellations, space.pipeline().communicator())
+                .run(write);
         } else if (source.contents.share) {
             write(own.cells().first, source.contents.own_planes());
         } else {
@@ -211,7 +213,7 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
 
 std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t field,
                                          std::span<const std::size_t> cells) {
-    const EquationSystem model(scenario);
+    const EquationSystem model = equations_of(scenario);
     const Grid grid = grid_of(scenario);
     const RunField own = scenario.run_fields().at(field);
     Tessellations tessellations;
@@ -235,7 +237,7 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
 }
 
 std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
-    const EquationSystem model(scenario);
+    const EquationSystem model = equations_of(scenario);
     if (!model.graph.is_masked()) return {};
     std::vector<bool> inside;
     if (model.mask) {

@@ -95,10 +95,12 @@ private:
 
 }  // namespace
 
+bool needs_true_edge(const EquationSystem& system) {
+    return system.viscosity || std::ranges::any_of(system.fields, &FieldEquation::bends_at_walls);
+}
+
 Outline with_true_edge(std::vector<bool> inside, const EquationSystem& system) {
-    const bool is_needed =
-        system.viscosity || std::ranges::any_of(system.fields, &FieldEquation::bends_at_walls);
-    if (!is_needed || inside.empty()) return {std::move(inside)};
+    if (!needs_true_edge(system) || inside.empty()) return {std::move(inside)};
     return {inside, EdgeFinder(inside, system)};
 }
 

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/io/results/checkpoint.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/batches.hpp"
 #include "engine/run/study/coarsening.hpp"
 #include "engine/run/study/input_files.hpp"
@@ -41,8 +41,8 @@ public:
 
     bool start(const std::shared_ptr<Context>& context, const Scenario& scenario, bool overwrite) {
         const std::vector<fs::path> earlier = earlier_results(scenario, overwrite);
-        // So that a kill during the build can be resumed. A communicator could not take it back where another rank
-        // fails.
+        // So that a kill during the build can be resumed. A communicator could not take it back where another
+        // rank fails.
         const bool is_noted = earlier.empty() && !communicator_.is_distributed();
         if (is_noted) folder_.write_scenario(scenario);
         try {
@@ -220,10 +220,11 @@ private:
     void announce(const Scenario& resolved) const {
         tell_notices(simulation_->pipeline().context(), observer_);
         observer_.message(fmt::format(
-            "{} on {}{}, {} back end, {} precision, {} with {} {:g}", grid_of(resolved).size_text(),
+            "{} on {}{}, {} back end, {} precision, {}, {} with {} {:g}", grid_of(resolved).size_text(),
             communicator_.is_distributed() ? fmt::format("{} × ", communicator_.size()) : "",
             simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
-            resolved.scheme, resolved.tolerance ? "tolerance" : "step",
+            derivatives_text(*resolved.named_order()), simulation_->scheme(),
+            resolved.tolerance ? "tolerance" : "step",
             resolved.tolerance ? *resolved.tolerance : *resolved.step));
         if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
             observer_.message(
@@ -254,12 +255,16 @@ private:
 
     Json summary(const std::string& error) const {
         const Simulation& simulation = *simulation_;
+        const int order = simulation.model().graph.order();
         Json summary{{"device", simulation.pipeline().context().device().name},
                      {"backend", simulation.pipeline().recipe().backend},
+                     {"derivatives", order == 0 ? Json("spectral") : Json(order)},
+                     {"scheme", simulation.scheme()},
                      {"time", simulation.sample().time},
                      {"steps", simulation.sample().step},
                      {"rejected_steps", simulation.rejected_steps()},
                      {"transforms", simulation.transforms()},
+                     {"evaluations", simulation.evaluations()},
                      {"stepping_seconds", stepping_},
                      {"wall_seconds", earlier_wall_ + wall_.seconds()}};
         if (communicator_.is_distributed()) {
@@ -303,7 +308,8 @@ bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& conte
     if (equivalent(run_folder_of(weakly_canonical(checkpoint)).value_or(checkpoint), folder, is_new))
         throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
                                      folder.string()));
-    return BatchRun(folder, context->communicator(), observer).resume(context, checkpoint, overrides, overwrite);
+    return BatchRun(folder, context->communicator(), observer)
+        .resume(context, checkpoint, overrides, overwrite);
 }
 
 bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
@@ -322,8 +328,8 @@ bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,
             place.string(), checkpoint_name));
     }
     return run_into(place, context,
-                    load_scenario((place / "scenario.toml").string(), overrides, {}, context->communicator()), true,
-                    observer);
+                    load_scenario((place / "scenario.toml").string(), overrides, {}, context->communicator()),
+                    true, observer);
 }
 
 }  // namespace spinodal

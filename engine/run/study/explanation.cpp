@@ -4,11 +4,14 @@
 #include <fmt/ranges.h>
 
 #include "engine/compiler/codegen/schedule_code.hpp"
-#include "engine/compiler/schedule/diagonal_form.hpp"
 #include "engine/compiler/graph/notation.hpp"
+#include "engine/compiler/schedule/diagonal_form.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/footprint.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
+#include "engine/run/starts/outline.hpp"
+#include "engine/solver/problem/space.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
@@ -18,16 +21,17 @@ class Explainer {
 public:
     explicit Explainer(const Scenario& scenario)
         : scenario_(scenario),
-          model_(EquationSystem(scenario)),
+          model_(equations_of(scenario)),
           graph_(system().graph),
           notation_(system().labels),
-          stepping_(is_implicit(scenario) ? Stepping::implicit : Stepping::semi_implicit),
+          stepping_(is_semi_implicit(scenario) ? Stepping::semi_implicit : Stepping::implicit),
+          is_explicit_(scheme_of(scenario).kind == Scheme::Kind::stabilised_explicit),
           precision_(scenario.precision == "single" ? Precision::fp32 : Precision::fp64) {}
 
     std::string explanation() {
         equations();
         traits();
-        model_.diagonal(stepping_) != nullptr ? single_pass() : scheduled_steps();
+        is_single_pass() ? single_pass() : scheduled_steps();
         heading("Memory");
         line(fmt::format("{} for {} in {} precision, besides any work area of VkFFT",
                          bytes_text(Footprint(scenario_, precision_).bytes(graph_.grid())),
@@ -37,15 +41,13 @@ public:
 
     std::string kernels() {
         const Grid& grid = graph_.grid();
-        place_macros_ = macros({{"MASKED", 0}, {"POINTS", grid.cells()}, {"FACES", 0}});
-        if (graph_.is_masked()) {
-            const Mesh mesh(grid, {cells_inside(scenario_, grid)});
-            place_macros_ = macros({{"MASKED", 1}, {"POINTS", mesh.points}, {"FACES", mesh.faces}});
-        }
+        place_macros_ =
+            space_macros(grid, graph_.is_spectral(), with_true_edge(cells_inside(scenario_, grid), system()),
+                         Slab(grid).cells());
         const std::size_t fields = scenario_.field_count();
-        if (const DiagonalCode* code = model_.diagonal(stepping_))
-            return pass(diagonal_pass(*code, stepping_, fields, {}));
-        const ScheduleCode code(schedule());
+        if (is_single_pass()) return pass(diagonal_pass(*model_.diagonal(stepping_), stepping_, fields, {}));
+        ScheduleCode code(schedule(), limits(), is_explicit_);
+        code.kernels.macros["CHAINED"] = "0";
         std::string text;
         for (const ScheduleCode::Step& step : code.steps) {
             if (step.pass) text += pass(*step.pass);
@@ -58,9 +60,15 @@ private:
     std::string name(std::size_t field) const { return scenario_.field_names()[field]; }
     std::string text(Expression expression) { return notation_.text(expression); }
 
+    bool is_single_pass() const { return !is_explicit_ && model_.diagonal(stepping_) != nullptr; }
+    DeviceLimits limits() const {
+        return limits_of(nullptr, graph_.grid(), Slab(graph_.grid()), precision_,
+                         Pipeline::usual_channels(scenario_.field_count()));
+    }
     Schedule schedule() {
-        return {graph_, stepping_targets(system(), graph_, stepping_),
-                Pipeline::usual_channels(scenario_.field_count())};
+        return {graph_,
+                is_explicit_ ? rate_targets(system(), graph_) : stepping_targets(system(), graph_, stepping_),
+                limits()};
     }
 
     void heading(const std::string& title) { text_ += '\n' + title + '\n'; }
@@ -97,12 +105,20 @@ private:
         line(!system().has_energy()      ? "There is no free energy."
              : system().is_dissipative() ? "F must fall, and each step is checked for that."
                                          : "F need not fall.");
-        if (system().is_dilute) line("A logarithm comes near its limit, so derivatives are finite volumes.");
-        const char* solver = model_.diagonal(stepping_) != nullptr
+        line(fmt::format("It runs with {}, since {}.", derivatives_text(graph_.order()),
+                         system().choice_of_derivatives));
+        const char* solver = is_explicit_ ? ""
+                             : is_single_pass()
                                  ? stepping_ == Stepping::implicit ? ", with conjugate gradients" : ""
                              : stepping_ == Stepping::implicit || system().has_stiff_walls ? ", with BiCGStab"
                                                                                            : "";
         line(fmt::format("The scheme is {}{}.", scheme_of(scenario_).name, solver));
+        if (const Scheme* later = later_scheme_of(scenario_))
+            line(fmt::format(
+                "It changes to {} where the steps grow so long that this takes fewer evaluations.",
+                later->name));
+        if (is_explicit_ && system().needs_explicit_steps)
+            line("It stays explicit, since a solve would spread its errors over an unstable state.");
     }
 
     void single_pass() {
@@ -122,8 +138,7 @@ private:
                          form.rows.size(), form.rows.size(), form.rows.size() > 1 ? "s" : ""));
     }
 
-    void scheduled_steps() {
-        const Schedule steps = schedule();
+    void divisor(const Schedule& steps) {
         heading("Stiff part");
         line(stepping_ == Stepping::implicit || system().has_stiff_walls
                  ? "The preconditioner divides each mode by this matrix:"
@@ -138,6 +153,11 @@ private:
             }
         }
         define_names();
+    }
+
+    void scheduled_steps() {
+        const Schedule steps = schedule();
+        if (!is_explicit_) divisor(steps);
         for (int phase = -1, number = 0; const Schedule::Step& step : steps.steps) {
             if (std::exchange(phase, step.phase) != step.phase) heading(phase_title(steps, phase));
             line(fmt::format("{}. {}", ++number, described(step)));
@@ -171,10 +191,14 @@ private:
         std::vector<Expression> transformed;
         std::ranges::transform(step.transforms, std::back_inserter(transformed), &Schedule::Transform::node);
         add("inverse FFT of", step.loads);
+        add("in local memory, on each tile:", step.locals);
         add("keep", step.stores);
         add("FFT of", transformed);
         add("total of", step.totals);
-        if (!step.results.empty()) parts.emplace_back("the result at each point");
+        if (!step.results.empty())
+            parts.emplace_back(is_explicit_ && !graph_.is_spectral()
+                                   ? "the rates and the next stage at each point"
+                                   : "the result at each point");
         if (!step.spectra.empty()) parts.emplace_back("the result at each mode");
         return fmt::format("{}", fmt::join(parts, "\n     "));
     }
@@ -197,6 +221,7 @@ private:
     OperatorGraph graph_;
     Notation notation_;
     Stepping stepping_;
+    bool is_explicit_;
     Precision precision_;
     Generated place_macros_;
     std::string text_;

@@ -16,20 +16,18 @@ std::optional<std::string> find_unbalanced_piece(Space& space, const LinearOpera
                                                  Buffer& ones, Buffer& product) {
     ones.fill(1, 0, ones.size());
     matrix.apply(ones, product);
-    const std::vector<double> leaks = space.domain()->piece_means(product);
-    const std::vector<double> sources = space.domain()->piece_means(right);
+    const std::vector<double> leaks = space.piece_means().take(product);
+    const std::vector<double> sources = space.piece_means().take(right);
     std::optional<std::string> place;
     double worst = 1e3 * epsilon(space.pipeline().precision());
-    for (std::size_t cell = 0, point = 0; cell < space.grid().cells(); ++cell) {
-        if (!space.is_inside(cell)) continue;
-        if (leaks[point] == 0 && std::abs(sources[point]) > worst) {
-            worst = 1.001 * std::abs(sources[point]);
-            place.emplace();
-            for (int axis = 0; axis < space.grid().axes; ++axis)
-                *place += fmt::format("{}{} = {:.4g}", axis > 0 ? ", " : "", "xyz"[axis],
-                                      space.grid().position(cell).at(axis));
-        }
-        ++point;
+    for (std::size_t point = 0; point < sources.size(); ++point) {
+        const std::size_t cell = space.pipeline().slab().cells().first + point;
+        if (!space.is_inside(cell) || leaks[point] != 0 || std::abs(sources[point]) <= worst) continue;
+        worst = 1.001 * std::abs(sources[point]);
+        place.emplace();
+        for (int axis = 0; axis < space.grid().axes; ++axis)
+            *place += fmt::format("{}{} = {:.4g}", axis > 0 ? ", " : "", "xyz"[axis],
+                                  space.grid().position(cell).at(axis));
     }
     return place;
 }
@@ -42,12 +40,18 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
     : space_(space),
       code_(std::move(code)),
       uniforms_(space.pipeline(), model, code_.uniforms),
-      cells_(space.pipeline().make_buffer(code_.cell_slots * space.points())),
+      cells_(space.pipeline().make_buffer(code_.cell_slots * space.pipeline().cells())),
       modes_(space.pipeline().make_buffer(2 * space.pipeline().layout().modes() * code_.mode_slots)),
       totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
       solutions_(space.make_state(code_.solution_slots)) {
     const Pipeline& pipeline = space.pipeline();
     for (const Schedule::Solve& solve : code_.solves) workspace(solve.problem);
+    if (pipeline.communicator().is_distributed() && !space.is_spectral() && !code_.steps.empty()) {
+        std::size_t inputs = 1;
+        for (const ScheduleCode::Step& step : code_.steps)
+            inputs = std::max(inputs, step.ghost_inputs.size());
+        halos_ = std::make_unique<HaloExchange>(pipeline, inputs, code_.ghost_planes);
+    }
     if (!std::ranges::all_of(code_.steps,
                              [](const ScheduleCode::Step& step) { return step.pass.has_value(); }))
         program_ = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
@@ -59,7 +63,7 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
         }
         const std::string name = "step_" + std::to_string(steps_.size());
         if (step.kind == Kind::totals) {
-            steps_.emplace_back(Reduction(pipeline, program_, name, space.points()));
+            steps_.emplace_back(Reduction(pipeline, program_, name, space.pipeline().cells()));
         } else {
             steps_.emplace_back(kernel(name));
         }
@@ -86,7 +90,7 @@ std::vector<double> DeviceSchedule::means(const Buffer& state) {
     std::vector<double> found;
     found.reserve(code_.totalled.size());
     for (const int slot : code_.totalled)
-        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.all_points());
+        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.domain_cells());
     return found;
 }
 
@@ -116,8 +120,8 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
     Workspace& work = workspace(solve.problem);
     const auto centre = [&](Buffer& values) {
         if (!solve.problem.floats) return;
-        if (space_.is_masked()) {
-            space_.domain()->remove_means(values, {MaskedDomain::Mean::of_each_piece});
+        if (!space_.is_spectral()) {
+            space_.piece_means().remove(values, {PieceMeans::Mean::of_each_piece});
         } else if (space_.pipeline().slab().columns.holds(0)) {
             values.fill(0, 0, 2);
         }
@@ -135,7 +139,7 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
         const auto norm = [&] { return std::sqrt(work.algebra.products(right, right, right).aa); };
         // Of sources that are level in each piece, centring leaves only round-off, which has no solution.
         const double least =
-            solve.problem.floats && space_.is_masked() ? 16 * epsilon(precision) * norm() : 0;
+            solve.problem.floats && !space_.is_spectral() ? 16 * epsilon(precision) * norm() : 0;
         centre(right);
         work.algebra.make_real(right);
         const double found = norm();
@@ -190,16 +194,44 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
 }
 
 template <typename Launch>
-void DeviceSchedule::with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
-                                    const Launch& launch) {
-    launch(*state_, direction, solutions_, result, cells_, modes_, totals_, mesh, draw_,
-           space_.grid().units(), highest_, uniforms_.latest());
+void DeviceSchedule::with_arguments(const Buffer& direction, const Buffer& result, const Launch& launch) {
+    launch(*state_, direction, solutions_, result, cells_, modes_, totals_, space_.mesh(),
+           halos_ ? halos_->ghosts().handle() : cl::Buffer(), draw_, space_.grid().units(), highest_,
+           uniforms_.latest());
 }
 
 void DeviceSchedule::run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result) {
-    with_arguments(direction, result, space_.mesh(), [&](const auto&... arguments) {
+    with_arguments(direction, result, [&](const auto&... arguments) {
         kernel.bind_last(arguments...).run_items(space_.pipeline().layout().modes());
     });
+}
+
+void DeviceSchedule::start_exchange(const ScheduleCode::Step& step, const Buffer& direction) {
+    const std::array<const Buffer*, 4> buffers{state_, &direction, &solutions_, &cells_};
+    std::vector<HaloExchange::Input> inputs;
+    inputs.reserve(step.ghost_inputs.size());
+    for (const CellArray& input : step.ghost_inputs)
+        inputs.push_back({*buffers.at(static_cast<int>(input.name)), static_cast<std::size_t>(input.row)});
+    halos_->start(inputs);
+}
+
+/// The tiles that need no ghosts run while the halos are on their way.
+void DeviceSchedule::run_on_tiles(const ScheduleCode::Step& step, Kernel& kernel, const Buffer& direction,
+                                  const Buffer& result) {
+    const auto launch = [&](std::size_t first, std::size_t count) {
+        with_arguments(direction, result, [&](const auto&... arguments) {
+            kernel.bind_last(static_cast<int>(first), arguments...).run_groups(count, code_.tile_items);
+        });
+    };
+    if (!exchanges_halos(step)) return launch(0, step.tile_count());
+    const int last = space_.grid().axes - 1;
+    const std::size_t layer = step.tile_count() / step.tiles.at(last);
+    const std::size_t first = (code_.ghost_planes + step.tile.at(last) - 1) / step.tile.at(last);
+    const std::size_t end =
+        std::max(first, (space_.pipeline().slab().planes.count - code_.ghost_planes) / step.tile.at(last));
+    if (end > first) launch(first * layer, (end - first) * layer);
+    halos_->finish();
+    launch(end * layer, step.tile_count() - (end - first) * layer);
 }
 
 void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
@@ -210,15 +242,22 @@ void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& resul
             run_over_modes(ending != nullptr ? *ending : std::get<Kernel>(steps_[i]), direction, result);
             continue;
         }
-        const cl::Buffer& mesh = step.kind == Kind::box ? space_.domain()->point_of_cell() : space_.mesh();
-        with_arguments(direction, result, mesh, [&](const auto&... arguments) {
+        if (exchanges_halos(step)) start_exchange(step, direction);
+        if (step.tile_count() > 0) {
+            run_on_tiles(step,
+                         ending != nullptr && i + 1 == steps_.size() ? *ending : std::get<Kernel>(steps_[i]),
+                         direction, result);
+            continue;
+        }
+        if (exchanges_halos(step)) halos_->finish();
+        with_arguments(direction, result, [&](const auto&... arguments) {
             if (step.pass) {
                 space_.pipeline().run(
                     std::get<Pass>(steps_[i]).bind_modes(arguments...).bind_cells(arguments...));
             } else if (step.kind == Kind::totals) {
                 std::get<Reduction>(steps_[i]).into(totals_, step.totals_place, arguments...);
             } else {
-                std::get<Kernel>(steps_[i]).bind(arguments...).run_items(space_.points());
+                std::get<Kernel>(steps_[i]).bind(arguments...).run_items(space_.pipeline().cells());
             }
         });
     }
@@ -227,7 +266,7 @@ void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& resul
 DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const TargetMaker& targets) {
     OperatorGraph graph = model.host().graph;
     return {space, model,
-            ScheduleCode(Schedule(graph, targets(model.host(), graph), space.pipeline().most_channels()))};
+            ScheduleCode(Schedule(graph, targets(model.host(), graph), space.limits()), space.limits())};
 }
 
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 
 #include "engine/compiler/codegen/schedule_code.hpp"
 #include "engine/device/fft/reduction.hpp"
+#include "engine/device/stencil/halo_exchange.hpp"
 #include "engine/solver/problem/device_model.hpp"
 #include "engine/solver/problem/krylov.hpp"
 #include "engine/solver/problem/space.hpp"
@@ -17,7 +18,8 @@ public:
     DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code);
 
     /// Enqueues the phases of a state. A solve waits for the device, and throws StepFailed where it does not
-    /// converge. An `ending` is a kernel over the modes, which takes the place of the very last step.
+    /// converge. An `ending` is a kernel over the modes or the tiles, which takes the place of the very last
+    /// step.
     void evaluate(const Buffer& state, const Buffer& result, const StepControls& controls = {},
                   Kernel* ending = nullptr);
     /// The same for those of a direction. The state must still be as it was.
@@ -30,6 +32,7 @@ public:
     Kernel kernel(const std::string& name) const { return space_.pipeline().kernel(program_, name); }
     void run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result);
 
+    bool ends_on_tiles() const { return code_.steps.back().tile_count() > 0; }
     bool is_empty() const { return steps_.empty(); }
     /// Of the targets' `totalled`, for that state. It waits for the device.
     std::vector<double> means(const Buffer& state);
@@ -49,8 +52,13 @@ private:
     void run(int phase, const Buffer& direction, const Buffer& result, Kernel* ending = nullptr);
     /// Calls it with the STEP_ARGUMENTS of kernels/solver/steps.cl.
     template <typename Launch>
-    void with_arguments(const Buffer& direction, const Buffer& result, const cl::Buffer& mesh,
-                        const Launch& launch);
+    void with_arguments(const Buffer& direction, const Buffer& result, const Launch& launch);
+    bool exchanges_halos(const ScheduleCode::Step& step) const {
+        return halos_ && !step.ghost_inputs.empty();
+    }
+    void start_exchange(const ScheduleCode::Step& step, const Buffer& direction);
+    void run_on_tiles(const ScheduleCode::Step& step, Kernel& kernel, const Buffer& direction,
+                      const Buffer& result);
     Workspace& workspace(const LinearProblem& problem);
     void solve(const Schedule::Solve& solve);
 
@@ -64,6 +72,7 @@ private:
     Buffer totals_;
     Buffer solutions_;
     std::map<std::pair<std::size_t, bool>, Workspace> workspaces_;
+    std::unique_ptr<HaloExchange> halos_;  ///< For stencils on a slab.
     const Buffer* state_ = nullptr;
     Int4 draw_{};
     Int4 highest_{};

@@ -23,10 +23,10 @@ LogarithmWatch::LogarithmWatch(Space& space, const DeviceModel& model)
                                [](const EquationSystem& system, OperatorGraph& graph) {
                                    return quantity_targets(graph[system.log_argument_of_state]);
                                })),
-      latest_(space.pipeline().make_buffer(space.points())),
-      earlier_(space.pipeline().make_buffer(space.points())),
+      latest_(space.pipeline().make_buffer(space.pipeline().cells())),
+      earlier_(space.pipeline().make_buffer(space.pipeline().cells())),
       compare_(space.pipeline(), space.pipeline().build("kernels/solver/logarithms.cl", space.macros()),
-               "compare_arguments", space.points()) {}
+               "compare_arguments", space.pipeline().cells()) {}
 
 LogarithmWatch::Reading LogarithmWatch::look(const Buffer& state, double floor) {
     std::swap(latest_, earlier_);

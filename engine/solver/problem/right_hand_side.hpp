@@ -12,15 +12,20 @@ public:
 
     /// The state loses the modes that dealiasing drops.
     void evaluate(Buffer& state, const StepControls& controls, Buffer& change) {
+        ++space_.evaluations;
         schedule_.evaluate(state, change, controls);
     }
     /// A whole semi-implicit step, for a system that needs no products: adds the preconditioned change.
     void add_quotient(Buffer& state, const StepControls& controls) {
+        ++space_.evaluations;
         schedule_.evaluate(state, state, controls, &divided_step_.bind(1));
     }
 
     /// The Jacobian of u − h du/dt, times x. For semi-implicit steps it is the stiff part of that.
-    void apply(const Buffer& x, Buffer& product) { schedule_.apply(x, product); }
+    void apply(const Buffer& x, Buffer& product) {
+        ++space_.evaluations;
+        schedule_.apply(x, product);
+    }
     /// Divides by the Jacobian of a uniform box. In a mask it fills the rest of the box with zeros, and
     /// solves there. The result has no conserved means.
     void precondition(Buffer& r);
@@ -37,7 +42,7 @@ private:
     Kernel divide_;
     Kernel divided_step_;
     Kernel remove_fixed_parts_;
-    Buffer box_spectrum_;  ///< For a mask whose fields are divided together.
+    Buffer box_spectrum_;  ///< For stencils whose fields are divided together.
 };
 
 }  // namespace spinodal

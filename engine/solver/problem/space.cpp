@@ -1,44 +1,97 @@
 #include "engine/solver/problem/space.hpp"
 
-namespace spinodal {
+#include <bit>
+#include <cmath>
 
-Space::Space(Pipeline& pipeline, Outline outline) : pipeline_(pipeline) {
-    if (outline.inside.empty()) return;
-    MaskedDomain domain(pipeline.context(), pipeline.queue(), pipeline.precision(), grid(),
-                        std::move(outline), static_cast<int>(pipeline.fields()));
-    const Program program =
-        pipeline.build("kernels/solver/mask.cl", spinodal::macros({{"POINTS", domain.points()}}));
-    mask_ = {std::move(domain), pipeline.kernel(program, "gather_points"),
-             pipeline.kernel(program, "scatter_points")};
+namespace spinodal {
+namespace {
+
+std::size_t count_inside(const std::vector<bool>& inside, Stretch cells) {
+    const auto first = inside.begin() + static_cast<std::ptrdiff_t>(inside.empty() ? 0 : cells.first);
+    return inside.empty() ? cells.count
+                          : std::count(first, first + static_cast<std::ptrdiff_t>(cells.count), true);
 }
 
-Generated Space::macros() const {
-    return spinodal::macros(
-        {{"MASKED", mask_ ? 1 : 0}, {"POINTS", points()}, {"FACES", mask_ ? mask_->domain.faces() : 0}});
+}  // namespace
+
+Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outline, Stretch own) {
+    std::size_t first_inside = 0;
+    while (!outline.inside.empty() && first_inside + 1 < own.count &&
+           !outline.inside[own.first + first_inside])
+        ++first_inside;
+    return macros({{"AXES", grid.axes},
+                   {"STENCILS", is_spectral ? 0 : 1},
+                   {"MASKED", outline.inside.empty() ? 0 : 1},
+                   {"EDGES", outline.crossing ? 1 : 0},
+                   {"DOMAIN_CELLS", count_inside(outline.inside, {0, grid.cells()})},
+                   {"FIRST_INSIDE", first_inside}});
+}
+
+DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab, Precision precision,
+                       std::size_t channels) {
+    // A GPU must have room for several tiles at once, and a CPU keeps one in its second cache.
+    constexpr std::uint64_t most_on_gpu = 44 << 10;
+    constexpr std::uint64_t most_on_cpu = 400 << 10;
+    DeviceLimits limits{.channels = channels,
+                        .axes = grid.axes,
+                        .slab = grid.size,
+                        .local_values = most_on_gpu / real_bytes(precision)};
+    limits.slab.at(grid.axes - 1) = slab.planes.count;
+    if (device == nullptr) return limits;
+    limits.is_gpu = device->is_gpu;
+    limits.tile_items =
+        device->is_gpu ? std::min(limits.tile_items, std::bit_floor(device->largest_group)) : 1;
+    limits.compute_units = std::max(device->compute_units, 1U);
+    limits.local_values = std::min(device->local_memory - 64, device->is_gpu ? most_on_gpu : most_on_cpu) /
+                          real_bytes(precision);
+    if (const char* t = std::getenv("K_ITEMS")) limits.tile_items = std::atoi(t);
+    if (std::getenv("K_GPU")) {
+        limits.is_gpu = true;
+        limits.tile_items = 64;
+        limits.compute_units = 100;
+        limits.local_values = most_on_gpu / real_bytes(precision);
+    }
+    return limits;
+}
+
+Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
+    : pipeline_(pipeline),
+      macros_(space_macros(grid(), is_spectral, outline, pipeline.slab().cells())),
+      mesh_(outline.inside.empty() ? cl::Buffer() : index_buffer(pipeline.queue(), mesh_of(grid(), outline))),
+      inside_(std::move(outline.inside)),
+      domain_cells_(static_cast<double>(count_inside(inside_, {0, grid().cells()}))),
+      own_domain_cells_(static_cast<double>(count_inside(inside_, pipeline.slab().cells()))) {
+    if (is_spectral) return;
+    const Program program = pipeline.build("kernels/device/stencil/mask.cl", macros_);
+    copy_inside_ = pipeline.kernel(program, "copy_inside");
+    shift_inside_ = pipeline.kernel(program, "shift_inside");
+}
+
+DeviceLimits Space::limits() const {
+    return limits_of(&pipeline_.context().device(), grid(), pipeline_.slab(), pipeline_.precision(),
+                     pipeline_.most_channels());
+}
+
+PieceMeans& Space::piece_means() {
+    return piece_means_ ? *piece_means_ : piece_means_.emplace(pipeline_, inside_, macros_, mesh_);
 }
 
 void Space::to_state(const Buffer& fields, Buffer& state) {
-    if (mask_) {
-        mask_->gather.bind(state, fields, mask_->domain.point_of_cell()).run_items(grid().cells());
-    } else {
-        pipeline_.forward(fields, state);
-    }
+    if (is_spectral()) return pipeline_.forward(fields, state);
+    copy_inside_->bind(state, fields, mesh_, 0.0).run_items(pipeline_.cells());
 }
 
 void Space::to_fields(const Buffer& state, Buffer& fields) {
-    if (mask_) {
-        mask_->scatter.bind(fields, state, mask_->domain.point_of_cell()).run_items(grid().cells());
-    } else {
-        pipeline_.inverse(state, fields);
-    }
+    if (is_spectral()) return pipeline_.inverse(state, fields);
+    copy_inside_->bind(fields, state, mesh_, std::nan("")).run_items(pipeline_.cells());
 }
 
-void Space::shift_mean(Buffer& state, std::size_t field, double shift) const {
+void Space::shift_mean(Buffer& state, std::size_t field, double shift) {
+    if (!is_spectral())
+        return shift_inside_->bind(state, mesh_, static_cast<int>(field), shift).run_items(pipeline_.cells());
     if (!pipeline_.slab().columns.holds(0)) return;
     const std::size_t start = field * (state.size() / pipeline_.fields());
-    std::vector<double> values = state.read(start, mask_ ? points() : 1);
-    for (double& value : values) value += shift;
-    state.write(values, start);
+    state.write(std::array{state.read(start, 1)[0] + shift}, start);
 }
 
 }  // namespace spinodal

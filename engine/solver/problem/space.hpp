@@ -1,53 +1,68 @@
 #pragma once
 
-#include "engine/device/fft/pipeline.hpp"
-#include "engine/device/sparse/masked_domain.hpp"
+#include "engine/compiler/schedule/schedule.hpp"
+#include "engine/device/stencil/mesh.hpp"
+#include "engine/device/stencil/piece_means.hpp"
 
 namespace spinodal {
 
-/// Where the fields live, and so what a state is: their spectra on the whole box, or their values at the
-/// points of a mask (kernels/solver/state.cl).
+/// What kernels/device/stencil/places.cl and kernels/solver/state.cl need, for a rank with those cells.
+Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outline, Stretch own);
+
+/// For a slab of that grid. Without a device, they are those of a usual GPU.
+DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab, Precision precision,
+                       std::size_t channels);
+
+/// Where the fields live, and what a state is (kernels/solver/state.cl). For spectral derivatives it is their
+/// spectra. For stencils it is their values in the cells of the box, with zeros outside any mask.
 class Space {
 public:
-    explicit Space(Pipeline& pipeline, Outline outline = {});
+    Space(Pipeline& pipeline, bool is_spectral, Outline outline = {});
 
     Pipeline& pipeline() const { return pipeline_; }
     const Grid& grid() const { return pipeline_.grid(); }
-    /// Null without a mask.
-    MaskedDomain* domain() { return mask_ ? &mask_->domain : nullptr; }
-    bool is_inside(std::size_t cell) const { return !mask_ || mask_->domain.inside()[cell]; }
-    bool is_masked() const { return mask_.has_value(); }
+    bool is_spectral() const { return !copy_inside_; }
+    bool is_masked() const { return !inside_.empty(); }
+    /// Of a cell of the box.
+    bool is_inside(std::size_t cell) const { return inside_.empty() || inside_[cell]; }
+    /// The cells inside, on all ranks together and on this one.
+    double domain_cells() const { return domain_cells_; }
+    double own_domain_cells() const { return own_domain_cells_; }
 
-    /// The points of all ranks together.
-    double all_points() const { return static_cast<double>(mask_ ? points() : grid().cells()); }
-    /// This rank's values of one field in real space, and its entries in a state.
-    std::size_t points() const { return mask_ ? mask_->domain.points() : pipeline_.cells(); }
-    std::size_t entries_each() const { return mask_ ? points() : pipeline_.layout().modes(); }
+    /// The entries of one field in this rank's state.
+    std::size_t entries_each() const {
+        return is_spectral() ? pipeline_.layout().modes() : pipeline_.cells();
+    }
     Buffer make_state(std::size_t components) const {
-        return pipeline_.make_buffer((mask_ ? 1 : 2) * components * entries_each());
+        return pipeline_.make_buffer((is_spectral() ? 2 : 1) * components * entries_each());
     }
     Buffer make_state() const { return make_state(pipeline_.fields()); }
-    /// What kernels/solver/places.cl needs.
-    Generated macros() const;
-    const cl::Buffer& mesh() const { return mask_ ? mask_->domain.table() : no_mesh_; }
 
-    /// For the transform of a state in a mask, with zeros around it.
-    Places places() const { return {mask_->domain.point_of_cell(), static_cast<int>(points())}; }
+    const Generated& macros() const { return macros_; }
+    /// Null without a mask.
+    const cl::Buffer& mesh() const { return mesh_; }
+    DeviceLimits limits() const;
+    /// For stencils. The first call finds the pieces, and starts to build their kernels.
+    PieceMeans& piece_means();
 
+    /// For stencils, the two buffers may be the same.
     void to_state(const Buffer& fields, Buffer& state);
     void to_fields(const Buffer& state, Buffer& fields);
-    void shift_mean(Buffer& state, std::size_t field, double shift) const;
+    void shift_mean(Buffer& state, std::size_t field, double shift);
+
+    /// How often the rates, or a product with their Jacobian, have been worked out in it.
+    std::int64_t evaluations = 0;
 
 private:
-    struct Mask {
-        MaskedDomain domain;
-        Kernel gather;
-        Kernel scatter;
-    };
-
     Pipeline& pipeline_;
-    std::optional<Mask> mask_;
-    cl::Buffer no_mesh_ = index_buffer(pipeline_.queue(), {});
+    Generated macros_;
+    cl::Buffer mesh_;
+    std::vector<bool> inside_;
+    double domain_cells_;
+    double own_domain_cells_;
+    std::optional<Kernel> copy_inside_;
+    std::optional<Kernel> shift_inside_;
+    std::optional<PieceMeans> piece_means_;
 };
 
 }  // namespace spinodal

@@ -1,6 +1,34 @@
 #include "engine/solver/problem/state_algebra.hpp"
 
 namespace spinodal {
+namespace {
+
+/// Turns the totals of total_sizes() on a rank with that share of the domain into those of all ranks, with
+/// the means as references.
+std::vector<std::vector<double>> about_common_means(std::vector<std::vector<double>> totals, double share,
+                                                    const Communicator& ranks) {
+    constexpr std::size_t parts = Reduction::first_maximum;
+    const std::size_t fields = totals.size() / 2;
+    const auto square = [&](std::size_t i) -> double& { return totals[i / parts][i % parts]; };
+    const auto offset = [&](std::size_t i) -> double& { return totals[fields + i / parts][i % parts]; };
+    const auto reference = [&](std::size_t i) -> double& {
+        return totals[fields + i / parts][parts + i % parts];
+    };
+    std::vector<double> means(fields * parts);
+    for (std::size_t i = 0; i < means.size(); ++i) means[i] = share * reference(i) + offset(i);
+    means = ranks.summed(means);
+    std::vector<double> squares(means.size());
+    for (std::size_t i = 0; i < means.size(); ++i) {
+        const double shift = reference(i) - means[i];
+        squares[i] = square(i) + shift * (2 * offset(i) + share * shift);
+    }
+    squares = ranks.summed(squares);
+    for (std::size_t i = 0; i < means.size(); ++i)
+        std::tie(square(i), offset(i), reference(i)) = std::tuple(squares[i], 0.0, means[i]);
+    return totals;
+}
+
+}  // namespace
 
 StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
     : space_(space),
@@ -23,12 +51,12 @@ StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
 }
 
 void StateAlgebra::make_real(Buffer& state) {
-    if (!space_.is_masked()) make_real_.bind(state).run_items(space_.entries_each());
+    if (space_.is_spectral()) make_real_.bind(state).run_items(space_.entries_each());
 }
 
 void StateAlgebra::drop_round_off(Buffer& state, std::span<const FieldSizes> sizes) {
-    if (space_.is_masked()) return;
-    const double share = 16 * epsilon(space_.pipeline().precision()) / std::sqrt(space_.all_points());
+    if (!space_.is_spectral()) return;
+    const double share = 16 * epsilon(space_.pipeline().precision()) / std::sqrt(space_.domain_cells());
     std::vector<double> thresholds;
     for (const FieldSizes& field : sizes)
         thresholds.push_back(share * std::min(field.value.deviation, field.change.deviation * 10));
@@ -59,21 +87,28 @@ StateAlgebra::Products StateAlgebra::products(const Buffer& a, const Buffer& b, 
     return {sums[0], sums[1], sums[2], sums[3]};
 }
 
-std::vector<std::vector<double>> StateAlgebra::totals_by_field(Kernel& kernel, std::size_t results) {
+std::vector<std::vector<double>> StateAlgebra::totals_by_field(Kernel& kernel, std::size_t results,
+                                                               const Communicator& ranks) {
     const Pipeline& pipeline = space_.pipeline();
     kernel.run_groups(components_ * shares_, Reduction::group_size(pipeline.context().device()));
     const std::size_t each = shares_ * Reduction::result_size;
     const std::vector<double> groups = groups_.read(0, results * components_ * each);
     std::vector<std::vector<double>> totals;
     for (std::size_t start = 0; start < groups.size(); start += each)
-        totals.push_back(Reduction::combined(std::span(groups).subspan(start, each), pipeline.communicator()));
+        totals.push_back(Reduction::combined(std::span(groups).subspan(start, each), ranks));
     return totals;
 }
 
 std::vector<FieldSizes> StateAlgebra::sizes(const Buffer& error, const Buffer& value, const Buffer& lag,
                                             const Buffer& earlier) {
     constexpr std::array parts{&FieldSizes::error, &FieldSizes::value, &FieldSizes::lag, &FieldSizes::change};
-    const auto totals = totals_by_field(sizes_.bind(groups_, error, value, lag, earlier), 2);
+    const Communicator& ranks = space_.pipeline().communicator();
+    // The slabs of a spectrum share one reference, its mean. Those of stencils each have their own.
+    const bool has_own_reference = !space_.is_spectral() && ranks.size() > 1;
+    auto totals = totals_by_field(sizes_.bind(groups_, error, value, lag, earlier, space_.mesh()), 2,
+                                  has_own_reference ? Communicator() : ranks);
+    if (has_own_reference)
+        totals = about_common_means(totals, space_.own_domain_cells() / space_.domain_cells(), ranks);
     std::vector<FieldSizes> found(components_);
     for (std::size_t part = 0; part < parts.size(); ++part) {
         Spread of_vector;
@@ -95,7 +130,8 @@ std::vector<FieldSizes> StateAlgebra::sizes(const Buffer& error, const Buffer& v
 
 std::vector<Range> StateAlgebra::ranges(const Buffer& fields) {
     std::vector<Range> found;
-    for (const std::vector<double>& totals : totals_by_field(ranges_.bind(groups_, fields), 1))
+    for (const std::vector<double>& totals :
+         totals_by_field(ranges_.bind(groups_, fields), 1, space_.pipeline().communicator()))
         found.push_back({-totals[Reduction::first_maximum], totals[Reduction::first_maximum + 1]});
     return found;
 }

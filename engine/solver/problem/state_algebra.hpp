@@ -58,7 +58,7 @@ public:
     /// Removes the round-off that no real field has.
     void make_real(Buffer& state);
     /// Removes the modes that are round-off beside their field's pattern, so that they seed no instability
-    /// which the exact solution does not have (Krasny, J. Fluid Mech. 167, 1986). A mask has no modes.
+    /// which the exact solution does not have (Krasny, J. Fluid Mech. 167, 1986). Stencils have no modes.
     void drop_round_off(Buffer& state, std::span<const FieldSizes> sizes);
 
     /// Up to three sums of six states in all, in one sweep. Those states are read before any sum is written.
@@ -79,8 +79,10 @@ public:
     void weigh(const Buffer& state, const Buffer& change, const Buffer& other_change);
 
 private:
-    /// The totals of each field, where a kernel has left so many results for each of its groups.
-    std::vector<std::vector<double>> totals_by_field(Kernel& kernel, std::size_t results);
+    /// The totals of each field over those ranks, where a kernel has left so many results for each of its
+    /// groups.
+    std::vector<std::vector<double>> totals_by_field(Kernel& kernel, std::size_t results,
+                                                     const Communicator& ranks);
 
     const Space& space_;
     std::size_t components_;

@@ -37,7 +37,9 @@ std::vector<double> CgStageSolver::run(double h, int cap, double tolerance, int&
     pass_.bind_cells(scratch_, *shown_, locals_.update(step))
         .bind_modes(guess_, lag_, x_, r_, p_, s_, cap, tolerance, step.draw, grid.units(),
                     grid.highest_modes(settings_.dealias), waves_.update(step));
-    return pipeline_.run_to_end(pass_, cycles);
+    std::vector<double> notes = pipeline_.run_to_end(pass_, cycles);
+    space_.evaluations += 1 + static_cast<std::int64_t>(notes[3]);
+    return notes;
 }
 
 }  // namespace spinodal

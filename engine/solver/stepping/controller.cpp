@@ -52,9 +52,9 @@ void Controller::look_ahead(double time, double calm) {
     unnoticed_delay_ = std::min(unnoticed_share * grid_time_, std::max(tolerance_ * calm, resolution));
 }
 
-double Controller::propose(double left) const {
-    const double steps = std::ceil(left / dt_ - 1e-6);
-    return steps <= 4 ? left / std::max(1.0, steps) : dt_;
+double evened(double dt, double left) {
+    const double steps = std::ceil(left / dt - 1e-6);
+    return steps <= 4 ? left / std::max(1.0, steps) : dt;
 }
 
 double Controller::strictness(double dt) const {

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "engine/solver/stepping/schemes.hpp"
 #include "engine/solver/problem/stability.hpp"
+#include "engine/solver/stepping/schemes.hpp"
 
 namespace spinodal {
+
+/// A step of at most dt, with so much time left to a stop. The last few are made equal, so that none is a
+/// sliver.
+double evened(double dt, double left);
 
 /// Judges the error of a step, and chooses the next one. It knows nothing of the Method but its row in the
 /// table of schemes, and nothing of the fields but their sizes.
@@ -30,9 +34,7 @@ public:
     /// Before each step. The formulas of the time are calm for that long, which may be less than a
     /// grid_time().
     void look_ahead(double time, double calm);
-    /// The next step to try, with so much time left to a stop. The last few are made equal, so that none is a
-    /// sliver.
-    double propose(double left) const;
+    double next_step() const { return dt_; }
     void cap(double dt) { dt_ = std::min(dt_, dt); }
     /// Without any stop, the time would overflow at an equilibrium.
     void cap_for_endless_run() { cap(1e10 * model_time_); }

@@ -106,7 +106,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
     }
     controller_.look_ahead(time, events_.limit(time, controller_.grid_time()).dt);
     for (;;) {
-        const double proposed = controller_.propose(left);
+        const double proposed = evened(controller_.next_step(), left);
         const CalmStep calm = events_.limit(time, proposed);
         const Step step{time, calm.dt, calm.times};
         if (step.dt < proposed) controller_.cap(step.dt);

@@ -15,6 +15,7 @@ public:
     void warm_up() override { solver_->warm_up(); }
     void restart(const Scenario& scenario, const SafeStep& safe, Change change) override;
     void resolve(Scenario& scenario, const StepClock& clock) const override;
+    std::string scheme() const override { return scheme_->name; }
     bool is_adaptive() const override { return tolerance_.has_value(); }
 
     std::optional<Effort> advance(Buffer& state, Buffer& fields, StepClock& clock, std::int64_t steps,

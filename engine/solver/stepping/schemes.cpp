@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "engine/compiler/schedule/spectrum_traits.hpp"
+#include "engine/model/reading/compilation.hpp"
 
 namespace spinodal {
 namespace {
 
 const std::vector<Scheme>& all_schemes() {
     static const std::vector<Scheme> schemes{
-        {.name = "semi-implicit", .order = 1},
+        {.name = "semi-implicit", .kind = Scheme::Kind::semi_implicit, .order = 1},
         // With the step control of Christlieb, Jones, Promislow, Wetton and Willoughby, J. Comput. Phys.
         // (2014).
         {.name = "backward-euler",
@@ -52,28 +53,63 @@ const std::vector<Scheme>& all_schemes() {
          .needs_rate = true,
          .tolerance = 5e-6,
          .cg_tolerance = 1e-2,
-         .rule = {.safety = 0.9, .most_growth = 4}}};
+         .rule = {.safety = 0.9, .most_growth = 4}},
+        // Its default tolerance is that of the implicit scheme for the same model.
+        {.name = "chebyshev",
+         .kind = Scheme::Kind::stabilised_explicit,
+         .order = 2,
+         .tolerance = 2e-5,
+         .rule = {.safety = 0.88, .most_growth = 3}}};
     return schemes;
 }
 
-std::string_view chosen_name(const Scenario& scenario) {
-    const EquationSystem system(scenario);
-    if (scenario.has_fixed_step() && suits_semi_implicit_steps(system)) return "semi-implicit";
-    if (system.is_noisy()) return "midpoint";
-    if (scenario.has_fixed_step()) return "dirk2";
-    // BDF3 grows waves that little damps, and its predictor runs on past a kink.
-    return has_real_spectrum(system) && !has_kinks(system) ? "bdf3" : "dirk4";
+/// BDF3 grows waves that little damps, and its predictor runs on past a kink.
+const Scheme& adaptive_implicit_scheme(const EquationSystem& system) {
+    return scheme_named(has_real_spectrum(system) && !has_kinks(system) ? "bdf3" : "dirk4");
+}
+
+const Scheme& chosen_scheme(const Scenario& scenario) {
+    // Below this, the second order needs too many steps.
+    constexpr double least_explicit_tolerance = 1e-7;
+    const EquationSystem system = equations_of(scenario);
+    if (scenario.has_fixed_step() && suits_semi_implicit_steps(system)) return scheme_named("semi-implicit");
+    if (system.is_noisy()) return scheme_named("midpoint");
+    if (scenario.has_fixed_step()) return scheme_named("dirk2");
+    if (system.needs_explicit_steps ||
+        (system.suits_explicit_steps && scenario.tolerance.value_or(1) >= least_explicit_tolerance))
+        return scheme_named("chebyshev");
+    return adaptive_implicit_scheme(system);
 }
 
 }  // namespace
 
-const Scheme& scheme_of(const Scenario& scenario) {
-    return *std::ranges::find(
-        all_schemes(), scenario.scheme == "auto" ? chosen_name(scenario) : scenario.scheme, &Scheme::name);
+const Scheme& scheme_named(std::string_view name) {
+    return *std::ranges::find(all_schemes(), name, &Scheme::name);
 }
 
-bool is_implicit(const Scenario& scenario) {
-    return (scenario.scheme == "auto" && !scenario.has_fixed_step()) || scheme_of(scenario).is_implicit();
+const Scheme& scheme_of(const Scenario& scenario) {
+    return scenario.scheme == "auto" ? chosen_scheme(scenario) : scheme_named(scenario.scheme);
+}
+
+const Scheme* later_scheme_of(const Scenario& scenario) {
+    if (scenario.scheme != "auto" || scheme_of(scenario).kind != Scheme::Kind::stabilised_explicit)
+        return nullptr;
+    const EquationSystem system = equations_of(scenario);
+    return system.needs_explicit_steps ? nullptr : &adaptive_implicit_scheme(system);
+}
+
+double tolerance_of(const Scenario& scenario) {
+    if (scenario.tolerance) return *scenario.tolerance;
+    const Scheme& scheme = scheme_of(scenario);
+    return (scheme.kind == Scheme::Kind::stabilised_explicit
+                ? adaptive_implicit_scheme(equations_of(scenario))
+                : scheme)
+        .tolerance;
+}
+
+bool is_semi_implicit(const Scenario& scenario) {
+    return (scenario.scheme != "auto" || scenario.has_fixed_step()) &&
+           scheme_of(scenario).kind == Scheme::Kind::semi_implicit;
 }
 
 }  // namespace spinodal

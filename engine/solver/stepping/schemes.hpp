@@ -16,9 +16,12 @@ struct StepRule {
 
 /// A row of the table of schemes: a Method, what it needs, and how a Controller is to steer it.
 struct Scheme {
+    enum class Kind { semi_implicit, implicit, stabilised_explicit };
+
     std::string name;
+    Kind kind = Kind::implicit;
     int order = 1;
-    MethodMaker* make = nullptr;  ///< None for the semi-implicit scheme.
+    MethodMaker* make = nullptr;  ///< Of an implicit one.
     std::size_t states = 0;       ///< In its Memory,
     std::size_t history = 0;      ///< of which the first so many outlast a step.
     bool needs_rate = false;      ///< It cannot start without du/dt.
@@ -29,14 +32,18 @@ struct Scheme {
     double cg_tolerance = 0;
     bool has_maximum_norm = false;
     StepRule rule = {};
-
-    bool is_implicit() const { return make != nullptr; }
 };
 
-/// The scheme that a scenario runs with, "auto" being decided.
-const Scheme& scheme_of(const Scenario& scenario);
+const Scheme& scheme_named(std::string_view name);
 
-/// Whether that has a Method. It is quicker to find out.
-bool is_implicit(const Scenario& scenario);
+/// The scheme that a scenario starts with, "auto" being decided.
+const Scheme& scheme_of(const Scenario& scenario);
+/// The implicit one that "auto" may change to from there, once that is cheaper. Else null.
+const Scheme* later_scheme_of(const Scenario& scenario);
+/// That of its adaptive steps.
+double tolerance_of(const Scenario& scenario);
+
+/// Whether it takes semi-implicit steps. That is quicker to find out.
+bool is_semi_implicit(const Scenario& scenario);
 
 }  // namespace spinodal

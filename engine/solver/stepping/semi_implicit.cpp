@@ -16,8 +16,9 @@ StepControls controls_for(const DeviceModel& model, double dt, const SemiImplici
 /// A step is one pass, whose end starts the next.
 class DiagonalSteps : public SemiImplicit {
 public:
-    DiagonalSteps(const Space& space, const DeviceModel& model, const DiagonalCode& code)
-        : pipeline_(space.pipeline()),
+    DiagonalSteps(Space& space, const DeviceModel& model, const DiagonalCode& code)
+        : space_(space),
+          pipeline_(space.pipeline()),
           model_(model),
           waves_(pipeline_, model, code.waves.uniforms),
           locals_(pipeline_, model, code.local.uniforms),
@@ -30,6 +31,7 @@ public:
         const Uniforms& waves = waves_.update(controls_for(model_, dt, settings));
         const Int4 highest = grid.highest_modes(settings.dealias);
         pass_.bind_cells(locals_.update());
+        space_.evaluations += count;
         if (!model_.host().is_noisy())
             return pipeline_.resume(pass_.bind_modes(state, grid.units(), highest, waves), count);
         for (const std::int64_t end = step + count; step < end; ++step)
@@ -41,6 +43,7 @@ public:
     void finish(const Buffer& /*state*/, Buffer& fields) override { pipeline_.finish_inverse(fields); }
 
 private:
+    Space& space_;
     Pipeline& pipeline_;
     const DeviceModel& model_;
     DeviceUniforms waves_;

@@ -29,10 +29,12 @@ public:
     }
 
     void resolve(Scenario& scenario, const StepClock& clock) const override {
-        scenario.scheme = "semi-implicit";
+        scenario.scheme = scheme();
         scenario.step = clock.dt();
         scenario.stabilizer = settings_.stabilizer;
     }
+
+    std::string scheme() const override { return "semi-implicit"; }
 
     std::optional<Effort> advance(Buffer& state, Buffer& fields, StepClock& clock, std::int64_t steps,
                                   double stop, const Vet& /*vet*/) override {
@@ -53,7 +55,7 @@ public:
     }
 
     void exchange(const Archive& archive) override {
-        std::string name = "semi-implicit";
+        std::string name = scheme();
         archive("scheme", name);
     }
 

@@ -28,6 +28,8 @@ public:
     virtual void restart(const Scenario& scenario, const SafeStep& safe, Change change) = 0;
     /// Fills in the choices that it made.
     virtual void resolve(Scenario& scenario, const StepClock& clock) const = 0;
+    /// The name of the one that takes the steps now.
+    virtual std::string scheme() const = 0;
     virtual bool is_adaptive() const { return false; }
 
     /// Takes up to that many steps, but does not pass `stop`. A scheme that can retry a step takes one, which
@@ -53,5 +55,7 @@ public:
 /// These build their kernels, and throw where the driver refuses one.
 std::unique_ptr<Stepper> make_semi_implicit_stepper(Space& space, DeviceModel& model);
 std::unique_ptr<Stepper> make_implicit_stepper(Space& space, DeviceModel& model);
+/// It starts with explicit steps, and builds the kernels of any later scheme when it first takes that.
+std::unique_ptr<Stepper> make_switching_stepper(Space& space, DeviceModel& model);
 
 }  // namespace spinodal

@@ -30,7 +30,8 @@ Communicator Communicator::join() {
     return communicator;
 }
 
-std::vector<double> Communicator::gather(const std::vector<double>& own, const std::vector<int>& counts) const {
+std::vector<double> Communicator::gather(const std::vector<double>& own,
+                                         const std::vector<int>& counts) const {
     std::vector<double> all(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
     const Stopwatch watch;
     transport_->gather(own, counts, all);
@@ -69,10 +70,14 @@ std::string Communicator::told(const std::string& text) const {
 std::vector<double> Communicator::from_next(std::vector<double> own) const {
     if (size() == 1) return own;
     std::vector<double> next(own.size());
-    const Stopwatch watch;
-    transport_->shift(own, next);
-    seconds_->mpi += watch.seconds();
+    shift(std::as_bytes(std::span(own)), std::as_writable_bytes(std::span(next)), -1);
     return next;
+}
+
+void Communicator::shift(std::span<const std::byte> sent, std::span<std::byte> received, int places) const {
+    const Stopwatch watch;
+    transport_->shift(sent, received, places);
+    seconds_->mpi += watch.seconds();
 }
 
 void Communicator::transpose(double* from, double* to, std::size_t each) const {

@@ -41,7 +41,8 @@ public:
     /// Waits for all.
     void meet() const { least(0); }
 
-    /// These three are those of the Transport, so it must be distributed.
+    /// These four are those of the Transport, so it must be distributed.
+    void shift(std::span<const std::byte> sent, std::span<std::byte> received, int places) const;
     void transpose(double* from, double* to, std::size_t each) const;
     void finish() const { transport_->finish(); }
     void abort(int status) const { transport_->abort(status); }

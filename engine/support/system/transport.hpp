@@ -18,8 +18,8 @@ public:
 
     /// `all` gets the numbers of each rank in turn. `counts` says how many each has.
     virtual void gather(std::span<const double> own, std::span<const int> counts, std::span<double> all) = 0;
-    /// Sends to the rank before, and receives as many from the one after, in a ring.
-    virtual void shift(std::span<const double> own, std::span<double> next) = 0;
+    /// Sends to the rank so many places further round a ring, and receives as much from the opposite side.
+    virtual void shift(std::span<const std::byte> sent, std::span<std::byte> received, int places) = 0;
     /// Each array has so many numbers for each rank. Block j of rank i becomes block i of rank j, bit for
     /// bit.
     virtual void transpose(double* from, double* to, std::size_t each) = 0;

@@ -2,9 +2,6 @@
 //
 //     û(k) = Σ u(x) exp(−i k·x) / CELLS,     u(x) = Σ û(k) exp(i k·x).
 //
-// With `points` above 0, the fields have only so many values: those of the cells with a place. The others
-// count as 0.
-//
 // The trial is a step of u_t = Δ(a u³ − u − Δu), for tuning to time. With a = 0 it multiplies each mode by
 // (1 + k²)/(1 + k⁴), which self_check.cl looks for.
 
@@ -15,8 +12,8 @@ enum { TRIAL, FORWARD, INVERSE };
 
 #define MODE_ARGUMENTS global cplx *restrict spectrum, real4 unit
 #define MODE_PASSED spectrum, unit
-#define CELL_ARGUMENTS global real *restrict field, global const int *restrict places, int points, real cubic
-#define CELL_PASSED field, places, points, cubic
+#define CELL_ARGUMENTS global real *restrict field, real cubic
+#define CELL_PASSED field, cubic
 
 INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return turn->phase == FORWARD ? (cplx)(0, 0) : spectrum[mode.index];
@@ -36,10 +33,9 @@ INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
         FOR_FIELDS(f) u[f] *= cubic * u[f] * u[f] - 1;
         return;
     }
-    const int place = points > 0 ? places[cell] : 0;
     FOR_FIELDS(f) {
-        const index_t i = points > 0 ? (index_t)f * points + place : f * CELLS + cell;
-        if (turn->phase == FORWARD) u[f] = place < 0 ? 0 : field[i];
-        if (turn->phase == INVERSE && place >= 0) field[i] = u[f];
+        const index_t i = f * CELLS + cell;
+        if (turn->phase == FORWARD) u[f] = field[i];
+        if (turn->phase == INVERSE) field[i] = u[f];
     }
 }

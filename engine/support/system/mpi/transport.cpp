@@ -32,10 +32,10 @@ public:
                        MPI_DOUBLE, MPI_COMM_WORLD);
     }
 
-    void shift(std::span<const double> own, std::span<double> next) override {
-        const auto count = static_cast<int>(own.size());
-        MPI_Sendrecv(own.data(), count, MPI_DOUBLE, (rank + size - 1) % size, 0, next.data(), count,
-                     MPI_DOUBLE, (rank + 1) % size, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    void shift(std::span<const std::byte> sent, std::span<std::byte> received, int places) override {
+        const auto count = static_cast<int>(sent.size() / sizeof(float));
+        MPI_Sendrecv(sent.data(), count, MPI_FLOAT, (rank + size + places) % size, 0, received.data(), count,
+                     MPI_FLOAT, (rank + size - places) % size, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
 
     /// As a square matrix of blocks with a row to each rank, so that FFTW has nothing to rearrange on the

@@ -1,12 +1,10 @@
 // Many stages in one launch (work.cl), for grids so small that launches are all they cost.
 //
-// The work is a line of tickets: the groups of each stage of a cycle, and then the next cycle. A work-group
-// draws a ticket, waits until all of the earlier stages are done, and does its part. Tickets only go to
-// groups that are running, so it cannot deadlock. OpenCL 1.2 has no fence between work-groups, so this uses
-// NVIDIA's own.
+// The tickets (kernels/core/tickets.cl) are the groups of each stage of a cycle, and then the next cycle.
 
 #define CHAINED
 
+#include "kernels/core/tickets.cl"
 #include "kernels/device/fft/gpu/columns.cl"
 #if NZ > 1
 #include "kernels/device/fft/gpu/middle.cl"
@@ -25,20 +23,8 @@ enum {
     TO_FORWARD = TO_CONTROL + SELF_CONTROLLED,
     CYCLE = TO_FORWARD + MIDDLE_GROUPS
 };
-// Places among the counters, a cache line apart. All are 0 between launches.
-enum { DRAWN = 0, DONE = 32, GONE = 64 };
 // Added to those done once the control block has ended the run.
 #define ENDED (1U << 30)
-
-INLINE uint count_of(global uint* counter) {
-    uint count;
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
-    return count;
-}
-
-INLINE void count_up(global uint* counter, uint more) {
-    asm volatile("red.release.gpu.global.add.u32 [%0], %1;" : : "l"(counter), "r"(more) : "memory");
-}
 
 // It makes the halves of cycles from `from` up to `to`, where the even ones are visits.
 kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict tables,
@@ -46,9 +32,9 @@ kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict
     local cplx scratch[CHAIN_SCRATCH];
     local uint drawn;
     const uint begin = from == 0 ? 0 : (job & JOB_FIRST) != 0 ? TO_ROWS : TO_INVERSE;
-    const uint end = to / 2 * CYCLE + (to % 2 == 1                          ? TO_INVERSE
-                                      : !SELF_CONTROLLED && (job & JOB_FINAL) != 0 ? -MIDDLE_GROUPS
-                                                                           : 0);
+    const uint end = to / 2 * CYCLE + (to % 2 == 1                                  ? TO_INVERSE
+                                       : !SELF_CONTROLLED && (job & JOB_FINAL) != 0 ? -MIDDLE_GROUPS
+                                                                                    : 0);
     const bool leads = get_local_id(0) == 0;
     uint next = leads ? begin + atomic_inc(counters + DRAWN) : 0;
     while (true) {
@@ -56,7 +42,7 @@ kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict
             const uint part = next % CYCLE;
             const uint stage = part < TO_INVERSE   ? 0
                                : part < TO_ROWS    ? TO_INVERSE
-                               : part < TO_CONTROL    ? TO_ROWS
+                               : part < TO_CONTROL ? TO_ROWS
                                : part < TO_FORWARD ? TO_CONTROL
                                                    : TO_FORWARD;
             uint done = 0;
@@ -91,14 +77,10 @@ kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (leads) {
-            count_up(counters + DONE, SELF_CONTROLLED && part == TO_CONTROL && control_block->job == JOB_OVER ? ENDED : 1);
+            count_up(counters + DONE,
+                     SELF_CONTROLLED && part == TO_CONTROL && control_block->job == JOB_OVER ? ENDED : 1);
             next = begin + atomic_inc(counters + DRAWN);
         }
     }
-    // The last group to leave clears the counters. Each has seen its own counts arrive by then.
-    if (!leads) return;
-    count_up(counters + GONE, 0);
-    if (atomic_inc(counters + GONE) + 1 < get_num_groups(0)) return;
-    count_of(counters + GONE);
-    counters[DRAWN] = counters[DONE] = counters[GONE] = 0;
+    if (leads) leave(counters);
 }

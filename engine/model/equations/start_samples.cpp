@@ -1,0 +1,157 @@
+#include "engine/model/equations/start_samples.hpp"
+
+#include <cmath>
+
+namespace spinodal {
+namespace {
+
+bool has_jumps(const Formula& formula) {
+    return std::ranges::any_of(formula.nodes(),
+                               [](const Node& node) { return node.op == Op::step || node.op == Op::floor; });
+}
+
+}  // namespace
+
+StartSamples::StartSamples(const EquationSystem& system, const Scenario& scenario, bool reads_files)
+    : system_(system),
+      fields_(scenario.run_fields()),
+      side_(system.graph.grid().axes == 3   ? 8
+            : system.graph.grid().axes == 2 ? 16
+                                            : 64),
+      points_(std::llround(std::pow(side_, system.graph.grid().axes))) {
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+        const Source& source = fields_[field].table->initial;
+        Range& range = ranges.emplace_back(Range{INFINITY, -INFINITY});
+        try {
+            if (reads_files && !source.file.empty()) {
+                const auto [low, high] = (files_[field] = source.values(fields_[field].name)).extremes();
+                range = {low, high};
+            }
+        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+            // The run will say what is wrong with it.
+        }
+        for (std::size_t point = 0; point < 2 * points_; ++point) {
+            const double found = value(field, point / 2, point % 2 == 0 ? -1 : 1);
+            range = {std::fmin(range.low, found), std::fmax(range.high, found)};
+        }
+    }
+}
+
+double StartSamples::value(std::size_t field, std::size_t point, double noise, int axis, int cells) const {
+    const Grid& grid = system_.graph.grid();
+    std::array<double, 3> index{};
+    for (std::size_t each = 0, digits = point; each < static_cast<std::size_t>(grid.axes);
+         ++each, digits /= side_) {
+        const std::size_t cell = digits % side_ * (grid.size.at(each) - 1) / (side_ - 1);
+        index.at(each) = static_cast<double>(cell);
+    }
+    index.at(axis) += cells;
+    if (const auto file = files_.find(field); file != files_.end()) {
+        std::size_t place = 0;
+        for (int each = 2; each >= 0; --each) {
+            const auto size = static_cast<double>(file->second.size.at(each));
+            place = place * file->second.size.at(each) +
+                    static_cast<std::size_t>(std::clamp(
+                        index.at(each) * size / static_cast<double>(grid.size.at(each)), 0.0, size - 1));
+        }
+        return file->second.values[place];
+    }
+    const PlaceFormula& initial = system_.fields[field].initial;
+    std::vector<double> symbols(EquationSystem::coordinates);
+    for (int each = 0; each < grid.axes; ++each)
+        symbols[each] = grid.coordinate(each, 0) + index.at(each) * grid.spacing(each);
+    symbols.insert(symbols.end(), system_.parameters.begin(), system_.parameters.end());
+    symbols.resize(std::max<std::size_t>(symbols.size(), initial.formula.symbol_count()), noise);
+    // The members of a family own the points in turn.
+    for (const auto& [symbol, count] : initial.tessellations) {
+        if (symbol < std::ssize(symbols))
+            symbols[symbol] = static_cast<int>(point) % static_cast<int>(*fields_[field].family->count) + 1 ==
+                                      fields_[field].number
+                                  ? 1
+                                  : 0;
+    }
+    return initial.formula(symbols);
+}
+
+StartSamples::State StartSamples::state(std::size_t point, double noise) const {
+    State values(fields_.size());
+    for (std::size_t field = 0; field < values.size(); ++field) values[field] = value(field, point, noise);
+    return values;
+}
+
+std::vector<StartSamples::State> StartSamples::extreme_states() const {
+    std::set<State> states;
+    for (const int field : system_.studied_fields()) {
+        for (const double sign : {-1, 1}) {
+            std::size_t best = 0;
+            double most = -INFINITY;
+            for (std::size_t point = 0; point < points_; ++point) {
+                if (const double own = sign * value(field, point, sign); own > most)
+                    std::tie(best, most) = std::pair(point, own);
+            }
+            if (const State found = state(best, sign);
+                std::ranges::all_of(found, [](double each) { return std::isfinite(each); }))
+                states.insert(found);
+        }
+    }
+    return {states.begin(), states.end()};
+}
+
+std::vector<std::pair<StartSamples::State, std::vector<bool>>> StartSamples::level_states() const {
+    constexpr std::size_t most = 8;
+    std::vector<std::pair<State, std::vector<bool>>> found;
+    for (std::size_t point = 0; point < points_ && found.size() < most; ++point) {
+        const State values = state(point, 1);
+        const auto is_near = [&](std::size_t field, double other) {
+            return std::abs(other - values[field]) <=
+                   1e-12 * std::max(ranges[field].width(), std::abs(values[field]));
+        };
+        std::vector<bool> is_level;
+        for (std::size_t field = 0; field < values.size(); ++field) {
+            bool own = is_near(field, value(field, point, -1));
+            for (int side = 0; own && side < 2 * system_.graph.grid().axes; ++side)
+                own = is_near(field, value(field, point, 1, side / 2, side % 2 == 0 ? -1 : 2));
+            is_level.push_back(own);
+        }
+        const auto is_known = [&](const auto& earlier) {
+            std::size_t field = 0;
+            return earlier.second == is_level &&
+                   std::ranges::all_of(earlier.first, [&](double each) { return is_near(field++, each); });
+        };
+        if (std::ranges::count(is_level, true) > 0 && std::ranges::none_of(found, is_known))
+            found.emplace_back(values, is_level);
+    }
+    return found;
+}
+
+bool StartSamples::has_waves_shorter_than(double cells) const {
+    // A wave's fourth difference is its second times this, and more for a shorter one.
+    const double ratio = 4 * std::pow(std::sin(std::numbers::pi / cells), 2);
+    for (const int field : system_.studied_fields()) {
+        if (files_.contains(field) || has_jumps(system_.fields[field].initial.formula)) continue;
+        for (int axis = 0; axis < system_.graph.grid().axes; ++axis) {
+            std::size_t rough = 0;
+            for (std::size_t point = 0; point < points_; ++point) {
+                const auto pair = [&](int away) {
+                    return value(field, point, 0, axis, -away) + value(field, point, 0, axis, away);
+                };
+                const double second = pair(1) - pair(0);
+                const double fourth = pair(2) - pair(0) - 4 * second;
+                rough += std::abs(fourth) > ratio * std::abs(second) &&
+                                 std::abs(fourth) > 1e-2 * ranges[field].width()
+                             ? 1
+                             : 0;
+            }
+            if (rough > points_ / 4) return true;
+        }
+    }
+    return false;
+}
+
+bool has_rough_start(const EquationSystem& system, const RunField& field, int number) {
+    const Formula& formula = system.fields[number].initial.formula;
+    return !field.table->initial.file.empty() || has_jumps(formula) ||
+           formula.symbol_count() > EquationSystem::coordinates + std::ssize(system.parameters);
+}
+
+}  // namespace spinodal

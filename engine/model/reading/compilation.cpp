@@ -1,0 +1,80 @@
+#include "engine/model/reading/compilation.hpp"
+
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "engine/model/reading/choice_of_derivatives.hpp"
+
+namespace spinodal {
+namespace {
+
+/// A scenario that keeps none of its files alive.
+struct ScenarioIdentity {
+    explicit ScenarioIdentity(Scenario scenario) : keys(std::move(scenario)) {
+        for (const auto& [key, source] : file_sources(keys))
+            files.emplace_back(std::exchange(source->contents.bytes, {}));
+    }
+
+    bool operator==(const ScenarioIdentity& other) const {
+        const auto locked = [](const std::weak_ptr<const std::string>& file) { return file.lock(); };
+        return keys == other.keys && std::ranges::equal(files, other.files, {}, locked, locked);
+    }
+
+    Scenario keys;
+    std::vector<std::weak_ptr<const std::string>> files;
+};
+
+}  // namespace
+
+EquationSystem equations_of(const Scenario& scenario) {
+    // A change in the window asks for the scenarios before and after it, each as typed and as resolved.
+    constexpr std::size_t most_kept = 6;
+    static std::mutex mutex;
+    static std::list<std::pair<ScenarioIdentity, EquationSystem>> latest;
+    ScenarioIdentity identity(scenario);
+    {
+        const std::scoped_lock lock(mutex);
+        for (auto entry = latest.begin(); entry != latest.end(); ++entry) {
+            if (!(entry->first == identity)) continue;
+            latest.splice(latest.begin(), latest, entry);
+            return entry->second;
+        }
+    }
+    EquationSystem system = with_chosen_derivatives(scenario);
+    const std::scoped_lock lock(mutex);
+    latest.emplace_front(std::move(identity), system);
+    if (latest.size() > most_kept) latest.pop_back();
+    return system;
+}
+
+bool start_differs(const Scenario& before, const Scenario& after) {
+    if (before == after) return false;
+    if (before.seed != after.seed || before.field_names() != after.field_names()) return true;
+    const EquationSystem earlier = equations_of(before);
+    const EquationSystem model = equations_of(after);
+    const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
+    for (int field = 0; field < model.field_count(); ++field) {
+        const Source& source = after.run_fields()[field].table->initial;
+        const Source& former = before.run_fields()[field].table->initial;
+        if (source != former && !(source.file.empty() && former.file.empty())) return true;
+        const std::vector<Node>& nodes = model.fields[field].initial.formula.nodes();
+        // A new parameter renumbers the symbols after it.
+        const auto alike = [&](const Node& a, const Node& b) {
+            const int renumbered = EquationSystem::coordinates + shared;
+            return a.op == b.op && a.value == b.value &&
+                   std::min(a.symbol, renumbered) == std::min(b.symbol, renumbered);
+        };
+        if (!std::ranges::equal(nodes, earlier.fields[field].initial.formula.nodes(), alike)) return true;
+        for (int i = 0; i < shared; ++i) {
+            if (earlier.parameters[i] != model.parameters[i] &&
+                model.fields[field].initial.formula.uses(EquationSystem::coordinates + i) &&
+                model.mean_shift_per_unit(field, i) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+}  // namespace spinodal
