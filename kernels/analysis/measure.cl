@@ -14,24 +14,25 @@
 
 // Sums: f, the scale of its round-off, u, max(f″, 0). Maxima: u, −u, minus the least argument of a
 // logarithm, and with JUMPS the jump to a neighbour. That argument and f go with the first field.
-INLINE void total_cells(Tally* tally, int field, uint group, global const real* restrict values,
-                        global const uchar* restrict mesh, Uniforms uniforms) {
-    FOR_SHARE_OF(i, CELLS, group, SHARES) {
-        if (!IS_INSIDE(i)) continue;
-        const real own = values[(index_t)field * CELLS + i];
-        const real4 figures = local_figures(field, i, values, mesh, uniforms);
-        real jump = 0;
+INLINE void cell_figures(size_t i, real* terms, real* candidates, int field, global const real* values,
+                         global const uchar* mesh, Uniforms uniforms) {
+    const real own = VALUE(values, field, i);
+    const real4 figures = local_figures(field, i, values, mesh, uniforms);
+    const real found[8] = {
+        figures.x, fabs(figures.x) + figures.w / 1000, own, figures.y, own, -own, -figures.z, 0};
+    const bool is_inside = IS_INSIDE(i);
+    UNROLLED(k, 4) terms[k] = is_inside ? found[k] : 0, candidates[k] = is_inside ? found[4 + k] : -INFINITY;
 #if JUMPS
-        const Place at = place_of(i, mesh);
-        UNROLLED(axis, AXES) {
-            const bool leaves_slab = SLAB && axis == LAST_AXIS && i + PLANE_CELLS >= CELLS;
-            if ((!MASKED || is_open(at, 2 * axis + 1)) && !leaves_slab)
-                jump = fmax(jump, fabs(value_at(&VALUE(values, field, 0), values, at, axis, 1, 0) - own));
-        }
-#endif
-        add_to(tally, (real4)(figures.x, fabs(figures.x) + figures.w / 1000, own, figures.y),
-               (real4)(own, -own, -figures.z, jump));
+    // Jumps across the ends of the slab are left out.
+    const index_t strides[3] = {1, NX, (index_t)NX * NY};
+    UNROLLED(axis, AXES) {
+        const index_t next = i + strides[axis];
+        const bool counts = next < CELLS && (!MASKED || (mesh[FIRST_CELL + i] >> (2 * axis + 1) & 1) != 0) &&
+                            (axis == AXES - 1 || next / strides[axis] % SIZE_ALONG(axis) != 0);
+        const real jump = counts ? fabs(VALUE(values, field, i + strides[axis]) - own) : 0;
+        candidates[3] = jump > candidates[3] ? jump : candidates[3];
     }
+#endif
 }
 
 // Sum: L |û|². Maximum: |û|² away from k = 0.
@@ -97,7 +98,9 @@ kernel void measure(global Totals* results, int start, global const real* restri
     } else if (share < SHARES * FIELDS) {
         total_modes(&tally, share / SHARES, share % SHARES, spectra, unit, uniforms);
     } else {
-        total_cells(&tally, share / SHARES - FIELDS, share % SHARES, values, mesh, uniforms);
+        const int field = share / SHARES - FIELDS;
+        TALLY_SHARE_OF(&tally, i, CELLS, share % SHARES, SHARES,
+                       cell_figures(i, terms, candidates, field, values, mesh, uniforms))
     }
     Totals totals = group_totals(tally, shared);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -13,7 +13,6 @@
 #include "kernels/core/tickets.cl"
 #endif
 
-// One stage.
 typedef struct {
     global const real* older;
     global real* first_rates;
@@ -22,7 +21,7 @@ typedef struct {
     bool opens_substep;
     bool opens_error;
     bool has_result;
-} Ending;
+} Stage;
 
 // `plan` has the stages of a substep, the substeps whose error is summed up or 0, and the first stage of this
 // launch and the one after its last. `table` has κ, μ and γ of each stage, for each count of stages in turn.
@@ -33,11 +32,11 @@ typedef struct {
 #define INPUT_OF(n) ((n) == 0 ? start : (n) % 2 == 0 ? odd : even)
 #define OUTPUT_OF(n) ((n) % 2 == 0 ? even : odd)
 
-INLINE Ending stage_of(int n, STAGE_ARGUMENTS) {
+INLINE Stage stage_of(int n, STAGE_ARGUMENTS) {
     const int stages = max(plan.x, 1);
     const int j = plan.x == 0 ? n : n % stages;
     const int substep = n / stages;
-    Ending stage;
+    Stage stage;
     stage.older = n == 1 || plan.x == 0 ? start : OUTPUT_OF(n);
     stage.first_rates = first_rates;
     stage.error = error;
@@ -52,7 +51,7 @@ INLINE Ending stage_of(int n, STAGE_ARGUMENTS) {
 }
 
 // Takes the rates at `state`, and stores the next stage.
-INLINE void finish_stage(Ending stage, Batch batch, real* values, global const entry* state,
+INLINE void finish_stage(Stage stage, Batch batch, real* values, global const entry* state,
                          global real* result) {
     global const real* own = (global const real*)state;
     if (stage.opens_substep) {

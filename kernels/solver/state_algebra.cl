@@ -59,15 +59,27 @@ kernel void total_sizes(global Totals* groups, global const entry* a, global con
     Tally squares = empty_tally();
     Tally means = empty_tally();
     const index_t first = OWN_FIELD * FIELD_ENTRIES;
+#if STENCILS
+    const index_t j = first + FIRST_INSIDE;
+    const real reference[4] = {a[j], b[j], c[j], b[j] - d[j]};
+    means.totals.top = vload4(0, reference);
+    // A GPU reads each value once. A CPU's second sweep finds its short share in the cache.
+    UNROLLED(sweep, (GROUP > 1 ? 1 : 2)){TALLY_SHARE_OF(
+        sweep == 0 ? &squares : &means, place, CELLS, (uint)get_group_id(0) % SHARES, SHARES,
+        {
+            const size_t i = first + place;
+            terms[0] = a[i];
+            terms[1] = b[i];
+            terms[2] = c[i];
+            terms[3] = b[i] - d[i];
+            UNROLLED(k, 4) terms[k] = IS_INSIDE(place) ? terms[k] - reference[k] : 0;
+            if (GROUP > 1) add_to(&means, vload4(0, terms) * (REAL(1.0) / (real)DOMAIN_CELLS), -INFINITY);
+            UNROLLED(k, 4) terms[k] *= (sweep == 0 ? terms[k] : 1) * (REAL(1.0) / (real)DOMAIN_CELLS);
+            UNROLLED(k, 4) candidates[k] = -INFINITY;
+        })}
+#else
     FOR_FIELD_SHARE(place, FIELD_ENTRIES) {
         const index_t i = first + place;
-#if STENCILS
-        const index_t j = first + FIRST_INSIDE;
-        const real4 reference = (real4)(a[j], b[j], c[j], b[j] - d[j]);
-        const real4 rest = IS_INSIDE(place) ? (real4)(a[i], b[i], c[i], b[i] - d[i]) - reference : (real4)(0);
-        add_to(&squares, rest * rest * (REAL(1.0) / (real)DOMAIN_CELLS), 0);
-        add_to(&means, rest * (REAL(1.0) / (real)DOMAIN_CELLS), reference);
-#else
         const Mode mode = mode_at(i);
         const cplx change = b[i] - d[i];
         if (is_mean(mode)) {
@@ -77,8 +89,8 @@ kernel void total_sizes(global Totals* groups, global const entry* a, global con
                 (real4)(norm_squared(a[i]), norm_squared(b[i]), norm_squared(c[i]), norm_squared(change));
             add_to(&squares, multiplicity(mode) * powers, 0);
         }
-#endif
     }
+#endif
     finish_group(squares, shared, groups);
     barrier(CLK_LOCAL_MEM_FENCE);
     finish_group(means, shared, groups + get_num_groups(0));

@@ -8,22 +8,19 @@
 #include "kernels/device/stencil/tiles.cl"
 #ifdef ENDS_IN_STAGE
 #include "kernels/solver/chebyshev.cl"
-#else
-typedef int Ending;
 #endif
 
-INLINE void store_results(Ending ending, Batch batch, real* values, global const entry* state,
+INLINE void store_results(int ending, Batch batch, real* values, global const entry* state,
                           global real* result) {
     FOR_BATCH(i) result[PLACE_IN_BATCH(i)] = values[i];
 }
 
 // A launch may start at any tile, and wraps round after the last.
-#define TILES_STEP(n, values, shape)                                                                \
-    kernel IN_TILES void step_##n(int first_tile, STEP_ARGUMENTS) {                                 \
-        local real scratch[values];                                                                 \
-        Ending none;                                                                                \
-        work_##n(tile_of((first_tile + get_group_id(0)) % tile_count(shape), shape, scratch), none, \
-                 STEP_PASSED);                                                                      \
+#define TILES_STEP(n, values, shape)                                                             \
+    kernel IN_TILES void step_##n(int first_tile, STEP_ARGUMENTS) {                              \
+        local real scratch[values];                                                              \
+        work_##n(tile_of((first_tile + get_group_id(0)) % tile_count(shape), shape, scratch), 0, \
+                 STEP_PASSED);                                                                   \
     }
 
 #define POINTS_STEP(n)                                                            \
@@ -41,27 +38,48 @@ INLINE void store_results(Ending ending, Batch batch, real* values, global const
         UNROLLED(i, count) SPECTRUM(((global cplx*)result), i, mode) = values[i]; \
     }
 
-// A CPU works out a block of points in its vectors, and then adds them up.
-#define BLOCK (GROUP == 1 ? 32 : 1)
-#define TOTALS_STEP(n)                                                                           \
-    kernel void step_##n(global Totals* groups, STEP_ARGUMENTS) {                                \
-        local Totals shared[GROUP];                                                              \
-        Tally tally = empty_tally();                                                             \
-        FOR_SHARE(block, (CELLS + BLOCK - 1) / BLOCK) {                                          \
-            const size_t first = block * BLOCK;                                                  \
-            const size_t count = CELLS % BLOCK == 0 ? BLOCK : min((size_t)BLOCK, CELLS - first); \
-            real found[4][BLOCK];                                                                \
-            _Pragma("clang loop vectorize(assume_safety)") for (size_t i = 0; i < count; ++i) {  \
-                real u[4] = {0, 0, 0, 0};                                                        \
-                work_##n(first + i, u, STEP_PASSED);                                             \
-                UNROLLED(k, 4) found[k][i] = u[k];                                               \
-            }                                                                                    \
-            for (size_t i = 0; i < count; ++i) {                                                 \
-                const real4 terms = (real4)(found[0][i], found[1][i], found[2][i], found[3][i]); \
-                add_to(&tally, terms, fabs(terms));                                              \
-            }                                                                                    \
-        }                                                                                        \
-        finish_group(tally, shared, groups);                                                     \
+// The sums and the largest sizes of up to four values.
+#define TOTALS_STEP(n)                                                             \
+    kernel void step_##n(global Totals* groups, STEP_ARGUMENTS) {                  \
+        local Totals shared[GROUP];                                                \
+        Tally tally = empty_tally();                                               \
+        TALLY_SHARE_OF(&tally, point, CELLS, get_group_id(0), get_num_groups(0), { \
+            UNROLLED(k, 4) terms[k] = 0;                                           \
+            work_##n(point, terms, STEP_PASSED);                                   \
+            UNROLLED(k, 4) candidates[k] = fabs(terms[k]);                         \
+        })                                                                         \
+        finish_group(tally, shared, groups);                                       \
     }
 
+INLINE void tally_results(Tally* tally, Batch batch, real* values, global const entry* state,
+                          global real* result) {
+#if GROUP > 1
+    UNROLLED(row, batch.size / batch.fields) {
+        real terms[4];
+        UNROLLED(k, 4)
+        terms[k] = k < batch.fields && (int)row < batch.rows ? values[row * batch.fields + k] : 0;
+        add_to(tally, vload4(0, terms), fabs(vload4(0, terms)));
+    }
+#else
+    const real4 own = (real4)(0, 1, 2, 3) == (real)(batch.first / CELLS) ? (real4)(1) : (real4)(0);
+    add_to(tally, own != 0 ? (real4)(sum_of(values, batch.size)) : own,
+           own != 0 ? (real4)(largest_of(values, batch.size, true)) : own);
+#endif
+}
+
+// The same for stencils. Each group takes some tiles, and at the end its scratch serves the sums.
+#define TILE_TOTALS_STEP(n, values, shape)                                                       \
+    kernel IN_TILES void step_##n(global Totals* groups, STEP_ARGUMENTS) {                       \
+        local Totals scratch[PARTS(values, 8) > GROUP ? PARTS(values, 8) : GROUP];               \
+        Tally tally = empty_tally();                                                             \
+        for (uint tile = get_group_id(0); tile < tile_count(shape); tile += get_num_groups(0)) { \
+            work_##n(tile_of(tile, shape, (local real*)scratch), &tally, STEP_PASSED);           \
+            TILE_BARRIER();                                                                      \
+        }                                                                                        \
+        finish_group(tally, scratch, groups);                                                    \
+    }
+
+#if STENCILS
+#pragma clang fp contract(fast)
+#endif
 #include "generated/steps.cl"

@@ -42,7 +42,8 @@ SolverPanel::SolverPanel(Session& session) : Form(session) {
     };
     const auto follow_run = [=, &session] {
         if (const std::optional<RunStatus>& run = session.status().run) {
-            in_use->setText(qt(run->scheme) + (run->resolved.tolerance ? ", adaptive" : ", fixed steps"));
+            in_use->setText(qt(run->scheme) +
+                            (!run->resolved.has_fixed_step() ? ", adaptive" : ", fixed steps"));
             rejected->setText(
                 QString(run->rejected_steps == 1 ? "%1 step" : "%1 steps").arg(run->rejected_steps));
         }

@@ -152,8 +152,8 @@ std::string CellCode::at_point(const std::string& name) const {
                          with_place(print.body(), "mesh"));
 }
 
-std::string CellCode::on_tile(const std::string& name, const TilePlan& plan,
-                              const std::string& finish) const {
+std::string CellCode::on_tile(const std::string& name, const TilePlan& plan, const std::string& finish,
+                              const std::string& ending) const {
     const auto level_function = [&](const std::string& level, bool in_halo, const Printer& print) {
         return function_text(
             fmt::format("void {}(int x, int y, int z, real* u, Tile tile, STEP_ARGUMENTS)", level),
@@ -194,10 +194,10 @@ std::string CellCode::on_tile(const std::string& name, const TilePlan& plan,
     }
     Printer print = printer(&plan);
     print_outputs(print, false);
-    body += fmt::format("    FINISH_TILE({}_last, {}, {}, {}, {})\n", name, step_.results.size(),
-                        shape_text(plan), plan.run, finish);
+    body += fmt::format("    FINISH_TILE({}_last, {}, {}, {}, {})\n", name,
+                        step_.results.size() + step_.totals.size(), shape_text(plan), plan.run, finish);
     return functions + level_function(name + "_last", false, print) +
-           function_text(fmt::format("void {}(Tile tile, Ending ending, STEP_ARGUMENTS)", name), body);
+           function_text(fmt::format("void {}(Tile tile, {} ending, STEP_ARGUMENTS)", name, ending), body);
 }
 
 std::string shape_text(const TilePlan& plan) {

@@ -27,8 +27,10 @@ public:
     /// A function of that name for one point, which reads all its inputs from global memory.
     std::string at_point(const std::string& name) const;
     /// A function of that name for a whole tile (kernels/device/stencil/tiles.cl), with one for each of its
-    /// levels. It hands its results to the function `finish`.
-    std::string on_tile(const std::string& name, const TilePlan& plan, const std::string& finish) const;
+    /// levels. It hands its results or its totals to the function `finish`, with an argument of the type
+    /// `ending`.
+    std::string on_tile(const std::string& name, const TilePlan& plan, const std::string& finish,
+                        const std::string& ending) const;
 
     /// The inputs that a slab needs ghost planes of, and the most planes on either side.
     const std::vector<Expression>& ghost_inputs() const { return ghost_inputs_; }

@@ -127,7 +127,7 @@ Code meter_code(const EquationSystem& system) {
     code.source.files["generated/meter.cl"] =
         code.uniforms.declaration() +
         function_text(
-            "real4 local_figures(int field, index_t point, global const real* u, global const uchar* mesh, "
+            "real4 local_figures(int field, size_t point, global const real* u, global const uchar* mesh, "
             "Uniforms "
             "uniforms)",
             by_cases("field", figures)) +

@@ -135,8 +135,7 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits,
       solution_slots(schedule.solution_slot_count),
       cell_slots(schedule.cell_slot_count),
       mode_slots(schedule.mode_slot_count),
-      total_slots(schedule.total_slot_count),
-      tile_items(limits.tile_items) {
+      total_slots(schedule.total_slot_count) {
     const bool is_stepping = !schedule.figures.empty();
     StepPrinter print(schedule, uniforms);
     std::string others;
@@ -164,15 +163,19 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits,
                       fmt::format("MODES_STEP({}, {})\n", steps.size(), step.spectra.size());
             if (is_stepping && &step == &schedule.steps.back())
                 others += fmt::format("DIVIDED_STEP({})\n", steps.size());
-        } else if (step.kind == points && schedule.has_stencils) {
+        } else if (schedule.has_stencils) {
             const TilePlan plan(step, limits);
             own.tile = plan.tile;
             own.tiles = plan.counts(limits.slab);
             widest_tile = std::max(widest_tile, plan.tile[0]);
             const bool is_stage = ends_in_stage && &step == &schedule.steps.back();
-            others += cells.on_tile(name, plan, is_stage ? "finish_stage" : "store_results") +
-                      fmt::format("{}_STEP({}, {}, {})\n", is_stage ? "STAGE" : "TILES", steps.size(),
-                                  plan.values, shape_text(plan));
+            const auto [macro, finish, ending] = step.kind == totals
+                                                     ? std::array{"TILE_TOTALS", "tally_results", "Tally*"}
+                                                 : is_stage ? std::array{"STAGE", "finish_stage", "Stage"}
+                                                            : std::array{"TILES", "store_results", "int"};
+            others +=
+                cells.on_tile(name, plan, finish, ending) +
+                fmt::format("{}_STEP({}, {}, {})\n", macro, steps.size(), plan.values, shape_text(plan));
         } else {
             others += cells.at_point(name) +
                       fmt::format("{}_STEP({})\n", step.kind == totals ? "TOTALS" : "POINTS", steps.size());
@@ -182,7 +185,7 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits,
     }
     if (is_stepping) kernels = print.divisor();
     kernels.files["generated/steps.cl"] = others;
-    kernels = kernels + macros({{"TILE_ITEMS", limits.tile_items}, {"WIDEST_TILE", widest_tile}});
+    kernels = kernels + macros({{"WIDEST_TILE", widest_tile}});
     if (ends_in_stage) kernels.macros["ENDS_IN_STAGE"] = "1";
 
     const auto complete = [&](Generated& source) {

@@ -38,7 +38,6 @@ struct ScheduleCode {
     int mode_slots = 0;
     int total_slots = 0;
     int ghost_planes = 1;
-    std::size_t tile_items = 1;
     std::vector<int> totalled;  ///< The slot of each of the targets' totals.
 };
 

@@ -36,6 +36,7 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std
     for (int axis = 0; axis < 3; ++axis) {
         const std::string name(1, "xyz"[axis]);
         spacing_.at(axis) = uniform("Δ" + name, grid.spacing(axis));
+        per_spacing_.at(axis) = uniform("Δ" + name + "⁻¹", 1 / grid.spacing(axis));
         first_coordinate_.at(axis) = uniform(name + "₀", grid.coordinate(axis, 0));
         declare({Kind::index, "i" + name, axis});
         declare({Kind::wavenumber, "k" + name, axis});

@@ -134,6 +134,8 @@ public:
     Expression field(int number) { return symbol(number); }
     Expression find(Symbol::Kind kind, int index = 0);
     Expression spacing(int axis) { return symbol(spacing_.at(axis)); }
+    /// A symbol of its own, which is known to be finite, so that its products need no guard.
+    Expression per_spacing(int axis) { return symbol(per_spacing_.at(axis)); }
     Expression coordinate(int axis);
     /// For stencils, of the face on that side (2 × axis, + 1 for the upper one): 1 where it leads to a
     /// neighbour. Else the distance to the true edge over the spacing, and the area of the edge that the face
@@ -184,6 +186,7 @@ private:
     int fields_;
     std::vector<Symbol> symbols_;
     std::array<int, 3> spacing_{};
+    std::array<int, 3> per_spacing_{};
     std::array<int, 3> first_coordinate_{};
     mutable std::vector<Facts> facts_;  ///< Of the nodes so far asked about, and all before them.
 };

@@ -72,7 +72,7 @@ Expression Differences::paired(const Series& series, int axis, int sign,
     Expression sum = graph_.constant(0);
     for (int j = static_cast<int>(w.size()) - 2; j >= 1; --j)
         sum = sum + (w[j - 1] + sign * w[j]) * (value(j) + sign * value(1 - j));
-    return sign > 0 ? 0.5 * sum : sum * (1 / graph_.spacing(axis));
+    return sign > 0 ? 0.5 * sum : sum * graph_.per_spacing(axis);
 }
 
 Expression Differences::to_faces(const Series& series, Expression a, int axis, int sign) const {
@@ -109,7 +109,7 @@ Expression Differences::slope_in_cells(Expression a, int axis) const {
         sum = sum + (w[j - 1] - w[j + 1]) * (graph_.is_masked()
                                                  ? rise(a, 2 * axis + 1) - rise(a, 2 * axis)
                                                  : shifted(a, {axis, j}) - shifted(a, {axis, -j}));
-    return sum * (0.5 / graph_.spacing(axis));
+    return sum * (0.5 * graph_.per_spacing(axis));
 }
 
 Expression Differences::second_derivative(Expression a, int axis) const {
@@ -122,7 +122,7 @@ Expression Differences::second_derivative(Expression a, int axis) const {
         sum = sum + (w[j - 1] - 2 * w[j] + w[j + 1]) *
                         (graph_.is_masked() ? rise(a, 2 * axis + 1) + rise(a, 2 * axis)
                                             : (shifted(a, {axis, j}) + shifted(a, {axis, -j})) - 2 * a);
-    return sum * graph_.spacing(axis).with(Op::power, -2);
+    return sum * graph_.per_spacing(axis).with(Op::power, 2);
 }
 
 Expression stencil_symbol(Expression symbol) {

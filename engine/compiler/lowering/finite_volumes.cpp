@@ -155,7 +155,7 @@ private:
     Placed of_fixed_value(Expression node) {
         const int axis = axis_of(node);
         const Placed& operand = placed_[node.a()];
-        const Expression per_length = 1 / graph_.spacing(axis);
+        const Expression per_length = graph_.per_spacing(axis);
         if (kind_of(node) == Operator::fixed_gradient) {
             const auto rise = [&](int side) {
                 return is_fixed(node, side) * operand.cell * per_length / graph_.reach(2 * axis + side);

@@ -10,7 +10,6 @@ struct DeviceLimits {
     int axes = 1;
     Size3 slab{1, 1, 1};  ///< The cells that a rank has along each axis.
     bool is_gpu = true;
-    std::size_t tile_items = 256;  ///< The work-items that share a tile.
     std::size_t compute_units = 100;
     std::size_t local_values = 4096;  ///< The real numbers that a tile may keep in local memory.
 };

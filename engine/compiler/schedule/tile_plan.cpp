@@ -225,10 +225,13 @@ std::map<Expression, Halo> input_halos(const Schedule::Step& step) {
 void fuse_stencil_steps(std::vector<Schedule::Step>& steps, const DeviceLimits& limits) {
     std::vector<Schedule::Step> fused;
     for (const Schedule::Step& step : steps) {
-        const auto is_alike = [&](const Schedule::Step& other) {
-            return other.kind == Schedule::Step::Kind::points && other.phase == step.phase;
+        const bool may_follow =
+            step.kind == Schedule::Step::Kind::points || step.kind == Schedule::Step::Kind::totals;
+        const auto is_unfinished = [&](const Schedule::Step& other) {
+            return other.kind == Schedule::Step::Kind::points && other.phase == step.phase &&
+                   other.results.empty();
         };
-        if (!fused.empty() && is_alike(step) && is_alike(fused.back()) && fused.back().results.empty()) {
+        if (!fused.empty() && may_follow && is_unfinished(fused.back())) {
             Schedule::Step joined = step;
             joined.locals = fused.back().locals;
             std::ranges::copy(fused.back().stores, std::back_inserter(joined.locals));

@@ -47,7 +47,8 @@ struct TilePlan {
 /// The halo in which a step reads each value that it does not work out itself.
 std::map<Expression, Halo> input_halos(const Schedule::Step& step);
 
-/// Joins each run of steps at the points into one, for as long as its plan is efficient.
+/// Joins each run of steps at the points into one, with any totals that follow, for as long as its plan is
+/// efficient.
 void fuse_stencil_steps(std::vector<Schedule::Step>& steps, const DeviceLimits& limits);
 
 }  // namespace spinodal

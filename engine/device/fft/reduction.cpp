@@ -6,12 +6,13 @@
 namespace spinodal {
 
 std::size_t Reduction::group_size(const Device& device) {
+    if (const char* t = std::getenv("K_ITEMS")) return std::atoi(t);
     // A CPU core does best with one item that walks its stretch in order.
     return device.is_gpu ? std::min<std::size_t>(128, std::bit_floor(device.largest_group)) : 1;
 }
 
 std::size_t Reduction::groups_for(std::size_t count) {
-    return std::clamp<std::size_t>(count / 512, 1, 1024);
+    return std::clamp<std::size_t>(count / least_share, 1, 1024);
 }
 
 std::vector<double> Reduction::combined(std::span<const double> groups, const Communicator& communicator) {

@@ -10,6 +10,8 @@ public:
     /// A result is four sums, then four maxima.
     static constexpr std::size_t result_size = 8;
     static constexpr std::size_t first_maximum = 4;
+    /// The fewest values that are worth a group.
+    static constexpr std::size_t least_share = 512;
 
     static std::size_t group_size(const Device& device);
     /// The groups that share so many values.

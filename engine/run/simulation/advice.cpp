@@ -67,8 +67,10 @@ std::string ill_posed_warning(const Sample& sample, const EquationSystem& model)
 
 std::string resolution_warning(const Measurement& measured, const EquationSystem& model, const Space& space,
                                int dealias, double settled, std::span<const double> damping) {
-    // Noise, a slope at a wall, a rough start, and round-off on a flat field have heavy tails too.
-    if (model.is_noisy()) return {};
+    // Noise, layers, a slope at a wall, a rough start, and round-off on a flat field have heavy tails too.
+    if (model.is_noisy() ||
+        (!measures_jumps(model) && !model.graph.is_spectral() && !model.graph.flux_coefficients.empty()))
+        return {};
     const Grid& grid = space.grid();
     const std::vector<FieldFigures>& fields = measured.sample.fields;
     double widest = 0;

@@ -29,8 +29,12 @@ bool mask_differs(const Scenario& before, const Scenario& after, const EquationS
     return before.seed != after.seed && later.mask->symbol_count() > EquationSystem::coordinates + count;
 }
 
-/// A guess, since automatic steps are not known beforehand.
+/// A guess, since automatic steps are not known beforehand. Explicit steps on stencils only transform for
+/// their rows.
 double likely_cycles(const Scenario& scenario) {
+    if (scheme_of(scenario).kind == Scheme::Kind::stabilised_explicit &&
+        !equations_of(scenario).graph.is_spectral())
+        return 500;
     return scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
 }
 

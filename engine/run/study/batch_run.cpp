@@ -219,13 +219,14 @@ private:
 
     void announce(const Scenario& resolved) const {
         tell_notices(simulation_->pipeline().context(), observer_);
+        const std::string steps = resolved.tolerance ? fmt::format("tolerance {:g}", *resolved.tolerance)
+                                  : resolved.step    ? fmt::format("step {:g}", *resolved.step)
+                                                     : "its default tolerance";
         observer_.message(fmt::format(
-            "{} on {}{}, {} back end, {} precision, {}, {} with {} {:g}", grid_of(resolved).size_text(),
+            "{} on {}{}, {} back end, {} precision, {}, {} with {}", grid_of(resolved).size_text(),
             communicator_.is_distributed() ? fmt::format("{} × ", communicator_.size()) : "",
             simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
-            derivatives_text(*resolved.named_order()), simulation_->scheme(),
-            resolved.tolerance ? "tolerance" : "step",
-            resolved.tolerance ? *resolved.tolerance : *resolved.step));
+            derivatives_text(simulation_->model().graph.order()), simulation_->scheme(), steps));
         if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
             observer_.message(
                 fmt::format("Output times after the end, t = {:g}, are not reached.", *resolved.end));

@@ -63,7 +63,9 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
         }
         const std::string name = "step_" + std::to_string(steps_.size());
         if (step.kind == Kind::totals) {
-            steps_.emplace_back(Reduction(pipeline, program_, name, space.pipeline().cells()));
+            steps_.emplace_back(Reduction(
+                pipeline, program_, name,
+                step.tile_count() > 0 ? step.tile_count() * Reduction::least_share : pipeline.cells()));
         } else {
             steps_.emplace_back(kernel(name));
         }
@@ -220,7 +222,8 @@ void DeviceSchedule::run_on_tiles(const ScheduleCode::Step& step, Kernel& kernel
                                   const Buffer& result) {
     const auto launch = [&](std::size_t first, std::size_t count) {
         with_arguments(direction, result, [&](const auto&... arguments) {
-            kernel.bind_last(static_cast<int>(first), arguments...).run_groups(count, code_.tile_items);
+            kernel.bind_last(static_cast<int>(first), arguments...)
+                .run_groups(count, Reduction::group_size(space_.pipeline().context().device()));
         });
     };
     if (!exchanges_halos(step)) return launch(0, step.tile_count());
@@ -243,7 +246,7 @@ void DeviceSchedule::run(int phase, const Buffer& direction, const Buffer& resul
             continue;
         }
         if (exchanges_halos(step)) start_exchange(step, direction);
-        if (step.tile_count() > 0) {
+        if (step.tile_count() > 0 && step.kind != Kind::totals) {
             run_on_tiles(step,
                          ending != nullptr && i + 1 == steps_.size() ? *ending : std::get<Kernel>(steps_[i]),
                          direction, result);

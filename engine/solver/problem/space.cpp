@@ -1,6 +1,5 @@
 #include "engine/solver/problem/space.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace spinodal {
@@ -39,15 +38,11 @@ DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab,
     limits.slab.at(grid.axes - 1) = slab.planes.count;
     if (device == nullptr) return limits;
     limits.is_gpu = device->is_gpu;
-    limits.tile_items =
-        device->is_gpu ? std::min(limits.tile_items, std::bit_floor(device->largest_group)) : 1;
     limits.compute_units = std::max(device->compute_units, 1U);
     limits.local_values = std::min(device->local_memory - 64, device->is_gpu ? most_on_gpu : most_on_cpu) /
                           real_bytes(precision);
-    if (const char* t = std::getenv("K_ITEMS")) limits.tile_items = std::atoi(t);
     if (std::getenv("K_GPU")) {
         limits.is_gpu = true;
-        limits.tile_items = 64;
         limits.compute_units = 100;
         limits.local_values = most_on_gpu / real_bytes(precision);
     }

@@ -25,9 +25,11 @@ void ExplicitStepper::restart(const Scenario& scenario, const SafeStep& safe, Ch
     const bool adapts = !scenario.has_fixed_step();
     has_started_ &=
         change == Change::gentle && adapts && is_adaptive() && dealias_ == scenario.dealias_divisor();
-    tolerance_ = adapts ? std::optional(tolerance_of(scenario)) : std::nullopt;
+    tolerance_ = adapts ? std::optional(scenario.tolerance.value_or(
+                              default_tolerance(scheme_named(scheme()), model_.host())))
+                        : std::nullopt;
     method_.set_dealias(dealias_ = scenario.dealias_divisor());
-    controller_.restart(scheme_named("chebyshev"), tolerance_.value_or(0), scenario.step, safe, has_started_);
+    controller_.restart(scheme_named(scheme()), tolerance_.value_or(0), scenario.step, safe, has_started_);
     events_ = Events(model_.host(), safe.means);
     // Probes have a row for each step.
     most_triples_ = scenario.probes.empty() ? 4 : 1;

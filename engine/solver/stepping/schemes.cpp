@@ -54,12 +54,11 @@ const std::vector<Scheme>& all_schemes() {
          .tolerance = 5e-6,
          .cg_tolerance = 1e-2,
          .rule = {.safety = 0.9, .most_growth = 4}},
-        // Its default tolerance is that of the implicit scheme for the same model.
         {.name = "chebyshev",
          .kind = Scheme::Kind::stabilised_explicit,
          .order = 2,
-         .tolerance = 2e-5,
-         .rule = {.safety = 0.88, .most_growth = 3}}};
+         .tolerance = 2e-4,
+         .rule = {.safety = 0.75, .most_growth = 3}}};
     return schemes;
 }
 
@@ -98,13 +97,13 @@ const Scheme* later_scheme_of(const Scenario& scenario) {
     return system.needs_explicit_steps ? nullptr : &adaptive_implicit_scheme(system);
 }
 
-double tolerance_of(const Scenario& scenario) {
-    if (scenario.tolerance) return *scenario.tolerance;
-    const Scheme& scheme = scheme_of(scenario);
-    return (scheme.kind == Scheme::Kind::stabilised_explicit
-                ? adaptive_implicit_scheme(equations_of(scenario))
-                : scheme)
-        .tolerance;
+double default_tolerance(const Scheme& scheme, const EquationSystem& system) {
+    // Fields that chase each other may oscillate. At the second order, ten periods then lose 1% of their
+    // phase with this.
+    constexpr double of_oscillations = 1e-5;
+    const bool may_oscillate =
+        scheme.kind == Scheme::Kind::stabilised_explicit && !system.has_energy() && system.field_count() > 1;
+    return may_oscillate ? of_oscillations : scheme.tolerance;
 }
 
 bool is_semi_implicit(const Scenario& scenario) {

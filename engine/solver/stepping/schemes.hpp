@@ -40,8 +40,8 @@ const Scheme& scheme_named(std::string_view name);
 const Scheme& scheme_of(const Scenario& scenario);
 /// The implicit one that "auto" may change to from there, once that is cheaper. Else null.
 const Scheme* later_scheme_of(const Scenario& scenario);
-/// That of its adaptive steps.
-double tolerance_of(const Scenario& scenario);
+/// That of a scheme's adaptive steps, where the scenario names none.
+double default_tolerance(const Scheme& scheme, const EquationSystem& system);
 
 /// Whether it takes semi-implicit steps. That is quicker to find out.
 bool is_semi_implicit(const Scenario& scenario);

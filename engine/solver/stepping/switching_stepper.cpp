@@ -26,14 +26,14 @@ public:
         safe_ = safe;
         later_scheme_ = later_scheme_of(scenario);
         if (implicit_ && change == Change::gentle && later_scheme_ != nullptr)
-            return implicit_->restart(for_implicit_steps(scenario.step), safe, change);
+            return implicit_->restart(for_scheme(*later_scheme_, scenario.step), safe, change);
         counts_ = {};
         implicit_ ? go_explicit(scenario.step) : explicit_->restart(scenario, safe, change);
     }
 
     void resolve(Scenario& scenario, const StepClock& clock) const override {
-        if (later_scheme_ == nullptr) return active().resolve(scenario, clock);
-        scenario.tolerance = tolerance_of(scenario_);
+        // Each of the two schemes has its own default tolerance, so that stays open too.
+        if (later_scheme_ == nullptr) active().resolve(scenario, clock);
     }
 
     std::string scheme() const override { return active().scheme(); }
@@ -116,15 +116,12 @@ private:
 
     Stepper& active() const { return implicit_ ? *implicit_ : *explicit_; }
 
-    Scenario for_implicit_steps(std::optional<double> first_step) const {
-        Scenario scenario = starting_with(first_step);
-        scenario.scheme = later_scheme_->name;
-        return scenario;
-    }
-
-    Scenario starting_with(std::optional<double> first_step) const {
+    /// The scenario for that scheme alone, with that first step where its steps adapt.
+    Scenario for_scheme(const Scheme& scheme, std::optional<double> first_step) const {
         Scenario scenario = scenario_;
-        if (!scenario.has_fixed_step()) scenario.tolerance = tolerance_of(scenario_);
+        scenario.scheme = scheme.name;
+        if (!scenario.has_fixed_step())
+            scenario.tolerance = scenario.tolerance.value_or(default_tolerance(scheme, model_.host()));
         scenario.step = first_step;
         return scenario;
     }
@@ -133,7 +130,7 @@ private:
     void go_implicit(std::optional<double> first_step) {
         explicit_.reset();
         implicit_ = make_implicit_stepper(space_, model_);
-        implicit_->restart(for_implicit_steps(first_step), safe_, Change::sharp);
+        implicit_->restart(for_scheme(*later_scheme_, first_step), safe_, Change::sharp);
         implicit_->set_state_figures(figures_);
         counts_.steps = counts_.signs = 0;
         counts_.products = counts_.span = 0;
@@ -143,7 +140,7 @@ private:
     void go_explicit(std::optional<double> first_step) {
         implicit_.reset();
         explicit_ = std::make_unique<ExplicitStepper>(space_, model_);
-        explicit_->restart(starting_with(first_step), safe_, Change::sharp);
+        explicit_->restart(for_scheme(scheme_named(explicit_->scheme()), first_step), safe_, Change::sharp);
     }
 
     /// A product with the Jacobian, with its two transforms and its sums, in evaluations. On a GPU the host

@@ -1,7 +1,7 @@
 // Stencils on tiles in local memory, as a TilePlan (engine/compiler/schedule/tile_plan.hpp) lays them out.
 //
-// On a GPU, the TILE_ITEMS of a work-group share a tile, and each takes a run of rows. On a CPU one work-item
-// has the whole tile, and its loops along x become vectors.
+// On a GPU, the GROUP items of a work-group share a tile, and each takes a run of rows. On a CPU one
+// work-item has the whole tile, and its loops along x become vectors.
 
 #include "kernels/device/stencil/places.cl"
 
@@ -15,7 +15,7 @@ typedef struct {
 typedef int4 Shape;
 typedef int8 Region;
 
-#define IN_TILES __attribute__((reqd_work_group_size(TILE_ITEMS, 1, 1)))
+#define IN_TILES __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define PARTS(count, each) (((count) + (each)-1) / (each))
 #define END_Y (AXES == 3 ? NY : FIRST_PLANE + OWN_PLANES)
 #define END_Z (AXES == 3 ? FIRST_PLANE + OWN_PLANES : 1)
@@ -74,35 +74,35 @@ typedef struct {
 //     COPY_INTO     fills a region from an `address` and a `conversion` of the `value` there, both of the
 //     place `at` WORK_OUT      fills `count` arrays that follow each other and have the same region
 //     FINISH_TILE   works out `count` results in the tile's own cells, and hands them to `finish`
-#if TILE_ITEMS > 1
+#if GROUP > 1
 typedef index_t point_t;
 #define TILE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
-#define FOR_BATCH(i) UNROLLED(i, batch.size) if (i / batch.fields < batch.rows)
+#define FOR_BATCH(i) UNROLLED(i, batch.size) if ((int)i / batch.fields < batch.rows)
 #define PLACE_IN_BATCH(i) (batch.first + i / batch.fields * (size_t)NX + i % batch.fields * (size_t)CELLS)
 
-#define COPY_INTO(region, address, conversion)                                                       \
-    UNROLLED(turn, PARTS(RUNS_OF(region, 1), TILE_ITEMS)) {                                          \
-        const uint k = min(turn * TILE_ITEMS + (uint)get_local_id(0), (uint)RUNS_OF(region, 1) - 1); \
-        CELL_OF(k, region, 1), y = y0;                                                               \
-        const Place at = place_in(tile, x, y, z, ALL_AXES);                                          \
-        if (turn * TILE_ITEMS + get_local_id(0) < RUNS_OF(region, 1))                                \
-            IN_TILE(region, 0, 0, 0) = conversion(*address);                                         \
+#define COPY_INTO(region, address, conversion)                                                  \
+    UNROLLED(turn, PARTS(RUNS_OF(region, 1), GROUP)) {                                          \
+        const uint k = min(turn * GROUP + (uint)get_local_id(0), (uint)RUNS_OF(region, 1) - 1); \
+        CELL_OF(k, region, 1), y = y0;                                                          \
+        const Place at = place_in(tile, x, y, z, ALL_AXES);                                     \
+        if (turn * GROUP + get_local_id(0) < RUNS_OF(region, 1))                                \
+            IN_TILE(region, 0, 0, 0) = conversion(*address);                                    \
     }
 
-#define WORK_OUT(level, count, region, run)                                                         \
-    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, run); k += TILE_ITEMS) { \
-        CELL_OF(k, region, run);                                                                    \
-        real found[run][count];                                                                     \
-        UNROLLED(i, run) level(x, y0 + (int)i, z, found[i], tile, STEP_PASSED);                     \
-        UNROLLED(i, run) {                                                                          \
-            const int y = y0 + (int)i;                                                              \
-            UNROLLED(n, count)(&IN_TILE(region, 0, 0, 0))[n * RUNS_OF(region, 1)] = found[i][n];    \
-        }                                                                                           \
+#define WORK_OUT(level, count, region, run)                                                      \
+    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, run); k += GROUP) {   \
+        CELL_OF(k, region, run);                                                                 \
+        real found[run][count];                                                                  \
+        UNROLLED(i, run) level(x, y0 + (int)i, z, found[i], tile, STEP_PASSED);                  \
+        UNROLLED(i, run) {                                                                       \
+            const int y = y0 + (int)i;                                                           \
+            UNROLLED(n, count)(&IN_TILE(region, 0, 0, 0))[n * RUNS_OF(region, 1)] = found[i][n]; \
+        }                                                                                        \
     }
 
 #define FINISH_TILE(level, count, shape, run, finish)                                                   \
     _Pragma("unroll 1") for (uint k = get_local_id(0); k < shape.x * (shape.y / run) * shape.z;         \
-                             k += TILE_ITEMS) {                                                         \
+                             k += GROUP) {                                                              \
         CELL_OF(k, ((Region)(0, 0, 0, 0, shape.x, shape.y, shape.z, 0)), run);                          \
         if ((NX % shape.x != 0 && tile.x + x >= NX) || (shape.z > 1 && tile.z + z >= END_Z)) continue;  \
         const Batch batch = {point_of(place_in(tile, x, y0, z, 0)), run * count, max(count, 1),         \
@@ -116,8 +116,13 @@ typedef index_t point_t;
 #else
 typedef size_t point_t;
 #define TILE_BARRIER()
-#define IN_VECTORS(x, first, end) \
-    _Pragma("clang loop vectorize(assume_safety) interleave_count(1)") for (int x = (first); x < (end); ++x)
+// Eight values at a time, which is what rows are padded to.
+#if DOUBLE
+#define EIGHT_AT_ONCE _Pragma("clang loop vectorize(assume_safety) vectorize_width(4) interleave_count(2)")
+#else
+#define EIGHT_AT_ONCE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#endif
+#define IN_VECTORS(x, first, end) EIGHT_AT_ONCE for (int x = (first); x < (end); ++x)
 #define FOR_BATCH(i) IN_VECTORS(i, 0, batch.size)
 #define PLACE_IN_BATCH(i) (batch.first + i)
 #define FOR_ROWS(first_y, end_y, first_z, end_z)                  \
@@ -184,7 +189,7 @@ INLINE bool meets_wall(Tile tile, Region region) {
 // Replaces the values beyond the walls by their mirror images. One whose image lies outside the region is
 // never read.
 INLINE void mirror_region(Tile tile, Region region, uint flux_axes) {
-    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, 1); k += TILE_ITEMS) {
+    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, 1); k += GROUP) {
         CELL_OF(k, region, 1), y = y0;
         const Place at = place_in(tile, x, y, z, ALL_AXES);
         int to[3];
@@ -203,7 +208,7 @@ INLINE void mirror_region(Tile tile, Region region, uint flux_axes) {
         if (is_image && has_source)
             IN_TILE(region, 0, 0, 0) = sign_at(at, 0, 0, flux_axes) * IN_TILE(region, to[0], to[1], to[2]);
         // A CPU skips the middle of a row within the box.
-        if (TILE_ITEMS == 1 && !is_image)
+        if (GROUP == 1 && !is_image)
             k += max(0, min(WALL_X ? NX - tile.x : INT_MAX, region.s0 + region.s4) - x - 1);
     }
 }
