@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "engine/device/compute/timing.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/simulation/simulation.hpp"
-#include "engine/model/reading/reader.hpp"
 #include "engine/solver/stepping/cg_stage_solver.hpp"
 
 namespace spinodal {
@@ -22,7 +22,7 @@ void time_iteration(const std::shared_ptr<Context>& context, const std::string& 
     const Simulation source(context, scenario);
     const auto pipeline = pipeline_for(context, scenario);
     DeviceModel model(source.model());
-    Space space(*pipeline);
+    Space space(*pipeline, true);
     CgStageSolver solver(space, model, *model.diagonal(Stepping::implicit));
     source.pipeline().queue().finish();
     solver.guess().copy_from(source.spectra());

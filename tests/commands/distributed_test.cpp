@@ -124,7 +124,6 @@ TEST_F(Distributed, AWarningToOneRankSavesAndAKilledRankLeavesAGoodCheckpoint) {
 
 TEST_F(Distributed, AFaultOfAllRanksOrOfOneIsToldOnce) {
     for (const auto& [setting, cause] : std::map<QString, QString>{
-             {"grid.mask=x - 3", "spinodal: grid.mask: a mask cannot be distributed"},
              {"grid.size=[18,1]", "spinodal: grid.size: 18 × 1 can be shared among at most 1 ranks"},
              {"fields.c.initial=1 / (y - 15)",
               "spinodal: rank 1: fields.c.initial: is not a finite number"}}) {

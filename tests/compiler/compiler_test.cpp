@@ -31,7 +31,8 @@ const Overrides two_fields{"parameters.q=0.7", "fields.a.initial=0.8 * noise()",
 struct Bench {
     explicit Bench(Scenario scenario)
         : pipeline(pipeline_for(test_context(), scenario)),
-          space(*pipeline, {cells_inside(scenario, pipeline->grid())}) {
+          space(*pipeline, equations_of(scenario).graph.is_spectral(),
+                {cells_inside(scenario, pipeline->grid())}) {
         for (Buffer* state : {&u, &x}) {
             ++scenario.seed;
             write_initial_fields(fields, scenario, space);

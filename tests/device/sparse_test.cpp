@@ -3,7 +3,7 @@
 #include <Eigen/Dense>
 #include <random>
 
-#include "engine/device/sparse/masked_domain.hpp"
+#include "engine/solver/problem/space.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -83,16 +83,18 @@ TEST(SparseMatrix, RefusesWhatDoesNotFit) {
     EXPECT_THROW(empty.multiply(Side::plain, x, y, 2), std::length_error);
 }
 
-TEST(MaskedDomain, PiecesJoinAcrossAPeriodicEdgeButNotAWall) {
-    const cl::CommandQueue queue = test_context()->make_queue();
+TEST(PieceMeans, PiecesJoinAcrossAPeriodicEdgeButNotAWall) {
     for (const bool wall : {false, true}) {
-        const Grid grid{.size = {6, 1, 1}, .wall = {wall}};
-        MaskedDomain domain(*test_context(), queue, Precision::fp64, grid,
-                            {.inside = {true, false, true, true, false, true}}, 2);
-        Buffer values(queue, Precision::fp64, 8);
-        values.write(std::vector<double>{1, 2, 4, 7, 1, 2, 3, 4});
-        domain.remove_means(values, {MaskedDomain::Mean::of_each_piece, MaskedDomain::Mean::none});
-        EXPECT_THAT(values.read(), testing::ElementsAre(wall ? 0 : -3, -1, 1, wall ? 0 : 3, 1, 2, 3, 4));
+        const auto pipeline = pipeline_for(
+            test_context(),
+            typed({"grid.size=[6]", wall ? "grid.boundary=no-flux" : "grid.boundary=periodic",
+                   "fields.a.initial=0", "fields.a.rate=0", "fields.b.initial=0", "fields.b.rate=0"}));
+        Space space(*pipeline, false, {.inside = {true, false, true, true, false, true}});
+        Buffer values = space.make_state();
+        values.write(std::vector<double>{1, 0, 2, 4, 0, 7, 1, 0, 2, 3, 0, 4});
+        space.piece_means().remove(values, {PieceMeans::Mean::of_each_piece, PieceMeans::Mean::none});
+        EXPECT_THAT(values.read(),
+                    testing::ElementsAre(wall ? 0 : -3, 0, -1, 1, 0, wall ? 0 : 3, 1, 0, 2, 3, 0, 4));
     }
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "engine/device/fft/backends.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/scenario/keys.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/solver/stepping/cg_stage_solver.hpp"
 #include "engine/solver/stepping/schemes.hpp"
 #include "tests/support/simulations.hpp"
@@ -246,7 +246,7 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             const auto pipeline =
                 make_pipeline(test_context(), {source.pipeline().grid()}, source.pipeline().recipe().backend);
             DeviceModel model(source.model());
-            Space space(*pipeline);
+            Space space(*pipeline, true);
             CgStageSolver solver(space, model, *model.diagonal(Stepping::implicit));
             solver.configure({.cg_cap = 200, .cg_tolerance = 1e-12});
             solver.set_state_figures({.ranges = {}, .curvatures = {2}});
