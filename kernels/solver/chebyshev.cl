@@ -108,10 +108,12 @@ kernel void stage_from_rates(STAGE_ARGUMENTS, global const real* rates) {
         if (leads) leave(counters);                                                                      \
     }
 #else
+// Every other stage takes the tiles backwards, and so starts with what the cache still holds.
+#define GROUP_IN_TURN (plan.z % 2 == 0 ? get_group_id(0) : get_num_groups(0) - 1 - get_group_id(0))
 #define STAGE_STEP(n, values, shape)                                                                     \
     kernel IN_TILES void stage(STAGE_ARGUMENTS, global uint* counters, int first_tile, STEP_ARGUMENTS) { \
         local real scratch[values];                                                                      \
-        RUN_STAGE(n, plan.z, (first_tile + get_group_id(0)) % tile_count(shape), shape);                 \
+        RUN_STAGE(n, plan.z, (first_tile + GROUP_IN_TURN) % tile_count(shape), shape);                   \
     }
 #endif
 

@@ -76,6 +76,24 @@ TEST_F(Distributed, UnequalSlabsBetweenWallsGiveTheFilesOfASerialRunWithNoiseAnd
     expect_alike("serial", "three");
 }
 
+TEST_F(Distributed, HalosGiveTheFilesOfASerialRunInAMaskAndResumeOnOtherRanks) {
+    const QStringList settings{"grid.size=[12,10,13]", "grid.length=[12,10,13]",
+                               "grid.mask=4 - hypot(x - 6, y - 3 - z / 4)",
+                               "time.step=", "output.times=[1, 2]"};
+    expect_done(run("serial", settings + QStringList{"time.end=2"}));
+    expect_done(on(2, command("run", "parts", settings + QStringList{"time.end=1"})));
+    expect_done(on(3, {"resume", "parts", "--set", "time.end=2"}));
+    expect_alike("serial", "parts");
+}
+
+TEST_F(Distributed, WideHalosBetweenWallsGiveTheFilesOfASerialRun) {
+    const QStringList settings = flat + QStringList{"grid.boundary=no-flux", "grid.derivatives=4",
+                                                    "fields.c.mobility=2 - c^2", "time.end=2"};
+    expect_done(run("serial", settings));
+    expect_done(on(2, command("run", "two", settings)));
+    expect_alike("serial", "two");
+}
+
 TEST_F(Distributed, ACheckpointResumesOnAnyNumberOfRanksOrOnNone) {
     expect_done(run("serial", flat + QStringList{"time.end=8"}));
     expect_done(run("parts", flat + QStringList{"time.end=2"}));

@@ -63,6 +63,21 @@ TEST_F(Drivers, ACardThatRejectsTheChainKeepsTheFusedKernelsAndASweepSaysSoOnce)
     EXPECT_EQ(QString::fromStdString(sweep.errors).count("goes without"), 1) << sweep.errors;
 }
 
+TEST_F(Drivers, TheTilesOfAGpuGiveTheFieldOfACpuEvenWhereItRejectsTheChain) {
+    const auto run_tiles = [&](const char* out) {
+        return spinodal({"run", "surface-diffusion", "--out", out, "--set", "grid.size=[75,42]", "--set",
+                         "grid.boundary=['periodic','no-flux']", "--set", "grid.derivatives=4", "--set",
+                         "time.end=2", "--set", "fft.precision=double"});
+    };
+    ASSERT_EQ(run_tiles("cpu").status, 0);
+    environment.insert("MOCK_GPU", "1");
+    environment.insert("MOCK_PLATFORM", "NVIDIA CUDA");
+    environment.insert("MOCK_REJECT", "ld.acquire");
+    const Outcome outcome = run_tiles("gpu");
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    python("assert abs(np.load('gpu/c.npy') - np.load('cpu/c.npy')).max() < 1e-10");
+}
+
 TEST_F(Drivers, WhereOnlyTheModelsOwnPassIsRejectedVkfftTakesIt) {
     environment.insert("MOCK_REJECT", "to_local_parts PASSES");
     const Outcome outcome = run_fixture("bdf3");

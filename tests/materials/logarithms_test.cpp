@@ -106,6 +106,23 @@ TEST(DilutePhase, IsRightToAHundredthOfItself) {
     }
 }
 
+/// None of these changes the phases of a flat interface by as much as a thousandth.
+TEST(DilutePhase, IsAsRightWithTermsThatNeedTheWholeBox) {
+    const Overrides strip{"grid.size=[128,2]", "grid.length=[24,0.375]", "grid.boundary=periodic",
+                          "fields.c.initial=0.4 + 0.3 * tanh(6 - abs(x - 12))"};
+    for (const Overrides& term :
+         std::vector<Overrides>{{"fields.c.long_range=1e-7"},
+                                {"fields.c.source=1e-3 * lap(filter(c^2 * (1 - c), exp(-k^2))) * exp(-t)"},
+                                strip + Overrides{"flow.viscosity=1"},
+                                strip + Overrides{"fields.c.misfit=1e-4 * c", "elasticity.c11=2",
+                                                  "elasticity.c12=1", "elasticity.c44=1"}}) {
+        Simulation simulation(test_context(), typed(solution + term));
+        run_inside(simulation, 1e4);
+        EXPECT_NEAR(simulation.sample().fields[0].min / solution_phases(70, 1.1).first, 1, 0.01)
+            << term.back();
+    }
+}
+
 TEST(DilutePhase, OneBelowRoundOffStaysInside) {
     Simulation simulation(test_context(), typed(solution + Overrides{"parameters.N=700"}));
     run_inside(simulation, 30);

@@ -2,7 +2,7 @@
 //
 // The folders of tests/fixtures/format-1/changed hold the same files as those of its paths.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "engine/io/raster/raster.hpp"
 #include "engine/io/results/checkpoint.hpp"
@@ -34,6 +34,24 @@ TEST(ChangedDefaults, ACheckpointKeepsTheKappaThatItRanWith) {
     EXPECT_LT(largest_difference(resumed.fields().read(), released.last_field()), 1e-12);
     EXPECT_EQ(equations_of(load_scenario(released.file("scenario.toml").toStdString())).fields[0].kappa.value,
               0);
+}
+
+TEST(ChangedDefaults, ACheckpointWhoseSolveIsNowRefusedOpensButGoesOnOnlyWithAnother) {
+    const ChangedRun released{"odd-solve"};
+    const Checkpoint kept = released.checkpoint();
+    Simulation resumed(test_context(), *kept.snapshot);
+    EXPECT_EQ(resumed.sample().time, 0.5);
+    EXPECT_EQ(resumed.field_values(0).values, released.last_field());
+    EXPECT_LT(resumed.sample().fields[1].max, 1e-12);
+    EXPECT_THAT(resumed.warning(), testing::HasSubstr("dx(p) = c"));
+    EXPECT_THROW(resumed.advance(1), BlowUp);
+
+    Scenario mended = kept.snapshot->scenario;
+    mended.table_for("p").solve = "lap(p) = -c";
+    Simulation later(test_context(), mended);
+    later.continue_from(resumed);
+    run_to(later, 0.6);
+    EXPECT_GT(later.sample().fields[1].max, 1);
 }
 
 TEST(ChangedDefaults, ANoisyCheckpointCarriesOnWithTheSchemeOfToday) {

@@ -116,8 +116,9 @@ std::string by_cases(const std::string& selector, std::span<const std::string> b
 
 std::string with_place(const std::string& body, const std::string& mesh) {
     static const Pattern names_place(R"([( ]at[,.)])");
-    return names_place.is_in(body) ? fmt::format("    const Place at = place_of(point, {});\n{}", mesh, body)
-                                   : body;
+    return names_place.is_in(body)
+               ? fmt::format("    const Place at = place_of_point(point, {});\n{}", mesh, body)
+               : body;
 }
 
 std::string function_text(const std::string& signature, const std::string& body) {

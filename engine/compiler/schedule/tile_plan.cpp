@@ -102,7 +102,7 @@ private:
 /// From the largest down. A GPU has a warp along x, and a CPU long vectors.
 std::vector<Size3> tile_shapes(int axes, bool is_gpu) {
     if (axes == 1) return {{1024, 1, 1}, {256, 1, 1}};
-    if (is_gpu && axes == 2) return {{64, 32, 1}, {32, 32, 1}, {32, 16, 1}, {32, 8, 1}};
+    if (is_gpu && axes == 2) return {{32, 32, 1}, {32, 16, 1}, {32, 8, 1}};
     if (is_gpu) return {{32, 16, 8}, {32, 8, 8}, {32, 8, 4}, {32, 4, 4}, {32, 4, 2}};
     if (axes == 2) return {{256, 32, 1}, {128, 32, 1}, {128, 16, 1}, {64, 16, 1}, {32, 16, 1}, {32, 8, 1}};
     return {{128, 16, 16}, {64, 16, 16}, {64, 8, 8}, {32, 8, 8}, {32, 8, 4}, {16, 4, 4}};
@@ -173,8 +173,8 @@ TilePlan::TilePlan(const Schedule::Step& step, const DeviceLimits& limits)
     : arrays(HaloFinder(step).arrays()) {
     const int axes = limits.axes;
     const bool has_levels = !arrays.empty() && arrays.back().level > 0;
-    if (limits.is_gpu && axes > 1 && step.results.size() <= 4) run = 2;
-    if (const char* r = std::getenv("K_RUN"); r && run > 1) run = std::atoi(r);
+    // A heavier step needs its registers for itself.
+    if (limits.is_gpu && axes > 1 && step.results.size() <= 1) run = 2;
     // A GPU's cache serves a single stencil as well as a copy would.
     if (limits.is_gpu && !has_levels) {
         arrays.clear();
@@ -187,15 +187,7 @@ TilePlan::TilePlan(const Schedule::Step& step, const DeviceLimits& limits)
     }
     const TilePlan whole = *this;
     std::optional<std::size_t> least;
-    auto shapes = tile_shapes(axes, limits.is_gpu);
-    if (const char* t = std::getenv("K_TILE"); t) {
-        Size3 s{1, 1, 1};
-        std::sscanf(t, "%zu,%zu,%zu", &s[0], &s[1], &s[2]);
-        TilePlan q = whole;
-        q.tile = s;
-        if (!overflows(q, limits)) shapes = {s};
-    }
-    for (const Size3& shape : shapes) {
+    for (const Size3& shape : tile_shapes(axes, limits.is_gpu)) {
         TilePlan tried = whole;
         tried.tile = shape;
         const bool pays = !overflows(tried, limits) && has_light_halos(tried);

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "engine/device/compute/failure.hpp"
-#include "engine/support/error.hpp"
 #include "engine/device/fft/fused_pipeline.hpp"
 #include "engine/device/fft/lane_pipeline.hpp"
 #include "engine/device/fft/vkfft_pipeline.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 
@@ -58,7 +58,9 @@ void with_pipeline(const std::shared_ptr<Context>& context, const Workload& work
     std::string cause;
     for (const Recipe& recipe : recipes) {
         try {
-            use(make_raw_pipeline(context, workload, recipe));
+            std::unique_ptr<Pipeline> pipeline = make_raw_pipeline(context, workload, recipe);
+            pipeline->is_fallback = !cause.empty();
+            use(std::move(pipeline));
             if (!cause.empty()) notify_fallback(*context, recipes.front(), recipe, cause);
             return;
         } catch (const InputError&) {

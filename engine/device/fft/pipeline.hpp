@@ -22,6 +22,8 @@ public:
     virtual ~Pipeline() = default;
 
     virtual Recipe recipe() const = 0;
+    /// The driver has failed with an earlier recipe, so other kernels should ask little of it too.
+    bool is_fallback = false;
 
     const Grid& grid() const { return grid_; }
     const Communicator& communicator() const { return context_->communicator(); }

@@ -6,7 +6,6 @@
 namespace spinodal {
 
 std::size_t Reduction::group_size(const Device& device) {
-    if (const char* t = std::getenv("K_ITEMS")) return std::atoi(t);
     // A CPU core does best with one item that walks its stretch in order.
     return device.is_gpu ? std::min<std::size_t>(128, std::bit_floor(device.largest_group)) : 1;
 }
@@ -25,9 +24,9 @@ std::vector<double> Reduction::combined(std::span<const double> groups, const Co
 }
 
 Reduction::Reduction(const Pipeline& pipeline, const Program& program, const std::string& name,
-                     std::size_t count)
+                     std::size_t count, std::optional<std::size_t> items)
     : communicator_(pipeline.communicator()),
-      group_size_(group_size(pipeline.context().device())),
+      group_size_(items.value_or(group_size(pipeline.context().device()))),
       group_count_(groups_for(count)),
       groups_(pipeline.make_buffer(group_count_ * result_size)),
       tally_(pipeline.kernel(program, name)),

@@ -19,8 +19,10 @@ public:
     /// Of the results of some groups on each rank.
     static std::vector<double> combined(std::span<const double> groups, const Communicator& communicator);
 
-    /// The kernel visits `count` values, and its first argument takes the groups' totals.
-    Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count);
+    /// The kernel visits `count` values, and its first argument takes the groups' totals. `items` is for a
+    /// program with a GROUP of its own.
+    Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count,
+              std::optional<std::size_t> items = {});
 
     /// Runs it with the kernel's remaining arguments, and waits for the result.
     template <typename... Arguments>

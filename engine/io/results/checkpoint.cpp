@@ -188,7 +188,8 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
     const KeptFiles files = take_files(contents, path, communicator);
     const auto format = static_cast<int>(contents.attributes["spinodal_format"]);
     const std::string& toml = contents.texts["scenario"];
-    Snapshot snapshot{read_scenario(toml, path.string(), migrating_overrides(toml, format), {}, files),
+    const Migration migration(toml, format);
+    Snapshot snapshot{read_scenario(toml, path.string(), migration.overrides, {}, files),
                       contents.attributes["time"],
                       whole_number(contents.attributes["row"]),
                       {}};
@@ -217,7 +218,7 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
     for (auto& [name, text] : contents.texts) {
         if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
     }
-    migrate(snapshot, format);
+    migration.apply(snapshot);
     std::vector<Row> rows = rows_of_table(snapshot.scenario, history);
     return {std::make_shared<Snapshot>(std::move(snapshot)), std::move(rows)};
 }

@@ -1,5 +1,7 @@
 #include "engine/io/results/migration.hpp"
 
+#include <fmt/format.h>
+
 #include "engine/model/physics/wall_conditions.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/completion.hpp"
@@ -56,32 +58,39 @@ void keep_derivatives(Snapshot& snapshot) {
 
 }  // namespace
 
-/// In format 1, a wall that said nothing let nothing through.
-std::vector<std::string> migrating_overrides(std::string_view toml, int format) {
-    std::vector<std::string> overrides;
-    for (bool is_ambiguous = format < 2; is_ambiguous;) {
+/// In format 1, a wall that said nothing let nothing through, and a solve that is refused today gave 0.
+Migration::Migration(std::string_view toml, int format) : format(format) {
+    std::map<std::string, std::string> settings;
+    for (bool is_refused = format < 2; is_refused;) {
+        Scenario scenario;
         try {
-            Scenario scenario = read_keys(toml);
-            for (const std::string& each : overrides)
-                set_key(scenario, each.substr(0, each.find('=')), "{ flux = 0 }");
+            scenario = read_keys(toml);
+            for (const auto& [key, value] : settings) set_key(scenario, key, value);
             for (const auto& [key, source] : file_sources(scenario)) *source = {.formula = "1"};
             complete(scenario);
-            is_ambiguous = false;
+            is_refused = false;
         } catch (const AmbiguousWall& wall) {
-            overrides.push_back(wall.key() + "={ flux = 0 }");
+            settings[wall.key()] = "{ flux = 0 }";
+        } catch (const KeyError& error) {
+            const auto field = std::ranges::find(scenario.fields, error.key(),
+                                                 [](const Field& each) { return field_key(each, "solve"); });
+            if (field == scenario.fields.end() || !settings.emplace(error.key(), field->name + " = 0").second)
+                break;
+            fault += fmt::format("{}This run was made with {} = 0, since its equation, {}, {}.",
+                                 fault.empty() ? "" : " ", field->name, field->solve, error.problem());
         } catch (const InputError&) {
             break;  // Reading the scenario will say what is wrong.
         }
     }
-    return overrides;
+    for (const auto& [key, value] : settings) overrides.push_back(fmt::format("{}={}", key, value));
 }
 
-void migrate(Snapshot& snapshot, int format) {
+void Migration::apply(Snapshot& snapshot) const {
     if (format < 2) {
         complete_steps(snapshot.scenario, snapshot.saved);
         if (snapshot.scenario.mask.is_set()) spread_over_box(snapshot.scenario, snapshot.saved);
-        // Any warning that still holds comes again.
-        snapshot.saved.texts["solver/warning"] = snapshot.saved.texts["solver/fault"] = "";
+        // Any other warning that still holds comes again.
+        snapshot.saved.texts["solver/warning"] = snapshot.saved.texts["solver/fault"] = fault;
         snapshot.saved.numbers["solver/warned"] = {0};
     }
     keep_derivatives(snapshot);

@@ -6,10 +6,18 @@ namespace spinodal {
 
 inline constexpr int checkpoint_format = 2;
 
-/// The settings with which a checkpoint's scenario means today what it meant in that format.
-std::vector<std::string> migrating_overrides(std::string_view toml, int format);
+/// What lets a checkpoint's scenario mean today what it meant in its format.
+struct Migration {
+    Migration(std::string_view toml, int format);
 
-/// Turns what a checkpoint of an earlier format holds into what one of today's would.
-void migrate(Snapshot& snapshot, int format);
+    /// Turns the rest of the checkpoint into what one of today's would hold.
+    void apply(Snapshot& snapshot) const;
+
+    int format;
+    /// The settings to read the scenario with.
+    std::vector<std::string> overrides;
+    /// Why the run must not go on as it is, if it must not.
+    std::string fault;
+};
 
 }  // namespace spinodal

@@ -32,10 +32,15 @@ void HealthCheck::review(Failure verdict, const Scenario& scenario) {
     if (rose && !has_warned(Trouble::rise))
         warn(Trouble::rise, rise_warning(scenario, clock.time(), clock.dt()));
     warn(Trouble::caps, solver_.stepper->warning());
-    // However long it is, one step damps a rough start only so far.
+    // However long it is, one step damps a rough start only so far. An explicit one has three substeps or
+    // more.
     const std::int64_t steps = clock.step() - began_.step();
-    if (has_warned(Trouble::resolution) || steps < 20) return;
-    if (run_.good().structures.empty() && steps % 20 != 0) return;  // A survey would slow every step.
+    const bool is_explicit =
+        scheme_named(solver_.stepper->scheme()).kind == Scheme::Kind::stabilised_explicit;
+    const std::int64_t enough = is_explicit ? 7 : 20;
+    if (has_warned(Trouble::resolution) || steps < enough) return;
+    // A survey would slow every step.
+    if (!measures_jumps(model()) && run_.good().structures.empty() && steps % enough != 0) return;
     const int dealias = scenario.dealias_divisor();
     if (cutoff_damping_.empty() || model().is_plain)
         cutoff_damping_ = cutoff_damping(run_.good().sample, model(), dealias);

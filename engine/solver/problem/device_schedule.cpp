@@ -32,6 +32,13 @@ std::optional<std::string> find_unbalanced_piece(Space& space, const LinearOpera
     return place;
 }
 
+/// A tile keeps more work-items of a GPU busy than a sum does.
+std::size_t group_size_in(const Space& space) {
+    const Device& device = space.pipeline().context().device();
+    const bool has_room = device.is_gpu && device.largest_group >= 1024 && !space.pipeline().is_fallback;
+    return has_room && !space.is_spectral() ? 256 : Reduction::group_size(device);
+}
+
 }  // namespace
 
 using Kind = Schedule::Step::Kind;
@@ -54,7 +61,8 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
     }
     if (!std::ranges::all_of(code_.steps,
                              [](const ScheduleCode::Step& step) { return step.pass.has_value(); }))
-        program_ = pipeline.build(ScheduleCode::kernels_path, code_.kernels + space.macros());
+        program_ = pipeline.build(ScheduleCode::kernels_path,
+                                  code_.kernels + space.macros() + macros({{"GROUP", group_size_in(space)}}));
     for (const ScheduleCode::Step& step : code_.steps) {
         if (std::optional<PassSource> source = step.pass) {
             source->generated = source->generated + space.macros();
@@ -65,7 +73,8 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
         if (step.kind == Kind::totals) {
             steps_.emplace_back(Reduction(
                 pipeline, program_, name,
-                step.tile_count() > 0 ? step.tile_count() * Reduction::least_share : pipeline.cells()));
+                step.tile_count() > 0 ? step.tile_count() * Reduction::least_share : pipeline.cells(),
+                group_size_in(space)));
         } else {
             steps_.emplace_back(kernel(name));
         }
@@ -222,8 +231,7 @@ void DeviceSchedule::run_on_tiles(const ScheduleCode::Step& step, Kernel& kernel
                                   const Buffer& result) {
     const auto launch = [&](std::size_t first, std::size_t count) {
         with_arguments(direction, result, [&](const auto&... arguments) {
-            kernel.bind_last(static_cast<int>(first), arguments...)
-                .run_groups(count, Reduction::group_size(space_.pipeline().context().device()));
+            kernel.bind_last(static_cast<int>(first), arguments...).run_groups(count, group_size_in(space_));
         });
     };
     if (!exchanges_halos(step)) return launch(0, step.tile_count());

@@ -33,6 +33,7 @@ public:
     void run_over_modes(Kernel& kernel, const Buffer& direction, const Buffer& result);
 
     bool ends_on_tiles() const { return code_.steps.back().tile_count() > 0; }
+    std::size_t step_count() const { return steps_.size(); }
     bool is_empty() const { return steps_.empty(); }
     /// Of the targets' `totalled`, for that state. It waits for the device.
     std::vector<double> means(const Buffer& state);

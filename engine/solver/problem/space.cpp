@@ -41,11 +41,6 @@ DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab,
     limits.compute_units = std::max(device->compute_units, 1U);
     limits.local_values = std::min(device->local_memory - 64, device->is_gpu ? most_on_gpu : most_on_cpu) /
                           real_bytes(precision);
-    if (std::getenv("K_GPU")) {
-        limits.is_gpu = true;
-        limits.compute_units = 100;
-        limits.local_values = most_on_gpu / real_bytes(precision);
-    }
     return limits;
 }
 

@@ -35,14 +35,14 @@ Coefficients coefficients_for(int stages) {
 
 /// `is_chained` gets whether one launch makes many stages. That saves most of the time on a small grid.
 DeviceSchedule stage_schedule(Space& space, const DeviceModel& model, bool& is_chained) {
-    std::size_t most_chained = 1 << 21;
-    if (const char* t = std::getenv("K_CHAIN")) most_chained = std::atol(t);
+    constexpr std::size_t most_chained = 1 << 19;
     OperatorGraph graph = model.host().graph;
     ScheduleCode code(Schedule(graph, rate_targets(model.host(), graph), space.limits()), space.limits(),
                       true);
     const Pipeline& pipeline = space.pipeline();
     is_chained = code.steps.size() == 1 && code.steps[0].tile_count() > 0 &&
-                 pipeline.context().device().has_fences() && !pipeline.communicator().is_distributed() &&
+                 pipeline.context().device().has_fences() && !pipeline.is_fallback &&
+                 !pipeline.communicator().is_distributed() &&
                  pipeline.cells() * pipeline.fields() <= most_chained;
     code.kernels.macros["CHAINED"] = is_chained ? "1" : "0";
     return {space, model, std::move(code)};

@@ -26,6 +26,9 @@ public:
     double stability_bound(int stages) const { return bounds_.at(stages); }
     int stages_for(double product) const;
 
+    /// For each stage; 0 where one launch makes many.
+    std::size_t launches() const { return is_chained_ ? 0 : rates_.step_count(); }
+
     /// Keeps the modes with |m| < N/dealias; 0 keeps all.
     void set_dealias(int dealias) { dealias_ = dealias; }
 

@@ -27,8 +27,6 @@ constexpr double most_excused_changes = 4;
 void Controller::restart(const Scheme& scheme, double tolerance, std::optional<double> first_step,
                          const SafeStep& safe, bool is_gentle) {
     rule_ = scheme.rule;
-    if (const char* t = std::getenv("K_RULE"))
-        std::sscanf(t, "%lf,%lf,%lf", &rule_.safety, &rule_.integral, &rule_.proportional);
     tolerance_ = tolerance;
     first_step_ = first_step;
     model_time_ = safe.dt;

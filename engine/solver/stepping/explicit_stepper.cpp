@@ -141,9 +141,6 @@ void ExplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         const Controller::Judgement judged = judge(state, substeps, stages, substep);
         const Failure failure =
             controller_.passes(judged.error) ? vetted(lands ? stop : time + step.dt, vet) : Failure::error;
-        if (std::getenv("K_TRACE"))
-            fmt::print("t {:.4g} h {:.3g} m {} s {} rho {:.4g} err {:.3g} {}\n", time, substep, substeps,
-                       stages, radius_.value(), judged.error, (int)failure);
         if (failure == Failure::none) {
             controller_.accept(substep, judged.error, 3, true);
             controller_.cap(2 * stability_bound() / radius_.value());

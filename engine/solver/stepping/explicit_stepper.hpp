@@ -37,6 +37,7 @@ public:
 
     const Outlook& outlook() const { return outlook_; }
     double spectral_radius() const { return radius_.value(); }
+    std::size_t launches() const { return method_.launches(); }
     /// The most that a substep times the spectral radius can be.
     double stability_bound() const { return method_.stability_bound(method_.most_stages()); }
 

@@ -17,7 +17,10 @@ constexpr std::int64_t window = 20;
 class SwitchingStepper : public Stepper {
 public:
     SwitchingStepper(Space& space, DeviceModel& model)
-        : space_(space), model_(model), explicit_(std::make_unique<ExplicitStepper>(space, model)) {}
+        : space_(space),
+          model_(model),
+          explicit_(std::make_unique<ExplicitStepper>(space, model)),
+          launches_(explicit_->launches()) {}
 
     void warm_up() override { active().warm_up(); }
 
@@ -143,12 +146,16 @@ private:
         explicit_->restart(for_scheme(scheme_named(explicit_->scheme()), first_step), safe_, Change::sharp);
     }
 
-    /// A product with the Jacobian, with its two transforms and its sums, in evaluations. On a GPU the host
-    /// also waits for each, which takes as long as a stage on twenty million values, while a stage has the
-    /// latency of half a million.
+    /// A product with the Jacobian, with its two transforms and its sums, in evaluations. A GPU has latencies
+    /// too, which are given as the values that a stage would get through in that time.
     double cost_of_product() const {
+        constexpr double of_chained_stage = 5e5;
+        constexpr double of_launch = 1e6;
+        constexpr double of_product = 2e7;
+        if (!space_.pipeline().context().device().is_gpu) return 10;
         const auto values = static_cast<double>(space_.grid().cells() * space_.pipeline().fields());
-        return 10 + (space_.pipeline().context().device().is_gpu ? 2e7 / (values + 5e5) : 0);
+        return (10 * values + of_product) /
+               (values + std::max(of_chained_stage, of_launch * static_cast<double>(launches_)));
     }
 
     void count_explicit_step(double evaluations) {
@@ -191,6 +198,7 @@ private:
     /// One of these two exists at a time.
     std::unique_ptr<ExplicitStepper> explicit_;
     std::unique_ptr<Stepper> implicit_;
+    std::size_t launches_;  ///< Of an explicit stage.
 
     Scenario scenario_;
     SafeStep safe_;

@@ -28,7 +28,7 @@ typedef struct {
     int flags;       // Of a mask.
 } Place;
 
-INLINE Place place_of(index_t point, global const uchar* mesh) {
+INLINE Place place_of_point(index_t point, global const uchar* mesh) {
     const Place at = {index_along(point, 0), index_along(point, 1), index_along(point, 2), 0,
                       MASKED ? mesh[FIRST_CELL + point] : 0};
     return at;

@@ -71,22 +71,30 @@ typedef struct {
 
 // Each kind of device has three loops:
 //
-//     COPY_INTO     fills a region from an `address` and a `conversion` of the `value` there, both of the
-//     place `at` WORK_OUT      fills `count` arrays that follow each other and have the same region
-//     FINISH_TILE   works out `count` results in the tile's own cells, and hands them to `finish`
+// - COPY_INTO fills a region from an `address` of the place `at`, with a `conversion` of the value there. -
+// WORK_OUT fills `count` arrays that follow each other and have the same region. - FINISH_TILE works out
+// `count` results in the tile's own cells, and hands each batch to `finish`. - OPEN_TILE comes first. On a
+// GPU it lets `before_finish` load what `finish` will need, so that a tile waits for
+//   global memory only once.
 #if GROUP > 1
 typedef index_t point_t;
 #define TILE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define FOR_BATCH(i) UNROLLED(i, batch.size) if ((int)i / batch.fields < batch.rows)
 #define PLACE_IN_BATCH(i) (batch.first + i / batch.fields * (size_t)NX + i % batch.fields * (size_t)CELLS)
 
-#define COPY_INTO(region, address, conversion)                                                  \
-    UNROLLED(turn, PARTS(RUNS_OF(region, 1), GROUP)) {                                          \
-        const uint k = min(turn * GROUP + (uint)get_local_id(0), (uint)RUNS_OF(region, 1) - 1); \
-        CELL_OF(k, region, 1), y = y0;                                                          \
-        const Place at = place_in(tile, x, y, z, ALL_AXES);                                     \
-        if (turn * GROUP + get_local_id(0) < RUNS_OF(region, 1))                                \
-            IN_TILE(region, 0, 0, 0) = conversion(*address);                                    \
+#define COPY_CELLS(region, address, conversion, may_leave)                                          \
+    UNROLLED(turn, PARTS(RUNS_OF(region, 1), GROUP)) {                                              \
+        const uint k = min(turn * GROUP + (uint)get_local_id(0), (uint)RUNS_OF(region, 1) - 1);     \
+        CELL_OF(k, region, 1), y = y0;                                                              \
+        const Place at = place_in(tile, x, y, z, may_leave);                                        \
+        const real copied = conversion(*address);                                                   \
+        if (turn * GROUP + get_local_id(0) < RUNS_OF(region, 1)) IN_TILE(region, 0, 0, 0) = copied; \
+    }
+#define COPY_INTO(region, address, conversion)            \
+    if (!leaves_box(tile, region, ALL_AXES)) {            \
+        COPY_CELLS(region, address, conversion, 0)        \
+    } else {                                              \
+        COPY_CELLS(region, address, conversion, ALL_AXES) \
     }
 
 #define WORK_OUT(level, count, region, run)                                                      \
@@ -171,19 +179,26 @@ INLINE point_t point_of(Place at) {
     return ((point_t)at.z * NY + at.y - FIRST_ROW) * NX + at.x;
 }
 
-INLINE void copy_values(Tile tile, Region region, global const real* values, global const real* ghosts,
-                        uint flux_axes){
-#define SIGNED(value) sign_at(at, 0, 0, flux_axes) * (value)
-    COPY_INTO(region, address_of(values, ghosts, at, 0, 0, flux_axes), SIGNED)}
+// Whether some of a region lies beyond the box, along any of the axes, which are bits.
+INLINE bool leaves_box(Tile tile, Region region, uint axes) {
+    return ((axes & 1) != 0 && (tile.x + region.s0 < 0 || tile.x + region.s0 + region.s4 > NX)) ||
+           ((axes & 2) != 0 && (tile.y + region.s1 < 0 || tile.y + region.s1 + region.s5 > NY)) ||
+           ((axes & 4) != 0 && (tile.z + region.s2 < 0 || tile.z + region.s2 + region.s6 > NZ));
+}
 
-INLINE void copy_flags(Tile tile, Region region,
-                       global const uchar* mesh){COPY_INTO(region, (mesh + cell_in_box(at)), FLAGS_AS_REAL)}
-
-// Whether some of a region lies beyond a wall.
 INLINE bool meets_wall(Tile tile, Region region) {
-    return (WALL_X && (tile.x + region.s0 < 0 || tile.x + region.s0 + region.s4 > NX)) ||
-           (WALL_Y && (tile.y + region.s1 < 0 || tile.y + region.s1 + region.s5 > NY)) ||
-           (WALL_Z && (tile.z + region.s2 < 0 || tile.z + region.s2 + region.s6 > NZ));
+    return leaves_box(tile, region, WALL_X + 2 * WALL_Y + 4 * WALL_Z);
+}
+
+#define SIGNED(value) sign_at(at, 0, 0, flux_axes) * (value)
+
+INLINE void copy_values(Tile tile, Region region, global const real* values, global const real* ghosts,
+                        uint flux_axes) {
+    COPY_INTO(region, address_of(values, ghosts, at, 0, 0, flux_axes), SIGNED);
+}
+
+INLINE void copy_flags(Tile tile, Region region, global const uchar* mesh) {
+    COPY_INTO(region, (mesh + cell_in_box(at)), FLAGS_AS_REAL);
 }
 
 // Replaces the values beyond the walls by their mirror images. One whose image lies outside the region is
