@@ -15,7 +15,7 @@ target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURC
 set(long_physics
     DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
     Pfhub4.EachStarts* Pfhub4.ComesToRest* Pfhub6a.* Pfhub7.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.*
-    PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
+    Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
 list(JOIN long_physics : long_physics)
 
 # One program per group, since the tests of a group share their compiled kernels.
@@ -46,7 +46,7 @@ add_test_program(stencil_tests stencils)
 target_link_libraries(stencil_tests PRIVATE GTest::gtest_main)
 add_test_program(default_tests defaults)
 target_link_libraries(default_tests PRIVATE GTest::gtest_main)
-foreach(name solver material equation surrounding default)
+foreach(name solver material equation surrounding stencil default)
   add_test(NAME long_${name}_tests CONFIGURATIONS long COMMAND ${name}_tests --gtest_filter=${long_physics})
 endforeach()
 add_test_program(release_tests released)

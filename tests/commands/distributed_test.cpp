@@ -78,7 +78,7 @@ TEST_F(Distributed, UnequalSlabsBetweenWallsGiveTheFilesOfASerialRunWithNoiseAnd
 
 TEST_F(Distributed, HalosGiveTheFilesOfASerialRunInAMaskAndResumeOnOtherRanks) {
     const QStringList settings{"grid.size=[12,10,13]", "grid.length=[12,10,13]",
-                               "grid.mask=4 - hypot(x - 6, y - 3 - z / 4)",
+                               "grid.mask=16 - (x - 6)^2 - (y - 3 - z / 4)^2",
                                "time.step=", "output.times=[1, 2]"};
     expect_done(run("serial", settings + QStringList{"time.end=2"}));
     expect_done(on(2, command("run", "parts", settings + QStringList{"time.end=1"})));

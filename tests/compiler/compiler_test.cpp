@@ -19,9 +19,11 @@ using Array = HostCalculus::Array;
 
 /// Periodic axes are odd, so that the Nyquist plane, where the compiler adds damping, stays out of it.
 const std::vector<Overrides> domains{
-    {"grid.size=[25,16]", "grid.length=[30,20]", "grid.boundary=['periodic','no-flux']", "fft.backend=fused"},
-    {"grid.size=[21]", "grid.length=[30]", "grid.boundary=no-flux"},
-    {"grid.size=[6,7,5]", "grid.length=[8,9,7]", "grid.boundary=['no-flux','periodic','no-flux']"},
+    {"grid.size=[25,16]", "grid.length=[30,20]", "grid.boundary=['periodic','no-flux']", "fft.backend=fused",
+     "grid.derivatives=spectral"},
+    {"grid.size=[21]", "grid.length=[30]", "grid.boundary=no-flux", "grid.derivatives=spectral"},
+    {"grid.size=[6,7,5]", "grid.length=[8,9,7]", "grid.boundary=['no-flux','periodic','no-flux']",
+     "grid.derivatives=spectral"},
     {"grid.size=[24,18]", "grid.length=[30,20]", "grid.mask=sin(x / 4) + cos(y / 2) + 0.7"}};
 
 const Overrides two_fields{"parameters.q=0.7", "fields.a.initial=0.8 * noise()",

@@ -103,9 +103,12 @@ TEST_P(Adaptive, ConservesMassAndLosesEnergyOnBothBackendsAndInBothPrecisions) {
 
 TEST_P(Adaptive, ATighterToleranceGivesASmallerError) {
     const std::vector<double> exact = field_at(5, {smooth, "time.scheme=bdf3", "time.tolerance=1e-10"});
-    const double loose = largest_difference(field_at(5, {smooth, "time.tolerance=1e-4"}), exact);
+    const auto error = [&](const char* tolerance) {
+        return largest_difference(field_at(5, {smooth, "grid.derivatives=spectral", tolerance}), exact);
+    };
+    const double loose = error("time.tolerance=1e-4");
     EXPECT_LT(loose, 0.05);
-    EXPECT_LT(largest_difference(field_at(5, {smooth, "time.tolerance=1e-6"}), exact), loose / 7);
+    EXPECT_LT(error("time.tolerance=1e-6"), loose / 7);
 }
 
 TEST_P(Adaptive, HitsOutputTimesAtTheCostOfAFewSteps) {
@@ -163,6 +166,7 @@ TEST_P(Adaptive, StepsKeepTheirLengthWhileASliderIsDragged) {
 }
 
 TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
+    if (GetParam() == "chebyshev") GTEST_SKIP() << "Its stability bounds its steps.";
     // The first keeps two interfaces, which round-off can shift; the others end uniform.
     for (const auto& [variant, end] : {std::pair{"fields.c.order=1", "time.end=1e9"},
                                        {"fields.c.order=0", "time.end=1e20"},

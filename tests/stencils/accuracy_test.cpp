@@ -100,10 +100,10 @@ TEST(Stencils, KeepTheMassAndLowerTheEnergyInABoxAndInAMask) {
         Simulation simulation =
             simulate(waves + Overrides{place, "grid.derivatives=6", "fields.c.mobility=1.5 - c^2",
                                        "fields.c.initial=0.5 * noise()"});
-        expect_gradient_flow(simulation, 80);
+        expect_gradient_flow(simulation, 30);
         EXPECT_EQ(simulation.scheme(), "chebyshev");
         // The stepper would retry a step that raised the energy.
-        EXPECT_LE(simulation.rejected_steps(), 8);
+        EXPECT_LE(simulation.rejected_steps(), 3);
     }
 }
 

@@ -101,6 +101,7 @@ std::string CellCode::read(Expression node, const TilePlan* plan, bool in_halo) 
     }
     if (is_reduction(node)) return read_total(schedule_, node);
     if (!is_operator(node)) return normal_number(graph_of(node), *graph_of(node).symbol_at(node));
+    if (!is_operator(node, Operator::shift)) throw std::logic_error("An operator was not lowered.");
     const Shift shift = Shift::of(detail_of(node));
     if (const Array* array = find_array(plan, node.a())) return in_tile(*array, shift);
     return fmt::format("value_at({}, at, {}, {}, {})", source_of(node.a()), shift.axis, shift.cells,

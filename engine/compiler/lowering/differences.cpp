@@ -139,8 +139,9 @@ Expression stencil_symbol(Expression symbol) {
         square = square + series_times(central_curvature, graph.order(), plain * plain, times_t);
     }
     seen[graph.find(Kind::wavenumber_squared)] = square;
-    return substituted(symbol,
-                       [&](Expression node) { return seen.contains(node) ? seen[node] : Expression(); });
+    return substituted(symbol, [&](Expression node) {
+        return is_reduction(node) ? node : seen.contains(node) ? seen[node] : Expression();
+    });
 }
 
 }  // namespace spinodal

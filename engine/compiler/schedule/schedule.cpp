@@ -122,8 +122,7 @@ public:
             scheduler_.set_phase(graph_.find(Kind::direction, i), phase_);
         add_solves(targets.products);
         ask(targets.products, phase_, true);
-        if (!targets.box_symbols.empty())
-            scheduler_.ask_for_box(targets.box_symbols, schedule_.box_phase = phases_++);
+        if (!targets.box_symbols.empty()) ask_for_box(targets.box_symbols, schedule_.box_phase = phases_++);
         scheduler_.write_steps(phases_);
     }
 
@@ -140,6 +139,12 @@ private:
     }
 
     Expression at_points(Expression root) { return lowering_.at_points(solved(root)); }
+
+    /// The symbols may hold means of anything.
+    void ask_for_box(std::vector<Expression> symbols, int phase) {
+        for (Expression& symbol : symbols) symbol = at_points(symbol);
+        scheduler_.ask_for_box(symbols, phase);
+    }
 
     /// A state is in the series of a problem's `trials`, or else in cosines.
     void ask(const std::vector<Expression>& targets, int phase, bool is_state,
@@ -180,7 +185,7 @@ private:
             phases_ += 2;
             const std::vector<Expression> inverse = in_phase(node.b(), trials, solve.preconditioner);
             !graph_.is_spectral() && !graph_.depends(node.b(), on_trial)
-                ? scheduler_.ask_for_box(inverse, solve.preconditioner)
+                ? ask_for_box(inverse, solve.preconditioner)
                 : ask(inverse, solve.preconditioner, true, trials);
             ask(in_phase(node.a().b(), trials, solve.product), solve.product, true, trials);
         }

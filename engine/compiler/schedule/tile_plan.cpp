@@ -78,7 +78,8 @@ private:
             const bool is_read = leaf != own && is_stored(leaf);
             const bool is_shift = !is_read && is_operator(leaf, Operator::shift);
             const Symbol* symbol = graph.symbol_at(leaf);
-            const bool is_flag = graph.is_masked() && symbol != nullptr && symbol->describes_a_face();
+            const bool is_flag =
+                !is_read && graph.is_masked() && symbol != nullptr && symbol->describes_a_face();
             if (!is_read && !is_shift && !is_flag) continue;
             const Expression source = is_flag ? Expression() : is_shift ? leaf.a() : leaf;
             const Shift shift = is_shift ? Shift::of(detail_of(leaf)) : Shift();

@@ -42,7 +42,7 @@ bool holds_for_waves(SmallWaves& waves, const Grid& grid, const std::vector<Star
 bool is_overdamped(const SmallWaves::Matrix& jacobian) {
     const double radius = spectral_radius(jacobian);
     return std::ranges::all_of(eigenvalues(jacobian), [&](std::complex<double> rate) {
-        return std::abs(rate.imag()) <= 0.1 * std::max(std::abs(rate.real()), radius / 2);
+        return std::abs(rate.imag()) <= 0.25 * std::max(std::abs(rate.real()), radius / 2);
     });
 }
 
