@@ -15,7 +15,7 @@ target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURC
 set(long_physics
     DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
     Pfhub4.EachStarts* Pfhub4.ComesToRest* Pfhub6a.* Pfhub7.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.*
-    Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
+    DefaultScheme.ADeepQuench* Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
 list(JOIN long_physics : long_physics)
 
 # One program per group, since the tests of a group share their compiled kernels.

@@ -9,10 +9,6 @@
 //
 // Without stages, the same formula makes the power iteration  W ← Y₀ + f(W) − f(Y₀),  after f(Y₀) itself.
 
-#if CHAINED
-#include "kernels/core/tickets.cl"
-#endif
-
 typedef struct {
     global const real* older;
     global real* first_rates;
@@ -80,7 +76,8 @@ kernel void stage_from_rates(STAGE_ARGUMENTS, global const real* rates) {
                  OUTPUT_OF(plan.z));
 }
 
-// The last step of a schedule and its stage in one. With a chain, a launch makes many stages.
+// The last step of a schedule and its stage in one. With a chain, which needs kernels/core/tickets.cl, a
+// launch makes many stages.
 #define RUN_STAGE(n, number, tile, shape) \
     state = INPUT_OF(number);             \
     result = OUTPUT_OF(number);           \
@@ -108,8 +105,11 @@ kernel void stage_from_rates(STAGE_ARGUMENTS, global const real* rates) {
         if (leads) leave(counters);                                                                      \
     }
 #else
-// Every other stage takes the tiles backwards, and so starts with what the cache still holds.
-#define GROUP_IN_TURN (plan.z % 2 == 0 ? get_group_id(0) : get_num_groups(0) - 1 - get_group_id(0))
+// Every other stage takes the tiles backwards, and so starts with what the cache still holds. That does not
+// pay for a state far larger than any cache.
+#define GROUP_IN_TURN                                                        \
+    (plan.z % 2 == 0 || ENTRIES > (1 << 26) / sizeof(real) ? get_group_id(0) \
+                                                           : get_num_groups(0) - 1 - get_group_id(0))
 #define STAGE_STEP(n, values, shape)                                                                     \
     kernel IN_TILES void stage(STAGE_ARGUMENTS, global uint* counters, int first_tile, STEP_ARGUMENTS) { \
         local real scratch[values];                                                                      \

@@ -6,9 +6,6 @@
 #include "kernels/solver/divide.cl"
 #endif
 #include "kernels/device/stencil/tiles.cl"
-#ifdef ENDS_IN_STAGE
-#include "kernels/solver/chebyshev.cl"
-#endif
 
 INLINE void store_results(int ending, Batch batch, real* values, global const entry* state,
                           global real* result) {

@@ -88,7 +88,7 @@ TEST_F(Distributed, HalosGiveTheFilesOfASerialRunInAMaskAndResumeOnOtherRanks) {
 
 TEST_F(Distributed, WideHalosBetweenWallsGiveTheFilesOfASerialRun) {
     const QStringList settings = flat + QStringList{"grid.boundary=no-flux", "grid.derivatives=4",
-                                                    "fields.c.mobility=2 - c^2", "time.end=2"};
+                                                    "fields.c.mobility=2 - c^2", "time.end=4"};
     expect_done(run("serial", settings));
     expect_done(on(2, command("run", "two", settings)));
     expect_alike("serial", "two");

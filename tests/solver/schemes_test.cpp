@@ -53,6 +53,14 @@ INSTANTIATE_TEST_SUITE_P(, Scheme, testing::ValuesIn(schemes(false)), test_name)
 class Adaptive : public Scheme {};
 INSTANTIATE_TEST_SUITE_P(, Adaptive, testing::ValuesIn(schemes(true)), test_name);
 
+class Implicit : public Scheme {};
+std::vector<std::string> implicit_schemes() {
+    std::vector<std::string> names = schemes(true);
+    std::erase(names, "chebyshev");
+    return names;
+}
+INSTANTIATE_TEST_SUITE_P(, Implicit, testing::ValuesIn(implicit_schemes()), test_name);
+
 TEST_P(Scheme, HasItsOrderOfAccuracy) {
     for (const char* order : {"fields.c.order=1", "fields.c.order=0.5"}) {
         const auto field = [&](double step) {
@@ -165,8 +173,7 @@ TEST_P(Adaptive, StepsKeepTheirLengthWhileASliderIsDragged) {
     EXPECT_LT(largest_difference(gentle.fields().read(), sharp.fields().read()), 0.01);
 }
 
-TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
-    if (GetParam() == "chebyshev") GTEST_SKIP() << "Its stability bounds its steps.";
+TEST_P(Implicit, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
     // The first keeps two interfaces, which round-off can shift; the others end uniform.
     for (const auto& [variant, end] : {std::pair{"fields.c.order=1", "time.end=1e9"},
                                        {"fields.c.order=0", "time.end=1e20"},
@@ -179,7 +186,7 @@ TEST_P(Adaptive, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
     }
 }
 
-TEST_P(Adaptive, AFailureNamesItsCauseAndKeepsTheLastGoodState) {
+TEST_P(Implicit, AFailureNamesItsCauseAndKeepsTheLastGoodState) {
     Simulation starved = start({smooth, "time.step=0.5", "time.cg_iterations=1"});
     const std::vector<double> before = starved.fields().read();
     EXPECT_THAT(complaint([&] { starved.advance(5); }), HasSubstr("time.cg_iterations"));

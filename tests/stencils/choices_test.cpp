@@ -6,6 +6,7 @@
 
 #include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {
@@ -26,6 +27,13 @@ TEST(AutomaticDerivatives, AreStencilsForLocalModelsThatATransformDoesNotSolve) 
     for (const char* key :
          {"grid.size=[32,32]", "time.scheme=bdf3", "time.step=0.1", "grid.derivatives=spectral"})
         EXPECT_TRUE(equations_of(load_scenario("surface-diffusion", {key})).graph.is_spectral()) << key;
+}
+
+TEST(AutomaticDerivatives, AMixtureFromAPictureStaysSpectral) {
+    const QString picture = source_path("tests/fixtures/format-1/start.png");
+    const Scenario scenario =
+        load_scenario("spinodal", {"fields.c.initial={ file = '" + picture.toStdString() + "' }"});
+    EXPECT_TRUE(equations_of(scenario).graph.is_spectral());
 }
 
 TEST(AutomaticDerivatives, OthersAreRefusedByKey) {

@@ -2,8 +2,9 @@
 
 #include <QToolButton>
 
+#include "engine/model/editing/blame.hpp"
 #include "engine/model/editing/rate_formula.hpp"
-#include "engine/model/editing/syntax.hpp"
+#include "engine/model/formula/syntax.hpp"
 #include "ui/panels/formula_box.hpp"
 #include "ui/panels/formula_editor.hpp"
 #include "ui/session.hpp"

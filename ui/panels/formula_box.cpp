@@ -8,7 +8,7 @@
 #include <QSyntaxHighlighter>
 
 #include "engine/model/editing/glossary.hpp"
-#include "engine/model/editing/syntax.hpp"
+#include "engine/model/formula/syntax.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/code_colours.hpp"
 #include "ui/widgets/text.hpp"

@@ -3,7 +3,7 @@
 #include <QFocusEvent>
 #include <QToolButton>
 
-#include "engine/model/editing/syntax.hpp"
+#include "engine/model/editing/blame.hpp"
 #include "engine/model/formula/parser.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "ui/panels/formula_box.hpp"

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "engine/model/editing/syntax.hpp"
+#include "engine/model/formula/syntax.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

@@ -138,7 +138,7 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits,
       total_slots(schedule.total_slot_count) {
     const bool is_stepping = !schedule.figures.empty();
     StepPrinter print(schedule, uniforms);
-    std::string others;
+    std::string others = ends_in_stage ? "#include \"kernels/solver/chebyshev.cl\"\n" : "";
     std::size_t widest_tile = 1;
     for (const Schedule::Step& step : schedule.steps) {
         using enum Schedule::Step::Kind;
@@ -186,7 +186,6 @@ ScheduleCode::ScheduleCode(const Schedule& schedule, const DeviceLimits& limits,
     if (is_stepping) kernels = print.divisor();
     kernels.files["generated/steps.cl"] = others;
     kernels = kernels + macros({{"WIDEST_TILE", widest_tile}});
-    if (ends_in_stage) kernels.macros["ENDS_IN_STAGE"] = "1";
 
     const auto complete = [&](Generated& source) {
         const bool is_noisy = std::ranges::any_of(source.files, [](const auto& file) {

@@ -23,7 +23,8 @@ StartSamples::StartSamples(const EquationSystem& system, const Scenario& scenari
         const Source& source = fields_[field].table->initial;
         Range& range = ranges.emplace_back(Range{INFINITY, -INFINITY});
         try {
-            if (reads_files && !source.file.empty()) {
+            // Ranks must agree, and each may hold only its own share.
+            if (reads_files && !source.file.empty() && !source.contents.share) {
                 const auto [low, high] = (files_[field] = source.values(fields_[field].name)).extremes();
                 range = {low, high};
             }
@@ -108,7 +109,8 @@ std::vector<std::pair<StartSamples::State, std::vector<bool>>> StartSamples::lev
         };
         std::vector<bool> is_level;
         for (std::size_t field = 0; field < values.size(); ++field) {
-            bool own = is_near(field, value(field, point, -1));
+            const bool is_unread = !fields_[field].table->initial.file.empty() && !files_.contains(field);
+            bool own = !is_unread && is_near(field, value(field, point, -1));
             for (int side = 0; own && side < 2 * system_.graph.grid().axes; ++side)
                 own = is_near(field, value(field, point, 1, side / 2, side % 2 == 0 ? -1 : 2));
             is_level.push_back(own);

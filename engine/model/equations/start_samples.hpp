@@ -10,7 +10,7 @@ class StartSamples {
 public:
     using State = std::vector<double>;  ///< A value for each field.
 
-    /// A file that is not read, or cannot be, counts as 0.
+    /// A file that is not read, or cannot be, counts as 0, but not as level.
     StartSamples(const EquationSystem& system, const Scenario& scenario, bool reads_files = true);
 
     /// Of each field, with its noise at either extreme.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,40 +15,6 @@ namespace {
 
 constexpr std::size_t longest_formula = 20000;
 constexpr std::size_t longest_with_definitions = 100000;
-constexpr int deepest_nesting = 200;
-
-/// Signs that arrive with formulas pasted from papers, and what to type for them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> typeset_signs{{{"−", "-"},
-                                                                                      {"–", "-"},
-                                                                                      {"×", "*"},
-                                                                                      {"·", "*"},
-                                                                                      {"⋅", "*"},
-                                                                                      {"²", "^2"},
-                                                                                      {"³", "^3"},
-                                                                                      {"⁴", "^4"},
-                                                                                      {"\u00a0", " "}}};
-
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-}  // namespace
-
-std::size_t name_length(std::string_view text) {
-    std::size_t length = 0;
-    for (; length < text.size(); ++length) {
-        const char c = text[length];
-        const bool typeset = std::any_of(typeset_signs.begin(), typeset_signs.end(), [&](const auto& sign) {
-            return text.substr(length).starts_with(sign.first);
-        });
-        const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-                            (static_cast<unsigned char>(c) >= 0x80 && !typeset);
-        if (!letter && !(length > 0 && is_digit(c))) break;
-    }
-    return length;
-}
-
-namespace {
 
 template <typename Map>
 std::vector<std::string> keys(const Map& map) {
@@ -78,111 +43,85 @@ public:
         if (text_.size() > longest_formula)
             throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
         count_length(text_.size());
-        Value result = formula();
-        if (!rest().empty()) unexpected("an operator such as * or +");
-        return result;
+        return value_of(read_syntax(text_));
     }
 
 private:
-    Value formula() {
-        Value left = sum();
-        for (const std::string_view sign : {"<=", ">=", "==", "!=", "<", ">"}) {
-            const std::size_t start = here();
-            if (!take(sign)) continue;
-            const Value right = sum();
-            if (left.is_vector() || right.is_vector()) fail_at(start, "vectors cannot be compared");
-            const Expression above = (left.parts[0] - right.parts[0]).with(Op::step);
-            const Expression below = (right.parts[0] - left.parts[0]).with(Op::step);
-            if (sign.size() == 1) return sign == "<" ? below : above;
-            if (sign == "!=") return above + below;
-            return 1 - (sign == "<=" ? above : sign == ">=" ? below : above + below);
-        }
+    using Kind = Syntax::Kind;
+
+    Value value_of(const Syntax& syntax) {
+        if (syntax.kind == Kind::chain) return of_chain(syntax);
+        // Definitions nest within each other too.
+        if (++parser_.depth_ > deepest_nesting)
+            fail_at(syntax.start, fmt::format("nested more than {} deep", deepest_nesting));
+        Value value = of_operand(syntax);
+        --parser_.depth_;
+        return value;
+    }
+
+    Value of_operand(const Syntax& syntax) {
+        if (syntax.kind == Kind::number) return number(syntax);
+        if (syntax.kind == Kind::name) return variable(syntax.text, syntax.start);
+        if (syntax.kind == Kind::call) return call(syntax);
+        if (syntax.kind == Kind::component) return component(syntax);
+        Value first = value_of(syntax.parts[0]);
+        if (syntax.kind == Kind::power) return combine(Op::power, first, syntax, 1);
+        return syntax.text == "-" ? first.each(std::negate<>()) : first;
+    }
+
+    Value of_chain(const Syntax& chain) {
+        static const std::map<std::string, Op> operations{
+            {"+", Op::add}, {"-", Op::subtract}, {"*", Op::multiply}, {"/", Op::divide}};
+        Value left = value_of(chain.parts[0]);
+        if (!operations.contains(chain.signs[0])) return compare(left, chain);
+        for (std::size_t i = 1; i < chain.parts.size(); ++i)
+            left = combine(operations.at(chain.signs[i - 1]), left, chain, i);
         return left;
     }
 
-    Value sum() {
-        Value left = product();
-        while (true) {
-            const std::size_t start = here();
-            const bool plus = take("+");
-            if (!plus && !take("-")) return left;
-            left = combine(plus ? Op::add : Op::subtract, start, left, product());
-        }
+    Value compare(const Value& left, const Syntax& chain) {
+        const std::string& sign = chain.signs[0];
+        const Value right = value_of(chain.parts[1]);
+        if (left.is_vector() || right.is_vector()) fail_at(chain.parts[0].end, "vectors cannot be compared");
+        const Expression above = (left.parts[0] - right.parts[0]).with(Op::step);
+        const Expression below = (right.parts[0] - left.parts[0]).with(Op::step);
+        if (sign.size() == 1) return sign == "<" ? below : above;
+        if (sign == "!=") return above + below;
+        return 1 - (sign == "<=" ? above : sign == ">=" ? below : above + below);
     }
 
-    Value product() {
-        Value left = signed_power();
-        while (true) {
-            const std::size_t start = here();
-            const bool times = take("*");
-            if (!times && !take("/")) return left;
-            left = combine(times ? Op::multiply : Op::divide, start, left, signed_power());
-        }
-    }
-
-    Value signed_power() {
-        if (++parser_.depth_ > deepest_nesting)
-            fail(fmt::format("nested more than {} deep", deepest_nesting));
-        const bool minus = take("-");
-        Value result = minus || take("+") ? signed_power() : power();
-        --parser_.depth_;
-        return minus ? result.each(std::negate<>()) : result;
-    }
-
-    Value power() {
-        const Value base = part();
-        const std::size_t start = here();
-        return take("^") || take("**") ? combine(Op::power, start, base, signed_power()) : base;
-    }
-
-    Value part() {
-        Value whole = atom();
-        const std::size_t start = here();
-        if (!rest().starts_with('.') || name_length(rest().substr(1)) == 0) return whole;
-        const std::string_view name = rest().substr(1, name_length(rest().substr(1)));
+    Value component(const Syntax& syntax) {
+        const Syntax& owner = syntax.parts[0];
+        const std::string& name = syntax.text;
+        if (const auto dotted = language_.computed.find(owner.text + '.' + name);
+            owner.kind == Kind::name && dotted != language_.computed.end() && !is_users_name(owner.text))
+            return blaming(owner.start, dotted->second);
+        const Value whole = value_of(owner);
         if (!whole.is_vector())
-            fail_at(start, fmt::format("this is a number, so it has no component .{}", name));
+            fail_at(owner.end, fmt::format("this is a number, so it has no component .{}", name));
         if (name != "x" && name != "y" && name != "z")
-            fail_at(start, "a vector has the components .x, .y and .z");
-        at_ += 2;
+            fail_at(owner.end, "a vector has the components .x, .y and .z");
         return whole.parts[name[0] - 'x'];
     }
 
-    Value atom() {
-        if (take("(")) {
-            Value inner = formula();
-            close_bracket();
-            return inner;
-        }
-        if (!rest().empty() && (is_digit(rest().front()) || rest().front() == '.')) return number();
-        const std::size_t start = at_;
-        const std::string name(rest().substr(0, name_length(rest())));
-        if (name.empty()) unexpected("a number, a name or (");
-        at_ += name.size();
-        return take("(") ? call(name, start) : variable(name, start);
+    Value number(const Syntax& syntax) {
+        std::string_view digits = syntax.text;
+        const std::optional<double> value = take_number(digits);
+        if (!value) fail_at(syntax.start, "not a number that a computer can hold");
+        return language_.graph.constant(*value);
     }
 
-    Value number() {
-        std::string_view after = text_.substr(at_);
-        const std::optional<double> value = take_number(after);
-        if (!value) fail("not a number that a computer can hold");
-        at_ = text_.size() - after.size();
-        return language_.graph.constant(*value);
+    /// Such a name hides any that is computed.
+    bool is_users_name(const std::string& name) const {
+        return (further_names_ != nullptr && further_names_->contains(name)) ||
+               language_.definitions.contains(name) || language_.names.contains(name);
     }
 
     Value variable(const std::string& name, std::size_t start) {
         if (further_names_ != nullptr && further_names_->contains(name)) return further_names_->at(name);
         if (language_.definitions.contains(name)) return expand(name, start);
         if (language_.names.contains(name)) return language_.names.at(name);
-        const std::string_view after = text_.substr(at_);
-        const std::string dotted =
-            name +
-            std::string(after.substr(0, after.starts_with('.') ? 1 + name_length(after.substr(1)) : 0));
-        for (const std::string& each : {dotted, name}) {
-            if (!language_.computed.contains(each)) continue;
-            at_ += each.size() - name.size();
-            return blaming(start, language_.computed.at(each));
-        }
+        if (language_.computed.contains(name)) return blaming(start, language_.computed.at(name));
         refuse_misplaced(name, start);
         if (language_.functions.contains(name))
             fail_at(start, fmt::format("{0} needs brackets: {0}(…)", name));
@@ -206,47 +145,34 @@ private:
         return *value;
     }
 
-    Value call(const std::string& name, std::size_t start) {
-        if (!language_.functions.contains(name)) not_a_function(name, start);
-        const Function& function = language_.functions.at(name);
-        if (function.repeats) return repeated_call(name, function, start);
+    Value call(const Syntax& syntax) {
+        if (!language_.functions.contains(syntax.text)) not_a_function(syntax.text, syntax.start);
+        const Function& function = language_.functions.at(syntax.text);
+        const std::vector<Syntax>& parts = syntax.parts;
+        if (parts.size() > function.most && function.most > 0)
+            refuse_decimal_comma(text_, parts[function.most - 1].end);
+        if (parts.size() < function.least || parts.size() > function.most)
+            wrong_count(syntax.text, function, syntax.start);
         const Names* const outer_names = further_names_;
-        Arguments arguments{name, {}, definition_, calls_++};
-        for (bool more = !rest().starts_with(')'); more;
-             more = arguments.values.size() < function.most && take(",")) {
-            if (arguments.values.size() == 1 && !function.second_names.empty())
-                further_names_ = &function.second_names;
-            arguments.values.push_back(formula());
+        Arguments arguments{syntax.text, {}};
+        if (function.repeats) {
+            const std::string_view term = text_.substr(parts[0].start, parts[0].end - parts[0].start);
+            for (const Names* names :
+                 blaming(syntax.start, [&] { return function.repeats(term, outer_names); })) {
+                count_length(term.size());
+                further_names_ = names;
+                arguments.values.push_back(value_of(parts[0]));
+            }
+        } else {
+            arguments = {syntax.text, {}, definition_, calls_++};
+            for (const Syntax& part : parts) {
+                if (arguments.values.size() == 1 && !function.second_names.empty())
+                    further_names_ = &function.second_names;
+                arguments.values.push_back(value_of(part));
+            }
         }
         further_names_ = outer_names;
-        const bool decimal = rest().size() > 1 && is_digit(rest()[1]) && is_digit(text_[at_ - 1]);
-        if (rest().starts_with(',') && !decimal) wrong_count(name, function, start);
-        close_bracket();
-        if (arguments.values.size() < function.least || arguments.values.size() > function.most)
-            wrong_count(name, function, start);
-        return finite(blaming(start, [&] { return function.call(arguments); }));
-    }
-
-    Value repeated_call(const std::string& name, const Function& function, std::size_t start) {
-        const std::size_t first = at_;
-        std::size_t end = first;
-        for (int depth = 1; end < text_.size() && (depth += text_[end] == '('   ? 1
-                                                            : text_[end] == ')' ? -1
-                                                                                : 0) > 0;)
-            ++end;
-        const Names* const outer_names = further_names_;
-        Arguments arguments{name, {}};
-        for (const Names* names : blaming(
-                 start, [&] { return function.repeats(text_.substr(first, end - first), outer_names); })) {
-            count_length(end - first);
-            at_ = first;
-            further_names_ = names;
-            arguments.values.push_back(formula());
-        }
-        further_names_ = outer_names;
-        if (rest().starts_with(',')) wrong_count(name, function, start);
-        close_bracket();
-        return finite(function.call(arguments));
+        return finite(blaming(syntax.start, [&] { return function.call(arguments); }), syntax.end);
     }
 
     void count_length(std::size_t characters) {
@@ -290,8 +216,11 @@ private:
         if (language_.misplaced.contains(name)) fail_at(start, name + ' ' + language_.misplaced.at(name));
     }
 
-    /// `start` is the place of the sign.
-    Value combine(Op op, std::size_t start, const Value& a, const Value& b) {
+    /// Of `a`, which is all before that part of a chain or a power, and the part itself.
+    Value combine(Op op, const Value& a, const Syntax& syntax, std::size_t part) {
+        const Value b = value_of(syntax.parts[part]);
+        const std::size_t start = syntax.parts[part - 1].end;
+        const std::size_t end = syntax.parts[part].end;
         if (op == Op::add || op == Op::subtract) {
             if (a.is_vector() != b.is_vector())
                 fail_at(start,
@@ -302,57 +231,23 @@ private:
             fail_at(start, op == Op::divide ? "nothing can be divided by a vector"
                                             : "vectors have no plain product or power. Write dot(a, b)");
         }
-        if (op == Op::divide && b.parts[0].equals(0)) fail("division by zero");
+        if (op == Op::divide && b.parts[0].equals(0)) fail_at(end, "division by zero");
         Value result = a.is_vector() ? a : b;
         for (std::size_t i = 0; i < result.parts.size(); ++i)
             result.parts[i] = a.parts[a.is_vector() ? i : 0].with(op, b.parts[b.is_vector() ? i : 0]);
-        return finite(result);
+        return finite(result, end);
     }
 
-    Value finite(Value value) const {
+    Value finite(Value value, std::size_t end) const {
         for (const Expression part : value.parts) {
-            if (!std::isfinite(part.node().value)) fail("the part that ends here is not a finite number");
+            if (!std::isfinite(part.node().value))
+                fail_at(end, "the part that ends here is not a finite number");
         }
         return value;
     }
 
-    void close_bracket() {
-        if (!take(")")) unexpected("a closing )");
-    }
-
-    std::string_view rest() {
-        at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
-        return text_.substr(at_);
-    }
-
-    std::size_t here() { return text_.size() - rest().size(); }
-
-    bool take(std::string_view token) {
-        if (!rest().starts_with(token)) return false;
-        at_ += token.size();
-        return true;
-    }
-
-    [[noreturn]] void unexpected(const std::string& wanted) {
-        const std::string_view left = rest();
-        if (left.empty()) fail(fmt::format("expected {}, but the formula ends", wanted));
-        for (const auto& [sign, plain] : typeset_signs) {
-            if (left.starts_with(sign))
-                fail(fmt::format("'{}' is a typeset sign; type '{}' for it", sign, plain));
-        }
-        if (left.size() > 1 && left[0] == ',' && is_digit(left[1]) && at_ > 0 && is_digit(text_[at_ - 1])) {
-            fail("write decimals with a point, not a comma");
-        }
-        fail(fmt::format("expected {}, but found '{}'", wanted,
-                         left.substr(0, std::max<std::size_t>(1, name_length(left)))));
-    }
-
-    [[noreturn]] void fail(const std::string& problem) const { fail_at(at_, problem); }
-
     [[noreturn]] void fail_at(std::size_t place, const std::string& problem) const {
-        const auto starts_letter = [](char byte) { return (byte & 0xC0) != 0x80; };
-        const auto column = 1 + std::ranges::count_if(text_.substr(0, place), starts_letter);
-        throw InputError(fmt::format("column {}: {}", column, problem));
+        fail_in_formula(text_, place, problem);
     }
 
     Parser& parser_;
@@ -361,7 +256,6 @@ private:
     const Names* further_names_;
     std::size_t& length_;
     std::string definition_;
-    std::size_t at_ = 0;
     int calls_ = 0;
 };
 

@@ -4,17 +4,11 @@
 #include <string_view>
 
 #include "engine/model/formula/language.hpp"
+#include "engine/model/formula/syntax.hpp"
 
 namespace spinodal {
 
-/// Reads formulas into the language's graph:
-///
-///     formula = sum [ ("<" | "<=" | ">" | ">=" | "==" | "!=") sum ]
-///     sum     = product { ("+" | "-") product }
-///     product = signed { ("*" | "/") signed }
-///     signed  = ("+" | "-") signed | part [ ("^" | "**") signed ]
-///     part    = atom [ ".x" | ".y" | ".z" ]
-///     atom    = number | name | name "(" [ formula { "," formula } ] ")" | "(" formula ")"
+/// Turns the Syntax of formulas into the language's graph.
 ///
 /// A definition is read once for each set of further names. A function may read another formula
 /// meanwhile. An InputError gives the column and the cure, and leaves the parser unfit for more.
@@ -43,9 +37,6 @@ inline constexpr const char* vector_for_number =
 
 inline constexpr const char* number_for_vector =
     "is a number, but a vector belongs here. Make one with vector(), as in vector(0, -1)";
-
-/// The length of the name that `text` starts with. Letters beyond ASCII count, so κ and ε are names.
-std::size_t name_length(std::string_view text);
 
 /// Where the name first stands in the text as a whole word, or else the length of the text.
 std::size_t first_mention(std::string_view text, std::string_view name);

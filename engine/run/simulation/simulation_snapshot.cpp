@@ -95,12 +95,16 @@ void Simulation::restore(const Snapshot& snapshot) {
         solver_->space.to_fields(run_.state, run_.fields);
     }
     solver_->pipeline->unload();
+    const std::int64_t spent = transforms();
     Measurement measured = run_.measure();
     if (!measured.is_finite) archive.refuse("solver/state");
     measured.sample.newton_iterations = run_.good().sample.newton_iterations;
     measured.sample.cg_iterations = run_.good().sample.cg_iterations;
     run_.accept(std::move(measured));
     full_sample_.reset();
+    // The run that was saved has counted these measurements already.
+    run_.surveyed();
+    transforms_at_start_ = solver_->pipeline->transforms() - spent;
     if (run_.is_outside_domain(run_.good())) begin(scenario_, clock());
 }
 

@@ -45,6 +45,8 @@ DeviceSchedule stage_schedule(Space& space, const DeviceModel& model, bool& is_c
                  !pipeline.communicator().is_distributed() &&
                  pipeline.cells() * pipeline.fields() <= most_chained;
     code.kernels.macros["CHAINED"] = is_chained ? "1" : "0";
+    if (is_chained)
+        code.kernels.files["generated/steps.cl"].insert(0, "#include \"kernels/core/tickets.cl\"\n");
     return {space, model, std::move(code)};
 }
 
