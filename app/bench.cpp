@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/inputs.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "engine/run/simulation/benchmark.hpp"
 #include "engine/run/simulation/capacity.hpp"
 #include "engine/run/simulation/setup.hpp"
-#include "engine/model/reading/reader.hpp"
 #include "engine/support/text/json.hpp"
 
 namespace spinodal {

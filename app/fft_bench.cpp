@@ -3,11 +3,11 @@
 #include "app/console.hpp"
 #include "app/inputs.hpp"
 #include "engine/device/compute/context.hpp"
-#include "engine/run/simulation/setup.hpp"
-#include "engine/model/scenario/presets.hpp"
-#include "engine/model/reading/reader.hpp"
-#include "engine/support/system/file.hpp"
 #include "engine/device/workbench/tables.hpp"
+#include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
+#include "engine/run/simulation/setup.hpp"
+#include "engine/support/system/file.hpp"
 
 namespace spinodal {
 namespace {

@@ -5,8 +5,8 @@
 #include "engine/device/compute/context.hpp"
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/io/results/hdf5.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/progress.hpp"
 
 namespace spinodal {

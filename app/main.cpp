@@ -3,9 +3,9 @@
 #include "app/commands.hpp"
 #include "engine/device/compute/compiler_pool.hpp"
 #include "engine/device/compute/failure.hpp"
-#include "engine/support/error.hpp"
 #include "engine/io/results/image.hpp"
 #include "engine/run/study/film.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/system/environment.hpp"
 #include "engine/support/system/os.hpp"
 

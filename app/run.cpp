@@ -15,17 +15,19 @@ namespace spinodal {
 namespace {
 
 /// It gets a way to open its device, and returns whether the run reached its end.
-using RunJob =
-    std::function<bool(const std::function<std::shared_ptr<Context>()>&, const Communicator&, const Observer&)>;
+using RunJob = std::function<bool(const std::function<std::shared_ptr<Context>()>&, const Communicator&,
+                                  const Observer&)>;
 
 /// Most faults strike all ranks alike. So each gives those before it time to tell, and to end the others.
-void end_all_ranks(const Communicator& communicator, const std::exception& error, const std::stop_token& stop) {
+void end_all_ranks(const Communicator& communicator, const std::exception& error,
+                   const std::stop_token& stop) {
     const bool was_stopped = stop.stop_requested();
     if (!communicator.leads())
-        std::this_thread::sleep_for(std::chrono::milliseconds(3000 + std::min(200 * communicator.rank(), 5000)));
+        std::this_thread::sleep_for(
+            std::chrono::milliseconds(3000 + std::min(200 * communicator.rank(), 5000)));
     if (was_stopped || !stop.stop_requested())
-        fmt::print(stderr, "spinodal: {}{}\n", communicator.leads() ? "" : fmt::format("rank {}: ", communicator.rank()),
-                   explain(error));
+        fmt::print(stderr, "spinodal: {}{}\n",
+                   communicator.leads() ? "" : fmt::format("rank {}: ", communicator.rank()), explain(error));
     communicator.abort(exit_status_of(error));
 }
 
@@ -43,10 +45,10 @@ bool run_on_ranks(const Options& options, const RunJob& job, const Observer& con
         }
         const auto open = [&] {
             const std::vector<Device> devices = list_devices();
-            return std::make_shared<Context>(options.device
-                                                 ? choose_device(devices, options.device)
-                                                 : Shard{.local = communicator.rank_on_node()}.device_among(devices),
-                                             communicator);
+            return std::make_shared<Context>(
+                options.device ? choose_device(devices, options.device)
+                               : Shard{.local = communicator.rank_on_node()}.device_among(devices),
+                communicator);
         };
         is_done = job(open, communicator, communicator.leads() ? console : silent);
     } catch (const std::exception& error) {

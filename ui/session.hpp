@@ -4,10 +4,10 @@
 #include <QObject>
 
 #include "engine/model/editing/edits.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "engine/model/reading/subjects.hpp"
 #include "engine/run/live/engine.hpp"
 #include "engine/run/simulation/history.hpp"
-#include "engine/model/reading/reader.hpp"
 #include "ui/sharing/frame_ring.hpp"
 
 namespace spinodal {

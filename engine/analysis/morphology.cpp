@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "engine/io/raster/threshold.hpp"
 #include "engine/device/sparse/pieces.hpp"
+#include "engine/io/raster/threshold.hpp"
 
 namespace spinodal {
 namespace {

@@ -8,9 +8,9 @@
 // The host defines HUGE_GRID, FIELDS, the sizes NX, NY, NZ, the flags WALL_X, WALL_Y, WALL_Z, and the layout
 // of a spectrum: MODES_X (NX/2 + 1, or NX between walls) and STRIDE_X, STRIDE_Y, STRIDE_Z.
 //
-// Arrays hold the cells and the modes of one slab (engine/device/fft/slab.hpp), which is the whole box unless SLAB
-// is set. It has OWN_ROWS from FIRST_ROW on. Its MODES_X are OWN_COLUMNS from FIRST_COLUMN on, and the rest
-// from FIRST_MIRROR on.
+// Arrays hold the cells and the modes of one slab (engine/device/fft/slab.hpp), which is the whole box unless
+// SLAB is set. It has OWN_ROWS from FIRST_ROW on. Its MODES_X are OWN_COLUMNS from FIRST_COLUMN on, and the
+// rest from FIRST_MIRROR on.
 
 #include "kernels/core/precision.cl"
 

@@ -4,8 +4,8 @@
 #include <QJsonObject>
 #include <cmath>
 
-#include "engine/model/scenario/presets.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"
 

@@ -2,8 +2,8 @@
 #include <QImage>
 #include <span>
 
-#include "engine/io/results/colormap.hpp"
 #include "engine/io/raster/raster.hpp"
+#include "engine/io/results/colormap.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/support/system/file.hpp"
 #include "tests/commands/command_fixture.hpp"

@@ -69,12 +69,12 @@ TEST(FusedShapes, ThoseOfGpusWorkOnAnyDevice) {
     expect_right_cycles(odd_with_walls, "lanes=0 rows=4 columns=4");
     expect_right_cycles(solid_pair, "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 split=1");
     expect_right_cycles({{.axes = 2, .size = {128, 64, 1}}},
-                       "lanes=0 radix=32 rows=2 columns=2 tile_x=4 tile_y=4");
+                        "lanes=0 radix=32 rows=2 columns=2 tile_x=4 tile_y=4");
 }
 
 TEST(FusedShapes, TakeRadicesThatDoNotDivideThePointsOfAWorkItem) {
     expect_right_cycles({{.axes = 2, .size = {200, 128, 1}, .wall = {true, false}}},
-                       "lanes=0 radix=2 rows=1 columns=2 split=1");
+                        "lanes=0 radix=2 rows=1 columns=2 split=1");
 }
 
 /// Two fields that shared a complex transform would share its round-off.
@@ -111,9 +111,9 @@ TEST(Transforms, ALargeFieldLeavesASmallOneAlone) {
 TEST(FusedShapes, AChainTakesUnequalAxes) {
     if (test_context()->device().platform != "NVIDIA CUDA") GTEST_SKIP() << "Only NVIDIA has the fences.";
     expect_right_cycles({{.axes = 2, .size = {48, 16, 1}, .wall = {false, true}}},
-                       "lanes=0 radix=4 rows=1 columns=2 chain=1");
+                        "lanes=0 radix=4 rows=1 columns=2 chain=1");
     expect_right_cycles({{.axes = 3, .size = {16, 20, 16}, .wall = {true, true, true}}, Precision::fp32},
-                       "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 chain=1");
+                        "lanes=0 radix=4 rows=4 columns=8 tile_x=4 tile_y=1 by_row=1 chain=1");
 }
 
 /// For a GPU, with --gtest_also_run_disabled_tests.

@@ -68,7 +68,8 @@ TEST(Tuning, ItsKeyHoldsEveryKernel) {
     const std::string key = tuning_key(square);
     for (const char* name : {"butterflies", "gpu/axis", "gpu/chain", "gpu/middle", "cpu/rows", "cpu/columns",
                              "cpu/middle", "plain_pass"})
-        EXPECT_NE(key.find(embedded(std::string("kernels/device/fft/") + name + ".cl")), std::string::npos) << name;
+        EXPECT_NE(key.find(embedded(std::string("kernels/device/fft/") + name + ".cl")), std::string::npos)
+            << name;
 }
 
 TEST(Devices, OneWithoutOpenCl12ComesLast) {

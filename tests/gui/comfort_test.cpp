@@ -11,8 +11,8 @@
 #include <QToolButton>
 #include <set>
 
-#include "engine/model/scenario/presets.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/dialogs/gallery.hpp"

@@ -10,8 +10,8 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include "engine/io/results/checkpoint.hpp"
 #include "engine/io/raster/raster.hpp"
+#include "engine/io/results/checkpoint.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
 #include "ui/plots/plot_data.hpp"

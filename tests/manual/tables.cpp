@@ -8,8 +8,8 @@
 
 #include "engine/model/editing/glossary.hpp"
 #include "engine/model/reading/completion.hpp"
-#include "engine/model/scenario/presets.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "engine/model/scenario/writer.hpp"
 
 namespace spinodal {

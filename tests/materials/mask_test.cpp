@@ -5,9 +5,9 @@
 #include <QTemporaryDir>
 #include <cmath>
 
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
 #include "tests/support/simulations.hpp"
 

@@ -3,9 +3,9 @@
 
 #include <QTemporaryFile>
 
+#include "engine/io/table/foreign_table.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/run/study/sweep_plan.hpp"
-#include "engine/io/table/foreign_table.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace spinodal {

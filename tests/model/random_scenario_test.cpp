@@ -4,9 +4,9 @@
 #include <set>
 
 #include "engine/model/reading/completion.hpp"
+#include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/keys.hpp"
 #include "engine/model/scenario/presets.hpp"
-#include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/scenarios.hpp"

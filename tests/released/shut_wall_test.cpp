@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "engine/io/results/checkpoint.hpp"
 #include "engine/io/raster/raster.hpp"
+#include "engine/io/results/checkpoint.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulations.hpp"

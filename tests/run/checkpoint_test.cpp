@@ -4,8 +4,8 @@
 
 #include <QTemporaryDir>
 
-#include "engine/run/simulation/row_schedule.hpp"
 #include "engine/run/live/timeline.hpp"
+#include "engine/run/simulation/row_schedule.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace spinodal {

@@ -8,8 +8,8 @@
 
 #include "engine/device/fft/tuning.hpp"
 #include "engine/run/live/engine.hpp"
-#include "engine/run/simulation/history.hpp"
 #include "engine/run/live/pacer.hpp"
+#include "engine/run/simulation/history.hpp"
 #include "tests/support/simulations.hpp"
 
 namespace {

@@ -60,7 +60,8 @@ const Overrides waves{
 struct Variant {
     const char* name;
     Overrides keys;
-    /// A wall with an angle is of second order. Beside a finer grid, spectral derivatives are off by 0.02 there.
+    /// A wall with an angle is of second order. Beside a finer grid, spectral derivatives are off by 0.02
+    /// there.
     double tolerance;
 };
 

@@ -8,8 +8,8 @@
 #include <QPushButton>
 #include <QScreen>
 
-#include "engine/model/scenario/presets.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/presets.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {

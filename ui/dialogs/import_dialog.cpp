@@ -8,10 +8,10 @@
 #include <QSpinBox>
 #include <cmath>
 
-#include "engine/io/results/colormap.hpp"
 #include "engine/io/raster/filters.hpp"
-#include "engine/run/simulation/setup.hpp"
+#include "engine/io/results/colormap.hpp"
 #include "engine/model/reading/completion.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "ui/dialogs/crop_view.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/text.hpp"

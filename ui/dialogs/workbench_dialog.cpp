@@ -12,8 +12,8 @@
 
 #include "engine/device/compute/context.hpp"
 #include "engine/device/compute/failure.hpp"
-#include "engine/support/system/file.hpp"
 #include "engine/device/workbench/tables.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/bar_chart.hpp"
 #include "ui/session.hpp"

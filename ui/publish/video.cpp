@@ -6,8 +6,8 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
-#include "engine/support/error.hpp"
 #include "engine/io/results/exports.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/system/file.hpp"
 #include "ui/widgets/images.hpp"
 

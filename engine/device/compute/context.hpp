@@ -21,7 +21,9 @@ public:
     explicit Context(Device device, std::vector<cl_context_properties> properties = {},
                      const std::filesystem::path& cache_folder = Cache::usual_folder());
     /// Every pipeline in it has this rank's slab of its grid.
-    Context(Device device, Communicator communicator) : Context(std::move(device)) { communicator_ = std::move(communicator); }
+    Context(Device device, Communicator communicator) : Context(std::move(device)) {
+        communicator_ = std::move(communicator);
+    }
 
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;

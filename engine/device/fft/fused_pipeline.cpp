@@ -106,7 +106,8 @@ Pass::Kernels FusedPipeline::assemble(const PassSource& source) const {
     if (source.is_whole_cycle_once()) kernels.first_visit = kernel(columns, "first_columns");
     if (source.kind == PassKind::self_controlled) kernels.control = kernel(columns, "control");
     kernels.cells = kernel(
-        build_along({0}, channels, "kernels/device/fft/gpu/rows.cl", groups + source.wrapped(false, true)), "rows");
+        build_along({0}, channels, "kernels/device/fft/gpu/rows.cl", groups + source.wrapped(false, true)),
+        "rows");
     return kernels;
 }
 
@@ -131,7 +132,8 @@ void FusedPipeline::run_cells(Kernel& kernel, const Launch& launch) {
 void FusedPipeline::run_between(Direction direction, const Launch& launch) {
     if (!middle_ || launch.channels == 0) return;
     Kernel& kernel = direction == Direction::forward ? middle_->forward : middle_->inverse;
-    kernel.bind(launch.control_block, launch.job).bind_last(static_cast<int>(grid().size[2] * launch.channels));
+    kernel.bind(launch.control_block, launch.job)
+        .bind_last(static_cast<int>(grid().size[2] * launch.channels));
     run_along(1, kernel, launch.channels);
 }
 

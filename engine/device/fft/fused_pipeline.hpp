@@ -4,7 +4,8 @@
 
 namespace spinodal {
 
-/// The fused back end for GPUs (kernels/device/fft/gpu/work.cl): a cycle is two launches in 2D, and four in 3D.
+/// The fused back end for GPUs (kernels/device/fft/gpu/work.cl): a cycle is two launches in 2D, and four in
+/// 3D.
 class FusedPipeline : public Pipeline {
 public:
     FusedPipeline(std::shared_ptr<Context> context, const Workload& workload, const FusedShape& shape);

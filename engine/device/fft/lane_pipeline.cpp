@@ -53,9 +53,10 @@ Pass::Kernels LanePipeline::assemble(const PassSource& source) const {
     const std::size_t of_modes = mode_groups(source.channels.most());
     const std::size_t of_cells = row_groups_ * grid().size[2];
     const Generated groups = macros({{"MODE_GROUPS", of_modes}, {"CELL_GROUPS", of_cells}});
-    const Program rows = build_along(0, "kernels/device/fft/cpu/rows.cl", groups + source.wrapped(false, true));
-    const Program columns =
-        build_along(middle_ ? 2 : 1, "kernels/device/fft/cpu/columns.cl", groups + source.wrapped(true, false));
+    const Program rows =
+        build_along(0, "kernels/device/fft/cpu/rows.cl", groups + source.wrapped(false, true));
+    const Program columns = build_along(middle_ ? 2 : 1, "kernels/device/fft/cpu/columns.cl",
+                                        groups + source.wrapped(true, false));
     Pass::Kernels kernels{
         .visit = kernel(columns, "columns"), .cells = kernel(rows, "rows"), .groups = of_modes + of_cells};
     if (source.kind == PassKind::self_controlled) kernels.control = kernel(columns, "control");

@@ -8,10 +8,10 @@
 namespace spinodal {
 
 enum class PassKind {
-    once,     ///< A single cycle, or half of one where it has no inputs or no outputs.
-    filter,   ///< A single cycle that starts and ends at the map.
-    loops,    ///< Cycle after cycle.
-    phased,   ///< Whatever its phase asks for, from a visit or a map to either.
+    once,             ///< A single cycle, or half of one where it has no inputs or no outputs.
+    filter,           ///< A single cycle that starts and ends at the map.
+    loops,            ///< Cycle after cycle.
+    phased,           ///< Whatever its phase asks for, from a visit or a map to either.
     self_controlled,  ///< It chooses the phase of each cycle on the device (kernels/device/fft/control.cl).
 };
 

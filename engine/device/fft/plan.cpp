@@ -50,8 +50,8 @@ Plan::Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Trans
                                                    bytes_text(static_cast<double>(device.largest_buffer))));
     }
     if (route_.gathers)
-        program_ =
-            context_->build(program_text("kernels/device/fft/rearrange.cl", precision_macros(transform.precision)));
+        program_ = context_->build(
+            program_text("kernels/device/fft/rearrange.cl", precision_macros(transform.precision)));
     set_queue(std::move(queue));
     if (transform.size != Size3{1, 1, 1}) library_.emplace(*context_, route_.core, options);
 }

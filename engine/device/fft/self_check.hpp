@@ -4,8 +4,8 @@
 
 namespace spinodal {
 
-/// Compares a pipeline's kernels with known results (kernels/device/fft/self_check.cl). FFT libraries and drivers
-/// have been seen to report success along with wrong numbers. Each check throws a DeviceFault.
+/// Compares a pipeline's kernels with known results (kernels/device/fft/self_check.cl). FFT libraries and
+/// drivers have been seen to report success along with wrong numbers. Each check throws a DeviceFault.
 class SelfCheck {
 public:
     SelfCheck(Pipeline& pipeline, Program program);

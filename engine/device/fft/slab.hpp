@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/model/scenario/grid.hpp"
-#include "engine/support/system/stretch.hpp"
 #include "engine/support/system/communicator.hpp"
+#include "engine/support/system/stretch.hpp"
 
 namespace spinodal {
 

@@ -13,8 +13,9 @@ std::size_t parts_for(std::size_t total, std::size_t each) {
 
 Transposer::Transposer(const Pipeline& pipeline)
     : pipeline_(pipeline),
-      most_rows_(parts_for(pipeline.grid().size.at(pipeline.grid().axes - 1), pipeline.communicator().size()) *
-                 pipeline.slab().plane_cells / pipeline.grid().size[0]),
+      most_rows_(
+          parts_for(pipeline.grid().size.at(pipeline.grid().axes - 1), pipeline.communicator().size()) *
+          pipeline.slab().plane_cells / pipeline.grid().size[0]),
       most_columns_(parts_for(pipeline.grid().size[0] / 2 + 1, pipeline.communicator().size())),
       carry_(pipeline.kernel(
           pipeline.build("kernels/device/fft/vkfft/messages.cl",

@@ -5,8 +5,8 @@
 namespace spinodal {
 
 /// Moves a slab's work array between whole rows and whole columns. The device packs messages
-/// (kernels/device/fft/vkfft/messages.cl), which cross pinned memory on the host. A large exchange goes in rounds, so
-/// that the copies of one are hidden behind MPI's work on another.
+/// (kernels/device/fft/vkfft/messages.cl), which cross pinned memory on the host. A large exchange goes in
+/// rounds, so that the copies of one are hidden behind MPI's work on another.
 class Transposer {
 public:
     explicit Transposer(const Pipeline& pipeline);

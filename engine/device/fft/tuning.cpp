@@ -7,8 +7,8 @@
 
 #include "engine/device/compute/failure.hpp"
 #include "engine/device/compute/timing.hpp"
-#include "engine/support/error.hpp"
 #include "engine/device/fft/backends.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/system/environment.hpp"
 #include "engine/support/system/stopwatch.hpp"
 #include "engine/support/text/words.hpp"

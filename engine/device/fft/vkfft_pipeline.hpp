@@ -8,7 +8,8 @@ namespace spinodal {
 
 /// The back end for any grid: VkFFT's transforms, with the pointwise maps as kernels between them.
 /// Between walls, cosine transforms are made from the same FFTs (kernels/device/fft/vkfft/cosine.cl). In a
-/// distributed communicator it transforms the rows of its slab, exchanges them for columns, and transforms those.
+/// distributed communicator it transforms the rows of its slab, exchanges them for columns, and transforms
+/// those.
 class VkfftPipeline : public Pipeline {
 public:
     VkfftPipeline(const std::shared_ptr<Context>& context, const Workload& workload,

@@ -17,13 +17,14 @@ constexpr int communicator = 128;
 Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision,
                       const char* name) {
     const std::string source =
-        program_text("kernels/device/sparse/product.cl", precision_macros(precision) + macros({{"GROUP_ITEMS", communicator}}));
+        program_text("kernels/device/sparse/product.cl",
+                     precision_macros(precision) + macros({{"GROUP_ITEMS", communicator}}));
     return {queue, precision, context.build(source), name};
 }
 
 bool has_long_line(std::span<const int> starts) {
-    return std::ranges::adjacent_find(starts, [](int start, int end) { return end - start > communicator; }) !=
-           starts.end();
+    return std::ranges::adjacent_find(
+               starts, [](int start, int end) { return end - start > communicator; }) != starts.end();
 }
 
 std::vector<int> read_indices(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t count) {
@@ -84,11 +85,11 @@ SparseMatrix::SparseMatrix(Context& context, cl::CommandQueue queue, Precision p
                                    : index_buffer(queue_, arrays.starts())),
       indices_(index_buffer(queue_, {arrays.lines.innerIndexPtr(), arrays.count()})),
       values_(queue_, precision, arrays.count()),
-      in_groups_(format != Format::coo && context.device().is_gpu && context.device().largest_group >= communicator &&
-                has_long_line(arrays.starts())),
+      in_groups_(format != Format::coo && context.device().is_gpu &&
+                 context.device().largest_group >= communicator && has_long_line(arrays.starts())),
       product_(product_kernel(context, queue_, precision,
                               format == Format::coo ? "coordinate_product"
-                              : in_groups_           ? "long_rows_product"
+                              : in_groups_          ? "long_rows_product"
                                                     : "compressed_product")) {
     values_.write({arrays.lines.valuePtr(), arrays.count()});
 }

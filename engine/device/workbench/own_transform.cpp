@@ -149,10 +149,10 @@ void OwnTransform::add_high_radix(const cl::Memory& source, const cl::Memory& ta
     if (!fft.fits(device))
         throw Unavailable(fmt::format("It needs {} work-items in a group, and can have {}.", fft.group_size(),
                                       device.largest_group));
-    const Program program = problem_.context().build(
-        program_text("kernels/device/workbench/radix.cl", precision_macros(transform.precision) +
-                                                       macros({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
-                                                       fft.macros(transform.size[0])));
+    const Program program = problem_.context().build(program_text(
+        "kernels/device/workbench/radix.cl", precision_macros(transform.precision) +
+                                                 macros({{"INVERSE", transform.type == c2r ? 1 : 0}}) +
+                                                 fft.macros(transform.size[0])));
     launches_.push_back({Kernel(problem_.queue(), transform.precision, program, "high_radix")
                              .bind(source, target, problem_.twiddles(), static_cast<int>(transform.batch)),
                          fft.groups_for(transform.batch), fft.group_size()});

@@ -4,8 +4,8 @@
 
 namespace spinodal {
 
-/// The problem's transform by one of our own algorithms (kernels/device/workbench), as a list of launches. A real
-/// transform is a complex one of half the length, and one more pass.
+/// The problem's transform by one of our own algorithms (kernels/device/workbench), as a list of launches. A
+/// real transform is a complex one of half the length, and one more pass.
 class OwnTransform {
 public:
     /// Throws Unavailable.

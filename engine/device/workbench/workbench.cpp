@@ -4,9 +4,9 @@
 
 #include "engine/device/compute/failure.hpp"
 #include "engine/device/compute/timing.hpp"
-#include "engine/support/error.hpp"
 #include "engine/device/workbench/problem.hpp"
 #include "engine/device/workbench/trial.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "engine/device/compute/device.hpp"
 #include "engine/device/fft/transform.hpp"
-#include "engine/run/study/progress.hpp"
 #include "engine/device/workbench/variant.hpp"
+#include "engine/run/study/progress.hpp"
 
 namespace spinodal {
 

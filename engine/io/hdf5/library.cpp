@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/support/error.hpp"
 #include "engine/io/hdf5/seal.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/system/os.hpp"
 #include "engine/support/text/pattern.hpp"
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <pugixml.hpp>
 
-#include "engine/support/error.hpp"
 #include "engine/io/hdf5/library.hpp"
 #include "engine/io/table/cells.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/text/pattern.hpp"
 #include "engine/support/text/unicode.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "engine/support/error.hpp"
 #include "engine/io/hdf5/seal.hpp"
 #include "engine/io/hdf5/skeleton.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/system/file.hpp"
 
 namespace spinodal {
@@ -148,7 +148,8 @@ void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree, const C
 }
 
 Hdf5Contents read_hdf5(const std::filesystem::path& path,
-                       const std::function<bool(const std::string&)>& wanted, const Communicator& communicator) {
+                       const std::function<bool(const std::string&)>& wanted,
+                       const Communicator& communicator) {
     InputFile bytes(path);
     const bool sealed = is_sealed(path);
     if (sealed) Seal::verify(bytes.size(), std::bind_front(&InputFile::read_at, &bytes), communicator);

@@ -25,7 +25,8 @@ struct Hdf5Tree {
 };
 
 /// Writes the whole file behind its Seal, or leaves the old one as it was. The datasets are not copied.
-void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree, const Communicator& communicator = {});
+void write_hdf5(const std::filesystem::path& path, const Hdf5Tree& tree,
+                const Communicator& communicator = {});
 
 /// What one holds, without the shapes. Bytes count as text.
 struct Hdf5Contents {

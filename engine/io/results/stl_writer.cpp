@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "engine/analysis/surfaces.hpp"
-#include "engine/io/results/exports.hpp"
 #include "engine/io/raster/threshold.hpp"
+#include "engine/io/results/exports.hpp"
 #include "engine/support/system/file.hpp"
 
 namespace spinodal {

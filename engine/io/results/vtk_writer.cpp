@@ -7,8 +7,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "engine/io/results/exports.hpp"
 #include "engine/io/raster/vtk.hpp"
+#include "engine/io/results/exports.hpp"
 #include "engine/model/reading/completion.hpp"
 #include "engine/support/system/file.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/io/table/instrument_notes.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/system/file.hpp"
-#include "engine/io/table/instrument_notes.hpp"
 #include "engine/support/text/pattern.hpp"
 
 namespace spinodal {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/support/error.hpp"
 #include "engine/io/table/foreign_table.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 

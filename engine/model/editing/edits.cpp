@@ -3,12 +3,12 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/model/reading/default_kappa.hpp"
-#include "engine/model/reading/subjects.hpp"
 #include "engine/model/formula/parser.hpp"
 #include "engine/model/reading/completion.hpp"
-#include "engine/model/scenario/keys.hpp"
+#include "engine/model/reading/default_kappa.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/reading/subjects.hpp"
+#include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "engine/support/error.hpp"
 #include "engine/model/formula/operations.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 namespace {

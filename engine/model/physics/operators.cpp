@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/support/error.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 namespace {

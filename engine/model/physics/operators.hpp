@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/compiler/graph/operator_graph.hpp"
-#include "engine/model/physics/walls.hpp"
 #include "engine/model/formula/language.hpp"
+#include "engine/model/physics/walls.hpp"
 
 namespace spinodal {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "engine/compiler/graph/calculus.hpp"
-#include "engine/model/physics/wall_terms.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/physics/wall_terms.hpp"
 #include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {

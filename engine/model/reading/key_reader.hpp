@@ -3,8 +3,8 @@
 #include <set>
 
 #include "engine/model/equations/equation_system.hpp"
-#include "engine/model/physics/walls.hpp"
 #include "engine/model/formula/parser.hpp"
+#include "engine/model/physics/walls.hpp"
 
 namespace spinodal {
 

@@ -96,7 +96,8 @@ public:
         return scenario_;
     }
 
-    Scenario read(const toml::table& document, const std::vector<std::string>& overrides, const Communicator& communicator) {
+    Scenario read(const toml::table& document, const std::vector<std::string>& overrides,
+                  const Communicator& communicator) {
         try {
             walk(document, "");
             for (const auto& [key, source] : file_sources(scenario_)) {

@@ -2,8 +2,8 @@
 
 #include "engine/model/physics/elasticity.hpp"
 #include "engine/model/physics/fluid.hpp"
-#include "engine/model/reading/key_reader.hpp"
 #include "engine/model/physics/wall_conditions.hpp"
+#include "engine/model/reading/key_reader.hpp"
 #include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {

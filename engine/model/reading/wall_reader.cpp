@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "engine/model/reading/system_reader.hpp"
 #include "engine/model/physics/wall_terms.hpp"
+#include "engine/model/reading/system_reader.hpp"
 
 namespace spinodal {
 namespace {

@@ -34,11 +34,13 @@ Contents Contents::of(const std::filesystem::path& path, const std::vector<std::
             const auto count = static_cast<std::size_t>(planes->size.back());
             if ((file.size() - planes->start) / planes->plane_bytes < count)
                 throw InputError("it is cut short");
-            const Stretch own = Stretch::part(count, communicator.rank(), communicator.size()).times(planes->plane_bytes);
+            const Stretch own =
+                Stretch::part(count, communicator.rank(), communicator.size()).times(planes->plane_bytes);
             // The first rank also keeps the header, and the last whatever follows the values.
             const std::uint64_t first = communicator.leads() ? 0 : planes->start + own.first;
-            const std::uint64_t end =
-                communicator.rank() + 1 == communicator.size() ? file.size() : planes->start + own.first + own.count;
+            const std::uint64_t end = communicator.rank() + 1 == communicator.size()
+                                          ? file.size()
+                                          : planes->start + own.first + own.count;
             return {std::make_shared<const std::string>(file.read_at(first, end - first)),
                     Share{first, file.size(), planes}};
         }

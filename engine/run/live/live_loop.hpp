@@ -9,8 +9,8 @@
 #include "engine/run/live/live_run.hpp"
 #include "engine/run/live/pacer.hpp"
 #include "engine/run/live/report.hpp"
-#include "engine/run/simulation/row_schedule.hpp"
 #include "engine/run/live/tuner.hpp"
+#include "engine/run/simulation/row_schedule.hpp"
 
 namespace spinodal {
 

@@ -1,8 +1,8 @@
 #include "engine/run/study/origin.hpp"
 
 #include "engine/io/results/checkpoint.hpp"
-#include "engine/run/simulation/setup.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/support/text/pattern.hpp"
 #include "engine/support/text/words.hpp"
 

@@ -43,7 +43,8 @@ Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFig
         },
         *array.whole);
     const Picture picture{static_cast<int>((size[0] + gap - 1) / gap),
-                          static_cast<int>((size[1] + gap - 1) / gap), communicator.joined(std::move(values))};
+                          static_cast<int>((size[1] + gap - 1) / gap),
+                          communicator.joined(std::move(values))};
     Range own{INFINITY, -INFINITY};
     for (const double value : picture.values) own = {std::fmin(own.low, value), std::fmax(own.high, value)};
     if (figures != nullptr) own = {figures->min, figures->max};
@@ -107,7 +108,8 @@ void remove_checkpoints(const fs::path& folder) {
     for (const char* name : {previous_checkpoint_name, checkpoint_name}) fs::remove(folder / name);
 }
 
-RunFolder::RunFolder(fs::path folder, Communicator communicator) : folder_(std::move(folder)), communicator_(std::move(communicator)) {
+RunFolder::RunFolder(fs::path folder, Communicator communicator)
+    : folder_(std::move(folder)), communicator_(std::move(communicator)) {
     if (communicator_.leads()) lock_.emplace(folder_, FolderLock::Mode::refuse);
 }
 
@@ -200,7 +202,8 @@ void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
     writer_.wait();
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
         write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array, communicator_);
-        const Image picture = portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr, communicator_);
+        const Image picture =
+            portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr, communicator_);
         if (communicator_.leads()) write_png(folder_ / (file_stem(array.name) + ".png"), picture);
         ++i;
     }

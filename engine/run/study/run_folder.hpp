@@ -21,8 +21,8 @@ bool is_run_file(const std::filesystem::path& name, const std::vector<std::strin
 void remove_checkpoints(const std::filesystem::path& folder);
 
 /// The folder that a run fills. Everything is written in order, on another thread, so that after a kill at
-/// any time its checkpoint is no newer than its snapshots. In a communicator, each rank writes its slab of the
-/// arrays, and the leader does all else.
+/// any time its checkpoint is no newer than its snapshots. In a communicator, each rank writes its slab of
+/// the arrays, and the leader does all else.
 class RunFolder {
 public:
     /// Makes the folder if need be, and checks that it can be written and is not in use.

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "engine/io/results/checkpoint.hpp"
+#include "engine/model/scenario/writer.hpp"
 #include "engine/run/simulation/capacity.hpp"
 #include "engine/run/simulation/setup.hpp"
-#include "engine/model/scenario/writer.hpp"
 
 namespace spinodal {
 namespace {

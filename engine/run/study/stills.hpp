@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/io/results/exports.hpp"
-#include "engine/solver/stepping/step_clock.hpp"
 #include "engine/run/study/progress.hpp"
+#include "engine/solver/stepping/step_clock.hpp"
 
 namespace spinodal {
 

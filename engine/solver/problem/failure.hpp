@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/support/error.hpp"
 #include "engine/model/scenario/scenario.hpp"
+#include "engine/support/error.hpp"
 
 namespace spinodal {
 

@@ -71,7 +71,8 @@ private:
 /// Writes a whole file or leaves the old one as it was. It is made beside its place, as a draft.
 void write_file(const std::filesystem::path& path, const std::function<void(OutputFile&)>& fill);
 /// The same where each rank of a communicator has some of its pieces, and all see one file system.
-void write_pieces(const std::filesystem::path& path, std::vector<Piece> own, const Communicator& communicator);
+void write_pieces(const std::filesystem::path& path, std::vector<Piece> own,
+                  const Communicator& communicator);
 void write_text(const std::filesystem::path& path, std::string_view text);
 /// Whether that is such a draft, which stays behind where a process is killed.
 bool is_draft(const std::filesystem::path& path);

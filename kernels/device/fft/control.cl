@@ -1,7 +1,8 @@
 // Brings a pass's own functions in, and lets it control itself: after each cycle, one work-group adds up the
 // sums of all MODE_GROUPS and CELL_GROUPS, and calls
 //
-//     int next_job(global ControlBlock*, int phase, const real* sums, MODE_ARGUMENTS)     which returns the next job.
+//     int next_job(global ControlBlock*, int phase, const real* sums, MODE_ARGUMENTS)     which returns the
+//     next job.
 
 #include "generated/pass.cl"
 
@@ -31,7 +32,8 @@ INLINE void add_up(real* sums, local real* scratch, uint items) {
 }
 
 // Groups of cells are numbered on from MODE_GROUPS.
-INLINE void hand_in(Turn* turn, global ControlBlock* control_block, uint group, local real* scratch, uint items) {
+INLINE void hand_in(Turn* turn, global ControlBlock* control_block, uint group, local real* scratch,
+                    uint items) {
     add_up(turn->sums, scratch, items);
     if (get_local_id(0) == 0)
         ((global real4*)(control_block + 1))[group] = (real4)(turn->sums[0], turn->sums[1], turn->sums[2], 0);

@@ -1,6 +1,6 @@
-// Copies a batch of arrays from one placement to another (engine/device/fft/transform.hpp). A real element gains an
-// imaginary part of zero, and a complex one may lose its own. Where the source is half a spectrum and the
-// target a whole one, the rest follows from X[−k] = conj X[k].
+// Copies a batch of arrays from one placement to another (engine/device/fft/transform.hpp). A real element
+// gains an imaginary part of zero, and a complex one may lose its own. Where the source is half a spectrum
+// and the target a whole one, the rest follows from X[−k] = conj X[k].
 
 #include "kernels/core/precision.cl"
 

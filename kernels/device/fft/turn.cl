@@ -1,5 +1,6 @@
-// What the functions of a pass (engine/device/fft/pass.hpp) know of their stage. A pass that has several PHASES
-// defines that before it includes this file. The host defines SELF_CONTROLLED, FILTERS, LOOPS, LOADS and STORES.
+// What the functions of a pass (engine/device/fft/pass.hpp) know of their stage. A pass that has several
+// PHASES defines that before it includes this file. The host defines SELF_CONTROLLED, FILTERS, LOOPS, LOADS
+// and STORES.
 
 #include "kernels/device/fft/control_block.cl"
 

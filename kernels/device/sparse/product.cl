@@ -37,8 +37,8 @@ kernel void long_rows_product(PRODUCT) {
     for (int column = 0; column < shape.z; ++column) {
         global const real* own = x + (size_t)column * shape.y;
         real sum = 0;
-        _Pragma("unroll 4") for (uint entry = outer[row] + item; entry < outer[row + 1]; entry += GROUP_ITEMS) sum +=
-            values[entry] * own[indices[entry]];
+        _Pragma("unroll 4") for (uint entry = outer[row] + item; entry < outer[row + 1]; entry += GROUP_ITEMS)
+            sum += values[entry] * own[indices[entry]];
         for (uint distance = GROUP_ITEMS / 2; distance > 0; distance /= 2) {
             sums[item] = sum;
             barrier(CLK_LOCAL_MEM_FENCE);

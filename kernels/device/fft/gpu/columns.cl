@@ -2,8 +2,8 @@
 
 #include "generated/axis_of_columns.cl"
 
-#include "kernels/device/fft/gpu/axis.cl"
 #include "kernels/device/fft/control.cl"
+#include "kernels/device/fft/gpu/axis.cl"
 
 // In 3D the columns are counted along x and then y.
 #define COLUMNS (WORK_X * (NZ > 1 ? NY : 1))
@@ -15,7 +15,8 @@
 #define CHANNELS(turn) FIELDS
 #endif
 
-// The channels of a single cycle have formulas of their own. As with phases, the branch comes before the loop.
+// The channels of a single cycle have formulas of their own. As with phases, the branch comes before the
+// loop.
 #if ONCE && FIELDS > 1 && FIELDS <= 4
 #define IN_ITS_CHANNEL FOR_FIELDS(f) if (f == field && (channel = f, true))
 #else
@@ -77,9 +78,9 @@ INLINE void column_pass(TOLD, SHARE, MODE_ARGUMENTS) {
     hand_in(&turn, control_block, group, (local real*)scratch, GROUP_ITEMS);
 }
 
-#define COLUMN_KERNEL(name, own_job)                                                     \
-    kernel IN_GROUPS void name(TOLD, WORK, MODE_ARGUMENTS) {                             \
-        local cplx scratch[SCRATCH];                                                     \
+#define COLUMN_KERNEL(name, own_job)                                                              \
+    kernel IN_GROUPS void name(TOLD, WORK, MODE_ARGUMENTS) {                                      \
+        local cplx scratch[SCRATCH];                                                              \
         column_pass(control_block, own_job, work, tables, scratch, get_group_id(0), MODE_PASSED); \
     }
 

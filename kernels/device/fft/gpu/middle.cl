@@ -9,7 +9,8 @@
 
 // The forward transform comes after the control, so it is left out where the next visit is a first one.
 INLINE void middle_pass(TOLD, SHARE, uint planes, bool forward) {
-    if ((job & JOB_ASKS) != 0 && (real_job(control_block, job) & (forward ? JOB_OVER | JOB_FIRST : JOB_OVER)) != 0)
+    if ((job & JOB_ASKS) != 0 &&
+        (real_job(control_block, job) & (forward ? JOB_OVER | JOB_FIRST : JOB_OVER)) != 0)
         return;
     const Line line = own_line(scratch, tables + TABLE);
     const uint column = group * LINES + line.line;

@@ -3,8 +3,8 @@
 
 #include "generated/axis_of_rows.cl"
 
-#include "kernels/device/fft/gpu/axis.cl"
 #include "kernels/device/fft/control.cl"
+#include "kernels/device/fft/gpu/axis.cl"
 
 // The places of a pair's two rows at kx = 0, for one field.
 typedef struct {

@@ -1,4 +1,5 @@
-// What the fused kernels share. A pass (engine/device/fft/pass.hpp) has its pointwise maps inside the transforms:
+// What the fused kernels share. A pass (engine/device/fft/pass.hpp) has its pointwise maps inside the
+// transforms:
 //
 //     columns:  FFT along the last axis → visit_mode → inverse FFT
 //     rows:     inverse FFT along x → map_cell → FFT
