@@ -55,7 +55,9 @@ def for_windows(build: Path) -> list[list[str]]:
         flags = [flag.replace("SPINODAL_EGL=true", "SPINODAL_EGL=false") for flag in flags if flag != "-fPIC"]
         flags.append("-std=gnu++20")
         if "unity_posix" in source:
-            commands += [[*compiler, *flags, str(own)] for own in (SOURCE / "engine/support/system/windows").glob("*.cpp")]
+            commands += [
+                [*compiler, *flags, str(own)] for own in (SOURCE / "engine/support/system/windows").glob("*.cpp")
+            ]
         elif "/egl/" not in source:
             commands.append([*compiler, *flags, source])
     manifest = SOURCE / "resources/install/spinodal.rc"

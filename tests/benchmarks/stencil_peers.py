@@ -212,7 +212,14 @@ def main() -> None:
         return
     header("preset", "grid", "to", "Euler", "Chebyshev", "evaluations", "Spinodal", "floor")
     peers: list[Callable[..., Result]] = [partial(in_cuda, is_euler=each) for each in (True, False)]
-    for model, n in (DENDRITE, 1200), (POROUS, 128), (POROUS, 2048), (POROUS, 3000), (SURFACE_DIFFUSION, 1024), (POLYCRYSTAL, 1024):
+    for model, n in (
+        (DENDRITE, 1200),
+        (POROUS, 128),
+        (POROUS, 2048),
+        (POROUS, 3000),
+        (SURFACE_DIFFUSION, 1024),
+        (POLYCRYSTAL, 1024),
+    ):
         compare(program, model, n, model.legs[-1][0], peers)
 
 

@@ -157,8 +157,12 @@ TEST(Pfhub3, TheTipAndTheSolidGrowAsInTheReference) {
 }
 
 TEST(Pfhub7, HasTheErrorOfItsGrid) {
-    Simulation simulation = preset("pfhub-7", {"grid.size=[128,64]"});
-    EXPECT_NEAR(std::sqrt(0.5 * measure_at(simulation, 8, "squared_error")), 4.2e-4, 0.3e-4);
+    const auto error = [](const char* derivatives) {
+        Simulation simulation = preset("pfhub-7", {"grid.size=[128,64]", derivatives});
+        return std::sqrt(0.5 * measure_at(simulation, 8, "squared_error"));
+    };
+    EXPECT_NEAR(error("grid.derivatives=spectral"), 4.2e-4, 0.3e-4);
+    EXPECT_LT(error("grid.derivatives=auto"), 2 * 4.2e-4);
 }
 
 TEST(Pfhub8b, HasAvramisExponent) {
