@@ -74,7 +74,9 @@ ANSWERS = {
     "porous": [],
     "surface-diffusion": [],
     "polymer-blend": ["grid.size=[256,256]", "parameters.chi=0.012", "time.end=2000"],
-    "pfhub-3": [],
+    "gray-scott": [],
+    "nonreciprocal": [],
+    "lifepo4": [],
 }
 
 TERMS = {
@@ -91,11 +93,12 @@ TERMS = {
 
 def answers(program: Program) -> None:
     """Whole runs with the default scheme. The time is that of stepping alone."""
-    header("preset", "settings", "steps", "pairs", "seconds")
+    header("preset", "settings", "derivatives", "steps", "evaluations", "seconds")
     for preset, settings in ANSWERS.items():
+        program.run(preset, settings)  # A change of the scheme compiles during the run.
         summary = program.run(preset, settings).summary
-        counts = (f"{count:,}" for count in (summary["steps"], summary["transforms"] // 2))
-        row(preset, ", ".join(settings), *counts, f"{summary['stepping_seconds']:.2f}")
+        counts = (f"{summary[key]:,}" for key in ("steps", "evaluations"))
+        row(preset, ", ".join(settings), summary["derivatives"], *counts, f"{summary['stepping_seconds']:.2f}")
 
 
 def models(program: Program) -> None:
@@ -115,8 +118,7 @@ def profiles(program: Program) -> None:
         program.bench([*settings, "fft.backend=fused"], 100, scenario)
         return 6 * 100  # It has a batch to warm up.
 
-    cases = {name: partial(whole_run, name, ANSWERS[name]) for name in list(ANSWERS)[:5]}
-    cases["pfhub-3"] = partial(whole_run, "pfhub-3", ["time.end=100"])
+    cases = {name: partial(whole_run, name, ANSWERS[name]) for name in list(ANSWERS)[:3]}
     for name in ("from its energy", "between walls", "with a varying mobility", "in a mask"):
         cases[name] = partial(fixed_steps, STEP, [*grid((4096, 4096), "single"), *TERMS[name]])
     cases["8192² in double"] = partial(fixed_steps, STEP, grid((8192, 8192), "double"))

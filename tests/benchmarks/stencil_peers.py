@@ -68,6 +68,7 @@ extern "C" __global__ void __launch_bounds__(256) stage(
 
 # Euler's steps on arrays with a border. A thread takes strips of rows, whose middle level stays in its cache.
 C = r"""
+#pragma GCC optimize("fast-math")
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WIDE (N + 4 * R)
 #define AT(f, x, y) (((f) * WIDE + (y) + 2 * R) * WIDE + (x) + 2 * R)
@@ -105,11 +106,13 @@ static void strip(const T* restrict now, T* restrict next, const T* restrict mas
 }
 void run(T* even, T* odd, const T* mask, double dt, int steps) {
     _Pragma("omp parallel") {
-        __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);  // No denormal numbers.
+        const unsigned modes = __builtin_ia32_stmxcsr();
+        __builtin_ia32_ldmxcsr(modes | 0x8040);  // No denormal numbers.
         for (int step = 0; step < steps; ++step) {
             _Pragma("omp for") for (int top = 0; top < N; top += 32)
                 strip(step % 2 ? odd : even, step % 2 ? even : odd, mask, dt, top);
         }
+        __builtin_ia32_ldmxcsr(modes);
     }
 }"""
 
@@ -131,7 +134,7 @@ def in_c(model: LocalModel, start: Any, end: float) -> Result:
     padded = np.pad(start, [(0, 0), (border, border), (border, border)], "symmetric" if model.has_walls else "wrap")
     arrays = [np.nan_to_num(padded), np.zeros_like(padded), np.isfinite(padded[0]).astype(start.dtype)]
     with tempfile.NamedTemporaryFile(suffix=".so") as library:
-        command = ["gcc", "-O3", "-march=native", "-ffast-math", "-fopenmp", "-shared", "-fPIC", "-xc", "-"]
+        command = ["gcc", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", "-xc", "-"]
         subprocess.run([*command, "-o", library.name], input=source_of(C, model, start), text=True, check=True)
         run = ctypes.CDLL(library.name).run
     steps = euler_steps(model, end)

@@ -55,6 +55,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     if (is_explicit) {
         add(state, Chebyshev::states + (has_stencils_ ? 0 : 1));
         add(graph, rate_targets(system, graph));
+        table_bytes_ = static_cast<double>(Chebyshev::table_size(precision) * real_bytes(precision));
     } else if (stepping == Stepping::implicit) {
         // A stage's guess, lag and correction, and the state before; then the Method's, and CG's or
         // BiCGStab's.
@@ -135,7 +136,8 @@ double Footprint::bytes_of(Arrays arrays, const Grid& grid) const {
 }
 
 double Footprint::bytes(const Grid& grid, std::size_t ranks) const {
-    const double whole = bytes_of(total_, grid) + bytes_per_cell_ * cells_of(grid) + vkfft_bytes(grid);
+    const double whole =
+        bytes_of(total_, grid) + bytes_per_cell_ * cells_of(grid) + table_bytes_ + vkfft_bytes(grid);
     if (ranks == 0) return whole;
     // The messages, and where the device's memory is the host's, their copy there.
     Grid periodic = grid;

@@ -37,6 +37,7 @@ private:
     Arrays total_;
     Arrays largest_;  ///< In one buffer.
     double bytes_per_cell_ = 0;
+    double table_bytes_ = 0;
 };
 
 }  // namespace spinodal

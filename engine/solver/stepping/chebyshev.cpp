@@ -6,6 +6,10 @@ namespace {
 /// It keeps each stiff mode's factor below 0.95, and gives the stable region some width.
 constexpr double damping = 2.0 / 13;
 
+int most_stages_in(Precision precision) {
+    return precision == Precision::fp32 ? 64 : 250;
+}
+
 struct Coefficients {
     std::vector<double> table;  ///< κ, μ, γ and 0, for each stage.
     std::vector<double> times;
@@ -52,16 +56,21 @@ DeviceSchedule stage_schedule(Space& space, const DeviceModel& model, bool& is_c
 
 }  // namespace
 
+std::size_t Chebyshev::table_size(Precision precision) {
+    const std::size_t most = most_stages_in(precision);
+    return 2 * most * (most + 1);
+}
+
 Chebyshev::Chebyshev(Space& space, DeviceModel& model)
     : space_(space),
       model_(model),
-      most_stages_(space.pipeline().precision() == Precision::fp32 ? 64 : 250),
+      most_stages_(most_stages_in(space.pipeline().precision())),
       bounds_{0, 0},
       times_{0},
       rates_(stage_schedule(space, model, is_chained_)),
       stage_(rates_.kernel(rates_.ends_on_tiles() ? "stage" : "stage_from_rates")),
       perturb_(rates_.kernel("perturb")),
-      table_(space.pipeline().make_buffer(2 * most_stages_ * (most_stages_ + 1))),
+      table_(space.pipeline().make_buffer(table_size(space.pipeline().precision()))),
       results_{space.make_state(), space.make_state()},
       first_rates_(space.make_state()),
       error_(space.make_state()),

@@ -18,6 +18,9 @@ public:
     /// The local error of a substep is the third difference of the states over this.
     static constexpr double error_divisor = 15;
 
+    /// The numbers in its table of coefficients.
+    static std::size_t table_size(Precision precision);
+
     Chebyshev(Space& space, DeviceModel& model);
 
     /// Round-off grows with the stages, so single precision has fewer.
