@@ -9,7 +9,6 @@ dependencies:
   - cmake
   - ninja
   - qt6-main
-  - qt6-charts
   - libgl-devel
   - libegl-devel
   - libopengl-devel

@@ -25,6 +25,7 @@ struct Options {
     bool overwrite = false;
     bool series = false;
     bool distributed = false;
+    bool replay = false;
 
     std::vector<std::string> varied;
     std::int64_t seeds = 1;
@@ -57,6 +58,7 @@ struct Options {
     std::optional<double> to;
     int frames = 200;
     bool log = false;
+    bool even = false;
     double frames_per_second = 25;
 
     std::int64_t steps = 200;
@@ -97,6 +99,7 @@ void compile_command(const Options& options);
 void window_command(const Options& options);
 void plot_command(const Options& options);
 void movie_command(const Options& options);
+void figure_command(const Options& options);
 void export_figure(const Options& options);
 void draw_sweep(const Options& options, const SweepPlan& plan, const SweepResults& results);
 

@@ -23,6 +23,7 @@ public:
         add_analyze();
         add_plot();
         add_pictures();
+        add_figure();
         add_fft_bench();
         add_tools();
     }
@@ -88,6 +89,9 @@ private:
 
     void add_window() {
         add_input(app_, "A scenario file, a preset's name, or a checkpoint");
+        app_.add_option("--vary", options_.varied, "A key and up to four values, to run side by side")
+            ->type_name("KEY=V1,V2")
+            ->allow_extra_args(false);
         app_.add_flag("--copy-textures", options_.copy_textures,
                       "Copy frames through the host, even where sharing works");
         app_.add_option("--measure", options_.measure_seconds,
@@ -107,6 +111,9 @@ private:
             command->add_flag("--distributed", options_.distributed,
                               "Share one grid among the processes that mpirun or srun has started");
         }
+        run.add_flag("--replay", options_.replay,
+                     "Repeat the run of a checkpoint from t = 0, with all that was done to it")
+            ->excludes("--distributed");
         CLI::App& sweep =
             add("sweep", "Run every combination of values and seeds, and gather the results", sweep_command);
         for (CLI::App* command : {&run, &sweep}) {
@@ -160,7 +167,7 @@ private:
     void add_plot() {
         CLI::App& plot = add("plot", "Draw a chart of a run", plot_command);
         add_input(plot, "A checkpoint or the folder of a run; for the energy, any CSV file too")->required();
-        add_out(plot, "PNG|SVG|CSV", "The file to write");
+        add_out(plot, "PNG|SVG|PDF|CSV", "The file to write");
         plot.add_option("--chart", options_.chart, "What to draw")
             ->capture_default_str()
             ->transform(CLI::IsMember({"energy", "measures", "lengths", "slope", "structure", "collapse",
@@ -188,8 +195,7 @@ private:
         CLI::App& still = add(
             "export", "Write a field as a figure, an array, a stack or a surface, or a series for ParaView",
             export_command);
-        CLI::App& movie =
-            add("movie", "Run, and write frames at even steps of time or log time", movie_command);
+        CLI::App& movie = add("movie", "Film a run, or replay a recorded one", movie_command);
         add_out(still, "PNG|NPY|VTI|PVD|TIF|STL", "The file to write");
         still.add_flag("--series", options_.series,
                        "Write all snapshots of a run into a TIFF stack, as a PVD does unasked");
@@ -219,10 +225,22 @@ private:
         movie.add_option("--frames", options_.frames, "How many frames")
             ->capture_default_str()
             ->check(CLI::Range(2, FrameTimes::most_frames));
-        movie.add_flag("--log", options_.log, "Space the frames evenly in log time");
+        movie.add_flag("--log", options_.log,
+                       "Space the frames evenly in log time, and not by how much changes");
+        movie.add_flag("--even", options_.even, "Space them evenly in time")->excludes("--log");
+        movie.add_flag("--replay", options_.replay,
+                       "Film the run of a checkpoint from t = 0, with all that was done to it");
         movie.add_option("--fps", options_.frames_per_second, "The frames a second of an MP4")
             ->capture_default_str()
             ->check(CLI::Range(0.1, 240.0));
+    }
+
+    void add_figure() {
+        CLI::App& figure =
+            add("figure", "Draw the figure that a scenario's [figure] describes", figure_command);
+        add_input(figure, "A checkpoint or the folder of a run; or a scenario file or a preset, to run first")
+            ->required();
+        add_out(figure, "PDF|SVG|PNG", "The file to write");
     }
 
     void add_fft_bench() {

@@ -69,9 +69,12 @@ void run_job(const Options& options, const RunJob& job) {
 
 void run_command(const Options& options) {
     run_job(options, [&](const auto& open, const Communicator& communicator, const Observer& observer) {
-        if (!is_preset(options.file) && is_checkpoint(options.file))
-            return continue_into(options.out, open(), options.file, options.overrides, options.overwrite,
-                                 observer);
+        const bool has_run = !is_preset(options.file) && is_checkpoint(options.file);
+        if (options.replay && !has_run)
+            throw InputError("--replay needs a checkpoint, or the folder of a run.");
+        if (has_run)
+            return (options.replay ? replay_into : continue_into)(
+                options.out, open(), options.file, options.overrides, options.overwrite, observer);
         const Scenario scenario = load_scenario(options.file, options.overrides, {}, communicator);
         input_files(options).require_none_of({std::filesystem::path(options.out) / "scenario.toml"});
         return run_into(options.out, open(), scenario, options.overwrite, observer);

@@ -5,7 +5,7 @@ compile_by_folder(spinodal_ui)
 # GCC takes the sources of a shared translation unit for headers.
 target_compile_options(spinodal_ui PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set_target_properties(spinodal_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(spinodal_ui PUBLIC spinodal_engine Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Charts Qt6::Svg)
+target_link_libraries(spinodal_ui PUBLIC spinodal_engine Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg)
 if(WIN32 OR APPLE)
   find_package(OpenGL REQUIRED)
   target_link_libraries(spinodal_ui PRIVATE OpenGL::GL)

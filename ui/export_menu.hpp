@@ -3,39 +3,43 @@
 #include <QMenu>
 #include <functional>
 
+#include "engine/model/scenario/drawing.hpp"
+
 namespace spinodal {
 
 class ChartPane;
-class FieldPage;
 class FileWriter;
-class SectionView;
+class RunView;
 class Session;
-class VolumeView;
+class ViewGrid;
 
-/// The exports. Each holds what was on the screen when it was chosen, however long its dialog stays open,
-/// and is written off the GUI thread.
+/// The exports, in a menu of the window and in the context menu of each view and chart. Each holds what was
+/// on the screen when it was chosen, however long its dialog stays open, and is written off the GUI thread.
 class ExportMenu : public QMenu {
 public:
-    ExportMenu(Session& session, FileWriter& writer, QWidget* parent);
+    ExportMenu(Session& session, FileWriter& writer, const ViewGrid& views, const RunView& spectrum,
+               QWidget* parent);
 
-    /// A figure, and the exact pixels. `name` goes into the actions' names and the files'. While a `volume`
-    /// is on show, the figure is of that.
-    void add_pictures(const QString& name, const QString& title, const SectionView& view,
-                      const QKeySequence& shortcut = {}, const VolumeView* volume = nullptr);
-    void add_chart(const QString& name, const QString& title, const ChartPane& pane);
-    void add_tables();
-    void add_arrays();
-    /// With the look of that page.
-    void add_movie(const FieldPage& page);
+    /// Each gets a context menu, which has that action too.
+    void add_view(RunView& view, QAction* maximise);
+    void add_chart(ChartPane& pane);
 
 private:
-    void export_figure(const QString& name, const SectionView& view, const VolumeView* volume);
+    void add_tables();
+    void add_arrays();
+    /// Opens the composer, perhaps with one more panel.
+    void compose(const std::optional<Drawing>& added);
+    void copy_picture(const RunView& view);
+    void export_pixels(const RunView& view);
     QAction* add(const QString& name, const QString& text, const char* help,
                  const std::function<void()>& choose);
-    QString ask(const QString& name, const QStringList& filters);
+    QString ask(QWidget* parent, const QString& name, const QStringList& filters);
 
     Session& session_;
     FileWriter& writer_;
+    const ViewGrid& views_;
+    const RunView& spectrum_;
+    std::vector<const ChartPane*> charts_;
 };
 
 }  // namespace spinodal

@@ -12,6 +12,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "ui/arrangement.hpp"
 #include "ui/dialogs/sweep_dialog.hpp"
 #include "ui/dialogs/workbench_dialog.hpp"
 #include "ui/edit_menu.hpp"
@@ -28,19 +29,21 @@
 #include "ui/panels/text_panel.hpp"
 #include "ui/plots/analysis_pane.hpp"
 #include "ui/plots/energy_pane.hpp"
-#include "ui/plots/growth_chart.hpp"
+#include "ui/plots/growth_pane.hpp"
 #include "ui/plots/history_pane.hpp"
 #include "ui/plots/landscape_pane.hpp"
 #include "ui/plots/structure_pane.hpp"
 #include "ui/recovery.hpp"
+#include "ui/run_tabs.hpp"
 #include "ui/scenario_files.hpp"
 #include "ui/session.hpp"
 #include "ui/status_bar.hpp"
 #include "ui/theme.hpp"
 #include "ui/views/field_page.hpp"
-#include "ui/views/section_grid.hpp"
+#include "ui/views/look_controls.hpp"
 #include "ui/views/section_view.hpp"
 #include "ui/views/spectrum_pane.hpp"
+#include "ui/views/view_grid.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/keyboard.hpp"
@@ -72,8 +75,8 @@ QString dropped_file(const QMimeData& data) {
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      banner_(new Banner),
       field_(new FieldPage(session)),
+      banner_(new Banner(&field_->grid())),
       spectrum_(new SpectrumPane(session)),
       structure_(new StructurePane(session)),
       energy_(new EnergyPane(session)),
@@ -84,15 +87,11 @@ MainWindow::MainWindow(Session& session)
       writer_(new FileWriter(this)),
       recovery_(new Recovery(session, this)),
       files_(new ScenarioFiles(session, *writer_, this)),
-      exports_(new ExportMenu(session, *writer_, this)),
+      exports_(new ExportMenu(session, *writer_, field_->grid(), spectrum_->view(), this)),
       tools_(addToolBar("Toolbar")),
       keyboard_(new Keyboard(this)) {
-    setCentralWidget(new QWidget);
-    auto* column = new QVBoxLayout(centralWidget());
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(banner_);
-    column->addWidget(field_, 1);
+    setCentralWidget(field_);
+    field_->looks().add_view(spectrum_->view());
     setStatusBar(new StatusBar(session));
     setAcceptDrops(true);
     tools_->setObjectName("toolbar");
@@ -103,6 +102,7 @@ MainWindow::MainWindow(Session& session)
     const QSize room = screen()->availableSize() - QSize(8, 48);  // The window's frame takes the rest.
     resize(QSize(1440, 900).expandedTo(room / 2).boundedTo(room));
     arrange_docks();
+    arrangement_ = new Arrangement(*this, session, *field_, *energy_);
     menuBar()->addMenu(make_edit_menu(session, this));
     add_run_menu();
     add_file_menu();
@@ -125,7 +125,7 @@ MainWindow::MainWindow(Session& session)
 }
 
 const Canvas& MainWindow::field_canvas() const {
-    return field_->canvas();
+    return field_->grid().shown().front()->canvas();
 }
 
 void MainWindow::offer_recovery() {
@@ -145,7 +145,12 @@ void MainWindow::arrange_docks() {
     add_panel(new SolverPanel(session_), "Solver", "How the run steps through time, and what it records.");
     add_panel(new FftPanel(session_), "Grid", "The box and its points, the precision, and the device.");
     auto* settings = new Pane("settings", "Settings");
-    settings->setWidget(panels);
+    settings->setWidget(new QWidget);
+    auto* column = new QVBoxLayout(settings->widget());
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addWidget(new RunTabs(session_, [this](std::size_t place) { close_run(place); }));
+    column->addWidget(panels, 1);
     addDockWidget(Qt::LeftDockWidgetArea, settings);
     // A low screen has room for two charts, one above the other.
     const bool is_low = height() < 800;
@@ -198,20 +203,10 @@ void MainWindow::add_file_menu() {
     add_command(menu, "quit", "&Quit", "Close the window. It asks about unsaved work.",
                 QKeySequence("Ctrl+Q"), [this] { close(); });
 
-    exports_->add_pictures("field", "Field", field_->sections().first(), QKeySequence("Ctrl+E"),
-                           &field_->volume());
-    exports_->add_arrays();
-    exports_->add_movie(*field_);
-    exports_->add_pictures("spectrum", "Spectrum", spectrum_->view());
-    exports_->addSeparator();
-    exports_->add_chart("energy", "Energy", *energy_);
-    exports_->add_chart("structure", "Structure factor", *structure_);
-    exports_->add_chart("history", "History", *history_);
-    exports_->add_chart("landscape", "Phases", *landscape_);
-    exports_->add_chart("growth", "Growth", *growth_);
-    exports_->add_chart("analysis", "Analysis", *analysis_);
-    exports_->addSeparator();
-    exports_->add_tables();
+    for (RunView* view : field_->grid().findChildren<RunView*>())
+        exports_->add_view(*view, field_->maximise_action());
+    exports_->add_view(spectrum_->view(), spectrum_->maximise_action());
+    for (ChartPane* pane : findChildren<ChartPane*>()) exports_->add_chart(*pane);
     tools_->addSeparator();
     tools_->addAction(gallery);
     add_menu_button(tools_, exports_, "export", "Write a picture, a movie, an array or a table.");
@@ -246,10 +241,31 @@ void MainWindow::add_run_menu() {
         run->setIcon(icon(running ? "pause" : "run"));
     });
 
-    tools_->addActions(menu->actions());
+    menu->addSeparator();
+    QAction* duplicate = add_command(
+        menu, "duplicate", "&Duplicate this run",
+        "Put a copy beside it, on the same clock, and change the copy's settings to compare (Ctrl+D)",
+        QKeySequence("Ctrl+D"), [this] { session_.duplicate(); });
+    duplicate->setIcon(icon("duplicate"));
+    duplicate->setIconText("Duplicate");
+    tools_->addActions({run, step, reset, duplicate});
+    QAction* close =
+        add_command(menu, "close_run", "&Close this run", "Take the selected run out of the comparison.",
+                    QKeySequence::Close, [this] { close_run(session_.selected()); });
+    connect(&session_, &Session::progressed, this, [this, duplicate, close] {
+        duplicate->setEnabled(session_.run_count() < Session::most_runs && session_.status().run &&
+                              !session_.is_starting());
+        close->setEnabled(session_.run_count() > 1);
+    });
     menu->addSeparator();
     add_command(menu, "sweep", "S&weep…", "Run this scenario for several values and seeds, into a folder.",
-                {}, [this] { show_dialog<SweepDialog>(this, "sweep_dialog", session_); });
+                {}, [this] {
+                    show_dialog<SweepDialog>(this, "sweep_dialog", session_,
+                                             [this](const QString& checkpoint, const Scenario& scenario) {
+                                                 if (!checkpoint.isEmpty()) return files_->open(checkpoint);
+                                                 if (files_->may_discard()) session_.open(scenario, {});
+                                             });
+                });
     QAction* workbench =
         add_command(menu, "workbench", "&FFT workbench…", "Time the classic FFT algorithms on this device.",
                     {}, [this] { show_dialog<WorkbenchDialog>(this, "workbench_dialog", session_); });
@@ -266,30 +282,37 @@ void MainWindow::add_run_menu() {
 
 void MainWindow::add_view_menu() {
     QMenu* menu = menuBar()->addMenu("&View");
-    SectionView* spectrum = &spectrum_->view();
-    const auto zoom = [this, spectrum](double factor) {
-        spectrum->hasFocus() ? spectrum->zoom_by(factor) : field_->zoom_by(factor);
+    const auto view = [this]() -> RunView& {
+        return spectrum_->view().hasFocus() ? spectrum_->view() : *field_->grid().shown().front();
     };
     add_command(menu, "zoom_in", "Zoom &in", "Enlarge the field, or the spectrum while it has the focus.",
-                QKeySequence::ZoomIn, [zoom] { zoom(2); })
+                QKeySequence::ZoomIn, [view] { view().zoom_by(2); })
         ->setShortcuts({QKeySequence::ZoomIn, QKeySequence("Ctrl+=")});
     add_command(menu, "zoom_out", "Zoom &out", "Shrink the field, or the spectrum while it has the focus.",
-                QKeySequence::ZoomOut, [zoom] { zoom(0.5); });
+                QKeySequence::ZoomOut, [view] { view().zoom_by(0.5); });
     add_command(menu, "fit", "&Fit", "Undo all zooming, panning and turning.", QKeySequence("Ctrl+0"),
-                [this, spectrum] { spectrum->hasFocus() ? spectrum->fit() : field_->fit(); });
+                [view] { view().fit(); });
     add_command(menu, "full_screen", "F&ull screen", "Fill the screen, or go back to a window.", Qt::Key_F11,
                 [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    menu->addAction(arrangement_->presentation());
     menu->addSeparator();
     for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
         dock->toggleViewAction()->setToolTip("Show or hide this pane.");
         menu->addAction(dock->toggleViewAction());
     }
     add_command(menu, "first_layout", "Reset the &layout", "Put every pane back in its first place.", {},
-                [this] { restoreState(first_layout_, layout_version); });
+                [this] {
+                    arrangement_->leave();
+                    restoreState(first_layout_, layout_version);
+                });
     menu->addSeparator();
     add_command(menu, "next_pane", "&Next pane", "Take the keyboard to the next pane. Tab moves within one.",
                 Qt::Key_F6, [this] { keyboard_->leap(); });
     menu->addMenu(make_theme_menu(this));
+}
+
+void MainWindow::close_run(std::size_t place) {
+    if (session_.run_count() > 1 && files_->may_discard_run(place)) session_.close_run(place);
 }
 
 void MainWindow::show_title() {
@@ -311,6 +334,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                               "A sweep, a movie or a timing is still under way. Stop it, and quit?") !=
             QMessageBox::Yes;
     if (stays || !files_->may_discard()) return event->ignore();
+    arrangement_->leave();
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/layout", saveState(layout_version));

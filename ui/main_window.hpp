@@ -4,6 +4,7 @@
 
 namespace spinodal {
 
+class Arrangement;
 class Banner;
 class Canvas;
 class ChartPane;
@@ -38,11 +39,12 @@ private:
     void add_file_menu();
     void add_run_menu();
     void add_view_menu();
+    void close_run(std::size_t place);
     void show_title();
 
     Session& session_;
-    Banner* banner_;
     FieldPage* field_;
+    Banner* banner_;
     SpectrumPane* spectrum_;
     ChartPane* structure_;
     EnergyPane* energy_;
@@ -56,6 +58,7 @@ private:
     ExportMenu* exports_;
     QToolBar* tools_;
     Keyboard* keyboard_;
+    Arrangement* arrangement_ = nullptr;
     QByteArray first_layout_;
 };
 

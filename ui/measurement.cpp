@@ -23,7 +23,9 @@ QJsonObject measure_window(Session& session, const Canvas& canvas, const QElapse
     };
     const auto now = [&] { return static_cast<double>(launched.nsecsElapsed()) * 1e-9; };
 
-    const auto first_frame = QObject::connect(&session, &Session::restarted, &loop, &QEventLoop::quit);
+    const auto first_frame = QObject::connect(&session, &Session::progressed, &loop, [&] {
+        if (session.is_settled()) loop.quit();
+    });
     wait();
     QObject::disconnect(first_frame);
     if (!session.status().run) throw std::runtime_error("The window was closed before its first frame.");

@@ -4,6 +4,7 @@
 
 #include "ui/session.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -22,7 +23,7 @@ public:
         connect(&session, &Session::reached_end, this, [this] {
             follow_status();
             banner_.show_notice(QString("The run has reached its end time, t = %1. ")
-                                        .arg(session_.status().run->sample.time) +
+                                        .arg(number_text(session_.leader().status().run->sample.time)) +
                                     qt(warning_),
                                 "Run on", [this] { session_.set_running(true); });
         });

@@ -25,12 +25,11 @@ QDir recovery_folder() {
 
 }  // namespace
 
-Recovery::Recovery(Session& session, QWidget* window)
-    : QObject(window),
-      session_(session),
-      window_(window),
-      path_(recovery_folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".h5")),
-      lock_(path_ + ".lock") {
+Recovery::Recovery(Session& session, QWidget* window) : QObject(window), session_(session), window_(window) {
+    while (paths_.size() < Session::most_runs) {
+        paths_.push_back(recovery_folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".h5"));
+        locks_.push_back(std::make_unique<QLockFile>(paths_.back() + ".lock"));
+    }
     connect(&session, &Session::progressed, this, [this] { outdated_ = true; });
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, &Recovery::keep_work);
@@ -39,7 +38,7 @@ Recovery::Recovery(Session& session, QWidget* window)
 
 Recovery::~Recovery() {
     if (writing_.valid()) writing_.wait();
-    QFile::remove(path_);
+    for (const QString& path : paths_) QFile::remove(path);
 }
 
 void Recovery::offer() {
@@ -68,8 +67,8 @@ void Recovery::recover(const QString& orphan) {
     try {
         session_.open(read_checkpoint(orphan.toStdString()), {});
         if (writing_.valid()) writing_.wait();
-        lock_.tryLock();
-        std::filesystem::rename(orphan.toStdString(), path_.toStdString());
+        locks_.front()->tryLock();
+        std::filesystem::rename(orphan.toStdString(), paths_.front().toStdString());
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }
@@ -88,19 +87,27 @@ void Recovery::keep_work() {
             interval_ = interval_after(writing_.get());
         }
         if (!session_.is_settled() || !session_.status().run) return;
-        if (!session_.has_unsaved_work(seconds_worth_keeping)) {
-            if (lock_.isLocked()) QFile::remove(path_);
-            return;
+        const bool is_due = outdated_ && since_kept_.seconds() >= interval_;
+        std::vector<std::pair<std::function<Checkpoint()>, std::string>> runs;
+        for (std::size_t place = 0; place < paths_.size(); ++place) {
+            if (place >= session_.run_count() ||
+                !session_.run(place).has_unsaved_work(seconds_worth_keeping)) {
+                if (locks_[place]->isLocked()) QFile::remove(paths_[place]);
+            } else if (is_due) {
+                make_folder(recovery_folder().filesystemPath());
+                if (!locks_[place]->isLocked()) locks_[place]->tryLock();
+                runs.emplace_back(session_.run(place).keep(), paths_[place].toStdString());
+            }
         }
-        if (!outdated_ || since_kept_.seconds() < interval_) return;
+        if (runs.empty()) return;
         outdated_ = false;
         since_kept_ = {};
-        make_folder(recovery_folder().filesystemPath());
-        if (!lock_.isLocked()) lock_.tryLock();
-        writing_ = std::async(std::launch::async, [kept = session_.keep(), path = path_.toStdString()] {
+        writing_ = std::async(std::launch::async, [runs = std::move(runs)] {
             const Stopwatch watch;
-            const Checkpoint checkpoint = kept();
-            write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows);
+            for (const auto& [kept, path] : runs) {
+                const Checkpoint checkpoint = kept();
+                write_checkpoint(path, *checkpoint.snapshot, checkpoint.rows);
+            }
             return watch.seconds();
         });
     } catch (const std::exception& error) {

@@ -10,8 +10,8 @@ namespace spinodal {
 
 class Session;
 
-/// Keeps a checkpoint of unsaved work in the user's data folder while the window is open, so that one that
-/// is left there without its lock is from a crash.
+/// Keeps a checkpoint of each run with unsaved work in the user's data folder while the window is open, so
+/// that one that is left there without its lock is from a crash.
 class Recovery : public QObject {
     Q_OBJECT
 
@@ -35,8 +35,9 @@ private:
 
     Session& session_;
     QWidget* window_;
-    QString path_;
-    QLockFile lock_;
+    /// For each place among the session's runs.
+    std::vector<QString> paths_;
+    std::vector<std::unique_ptr<QLockFile>> locks_;
     std::future<double> writing_;  ///< Gives the seconds that it took.
     Stopwatch since_kept_;
     double interval_ = 0;

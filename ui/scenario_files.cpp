@@ -8,6 +8,7 @@
 #include "engine/device/compute/failure.hpp"
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/model/reading/reader.hpp"
+#include "engine/model/scenario/keys.hpp"
 #include "engine/run/study/origin.hpp"
 #include "engine/support/system/file.hpp"
 #include "ui/dialogs/gallery.hpp"
@@ -36,6 +37,7 @@ ScenarioFiles::ScenarioFiles(Session& session, FileWriter& writer, QWidget* wind
     recent_->setObjectName("recent");
     connect(recent_, &QMenu::aboutToShow, this, &ScenarioFiles::list_recent);
     connect(&session, &Session::opened, this, [this] { remember(session_.path()); });
+    connect(&session, &Session::picture_chosen, this, &ScenarioFiles::import_again, Qt::QueuedConnection);
     remember(session.path());
 }
 
@@ -82,26 +84,49 @@ void ScenarioFiles::ask_and_import() {
 
 void ScenarioFiles::import(const QString& path) {
     try {
-        Source file{.file = path.toStdString(), .contents = Contents::of(path.toStdString())};
-        std::optional<Raster> raster;
-        while (!raster) {
-            try {
-                raster = file.decoded();
-            } catch (const OpenChoice& choice) {
-                const std::optional<std::string> answer = ask_choice(window_, choice);
-                if (!answer) return;
-                (choice.topic == OpenChoice::Topic::field ? file.reading.field : file.reading.decimal) =
-                    *answer;
-            }
-        }
-        if (const std::optional<Scenario> run = scenario_behind(file.file, *raster))
-            raster->calibration = calibration_of(*run);
-        ImportDialog dialog(std::move(file), std::move(*raster), session_.scenario(), session_.phases(),
-                            window_);
-        if (dialog.exec() == QDialog::Accepted && may_discard(true)) session_.restart_with(dialog.scenario());
+        ask_how_to_read({.file = path.toStdString(), .contents = Contents::of(path.toStdString())},
+                        session_.scenario(), nullptr);
     } catch (const std::exception& error) {
         emit failed(qt(explain(error)));
     }
+}
+
+void ScenarioFiles::import_again(const std::string& key) {
+    // The dialog is for the field that the view picks.
+    Scenario scenario = session_.scenario();
+    for (const RunField& field : session_.scenario().run_fields()) {
+        if (field.table == nullptr || field_key(*field.table, "initial") != key) continue;
+        const Source earlier = field.table->initial;
+        if (scenario.field_count() > 1) scenario.shown_field = field.name;
+        try {
+            ask_how_to_read({.file = earlier.file, .reading = earlier.reading, .contents = earlier.contents},
+                            scenario, &earlier);
+        } catch (const std::exception& error) {
+            emit failed(qt(explain(error)));
+        }
+        return;
+    }
+}
+
+void ScenarioFiles::ask_how_to_read(Source file, const Scenario& scenario, const Source* earlier) {
+    std::optional<Raster> raster;
+    while (!raster) {
+        try {
+            raster = file.decoded();
+        } catch (const OpenChoice& choice) {
+            const std::optional<std::string> answer = ask_choice(window_, choice);
+            if (!answer) return;
+            (choice.topic == OpenChoice::Topic::field ? file.reading.field : file.reading.decimal) = *answer;
+        }
+    }
+    if (const std::optional<Scenario> run = scenario_behind(file.file, *raster))
+        raster->calibration = calibration_of(*run);
+    ImportDialog dialog(std::move(file), std::move(*raster), scenario,
+                        session_.phases(scenario.shown_index()), window_);
+    if (earlier != nullptr) dialog.start_from(*earlier);
+    // Any other run is closed with its scenario.
+    if (dialog.exec() == QDialog::Accepted && may_discard(session_.run_count() == 1))
+        session_.restart_with(dialog.scenario());
 }
 
 bool ScenarioFiles::save() {
@@ -132,7 +157,7 @@ bool ScenarioFiles::save_to(const QString& path) {
 }
 
 std::future<bool> ScenarioFiles::save_checkpoint() {
-    const std::function<Checkpoint()> kept = session_.keep();
+    const std::function<Checkpoint()> kept = session_.run().keep();
     const QString path =
         ask_file_to_write(window_, "Save a checkpoint", suggestion("checkpoint"), {"Checkpoint (*.h5)"});
     if (!path.isEmpty()) session_.set_run_saved(true);
@@ -149,10 +174,20 @@ std::future<bool> ScenarioFiles::save_checkpoint() {
 }
 
 bool ScenarioFiles::may_discard(bool only_run) {
-    const bool run = session_.has_unsaved_run(seconds_worth_a_question);
-    if (!run && (only_run || !session_.has_unsaved_work(seconds_worth_a_question))) return true;
+    const std::size_t selected = session_.selected();
+    bool may = true;
+    for (std::size_t place = 0; may && place < session_.run_count(); ++place)
+        may = may_discard_run(place, only_run);
+    session_.select(std::min(selected, session_.run_count() - 1));
+    return may;
+}
+
+bool ScenarioFiles::may_discard_run(std::size_t place, bool only_run) {
+    const bool run = session_.run(place).has_unsaved_run(seconds_worth_a_question);
+    if (!run && (only_run || !session_.run(place).has_unsaved_work(seconds_worth_a_question))) return true;
+    session_.select(place);
     const QMessageBox::StandardButton answer = QMessageBox::warning(
-        window_, "Unsaved work",
+        window_, session_.run_count() > 1 ? "Unsaved work: " + session_.run().label() : "Unsaved work",
         run ? "This run has not been saved. Save it as a checkpoint first?"
             : "The scenario has changed. Save it first?",
         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);

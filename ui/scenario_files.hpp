@@ -9,6 +9,8 @@ namespace spinodal {
 
 class FileWriter;
 class Session;
+struct Scenario;
+struct Source;
 
 /// Opens and saves scenarios and checkpoints, and keeps the menu of recent files. It asks before
 /// it lets unsaved work go.
@@ -32,14 +34,20 @@ public:
     bool save_as();
     std::future<bool> save_checkpoint();
 
-    /// Offers to save, and says whether to go on. `only_run` is for an action that keeps the scenario.
+    /// Offers to save each run, and says whether to go on. `only_run` is for an action that keeps the
+    /// scenarios.
     bool may_discard(bool only_run = false);
+    /// The same for one of them.
+    bool may_discard_run(std::size_t place, bool only_run = false);
 
 signals:
     void failed(const QString& message);
 
 private:
     void import(const QString& path);
+    /// The picture of that key, as the scenario reads it now.
+    void import_again(const std::string& key);
+    void ask_how_to_read(Source file, const Scenario& scenario, const Source* earlier);
     bool save_to(const QString& path);
     QString suggestion(const QString& otherwise) const;
     void remember(const QString& path);

@@ -1,13 +1,14 @@
-// How a Session takes its actions back.
+// How the runs of a Session take their actions back.
 
 #include "engine/device/compute/failure.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/support/system/environment.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/labels.hpp"
 
 namespace spinodal {
 
-Session::Step Session::present(const QString& action, Step::Way way) {
+WatchedRun::Step WatchedRun::present(const QString& action, Step::Way way) {
     Step step{action, way, scenario_, text_, source_};
     step.generation = generation_ + 1;
     if (way != Step::Way::run || !status_.run || is_starting()) return step;
@@ -21,7 +22,7 @@ Session::Step Session::present(const QString& action, Step::Way way) {
 }
 
 /// All that a slider does in one go is one step.
-void Session::remember(const QString& action, Step::Way way) {
+void WatchedRun::remember(const QString& action, Step::Way way) {
     redos_.clear();
     const bool goes_on = way == Step::Way::settings && !undos_.empty() && undos_.back().way == way &&
                          undos_.back().action == action && undos_.back().generation == generation_ &&
@@ -34,10 +35,10 @@ void Session::remember(const QString& action, Step::Way way) {
 }
 
 /// The latest run is always kept, and earlier ones as far as the timeline's budget would hold them.
-void Session::push(std::vector<Step>& steps, Step step) const {
+void WatchedRun::push(std::vector<Step>& steps, Step step) const {
     constexpr std::size_t most_steps = 200;
     steps.push_back(std::move(step));
-    const double budget = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory) * (1 << 20);
+    const double budget = timeline_budget(scenario_);
     double bytes = 0;
     auto first = steps.end();
     while (first != steps.begin() && steps.end() - first < static_cast<std::ptrdiff_t>(most_steps) &&
@@ -46,7 +47,7 @@ void Session::push(std::vector<Step>& steps, Step step) const {
     steps.erase(steps.begin(), first);
 }
 
-const Session::Step* Session::next_of(const std::vector<Step>& steps) const {
+const WatchedRun::Step* WatchedRun::next_of(const std::vector<Step>& steps) const {
     const bool has_stroke = status_.run && status_.run->undo && !is_starting();
     const auto found = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) {
         return step.way != Step::Way::stroke || has_stroke;
@@ -54,17 +55,22 @@ const Session::Step* Session::next_of(const std::vector<Step>& steps) const {
     return found == steps.rend() ? nullptr : &*found;
 }
 
-QString Session::text_of(const std::vector<Step>& steps) const {
+QString WatchedRun::text_of(const std::vector<Step>& steps) const {
     const Step* step = next_of(steps);
     if (step == nullptr) return {};
     if (step->way == Step::Way::settings) return step->action;
     const double time = step->way == Step::Way::stroke ? status_.run->undo->time : step->time;
-    return step->action + QString(", and go to t = %1").arg(time, 0, 'g', 5);
+    return step->action + ", and go to t = " + number_text(time, 5);
 }
 
 void Session::travel(std::vector<Step>& from, std::vector<Step>& to, const char* verb) {
-    const Step* next = next_of(from);
+    WatchedRun& own = run();
+    const Step* next = own.next_of(from);
     if (next == nullptr) return;
+    if (run_count() > 1 && !carries_over(scenario(), next->scenario)) {
+        emit failed({"That run had other fields or axes. Close the runs beside this one first."});
+        return;
+    }
     const Step step = *next;
     from.erase(from.begin() + (next - from.data()), from.end());
     Checkpoint kept;
@@ -75,31 +81,31 @@ void Session::travel(std::vector<Step>& from, std::vector<Step>& to, const char*
         return;
     }
     const double now = frame().caption.sample.time;
-    const bool keeps_run = step.way == Step::Way::settings && carries_over(scenario_, step.scenario);
-    push(to, present(step.action, keeps_run ? Step::Way::settings : Step::Way::run));
+    const bool keeps_run = step.way == Step::Way::settings && carries_over(own.scenario_, step.scenario);
+    own.push(to, own.present(step.action, keeps_run ? Step::Way::settings : Step::Way::run));
     double then = kept.snapshot ? kept.snapshot->time : 0;
-    text_ = step.text;
+    own.text_ = step.text;
     if (step.way == Step::Way::stroke) {
-        then = status_.run->undo->time;
-        go_to(status_.run->undo);
+        then = own.status_.run->undo->time;
+        go_to(own, own.status_.run->undo);
     } else if (keeps_run) {
-        scenario_ = with_view_of(step.scenario, scenario_);
-        drop_lost_views(scenario_);
-        send(false);
-        emit scenario_changed();
+        own.scenario_ = with_view_of(step.scenario, own.scenario_);
+        drop_lost_views(own.scenario_);
+        own.send({});
+        announce_scenario();
         return;
     } else {
-        const bool is_other = source_.number != step.source.number;
-        scenario_ = step.scenario;
-        if (is_other) source_ = step.source;
-        opens_unsaved_ = step.is_unsaved;
-        send(true, {}, std::move(kept.snapshot), std::move(kept.rows));
+        const bool is_other = own.source_.number != step.source.number;
+        own.scenario_ = step.scenario;
+        if (is_other) own.source_ = step.source;
+        own.opens_unsaved_ = step.is_unsaved;
+        own.send({.restart = true, .from = std::move(kept.snapshot), .rows = std::move(kept.rows)});
         if (is_other) emit opened();
-        emit scenario_changed();
+        announce_scenario();
     }
     emit travelled(
         verb + step.action +
-        QString(". That took the run from t = %1 to t = %2.").arg(now, 0, 'g', 5).arg(then, 0, 'g', 5));
+        QString(". That took the run from t = %1 to t = %2.").arg(number_text(now, 5), number_text(then, 5)));
 }
 
 }  // namespace spinodal

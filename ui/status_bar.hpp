@@ -23,7 +23,6 @@ private:
     QLabel* step_;
     QLabel* rate_;
     QLabel* device_;
-    QLabel* textures_;
 };
 
 }  // namespace spinodal

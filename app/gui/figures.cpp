@@ -1,9 +1,14 @@
 // The commands that draw a field, and the figures of a sweep.
 
+#include <fmt/format.h>
+
 #include "app/console.hpp"
 #include "app/inputs.hpp"
-#include "engine/run/simulation/setup.hpp"
+#include "engine/analysis/lengths.hpp"
+#include "engine/run/study/batches.hpp"
+#include "engine/support/system/file.hpp"
 #include "ui/application.hpp"
+#include "ui/publish/figure_maker.hpp"
 #include "ui/publish/movie.hpp"
 #include "ui/publish/sweep_figures.hpp"
 #include "ui/widgets/images.hpp"
@@ -11,33 +16,41 @@
 namespace spinodal {
 namespace {
 
-Look look_of(const Options& options, const Scenario& scenario) {
-    Look look = Look().following(scenario);
-    if (options.range.empty()) return look;
-    look.fixed_range = {options.range[0], options.range[1]};
-    if (!(look.fixed_range->width() > 0))
+Drawing drawing_of(const Options& options, const Scenario& scenario) {
+    if (!options.range.empty() && !(options.range[1] > options.range[0]))
         throw InputError("--range needs the low value and then the high one.");
-    return look;
+    if (!scenario.is_shown_solid() && (!options.camera.empty() || options.turn != 0))
+        throw InputError(
+            "--camera and --turn are for a 3D view. Give a 3D grid, and --set view.style=isosurface.");
+    if (!options.camera.empty() &&
+        (!std::isfinite(options.camera[0]) || !(std::abs(options.camera[1]) <= 90)))
+        throw InputError("--camera needs an azimuth, and an elevation from -90 to 90.");
+    return {.range = options.range, .camera = options.camera};
 }
 
 FigureStyle style_of(const Options& options, int default_width) {
     return {options.width.value_or(default_width), !options.bare, !options.no_scale_bar};
 }
 
-VolumeScene scene_of(const Options& options, const Scenario& scenario) {
-    if (!scenario.is_shown_solid() && (!options.camera.empty() || options.turn != 0))
-        throw InputError(
-            "--camera and --turn are for a 3D view. Give a 3D grid, and --set view.style=isosurface.");
-    VolumeScene scene = VolumeScene().following(scenario);
-    if (options.camera.empty()) return scene;
-    if (!std::isfinite(options.camera[0]) || !(std::abs(options.camera[1]) <= 90))
-        throw InputError("--camera needs an azimuth, and an elevation from -90 to 90.");
-    scene.orbit = {options.camera[0], options.camera[1]};
-    return scene;
-}
-
-Section middle_of(const Scenario& scenario) {
-    return {2, static_cast<int>(grid_of(scenario).size[2] / 2)};
+/// To its end time, if it has one. Returns its rows.
+History run_to_end(Simulation& simulation, const Observer& observer) {
+    History history;
+    RowSchedule rows;
+    Batches batches;
+    history.add(*rows.record(simulation));
+    const double end = simulation.scenario().end.value_or(0);
+    WorkGauge gauge(0, end);
+    const Stopwatch running;
+    for (Stopwatch reported; simulation.clock().time() < end;) {
+        if (observer.stop.stop_requested()) throw Unfinished();
+        if (batches.advance(rows, simulation)) history.add(*rows.record(simulation));
+        if (reported.seconds() < 0.1) continue;
+        reported = {};
+        const double time = simulation.clock().time();
+        observer.progress(
+            {gauge.share(running.seconds(), time), fmt::format("t = {:g} of {:g}", time, end), true});
+    }
+    return history;
 }
 
 }  // namespace
@@ -45,15 +58,44 @@ Section middle_of(const Scenario& scenario) {
 void export_figure(const Options& options) {
     const Start start = Start::of_any(options);
     input_files(options, start.scenario).require_writable(options.out);
+    const Drawing drawing = drawing_of(options, start.scenario);
     const std::unique_ptr<LiveRun> run = open_run(options, start);
     const Application application(Application::Screen::none);
-    const Capture shot = run->capture(start.scenario.is_shown_solid() ? Quantity::volume : Quantity::field,
-                                      middle_of(start.scenario));
+    const Capture shot = run->capture(shot_for(drawing, start.scenario));
     const QImage figure =
-        render_capture(shot, look_of(options, start.scenario), scene_of(options, start.scenario),
-                       style_of(options, FigureStyle().width));
+        render_capture(shot, start.scenario, drawing, style_of(options, FigureStyle().width));
     write_png(options.out,
               labelled(plain_image(figure), run->simulation().resolved(), shot.caption.sample.time));
+}
+
+void figure_command(const Options& options) {
+    if (!has_ending(options.out, ".pdf") && !has_ending(options.out, ".svg") &&
+        !has_ending(options.out, ".png"))
+        throw InputError("--out must end in .pdf, .svg or .png.");
+    Console console;
+    const Start start(options);
+    input_files(options, start.scenario).require_writable(options.out);
+    const Application application(Application::Screen::none);
+    const std::unique_ptr<LiveRun> run = [&] {
+        const auto leaving = console.observer().leave_on_stop("Stopped.");
+        return open_run(options, start);
+    }();
+    Simulation& simulation = run->simulation();
+    const std::shared_ptr<const Snapshot> stored = start.checkpoint.snapshot;
+    History history =
+        stored ? History::of(start.checkpoint.rows) : run_to_end(simulation, console.observer());
+    const Recording recording =
+        stored ? stored->recording()
+               : Recording{simulation.events(), simulation.clock().time(), simulation.clock().step()};
+    FigureMaker maker(
+        {{{},
+          {start.scenario, std::move(history), simulation.full_sample(),
+           shown_structure(start.scenario, simulation.structures()), [&] { return run->field_values(); }},
+          [&](const Shot& shot) { return run->capture(shot); },
+          [&] { return recording; },
+          stored ? std::vector{stored} : std::vector<std::shared_ptr<const Snapshot>>(),
+          [&] { return open_context(options); }}});
+    maker.sheet(simulation.resolved(), console.observer()).write(options.out);
 }
 
 void draw_sweep(const Options& options, const SweepPlan& plan, const SweepResults& results) {
@@ -67,18 +109,30 @@ void movie_command(const Options& options) {
     const Start start = Start::of_any(options);
     input_files(options, start.scenario).require_writable(options.out);
     const Application application(Application::Screen::none);
-    const Movie movie{{options.from, options.to, options.frames, options.log},
+    using Spacing = FrameTimes::Spacing;
+    const Movie movie{{options.from, options.to, options.frames,
+                       options.log    ? Spacing::log
+                       : options.even ? Spacing::even
+                                      : Spacing::change},
                       options.frames_per_second,
-                      look_of(options, start.scenario),
                       style_of(options, Movie::default_width),
-                      middle_of(start.scenario),
-                      scene_of(options, start.scenario),
+                      drawing_of(options, start.scenario),
                       options.turn};
-    const std::unique_ptr<LiveRun> run = [&] {
+    const Snapshot* stored = start.checkpoint.snapshot.get();
+    if (options.replay && stored == nullptr)
+        throw InputError("--replay needs a checkpoint, or the folder of a run.");
+    // A run with nothing ahead of it can only be filmed as it was.
+    const bool replays =
+        stored != nullptr &&
+        (options.replay || options.to.value_or(start.scenario.end.value_or(0)) <= stored->time ||
+         options.from.value_or(INFINITY) < stored->time);
+    const auto open = [&] {
         const auto leaving = console.observer().leave_on_stop("Stopped before the first frame.");
-        return open_run(options, start);
-    }();
-    const bool done = movie.make(*run, options.out, console.observer());
+        return replays ? Playback(open_context(options), stored->recording(), start.scenario, nullptr,
+                                  options.overrides)
+                       : Playback(open_run(options, start));
+    };
+    const bool done = movie.make(open, options.out, console.observer());
     console.observer().message(done ? "Saved " + options.out : "Stopped.");
     if (!done) throw Unfinished();
 }

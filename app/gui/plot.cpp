@@ -1,14 +1,14 @@
-#include "ui/plots/plot.hpp"
-
 #include <fmt/format.h>
 
 #include "app/inputs.hpp"
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/support/system/file.hpp"
 #include "ui/application.hpp"
-#include "ui/plots/growth_chart.hpp"
+#include "ui/plots/history_chart.hpp"
+#include "ui/plots/named_charts.hpp"
 #include "ui/plots/structure_chart.hpp"
 #include "ui/plots/study_charts.hpp"
+#include "ui/publish/sheet.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -29,7 +29,9 @@ PlotData energy_chart(const Options& options, const Units& units) {
     };
     add(options.file, options.overlays.empty());
     for (const std::string& path : options.overlays) add(path, !is_checkpoint(path));
-    trim_level_start(data);
+    double first = INFINITY;
+    for (const PlotData::Curve& curve : data.curves) first = std::min(first, start_of_log_time(curve.points));
+    if (options.x_range.empty() && first > 0) data.x.low = first;
     return data;
 }
 
@@ -51,27 +53,23 @@ PlotData study_chart(const Options& options, const Start& start) {
                                measured_curves(options));
     if (options.chart == "energy" || options.chart == "measures")
         return measures_chart(start.scenario, start.checkpoint.rows);
-    if (options.chart == "growth") return growth_chart(start.scenario, start.checkpoint.rows.back().sample);
-    if (options.chart == "lengths") return lengths_chart(start.scenario, start.checkpoint.rows);
-    if (options.chart == "slope") return slope_chart(start.scenario, start.checkpoint.rows);
-    if (options.chart == "collapse") return collapse_chart(start.scenario, start.checkpoint.rows);
-    if (options.chart == "histogram") return histogram_chart(start.scenario, start.field_values());
-    if (options.chart == "droplets") return droplets_chart(start.scenario, start.field_values());
     const std::size_t axes = start.scenario.size.size();
-    if (options.line.size() != 2 * axes)
+    if (options.chart == "profile" && options.line.size() != 2 * axes)
         throw InputError(fmt::format(
             "A profile needs --line with the {} coordinates of its start and then those of its end.", axes));
-    std::array<std::array<double, 3>, 2> line{};
-    for (std::size_t i = 0; i < 2 * axes; ++i) line.at(i / axes).at(i % axes) = options.line[i];
-    return profile_chart(start.scenario, start.field_values(), line);
+    return chart_for(
+        {.show = options.chart, .line = options.line},
+        {start.scenario, History::of(start.checkpoint.rows), start.checkpoint.rows.back().sample, {}, [&] {
+             return start.field_values();
+         }});
 }
 
 }  // namespace
 
 void plot_command(const Options& options) {
     if (!has_ending(options.out, ".png") && !has_ending(options.out, ".svg") &&
-        !has_ending(options.out, ".csv"))
-        throw InputError("--out must end in .png, .svg or .csv.");
+        !has_ending(options.out, ".pdf") && !has_ending(options.out, ".csv"))
+        throw InputError("--out must end in .png, .svg, .pdf or .csv.");
     const bool of_energy = options.chart == "energy";
     const bool of_structure = options.chart == "structure";
     if (!of_energy && !of_structure && !options.overlays.empty())
@@ -96,7 +94,7 @@ void plot_command(const Options& options) {
         if (const char* fault = axis->fault()) throw InputError(fmt::format("{}: {}", flag, fault));
     }
     const Application application(Application::Screen::none);
-    Plot::prepare_file(data, scenario, options.out)();
+    write_chart(options.out, data, scenario);
     if (!data.note.isEmpty()) fmt::print(stderr, "{}\n", data.note.toStdString());
 }
 

@@ -29,6 +29,10 @@ void movie_command(const Options& /*options*/) {
     refuse("make movies", elsewhere);
 }
 
+void figure_command(const Options& /*options*/) {
+    refuse("draw figures", elsewhere);
+}
+
 void export_figure(const Options& /*options*/) {
     refuse("draw figures", "It can export .npy and .vti.");
 }

@@ -48,7 +48,8 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
     Kernel& kernel = quantity == Quantity::power    ? powers_
                      : quantity == Quantity::volume ? volumes_
                                                     : sections_;
-    kernel.bind(*output, input.source, input.composite.empty() ? input.field : -1, colours);
+    kernel.bind(*output, input.source, input.composite.empty() ? input.field : -1, colours,
+                Int4{input.mirror.sides[0], input.mirror.sides[1], input.mirror.sides[2], 0});
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});
     } else {
@@ -64,7 +65,7 @@ Picture FieldSampler::read(Quantity quantity, const Input& input, const Section&
                            const Region& region) {
     return {region.pixels[0], region.pixels[1],
             enqueue(quantity, input, section, region).read(0, region.pixel_count()),
-            !input.composite.empty()};
+            !input.composite.empty() && quantity != Quantity::power};
 }
 
 }  // namespace spinodal

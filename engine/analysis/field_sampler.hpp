@@ -10,11 +10,12 @@ namespace spinodal {
 class FieldSampler {
 public:
     /// What a picture is made from: one of the fields or spectra in a buffer or, given their figures, a
-    /// composite of all.
+    /// composite of all, which for spectra is their sum.
     struct Input {
         const Buffer& source;
         int field = 0;
         std::span<const FieldFigures> composite = {};
+        Mirror mirror = {};  ///< Not for spectra.
     };
 
     explicit FieldSampler(const Pipeline& pipeline);

@@ -32,4 +32,7 @@ std::optional<double> finite_size_time(const std::vector<Row>& rows, std::size_t
 /// look, it is the same at all times.
 StructureFactor rescaled(StructureFactor structure, const Grid& grid);
 
+/// Of the field that the view picks, or the sum over the family that it shows.
+StructureFactor shown_structure(const Scenario& scenario, const std::vector<StructureFactor>& structures);
+
 }  // namespace spinodal

@@ -9,12 +9,12 @@
 
 namespace spinodal {
 
-/// What a view draws: a section of the field or of its spectrum, the field's whole volume, or a section of
-/// one of view.beside.
-enum class Quantity { field, power, volume, first_beside, second_beside, third_beside };
-inline constexpr std::array quantities{Quantity::field,         Quantity::power,
-                                       Quantity::volume,        Quantity::first_beside,
-                                       Quantity::second_beside, Quantity::third_beside};
+/// What a view draws: a section of the field or of its spectrum, the field's whole volume, its section less
+/// that of another run, or a section of one of view.beside.
+enum class Quantity { field, power, volume, difference, first_beside, second_beside, third_beside };
+inline constexpr std::array quantities{Quantity::field,       Quantity::power,        Quantity::volume,
+                                       Quantity::difference,  Quantity::first_beside, Quantity::second_beside,
+                                       Quantity::third_beside};
 
 /// The sections that lie side by side.
 inline constexpr std::array panels{Quantity::field, Quantity::first_beside, Quantity::second_beside,
@@ -41,6 +41,40 @@ struct PerQuantity {
     Value& operator[](Quantity quantity) { return values.at(static_cast<std::size_t>(quantity)); }
     const Value& operator[](Quantity quantity) const { return values.at(static_cast<std::size_t>(quantity)); }
     bool operator==(const PerQuantity&) const = default;
+};
+
+/// For each axis, −1 or 1 where pictures are mirrored in its low or its high wall, and else 0. Such a picture
+/// has twice the points along that axis.
+struct Mirror {
+    std::array<int, 3> sides{};
+
+    /// The grid with its mirror images.
+    Grid unfolded(Grid grid) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (sides.at(axis) == 0) continue;
+            if (sides.at(axis) < 0) grid.origin.at(axis) -= grid.length.at(axis);
+            grid.size.at(axis) *= 2;
+            grid.length.at(axis) *= 2;
+        }
+        return grid;
+    }
+    /// Whether a point of that grid lies in an image, and the point of the box that it shows.
+    bool is_image(const Grid& box, int axis, std::size_t point) const {
+        return sides.at(axis) != 0 && (point < box.size.at(axis)) == (sides.at(axis) < 0);
+    }
+    std::size_t folded(const Grid& box, int axis, std::size_t point) const {
+        const std::size_t within = point % box.size.at(axis);
+        return is_image(box, axis, point) ? box.size.at(axis) - 1 - within : within;
+    }
+    /// The same for coordinates.
+    std::array<double, 3> folded(const Grid& box, std::array<double, 3> place) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            const double wall = box.origin.at(axis) + (sides.at(axis) > 0 ? box.length.at(axis) : 0);
+            if ((place.at(axis) - wall) * sides.at(axis) > 0) place.at(axis) = 2 * wall - place.at(axis);
+        }
+        return place;
+    }
+    bool operator==(const Mirror&) const = default;
 };
 
 /// A plane of the grid: the axis that it cuts and, for the field, at which point. For the spectrum it is the

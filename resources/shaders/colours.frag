@@ -1,5 +1,5 @@
 // What the shaders of a canvas share. Values are raw, and NaN outside a mask.
-// The canvas declares `composite`: whether the values are colours, 0xRRGGBB.
+// The canvas declares `composite`: whether the values are colours, 0xRRGGBB; and `smooths_edges`.
 
 uniform sampler2D palette;
 uniform float low;       // The value of the first colour.

@@ -129,21 +129,37 @@ float outline(vec3 p, float pixel) {
     return 0.55 * (1.0 - smoothstep(0.3 * pixel, 1.6 * pixel, second));
 }
 
-void main() {
-    voxels = vec3(textureSize(values, 0));
-    vec3 ray = rays * vec3(2.0 * place - 1.0, 1.0);
-    float pixel = length(dFdx(ray) * sides);
+// What is seen at a place on the canvas, where a pixel is that wide.
+vec4 seen_at(vec2 point, float pixel) {
+    vec3 ray = rays * vec3(2.0 * point - 1.0, 1.0);
     vec2 whole = crossing(ray, vec3(0.0), vec3(1.0));
-    colour = background;
-    if (whole.x >= whole.y) return;
-    colour = mix(colour, ink, outline(eye + whole.y * ray, pixel * whole.y));
+    if (whole.x >= whole.y) return background;
+    vec4 shade = mix(background, ink, outline(eye + whole.y * ray, pixel * whole.y));
 
     vec2 span = crossing(ray, kept_from, kept_to);
     float stride = 1.0 / max(length(ray * voxels), 1e-3);
     if (span.x < span.y) {
         vec4 seen = style == VOLUME ? march_volume(ray, span, stride)
                     : style == ISOSURFACE ? march_isosurface(ray, span, stride) : meet_planes(ray, span);
-        colour.rgb = seen.rgb + (1.0 - seen.a) * colour.rgb;
+        shade.rgb = seen.rgb + (1.0 - seen.a) * shade.rgb;
     }
-    colour = mix(colour, ink, outline(eye + whole.x * ray, pixel * whole.x));
+    return mix(shade, ink, outline(eye + whole.x * ray, pixel * whole.x));
+}
+
+// Pixels are shaded in blocks of 2 × 2. Each first looks at its corner of the block. Where those four differ, an
+// edge crosses the block, and each pixel takes four samples of its own.
+void main() {
+    voxels = vec3(textureSize(values, 0));
+    mat2 steps = mat2(dFdx(place), dFdy(place));
+    float pixel = length(rays * vec3(2.0 * steps[0], 0.0) * sides);
+    vec2 outwards = smooths_edges ? mod(floor(gl_FragCoord.xy), 2.0) - 0.5 : vec2(0.0);
+    colour = seen_at(place + steps * outwards, pixel);
+    if (!smooths_edges) return;
+    vec4 across = dFdx(colour);
+    vec4 down = dFdy(colour);
+    colour -= (across * outwards.x + down * outwards.y) / 2.0;
+    if (length(abs(across) + abs(down)) < 0.1) return;
+    colour = vec4(0.0);
+    vec2 offset = vec2(0.125, 0.375);
+    for (int i = 0; i < 4; ++i, offset = vec2(-offset.y, offset.x)) colour += seen_at(place + steps * offset, pixel) / 4.0;
 }

@@ -8,9 +8,12 @@
 #include <QPushButton>
 #include <QScreen>
 
+#include "engine/model/editing/model_lines.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/presets.hpp"
+#include "ui/widgets/math_label.hpp"
 #include "ui/widgets/text.hpp"
+#include "ui/widgets/typeset.hpp"
 
 namespace spinodal {
 namespace {
@@ -25,6 +28,8 @@ Gallery::Gallery(QWidget* parent)
           described(new QLineEdit, "preset_search", "Words from a preset's name, description or equations.")),
       groups_(described(new QListWidget, "preset_groups", "Show only the presets of one kind.")),
       list_(described(new QListWidget, "presets", "The arrow keys choose a preset, and Return opens it.")),
+      title_(bold_label({})),
+      size_(described(plain_label(), "preset_size", "The grid, and what lives on it.")),
       description_(plain_label()),
       names_(grouped_preset_names()) {
     setObjectName("gallery");
@@ -52,18 +57,12 @@ Gallery::Gallery(QWidget* parent)
     groups_->setCurrentRow(0);
     search_->setPlaceholderText("Search, such as: drop wall");
     search_->installEventFilter(this);
-    description_->setWordWrap(true);
-    description_->setAlignment(Qt::AlignTop);
-    description_->setMinimumHeight(3 * fontMetrics().height());
+    QWidget* details = make_details();
     add_wide(search_);
-    add_wide(side_by_side({groups_, list_}, false), 1);
-    add_wide(description_);
+    add_wide(side_by_side({groups_, list_, details}, false), 1);
     buttons().button(QDialogButtonBox::Ok)->setText("Open");
 
-    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
-        description_->setText(row < 0 ? "No preset has all those words." : qt(chosen().description));
-        buttons().button(QDialogButtonBox::Ok)->setEnabled(row >= 0);
-    });
+    connect(list_, &QListWidget::currentRowChanged, this, &Gallery::show_chosen);
     connect(list_, &QListWidget::itemDoubleClicked, this, &QDialog::accept);
     connect(groups_, &QListWidget::currentRowChanged, this, &Gallery::filter);
     connect(search_, &QLineEdit::textChanged, this, [this] {
@@ -72,8 +71,41 @@ Gallery::Gallery(QWidget* parent)
     });
     filter();
     search_->setFocus();
-    resize(QSize(6 * cell.width() + groups_->width() + 60, 4 * cell.height() + 150)
-               .boundedTo(screen()->availableSize() * 0.9));
+    resize(QSize(5 * cell.width() + groups_->width() + details->width() + 60, 4 * cell.height() + 100)
+               .boundedTo(screen()->availableSize() * 0.94));
+}
+
+QWidget* Gallery::make_details() {
+    auto* details = new QWidget;
+    details->setFixedWidth(50 * fontMetrics().averageCharWidth());
+    auto* column = new QVBoxLayout(details);
+    column->setContentsMargins(6, 0, 0, 0);
+    for (QLabel* label : {title_, size_, description_}) label->setWordWrap(true);
+    column->addWidget(title_);
+    column->addWidget(size_);
+    for (MathLabel*& equation : equations_) {
+        column->addWidget(equation = new MathLabel);
+        equation->setObjectName("preset_equation");
+    }
+    column->addWidget(description_);
+    column->addStretch(1);
+    return details;
+}
+
+void Gallery::show_chosen() {
+    const bool has_any = list_->currentRow() >= 0;
+    buttons().button(QDialogButtonBox::Ok)->setEnabled(has_any);
+    const Scenario& preset = chosen();
+    title_->setText(has_any ? qt(preset.title) : "No preset has all those words.");
+    description_->setText(has_any ? qt(preset.description) : "");
+    const QString fields =
+        preset.field_count() == 1 ? "one field" : QString("%1 fields").arg(preset.field_count());
+    size_->setText(has_any ? qt(grid_of(preset).size_text()) + " points, " + fields : "");
+    const std::vector<ModelLine> lines = has_any ? leading_lines(preset) : std::vector<ModelLine>();
+    for (std::size_t i = 0; i < equations_.size(); ++i) {
+        equations_.at(i)->setVisible(i < lines.size());
+        if (i < lines.size()) equations_.at(i)->set_math(typeset(lines[i].left, lines[i].right), {});
+    }
 }
 
 const Scenario& Gallery::chosen() const {

@@ -14,6 +14,7 @@
 #include "engine/run/simulation/setup.hpp"
 #include "ui/dialogs/crop_view.hpp"
 #include "ui/widgets/images.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -162,6 +163,34 @@ void ImportDialog::add_grid_rows() {
                                       : raster_.is_grey || base_.has_wall(0));
 }
 
+void ImportDialog::start_from(const Source& earlier) {
+    const auto text = [](double value) { return QString::number(value, 'g', 12); };
+    const std::size_t axes = crop_.size() / 2;
+    const std::size_t given = earlier.crop.size() / 2;
+    for (std::size_t axis = 0; axis < std::min(given, axes); ++axis) {
+        crop_[axis]->setValue(static_cast<int>(earlier.crop[axis]));
+        crop_[axes + axis]->setValue(static_cast<int>(earlier.crop[given + axis]));
+    }
+    if (earlier.blur > 0) blur_->setText(text(earlier.blur));
+    if (earlier.threshold) threshold_->setText(text(*earlier.threshold));
+    const bool is_full_scale =
+        raster_.is_grey ? earlier.levels.empty() : earlier.levels == std::vector<double>{0, 1};
+    mapping_->setCurrentIndex(earlier.has_threshold()                           ? threshold
+                              : earlier.range.empty() && earlier.levels.empty() ? unchanged
+                              : is_full_scale                                   ? full_scale
+                                                                                : stretch);
+    if (mapping_->currentIndex() != unchanged) {
+        dark_->setText(text(earlier.range.empty() ? 0 : earlier.range[0]));
+        light_->setText(text(earlier.range.empty() ? 1 : earlier.range[1]));
+    }
+    if (base_.size[0] != crop_[axes]->value()) points_->setValue(static_cast<int>(base_.size[0]));
+    const double pixel = base_.length[0] / crop_[axes]->value();
+    if (own_pixel_ != nullptr) own_pixel_->setChecked(std::abs(pixel_along(0, 1) / pixel - 1) < 1e-9);
+    pixel_->setText(text(pixel));
+    walls_->setChecked(grid_of(base_).has_walls());
+    follow_controls();
+}
+
 Source ImportDialog::chosen_source() const {
     Source source = file_;
     const std::size_t axes = crop_.size() / 2;
@@ -271,8 +300,8 @@ void ImportDialog::show_previews(Source source) {
     const Grid grid = grid_of(result_);
     outcome_->setText(QString("%1 points, %2 apart. The mean of the preview is %3.")
                           .arg(qt(grid.size_text()),
-                               QString::number(grid.spacing(0), 'g', 4) + after_number(result_.units.length),
-                               QString::number(mean, 'g', 3)) +
+                               number_text(grid.spacing(0), 4) + after_number(result_.units.length),
+                               number_text(mean, 3)) +
                       warning);
 }
 

@@ -18,6 +18,9 @@ public:
     /// `raster` is the file, decoded. `phases` are the values for dark and light to begin with.
     ImportDialog(Source file, Raster raster, Scenario scenario, Range phases, QWidget* parent);
 
+    /// Sets the controls to how the scenario reads this file at present.
+    void start_from(const Source& earlier);
+
     /// Once it is accepted.
     const Scenario& scenario() const { return result_; }
     void accept() override;

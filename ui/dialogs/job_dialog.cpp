@@ -17,7 +17,7 @@ JobDialog::JobDialog(QWidget* parent, const QString& title)
     log_->setObjectName("job_log");
     log_->setReadOnly(true);
     log_->setMaximumBlockCount(1000);
-    log_->setFixedHeight(6 * fontMetrics().height());
+    log_->setFixedHeight(4 * fontMetrics().height());
     for (QWidget* part : std::initializer_list<QWidget*>{bar_, status_, log_}) add_wide(part);
     log_->hide();
     buttons().button(QDialogButtonBox::Ok)->setText("Start");

@@ -1,25 +1,27 @@
 #pragma once
 
-#include "ui/dialogs/figure_options.hpp"
 #include "ui/dialogs/job_dialog.hpp"
 
+class QCheckBox;
 class QComboBox;
 
 namespace spinodal {
 
-class FieldPage;
 class Session;
+class ViewGrid;
 
-/// Films a copy of the session's run, as `spinodal movie` does, with the look of the field's view.
+/// Films a copy of the selected run, as `spinodal movie` does, with the zoom and the camera of its view.
 class MovieDialog : public JobDialog {
 public:
-    MovieDialog(Session& session, const FieldPage& page, QWidget* parent);
+    MovieDialog(Session& session, const ViewGrid& views, QWidget* parent);
 
 private:
+    enum Start { as_watched, afresh, from_now };
+
     Job make_job() override;
 
     Session& session_;
-    const FieldPage& page_;
+    const ViewGrid& views_;
     QComboBox* start_;
     QLineEdit* from_;
     QLineEdit* to_;
@@ -28,7 +30,9 @@ private:
     QComboBox* kind_;
     QSpinBox* rate_;
     QSpinBox* turn_;
-    FigureOptions figure_;
+    QSpinBox* width_;
+    QCheckBox* axes_;
+    QCheckBox* scale_bar_;
 };
 
 }  // namespace spinodal

@@ -13,6 +13,7 @@
 #include "engine/device/compute/context.hpp"
 #include "engine/device/compute/failure.hpp"
 #include "engine/device/workbench/tables.hpp"
+#include "engine/run/simulation/setup.hpp"
 #include "engine/support/system/file.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/plots/bar_chart.hpp"
@@ -50,7 +51,20 @@ WorkbenchDialog::WorkbenchDialog(Session& session, QWidget* parent)
       title_(bold_label("Press Start to time each variant on this device.")),
       chart_(new BarChart),
       table_(new QTableWidget(0, 5)),
-      export_(buttons().addButton("Export CSV…", QDialogButtonBox::ActionRole)) {
+      export_(buttons().addButton("Export CSV…", QDialogButtonBox::ActionRole)),
+      use_(described(buttons().addButton("Use the winner", QDialogButtonBox::ActionRole), "workbench_use",
+                     "Give the run the back end and the radix of the fastest variant. Its kernels have no "
+                     "other of these choices.")) {
+    use_->setEnabled(false);
+    connect(use_, &QPushButton::clicked, this, [this] {
+        const std::optional<Recipe> recipe = recipe_of_winner();
+        if (recipe) session_.choose_recipe(*recipe);
+        say(!recipe
+                ? "The fused kernels cannot take this run's grid with that radix, so the run is as it was."
+            : recipe->is_fused()
+                ? QString("The run now has the fused kernels, with radix %1.").arg(recipe->shape.values)
+                : "The run now has VkFFT.");
+    });
     add_choices();
     add_results();
     export_->setObjectName("workbench_export");
@@ -130,10 +144,24 @@ JobDialog::Job WorkbenchDialog::make_job() {
                                          : winner != nullptr ? ". Fastest: " + winner->variant.name
                                                              : "")));
             export_->setEnabled(true);
+            use_->setEnabled(winner != nullptr);
             show_table();
             show_chart();
         };
     };
+}
+
+std::optional<Recipe> WorkbenchDialog::recipe_of_winner() const {
+    const std::optional<RunStatus>& run = session_.status().run;
+    if (!run || standings_.winner() == nullptr) return std::nullopt;
+    const Variant::Algorithm algorithm = standings_.winner()->variant.algorithm;
+    if (algorithm == Variant::Algorithm::vkfft) return Recipe{"vkfft"};
+    const Workload workload = workload_of(run->resolved, run->device);
+    const std::optional<FusedShape> shape = choose_fused_shape(run->device, workload);
+    if (!shape) return std::nullopt;
+    const Recipe recipe =
+        Recipe{"fused", *shape}.with(algorithm == Variant::Algorithm::high_radix ? "radix=16" : "radix=2");
+    return recipe.suits(run->device, workload) ? std::optional(recipe) : std::nullopt;
 }
 
 void WorkbenchDialog::finish_job() {

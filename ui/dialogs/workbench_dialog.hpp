@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/device/fft/recipe.hpp"
 #include "engine/device/workbench/workbench.hpp"
 #include "ui/dialogs/job_dialog.hpp"
 
@@ -24,6 +25,8 @@ private:
     void show_table();
     void show_chart();
     void export_table();
+    /// The nearest thing to the fastest variant that the run can take, if any.
+    std::optional<Recipe> recipe_of_winner() const;
 
     Session& session_;
     QComboBox* size_;
@@ -35,6 +38,7 @@ private:
     BarChart* chart_;
     QTableWidget* table_;
     QPushButton* export_;
+    QPushButton* use_;
     Standings standings_;
     bool paused_run_ = false;
 };

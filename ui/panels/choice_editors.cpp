@@ -7,6 +7,7 @@
 #include "engine/model/scenario/writer.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -45,7 +46,10 @@ private:
             names != std::exchange(names_, names)) {
             box_->clear();
             for (const std::string& name : names)
-                box_->addItem(name.empty() ? "no vectors" : qt(name), qt(name));
+                box_->addItem(!name.empty()            ? with_symbols(qt(name))
+                              : path() == "view.field" ? "all"
+                                                       : "no vectors",
+                              qt(name));
         }
         box_->setCurrentIndex(std::max(0, box_->findData(qt(*std::get<std::string*>(key.slot)))));
     }
@@ -54,6 +58,15 @@ private:
     QComboBox* box_ = new QComboBox;
     std::vector<std::string> names_;
 };
+
+/// The composite of a family may also stand for all its members.
+std::vector<std::string> fields_of(const Session& session) {
+    Scenario scenario = session.scenario();
+    std::vector<std::string> names = scenario.field_names();
+    scenario.shown_field.clear();
+    if (scenario.is_shown_family()) names.insert(names.begin(), "");
+    return names;
+}
 
 /// None, the usual ones, and any other that the scenario names.
 std::vector<std::string> vectors_of(const Session& session) {
@@ -135,8 +148,7 @@ private:
 }  // namespace
 
 KeyEditor* make_choice_editor(Session& session, const Key& key) {
-    if (key.path == "view.field")
-        return new NameEditor(session, key, [](const Session& of) { return of.scenario().field_names(); });
+    if (key.path == "view.field") return new NameEditor(session, key, fields_of);
     if (key.path == "view.show")
         return new NameEditor(session, key, [](const Session& of) { return of.views().quantities; });
     if (key.path == "view.vectors") return new NameEditor(session, key, vectors_of);

@@ -1,5 +1,6 @@
 // The kinds of KeyEditor that take typing.
 
+#include <QEvent>
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QSlider>
@@ -12,6 +13,7 @@
 #include "ui/panels/formula_box.hpp"
 #include "ui/panels/formula_editor.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
 
@@ -22,7 +24,6 @@ const QMap<QString, QString> hints{{"output.fields", R"hint(such as ["mu(c)"])hi
                                    {"output.times", "such as [1, 10, 100]"},
                                    {"output.probes", "such as [[50, 25]]"},
                                    {"analysis.fit", "the last decade"},
-                                   {"fft.tuning", "auto"},
                                    {"units.length", "such as nm"},
                                    {"units.time", "such as s"},
                                    {"units.energy", "such as kT"}};
@@ -60,8 +61,8 @@ private:
         for (const Key& key : keys_of(resolved)) {
             if (key.path == path()) value = *std::get<std::optional<double>*>(key.slot);
         }
-        line_->setPlaceholderText(value                   ? QString("auto: %1").arg(*value, 0, 'g', 4)
-                                  : path() == "time.step" ? "adaptive"
+        line_->setPlaceholderText(value                             ? "auto: " + number_text(*value, 4)
+                                  : path() == "time.step"           ? "adaptive"
                                   : path().starts_with("analysis.") ? "auto"
                                                                     : "none");
     }
@@ -120,6 +121,10 @@ protected:
     }
 
     virtual QString text_at(int notch) const = 0;
+
+    void changeEvent(QEvent* event) override {
+        if (event->type() == QEvent::FontChange) line().setFixedWidth(number_box_width(fontMetrics()));
+    }
 
     void show_notch(int notch, int least, int most) {
         const QSignalBlocker quiet(slider_);
@@ -215,7 +220,7 @@ public:
             const EquationSystem system = equations_of(run->scenario);
             const auto place = static_cast<int>(own - parameters.begin());
             const double value = system.parameters_at(run->sample.time)[place];
-            now->setText(!system.is_scheduled(place) ? "varies" : "= " + QString::number(value, 'g', 3));
+            now->setText(!system.is_scheduled(place) ? "varies" : "= " + number_text(value, 3));
         });
     }
 };

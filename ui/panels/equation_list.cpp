@@ -1,5 +1,7 @@
 #include "ui/panels/equation_list.hpp"
 
+#include <fmt/format.h>
+
 #include <QToolButton>
 
 #include "engine/model/editing/blame.hpp"
@@ -38,6 +40,9 @@ public:
         connect(remove_, &QToolButton::clicked, this, &EquationRow::remove);
         connect(&box(), &QTextEdit::textChanged, this, &EquationRow::preview);
         connect(&session, &Session::opened, this, [this] { finish(true); });
+        connect(&session, &Session::scenario_changed, this, [this] {
+            if (box().isHidden() && with_value(line_.right) != shown_right_) show_math(line_.right);
+        });
     }
 
     void set_line(const ModelLine& line) {
@@ -63,7 +68,17 @@ private:
     }
 
     void show_math(const std::string& right) {
-        math_->set_math(typeset(line_.left, right), qt(line_.remark));
+        shown_right_ = with_value(right);
+        math_->set_math(typeset(line_.left, shown_right_), qt(line_.remark));
+    }
+
+    /// A coefficient that is just a slider shows that slider's value.
+    std::string with_value(const std::string& right) const {
+        const std::vector<Parameter>& parameters = session().scenario().parameters;
+        const auto own = std::ranges::find(parameters, right, &Parameter::name);
+        return own == parameters.end() ? right
+               : own->schedule.empty() ? fmt::format("{}", own->value)
+                                       : own->schedule;
     }
 
     void preview() {
@@ -72,10 +87,15 @@ private:
             show_math(path().starts_with("measures.") ? "mean(" + text + ')' : text);
     }
 
+    /// Typing replaces the formula, and End keeps it. A picture has its own dialog.
     void open() {
+        Scenario scenario = session().scenario();
+        for (const auto& [key, source] : file_sources(scenario)) {
+            if (key == path()) return emit session().picture_chosen(key);
+        }
         box().show();
         box().setFocus();
-        box().moveCursor(QTextCursor::End);
+        box().selectAll();
     }
 
     void finish(bool has_left) override {
@@ -101,6 +121,7 @@ private:
     }
 
     ModelLine line_;
+    std::string shown_right_;
     MathLabel* math_;
     QToolButton* remove_;
     mutable std::optional<std::string> own_rate_;

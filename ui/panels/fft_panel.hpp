@@ -19,6 +19,7 @@ private:
     QComboBox* devices_;
     QLabel* backend_;
     QLabel* memory_;
+    QLabel* textures_;
     std::pair<Scenario, int> estimated_;
     double needed_ = 0;  ///< By that scenario, in bytes.
 };

@@ -42,12 +42,12 @@ void Form::add_heading(const QString& text) {
     rows().addRow(heading);
 }
 
-void Form::add_row(const QString& label, QWidget* control, QFormLayout* rows) {
-    QLabel* name =
-        plain_label(fontMetrics().elidedText(label, Qt::ElideRight, fontMetrics().averageCharWidth() * 18));
+void Form::add_row(QFormLayout& rows, const QString& label, QWidget* control) {
+    const QFontMetrics font = control->fontMetrics();
+    QLabel* name = plain_label(font.elidedText(label, Qt::ElideRight, font.averageCharWidth() * 18));
     name->setToolTip(control->toolTip());
     control->setAccessibleName(label);
-    (rows != nullptr ? *rows : Form::rows()).addRow(name, control);
+    rows.addRow(name, control);
 }
 
 void Form::add_wide(QWidget* widget) {
@@ -55,10 +55,10 @@ void Form::add_wide(QWidget* widget) {
     rows_ = nullptr;
 }
 
-QWidget* Form::add_key(const std::string& path, QFormLayout* rows) {
+QWidget* Form::add_key(const std::string& path) {
     Scenario scenario = session_.scenario();
     QWidget* editor = make_key_editor(session_, path);
-    add_row(qt(find_key(scenario, path).label), editor, rows);
+    add_row(qt(find_key(scenario, path).label), editor);
     return editor;
 }
 

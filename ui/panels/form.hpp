@@ -14,19 +14,21 @@ class Form : public QScrollArea {
 public:
     QSize sizeHint() const override;
 
+    /// Rows like its own, for a part that changes.
+    static QFormLayout* make_rows();
+    static void add_row(QFormLayout& rows, const QString& label, QWidget* control);
+
 protected:
     explicit Form(Session& session);
 
     Session& session() const { return session_; }
 
-    /// More rows, for a part that changes.
-    static QFormLayout* make_rows();
     void add_heading(const QString& text);
-    void add_row(const QString& label, QWidget* control, QFormLayout* rows = nullptr);
+    void add_row(const QString& label, QWidget* control) { add_row(rows(), label, control); }
     /// Over the whole width, and as tall as it needs to be at that width.
     void add_wide(QWidget* widget);
     /// Returns its editor.
-    QWidget* add_key(const std::string& path, QFormLayout* rows = nullptr);
+    QWidget* add_key(const std::string& path);
 
 private:
     QFormLayout& rows();

@@ -16,8 +16,6 @@ private:
 
     QLabel* title_;
     QLabel* description_;
-    QFormLayout* controls_;
-    std::vector<std::string> outline_;  ///< All that those controls depend on.
 };
 
 }  // namespace spinodal

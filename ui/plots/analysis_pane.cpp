@@ -25,16 +25,16 @@ AnalysisPane::AnalysisPane(Session& session)
     topic_->addItems({"Lengths", "Local slope", "S(k) collapse", "Histogram", "Droplets", "Line profile"});
     add_control(topic_);
     connect(topic_, &QComboBox::currentIndexChanged, this, [this] {
-        worked_out_ = {};
+        worked_out_.clear();
         outdated_ = true;
         refresh();
     });
-    plot().on_span_dragged([&session](Range span) {
+    plot().gestures.span_dragged = [&session](Range span) {
         const auto rounded = [](double time) { return QString::number(time, 'g', 3).toDouble(); };
         if (rounded(span.low) < rounded(span.high))
             session.edit("analysis.fit",
                          QString("[%1, %2]").arg(rounded(span.low)).arg(rounded(span.high)).toStdString());
-    });
+    };
     connect(&session, &Session::scenario_changed, this, &AnalysisPane::refresh);
     connect(&session, &Session::progressed, this, [this] { outdated_ = true; });
     connect(&session, &Session::line_drawn, this, [this] {
@@ -49,16 +49,31 @@ AnalysisPane::AnalysisPane(Session& session)
     since_asked_.start();
 }
 
-PlotData AnalysisPane::gather(int /*pixels*/) const {
-    const std::vector<Row>& rows = session().history().rows();
-    if (rows.empty() || !session().status().run) return {};
-    Scenario scenario = session().status().run->scenario;
+std::string AnalysisPane::topic_name() const {
+    return std::array{"lengths", "slope", "collapse", "histogram", "droplets", "profile"}.at(
+        topic_->currentIndex());
+}
+
+Drawing AnalysisPane::as_drawing() const {
+    Drawing drawing = ChartPane::as_drawing();
+    if (const auto& line = session().line(); line && topic_->currentIndex() == profile) {
+        for (const Dab::Place& end : *line)
+            drawing.line.insert(drawing.line.end(), end.begin(),
+                                end.begin() + std::ssize(session().scenario().size));
+    }
+    return drawing;
+}
+
+PlotData AnalysisPane::gather(const WatchedRun& run, int /*pixels*/) const {
+    const std::vector<Row>& rows = run.history().rows();
+    if (rows.empty()) return {};
+    Scenario scenario = run.status().run->scenario;
     scenario.fit = session().scenario().fit;
     switch (topic_->currentIndex()) {
     case lengths: return lengths_chart(scenario, rows);
     case slope: return slope_chart(scenario, rows);
     case collapse: return collapse_chart(scenario, rows);
-    default: return worked_out_;
+    default: return worked_out_.contains(&run) ? worked_out_.at(&run) : PlotData();
     }
 }
 
@@ -75,17 +90,25 @@ void AnalysisPane::follow_field() {
     if (status.running && !since_asked_.hasExpired(rest_)) return;
     outdated_ = false;
     since_asked_.start();
+    std::vector<std::tuple<const WatchedRun*, Scenario, std::future<FieldValues>>> runs;
+    for (std::size_t place = 0; place < session().run_count(); ++place) {
+        WatchedRun& run = session().run(place);
+        runs.emplace_back(&run, run.scenario(), run.field_values());
+    }
     working_ =
-        std::async(std::launch::async, [topic, scenario = status.run->scenario, line = session().line(),
-                                        field = session().field_values()]() mutable {
-            try {
-                if (topic == histogram) return histogram_chart(scenario, field.get());
-                if (topic == droplets) return droplets_chart(scenario, field.get());
-                return line ? profile_chart(scenario, field.get(), *line)
-                            : just_a_note("Choose Line under the field, and drag across it.");
-            } catch (const std::exception& error) {
-                return just_a_note(qt(explain(error)));
+        std::async(std::launch::async, [topic, line = session().line(), runs = std::move(runs)]() mutable {
+            Charts charts;
+            for (auto& [run, scenario, field] : runs) {
+                try {
+                    charts[run] = topic == histogram  ? histogram_chart(scenario, field.get())
+                                  : topic == droplets ? droplets_chart(scenario, field.get())
+                                  : line              ? profile_chart(scenario, field.get(), *line)
+                                         : just_a_note("Choose Line under the field, and drag across it.");
+                } catch (const std::exception& error) {
+                    charts[run] = just_a_note(qt(explain(error)));
+                }
             }
+            return charts;
         });
 }
 

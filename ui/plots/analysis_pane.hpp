@@ -15,16 +15,20 @@ class AnalysisPane : public ChartPane {
 public:
     explicit AnalysisPane(Session& session);
 
-    PlotData gather(int pixels) const override;
+    std::string topic_name() const override;
+    Drawing as_drawing() const override;
 
 private:
     enum Topic { lengths, slope, collapse, histogram, droplets, profile };
 
+    using Charts = std::map<const WatchedRun*, PlotData>;
+
+    PlotData gather(const WatchedRun& run, int pixels) const override;
     void follow_field();
 
     QComboBox* topic_;
-    std::future<PlotData> working_;
-    PlotData worked_out_;
+    std::future<Charts> working_;
+    Charts worked_out_;
     bool outdated_ = true;
     QElapsedTimer since_asked_;
     qint64 rest_ = 0;  ///< Milliseconds from one request for the field to the next.

@@ -10,10 +10,24 @@
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
+namespace {
+
+PlotData::Axis with_ends_in(const std::array<QLineEdit*, 2>& boxes, PlotData::Axis axis) {
+    for (const auto& [box, end] : {std::pair(boxes[0], &axis.low), {boxes[1], &axis.high}}) {
+        bool is_number = false;
+        const double value = box->text().toDouble(&is_number);
+        if (!box->text().trimmed().isEmpty()) *end = is_number ? value : NAN;
+    }
+    return axis;
+}
+
+}  // namespace
 
 AxisRanges::AxisRanges(const QString& name, const std::function<void()>& changed) : error_(error_label()) {
     setObjectName(name + "_ranges");
-    setToolTip("Set the ranges of the axes.");
+    setToolTip(
+        "Set the ends of the axes. In the chart, the wheel zooms, a drag pans, and a double click shows "
+        "all.");
     setIcon(spinodal::icon("ranges"));
     setAutoRaise(true);
     setPopupMode(InstantPopup);
@@ -55,18 +69,26 @@ void AxisRanges::apply(PlotData& data) {
         if (axis->name.isEmpty()) continue;
         if (row.name->text() != axis->name) std::ranges::for_each(row.ends, &QLineEdit::clear);
         row.name->setText(axis->name);
-        PlotData::Axis typed = *axis;
-        for (const auto& [box, end] : {std::pair(row.ends[0], &typed.low), {row.ends[1], &typed.high}}) {
-            bool is_number = false;
-            const double value = box->text().toDouble(&is_number);
-            if (!box->text().trimmed().isEmpty()) *end = is_number ? value : NAN;
-        }
-        if (const char* fault = typed.fault()) {
+        const PlotData::Axis wanted = with_ends_in(row.ends, *axis);
+        if (const char* fault = wanted.fault()) {
             error_->setText(fault);
         } else {
-            *axis = typed;
+            *axis = wanted;
         }
     }
+}
+
+PlotData::Axis AxisRanges::typed(int axis) const {
+    const PlotData::Axis wanted = with_ends_in(rows_.at(axis).ends, {});
+    return wanted.fault() == nullptr ? wanted : PlotData::Axis();
+}
+
+void AxisRanges::set(int axis, Range ends) {
+    const double size = std::max(std::abs(ends.low), std::abs(ends.high));
+    if (!(ends.width() > 1e-11 * size && size < 1e200 && size > 1e-200)) return;
+    const int digits = 4 + static_cast<int>(std::max(0.0, std::log10(size / ends.width())));
+    rows_.at(axis).ends[0]->setText(QString::number(ends.low, 'g', digits));
+    rows_.at(axis).ends[1]->setText(QString::number(ends.high, 'g', digits));
 }
 
 void AxisRanges::clear() {

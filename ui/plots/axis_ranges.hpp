@@ -18,6 +18,10 @@ public:
 
     /// Gives the axes the ends that were typed.
     void apply(PlotData& data);
+    /// Those alone, for x or y, where they are sound.
+    PlotData::Axis typed(int axis) const;
+    /// Types them, with as few digits as suit their distance.
+    void set(int axis, Range ends);
     void clear();
 
 private:

@@ -45,14 +45,12 @@ void BarChart::paintEvent(QPaintEvent* /*event*/) {
     }
     const QRectF area(names + 2 * gap, gap, width() - names - texts - 4 * gap,
                       row_height() * static_cast<double>(bars_.size()));
-    const auto position = [&](double place) {
-        return area.left() + area.width() * std::max(0.0, place - scale.ends().low) / scale.ends().width();
-    };
+    const auto position = [&](double share) { return area.left() + area.width() * std::max(0.0, share); };
 
     QColor faint = palette().text().color();
     faint.setAlpha(28);
     const bool has_bars = std::ranges::any_of(bars_, [&](const Bar& bar) { return scale.takes(bar.value); });
-    for (const Tick& tick : has_bars ? scale.ticks(std::max(2, qRound(area.width()) / (3 * metrics.height())))
+    for (const Tick& tick : has_bars ? scale.ticks(std::max(2, qRound(area.width()) / (4 * metrics.height())))
                                      : std::vector<Tick>()) {
         painter.fillRect(QRectF(position(tick.value), area.top(), 1, area.height()), faint);
         painter.drawText(QRectF(position(tick.value) - 50, area.bottom() + gap / 2.0, 100, metrics.height()),
@@ -65,7 +63,7 @@ void BarChart::paintEvent(QPaintEvent* /*event*/) {
     QRectF row(0, area.top(), width(), row_height());
     for (const Bar& bar : bars_) {
         const bool drawn = scale.takes(bar.value);
-        const double end = drawn ? position(scale.place(bar.value)) : area.left();
+        const double end = drawn ? position(scale.share_of(bar.value)) : area.left();
         painter.fillRect(
             QRectF(area.left(), row.top() + 0.15 * row.height(), end - area.left(), 0.7 * row.height()),
             bar.colour);

@@ -21,6 +21,17 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
         ranges_->clear();
         refresh();
     });
+    connect(&session, &Session::runs_changed, this, &ChartPane::refresh);
+    plot_->gestures.zoomed = [this](int axis, Range ends) {
+        // No run has a time before 0.
+        if (axis == 0 && plot_->data().is_of_time && ends.low < 0) ends = {0, ends.width()};
+        ranges_->set(axis, ends);
+        refresh();
+    };
+    plot_->gestures.fitted = [this] {
+        ranges_->clear();
+        refresh();
+    };
     plot_->setObjectName(name + "_plot");
     note_->setObjectName(name + "_note");
     note_->setWordWrap(true);
@@ -46,41 +57,44 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
     });
 }
 
-ChartPane::ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
-                     const PlotData::Axis& y)
-    : ChartPane(session, name, title) {
-    log_x_ = add_switch(name + "_log_x", "log " + x.name, "A logarithmic horizontal axis.", x.log);
-    log_y_ = add_switch(name + "_log_y", "log " + y.name,
-                        "A logarithmic vertical axis. It leaves out values of 0 and below.", y.log);
-    for (const QToolButton* button : {log_x_, log_y_})
-        connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
-}
-
-QString ChartPane::of_shown_field(const Scenario& scenario) {
-    return scenario.field_count() > 1 ? " of " + qt(scenario.field_names()[scenario.shown_index()]) : "";
-}
-
-bool ChartPane::log_x() const {
-    return log_x_->isChecked();
-}
-
-bool ChartPane::log_y() const {
-    return log_y_->isChecked();
-}
-
-void ChartPane::set_log_y(bool log) {
-    log_y_->setChecked(log);
+QToolButton* ChartPane::add_log_switch(const QString& name, const QString& symbol, bool on) {
+    QToolButton* button =
+        add_switch(name, "log " + symbol, "A logarithmic axis. It leaves out values of 0 and below.", on);
+    connect(button, &QToolButton::toggled, this, &ChartPane::refresh);
+    return button;
 }
 
 PlotData ChartPane::chart(int pixels) const {
-    if (session_.is_starting()) return {};
-    PlotData data = gather(pixels);
-    ranges_->apply(data);
-    // Only a part of the curves is in view, so that needs more points.
-    if (!data.x.low && !data.x.high) return data;
-    data = gather(10 * pixels);
+    std::vector<PlotData> charts;
+    QStringList labels;
+    for (std::size_t place = 0; place < session_.run_count(); ++place) {
+        const WatchedRun& run = session_.run(place);
+        // Where only a part of the curves is in view, that needs more points.
+        const int detail = ranges_->typed(0).low || ranges_->typed(0).high ? 10 * pixels : pixels;
+        charts.push_back(run.status().run && !run.is_starting() ? gather(run, detail) : PlotData());
+        labels << run.label();
+    }
+    // A duplicate that is still being built leaves the chart as it was.
+    PlotData data = overlaid(std::move(charts), labels, session_.is_starting() ? 0 : session_.selected());
+    if (!data.x.name.isEmpty()) add_overlays(data);
     ranges_->apply(data);
     return data;
+}
+
+Drawing ChartPane::as_drawing() const {
+    const PlotData data = chart(plot_->width());
+    const ChartDrawing drawn(data, plot_->rect(), font(), {});
+    const auto ends = [&](const Scale& scale, bool is_set) {
+        const auto rounded = [](double value) { return QString::number(value, 'g', 12).toDouble(); };
+        return is_set ? std::vector{rounded(scale.value_at(0)), rounded(scale.value_at(1))}
+                      : std::vector<double>();
+    };
+    const auto is_typed = [&](int axis) { return ranges_->typed(axis).low || ranges_->typed(axis).high; };
+    return {.show = topic_name(),
+            .x = ends(drawn.x(), is_typed(0) || (data.is_of_time && !data.x.log && data.x.low)),
+            .y = ends(drawn.y(), is_typed(1)),
+            .x_scale = data.x.log ? "log" : "linear",
+            .y_scale = data.y.log ? "log" : "linear"};
 }
 
 void ChartPane::read_table(const TableReader& read) {

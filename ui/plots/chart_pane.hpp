@@ -2,6 +2,7 @@
 
 #include <QElapsedTimer>
 
+#include "engine/model/scenario/drawing.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/plots/table_questions.hpp"
 #include "ui/widgets/pane.hpp"
@@ -12,15 +13,22 @@ namespace spinodal {
 
 class AxisRanges;
 class Session;
-struct Scenario;
+class WatchedRun;
 
-/// A dock with a chart that follows the run, and a switch for each logarithmic axis.
+/// A dock with a chart that follows the runs, with the curves of all. The mouse zooms and pans it.
 class ChartPane : public Pane {
     Q_OBJECT
 
 public:
     /// What the chart shows now, in enough detail for that many pixels across.
     PlotData chart(int pixels) const;
+    /// What a figure's panel calls it.
+    virtual std::string topic_name() const = 0;
+    /// Such a panel, with the axes as they are now.
+    virtual Drawing as_drawing() const;
+    /// Whether it has curves that its runs do not hold, such as those of a file.
+    virtual bool has_overlays() const { return false; }
+    Plot& plot() const { return *plot_; }
 
     /// Delays its redrawing during a run. Charts that are all redrawn with one frame would make it late.
     void set_lag(int milliseconds) { lag_ = milliseconds; }
@@ -30,23 +38,17 @@ signals:
     void failed(const QString& message);
 
 protected:
-    /// The same, without the ranges that the user has set.
-    virtual PlotData gather(int pixels) const = 0;
-
-    /// With linear axes.
     ChartPane(Session& session, const QString& name, const QString& title);
-    /// `x` and `y` are the axes' symbols, and whether they start logarithmic.
-    ChartPane(Session& session, const QString& name, const QString& title, const PlotData::Axis& x,
-              const PlotData::Axis& y);
 
+    /// Of one run that has begun, without the ranges that the user has set.
+    virtual PlotData gather(const WatchedRun& run, int pixels) const = 0;
+    /// To the curves of all runs.
+    virtual void add_overlays(PlotData& /*data*/) const {}
+
+    QToolButton* add_log_switch(const QString& name, const QString& symbol, bool on);
     Session& session() const { return session_; }
-    Plot& plot() const { return *plot_; }
+    AxisRanges& ranges() const { return *ranges_; }
     bool is_on_show() const { return plot_->isVisible() && in_front_; }
-    /// " of c", where there are several fields.
-    static QString of_shown_field(const Scenario& scenario);
-    bool log_x() const;
-    bool log_y() const;
-    void set_log_y(bool log);
     void refresh();
     /// read_with_questions(), which tells of any failure.
     void read_table(const TableReader& read);
@@ -59,8 +61,6 @@ private:
     Plot* plot_;
     QLabel* note_;
     AxisRanges* ranges_;
-    QToolButton* log_x_ = nullptr;
-    QToolButton* log_y_ = nullptr;
 };
 
 }  // namespace spinodal

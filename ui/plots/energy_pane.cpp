@@ -4,6 +4,7 @@
 #include <QToolButton>
 
 #include "ui/file_dialogs.hpp"
+#include "ui/plots/axis_ranges.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/menus.hpp"
@@ -12,14 +13,9 @@
 namespace spinodal {
 
 EnergyPane::EnergyPane(Session& session)
-    : HistoryPane(
-          session, "energy", "Energy", "y",
-          {{.title = "Energy",
-            .axis = "free energy F",
-            .values = [](const Scenario&, const Sample& sample) { return std::vector{sample.energy}; },
-            .unit = &Units::energy},
-           {.title = "Measures", .axis = "mean", .values = curve_values, .of_measures = true}}) {
-    QToolButton* button = add_menu("compare", "Compare", "Draw other runs beside this one.");
+    : HistoryPane(session, "energy", "Energy", std::span(history_topics()).first(2)) {
+    QToolButton* button =
+        add_menu("compare", "Add", "Draw earlier runs or other people's tables beside this run.");
     QMenu* menu = button->menu();
     add_command(
         menu, "overlay_keep", "Keep this run's curve", "It stays on the chart after a reset.", {},
@@ -51,7 +47,8 @@ EnergyPane::EnergyPane(Session& session)
     follow_scenario();
     connect(&session, &Session::scenario_changed, this, follow_scenario);
 
-    connect(&session, &Session::restarted, this, [this] { branch_.reset(); });
+    for (const auto signal : {&Session::restarted, &Session::runs_changed})
+        connect(&session, signal, this, [this] { branch_.reset(); });
     connect(&session, &Session::branched, this, [this](const std::vector<Row>& left) {
         if (left.front().sample.time == left.back().sample.time) return;
         branch_ = overlay_curve({"old branch", energy_series(left)});
@@ -60,15 +57,17 @@ EnergyPane::EnergyPane(Session& session)
     });
 }
 
-PlotData EnergyPane::gather(int pixels) const {
-    PlotData data = HistoryPane::gather(pixels);
-    if (topic().of_measures) return data;
-    data.curves.resize(1);
-    data.curves.insert(data.curves.end(), overlays_.begin(), overlays_.end());
+void EnergyPane::add_overlays(PlotData& data) const {
+    if (topic().name != "energy" || data.curves.empty()) return;
+    const std::size_t own = data.curves.size();
+    for (PlotData::Curve curve : overlays_) {
+        curve.colour += static_cast<int>(own) - 1;
+        if (data.x.log && data.x.low && !ranges().typed(0).low)
+            data.x.low = std::min(*data.x.low, std::max(start_of_log_time(curve.points), 1e-6 * *data.x.low));
+        data.curves.push_back(std::move(curve));
+    }
     if (branch_) data.curves.push_back(*branch_);
-    if (data.curves.size() > 1) data.curves[0].name = "this run";
-    if (log_x()) trim_level_start(data);
-    return data;
+    if (own == 1 && data.curves.size() > 1) data.curves[0].name = "this run";
 }
 
 void EnergyPane::overlay_file(const QString& path) {

@@ -11,12 +11,13 @@ class EnergyPane : public HistoryPane {
 public:
     explicit EnergyPane(Session& session);
 
-    PlotData gather(int pixels) const override;
+    bool has_overlays() const override { return !overlays_.empty(); }
 
     /// Asks which columns to take where that is not clear.
     void overlay_file(const QString& path);
 
 private:
+    void add_overlays(PlotData& data) const override;
     void add(const std::vector<Overlay>& overlays);
 
     std::vector<PlotData::Curve> overlays_;

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/dispersion.hpp"
 #include "engine/model/reading/compilation.hpp"
-#include "ui/session.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -30,27 +30,12 @@ PlotData growth_chart(const Scenario& scenario, const Sample& sample) {
     }
     data.curves.push_back({{{0, 0}, {found.k.back(), 0}}, {}, PlotData::Curve::ink, Qt::DotLine});
     if (found.fastest) {
-        data.rule = {found.fastest->k, QString("fastest %1").arg(found.fastest->k, 0, 'g', 3)};
+        data.rule = {found.fastest->k, "fastest " + number_text(found.fastest->k, 3)};
         data.y.low = -highest;  // Fine waves die so fast that they would flatten the rest.
         data.y.high = 1.2 * highest;
     }
     data.note = qt(found.verdict);
     return data;
-}
-
-PlotData GrowthPane::gather(int /*pixels*/) const {
-    const std::optional<RunStatus>& run = session().status().run;
-    if (!run) return {};
-    QString state = QString::number(run->sample.time);
-    for (const FieldFigures& field : run->sample.fields) state += QString(" %1").arg(field.mean);
-    const bool is_resting =
-        session().status().running && since_drawn_.isValid() && !since_drawn_.hasExpired(rest_);
-    if (run->scenario == basis_.first && (state == basis_.second || is_resting)) return drawn_;
-    basis_ = {run->scenario, state};
-    since_drawn_.start();
-    drawn_ = growth_chart(run->scenario, run->sample);
-    rest_ = std::max<qint64>(300, 30 * since_drawn_.elapsed());
-    return drawn_;
 }
 
 }  // namespace spinodal

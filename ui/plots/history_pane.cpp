@@ -1,78 +1,70 @@
 #include "ui/plots/history_pane.hpp"
 
+#include <QActionGroup>
 #include <QComboBox>
-#include <cmath>
+#include <QToolButton>
 
-#include "ui/plots/study_charts.hpp"
+#include "ui/plots/axis_ranges.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
-namespace {
-
-using Values = std::vector<double>;
-
-/// The times at which equal columns of the axis start.
-std::vector<double> column_starts(const std::vector<Row>& rows, int columns, bool log) {
-    const auto started =
-        std::partition_point(rows.begin(), rows.end(), [](const Row& row) { return row.sample.time <= 0; });
-    std::vector<double> starts{0};
-    if (started == rows.end()) return starts;
-    const double first = started->sample.time;
-    const double last = rows.back().sample.time;
-    for (int i = 0; i < columns; ++i) {
-        const double share = static_cast<double>(i) / columns;
-        starts.push_back(log ? first * std::pow(last / first, share) : std::lerp(first, last, share));
-    }
-    return starts;
-}
-
-}  // namespace
 
 HistoryPane* HistoryPane::of_details(Session& session) {
-    const auto step = [](const Scenario&, const Sample& sample) {
-        return Values{sample.step > 0 ? sample.dt : NAN};
-    };
-    const auto iterations = [](const Scenario&, const Sample& sample) {
-        return sample.step > 0 ? Values{1.0 * sample.cg_iterations, 1.0 * sample.newton_iterations}
-                               : Values{};
-    };
-    const auto probes = [](const Scenario& scenario, const Sample& sample) {
-        return sample.fields[scenario.shown_index()].probes;
-    };
-    const auto length = [](const Scenario& scenario, const Sample& sample) {
-        return Values{sample.fields[scenario.shown_index()].length.value_or(NAN)};
-    };
-    return new HistoryPane(
-        session, "history", "History", "y",
-        {{.title = "Step size", .axis = "step Δt", .values = step, .unit = &Units::time, .log = true},
-         {.title = "Iterations",
-          .axis = "iterations per step",
-          .values = iterations,
-          .names = {"linear", "Newton"}},
-         {.title = "Probes", .axis = "probed value", .values = probes, .of_field = true},
-         {.title = "Length",
-          .axis = "length 2π/⟨k⟩",
-          .values = length,
-          .unit = &Units::length,
-          .log = true,
-          .of_field = true}});
+    auto* pane = new HistoryPane(session, "history", "History", std::span(history_topics()).subspan(2));
+    // A probe that was just placed shows what it reads.
+    connect(&session, &Session::scenario_changed, pane,
+            [pane, &session, count = session.scenario().probes.size()]() mutable {
+                if (std::exchange(count, session.scenario().probes.size()) >= count ||
+                    !session.status().run || session.is_starting())
+                    return;
+                pane->choice_->setCurrentText("Probes");
+                pane->raise();
+            });
+    return pane;
 }
 
-HistoryPane::HistoryPane(Session& session, const QString& name, const QString& title, const QString& symbol,
-                         std::vector<Topic> topics)
-    : ChartPane(session, name, title, {"t", true}, {symbol, topics.front().log}),
-      topics_(std::move(topics)),
-      choice_(new QComboBox) {
+HistoryPane::HistoryPane(Session& session, const QString& name, const QString& title,
+                         std::span<const HistoryTopic> topics)
+    : ChartPane(session, name, title), topics_(topics), choice_(new QComboBox) {
     choice_->setObjectName(name + "_topic");
-    choice_->setToolTip("What to plot. Measures are set in the Model tab, and probes in the Solver tab.");
-    for (const Topic& topic : topics_) choice_->addItem(topic.title);
+    choice_->setToolTip(
+        "What to plot. Measures are set in the Model tab, and probes with the tool under the field.");
+    for (const HistoryTopic& each : topics_) choice_->addItem(each.title);
     add_control(choice_);
-    connect(choice_, &QComboBox::currentIndexChanged, this, [this](int index) {
-        topic_ = index;
-        set_log_y(topics_[topic_].log);
+    add_time_menu(name);
+    log_y_ = add_log_switch(name + "_log_y", "y", topics.front().log);
+    connect(choice_, &QComboBox::currentIndexChanged, this, [this] {
+        log_y_->setChecked(topic().log);
         refresh();
     });
+    plot().gestures.clicked = [&session](double time) { session.rewind_to(time); };
+}
+
+void HistoryPane::add_time_menu(const QString& name) {
+    QToolButton* button = add_menu(name + "_times", "t", "Which times to show, and on what scale.");
+    auto* group = new QActionGroup(button);
+    for (const auto& [times, key, text, help] :
+         {std::tuple(Times::automatic, "automatic", "What matters",
+                     "Log time at first, and the time around your changes once you make any."),
+          {Times::log, "log", "Log time", "The whole run, on a logarithmic axis."},
+          {Times::linear, "linear", "Linear time", "The whole run, on a linear axis."},
+          {Times::recent, "recent", "The last 15 seconds", "What you have just watched, as it rolls by."}}) {
+        QAction* action =
+            add_command(button->menu(), name + "_times_" + key, text, help, {}, [this, chosen = times] {
+                times_ = chosen;
+                ranges().clear();
+                refresh();
+            });
+        action->setCheckable(true);
+        action->setChecked(times == times_);
+        group->addAction(action);
+    }
+}
+
+const HistoryTopic& HistoryPane::topic() const {
+    return topics_[choice_->currentIndex()];
 }
 
 void HistoryPane::choose_topic(int index, bool offered) {
@@ -80,31 +72,32 @@ void HistoryPane::choose_topic(int index, bool offered) {
     choice_->setVisible(offered);
 }
 
-PlotData HistoryPane::gather(int pixels) const {
-    const Topic& topic = topics_[topic_];
-    const History& history = session().history();
-    PlotData data{{"time t", log_x()}, {topic.axis, log_y()}};
-    if (!session().status().run) return data;
-    const Scenario& scenario = session().status().run->scenario;
-    data.x.name = with_unit(data.x.name, scenario.units.time);
-    if (topic.of_field) data.y.name += of_shown_field(scenario);
-    if (topic.unit != nullptr) data.y.name = with_unit(data.y.name, scenario.units.*topic.unit);
-    for (const std::size_t place : history.outline(column_starts(history.rows(), pixels / 3, log_x()))) {
-        const Row& row = history.rows()[place];
-        const Values values = topic.values(scenario, row.sample);
-        data.curves.resize(std::max(data.curves.size(), values.size()));
-        for (std::size_t i = 0; i < values.size(); ++i)
-            data.curves[i].points.emplace_back(row.sample.time, values[i]);
-        if (row.change.empty() || values.empty()) continue;
-        data.marks.push_back(
-            {data.curves[0].points.back(), QString("t = %1: ").arg(row.sample.time) + qt(row.change)});
+PlotData HistoryPane::gather(const WatchedRun& run, int pixels) const {
+    const RunStatus& now = *run.status().run;
+    const PlotData::Axis typed = ranges().typed(0);
+    TimeAxis time{.low = typed.low, .high = typed.high};
+    if (times_ != Times::automatic) time.log = times_ == Times::log;
+    // All runs get the axis of the one that was changed first, or whose curve falls first.
+    if (times_ == Times::automatic && session().run_count() > 1) {
+        for (std::size_t place = 0; place < session().run_count(); ++place) {
+            const PlotData::Axis own =
+                history_chart(topic(), now.scenario, session().run(place).history(), {}, 3).x;
+            if (own.log) continue;
+            time.log = false;
+            if (!typed.low) time.low = std::min(time.low.value_or(INFINITY), own.low.value_or(0));
+        }
     }
-    for (int i = 0; data.curves.size() > 1 && i < std::ssize(data.curves); ++i)
-        data.curves[i].name = topic.names.value(i, QString::number(i + 1));
-    const std::vector<std::string> names = curve_names(scenario);
-    for (std::size_t i = 0; topic.of_measures && i < data.curves.size(); ++i)
-        data.curves[i].name = qt(names[i]);
-    if (session().is_rewound()) data.rule = {session().status().run->sample.time, "here"};
+    const std::deque<WatchedRun::Glance>& watched = session().leader().recent();
+    if (times_ == Times::recent && !typed.low && !watched.empty()) time.low = watched.front().sample.time;
+    std::vector<const Sample*> between;
+    for (const WatchedRun::Glance& glance : run.recent()) {
+        if (times_ == Times::recent) between.push_back(&glance.sample);
+    }
+    if (!run.is_rewound() && (between.empty() || between.back()->step < now.sample.step))
+        between.push_back(&now.sample);
+    PlotData data = history_chart(topic(), now.scenario, run.history(), time, pixels, between);
+    data.y.log = log_y_->isChecked();
+    if (run.is_rewound()) data.rule = {now.sample.time, "here"};
     return data;
 }
 

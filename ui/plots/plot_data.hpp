@@ -30,6 +30,8 @@ struct PlotData {
         int colour = -1;                    ///< By default its own number.
         Qt::PenStyle line = Qt::SolidLine;  ///< Without one, each point is a dot.
         std::vector<double> errors = {};    ///< Half the height of a bar at each point; NaN for none.
+        std::size_t strip = 0;
+        bool is_foreign = false;  ///< Its name is that of a file or a column, and is shown as it is.
     };
     struct Mark {
         QPointF point;
@@ -48,9 +50,17 @@ struct PlotData {
     std::optional<Range> span = {};   ///< A shaded stretch of x.
     std::optional<Mark> handle = {};  ///< A point to drag.
     QString note = {};                ///< A sentence for beneath the chart.
+    /// For quantities that have different units, the names of their axes. Each gets a band of the chart,
+    /// unless `y` has an end.
+    QStringList strips = {};
+    bool is_of_time = false;
 
     /// The points of all curves, one to a line.
     std::string csv() const;
 };
+
+/// The charts of several runs as one, in which each run has its colour and its label. The axes and all else
+/// are those of the `chosen` one.
+PlotData overlaid(std::vector<PlotData> charts, const QStringList& labels, std::size_t chosen);
 
 }  // namespace spinodal

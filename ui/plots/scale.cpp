@@ -59,24 +59,4 @@ std::vector<Tick> Scale::ticks(int parts) const {
     return all;
 }
 
-std::array<Scale, 2> scales_for(const PlotData& data) {
-    Scale x(data.x);
-    Scale y(data.y);
-    const auto include = [&](const QPointF& point) {
-        if (!x.shows(point.x()) || !y.takes(point.y())) return;
-        x.include(point.x());
-        y.include(point.y());
-    };
-    for (const PlotData::Curve& curve : data.curves) {
-        for (const QPointF& point : curve.points) include(point);
-        for (std::size_t i = 0; i < curve.errors.size(); ++i) {
-            for (const double side : {-1, 1}) include(curve.points[i] + QPointF(0, side * curve.errors[i]));
-        }
-    }
-    for (const PlotData::Mark& mark : data.marks) include(mark.point);
-    if (data.handle) include(data.handle->point);
-    if (data.rule && x.shows(data.rule->x)) x.include(data.rule->x);
-    return {x, y};
-}
-
 }  // namespace spinodal

@@ -18,8 +18,7 @@ public:
     void include(double value);
 
     Range ends() const;
-    /// Qt Charts takes numbers that differ by less than 10⁻¹² for equal, whatever their size. So it is given
-    /// shares of the axis, from 0 to 1, and ticks have such values too.
+    /// Shares of the axis run from 0 to 1, and ticks have such values too.
     double share_of(double value) const { return ends().fraction_at(place(value)); }
     double value_at(double share) const;
     std::vector<Tick> ticks(int parts) const;
@@ -30,8 +29,5 @@ private:
     PlotData::Axis axis_;
     std::optional<Range> seen_;
 };
-
-/// Wide enough for all that the chart shows.
-std::array<Scale, 2> scales_for(const PlotData& data);
 
 }  // namespace spinodal

@@ -4,13 +4,15 @@
 
 #include "engine/analysis/lengths.hpp"
 #include "engine/analysis/power_law.hpp"
+#include "ui/plots/study_charts.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 namespace {
 
 QString time_label(double time) {
-    return QString("t = %1").arg(time, 0, 'g', 4);
+    return "t = " + number_text(time, 4);
 }
 
 /// The first stored one after each of the last four doublings up to that time.
@@ -20,7 +22,7 @@ std::vector<TimedStructure> last_doublings(const Scenario& scenario, const std::
     for (const Row& row : rows) {
         if (row.structures && row.sample.time <= last &&
             has_doubled(found.empty() ? 0 : found.back().time, row.sample.time))
-            found.push_back({row.sample.time, &(*row.structures)[scenario.shown_index()]});
+            found.push_back({row.sample.time, shown_structure(scenario, *row.structures)});
     }
     found.erase(found.begin(), found.end() - std::min<std::ptrdiff_t>(4, std::ssize(found)));
     return found;
@@ -48,25 +50,25 @@ void add_measured(PlotData& data, const Scattering& measured, const std::vector<
     Scattering::Fit best;
     double time = 0;
     for (const TimedStructure& each : structures) {
-        if (const Scattering::Fit fit = measured.fit(*each.structure); fit.misfit < best.misfit)
+        if (const Scattering::Fit fit = measured.fit(each.structure); fit.misfit < best.misfit)
             std::tie(best, time) = std::pair(fit, each.time);
     }
     const bool is_fitted = std::isfinite(best.scale);
     const double scale = is_fitted ? best.scale : 1;
-    PlotData::Curve curve{.points = {}, .name = qt(measured.name), .line = Qt::NoPen};
+    PlotData::Curve curve{.points = {}, .name = qt(measured.name), .line = Qt::NoPen, .is_foreign = true};
     for (const auto& [q, intensity, error] : measured.points) {
         curve.points.emplace_back(q, intensity / scale);
         curve.errors.push_back(error / scale);
     }
     if (!data.note.isEmpty()) data.note += ' ';
     data.note += is_fitted ? QString("%1 is %2 × S(k) at %3, by a fit to %4 points.")
-                                 .arg(curve.name, QString::number(scale, 'g', 4), time_label(time),
+                                 .arg(curve.name, number_text(scale, 4), time_label(time),
                                       QString::number(best.points))
                            : QString(
                                  "%1 is not scaled, since it has no intensity where there is an S(k). Its q "
                                  "runs from %2 to %3.")
-                                 .arg(curve.name, QString::number(measured.points.front().q, 'g', 3),
-                                      QString::number(measured.points.back().q, 'g', 3));
+                                 .arg(curve.name, number_text(measured.points.front().q, 3),
+                                      number_text(measured.points.back().q, 3));
     data.curves.push_back(std::move(curve));
 }
 
@@ -85,7 +87,7 @@ std::vector<TimedStructure> structures_near(const Scenario& scenario, const std:
     std::vector<TimedStructure> found;
     found.reserve(chosen.size());
     for (const Row* row : chosen)
-        found.push_back({row->sample.time, &(*row->structures)[scenario.shown_index()]});
+        found.push_back({row->sample.time, shown_structure(scenario, *row->structures)});
     return found;
 }
 
@@ -93,9 +95,22 @@ PlotData structure_chart(const Scenario& scenario, const std::vector<TimedStruct
                          const std::vector<Scattering>& measured, int pixels, bool log_k) {
     PlotData data{{with_unit("wavenumber k", inverse_of(scenario.units.length)), log_k}, {"S(k)", true, 10}};
     for (const TimedStructure& each : structures)
-        data.curves.push_back({shells_drawn(*each.structure, pixels, log_k), time_label(each.time)});
+        data.curves.push_back({shells_drawn(each.structure, pixels, log_k), time_label(each.time)});
     for (const Scattering& curve : measured)
         add_measured(data, curve.in_unit(scenario.units.length), structures);
+    return data;
+}
+
+PlotData present_structure_chart(const Scenario& scenario, const std::vector<Row>& rows,
+                                 const TimedStructure& present, std::vector<double> times,
+                                 const std::vector<Scattering>& measured, int pixels, bool log_k) {
+    std::erase_if(times, [&](double time) { return time >= present.time; });
+    std::vector<TimedStructure> structures = structures_near(scenario, rows, times);
+    structures.insert(structures.begin(), present);
+    PlotData data = structure_chart(scenario, structures, measured, pixels, log_k);
+    if (data.curves.size() == 1) data.curves[0].name.clear();
+    data.y.name +=
+        scenario.is_shown_family() ? " of all " + qt(scenario.fields[0].name) : of_shown_field(scenario);
     return data;
 }
 
@@ -125,7 +140,7 @@ PlotData collapse_chart(const Scenario& scenario, const std::vector<Row>& rows) 
     PlotData data{{"k L", true}, {"S / (Lᵈ variance)", true, 6}};
     for (const auto& [time, structure] :
          last_doublings(scenario, rows, fit_window(scenario.fit, rows.back().sample.time).high)) {
-        const StructureFactor scaled = rescaled(*structure, grid_of(scenario));
+        const StructureFactor scaled = rescaled(structure, grid_of(scenario));
         PlotData::Curve& curve = data.curves.emplace_back(PlotData::Curve{{}, time_label(time)});
         for (std::size_t i = 0; i < scaled.k.size() && scaled.k[i] < 60; ++i)
             curve.points.emplace_back(scaled.k[i], scaled.s[i]);

@@ -8,10 +8,9 @@ namespace spinodal {
 
 /// The charts of S(k), for the window and the commands alike. They are of the field that the view picks.
 
-/// It points into its row.
 struct TimedStructure {
     double time = 0;
-    const StructureFactor* structure = nullptr;
+    StructureFactor structure;
 };
 
 /// Those that the rows hold nearest to the times, in order and each once.
@@ -22,6 +21,11 @@ std::vector<TimedStructure> structures_near(const Scenario& scenario, const std:
 /// Each measured curve is scaled to the one that it matches best.
 PlotData structure_chart(const Scenario& scenario, const std::vector<TimedStructure>& structures,
                          const std::vector<Scattering>& measured, int pixels, bool log_k);
+
+/// The present one, and those that the rows hold nearest to any earlier times.
+PlotData present_structure_chart(const Scenario& scenario, const std::vector<Row>& rows,
+                                 const TimedStructure& present, std::vector<double> times,
+                                 const std::vector<Scattering>& measured, int pixels, bool log_k);
 
 /// Of a finished run: at those times, or else at the last that is stored and the doublings before it.
 PlotData structure_chart(const Scenario& scenario, const std::vector<Row>& rows, std::vector<double> times,

@@ -8,16 +8,18 @@
 #include "ui/plots/structure_chart.hpp"
 #include "ui/session.hpp"
 #include "ui/widgets/form_dialog.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/menus.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 StructurePane::StructurePane(Session& session)
-    : ChartPane(session, "structure", "Structure", {"k", true}, {"S", true}) {
+    : ChartPane(session, "structure", "Structure"),
+      log_x_(add_log_switch("structure_log_x", "k", true)),
+      log_y_(add_log_switch("structure_log_y", "S", true)) {
     QMenu* menu =
-        add_menu("structure_compare", "Compare", "Draw earlier times, or measured scattering curves.")
-            ->menu();
+        add_menu("structure_compare", "Add", "Draw earlier times, or measured scattering curves.")->menu();
     add_command(menu, "structure_times", "Earlier times…", "Draw S(k) as it was at other times too.", {},
                 [this] { ask_for_times(); });
     add_command(menu, "structure_file", "Add a scattering curve…",
@@ -29,21 +31,23 @@ StructurePane::StructurePane(Session& session)
     });
 }
 
-PlotData StructurePane::gather(int pixels) const {
-    const std::optional<RunStatus>& run = session().status().run;
-    if (!run) return {{"wavenumber k", log_x()}, {"S(k)", log_y()}, {{}}};
-    std::vector<double> past = times_;
-    std::erase_if(past, [&](double time) { return time >= run->sample.time; });
-    std::vector<TimedStructure> structures = structures_near(run->scenario, session().history().rows(), past);
-    structures.insert(structures.begin(), {run->sample.time, &run->structure});
-    PlotData data = structure_chart(run->scenario, structures, measured_, pixels, log_x());
-    data.curves[0].name = data.curves.size() > 1 ? "now" : "";
-    data.y.name += of_shown_field(run->scenario);
-    data.y.log = log_y();
-    if (run->fastest_wavenumber)
-        data.rule = {*run->fastest_wavenumber,
-                     QString("fastest %1").arg(*run->fastest_wavenumber, 0, 'g', 3)};
+PlotData StructurePane::gather(const WatchedRun& run, int pixels) const {
+    const RunStatus& now = *run.status().run;
+    // A measured curve is scaled to the selected run.
+    PlotData data = present_structure_chart(
+        now.scenario, run.history().rows(), {now.sample.time, now.structure}, times_,
+        &run == &session().run() ? measured_ : std::vector<Scattering>(), pixels, log_x_->isChecked());
+    data.y.log = log_y_->isChecked();
+    if (now.fastest_wavenumber)
+        data.rule = {*now.fastest_wavenumber, "fastest " + number_text(*now.fastest_wavenumber, 3)};
     return data;
+}
+
+Drawing StructurePane::as_drawing() const {
+    Drawing drawing = ChartPane::as_drawing();
+    drawing.times = times_;
+    std::ranges::sort(drawing.times);
+    return drawing;
 }
 
 void StructurePane::ask_for_times() {

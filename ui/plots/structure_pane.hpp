@@ -11,12 +11,17 @@ class StructurePane : public ChartPane {
 public:
     explicit StructurePane(Session& session);
 
-    PlotData gather(int pixels) const override;
+    std::string topic_name() const override { return "structure"; }
+    Drawing as_drawing() const override;
+    bool has_overlays() const override { return !measured_.empty(); }
 
 private:
+    PlotData gather(const WatchedRun& run, int pixels) const override;
     void ask_for_times();
     void ask_for_curve();
 
+    QToolButton* log_x_;
+    QToolButton* log_y_;
     std::vector<double> times_;
     std::vector<Scattering> measured_;
 };

@@ -1,6 +1,7 @@
 #include "ui/plots/study_charts.hpp"
 
 #include "engine/run/simulation/setup.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -61,21 +62,8 @@ void mark_window(PlotData& data, const Coarsening& coarsening) {
     if (coarsening.window.width() > 0) data.span = coarsening.window;
     if (coarsening.finite_size_time) data.rule = {*coarsening.finite_size_time, "finite size"};
     data.note = QString("Fitted from t = %1 to %2. ")
-                    .arg(coarsening.window.low, 0, 'g', 5)
-                    .arg(coarsening.window.high, 0, 'g', 5) +
+                    .arg(number_text(coarsening.window.low, 5), number_text(coarsening.window.high, 5)) +
                 qt(coarsening.warning());
-}
-
-double end_of_level_start(const std::vector<QPointF>& curve) {
-    if (curve.empty()) return INFINITY;
-    const auto [lowest, highest] = std::ranges::minmax(curve, {}, &QPointF::y);
-    const double visible = 0.005 * (highest.y() - lowest.y());
-    const auto moved = std::ranges::find_if(
-        curve, [&](const QPointF& point) { return std::abs(point.y() - curve.front().y()) > visible; });
-    if (moved == curve.end()) return 0;
-    // However sparse the points are, the one that it falls from stays, if a logarithmic axis can show it.
-    const double last_level = std::prev(moved)->x();
-    return std::min(moved->x() / 10, last_level > 0 ? last_level : INFINITY);
 }
 
 PlotData::Curve outline(const Histogram& histogram, double scale) {
@@ -101,7 +89,27 @@ PlotData measures_chart(const Scenario& scenario, const std::vector<Row>& rows) 
             series.add(row.sample.time, curve_values(scenario, row.sample)[data.curves.size()]);
         data.curves.push_back(overlay_curve({name, series}));
     }
+    name_measures(data, scenario);
     return data;
+}
+
+void name_measures(PlotData& data, const Scenario& scenario) {
+    const std::vector<std::string> names = curve_names(scenario);
+    // The members of a family are alike.
+    const bool are_alike =
+        scenario.measure_columns().empty() &&
+        std::ranges::any_of(scenario.fields, [](const Field& field) { return field.count.has_value(); });
+    for (std::size_t i = 0; i < data.curves.size(); ++i) {
+        data.curves[i].name = qt(names.at(i));
+        data.curves[i].is_foreign = false;
+        if (are_alike) continue;
+        data.curves[i].strip = i;
+        data.strips << data.curves[i].name;
+    }
+}
+
+QString of_shown_field(const Scenario& scenario) {
+    return scenario.field_count() > 1 ? " of " + field_name(scenario) : "";
 }
 
 std::vector<std::string> curve_names(const Scenario& scenario) {
@@ -160,12 +168,13 @@ PlotData droplets_chart(const Scenario& scenario, const FieldValues& field) {
                   {"droplets"},
                   {outline(droplets.size_distribution(), 1)}};
     if (!droplets.radii.empty())
-        data.rule = {droplets.mean_radius(), QString("mean %1").arg(droplets.mean_radius(), 0, 'g', 3)};
-    data.note = QString("%1 %2 with %3 %4 %5, filling %6%, at t = %7.")
-                    .arg(QString::number(droplets.radii.size()),
-                         droplets.radii.size() == 1 ? "droplet" : "droplets", field_name(scenario),
-                         droplets.above ? ">" : "≤", QString::number(droplets.threshold, 'g', 3),
-                         QString::number(100 * droplets.fraction, 'f', 1), QString::number(field.time));
+        data.rule = {droplets.mean_radius(), "mean " + number_text(droplets.mean_radius(), 3)};
+    data.note =
+        QString("%1 %2 with %3 %4 %5, filling %6%, at t = %7.")
+            .arg(QString::number(droplets.radii.size()), droplets.radii.size() == 1 ? "droplet" : "droplets",
+                 with_symbols(field_name(scenario)), droplets.above ? ">" : "≤",
+                 number_text(droplets.threshold, 3), QString::number(100 * droplets.fraction, 'f', 1),
+                 number_text(field.time));
     if (droplets.wrapping > 0) data.note += ' ' + qt(droplets.wrapping_note());
     return data;
 }
@@ -236,7 +245,7 @@ PlotData sweep_chart(const Scenario& scenario, const SweepResults& results) {
 PlotData::Curve overlay_curve(const Overlay& overlay) {
     const std::vector<double>& times = overlay.energy.times;
     const double column = (times.back() - times.front()) / 1000;
-    PlotData::Curve curve{{}, qt(overlay.name)};
+    PlotData::Curve curve{.points = {}, .name = qt(overlay.name), .is_foreign = true};
     for (std::size_t i = 0; i < times.size(); ++i) {
         const double last = i > 0 ? curve.points.back().x() : 0;
         if (times.size() < 2000 || i == 0 || i + 1 == times.size() ||
@@ -244,14 +253,6 @@ PlotData::Curve overlay_curve(const Overlay& overlay) {
             curve.points.emplace_back(times[i], overlay.energy.values[i]);
     }
     return curve;
-}
-
-void trim_level_start(PlotData& data) {
-    double first = INFINITY;
-    for (const PlotData::Curve& curve : data.curves)
-        first = std::min(first, end_of_level_start(curve.points));
-    for (PlotData::Curve& curve : data.curves)
-        std::erase_if(curve.points, [&](const QPointF& point) { return point.x() < first; });
 }
 
 }  // namespace spinodal

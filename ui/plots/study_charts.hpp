@@ -23,11 +23,14 @@ PlotData sweep_chart(const Scenario& scenario, const SweepResults& results);
 /// The curves of a chart of measures. A scenario that has none gets the means of its fields.
 std::vector<std::string> curve_names(const Scenario& scenario);
 std::vector<double> curve_values(const Scenario& scenario, const Sample& sample);
+/// Gives such curves their names, and each measure an axis of its own, since nothing says that two have one
+/// unit.
+void name_measures(PlotData& data, const Scenario& scenario);
+
+/// " of c", where there are several fields.
+QString of_shown_field(const Scenario& scenario);
 
 /// With no more points than a chart can show.
 PlotData::Curve overlay_curve(const Overlay& overlay);
-
-/// Adaptive steps start so short that a logarithmic axis would be mostly a level line.
-void trim_level_start(PlotData& data);
 
 }  // namespace spinodal

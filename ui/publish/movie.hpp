@@ -3,27 +3,24 @@
 #include <filesystem>
 
 #include "engine/run/study/film.hpp"
-#include "ui/views/volume_scene.hpp"
+#include "ui/views/printing.hpp"
 
 namespace spinodal {
-
-/// The figure of a section or of a volume, whichever was captured.
-QImage render_capture(const Capture& capture, const Look& look, const VolumeScene& scene,
-                      const FigureStyle& style);
 
 struct Movie {
     static constexpr int default_width = 900;
 
     FrameTimes times;
     double frames_per_second = 25;
-    Look look;
     FigureStyle style;
-    Section section;
-    VolumeScene scene;
+    /// The zoom, the plane, the camera and the colours. What it shows is up to the scenario's [view].
+    Drawing drawing;
     double turn = 0;  ///< The degrees that the camera of a 3D view goes round, over the whole movie.
 
-    /// Runs on from where the run is. The path is as for open_video(). Returns whether it got to the end.
-    bool make(LiveRun& run, const std::filesystem::path& path, const Observer& observer) const;
+    /// `open` gives the run at its first moment. It is called twice where the frames are spaced by change.
+    /// The path is as for open_video(). Returns whether it got to the end.
+    bool make(const std::function<Playback()>& open, const std::filesystem::path& path,
+              const Observer& observer) const;
 };
 
 }  // namespace spinodal

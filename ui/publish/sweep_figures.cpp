@@ -3,12 +3,24 @@
 #include <QPainter>
 
 #include "engine/run/simulation/setup.hpp"
-#include "ui/plots/plot.hpp"
 #include "ui/plots/study_charts.hpp"
+#include "ui/publish/sheet.hpp"
 #include "ui/widgets/images.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
+
+QImage last_picture(const std::filesystem::path& folder, const SweepPlan& plan, const SweepPlan::Run& run,
+                    int side) {
+    const Scenario& scenario = *plan.points()[run.point].scenario;
+    const Grid grid = grid_of(scenario);
+    const QSizeF shape(grid.length[0], grid.axes > 1 ? grid.length[1] : grid.length[0] / 4);
+    return QImage(
+               qt((folder / run.folder / (scenario.field_names()[scenario.shown_index()] + ".png")).string()))
+        .scaled(shape.scaled(side, side, Qt::KeepAspectRatio).toSize().expandedTo({1, 1}),
+                Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
 
 void write_contact_sheet(const std::filesystem::path& folder, const SweepPlan& plan,
                          const SweepResults& results) {
@@ -42,19 +54,12 @@ void write_contact_sheet(const std::filesystem::path& folder, const SweepPlan& p
                              results.standings[i].error.empty() ? "not run yet" : "failed");
             continue;
         }
-        const std::string& field = point.scenario->fields[point.scenario->shown_index()].name;
-        const Grid grid = grid_of(*point.scenario);
-        QRect picture({}, QSizeF(grid.length[0], grid.axes > 1 ? grid.length[1] : grid.length[0] / 4)
-                              .scaled(side, side, Qt::KeepAspectRatio)
-                              .toSize()
-                              .expandedTo({1, 1}));
-        picture.moveCenter(tile.center());
-        painter.drawImage(picture,
-                          QImage(qt((folder / run.folder / (field + ".png")).string()))
-                              .scaled(picture.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
-        caption(1, qt(field) + QString(" from %1 to %2")
-                                   .arg(results.last_ranges[i].low, 0, 'g', 3)
-                                   .arg(results.last_ranges[i].high, 0, 'g', 3));
+        const QImage picture = last_picture(folder, plan, run, side);
+        painter.drawImage(tile.center() - picture.rect().center(), picture);
+        caption(1, QString("%1 from %2 to %3")
+                       .arg(with_symbols(qt(point.scenario->field_names()[point.scenario->shown_index()])),
+                            number_text(results.last_ranges[i].low, 3),
+                            number_text(results.last_ranges[i].high, 3)));
     }
     painter.end();
     write_png(folder / "contact.png", labelled(plain_image(sheet), plan.scenario()));
@@ -64,7 +69,7 @@ void write_sweep_chart(const std::filesystem::path& folder, const Scenario& scen
                        const SweepResults& results) {
     if (results.finished() == 0) return;
     for (const char* name : {"lengths.png", "lengths.svg"})
-        Plot::prepare_file(sweep_chart(scenario, results), scenario, folder / name)();
+        write_chart(folder / name, sweep_chart(scenario, results), scenario);
 }
 
 }  // namespace spinodal

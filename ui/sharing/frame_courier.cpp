@@ -14,10 +14,22 @@ namespace {
 
 using Films = PerQuantity<const Buffer*>;
 
+/// What the couriers of one engine's thread have in common.
+struct Sharing {
+    QOffscreenSurface surface;
+    std::unique_ptr<QOpenGLContext> gl;  ///< Current on that thread.
+    /// The contexts that can write textures of each kind.
+    std::set<cl_context> of_sections;
+    std::set<cl_context> of_volumes;
+    std::atomic<int> couriers = 0;
+};
+
 class FrameCourier : public FrameTarget {
 public:
-    FrameCourier(FrameRing& ring, bool allow_sharing) : ring_(ring) {
-        if (allow_sharing && QOpenGLContext::supportsThreadedOpenGL()) surface_.create();
+    FrameCourier(FrameRing& ring, bool allow_sharing, const FrameCourier* beside)
+        : ring_(ring), sharing_(beside != nullptr ? beside->sharing_ : std::make_shared<Sharing>()) {
+        if (++sharing_->couriers == 1 && allow_sharing && QOpenGLContext::supportsThreadedOpenGL())
+            sharing_->surface.create();
     }
 
     std::shared_ptr<Context> open(const Device& device) override {
@@ -26,8 +38,8 @@ public:
             try {
                 auto context = std::make_shared<Context>(device, current_gl_properties());
                 if (SharedTexture::works(*context, GL_TEXTURE_2D)) {
-                    sharing_.insert(context->handle()());
-                    if (shares_volumes(*context)) sharing_volumes_.insert(context->handle()());
+                    sharing_->of_sections.insert(context->handle()());
+                    if (shares_volumes(*context)) sharing_->of_volumes.insert(context->handle()());
                     return context;
                 }
             } catch (const cl::Error&) {
@@ -40,20 +52,22 @@ public:
     /// Three textures and a film of 512³ take 2 GiB.
     int longest_volume_side(const Context& context) const override {
         constexpr std::uint64_t ample = std::uint64_t{20} << 30;
-        if (!sharing_volumes_.contains(context.handle()())) return FrameTarget::longest_volume_side(context);
+        if (!sharing_->of_volumes.contains(context.handle()()))
+            return FrameTarget::longest_volume_side(context);
         return context.device().memory >= ample ? 512 : 256;
     }
 
     void publish(const Pipeline& pipeline, const Caption& caption, const Films& films) override {
         Frame& frame = ring_.filling();
         frame.caption = caption;
-        frame.shared = (films[Quantity::volume] != nullptr ? sharing_volumes_ : sharing_)
+        frame.shared = (films[Quantity::volume] != nullptr ? sharing_->of_volumes : sharing_->of_sections)
                            .contains(pipeline.context().handle()());
         if (frame.shared) {
             try {
                 share(pipeline, films, frame);
             } catch (const cl::Error&) {
-                for (auto* able : {&sharing_, &sharing_volumes_}) able->erase(pipeline.context().handle()());
+                for (auto* able : {&sharing_->of_sections, &sharing_->of_volumes})
+                    able->erase(pipeline.context().handle()());
                 frame.shared = false;
             }
         }
@@ -72,7 +86,7 @@ public:
 
     void close() override {
         textures_.clear();
-        gl_.reset();
+        if (--sharing_->couriers == 0) sharing_->gl.reset();
     }
 
 private:
@@ -85,12 +99,13 @@ private:
     }
 
     bool make_gl_current() {
-        if (!gl_ && surface_.isValid()) {
-            gl_ = std::make_unique<QOpenGLContext>();
-            gl_->setShareContext(QOpenGLContext::globalShareContext());
-            if (!gl_->create() || !gl_->makeCurrent(&surface_)) gl_.reset();
+        std::unique_ptr<QOpenGLContext>& own = sharing_->gl;
+        if (!own && sharing_->surface.isValid()) {
+            own = std::make_unique<QOpenGLContext>();
+            own->setShareContext(QOpenGLContext::globalShareContext());
+            if (!own->create() || !own->makeCurrent(&sharing_->surface)) own.reset();
         }
-        return gl_ != nullptr;
+        return own != nullptr;
     }
 
     void share(const Pipeline& pipeline, const Films& films, Frame& frame) {
@@ -142,17 +157,15 @@ private:
     }
 
     FrameRing& ring_;
-    QOffscreenSurface surface_;
-    std::unique_ptr<QOpenGLContext> gl_;  ///< Current on the engine's thread.
-    std::set<cl_context> sharing_;
-    std::set<cl_context> sharing_volumes_;
+    std::shared_ptr<Sharing> sharing_;
     std::map<const Layer*, std::optional<SharedTexture>> textures_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameTarget> make_frame_courier(FrameRing& ring, bool allow_sharing) {
-    return std::make_unique<FrameCourier>(ring, allow_sharing);
+std::unique_ptr<FrameTarget> make_frame_courier(FrameRing& ring, bool allow_sharing,
+                                                const FrameTarget* beside) {
+    return std::make_unique<FrameCourier>(ring, allow_sharing, dynamic_cast<const FrameCourier*>(beside));
 }
 
 }  // namespace spinodal

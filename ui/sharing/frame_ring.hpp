@@ -2,6 +2,7 @@
 
 #include <qopengl.h>
 
+#include <atomic>
 #include <mutex>
 
 #include "engine/run/live/frame.hpp"
@@ -16,7 +17,7 @@ struct Layer {
 };
 
 struct Frame {
-    std::uint64_t serial = 0;  ///< 0 before the first frame.
+    std::uint64_t serial = 0;  ///< 0 before the first frame. No two frames of any rings share one.
     bool shared = false;
     Caption caption;
     PerQuantity<Layer> layers;
@@ -49,7 +50,7 @@ private:
     std::size_t filling_ = 0;
     std::size_t waiting_ = 1;
     std::size_t shown_ = 2;
-    std::uint64_t serial_ = 0;
+    static inline std::atomic<std::uint64_t> serial_ = 0;
 };
 
 }  // namespace spinodal

@@ -26,9 +26,9 @@ BuildNotice::BuildNotice(Session& session, QWidget* parent) : QWidget(parent), s
 }
 
 void BuildNotice::tick() {
-    setAccessibleName(
-        QString("Building kernels… %1 s\n").arg(since_start_.elapsed() / 1000) +
-        (session_.is_starting() ? "They are kept for next time." : "The run goes on meanwhile."));
+    setAccessibleName(QString("Building kernels… %1 s\n").arg(since_start_.elapsed() / 1000) +
+                      (session_.is_starting() || !session_.status().running ? "They are kept for next time."
+                                                                            : "The run goes on meanwhile."));
     resize(fontMetrics().averageCharWidth() * 34, fontMetrics().height() * 7 / 2);
     move((parentWidget()->width() - width()) / 2, 4 * fontMetrics().height());
     raise();

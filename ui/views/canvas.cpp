@@ -6,7 +6,6 @@
 #include <QOpenGLVertexArrayObject>
 
 #include "resources/embedded.hpp"
-#include "ui/session.hpp"
 #include "ui/sharing/textures.hpp"
 
 namespace spinodal {
@@ -22,8 +21,8 @@ struct Canvas::Resources {
     std::string colormap;
 };
 
-Canvas::Canvas(Session& session, const Look& look, Shader shader, QWidget* parent)
-    : QOpenGLWidget(parent), session_(session), look_(look), shader_(std::move(shader)) {
+Canvas::Canvas(std::function<Frame&()> frame, const Look& look, Shader shader, QWidget* parent)
+    : QOpenGLWidget(parent), frame_(std::move(frame)), look_(look), shader_(std::move(shader)) {
     setAttribute(Qt::WA_TransparentForMouseEvents);
     setUpdateBehavior(PartialUpdate);  // A frame without this layer leaves the last picture in place.
 }
@@ -63,7 +62,7 @@ void Canvas::clear() {
 }
 
 void Canvas::paintGL() {
-    Frame& frame = session_.frame();
+    Frame& frame = frame_();
     if (frame.caption.regions[look_.quantity].pixel_count() == 0) {
         if (frame.caption.is_preview) clear();
         return;
@@ -129,7 +128,7 @@ void Canvas::draw() {
 
 void Canvas::use_program(const Caption& caption) {
     Shading shading = shader_(caption);
-    shading.add_colours(look_, caption, palette().base().color());
+    shading.add_colours(look_, caption, palette().base().color(), !resources_->coarse);
     const auto [known, is_new] = resources_->programs.try_emplace(shading.constants);
     QOpenGLShaderProgram& program = known->second;
     if (is_new) {

@@ -9,19 +9,18 @@
 
 namespace spinodal {
 
-class Session;
-
-/// Draws one layer of the session's frame with a fragment shader, edge to edge.
+/// Draws one layer of a frame with a fragment shader, edge to edge.
 class Canvas : public QOpenGLWidget {
 public:
     /// Gives what is particular to the view. Canvas itself adds the colours.
     using Shader = std::function<Shading(const Caption&)>;
 
-    /// It reads `look` at each paint.
-    Canvas(Session& session, const Look& look, Shader shader, QWidget* parent);
+    /// It asks for the frame and reads `look` at each paint.
+    Canvas(std::function<Frame&()> frame, const Look& look, Shader shader, QWidget* parent);
     ~Canvas() override;
 
-    /// Where OpenGL runs in software, it then draws a third as finely along each side.
+    /// Where OpenGL runs in software, it then draws a third as finely along each side, with no smoothing of
+    /// edges.
     void set_hurried(bool hurried);
 
     /// How many different frames it has drawn.
@@ -42,7 +41,7 @@ private:
     void fit_coarse_target();
     void draw();
 
-    Session& session_;
+    std::function<Frame&()> frame_;
     const Look& look_;
     Shader shader_;
     bool hurried_ = false;

@@ -9,6 +9,7 @@
 #include "engine/run/simulation/setup.hpp"
 #include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
 
@@ -76,7 +77,7 @@ void DepthControls::follow_scenario() {
 }
 
 Range DepthControls::range() const {
-    return volume_.look().range(session_.frame().caption);
+    return volume_.look().range(volume_.caption());
 }
 
 void DepthControls::follow_level() {
@@ -89,11 +90,9 @@ void DepthControls::follow_level() {
 
 void DepthControls::apply() {
     const Scenario& scenario = session_.scenario();
-    Watch watch = session_.watch();
-    watch.section = {normal_->currentIndex(), depth_->value()};
-    session_.set_watch(watch);
-    depth_text_->setText(
-        QString::number(grid_of(scenario).coordinate(watch.section.normal, watch.section.depth), 'g', 4));
+    const Section section{normal_->currentIndex(), depth_->value()};
+    session_.set_section(section);
+    depth_text_->setText(number_text(grid_of(scenario).coordinate(section.normal, section.depth), 4));
     VolumeScene scene = volume_.scene().following(scenario);
     scene.low_side = low_side_->isChecked();
     scene.planes = planes_;

@@ -1,143 +1,69 @@
 #include "ui/views/field_page.hpp"
 
-#include <QBoxLayout>
 #include <QCheckBox>
-#include <QLineEdit>
-#include <cmath>
+#include <QStackedWidget>
+#include <QToolButton>
 
-#include "engine/run/simulation/setup.hpp"
-#include "ui/panels/key_editor.hpp"
 #include "ui/session.hpp"
 #include "ui/views/build_notice.hpp"
 #include "ui/views/depth_controls.hpp"
 #include "ui/views/field_tools.hpp"
-#include "ui/views/section_grid.hpp"
+#include "ui/views/look_controls.hpp"
 #include "ui/views/section_view.hpp"
 #include "ui/views/subject_controls.hpp"
 #include "ui/views/timeline_bar.hpp"
+#include "ui/views/view_grid.hpp"
+#include "ui/widgets/pane.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
 
 FieldPage::FieldPage(Session& session)
     : session_(session),
-      sections_(new SectionGrid(session)),
-      view_(&sections_->first()),
-      volume_(new VolumeView(session)),
-      depth_controls_(new DepthControls(session, *volume_)),
-      tools_(new FieldTools(session, *view_)),
-      fixed_range_(described(new QCheckBox("Fixed range"), "fixed_range",
-                             "Keep the colour scale, rather than follow the field's extremes.")),
-      low_(described(new QLineEdit, "range_low", "The value of the first colour.")),
-      high_(described(new QLineEdit, "range_high", "The value of the last colour.")),
-      smooth_(described(new QCheckBox("Smooth"), "smooth", "Blend between grid points.")),
-      tile_(described(new QCheckBox("Tile"), "tile", "Repeat the box, where it is periodic.")) {
-    volume_->setObjectName("volume_view");
+      grid_(new ViewGrid(session)),
+      maximise_(make_maximise_action("field", this)),
+      subjects_(new SubjectControls(session, *grid_)),
+      depth_controls_(new DepthControls(session, *grid_->volumes().front())),
+      looks_(new LookControls(session, *grid_)),
+      tools_(new FieldTools(session, *grid_)) {
+    subjects_->layout()->addWidget(button_for(maximise_));
+    auto* options = new QStackedWidget;
+    options_ = options;
+    options->addWidget(looks_);
+    options->addWidget(tools_->brush_controls());
+    options->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    tools_->on_brush_chosen([options](bool is_brush) { options->setCurrentIndex(is_brush ? 1 : 0); });
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(new SubjectControls(session));
-    column->addWidget(sections_, 1);
-    column->addWidget(volume_, 1);
+    column->addWidget(subjects_);
+    column->addWidget(grid_, 1);
     column->addWidget(depth_controls_);
-    column->addWidget(make_look_controls());
+    column->addWidget(options);
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 0, 8, 4);
+    row->setContentsMargins(8, 0, 8, 2);
     row->setSpacing(12);
     row->addWidget(tools_);
     row->addWidget(new TimelineBar(session), 1);
     column->addLayout(row);
-    column->addWidget(tools_->brush_controls());
     new BuildNotice(session, this);
 
     connect(&session, &Session::scenario_changed, this, &FieldPage::follow_scenario);
-    connect(&session, &Session::progressed, this, &FieldPage::follow_range);
     connect(&session, &Session::opened, this, [this] {
-        fixed_range_->setChecked(false);
-        view_->fit();
-        volume_->fit();
+        grid_->sections().front()->fit();
+        grid_->volumes().front()->fit();
     });
     follow_scenario();
 }
 
-const Canvas& FieldPage::canvas() const {
-    return volume_->isHidden() ? view_->canvas() : volume_->canvas();
-}
-
-void FieldPage::zoom_by(double factor) {
-    volume_->isHidden() ? view_->zoom_by(factor) : volume_->zoom_by(factor);
-}
-
-void FieldPage::fit() {
-    volume_->isHidden() ? view_->fit() : volume_->fit();
-}
-
-QWidget* FieldPage::make_look_controls() {
-    auto* controls = new QWidget;
-    auto* row = new QHBoxLayout(controls);
-    row->setContentsMargins(8, 4, 8, 4);
-    row->addWidget(make_key_editor(session_, "view.colormap"));
-    smooth_->setChecked(true);
-    row->addWidget(smooth_);
-    row->addWidget(tile_);
-    row->addStretch(1);
-    row->addWidget(fixed_range_);
-    for (QLineEdit* end : {low_, high_}) {
-        end->setFixedWidth(number_box_width(fontMetrics()));
-        row->addWidget(end);
-        connect(end, &QLineEdit::textEdited, this, [this] {
-            fixed_range_->setChecked(true);
-            apply_look();
-        });
-    }
-    connect(tile_, &QCheckBox::toggled, view_, &SectionView::set_tiled);
-    for (const QCheckBox* box : {smooth_, fixed_range_})
-        connect(box, &QCheckBox::toggled, this, &FieldPage::apply_look);
-    connect(fixed_range_, &QCheckBox::toggled, this, &FieldPage::follow_range);
-    return controls;
-}
-
-void FieldPage::apply_look() {
-    Look look = view_->look().following(session_.scenario());
-    look.smooth = smooth_->isChecked();
-    bool low_read = false;
-    bool high_read = false;
-    const Range typed{low_->text().toDouble(&low_read), high_->text().toDouble(&high_read)};
-    const bool usable = low_read && high_read && typed.width() > 0 && std::isfinite(typed.width());
-    if (usable) look.fixed_range = typed;
-    if (!fixed_range_->isChecked()) look.fixed_range.reset();
-    for (QLineEdit* end : {low_, high_})
-        end->setStyleSheet(fixed_range_->isChecked() && !usable ? "color: #dc3c32" : "");
-    sections_->set_look(look);
-    volume_->set_look(look);
+void FieldPage::set_plain(bool plain) {
+    for (QWidget* part : {subjects_, options_}) part->setVisible(!plain);
 }
 
 void FieldPage::follow_scenario() {
-    const Scenario& scenario = session_.scenario();
-    const Grid grid = grid_of(scenario);
-    const bool solid = scenario.is_shown_solid();
-    for (QWidget* flat : std::initializer_list<QWidget*>{sections_, smooth_, tile_}) flat->setVisible(!solid);
-    volume_->setVisible(solid);
-    tools_->setEnabled(!solid);
-    setFocusProxy(solid ? static_cast<QWidget*>(volume_) : view_);
-    depth_controls_->setVisible(grid.axes == 3);
-    tile_->setEnabled(!grid.has_walls());
-    if (grid.has_walls()) tile_->setChecked(false);
-    for (QWidget* of_range : std::initializer_list<QWidget*>{fixed_range_, low_, high_})
-        of_range->setEnabled(scenario.show != "composite");
-    // Another quantity has another scale.
-    if (const std::pair subject{scenario.show, scenario.shown_field};
-        subject != std::exchange(subject_, subject))
-        fixed_range_->setChecked(false);
-    apply_look();
-}
-
-void FieldPage::follow_range() {
-    if (fixed_range_->isChecked() || low_->hasFocus() || high_->hasFocus()) return;
-    const Range range = view_->look().range(session_.frame().caption);
-    low_->setText(QString::number(range.low, 'g', 4));
-    high_->setText(QString::number(range.high, 'g', 4));
-    for (QLineEdit* end : {low_, high_}) end->setCursorPosition(0);
+    tools_->setEnabled(!session_.scenario().is_shown_solid());
+    setFocusProxy(grid_->shown().front());
+    depth_controls_->setVisible(session_.scenario().size.size() == 3);
 }
 
 }  // namespace spinodal

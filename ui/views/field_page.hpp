@@ -2,48 +2,36 @@
 
 #include <QWidget>
 
-class QCheckBox;
-class QLineEdit;
-
 namespace spinodal {
 
-class Canvas;
 class FieldTools;
-class SectionGrid;
-class SectionView;
+class LookControls;
 class Session;
-class VolumeView;
+class ViewGrid;
 
-/// The field's views, of a section and of the volume, with the controls of what they show and how.
+/// The field's views, with the controls of what they show and how. No control moves them when it appears.
 class FieldPage : public QWidget {
 public:
     explicit FieldPage(Session& session);
 
-    const SectionGrid& sections() const { return *sections_; }
-    const VolumeView& volume() const { return *volume_; }
-    /// These concern the view that is in front.
-    const Canvas& canvas() const;
-    void zoom_by(double factor);
-    void fit();
+    ViewGrid& grid() const { return *grid_; }
+    LookControls& looks() const { return *looks_; }
+    /// As that of a Pane.
+    QAction* maximise_action() const { return maximise_; }
+    /// Leaves only the views, the tools and the timeline.
+    void set_plain(bool plain);
 
 private:
-    QWidget* make_look_controls();
-    void apply_look();
     void follow_scenario();
-    void follow_range();
 
     Session& session_;
-    SectionGrid* sections_;
-    SectionView* view_;
-    VolumeView* volume_;
+    ViewGrid* grid_;
+    QAction* maximise_;
+    QWidget* subjects_;
     QWidget* depth_controls_;
+    LookControls* looks_;
     FieldTools* tools_;
-    QCheckBox* fixed_range_;
-    QLineEdit* low_;
-    QLineEdit* high_;
-    QCheckBox* smooth_;
-    QCheckBox* tile_;
-    std::pair<std::string, std::string> subject_;  ///< The keys view.show and view.field.
+    QWidget* options_;
 };
 
 }  // namespace spinodal

@@ -10,47 +10,81 @@
 #include <QPainterPath>
 #include <QToolButton>
 
+#include "engine/model/scenario/writer.hpp"
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"
 #include "ui/views/section_view.hpp"
+#include "ui/views/view_grid.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
+namespace {
 
-/// The brush's outline or the line, over the canvas.
+/// None where it lies in another plane.
+std::optional<QPointF> position_of_probe(const SectionView& view, const std::vector<double>& point) {
+    Dab::Place place{};
+    std::ranges::copy(point, place.begin());
+    const auto& [normal, depth] = view.caption().section;
+    if (point.size() == 3 &&
+        std::cmp_not_equal(view.caption().box.nearest_point(normal, point[normal]), depth))
+        return std::nullopt;
+    return point.size() > 1 ? view.position_of(place)
+                            : QPointF(view.position_of(place).x(), view.canvas().geometry().center().y());
+}
+
+}  // namespace
+
+/// The probes, and the brush's outline or the line, over a canvas.
 class FieldTools::Marks : public QWidget {
 public:
-    explicit Marks(FieldTools& tools) : QWidget(&tools.view_), tools_(tools) {
+    Marks(const FieldTools& tools, SectionView& view) : QWidget(&view), tools_(tools), view_(view) {
         setAttribute(Qt::WA_TransparentForMouseEvents);
+        connect(&view, &RunView::arranged, this, qOverload<>(&QWidget::update));
     }
+
+    void follow() {
+        setVisible(tools_.tools_->checkedId() != pan || !view_.run().scenario().probes.empty());
+        update();
+    }
+
+    std::optional<QPointF> mouse;
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
-        const SectionView& view = tools_.view_;
         QPainterPath path;
-        if (tools_.tools_->checkedId() == brush && tools_.mouse_) {
-            const double radius = tools_.radius() * view.pixels_per_length();
-            path.addEllipse(*tools_.mouse_, radius, radius);
+        if (tools_.tools_->checkedId() == brush && mouse) {
+            const double radius = tools_.radius() * view_.pixels_per_length();
+            path.addEllipse(*mouse, radius, radius);
         }
         if (const auto& ends = tools_.session_.line(); ends && tools_.tools_->checkedId() == line) {
-            path.addEllipse(view.position_of(ends->front()), 3, 3);
-            path.moveTo(view.position_of(ends->front()));
-            path.lineTo(view.position_of(ends->back()));
+            path.addEllipse(view_.position_of(ends->front()), 3, 3);
+            path.moveTo(view_.position_of(ends->front()));
+            path.lineTo(view_.position_of(ends->back()));
+        }
+        QPainterPath numbers;
+        for (int number = 1; const std::vector<double>& point : view_.run().scenario().probes) {
+            if (const std::optional<QPointF> position = position_of_probe(view_, point)) {
+                path.addEllipse(*position, 4, 4);
+                numbers.addText(*position + QPointF(7, -5), font(), QString::number(number));
+            }
+            ++number;
         }
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setClipRect(view.canvas().geometry());
+        painter.setClipRect(view_.canvas().geometry());
         painter.strokePath(path, QPen(Qt::black, 3));
         painter.strokePath(path, QPen(Qt::white, 1.2));
+        painter.strokePath(numbers, QPen(Qt::black, 2.5));
+        painter.fillPath(numbers, Qt::white);
     }
 
 private:
-    FieldTools& tools_;
+    const FieldTools& tools_;
+    SectionView& view_;
 };
 
-FieldTools::FieldTools(Session& session, SectionView& view)
+FieldTools::FieldTools(Session& session, ViewGrid& grid)
     : session_(session),
-      view_(view),
       tools_(new QButtonGroup(this)),
       radius_(described(new QLineEdit, "brush_radius",
                         "The brush's radius, in the units of the box. In 3D it is a ball.")),
@@ -59,15 +93,16 @@ FieldTools::FieldTools(Session& session, SectionView& view)
                     "The value to paint. Without one, it paints the upper phase, and with Shift the lower.")),
       keeps_mean_(described(new QCheckBox("Conserve mass"), "brush_mass",
                             "Shift the whole field so that its mean stays as it is.")),
-      brush_controls_(make_brush_controls()),
-      marks_(new Marks(*this)) {
+      brush_controls_(make_brush_controls()) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(0);
     for (const auto& [name, text, key, help] :
          {std::tuple("tool_pan", "Pan", Qt::Key_P, "Drag to move the picture (P)."),
           {"tool_brush", "Brush", Qt::Key_B, "Drag to paint the field, while it runs too (B)."},
-          {"tool_line", "Line", Qt::Key_L, "Drag to plot the field along a line (L)."}}) {
+          {"tool_line", "Line", Qt::Key_L, "Drag to plot the field along a line (L)."},
+          {"tool_probe", "Probe", Qt::Key_O,
+           "Click to record the field at a point, and again to stop that (O)."}}) {
         auto* button = described(new QToolButton, name, help);
         button->setText(text);
         button->setShortcut(key);
@@ -84,7 +119,12 @@ FieldTools::FieldTools(Session& session, SectionView& view)
         radius_->clear();
         value_->clear();
     });
-    view.installEventFilter(this);
+    connect(&session, &Session::scenario_changed, this, &FieldTools::follow_tool);
+    for (SectionView* view : grid.sections()) {
+        if (view->look().quantity != Quantity::field) continue;
+        marks_[view] = new Marks(*this, *view);
+        view->installEventFilter(this);
+    }
     follow_tool();
 }
 
@@ -106,24 +146,23 @@ QWidget* FieldTools::make_brush_controls() {
             [this, undo] { undo->setEnabled(!session_.undo_text().isEmpty()); });
     QWidget* controls =
         side_by_side({plain_label("Radius"), radius_, plain_label("  Value"), value_, keeps_mean_, undo});
-    controls->setContentsMargins(8, 0, 8, 4);
+    controls->setContentsMargins(8, 0, 8, 0);
     controls->setParent(this);
     return controls;
 }
 
 void FieldTools::follow_tool() {
-    brush_controls_->setVisible(isEnabled() && tools_->checkedId() == brush);
-    marks_->setVisible(tools_->checkedId() != pan);
-    marks_->update();
+    brush_chosen_(isEnabled() && tools_->checkedId() == brush);
+    for (const auto& [view, marks] : marks_) marks->follow();
 }
 
 double FieldTools::radius() const {
     const double typed = radius_->text().toDouble();
-    return typed > 0 ? typed : session_.frame().caption.grid.length[0] / 25;
+    return typed > 0 ? typed : session_.frame().caption.box.length[0] / 25;
 }
 
-void FieldTools::drag(QPointF position, bool starts, bool shifted) {
-    const Dab::Place place = view_.place_at(position);
+void FieldTools::drag(const SectionView& view, QPointF position, bool starts, bool shifted) {
+    const Dab::Place place = view.place_at(position);
     if (starts) {
         bool typed = false;
         const double value = value_->text().toDouble(&typed);
@@ -148,22 +187,56 @@ void FieldTools::drag(QPointF position, bool starts, bool shifted) {
     session_.paint(*stroke_, starts);
 }
 
-bool FieldTools::eventFilter(QObject* /*watched*/, QEvent* event) {
+void FieldTools::toggle_probe(const SectionView& view, QPointF position) {
+    std::vector<std::vector<double>> probes = session_.scenario().probes;
+    const auto is_here = [&](const std::vector<double>& point) {
+        const std::optional<QPointF> drawn = position_of_probe(view, point);
+        return drawn && (point.size() == 1 ? std::abs(drawn->x() - position.x())
+                                           : QLineF(*drawn, position).length()) < 8;
+    };
+    if (std::erase_if(probes, is_here) == 0) {
+        // A tiled view reaches beyond the box.
+        const Grid& box = view.caption().box;
+        std::vector<double>& point = probes.emplace_back();
+        for (int axis = 0; axis < box.axes; ++axis) {
+            const double turns =
+                (view.place_at(position).at(axis) - box.origin.at(axis)) / box.length.at(axis);
+            const double place =
+                box.origin.at(axis) + (turns - std::floor(turns + 1e-12)) * box.length.at(axis);
+            point.push_back(
+                QString::number(box.coordinate(axis, box.nearest_point(axis, place)), 'g', 12).toDouble());
+        }
+    }
+    try {
+        session_.edit("output.probes", key_text({"", &probes}));
+    } catch (const KeyError& error) {
+        emit session_.failed({error.what(), true});
+    }
+}
+
+bool FieldTools::eventFilter(QObject* watched, QEvent* event) {
+    const auto& view = static_cast<SectionView&>(*watched);
+    Marks& marks = *marks_.at(watched);
     const QEvent::Type type = event->type();
-    if (type == QEvent::Resize) marks_->resize(view_.size());
-    if (tools_->checkedId() == pan || !session_.status().run) return false;
-    if (type == QEvent::Leave) mouse_.reset();
+    if (type == QEvent::Resize) marks.resize(view.size());
+    if (tools_->checkedId() == pan || !view.run().status().run) return false;
+    if (type == QEvent::Leave) marks.mouse.reset();
     if (type == QEvent::MouseButtonRelease) stroke_.reset();
-    if (type == QEvent::Leave || type == QEvent::MouseMove) marks_->update();
+    if (type == QEvent::Leave || type == QEvent::MouseMove) marks.update();
     if (type != QEvent::MouseButtonPress && type != QEvent::MouseButtonDblClick && type != QEvent::MouseMove)
         return false;
 
     const auto& mouse = static_cast<QMouseEvent&>(*event);
-    mouse_ = mouse.position();
+    const QPointF position = marks.mouse.emplace(mouse.position());
     if (!mouse.buttons().testFlag(Qt::LeftButton)) return false;
     const bool starts =
-        mouse.button() == Qt::LeftButton && QRectF(view_.canvas().geometry()).contains(*mouse_);
-    if (starts || stroke_) drag(*mouse_, starts, mouse.modifiers().testFlag(Qt::ShiftModifier));
+        mouse.button() == Qt::LeftButton && QRectF(view.canvas().geometry()).contains(position);
+    if (starts) session_.select(*view.place());
+    if (tools_->checkedId() == probe) {
+        if (starts) toggle_probe(view, position);
+    } else if (starts || stroke_) {
+        drag(view, position, starts, mouse.modifiers().testFlag(Qt::ShiftModifier));
+    }
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 #include "ui/widgets/ticks.hpp"
 
@@ -23,18 +24,22 @@ std::vector<Tick> ticks_along(Range ends, int parts) {
 
 }  // namespace
 
-Look Look::following(const Scenario& scenario) const {
-    Look look = *this;
-    look.colormap = scenario.colormap;
-    look.contours = static_cast<int>(scenario.contours.value_or(0));
-    look.streamlines = scenario.vector_style == "streamlines";
-    return look;
+Look Look::of(const Scenario& scenario, const Caption& caption, Quantity quantity) {
+    Look look{.quantity = quantity,
+              .colormap = scenario.colormap,
+              .contours = static_cast<int>(scenario.contours.value_or(0)),
+              .streamlines = scenario.vector_style == "streamlines"};
+    if (quantity == Quantity::power) look = {.quantity = quantity, .colormap = "magma", .smooth = false};
+    if (quantity == Quantity::difference) look = {.quantity = quantity, .colormap = "blue-red"};
+    const auto own = std::ranges::find(scenario.looks, caption.name_of(quantity), &Drawing::show);
+    return own == scenario.looks.end() ? look : look.with(*own);
 }
 
-Look Look::beside(Quantity other) const {
+Look Look::with(const Drawing& drawing) const {
     Look look = *this;
-    look.quantity = other;
-    look.fixed_range.reset();
+    if (!drawing.colormap.empty()) look.colormap = drawing.colormap;
+    if (!drawing.range.empty()) look.fixed_range = {drawing.range[0], drawing.range[1]};
+    look.smooth &= !drawing.blocky;
     return look;
 }
 
@@ -47,11 +52,11 @@ Range Look::range(const Caption& caption) const {
 
 double side_length(Quantity quantity, const Caption& caption, int direction) {
     const int axis = caption.section.axes().at(direction);
-    return quantity != Quantity::power ? caption.grid.length.at(axis) : 2 * caption.grid.nyquist(axis);
+    return quantity != Quantity::power ? caption.grid.length.at(axis) : 2 * caption.box.nyquist(axis);
 }
 
 double coordinate(Quantity quantity, const Caption& caption, int direction, double fraction) {
-    const Grid& grid = caption.grid;
+    const Grid& grid = caption.grid_for(quantity);
     const int axis = caption.section.axes().at(direction);
     const auto points = static_cast<double>(grid.size.at(axis));
     const double point = fraction * points - 0.5;
@@ -68,13 +73,14 @@ QString value_name(Quantity quantity, const Caption& caption) {
     if (quantity == Quantity::power) return "log₁₀ S";
     if (caption.fields.empty()) return {};
     const Subject subject = caption.panel(quantity).subject;
-    if (subject.kind == Subject::Kind::output) return qt(subject.output);
-    const QString field = qt(caption.fields[subject.field]);
-    return subject.kind == Subject::Kind::potential ? "μ " + field : field;
+    const QString name = with_symbols(
+        qt(subject.kind == Subject::Kind::output ? subject.output : caption.fields[subject.field]));
+    return (quantity == Quantity::difference ? "Δ" : "") +
+           (subject.kind == Subject::Kind::potential ? "μ " + name : name);
 }
 
 QString time_title(const Caption& caption) {
-    return QString("t = %1").arg(caption.sample.time) + after_number(caption.units.time);
+    return "t = " + number_text(caption.sample.time) + after_number(caption.units.time);
 }
 
 int best_columns(int count, QSizeF shape, QSizeF room) {
@@ -114,11 +120,28 @@ QMargins Figure::margins(const QFontMetrics& font) {
     return {label_width(font), line * 3 / 2, 2 * line + label_width(font), line * 5 / 2};
 }
 
+int Figure::widest_label(const Axis& axis, const QFontMetrics& font) {
+    int widest = 0;
+    for (const Tick& tick : ticks_along(axis.ends, 8))
+        widest = std::max(widest, font.horizontalAdvance(tick.label));
+    return widest + tick_length + 4;
+}
+
+QMargins Figure::tight_margins(const QFontMetrics& font) const {
+    QMargins room = margins(font);
+    room.setLeft(widest_label(down_, font) + 2);
+    room.setRight(profile_ ? font.height() : font.height() * 3 / 2 + widest_label(values_, font) + 2);
+    for (const std::string& name : legend_)
+        room.setRight(std::max(room.right(), 2 * font.height() + font.horizontalAdvance(qt(name))));
+    return room;
+}
+
 void Figure::paint_axes(QPainter& painter, const QRect& picture) const {
     const int line = painter.fontMetrics().height();
     const int below = picture.bottom() + 1;
     painter.drawRect(picture.adjusted(-1, -1, 0, 0));
-    for (const Tick& tick : ticks_along(across_.ends, picture.width() / label_width(painter.fontMetrics()))) {
+    for (const Tick& tick :
+         ticks_along(across_.ends, picture.width() / (widest_label(across_, painter.fontMetrics()) + line))) {
         const int x = picture.left() + qRound(across_.ends.fraction_at(tick.value) * (picture.width() - 1));
         painter.drawLine(x, below, x, below + tick_length);
         painter.drawText(QRect(x, below + tick_length + 1, 0, line), Qt::AlignCenter | Qt::TextDontClip,
@@ -133,25 +156,29 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (profile_) return;
     const int line = painter.fontMetrics().height();
     const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
-    // Many fields share the height, and only some are named.
-    const double pitch =
-        std::min(1.5 * line, static_cast<double>(bar.height()) /
-                                 static_cast<double>(std::max<std::size_t>(legend_.size(), 1)));
-    const auto stride = static_cast<std::size_t>(std::ceil(line / std::max(pitch, 0.1)));
-    for (std::size_t i = 0; i < legend_.size(); ++i) {
-        const QRectF swatch(bar.left(), bar.top() + static_cast<double>(i) * pitch, bar.width(),
-                            std::min<double>(line, pitch));
-        painter.fillRect(swatch, QColor(field_colour(i)));
-        if (i % stride == 0)
-            painter.drawText(swatch.translated(swatch.width() + 5, 0), Qt::AlignVCenter | Qt::TextDontClip,
-                             qt(legend_[i]));
-    }
-    if (!legend_.empty()) return;
+    if (!legend_.empty()) return paint_legend(painter, bar);
     const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,
                          static_cast<int>(palette_.size()), QImage::Format_RGB32);
     painter.drawImage(bar, colours.transformed(QTransform::fromScale(1, -1)));
     painter.drawRect(bar.adjusted(-1, -1, 0, 0));
     paint_upright(painter, values_, bar, 1);
+}
+
+/// Many fields are a strip of their colours, with a name at each end.
+void Figure::paint_legend(QPainter& painter, const QRect& bar) const {
+    constexpr std::size_t most_named = 8;
+    const double line = painter.fontMetrics().height();
+    const auto count = static_cast<double>(legend_.size());
+    const bool is_strip = legend_.size() > most_named;
+    const double pitch = std::min<double>(is_strip ? 5 * line : 1.5 * line * count, bar.height()) / count;
+    for (std::size_t i = 0; i < legend_.size(); ++i) {
+        const QRectF swatch(bar.left(), bar.top() + static_cast<double>(i) * pitch, bar.width(),
+                            std::min(line, pitch));
+        painter.fillRect(swatch, QColor(field_colour(i)));
+        if (!is_strip || i == 0 || i + 1 == legend_.size())
+            painter.drawText(swatch.translated(swatch.width() + 5, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                             with_symbols(qt(legend_[i])));
+    }
 }
 
 void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& along, int outwards) {
@@ -165,10 +192,11 @@ void Figure::paint_upright(QPainter& painter, const Axis& axis, const QRect& alo
         painter.drawText(QRect(labels, y, 0, 1), flags, tick.label);
     }
     // A long name above the colour bar ends where its labels do.
-    const int beyond = labels + label_width(painter.fontMetrics());
+    const int beyond = edge + widest_label(axis, painter.fontMetrics());
     const int start =
         outwards > 0 ? std::min(along.left(), beyond - painter.fontMetrics().horizontalAdvance(axis.name))
-                     : std::max(2, labels - painter.fontMetrics().horizontalAdvance(axis.name));
+                     : std::max(edge - widest_label(axis, painter.fontMetrics()),
+                                labels - painter.fontMetrics().horizontalAdvance(axis.name));
     painter.drawText(QRect(start, along.top() - line * 3 / 2, 0, line), Qt::AlignVCenter | Qt::TextDontClip,
                      axis.name);
 }

@@ -8,7 +8,6 @@
 #include "engine/io/results/colormap.hpp"
 #include "engine/run/live/frame.hpp"
 
-class QFont;
 class QFontMetrics;
 class QPainter;
 
@@ -23,10 +22,10 @@ struct Look {
     int contours = 0;
     bool streamlines = false;  ///< In place of arrows.
 
-    /// With the keys of that scenario's [view].
-    Look following(const Scenario& scenario) const;
-    /// For a section beside this one, which has a range of its own.
-    Look beside(Quantity other) const;
+    /// As the keys of that scenario's [view] have it.
+    static Look of(const Scenario& scenario, const Caption& caption, Quantity quantity);
+    /// With whatever the drawing says of colours.
+    Look with(const Drawing& drawing) const;
 
     /// The fixed range; else the subject's extremes, or six decades below the strongest mode.
     Range range(const Caption& caption) const;
@@ -34,6 +33,7 @@ struct Look {
         return quantity != Quantity::power &&
                caption.panel(quantity).subject.kind == Subject::Kind::composite;
     }
+    bool operator==(const Look&) const = default;
 };
 
 /// The side of a section in its own units, x or k, and the coordinate at a fraction of that side.
@@ -51,6 +51,8 @@ public:
 
     /// The room that they need around the picture.
     static QMargins margins(const QFontMetrics& font);
+    /// The same for its present labels alone.
+    QMargins tight_margins(const QFontMetrics& font) const;
 
     void paint_axes(QPainter& painter, const QRect& picture) const;
     /// For a composite, a legend.
@@ -62,6 +64,8 @@ private:
         Range ends;  ///< Left to right, or top to bottom.
     };
 
+    static int widest_label(const Axis& axis, const QFontMetrics& font);
+    void paint_legend(QPainter& painter, const QRect& bar) const;
     /// Labels an upright edge, on the side that `outwards` (±1) points to.
     static void paint_upright(QPainter& painter, const Axis& axis, const QRect& along, int outwards);
 
@@ -73,20 +77,7 @@ private:
     bool profile_;
 };
 
-struct FigureStyle {
-    int width = 1600;  ///< Of the whole, in pixels.
-    bool axes = true;  ///< With the colour bar and the time.
-    bool scale_bar = true;
-};
-
 /// The columns in which so many pictures of that shape are largest in that room.
 int best_columns(int count, QSizeF shape, QSizeF room);
-
-/// Lays a figure out at a size for which `print_font` suits, and scales it to the style's width.
-QImage print_sheet(QSize layout, const FigureStyle& style);
-QFont print_font();
-
-/// Sections for print, side by side and black on white (figure_export.cpp). Any thread may draw it.
-QImage render_figure(const Capture& capture, const Look& look, const FigureStyle& style);
 
 }  // namespace spinodal

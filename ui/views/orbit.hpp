@@ -3,6 +3,8 @@
 #include <QPointF>
 #include <QSizeF>
 #include <QVector3D>
+#include <cmath>
+#include <vector>
 
 namespace spinodal {
 
@@ -12,6 +14,11 @@ public:
     Orbit() = default;
     /// In degrees.
     Orbit(double azimuth, double elevation) : azimuth_(azimuth), elevation_(elevation) {}
+    /// Those two and the zoom, rounded.
+    std::vector<double> numbers() const {
+        return {std::round(10 * azimuth_) / 10, std::round(10 * elevation_) / 10,
+                std::round(1000 * zoom_) / 1000};
+    }
 
     void turn(QPointF degrees);
     void zoom_by(double factor);
@@ -24,6 +31,7 @@ public:
     /// The tangents of half the angles of view of a canvas, across and down.
     QSizeF spread(QSizeF canvas) const;
     QPointF project(QVector3D point, QSizeF canvas) const;
+    bool operator==(const Orbit&) const = default;
 
 private:
     static constexpr float distance = 2.5;

@@ -3,6 +3,10 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/widgets/clipping.hpp"
+#include "ui/widgets/labels.hpp"
+#include "ui/widgets/text.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -128,20 +132,47 @@ QPainterPath streamlines(const VectorField& field, const QRectF& area, double la
     return path;
 }
 
+/// 0 where there is nothing to draw.
+double largest_in(const VectorField& field, const QRectF& area) {
+    double largest = 0;
+    for (const QPointF& place : lattice(area, arrow_pitch))
+        largest = std::fmax(largest, length_of(field.at(place)));
+    return std::isfinite(1 / largest) ? largest : 0;
+}
+
+/// The longest arrow, with the size that it stands for.
+void paint_key(QPainter& painter, const QRectF& area, const QString& name, double largest) {
+    const QString label = QString("|%1| = %2").arg(with_symbols(name), number_text(largest, 2));
+    const double line = painter.fontMetrics().height();
+    QRectF plate(0, 0, arrow_pitch + 16 + painter.fontMetrics().horizontalAdvance(label), line + 4);
+    plate.moveBottomRight(area.bottomRight() - QPointF(5, 5));
+    if (!area.contains(plate)) return;
+    painter.fillRect(plate, QColor(255, 255, 255, 225));
+    const QPointF tail(plate.left() + 5, plate.center().y());
+    const QPointF arrow(0.95 * arrow_pitch, 0);
+    QPainterPath path;
+    path.addPolygon(QPolygonF({tail, tail + arrow}));
+    add_head(path, tail + arrow, arrow, 5);
+    painter.strokePath(path, QPen(Qt::black, 1.2));
+    painter.setPen(Qt::black);
+    painter.drawText(plate.adjusted(0, 0, -5, 0), Qt::AlignRight | Qt::AlignVCenter, label);
+}
+
 }  // namespace
 
 QPainterPath vector_paths(const Caption& caption, const Viewport& viewport, const QRectF& area,
                           bool streamlines) {
     if (!caption.vectors || area.isEmpty()) return {};
     const VectorField field(caption, viewport, area);
-    double largest = 0;
-    for (const QPointF& place : lattice(area, arrow_pitch))
-        largest = std::fmax(largest, length_of(field.at(place)));
-    if (!(largest > 0) || !std::isfinite(1 / largest)) return {};
+    const double largest = largest_in(field, area);
+    if (largest == 0) return {};
     return streamlines ? spinodal::streamlines(field, area, largest) : arrows(field, area, largest);
 }
 
-void paint_vectors(QPainter& painter, const QPainterPath& paths) {
+void paint_vectors(QPainter& painter, const Caption& caption, const Viewport& viewport, const QRectF& area,
+                   bool streamlines) {
+    const QPainterPath paths = vector_paths(caption, viewport, area, streamlines);
+    if (paths.isEmpty()) return;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     // Many small paths are far quicker to draw than one large one.
@@ -150,14 +181,32 @@ void paint_vectors(QPainter& painter, const QPainterPath& paths) {
         painter.setPen(pen);
         for (const QPolygonF& line : lines) painter.drawPolyline(line);
     }
+    if (!streamlines)
+        paint_key(painter, area, qt(caption.vectors->name), largest_in({caption, viewport, area}, area));
     painter.restore();
 }
 
+std::vector<QPointF> corners_of_copies(const Viewport& viewport, const QRectF& area) {
+    const auto along = [&](int side, double length) {
+        std::vector<double> offsets;
+        for (int copy = qFloor(viewport.start.at(side));
+             copy < viewport.start.at(side) + viewport.extent.at(side); ++copy)
+            offsets.push_back((copy - viewport.start.at(side)) / viewport.extent.at(side) * length);
+        return offsets;
+    };
+    std::vector<QPointF> corners;
+    for (const double y : along(1, area.height())) {
+        for (const double x : along(0, area.width())) corners.push_back(area.topLeft() + QPointF(x, y));
+    }
+    return corners;
+}
+
 /// Marching squares.
-void paint_contours(QPainter& painter, const QRectF& area, const Picture& picture, const Look& look,
-                    Range range) {
+void paint_contours(QPainter& painter, const QRectF& area, const Viewport& viewport, const Picture& picture,
+                    const Look& look, Range range) {
     if (picture.is_composite || !(range.width() > 0)) return;
-    const QSizeF cell(area.width() / picture.width, area.height() / picture.height);
+    const QSizeF whole(area.width() / viewport.extent[0], area.height() / viewport.extent[1]);
+    const QSizeF cell(whole.width() / picture.width, whole.height() / picture.height);
     const Palette colours = palette(look.colormap);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
@@ -179,13 +228,19 @@ void paint_contours(QPainter& painter, const QRectF& area, const Picture& pictur
                 if ((height(from) > 0) == (height(to) > 0)) continue;
                 const QPointF point =
                     from + QPointF(to - from) * (height(from) / (height(from) - height(to)));
-                ends << area.topLeft() +
-                            QPointF((point.x() + 0.5) * cell.width(), (point.y() + 0.5) * cell.height());
+                ends << QPointF((point.x() + 0.5) * cell.width(), (point.y() + 0.5) * cell.height());
             }
         }
         const bool is_dark = qGray(colours.at(static_cast<std::size_t>(share * colours.size()))) < 102;
         painter.setPen(QPen(QColor(is_dark ? Qt::white : Qt::black), 1.1, Qt::SolidLine, Qt::RoundCap));
-        painter.drawLines(ends);
+        for (const QPointF& corner : corners_of_copies(viewport, area)) {
+            QList<QLineF> lines;
+            for (qsizetype i = 1; i < ends.size(); i += 2) {
+                if (const auto line = clipped(QLineF(corner + ends[i - 1], corner + ends[i]), area))
+                    lines << *line;
+            }
+            painter.drawLines(lines);
+        }
     }
     painter.restore();
 }

@@ -10,11 +10,16 @@ namespace spinodal {
 /// goes with the size of the vector, up to the largest in view.
 QPainterPath vector_paths(const Caption& caption, const Viewport& viewport, const QRectF& area,
                           bool streamlines);
-/// So that they show on any colour.
-void paint_vectors(QPainter& painter, const QPainterPath& paths);
+/// Those, so that they show on any colour. Arrows get a key in the lower right corner.
+void paint_vectors(QPainter& painter, const Caption& caption, const Viewport& viewport, const QRectF& area,
+                   bool streamlines);
 
-/// The look's contours of a whole section, for an export. On the screen the shader draws them.
-void paint_contours(QPainter& painter, const QRectF& area, const Picture& picture, const Look& look,
-                    Range range);
+/// Where each copy of a repeating section starts, of those that reach into the area that shows the viewport.
+std::vector<QPointF> corners_of_copies(const Viewport& viewport, const QRectF& area);
+
+/// The look's contours of a whole section, within the area that shows the viewport, for an export. On the
+/// screen the shader draws them.
+void paint_contours(QPainter& painter, const QRectF& area, const Viewport& viewport, const Picture& picture,
+                    const Look& look, Range range);
 
 }  // namespace spinodal

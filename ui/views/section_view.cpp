@@ -8,19 +8,15 @@
 
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
+#include "ui/widgets/ticks.hpp"
 
 namespace spinodal {
 
-SectionView::SectionView(Session& session, const Look& look)
-    : session_(session),
-      look_(look),
-      canvas_(new Canvas(session, look_, std::bind_front(&SectionView::shading, this), this)) {
+SectionView::SectionView(Session& session, Place place, Quantity quantity)
+    : RunView(session, place, quantity) {
     setMouseTracking(true);
-    setFocusPolicy(Qt::StrongFocus);
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    connect(&session, &Session::frame_arrived, this, &SectionView::show_frame);
     // The scale of values is redrawn less often than the picture, since text costs more.
     connect(&session, &Session::progressed, this, [this] {
         const bool profile = caption().grid.axes == 1;
@@ -28,10 +24,28 @@ SectionView::SectionView(Session& session, const Look& look)
     });
 }
 
-void SectionView::set_look(const Look& look) {
-    look_ = look;
-    canvas_->update();
-    update();
+Drawing SectionView::as_drawing() const {
+    Drawing drawing{.show = caption().name_of(look_.quantity),
+                    .blocky = !look_.smooth && look_.quantity != Quantity::power};
+    const Section& section = caption().section;
+    for (int direction = 0; direction < std::min(2, caption().grid.axes) && (zoom_ != 1 || tiled_);
+         ++direction) {
+        const double step = tick_step(
+            {0, viewport_.extent.at(direction) * side_length(look_.quantity, caption(), direction)}, 2000);
+        for (const double share : {0, 1}) {
+            const double end =
+                coordinate(look_.quantity, caption(), direction,
+                           viewport_.start.at(direction) + share * viewport_.extent.at(direction));
+            (direction == 0 ? drawing.x : drawing.y)
+                .push_back(QString::number(std::round(end / step) * step, 'g', 12).toDouble());
+        }
+    }
+    if (caption().grid.axes < 3) return drawing;
+    drawing.plane = std::string(1, "xyz"[section.normal]);
+    drawing.through = {0.5, 0.5, 0.5};
+    drawing.through[section.normal] =
+        (section.depth + 0.5) / static_cast<double>(caption().box.size.at(section.normal));
+    return drawing;
 }
 
 void SectionView::set_tiled(bool tiled) {
@@ -44,7 +58,7 @@ void SectionView::zoom_by(double factor) {
     zoom_about(QRectF(canvas_->geometry()).center(), factor);
 }
 
-void SectionView::fit(double zoom) {
+void SectionView::fit_at(double zoom) {
     zoom_ = zoom;
     centre_ = {0.5, 0.5};
     arrange();
@@ -53,7 +67,7 @@ void SectionView::fit(double zoom) {
 void SectionView::follow(const SectionView& other) {
     if (std::tie(zoom_, centre_, tiled_) == std::tie(other.zoom_, other.centre_, other.tiled_)) return;
     std::tie(zoom_, centre_, tiled_) = std::tie(other.zoom_, other.centre_, other.tiled_);
-    arrange();
+    if (isVisible()) arrange();
 }
 
 std::array<double, 3> SectionView::place_at(QPointF position) const {
@@ -61,14 +75,14 @@ std::array<double, 3> SectionView::place_at(QPointF position) const {
     const Section& section = caption().section;
     const std::array fractions{fraction_at(position).x(), fraction_at(position).y()};
     std::array<double, 3> place{};
-    place.at(section.normal) = grid.coordinate(section.normal, section.depth);
+    place.at(section.normal) = caption().box.coordinate(section.normal, section.depth);
     for (int direction = 0; direction < std::min(2, grid.axes); ++direction) {
         const int axis = section.axes().at(direction);
         place.at(axis) =
             grid.coordinate(axis, 0) +
             std::floor(fractions.at(direction) * section.points(grid).at(direction)) * grid.spacing(axis);
     }
-    return place;
+    return caption().mirror.folded(caption().box, place);
 }
 
 QPointF SectionView::position_of(const std::array<double, 3>& place) const {
@@ -86,14 +100,10 @@ double SectionView::pixels_per_length() const {
     return canvas_->width() / (viewport_.extent[0] * side_length(Quantity::field, caption(), 0));
 }
 
-const Caption& SectionView::caption() const {
-    return session_.frame().caption;
-}
-
 Shading SectionView::shading(const Caption& shown) const {
     Shading shading{"resources/shaders/section.frag"};
     const Region& region = shown.regions[look_.quantity];
-    const std::array points = shown.section.points(shown.grid);
+    const std::array points = shown.points(look_.quantity);
     const auto set_pair = [&](const char* name, const auto& along) {
         shading.uniforms[name] = floats({1.0 * along(0), 1.0 * along(1)});
     };
@@ -143,8 +153,8 @@ void SectionView::arrange() {
     if (room.isEmpty()) return;
     const QSizeF sides(side_length(look_.quantity, caption(), 0), side_length(look_.quantity, caption(), 1));
 
-    const std::array points = caption().section.points(caption().grid);
-    if (session_.frame().serial > 0) {
+    const std::array points = caption().points(look_.quantity);
+    if (run().frame().serial > 0) {
         zoom_ = std::clamp(zoom_, tiled_ ? 0.125 : 1,
                            std::clamp(std::max(points[0], points[1]) / 4.0, 1.0, 4096.0));
     }
@@ -167,23 +177,21 @@ void SectionView::arrange() {
     canvas_->setGeometry(shown);
     canvas_->update();
     update();
-    tell_engine();
+    ask_for_picture();
     emit arranged();
 }
 
-void SectionView::tell_engine() {
-    Watch watch = session_.watch();
-    watch.viewports[look_.quantity] = isVisible() ? viewport_ : Viewport{};
-    if (watch.cursor && watch.cursor->quantity == look_.quantity) watch.cursor.reset();
-    if (mouse_ && QRectF(canvas_->geometry()).contains(mapFrom(window(), *mouse_))) {
+void SectionView::ask_for_picture() {
+    tell_engine([this](Watch& watch) {
+        watch.viewports[look_.quantity] = viewport_;
+        if (!mouse_ || !QRectF(canvas_->geometry()).contains(mapFrom(window(), *mouse_))) return;
         const QPointF fraction = fraction_at(mapFrom(window(), *mouse_));
-        const std::array points = caption().section.points(caption().grid);
+        const std::array points = caption().points(look_.quantity);
         const auto point = [](double place, int count) {
             return static_cast<int>((place - std::floor(place)) * count) % count;
         };
         watch.cursor = {look_.quantity, {point(fraction.x(), points[0]), point(fraction.y(), points[1])}};
-    }
-    session_.set_watch(watch);
+    });
 }
 
 void SectionView::zoom_about(QPointF position, double factor) {
@@ -211,12 +219,11 @@ QString SectionView::reading() const {
     QString text;
     for (int direction = 0; direction < std::min(2, caption().grid.axes); ++direction) {
         const double fraction =
-            (cursor->point.at(direction) + 0.5) / caption().section.points(caption().grid).at(direction);
+            (cursor->point.at(direction) + 0.5) / caption().points(look_.quantity).at(direction);
         const double place = coordinate(look_.quantity, caption(), direction, fraction);
         const bool zero = std::abs(place) < 1e-12 * side_length(look_.quantity, caption(), direction);
-        text += QString("%1 = %2   ")
-                    .arg(coordinate_name(look_.quantity, caption(), direction))
-                    .arg(zero ? 0 : place);
+        text += coordinate_name(look_.quantity, caption(), direction) + " = " +
+                number_text(zero ? 0 : place) + "   ";
     }
     const std::vector<double>& values = caption().cursor_values;
     if (std::isnan(values.front())) return text + "outside the mask";
@@ -224,9 +231,9 @@ QString SectionView::reading() const {
     const double least = values.size() > 8 ? std::ranges::max(values) / 10 : -INFINITY;
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (values[i] < least) continue;
-        text += (look_.is_composite(caption()) ? qt(caption().fields[i])
+        text += (look_.is_composite(caption()) ? with_symbols(qt(caption().fields[i]))
                                                : value_name(look_.quantity, caption())) +
-                " = " + QString::number(values[i]) + "   ";
+                " = " + number_text(values[i]) + "   ";
     }
     return text.trimmed();
 }
@@ -234,18 +241,21 @@ QString SectionView::reading() const {
 bool SectionView::event(QEvent* event) {
     const QEvent::Type type = event->type();
     if (type == QEvent::Leave) mouse_.reset();
-    if (type == QEvent::Leave || type == QEvent::Hide || type == QEvent::Move) tell_engine();
-    if (type == QEvent::Resize || type == QEvent::Show || type == QEvent::ScreenChangeInternal) arrange();
+    if (type == QEvent::Leave || type == QEvent::Hide || type == QEvent::Move) ask_for_picture();
+    if (type == QEvent::Resize || type == QEvent::Show || type == QEvent::FontChange ||
+        type == QEvent::ScreenChangeInternal)
+        arrange();
     return QWidget::event(event);
 }
 
 void SectionView::paintEvent(QPaintEvent* /*event*/) {
-    if (session_.frame().serial == 0 || (caption().is_preview && look_.quantity != Quantity::field)) return;
+    if (run().frame().serial == 0 || (caption().is_preview && look_.quantity != Quantity::field)) return;
     QPainter painter(this);
     painter.setPen(palette().text().color());
     const Figure figure(caption(), look_, viewport_);
     figure.paint_axes(painter, canvas_->geometry());
     figure.paint_colour_bar(painter, canvas_->geometry());
+    paint_heading(painter, {});
 }
 
 void SectionView::wheelEvent(QWheelEvent* event) {
@@ -253,14 +263,15 @@ void SectionView::wheelEvent(QWheelEvent* event) {
 }
 
 void SectionView::mousePressEvent(QMouseEvent* event) {
+    RunView::mousePressEvent(event);
     mouse_ = mapTo(window(), event->position());
 }
 
 void SectionView::mouseMoveEvent(QMouseEvent* event) {
     const std::optional<QPointF> before = std::exchange(mouse_, mapTo(window(), event->position()));
-    if (before && event->buttons() != Qt::NoButton) pan(*mouse_ - *before);
+    if (before && (event->buttons() & ~Qt::RightButton) != 0) pan(*mouse_ - *before);
     setCursor(canvas_->geometry().contains(event->position().toPoint()) ? Qt::CrossCursor : Qt::ArrowCursor);
-    tell_engine();
+    ask_for_picture();
 }
 
 void SectionView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

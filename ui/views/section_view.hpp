@@ -1,36 +1,30 @@
 #pragma once
 
-#include <QWidget>
-
-#include "ui/views/shading.hpp"
+#include "ui/views/run_view.hpp"
 
 namespace spinodal {
 
-class Canvas;
-class Session;
-
 /// A section of the field or the spectrum, at its true aspect, within axes and beside a colour bar.
 /// The wheel zooms, dragging pans, and a double click fits it again.
-class SectionView : public QWidget {
+class SectionView : public RunView {
     Q_OBJECT
 
 public:
-    SectionView(Session& session, const Look& look);
+    SectionView(Session& session, Place place, Quantity quantity);
 
-    const Look& look() const { return look_; }
-    void set_look(const Look& look);
-    const Canvas& canvas() const { return *canvas_; }
-
+    Drawing as_drawing() const override;
     void set_tiled(bool tiled);
-    void zoom_by(double factor);
+    void zoom_by(double factor) override;
+    void fit() override { fit_at(1); }
     /// Centres it, at that multiple of the size that fits.
-    void fit(double zoom = 1);
+    void fit_at(double zoom);
 
     /// Takes on the zoom and the place of another.
     void follow(const SectionView& other);
     const Viewport& viewport() const { return viewport_; }
 
-    /// The coordinates of the field's grid point at a position in the widget, and back.
+    /// The coordinates of the field's grid point at a position in the widget, and back. A mirror image gives
+    /// those of its original.
     std::array<double, 3> place_at(QPointF position) const;
     QPointF position_of(const std::array<double, 3>& place) const;
     double pixels_per_length() const;
@@ -41,7 +35,6 @@ public:
 signals:
     /// The coordinates and the value under the mouse; empty when it has left.
     void pointed(const QString& reading);
-    void arranged();
 
 protected:
     bool event(QEvent* event) override;
@@ -53,21 +46,17 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    const Caption& caption() const;
-    Shading shading(const Caption& shown) const;
-    void show_frame();
-    void arrange();
-    void tell_engine();
+    Shading shading(const Caption& shown) const override;
+    void show_frame() override;
+    void arrange() override;
+    void ask_for_picture();
     void zoom_about(QPointF position, double factor);
     void pan(QPointF pixels);
     /// The fractions of the section's sides at a position in the widget.
     QPointF fraction_at(QPointF position) const;
     QString reading() const;
 
-    Session& session_;
-    Look look_;
     Viewport viewport_;
-    Canvas* canvas_;
     bool tiled_ = false;
     bool shows_preview_ = false;
     double zoom_ = 1;

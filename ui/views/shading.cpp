@@ -4,10 +4,12 @@
 
 namespace spinodal {
 
-void Shading::add_colours(const Look& look, const Caption& caption, const QColor& background) {
+void Shading::add_colours(const Look& look, const Caption& caption, const QColor& background,
+                          bool smooths_edges) {
     const Range range = look.range(caption);
     constants +=
         std::string("const bool composite = ") + (look.is_composite(caption) ? "true;\n" : "false;\n");
+    constants += std::string("const bool smooths_edges = ") + (smooths_edges ? "true;\n" : "false;\n");
     uniforms["low"] = floats({range.low});
     uniforms["scale"] = floats({range.width() > std::numeric_limits<float>::min() ? 1 / range.width() : 0});
     uniforms["background"] = floats(background);

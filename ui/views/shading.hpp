@@ -18,7 +18,8 @@ struct Shading {
     Uniforms uniforms = {};
 
     /// Adds what resources/shaders/colours.frag declares.
-    void add_colours(const Look& look, const Caption& caption, const QColor& background);
+    void add_colours(const Look& look, const Caption& caption, const QColor& background,
+                     bool smooths_edges = true);
     std::string fragment_source() const;
 
     /// Sets the uniforms of the current program, through any table of OpenGL's functions. The values are on

@@ -10,7 +10,7 @@ namespace spinodal {
 SpectrumPane::SpectrumPane(Session& session)
     : Pane("spectrum", "Spectrum"),
       session_(session),
-      view_(new SectionView(session, {.quantity = Quantity::power, .colormap = "magma", .smooth = false})),
+      view_(new SectionView(session, std::nullopt, Quantity::power)),
       whole_(add_switch("whole_spectrum", "all k", "Show every mode, up to the Nyquist wavenumber.", false)) {
     view_->setObjectName("spectrum_view");
     setWidget(view_);
@@ -27,7 +27,8 @@ void SpectrumPane::frame_growing_modes() {
     if (!run) return;
     framed_size_ = run->scenario.size;
     const double fastest = whole_->isChecked() ? 0 : run->fastest_wavenumber.value_or(0);
-    view_->fit(fastest > 0 ? side_length(Quantity::power, session_.frame().caption, 0) / (4 * fastest) : 1);
+    view_->fit_at(fastest > 0 ? side_length(Quantity::power, session_.frame().caption, 0) / (4 * fastest)
+                              : 1);
 }
 
 }  // namespace spinodal

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -36,6 +37,16 @@ VolumeScene VolumeScene::following(const Scenario& scenario) const {
                   : scenario.style == "planes" ? Style::planes
                                                : Style::isosurface;
     scene.level = scenario.level;
+    return scene;
+}
+
+VolumeScene VolumeScene::with(const Drawing& drawing) const {
+    VolumeScene scene = *this;
+    if (!drawing.camera.empty()) scene.orbit = {drawing.camera[0], drawing.camera[1]};
+    if (drawing.camera.size() > 2) scene.orbit.zoom_by(drawing.camera[2]);
+    std::ranges::copy(drawing.through, scene.planes.begin());
+    if (drawing.clip) scene.clipped_axis = drawing.plane.empty() ? 2 : drawing.plane[0] - 'x';
+    scene.low_side = drawing.invert;
     return scene;
 }
 
@@ -83,7 +94,7 @@ std::array<VolumeScene::Label, 3> VolumeScene::labels(const Caption& caption, QS
             if (axis == 2 ? place.x() < chosen.x() : place.y() > chosen.y()) chosen = place;
         }
         const QString text =
-            QString("%1: %2").arg(QString("xyz").at(axis)).arg(caption.grid.length.at(axis)) +
+            QString("%1: %2").arg(QString("xyz").at(axis)).arg(number_text(caption.grid.length.at(axis))) +
             after_number(caption.units.length);
         const QSize size(font.horizontalAdvance(text) + 6, font.height());
         const QPointF offset(chosen.x() < centre.x() ? -size.width() - 4 : 4,
@@ -104,7 +115,7 @@ std::array<VolumeScene::Label, 3> VolumeScene::labels(const Caption& caption, QS
 QString VolumeScene::title(const Caption& caption, const Look& look) const {
     if (style == Style::planes || look.is_composite(caption)) return time_title(caption);
     return time_title(caption) + ",   " + value_name(look.quantity, caption) + (low_side ? " < " : " > ") +
-           QString::number(level_in(look.range(caption)), 'g', 3).replace('-', u'−');
+           number_text(level_in(look.range(caption)), 3);
 }
 
 }  // namespace spinodal

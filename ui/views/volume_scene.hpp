@@ -25,6 +25,9 @@ struct VolumeScene {
     /// With the keys of that scenario's [view].
     VolumeScene following(const Scenario& scenario) const;
 
+    /// With the camera, the planes and the side of a drawing.
+    VolumeScene with(const Drawing& drawing) const;
+
     double level_in(Range range) const { return level.value_or((range.low + range.high) / 2); }
     /// `range` is that of the colours.
     Shading shading(const Grid& grid, Range range, QSizeF canvas, const QColor& ink) const;
@@ -32,9 +35,7 @@ struct VolumeScene {
     std::array<Label, 3> labels(const Caption& caption, QSize canvas, const QFontMetrics& font) const;
     /// "t = 20,  c = 0.1".
     QString title(const Caption& caption, const Look& look) const;
+    bool operator==(const VolumeScene&) const = default;
 };
-
-/// A volume for print, black on white (volume_export.cpp). It needs no display, and any thread may draw it.
-QImage render_volume(const Capture& capture, Look look, const VolumeScene& scene, const FigureStyle& style);
 
 }  // namespace spinodal

@@ -10,30 +10,13 @@
 
 namespace spinodal {
 
-VolumeView::VolumeView(Session& session)
-    : session_(session),
-      canvas_(new Canvas(
-          session, look_,
-          [this](const Caption& shown) {
-              return scene_.shading(shown.grid, look_.range(shown), canvas_->size(),
-                                    palette().text().color());
-          },
-          this)) {
+VolumeView::VolumeView(Session& session, Place place) : RunView(session, place, Quantity::volume) {
     for (QLabel*& label : labels_) {
         label = plain_label();
         label->setParent(canvas_);
         label->setAlignment(Qt::AlignCenter);
     }
-    setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::OpenHandCursor);
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    connect(&session, &Session::frame_arrived, this, [this] {
-        if (caption().regions[Quantity::volume].pixel_count() > 0) canvas_->update();
-        if (!caption().is_preview) return;
-        place_labels();
-        update();
-    });
     connect(&session, &Session::progressed, this, [this] {
         canvas_->set_hurried(session_.status().running);
         if (!isVisible()) return;
@@ -42,17 +25,31 @@ VolumeView::VolumeView(Session& session)
     });
 }
 
-void VolumeView::set_look(const Look& look) {
-    look_ = look;
-    look_.quantity = Quantity::volume;
-    canvas_->update();
+Shading VolumeView::shading(const Caption& shown) const {
+    return scene_.shading(shown.grid, look_.range(shown), canvas_->size(), palette().text().color());
+}
+
+void VolumeView::show_frame() {
+    if (caption().regions[Quantity::volume].pixel_count() > 0) canvas_->update();
+    if (!caption().is_preview) return;
+    place_labels();
     update();
 }
 
 void VolumeView::set_scene(const VolumeScene& scene) {
-    scene_ = scene;
-    canvas_->update();
+    if (scene == std::exchange(scene_, scene)) return;
+    arrange();
     update();
+}
+
+Drawing VolumeView::as_drawing() const {
+    Drawing drawing{.show = caption().name_of(look_.quantity),
+                    .camera = scene_.orbit.numbers(),
+                    .invert = scene_.low_side};
+    if (scene_.planes != VolumeScene().planes) drawing.through = {scene_.planes.begin(), scene_.planes.end()};
+    drawing.clip = scene_.clipped_axis.has_value();
+    if (drawing.clip) drawing.plane = std::string(1, "xyz"[*scene_.clipped_axis]);
+    return drawing;
 }
 
 void VolumeView::zoom_by(double factor) {
@@ -65,10 +62,6 @@ void VolumeView::fit() {
     arrange();
 }
 
-const Caption& VolumeView::caption() const {
-    return session_.frame().caption;
-}
-
 void VolumeView::turn(QPointF degrees) {
     scene_.orbit.turn(degrees);
     arrange();
@@ -79,10 +72,11 @@ void VolumeView::arrange() {
     canvas_->setGeometry(rect().adjusted(0, margins.top(), -margins.right(), -margins.top() / 2));
     canvas_->update();
     place_labels();
-    Watch watch = session_.watch();
-    const QSize pixels = isVisible() ? canvas_->size() * devicePixelRatioF() : QSize(0, 0);
-    watch.viewports[Quantity::volume].pixels = {pixels.width(), pixels.height()};
-    session_.set_watch(watch);
+    const QSize pixels = canvas_->size() * devicePixelRatioF();
+    tell_engine([&](Watch& watch) {
+        watch.viewports[Quantity::volume].pixels = {pixels.width(), pixels.height()};
+    });
+    emit arranged();
 }
 
 void VolumeView::place_labels() {
@@ -96,17 +90,16 @@ void VolumeView::place_labels() {
 bool VolumeView::event(QEvent* event) {
     const QEvent::Type type = event->type();
     if (type == QEvent::Resize || type == QEvent::Show || type == QEvent::Hide ||
-        type == QEvent::ScreenChangeInternal)
+        type == QEvent::FontChange || type == QEvent::ScreenChangeInternal)
         arrange();
     return QWidget::event(event);
 }
 
 void VolumeView::paintEvent(QPaintEvent* /*event*/) {
-    if (session_.frame().serial == 0) return;
+    if (run().frame().serial == 0) return;
     QPainter painter(this);
     painter.setPen(palette().text().color());
-    painter.drawText(QRect(0, 0, canvas_->width(), canvas_->y()), Qt::AlignCenter,
-                     scene_.title(caption(), look_));
+    paint_heading(painter, scene_.title(caption(), look_));
     Figure(caption(), look_, {}).paint_colour_bar(painter, canvas_->geometry());
 }
 
@@ -115,6 +108,7 @@ void VolumeView::wheelEvent(QWheelEvent* event) {
 }
 
 void VolumeView::mousePressEvent(QMouseEvent* event) {
+    RunView::mousePressEvent(event);
     mouse_ = event->position();
     canvas_->set_hurried(true);
 }
@@ -124,7 +118,8 @@ void VolumeView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void VolumeView::mouseMoveEvent(QMouseEvent* event) {
-    turn((event->position() - std::exchange(mouse_, event->position())) / 3);
+    if (!event->buttons().testFlag(Qt::RightButton))
+        turn((event->position() - std::exchange(mouse_, event->position())) / 3);
 }
 
 void VolumeView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

@@ -1,30 +1,24 @@
 #pragma once
 
-#include <QWidget>
-
+#include "ui/views/run_view.hpp"
 #include "ui/views/volume_scene.hpp"
 
 class QLabel;
 
 namespace spinodal {
 
-class Canvas;
-class Session;
-
-/// A 3D field in perspective, beside a colour bar. Dragging turns it, the
-/// wheel zooms, and a double click sets it back.
-class VolumeView : public QWidget {
+/// A 3D field in perspective, beside a colour bar. Dragging turns it, the wheel zooms, and a double click
+/// sets it back.
+class VolumeView : public RunView {
 public:
-    explicit VolumeView(Session& session);
+    VolumeView(Session& session, Place place);
 
-    const Look& look() const { return look_; }
-    void set_look(const Look& look);
     const VolumeScene& scene() const { return scene_; }
     void set_scene(const VolumeScene& scene);
-    const Canvas& canvas() const { return *canvas_; }
 
-    void zoom_by(double factor);
-    void fit();
+    Drawing as_drawing() const override;
+    void zoom_by(double factor) override;
+    void fit() override;
 
 protected:
     bool event(QEvent* event) override;
@@ -37,15 +31,13 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    const Caption& caption() const;
+    Shading shading(const Caption& shown) const override;
+    void arrange() override;
+    void show_frame() override;
     void turn(QPointF degrees);
-    void arrange();
     void place_labels();
 
-    Session& session_;
-    Look look_{.quantity = Quantity::volume};
     VolumeScene scene_;
-    Canvas* canvas_;
     std::array<QLabel*, 3> labels_{};
     QPointF mouse_;
 };

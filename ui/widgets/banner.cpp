@@ -1,7 +1,9 @@
 #include "ui/widgets/banner.hpp"
 
 #include <QHBoxLayout>
+#include <QPainter>
 #include <QPushButton>
+#include <QResizeEvent>
 #include <utility>
 
 #include "ui/widgets/close_button.hpp"
@@ -9,14 +11,16 @@
 
 namespace spinodal {
 
-Banner::Banner()
-    : message_(plain_label()),
+Banner::Banner(QWidget* beneath)
+    : QFrame(beneath),
+      message_(plain_label()),
       action_(described(new QPushButton, "banner_action", "Do as this message suggests.")) {
     setObjectName("banner");
     message_->setWordWrap(true);
     message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     message_->setMinimumWidth(1);
     auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 4, 4, 4);
     row->addWidget(message_, 1);
     row->addWidget(action_);
     row->addWidget(close_button(*this, "Dismiss"), 0, Qt::AlignTop);
@@ -24,6 +28,7 @@ Banner::Banner()
         hide();
         std::exchange(act_, {})();  // It may put up the next notice.
     });
+    beneath->installEventFilter(this);
     hide();
 }
 
@@ -41,9 +46,30 @@ void Banner::show_notice(const QString& message, const QString& action, std::fun
 
 void Banner::present(const QString& message, const QColor& tint) {
     message_->setText(message);
-    setStyleSheet(
-        QString("#banner { background: #28%1; border-left: 4px solid #%1; }").arg(tint.name().mid(1)));
+    tint_ = tint;
+    place();
+    raise();
     show();
+    update();
+}
+
+void Banner::place() {
+    const QSize room = parentWidget()->size();
+    layout()->invalidate();
+    const int tall = std::min(heightForWidth(room.width()), room.height());
+    setGeometry(0, room.height() - tall, room.width(), tall);
+}
+
+bool Banner::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) place();
+    return false;
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), palette().window());
+    painter.fillRect(rect(), QColor(tint_.red(), tint_.green(), tint_.blue(), 40));
+    painter.fillRect(0, 0, 4, height(), tint_);
 }
 
 }  // namespace spinodal

@@ -8,10 +8,11 @@ class QPushButton;
 
 namespace spinodal {
 
-/// A strip above the field that gives one message at a time, and never interrupts.
+/// A strip that gives one message at a time, and never interrupts. It lies over the foot of another widget,
+/// so that nothing moves when it comes or goes.
 class Banner : public QFrame {
 public:
-    Banner();
+    explicit Banner(QWidget* beneath);
 
     void show_error(const QString& message);
 
@@ -19,11 +20,15 @@ public:
     void show_notice(const QString& message, const QString& action = {}, std::function<void()> act = {});
 
 private:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void present(const QString& message, const QColor& tint);
+    void place();
 
     QLabel* message_;
     QPushButton* action_;
     std::function<void()> act_;
+    QColor tint_;
 };
 
 }  // namespace spinodal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QFormLayout>
 #include <QWidget>
 
 namespace spinodal {
@@ -11,6 +12,17 @@ inline void discard(QWidget* widget) {
     widget->hide();  // A layout may be about to show it, which would now make it a window.
     widget->setParent(nullptr);
     widget->deleteLater();
+}
+
+/// The same for all rows of a form.
+inline void discard_rows(QFormLayout& rows) {
+    while (rows.rowCount() > 0) {
+        const QFormLayout::TakeRowResult row = rows.takeRow(0);
+        for (const QLayoutItem* item : {row.labelItem, row.fieldItem}) {
+            discard(item->widget());
+            delete item;
+        }
+    }
 }
 
 }  // namespace spinodal

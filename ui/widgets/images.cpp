@@ -1,5 +1,6 @@
 #include "ui/widgets/images.hpp"
 
+#include <QPainter>
 #include <algorithm>
 
 namespace spinodal {
@@ -17,6 +18,15 @@ Image plain_image(const QImage& image) {
     if (converted.isNull()) throw std::bad_alloc();
     const auto* first = reinterpret_cast<const Rgb*>(converted.constBits());
     return {image.width(), image.height(), {first, first + converted.sizeInBytes() / sizeof(Rgb)}};
+}
+
+QImage fitted_on_white(const QImage& image, QSize size) {
+    const QImage fitted = image.scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    QImage whole(size, QImage::Format_RGB32);
+    whole.fill(Qt::white);
+    QPainter(&whole).drawImage((size.width() - fitted.width()) / 2, (size.height() - fitted.height()) / 2,
+                               fitted);
+    return whole;
 }
 
 }  // namespace spinodal

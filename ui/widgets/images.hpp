@@ -10,4 +10,7 @@ namespace spinodal {
 QImage qt_image(const Image& image);
 Image plain_image(const QImage& image);
 
+/// As large as it fits into that size, in its middle.
+QImage fitted_on_white(const QImage& image, QSize size);
+
 }  // namespace spinodal

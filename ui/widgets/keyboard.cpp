@@ -1,12 +1,15 @@
 #include "ui/widgets/keyboard.hpp"
 
 #include <QAbstractButton>
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QLayout>
+#include <QLineEdit>
 #include <QOpenGLWidget>
 #include <QTabBar>
+#include <QTextEdit>
 
 namespace spinodal {
 namespace {
@@ -78,6 +81,10 @@ bool Keyboard::eventFilter(QObject* watched, QEvent* event) {
     if (type == QEvent::FocusIn && watched->isWidgetType())
         follow_focus(static_cast<QWidget*>(watched), static_cast<QFocusEvent*>(event)->reason());
     if (type == QEvent::MouseButtonPress) follow_focus(nullptr, Qt::MouseFocusReason);
+    if ((type == QEvent::KeyPress || type == QEvent::ShortcutOverride) &&
+        watched == QApplication::focusWidget() &&
+        is_for_window(static_cast<QWidget*>(watched), *static_cast<QKeyEvent*>(event)))
+        return true;
     if (watched != reached_) return false;
     if (type == QEvent::Resize && ring_) ring_->resize(reached_->size());
     if (type == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
@@ -89,11 +96,28 @@ bool Keyboard::eventFilter(QObject* watched, QEvent* event) {
     return false;
 }
 
+bool Keyboard::is_for_window(QWidget* widget, const QKeyEvent& event) {
+    const bool is_box = qobject_cast<QLineEdit*>(widget) != nullptr ||
+                        qobject_cast<QAbstractSpinBox*>(widget) != nullptr ||
+                        qobject_cast<QTextEdit*>(widget) != nullptr;
+    if (!is_box || widget->window() != window_) return false;
+    const int key = event.key();
+    const bool has_control = event.modifiers().testFlag(Qt::ControlModifier);
+    if (event.type() == QEvent::KeyPress) {
+        const bool is_modifier = key >= Qt::Key_Shift && key <= Qt::Key_Alt;
+        if (!is_modifier) entered_ = key == Qt::Key_Return || key == Qt::Key_Enter ? widget : nullptr;
+        return false;
+    }
+    return (has_control && (key == Qt::Key_E || key == Qt::Key_K || key == Qt::Key_D)) ||
+           (widget == entered_ && key == (has_control ? Qt::Key_Z : Qt::Key_Space));
+}
+
 void Keyboard::follow_focus(QWidget* widget, Qt::FocusReason reason) {
     if (reason == Qt::PopupFocusReason || reason == Qt::ActiveWindowFocusReason ||
         reason == Qt::MenuBarFocusReason)
         return;
     delete ring_;
+    entered_ = nullptr;
     reached_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason ? widget : nullptr;
     // Qt's own controls show their focus themselves.
     if (!reached_ || widget->findChild<QOpenGLWidget*>({}, Qt::FindDirectChildrenOnly) == nullptr) return;

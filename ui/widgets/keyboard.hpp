@@ -19,10 +19,14 @@ public:
 
 private:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    /// Whether a box should leave that key to the window's shortcuts. It does so with those that Qt would
+    /// take for editing, and after Return with Space and Undo too.
+    bool is_for_window(QWidget* widget, const QKeyEvent& event);
     void follow_focus(QWidget* widget, Qt::FocusReason reason);
 
     QWidget* window_;
     QPointer<QWidget> reached_;
+    QPointer<QWidget> entered_;  ///< The box in which Return was the last key.
     QPointer<QFrame> ring_;
 };
 

@@ -9,11 +9,13 @@
 
 namespace spinodal {
 
-Pane::Pane(const QString& name, const QString& title) : QDockWidget(title), bar_(new QHBoxLayout) {
+Pane::Pane(const QString& name, const QString& title)
+    : QDockWidget(title), bar_(new QHBoxLayout), maximise_(make_maximise_action(name, this)) {
     setObjectName(name);
     bar_->setContentsMargins(8, 2, 2, 2);
-    bar_->setSpacing(2);
+    bar_->setSpacing(0);
     bar_->addWidget(bold_label(title), 1);
+    bar_->addWidget(button_for(maximise_));
     bar_->addWidget(close_button(*this, "Close. The View menu brings it back."));
     setTitleBarWidget(new QWidget);
     titleBarWidget()->setLayout(bar_);
@@ -31,8 +33,9 @@ QToolButton* Pane::add_switch(const QString& name, const QString& label, const Q
     return button;
 }
 
-QToolButton* Pane::add_menu(const char* name, const QString& label, const char* help) {
-    auto* button = described(new QToolButton, name, help);
+QToolButton* Pane::add_menu(const QString& name, const QString& label, const char* help) {
+    auto* button = described(new QToolButton, "", help);
+    button->setObjectName(name);
     button->setText(label + "  ");
     button->setMenu(new QMenu(this));
     button->setPopupMode(QToolButton::InstantPopup);
@@ -42,7 +45,22 @@ QToolButton* Pane::add_menu(const char* name, const QString& label, const char* 
 }
 
 void Pane::add_control(QWidget* control) {
-    bar_->insertWidget(bar_->count() - 1, control);
+    bar_->insertWidget(bar_->count() - 2, control);
+}
+
+QAction* make_maximise_action(const QString& name, QObject* parent) {
+    auto* action = new QAction(icon("maximise"), "Maximise", parent);
+    action->setObjectName(name + "_maximise");
+    action->setToolTip("Give this the whole window, or go back.");
+    action->setCheckable(true);
+    return action;
+}
+
+QToolButton* button_for(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    return button;
 }
 
 }  // namespace spinodal

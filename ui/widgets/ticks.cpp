@@ -3,15 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/widgets/labels.hpp"
+
 namespace spinodal {
 namespace {
-
-QString superscript(int number) {
-    QString text;
-    for (const QChar digit : QString::number(number))
-        text += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
-    return text;
-}
 
 int exponent_of(double value) {
     return static_cast<int>(std::floor(std::log10(value) + 1e-9));
@@ -47,7 +42,7 @@ std::vector<Tick> linear_ticks(Range range, int parts) {
     const double largest = std::max(std::abs(range.low), std::abs(range.high));
     if (!std::isfinite(range.width())) return {};
     if (range.width() <= 1e-13 * largest || range.width() < 1e-290) {
-        return {{range.low, QString::number(range.low, 'g', 6).replace('-', u'−')}};
+        return {{range.low, number_text(range.low)}};
     }
     const double step = tick_step(range, parts);
     std::vector<Tick> ticks;

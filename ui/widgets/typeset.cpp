@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "engine/model/formula/syntax.hpp"
+#include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace spinodal {
@@ -24,19 +25,6 @@ MathRow between(const QString& sign, double space, int break_level) {
     MathBox box = joined({gap(space), glyphs(sign), gap(space)});
     box.break_level = break_level;
     return {box};
-}
-
-QString greek(const QString& word) {
-    static const QStringList names = QString(
-                                         "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu "
-                                         "nu xi omicron pi rho varsigma sigma "
-                                         "tau upsilon phi chi psi omega")
-                                         .split(' ');
-    const QString lower = word.left(1).toLower() + word.mid(1);
-    const qsizetype place = names.indexOf(lower == "eps" ? "epsilon" : lower);
-    if (place < 0) return word;
-    const QString letter(QChar(u'α' + static_cast<int>(place)));
-    return lower == word ? letter : letter.toUpper();
 }
 
 /// A letter is slanted, and a word is not.
@@ -274,8 +262,7 @@ MathRow typeset(const std::string& formula) {
 
 MathRow typeset(const std::string& left, const std::string& right) {
     if (left.empty()) return typeset(right);
-    // In κ = kappa, the right side names a slider.
-    return typeset(left) + between("=", 0.28, 0) + (left == right ? upright(qt(right)) : typeset(right));
+    return typeset(left) + between("=", 0.28, 0) + typeset(right);
 }
 
 }  // namespace spinodal

@@ -15,28 +15,74 @@ struct Setting {
     std::string name;
     bool fused;
     std::variant<std::size_t*, bool*> slot;
+    const char* label;
+    const char* help;
     std::vector<std::size_t> values = {0, 1};
+
+    std::size_t value() const {
+        return std::visit([](const auto* own) -> std::size_t { return *own; }, slot);
+    }
 };
 
 /// The names stand in users' scenarios and checkpoints, so they stay.
 std::vector<Setting> settings_of(Recipe& recipe) {
     FusedShape& shape = recipe.shape;
     PlanOptions& options = recipe.options;
-    return {{"radix", true, &shape.values, {2, 4, 8, 16, 32}},
-            {"rows", true, &shape.row_lines, {1, 2, 4, 8, 16}},
-            {"columns", true, &shape.column_lines, {1, 2, 4, 8, 16, 32}},
-            {"tile_x", true, &shape.tile_x, {1, 2, 4, 8, 16}},
-            {"tile_y", true, &shape.tile_y, {1, 2, 4, 8}},
-            {"by_row", true, &shape.tiles_by_row},
-            {"split", true, &shape.split},
-            {"early", true, &shape.fetch_early},
-            {"prefetch", true, &shape.prefetches},
-            {"chain", true, &shape.chained},
-            {"lanes", true, &shape.lanes, {0, 4, 8}},
-            {"threads", false, &options.threads, {0, 32, 64, 128, 256, 512}},
-            {"coalesced", false, &options.coalesced, {0, 32, 64, 128}},
-            {"boost", false, &options.boost, {0, 2, 4}},
-            {"complex", false, &options.through_complex}};
+    return {
+        {"radix",
+         true,
+         &shape.values,
+         "Radix",
+         "The points that each work-item holds. More of them mean fewer passes.",
+         {2, 4, 8, 16, 32}},
+        {"rows", true, &shape.row_lines, "Rows", "The pairs of rows in a work-group.", {1, 2, 4, 8, 16}},
+        {"columns",
+         true,
+         &shape.column_lines,
+         "Columns",
+         "The columns in a work-group.",
+         {1, 2, 4, 8, 16, 32}},
+        {"tile_x",
+         true,
+         &shape.tile_x,
+         "Tile width",
+         "Between launches, the data lie in tiles this wide.",
+         {1, 2, 4, 8, 16}},
+        {"tile_y",
+         true,
+         &shape.tile_y,
+         "Tile height",
+         "Between launches, the data lie in tiles this high.",
+         {1, 2, 4, 8}},
+        {"by_row", true, &shape.tiles_by_row, "Tiles by row", "Neighbouring tiles follow x rather than y."},
+        {"split", true, &shape.split, "Split parts",
+         "Real and imaginary parts cross local memory one after the other."},
+        {"early", true, &shape.fetch_early, "Fetch early",
+         "The state is read before a column is transformed."},
+        {"prefetch", true, &shape.prefetches, "Prefetch",
+         "Each work-group calls in the rows of a later one."},
+        {"chain", true, &shape.chained, "Chain", "One launch makes many steps, which suits a small grid."},
+        {"lanes", true, &shape.lanes, "Lanes", "The lines that share a CPU's vectors.", {0, 4, 8}},
+        {"threads",
+         false,
+         &options.threads,
+         "Threads",
+         "The size of a work-group to aim for.",
+         {0, 32, 64, 128, 256, 512}},
+        {"coalesced",
+         false,
+         &options.coalesced,
+         "Coalesced bytes",
+         "The bytes that neighbouring work-items touch together.",
+         {0, 32, 64, 128}},
+        {"boost",
+         false,
+         &options.boost,
+         "Boost",
+         "By how much those may shrink, where that spares a long axis a pass.",
+         {0, 2, 4}},
+        {"complex", false, &options.through_complex, "Through complex",
+         "Each real transform is made from a complex one."}};
 }
 
 void set_from(const std::string& word, const std::vector<Setting>& settings) {
@@ -62,8 +108,7 @@ std::string Recipe::tuning() const {
     Recipe copy = *this;
     std::vector<std::string> words;
     for (const Setting& setting : settings_of(copy)) {
-        const auto value = std::visit([](const auto* slot) -> std::size_t { return *slot; }, setting.slot);
-        if (setting.fused == is_fused()) words.push_back(fmt::format("{}={}", setting.name, value));
+        if (setting.fused == is_fused()) words.push_back(fmt::format("{}={}", setting.name, setting.value()));
     }
     return fmt::format("{}", fmt::join(words, " "));
 }
@@ -73,6 +118,24 @@ Recipe Recipe::with(const std::string& tuning) const {
     std::istringstream words(tuning);
     for (std::string word; words >> word;) set_from(word, settings_of(changed));
     return is_fused() ? Recipe{backend, changed.shape} : Recipe{backend, {}, changed.options};
+}
+
+std::vector<Recipe::Choice> Recipe::choices(const Device& device, const Workload& workload) const {
+    Recipe copy = *this;
+    std::vector<Choice> all;
+    for (const Setting& setting : settings_of(copy)) {
+        if (setting.fused != is_fused() ||
+            (shape.lanes > 0 && setting.name != "radix" && setting.name != "lanes"))
+            continue;
+        Choice choice{setting.name, setting.label,
+                      setting.help, setting.value(),
+                      {},           std::holds_alternative<bool*>(setting.slot)};
+        std::ranges::copy_if(setting.values, std::back_inserter(choice.values), [&](std::size_t value) {
+            return with(fmt::format("{}={}", setting.name, value)).suits(device, workload);
+        });
+        if (choice.values.size() > 1) all.push_back(std::move(choice));
+    }
+    return all;
 }
 
 std::vector<std::string> Recipe::alternatives() const {

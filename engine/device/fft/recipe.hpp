@@ -21,6 +21,18 @@ struct Recipe {
     /// With the settings that the text names. Throws an InputError for an unknown name or value.
     Recipe with(const std::string& tuning) const;
 
+    /// One setting, with the values that it can take while the others stay.
+    struct Choice {
+        std::string name;
+        std::string label;
+        std::string help;
+        std::size_t value = 0;
+        std::vector<std::size_t> values;
+        bool is_switch = false;
+    };
+    /// Those that make a difference on that device.
+    std::vector<Choice> choices(const Device& device, const Workload& workload) const;
+
     /// The changes of one setting that are worth timing, as text, the most promising first.
     std::vector<std::string> alternatives() const;
 

@@ -26,6 +26,8 @@ Recipe recipe_in(const std::string& entry) {
     return Recipe{entry.substr(0, gap)}.with(entry.substr(gap));
 }
 
+}  // namespace
+
 double time_cycle(const std::shared_ptr<Context>& context, const Workload& workload, const Recipe& recipe) {
     const auto pipeline = make_raw_pipeline(context, workload, recipe);
     const Buffer state = pipeline->make_spectrum();
@@ -39,8 +41,6 @@ double time_cycle(const std::shared_ptr<Context>& context, const Workload& workl
     return seconds_per_call(
         pipeline->queue(), [&] { pipeline->resume(pass, cycles); }, 0.04);
 }
-
-}  // namespace
 
 std::string tuning_key(const Workload& workload) {
     std::string key = fmt::format("tuning {} {} {} {} {}\n", fmt::join(workload.grid.size, ","),

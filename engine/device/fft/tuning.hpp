@@ -12,6 +12,9 @@ double tuning_budget();
 /// How long a run must last for that to be well spent. Any does where the budget was set by hand.
 double seconds_that_repay_tuning();
 
+/// The seconds of one cycle of a plain pass, which is what a fixed step of Cahn-Hilliard takes.
+double time_cycle(const std::shared_ptr<Context>& context, const Workload& workload, const Recipe& recipe);
+
 /// Under which a winner is cached. It holds every kernel, so that new ones are timed anew.
 std::string tuning_key(const Workload& workload);
 

@@ -5,6 +5,7 @@
 #include "engine/device/fft/layout.hpp"
 #include "engine/io/results/hdf5.hpp"
 #include "engine/io/results/history_table.hpp"
+#include "engine/io/results/journal_text.hpp"
 #include "engine/io/results/migration.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
@@ -216,7 +217,11 @@ Checkpoint checkpoint_of(Hdf5Contents contents, const std::filesystem::path& pat
         }
     }
     for (auto& [name, text] : contents.texts) {
-        if (name != "scenario" && !name.starts_with(files_prefix)) owner(name).texts[name] = std::move(text);
+        if (name == "journal") {
+            read_journal(text, files, snapshot);
+        } else if (name != "scenario" && !name.starts_with(files_prefix)) {
+            owner(name).texts[name] = std::move(text);
+        }
     }
     migration.apply(snapshot);
     std::vector<Row> rows = rows_of_table(snapshot.scenario, history);
@@ -237,8 +242,10 @@ void write_checkpoint(const std::filesystem::path& path, const Snapshot& snapsho
     add_saved(tree, snapshot.saved);
     add_saved(tree, history);
     add_arrays(tree, snapshot, communicator);
-    for (const auto& [key, source] : file_sources(scenario))
-        tree.datasets[std::string(files_prefix) + key] = dataset_of(source->contents);
+    KeptFiles files;
+    for (const auto& [key, source] : file_sources(scenario)) files[key] = source->contents;
+    tree.texts["journal"] = journal_text(snapshot, files);
+    for (const auto& [name, file] : files) tree.datasets[std::string(files_prefix) + name] = dataset_of(file);
     write_hdf5(path, tree, communicator);
 }
 

@@ -4,6 +4,7 @@
 #include <png.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/model/scenario/writer.hpp"
 #include "engine/support/system/file.hpp"
@@ -64,6 +65,9 @@ void write_png(const std::filesystem::path& path, const Image& image) {
                      has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         png_set_text(out.png, out.info, chunks.data(), static_cast<int>(chunks.size()));
+        if (const auto per_metre = static_cast<png_uint_32>(std::lround(image.dots_per_inch / 0.0254));
+            per_metre > 0)
+            png_set_pHYs(out.png, out.info, per_metre, per_metre, PNG_RESOLUTION_METER);
         png_write_info(out.png, out.info);
         std::vector<png_byte> row;
         for (auto pixel = image.pixels.begin(); pixel != image.pixels.end(); row.clear()) {

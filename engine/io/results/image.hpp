@@ -24,6 +24,7 @@ struct Image {
     int height = 0;
     std::vector<Rgb> pixels;  ///< By rows, from the top.
     std::map<std::string, std::string> texts = {};
+    double dots_per_inch = 0;  ///< 0 where it has no size on paper.
 };
 
 /// The picture with the scenario as its text of this name, which a PNG or an MP4 keeps; and with any time as

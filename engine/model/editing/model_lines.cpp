@@ -118,6 +118,18 @@ Lines equation_lines(const Scenario& scenario) {
     return lines;
 }
 
+Lines leading_lines(const Scenario& scenario) {
+    constexpr std::size_t most_equations = 3;
+    Lines lines;
+    for (const Field& field : scenario.fields) {
+        if (lines.size() < most_equations) add_equation(lines, scenario, field);
+    }
+    if (scenario.flow.is_set()) add_flow_equation(lines, scenario);
+    if (!scenario.free_energy.empty()) lines.push_back({"model.free_energy", "f", scenario.free_energy});
+    for (ModelLine& line : lines) line = {line.path, line.left, line.right, {}, {}, line.is_key};
+    return lines;
+}
+
 Lines run_lines(const Scenario& scenario) {
     Lines lines;
     for (const Field& field : scenario.fields) {

@@ -18,6 +18,8 @@ struct ModelLine {
 
 /// The equations and the energy, and then the terms that are in use. No line depends on a parameter's value.
 std::vector<ModelLine> equation_lines(const Scenario& scenario);
+/// Of those, the equations of the first few fields and the free energy, which say most about a model.
+std::vector<ModelLine> leading_lines(const Scenario& scenario);
 /// The initial fields, and the measures.
 std::vector<ModelLine> run_lines(const Scenario& scenario);
 

@@ -296,7 +296,9 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
         }
     }
     const bool emptied_list =
-        text.empty() && (path.starts_with("output.") || path == "analysis.fit" || path == "view.beside");
+        text.empty() &&
+        (path.starts_with("output.") || path.starts_with("presentation.") || path == "analysis.fit" ||
+         path == "view.beside" || path == "view.looks" || path == "view.mirror" || path == "figure.panels");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
         parsed = parse_toml("value = " + (emptied_list ? "[]" : text));

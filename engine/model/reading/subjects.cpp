@@ -68,6 +68,34 @@ void check_vectors(Scenario scenario) {
     }
 }
 
+void check_drawing(const char* key, const Drawing& drawing) {
+    const auto require = [&](bool holds, const std::string& problem) {
+        if (!holds) throw KeyError(key, fmt::format("in the entry for \"{}\", {}", drawing.show, problem));
+    };
+    for (const auto& [name, ends] : {std::pair("range", drawing.range), {"x", drawing.x}, {"y", drawing.y}}) {
+        require(ends.empty() || (ends.size() == 2 && ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])),
+                name + std::string(" needs a low and a high end, such as [0, 1]"));
+    }
+    require(drawing.times.size() <= 24 && std::ranges::is_sorted(drawing.times),
+            "times takes up to 24 numbers, in rising order");
+    require(drawing.through.empty() || drawing.through.size() == 3, "through needs three numbers");
+    const std::vector<double>& camera = drawing.camera;
+    require(camera.empty() || ((camera.size() == 2 || camera.size() == 3) && std::abs(camera[1]) <= 90),
+            "camera needs an azimuth, an elevation from -90 to 90, and perhaps a zoom");
+}
+
+void check_drawings(const Scenario& scenario) {
+    for (const Drawing& look : scenario.looks) check_drawing("view.looks", look);
+    for (const Drawing& panel : scenario.figure.panels) check_drawing("figure.panels", panel);
+    if (const std::optional<double> columns = scenario.figure.columns;
+        columns && *columns != std::round(*columns))
+        throw KeyError("figure.columns", "must be a whole number");
+    for (const char axis : {'x', 'y', 'z'}) {
+        if (std::ranges::count(scenario.mirror, axis, [](const std::string& wall) { return wall[0]; }) > 1)
+            throw KeyError("view.mirror", "takes one wall of each axis at most");
+    }
+}
+
 }  // namespace
 
 Views views_of(const Scenario& scenario) {
@@ -136,6 +164,7 @@ void check_views(const Scenario& scenario) {
     if (scenario.contours && *scenario.contours != std::round(*scenario.contours))
         throw KeyError("view.contours", "must be a whole number");
     check_vectors(scenario);
+    check_drawings(scenario);
 }
 
 void drop_lost_views(Scenario& scenario) {

@@ -248,7 +248,7 @@ std::vector<Key> run_keys(Scenario& s) {
          .choices = {"auto", "vkfft", "fused"}},
         {"fft.tuning", &s.tuning, Effect::rebuild, "Tuning",
          "The settings of a back end that is chosen by name, as a run records them in its scenario.toml. "
-         "Typing some in the window chooses the back end in use. They affect speed and round-off only."},
+         "They affect speed and round-off only."},
         {.path = "fft.precision",
          .slot = &s.precision,
          .effect = Effect::rebuild,
@@ -317,8 +317,16 @@ std::vector<Key> view_keys(Scenario& s) {
          .slot = &s.colormap,
          .effect = Effect::none,
          .label = "Colours",
-         .help = "The colour map of the field.",
-         .choices = {"viridis", "magma", "cividis", "blue-red", "grey"}},
+         .help = "The colour map of each view that has none of its own.",
+         .choices = colormap_names()},
+        {"view.looks", &s.looks, Effect::none, "Looks",
+         R"(A colour map and a range for some fields or quantities, such as [{ show = "U", colormap = "magma", range = [-1, 0] }].)"},
+        {.path = "view.mirror",
+         .slot = &s.mirror,
+         .effect = Effect::none,
+         .label = "Mirror",
+         .help = "The walls in which pictures are mirrored, so that a part of a shape shows the whole.",
+         .choices = {Wall::names.begin(), Wall::names.begin() + Wall::mask}},
         {"view.speed", &s.speed, Effect::none, "Speed limit",
          "The most simulated time that the window covers per second.", positive},
         {.path = "view.show",
@@ -368,8 +376,8 @@ std::vector<Key> view_keys(Scenario& s) {
 
 std::vector<Key> keys_of(Scenario& scenario) {
     std::vector<Key> keys;
-    for (const auto& section :
-         {grid_keys(scenario), model_keys(scenario), run_keys(scenario), view_keys(scenario)}) {
+    for (const auto& section : {grid_keys(scenario), model_keys(scenario), run_keys(scenario),
+                                view_keys(scenario), publishing_keys(scenario)}) {
         keys.insert(keys.end(), section.begin(), section.end());
     }
     return keys;

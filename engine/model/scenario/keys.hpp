@@ -28,7 +28,8 @@ struct Bounds {
 struct Key {
     using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
                               std::vector<double>*, std::vector<std::vector<double>>*,
-                              std::vector<std::string>*, Parameter*, Source*, Formulas*, Wall*>;
+                              std::vector<std::string>*, Parameter*, Source*, Formulas*, Wall*, bool*,
+                              std::vector<Drawing>*, std::vector<Suggestion>*>;
 
     std::string path;
     Slot slot;  ///< The member of the scenario that holds the value.
@@ -50,6 +51,14 @@ struct Key {
 
 /// Every key of this scenario, in the order of a file. The slots point into `scenario`.
 std::vector<Key> keys_of(Scenario& scenario);
+
+/// Its last ones, which are those of [figure] and [presentation].
+std::vector<Key> publishing_keys(Scenario& scenario);
+/// The keys of a table within a list. Where only the first is set, its value may stand for the table.
+std::vector<Key> keys_of(Drawing& drawing);
+std::vector<Key> keys_of(Suggestion& suggestion);
+
+std::vector<std::string> colormap_names();
 
 /// Throws a KeyError that names the nearest key there is.
 Key find_key(Scenario& scenario, const std::string& path);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/scenario/drawing.hpp"
 #include "engine/model/scenario/grid.hpp"
 #include "engine/model/scenario/source.hpp"
 
@@ -191,6 +192,12 @@ struct Scenario {
     std::string style = "slice";
     std::optional<double> level;
     std::optional<double> timeline_memory;  ///< In MiB.
+    std::vector<Drawing> looks;
+    std::vector<std::string> mirror;
+
+    FigureLayout figure;
+    std::vector<std::string> presented_sliders;
+    std::vector<Suggestion> suggestions;
 
     static constexpr std::size_t most_fields = 128;
     static constexpr std::size_t most_beside = 3;
@@ -214,6 +221,10 @@ struct Scenario {
     std::vector<std::string> measure_columns() const;
     /// The place of the field that the view picks.
     std::size_t shown_index() const;
+    /// Whether the view draws a family as a whole and picks no member, so that its spectrum is their sum.
+    bool is_shown_family() const {
+        return show == "composite" && shown_field.empty() && !fields.empty() && fields.front().count;
+    }
     bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }
     /// Whether the domain has the wall with that number.
     bool touches(std::size_t wall) const {

@@ -42,6 +42,14 @@ public:
         slot = node.is_integer() ? node.as_integer()->get() : static_cast<std::int64_t>(number);
     }
 
+    void operator()(const toml::node& node, bool& slot) const {
+        if (!node.is_boolean()) wrong_type(node, "true or false");
+        slot = node.as_boolean()->get();
+    }
+
+    void operator()(const toml::node& node, Drawing& slot) const { store_table(node, keys_of(slot)); }
+    void operator()(const toml::node& node, Suggestion& slot) const { store_table(node, keys_of(slot)); }
+
     template <typename Item>
     void operator()(const toml::node& node, std::vector<Item>& slot) const {
         if (!node.is_array()) wrong_type(node, "a list in square brackets");
@@ -132,6 +140,25 @@ public:
     }
 
 private:
+    void store_table(const toml::node& node, const std::vector<Key>& members) const {
+        std::vector<std::string> names;
+        std::ranges::transform(members, std::back_inserter(names), &Key::path);
+        const auto store_member = [&](const std::string& name, const toml::node& value) {
+            const auto member = std::ranges::find(members, name, &Key::path);
+            if (member == members.end())
+                fail(fmt::format("unknown key '{}'. Did you mean {}?", name, nearest(name, names)));
+            try {
+                store_value(*member, value);
+            } catch (const KeyError& error) {
+                fail(error.what());
+            }
+        };
+        if (!node.is_table()) return store_member(names.front(), node);
+        for (const auto& [name, item] : *node.as_table()) store_member(std::string(name), item);
+        if (!node.as_table()->contains(names.front()))
+            fail(fmt::format("each entry needs '{}'", names.front()));
+    }
+
     std::string choice(const std::string& typed) const {
         std::string word = lower_case(typed);
         if (std::ranges::count(key_.choices, word) > 0) return word;

@@ -35,6 +35,21 @@ std::string plain(const Parameter& parameter) {
     return parameter.schedule.empty() ? plain(parameter.value) : parameter.schedule;
 }
 
+std::string plain(bool flag) {
+    return flag ? "true" : "";
+}
+
+template <typename Table>
+requires std::same_as<Table, Drawing> || std::same_as<Table, Suggestion> std::string plain(Table table) {
+    const std::vector<Key> members = keys_of(table);
+    std::vector<std::string> items;
+    for (const Key& member : members) {
+        if (items.empty() || !key_text(member).empty())
+            items.push_back(member.path + " = " + toml_value(member));
+    }
+    return items.size() == 1 ? toml_value(members.front()) : "{ " + listed(items) + " }";
+}
+
 template <typename Item>
 std::string plain(const std::vector<Item>& items) {
     std::vector<std::string> texts;
@@ -186,8 +201,8 @@ std::string change_text(const Scenario& before, const Scenario& after) {
     std::string text;
     for (const Difference& difference : differences(before, after)) {
         if (difference.effect == Effect::none || difference.effect == Effect::restart) continue;
-        text += (text.empty() ? "" : "; ") + difference.path + " = " +
-                (difference.text.empty() ? "default" : difference.text);
+        text += (text.empty() ? "" : "; ") + difference.path +
+                (difference.text.empty() ? " removed" : " = " + difference.text);
     }
     return text;
 }

@@ -29,7 +29,7 @@ struct Difference {
 /// The keys of `after` whose values `before` does not share.
 std::vector<Difference> differences(Scenario before, Scenario after);
 
-/// The differences that bear on a run from here on: "parameters.kappa = 2; time.step = default".
+/// The differences that bear on a run from here on: "parameters.kappa = 2; time.step removed".
 std::string change_text(const Scenario& before, const Scenario& after);
 
 /// The scenario with the keys that concern the display alone taken from another, which has the same fields.

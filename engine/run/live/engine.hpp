@@ -1,9 +1,7 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <future>
-#include <thread>
 
 #include "engine/analysis/morphology.hpp"
 #include "engine/run/live/frame.hpp"
@@ -14,44 +12,51 @@ namespace spinodal {
 
 class LiveLoop;
 
-/// The thread that runs a simulation for the window. No call waits for it: commands apply between steps,
-/// pictures go to the frame target, and everything else comes back in reports.
+/// Runs a simulation for the window, on a thread of its own. No call waits for it: commands apply between
+/// steps, pictures go to the frame target, and everything else comes back in reports.
+///
+/// Several engines may share a thread, and with it a clock. The oldest then leads, and the others keep to its
+/// time. They all run, pause and replay together.
 class Engine {
 public:
     /// `notify` is called on the engine's thread when a report has come to be waiting.
-    Engine(FrameTarget& target, std::function<void()> notify);
+    Engine(FrameTarget& target, std::function<void()> notify, const Engine* beside = nullptr);
+    /// Waits until its target is closed.
+    ~Engine();
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
 
     void request(Request request);
     void set_running(bool running);
     /// Pauses, and takes one step.
     void step();
+    /// Runs through the recorded events again: from where the run was taken back to, or else from t = 0.
+    void replay(bool from_start);
     void watch(const Watch& watch);
     /// Each stroke can be undone.
     void paint(const Dab& dab, bool starts_stroke);
 
     /// These come after all earlier commands, and throw an InputError where there is no run yet.
-    std::future<Capture> capture(Quantity quantity);
+    std::future<Capture> capture(Shot shot);
     std::future<FieldValues> field_values();
+    /// The run as it was watched, with any part that it was taken back from.
+    std::future<Recording> recording();
     /// The snapshot with its fields, and its latest few thousand rows.
     std::future<Checkpoint> keep();
 
     std::optional<Report> take_report();
 
 private:
-    using Command = std::function<void(LiveLoop&)>;
+    class Thread;
+    struct Member;
 
-    void post(Command command);
+    void post(std::function<void(LiveLoop&)> command);
+    void post_to_all(std::function<void(LiveLoop&)> command);
     template <typename Result>
     std::future<Result> ask(std::function<Result(LiveLoop&)> question);
-    void serve(const std::stop_token& stop, FrameTarget& target);
-    void deliver(Report report);
 
-    std::function<void()> notify_;
-    std::mutex mutex_;
-    std::condition_variable_any posted_;
-    std::vector<Command> commands_;
-    std::optional<Report> report_;
-    std::jthread thread_;
+    std::unique_ptr<Member> member_;
+    std::shared_ptr<Thread> thread_;
 };
 
 }  // namespace spinodal

@@ -36,16 +36,36 @@ Region Viewport::volume(const Grid& grid, int most) const {
 }
 
 Panel Caption::panel(Quantity quantity) const {
+    if (quantity == Quantity::difference)
+        return {
+            subject.kind == Subject::Kind::composite ? Subject{Subject::Kind::field, subject.field} : subject,
+            difference};
     const auto place = static_cast<std::size_t>(quantity) - static_cast<std::size_t>(Quantity::first_beside);
     return quantity >= Quantity::first_beside && place < beside.size() ? beside[place]
                                                                        : Panel{subject, range};
 }
 
+std::string Caption::name_of(Quantity quantity) const {
+    if (quantity == Quantity::power) return "spectrum";
+    if (quantity == Quantity::difference) return "difference";
+    switch (const Subject own = panel(quantity).subject; own.kind) {
+    case Subject::Kind::field: return fields.empty() ? "" : fields.at(own.field);
+    case Subject::Kind::potential: return "potential";
+    case Subject::Kind::composite: return "composite";
+    default: return own.output;
+    }
+}
+
 Caption caption_of(const Scenario& scenario, Section section) {
     Caption caption;
-    caption.grid = grid_of(scenario);
+    caption.box = grid_of(scenario);
+    for (std::size_t wall = 0; wall < Wall::mask; ++wall) {
+        if (scenario.touches(wall) && std::ranges::count(scenario.mirror, Wall::names.at(wall)) > 0)
+            caption.mirror.sides.at(wall / 2) = wall % 2 == 0 ? -1 : 1;
+    }
+    caption.grid = caption.mirror.unfolded(caption.box);
     if (caption.grid.axes < 3) section = {};
-    section.depth = std::min(section.depth, static_cast<int>(caption.grid.size.at(section.normal)) - 1);
+    section.depth = std::min(section.depth, static_cast<int>(caption.box.size.at(section.normal)) - 1);
     caption.section = section;
     caption.fields = scenario.field_names();
     caption.inked = scenario.fields.empty() ? caption.fields.size()

@@ -55,18 +55,22 @@ struct Panel {
 struct VectorPicture {
     Region region;
     std::array<std::vector<double>, 2> components;
+    std::string name;
 };
 
 /// What a frame's pictures show.
 struct Caption {
-    Grid grid;
-    Section section;
+    Grid box;  ///< The run's own grid.
+    Mirror mirror;
+    Grid grid;        ///< With its mirror images, as the pictures of fields have it.
+    Section section;  ///< Its depth is that in the box.
     PerQuantity<Region> regions;
     std::vector<std::string> fields;
     std::size_t inked = 0;  ///< The first so many make up a composite, which leaves out the velocity.
     Units units;
     Subject subject;
-    Range range;  ///< The subject's extremes.
+    Range range;       ///< The subject's extremes.
+    Range difference;  ///< Even about 0.
     Sample sample;
     double peak = 0;  ///< The largest S of a mode.
     std::optional<Cursor> cursor;
@@ -76,12 +80,24 @@ struct Caption {
     bool is_preview = false;                       ///< Of a run that has no kernels yet.
 
     Panel panel(Quantity quantity) const;
+    /// What view.looks and a figure's panels call it.
+    std::string name_of(Quantity quantity) const;
+    const Grid& grid_for(Quantity quantity) const { return quantity == Quantity::power ? box : grid; }
+    std::array<int, 2> points(Quantity quantity) const { return section.points(grid_for(quantity)); }
 };
 
 /// With all that the scenario alone decides.
 Caption caption_of(const Scenario& scenario, Section section);
 /// What view.show, or one of view.beside, stands for.
 Subject subject_named(const Scenario& scenario, const std::string& name);
+
+/// What to capture.
+struct Shot {
+    Quantity quantity = Quantity::field;
+    Section section = {};
+    /// A name as for view.beside, to take alone. Without one it takes the view, with all that lies beside it.
+    std::string show = {};
+};
 
 /// A whole section at the grid's resolution, or the volume, for an export.
 struct Capture {
@@ -108,7 +124,7 @@ public:
     /// The same for pictures that the host has made.
     virtual void preview(const Caption& /*caption*/, const PerQuantity<std::vector<double>>& /*pictures*/) {}
 
-    /// The thread is about to end.
+    /// Its engine is about to end.
     virtual void close() = 0;
 };
 

@@ -1,6 +1,8 @@
 #include "engine/run/live/live_loop.hpp"
 
+#include "engine/analysis/lengths.hpp"
 #include "engine/device/compute/failure.hpp"
+#include "engine/model/reading/subjects.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/live/preview.hpp"
 #include "engine/run/simulation/capacity.hpp"
@@ -10,17 +12,11 @@
 namespace spinodal {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
 constexpr double timeline_interval = 0.25;
 
 /// A little faster than a 60 Hz screen. A CPU must leave time for drawing too.
 double frame_interval(const Device& device) {
     return device.is_gpu ? 0.0162 : 0.033;
-}
-
-LiveLoop::Clock::time_point after(LiveLoop::Clock::time_point start, double seconds) {
-    return start + std::chrono::duration_cast<LiveLoop::Clock::duration>(Seconds(seconds));
 }
 
 std::string change_text(const Scenario& before, const Scenario& after, const Device& from, const Device& to) {
@@ -35,12 +31,16 @@ void LiveLoop::request(Request request) {
         request.restart = wanted_->restart;
         request.from = std::move(wanted_->from);
         request.rows = std::move(wanted_->rows);
+        request.timeline = std::move(wanted_->timeline);
+        request.is_view_only &= wanted_->is_view_only;
     }
+    has_failed_ = false;
     wanted_ = std::move(request);
 }
 
 void LiveLoop::set_running(bool running) {
     running_ = running;
+    replaying_ = has_failed_ = false;
     rate_since_ = Clock::now();
     rate_steps_ = 0;
     stale_ = true;
@@ -48,7 +48,7 @@ void LiveLoop::set_running(bool running) {
 
 void LiveLoop::step() {
     set_running(false);
-    ++steps_asked_;
+    if (leader_ == nullptr) ++steps_asked_;
 }
 
 void LiveLoop::watch(const Watch& watch) {
@@ -63,8 +63,13 @@ void LiveLoop::paint(const Dab& dab, bool starts_stroke) {
     stale_ = true;
 }
 
-Capture LiveLoop::capture(Quantity quantity) {
-    return checked_run().capture(quantity, watch_.section);
+Capture LiveLoop::capture(const Shot& shot) {
+    if (leader_ == nullptr) return checked_run().capture(shot);
+    LiveRun& run = checked_run();
+    LiveRun& reference = leader_->checked_run();
+    return run.capture(shot,
+                       std::max(0.0, run.simulation().clock().time() - reference.simulation().clock().time()),
+                       {&reference});
 }
 
 FieldValues LiveLoop::field_values() {
@@ -75,7 +80,9 @@ Checkpoint LiveLoop::keep() {
     Simulation& simulation = checked_run().simulation();
     record();
     stale_ = true;
-    return {rows_.keep(simulation, true),
+    const std::shared_ptr<Snapshot> snapshot = rows_.keep(simulation, true);
+    snapshot->replayed = future_;
+    return {snapshot,
             {recent_rows_.begin(), std::ranges::upper_bound(recent_rows_, rows_.latest(), {}, &Row::number)}};
 }
 
@@ -87,14 +94,16 @@ LiveRun& LiveLoop::checked_run() {
 }
 
 std::optional<LiveLoop::Clock::time_point> LiveLoop::next_turn() const {
-    if (!wanted_ && !build_.valid() && !stale_ && !(run_ && running_)) return std::nullopt;
-    if (is_flat_out()) return last_turn_;
+    const bool is_catching_up = is_behind() && can_step();
+    if (!wanted_ && !build_.valid() && !stale_ && !(run_ && running_) && !is_catching_up) return std::nullopt;
+    if (is_flat_out() || is_catching_up) return last_turn_;
     return after(last_turn_, run_ ? pacer_.interval() : 0.01);
 }
 
-Report LiveLoop::turn() {
-    const double elapsed = Seconds(Clock::now() - last_turn_).count();
+void LiveLoop::begin_turn() {
+    elapsed_ = seconds_since(last_turn_);
     last_turn_ = Clock::now();
+    has_jumped_ = false;
     if (wanted_ && run_) attempt([&] { run_->simulation().check(); });
     try {
         reconcile();
@@ -106,32 +115,40 @@ Report LiveLoop::turn() {
     if (const std::pair subject(starts_afresh ? wanted_->generation : 0, watch_.section);
         subject != std::exchange(previewed_, subject) && starts_afresh)
         publish_preview(*wanted_, watch_.section, target_);
-    if (run_) {
-        attempt([&] { apply_dabs(); });
-        const std::int64_t before = run_->simulation().clock().step();
-        if (is_flat_out() && !wanted_) attempt([&] { speed_up(std::min(elapsed, 1.0)); });
-        attempt([&] { move_on(elapsed); });
-        if (!running_) {
-            pacer_.catch_up();
-            attempt([&] { record(); });
-        }
-        if (stale_ && !starts_afresh) attempt([&] { run_->publish(watch_, pacer_.lead(), target_); });
-        pacer_.end_frame(Seconds(Clock::now() - last_turn_).count());
-        rate_steps_ += run_->simulation().clock().step() - before;
+    if (run_) attempt([&] { apply_dabs(); });
+}
+
+void LiveLoop::show() {
+    if (!run_) return;
+    if (!running_ && !is_behind()) {
+        attempt([&] {
+            run_->simulation().check();
+            record();
+        });
     }
+    if (!stale_ || previewed_.first != 0) return;
+    const bool has_reference = leader_ != nullptr && leader_->run_ && !is_behind();
+    attempt([&] {
+        run_->publish(
+            watch_, lead_time(),
+            has_reference ? LiveRun::Moment{leader_->run_.get(), leader_->lead_time()} : LiveRun::Moment(),
+            target_);
+    });
+}
+
+Report LiveLoop::end_turn() {
+    pacer_.end_frame(seconds_since(last_turn_));
     steps_asked_ = 0;
     stale_ = false;
     measure_rate();
     report_.status = status();
-    if (run_)
-        std::ranges::move(run_->simulation().pipeline().context().take_notices(),
-                          std::back_inserter(report_.notices));
+    if (run_) std::ranges::move(context()->take_notices(), std::back_inserter(report_.notices));
     return std::exchange(report_, {});
 }
 
 void LiveLoop::reconcile() {
     std::unique_ptr<LiveRun> built;
-    if (build_.valid() && build_.wait_for(Seconds(0)) == std::future_status::ready) {
+    if (build_.valid() && build_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
         try {
             built = build_.get();
         } catch (const std::exception&) {
@@ -141,6 +158,13 @@ void LiveLoop::reconcile() {
     if (!wanted_) return;
     if (devices_.empty()) devices_ = list_devices();
     const Device device = choose_device(devices_, wanted_->device);
+
+    if (wanted_->is_view_only && (run_ || wanted_->from)) {
+        // A replay may have changed the run since the window last heard of it.
+        wanted_->scenario = with_view_of(
+            wanted_->from ? wanted_->from->scenario : run_->simulation().scenario(), wanted_->scenario);
+        drop_lost_views(wanted_->scenario);
+    }
 
     // A checkpoint gets a run of its own, on the back end that it was made with.
     const bool opens = wanted_->from && wanted_->restart;
@@ -162,17 +186,6 @@ void LiveLoop::reconcile() {
     }
 }
 
-/// Moves the run to faster kernels, once they are ready.
-void LiveLoop::speed_up(double seconds) {
-    Simulation& simulation = run_->simulation();
-    std::unique_ptr<LiveRun> better = tuner_.look(contexts_[run_->device().number], simulation, seconds);
-    if (!better) return;
-    simulation.check();
-    better->simulation().restore(simulation.keep(false));
-    pacer_.catch_up();
-    run_ = std::move(better);
-}
-
 bool LiveLoop::suits(LiveRun& run, const Device& device) const {
     return run.device().number == device.number &&
            !needs_rebuild(run.simulation().scenario(), wanted_->first_scenario());
@@ -191,6 +204,8 @@ void LiveLoop::adopt(std::unique_ptr<LiveRun> built) {
     } else {
         change = change_text(run_->simulation().scenario(), scenario, run_->device(), next.device());
         if (!change.empty()) record();
+        if (with_view_of(scenario, run_->simulation().scenario()) != run_->simulation().scenario() || built)
+            branch();
         if (built) next.simulation().continue_from(run_->simulation());
         next.simulation().retune(scenario, Change::gentle);
     }
@@ -212,13 +227,23 @@ void LiveLoop::go_to_snapshot(std::unique_ptr<LiveRun> built) {
     if (std::exchange(wanted_->restart, false)) {
         begin_record();
         report_.rows = std::exchange(wanted_->rows, {});
+        future_ = snapshot->replayed;
     } else {
+        future_ = recording();
         record();
         add_to_timeline();  // So that the present can be come back to.
     }
     if (!built) run_->simulation().restore(*snapshot);
     install(std::move(built));
     rows_ = rows;
+    replay_.reset();
+    if (future_ && snapshot->time >= future_->time && snapshot->events.size() >= future_->events.size())
+        future_.reset();
+    has_jumped_ = true;
+    last_kept_time_ = snapshot->time;
+    for (std::shared_ptr<const Snapshot>& earlier : std::exchange(wanted_->timeline, {})) {
+        if (earlier->row < snapshot->row) timeline_.add(std::move(earlier));
+    }
     if (report_.restarted) add_to_timeline();
     pacer_.catch_up();
     ending_ = report_.restarted && run_->simulation().at_end();
@@ -232,8 +257,7 @@ void LiveLoop::install(std::unique_ptr<LiveRun> built) {
         tuner_.restart();
         pacer_ = Pacer(frame_interval(run_->device()));
     }
-    timeline_.set_budget(wanted_->scenario.timeline_memory.value_or(Scenario::default_timeline_memory) *
-                         (1 << 20));
+    timeline_.set_budget(timeline_budget(wanted_->scenario));
 }
 
 void LiveLoop::begin_record() {
@@ -244,7 +268,10 @@ void LiveLoop::begin_record() {
     recent_rows_.clear();
     timeline_ = {};
     timeline_due_ = {};
+    last_kept_time_ = 0;
     dabs_.clear();
+    branch();
+    has_jumped_ = true;
 }
 
 void LiveLoop::note_change(const std::string& change) {
@@ -260,6 +287,7 @@ void LiveLoop::apply_dabs() {
     record();
     if (stroke_starts_) add_to_timeline();
     run_->simulation().paint(dabs);
+    branch();
     timeline_due_ = std::max(timeline_due_, after(Clock::now(), timeline_interval));
     note_change("brush");
     if (std::exchange(stroke_starts_, false)) timeline_.mark_for_undo(rows_.latest() - 1);
@@ -271,45 +299,14 @@ void LiveLoop::add_to_timeline() {
     if (!timeline_.has_room_for(simulation.bytes_to_keep()) || timeline_.holds(rows_.latest())) return;
     const Clock::time_point start = Clock::now();
     timeline_.add(rows_.keep(simulation, false));
-    timeline_due_ = after(start, std::max(timeline_interval, 200 * Seconds(Clock::now() - start).count()));
+    last_kept_time_ = simulation.clock().time();
+    timeline_due_ = after(start, std::max(timeline_interval, 200 * seconds_since(start)));
 }
 
 void LiveLoop::settle() {
     generation_ = wanted_->generation;
     wanted_.reset();
     stale_ = true;
-}
-
-void LiveLoop::move_on(double elapsed) {
-    Simulation& simulation = run_->simulation();
-    const StepClock& clock = simulation.clock();
-    ending_ &= simulation.at_end();
-    if (is_stepping() && !report_.restarted) {  // A run's first frame shows t = 0.
-        stale_ |= pacer_.lead() > 0;
-        pacer_.begin_frame(elapsed, simulation.is_adaptive() ? std::nullopt : std::optional(clock.dt()),
-                           simulation.scenario().speed);
-        while (!ending_ && pacer_.steps_due() > 0) {
-            const StepClock before = clock;
-            advance(pacer_.steps_due());
-            pacer_.spend(clock.step() - before.step(), before.time_to(clock.time()));
-            if (Clock::now() > after(last_turn_, 1.5 * pacer_.interval())) break;
-        }
-    }
-    for (; steps_asked_ > 0 && !ending_; --steps_asked_) advance(1);
-    if (ending_ && (!running_ || pacer_.lead() == 0)) {
-        ending_ = running_ = false;
-        report_.reached_end = true;
-    }
-    // Measuring and showing the spectrum cost several steps, so at full speed some frames go without.
-    const std::int64_t unchecked = simulation.clock().step() - simulation.sample().step;
-    if (!is_flat_out() || unchecked >= 500 || last_turn_ > after(last_check_, 0.2)) simulation.check();
-    if (simulation.is_checked()) last_check_ = last_turn_;
-}
-
-void LiveLoop::advance(std::int64_t most) {
-    stale_ = true;
-    if (rows_.advance(run_->simulation(), most)) record();
-    ending_ = run_->simulation().at_end();
 }
 
 /// Adds the current state's row, unless it has one and nothing has changed.
@@ -321,11 +318,11 @@ void LiveLoop::record(std::string change) {
     recent_rows_.push_back(*row);
     if (recent_rows_.size() > 4096) recent_rows_.pop_front();
     report_.rows.push_back(std::move(*row));
-    if (Clock::now() >= timeline_due_) add_to_timeline();
+    if (leader_ != nullptr ? timeline_.snapshots().empty() : Clock::now() >= timeline_due_) add_to_timeline();
 }
 
 void LiveLoop::measure_rate() {
-    const double seconds = Seconds(Clock::now() - rate_since_).count();
+    const double seconds = seconds_since(rate_since_);
     if (running_ && run_ && (seconds < 0.5 || rate_steps_ == 0)) return;
     rate_ = running_ ? static_cast<double>(rate_steps_) / seconds : 0;
     rate_since_ = Clock::now();
@@ -339,12 +336,13 @@ void LiveLoop::attempt(const std::function<void()>& work) {
     } catch (const std::exception& error) {
         report_.problem = {explain(error), false};
         running_ = false;
-        stale_ = true;
+        has_failed_ = stale_ = true;
     }
 }
 
 Status LiveLoop::status() {
-    Status status{generation_, devices_, std::nullopt, running_, wanted_ && build_.valid(), rate_};
+    Status status{generation_, devices_,   std::nullopt,       running_, wanted_ && build_.valid(),
+                  rate_,       replaying_, future_.has_value()};
     if (!run_) return status;
     Simulation& simulation = run_->simulation();
     status.run = {simulation.scenario(),
@@ -352,7 +350,7 @@ Status LiveLoop::status() {
                   simulation.scheme(),
                   run_->device(),
                   simulation.full_sample(),
-                  simulation.structures()[simulation.scenario().shown_index()],
+                  shown_structure(simulation.scenario(), simulation.structures()),
                   fastest_wavenumber(simulation.model(), simulation.sample().fields[0].mean,
                                      simulation.pipeline().grid().axes),
                   simulation.rejected_steps(),
@@ -360,7 +358,8 @@ Status LiveLoop::status() {
                   rows_.latest(),
                   timeline_.snapshots(),
                   timeline_.undo(rows_.latest()),
-                  simulation.bytes_to_keep()};
+                  simulation.bytes_to_keep(),
+                  context()};
     return status;
 }
 

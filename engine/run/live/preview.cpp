@@ -6,13 +6,18 @@ namespace spinodal {
 namespace {
 
 /// The cell at the start of each pixel of a region that covers those axes. Any other is at `depth`.
-void add_cells(std::vector<std::size_t>& cells, const Grid& grid, const Region& region,
+void add_cells(std::vector<std::size_t>& cells, const Caption& caption, const Region& region,
                std::array<int, 3> axes, int depth) {
+    const Grid& grid = caption.box;
     const std::array shape = region.shape();
     for (std::size_t pixel = 0; pixel < region.pixel_count(); ++pixel) {
         Size3 point{};
-        for (std::size_t side = 0, rest = pixel; side < 3; rest /= shape.at(side++))
-            point.at(axes.at(side)) = rest % shape.at(side) * grid.size.at(axes.at(side)) / shape.at(side);
+        for (std::size_t side = 0, rest = pixel; side < 3; rest /= shape.at(side++)) {
+            const int axis = axes.at(side);
+            if (shape.at(side) > 1)
+                point.at(axis) = caption.mirror.folded(
+                    grid, axis, rest % shape.at(side) * caption.grid.size.at(axis) / shape.at(side));
+        }
         point.at(axes[2]) += depth;
         cells.push_back((point[2] * grid.size[1] + point[1]) * grid.size[0] + point[0]);
     }
@@ -46,8 +51,8 @@ void publish_preview(const Request& request, const Section& section, FrameTarget
     const Region& solid = caption.regions[Quantity::volume] = whole.volume(caption.grid, volume_side);
     std::vector<std::size_t> cells;
     const auto [across, down] = caption.section.axes();
-    add_cells(cells, caption.grid, flat, {across, down, caption.section.normal}, caption.section.depth);
-    add_cells(cells, caption.grid, solid, {0, 1, 2}, 0);
+    add_cells(cells, caption, flat, {across, down, caption.section.normal}, caption.section.depth);
+    add_cells(cells, caption, solid, {0, 1, 2}, 0);
     std::vector<double> values;
     try {
         values = start_values(request, caption.subject.field, cells);

@@ -10,12 +10,14 @@ namespace spinodal {
 /// What the window wants the engine to run.
 struct Request {
     std::uint64_t generation = 0;  ///< Rises with each request.
-    Scenario scenario;
-    std::optional<int> device;
+    Scenario scenario = {};
+    std::optional<int> device = {};
     bool restart = false;  ///< As a new run, rather than with the current field.
     /// A snapshot to go to first: of this run or, with `restart`, the start of the new one in place of t = 0.
     std::shared_ptr<const Snapshot> from = {};
-    std::vector<Row> rows = {};  ///< Those that led to such a start.
+    std::vector<Row> rows = {};         ///< Those that led to such a start,
+    Timeline::Snapshots timeline = {};  ///< and earlier states of its run.
+    bool is_view_only = false;          ///< Only the keys of the display are meant.
 
     const Scenario& first_scenario() const { return from ? from->scenario : scenario; }
 };
@@ -40,6 +42,7 @@ struct RunStatus {
     Timeline::Snapshots timeline;  ///< Empty where two states are over its budget.
     std::shared_ptr<const Snapshot> undo;  ///< The snapshot before the last stroke of the brush.
     std::size_t snapshot_bytes = 0;
+    std::weak_ptr<Context> context;  ///< Whose runs stand still while other kernels are timed on it.
 };
 
 struct Status {
@@ -49,6 +52,8 @@ struct Status {
     bool running = true;
     bool building = false;
     double steps_per_second = 0;
+    bool is_replaying = false;
+    bool has_future = false;  ///< The run was taken back, and what followed can still be replayed.
 };
 
 struct Problem {
@@ -62,6 +67,7 @@ struct Report {
     bool restarted = false;  ///< The rows begin a new run.
     std::vector<Row> rows;   ///< Each takes the place of all with its number or a higher one.
     bool reached_end = false;
+    bool replayed = false;  ///< The engine has changed the scenario by itself, as it was recorded.
     std::optional<Problem> problem;
     std::vector<std::string> notices;  ///< What had to be given up on the device.
 
@@ -74,6 +80,7 @@ struct Report {
                     std::make_move_iterator(later.rows.end()));
         notices.insert(notices.end(), later.notices.begin(), later.notices.end());
         reached_end |= later.reached_end;
+        replayed |= later.replayed;
         if (later.problem) problem = std::move(later.problem);
     }
 };

@@ -11,6 +11,12 @@ class History {
 public:
     explicit History(std::size_t capacity = 500'000) : capacity_(capacity) {}
 
+    static History of(const std::vector<Row>& rows) {
+        History history;
+        for (const Row& row : rows) history.add(row);
+        return history;
+    }
+
     void clear();
 
     /// When full, it drops every second row. It keeps the changes, unless they fill half of it. Where one

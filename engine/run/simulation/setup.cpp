@@ -13,10 +13,6 @@
 namespace spinodal {
 namespace {
 
-Workload workload_of(const Grid& grid, const Scenario& scenario, const Device& device) {
-    return {grid, precision_of(scenario, device), scenario.field_count()};
-}
-
 bool mask_differs(const Scenario& before, const Scenario& after, const EquationSystem& earlier,
                   const EquationSystem& later) {
     if (before.mask != after.mask) return true;
@@ -53,6 +49,10 @@ Precision precision_of(const Scenario& scenario, const Device& device) {
                : Precision::fp32;
 }
 
+Workload workload_of(const Scenario& scenario, const Device& device) {
+    return {grid_of(scenario), precision_of(scenario, device), scenario.field_count()};
+}
+
 bool is_other_run(const Scenario& before, const Scenario& after) {
     const auto same_name = [](const auto& a, const auto& b) { return a.name == b.name; };
     const auto same_names = [&](const auto& a, const auto& b) {
@@ -74,7 +74,7 @@ bool needs_rebuild(const Scenario& before, const Scenario& after) {
 }
 
 Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning) {
-    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    const Workload workload = workload_of(scenario, context->device());
     Recipe recipe = plain_recipes(context->device(), workload, scenario.backend).front();
     try {
         Recipe asked = recipe.with(scenario.tuning);
@@ -96,26 +96,26 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
     return recipe;
 }
 
-void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
-                       const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                       const Building& building, const std::function<void(std::unique_ptr<Pipeline>)>& use) {
     const Communicator& communicator = context->communicator();
     communicator.is_distributed() ? require_capable_of_slab(context->device(), scenario, communicator.size())
                                   : require_capable(context->device(), scenario);
-    const Workload workload = workload_of(grid_of(scenario), scenario, context->device());
+    const Workload workload = workload_of(scenario, context->device());
     if (scenario.precision == "auto" && workload.precision == Precision::fp32)
         context->notify(context->device().name + " has no double precision, so Spinodal uses single.");
     // One rank could not fall back on another recipe by itself.
     if (communicator.is_distributed()) return use(make_raw_pipeline(context, workload, {"vkfft"}));
-    const bool keeps =
-        earlier != nullptr && (scenario.backend == "auto" || earlier->backend == scenario.backend);
+    const std::optional<Recipe>& earlier = building.recipe;
+    const bool keeps = earlier && (scenario.backend == "auto" || earlier->backend == scenario.backend);
     with_pipeline(context, workload, scenario.backend,
-                  keeps ? *earlier : chosen_recipe(context, scenario, tuning), use);
+                  keeps ? *earlier : chosen_recipe(context, scenario, building.tuning), use);
 }
 
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario) {
     require_capable(context->device(), scenario);
-    return make_pipeline(context, workload_of(grid_of(scenario), scenario, context->device()),
-                         scenario.backend, chosen_recipe(context, scenario, Tuning::if_repaid));
+    return make_pipeline(context, workload_of(scenario, context->device()), scenario.backend,
+                         chosen_recipe(context, scenario, Tuning::if_repaid));
 }
 
 }  // namespace spinodal

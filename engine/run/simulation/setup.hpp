@@ -5,6 +5,7 @@
 
 #include "engine/device/compute/device.hpp"
 #include "engine/device/compute/precision.hpp"
+#include "engine/device/fft/recipe.hpp"
 #include "engine/model/scenario/grid.hpp"
 #include "engine/model/scenario/scenario.hpp"
 
@@ -12,7 +13,6 @@ namespace spinodal {
 
 class Context;
 class Pipeline;
-struct Recipe;
 
 /// When the back end "auto" takes the winner of a search, in place of the plain recipe.
 enum class Tuning {
@@ -28,10 +28,14 @@ struct Building {
     Tuning tuning = Tuning::if_repaid;
     /// Starts further builds, which then go on beside the run's own.
     std::function<void(const Pipeline&)> alongside = [](const Pipeline&) {};
+    /// The one that the run had earlier. It keeps to that, if it can.
+    std::optional<Recipe> recipe = {};
 };
 
 /// "auto" is double where the device has it.
 Precision precision_of(const Scenario& scenario, const Device& device);
+
+Workload workload_of(const Scenario& scenario, const Device& device);
 
 /// Whether `after` has another domain, other names or formulas, or another kind of scheme.
 bool is_other_run(const Scenario& before, const Scenario& after);
@@ -41,9 +45,9 @@ bool needs_rebuild(const Scenario& before, const Scenario& after);
 /// The one to try first. It may have to search for it.
 Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning);
 
-/// with_pipeline() for a scenario. It keeps to the recipe that the run had earlier, if it can.
-void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario, Tuning tuning,
-                       const Recipe* earlier, const std::function<void(std::unique_ptr<Pipeline>)>& use);
+/// with_pipeline() for a scenario.
+void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario,
+                       const Building& building, const std::function<void(std::unique_ptr<Pipeline>)>& use);
 
 /// The pipeline alone.
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario);

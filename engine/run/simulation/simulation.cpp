@@ -23,8 +23,8 @@ Simulation::Simulation(const std::shared_ptr<Context>& context, const Scenario& 
 
 Simulation::Simulation(const std::shared_ptr<Context>& context, const Snapshot& snapshot,
                        const Building& building)
-    : Simulation(Solver::build(context, snapshot.scenario, building, recipe_of(snapshot)), snapshot.scenario,
-                 &snapshot) {}
+    : Simulation(Solver::build(context, snapshot.scenario, keeping_recipe(building, snapshot)),
+                 snapshot.scenario, &snapshot) {}
 
 Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot)
     : scenario_(std::move(scenario)), solver_(std::move(solver)), run_(*solver_), health_(*solver_, run_) {
@@ -46,28 +46,36 @@ void Simulation::restart(const Scenario& scenario) {
     transforms_at_start_ = transforms_before;
     solver_->space.evaluations = 0;
     rejected_steps_ = 0;
+    pause_.reset();
+    events_.clear();
+    note_scenario(Event::Kind::start);
 }
 
 void Simulation::retune(const Scenario& scenario, Change change) {
-    const auto alters_steps = [](const Difference& each) { return each.effect == Effect::live; };
-    if (std::ranges::none_of(differences(scenario_, scenario), alters_steps)) {
+    const std::vector<Difference> found = differences(scenario_, scenario);
+    if (std::ranges::count(found, Effect::live, &Difference::effect) > 0) {
+        shift_mean(scenario_, scenario);
+        begin(scenario, clock(), change);
+    } else {
         scenario_ = scenario;  // An automatic step, or the history of steps, stays as it is.
         full_sample_.reset();
-        return;
     }
-    shift_mean(scenario_, scenario);
-    begin(scenario, clock(), change);
+    if (std::ranges::count(found, Effect::none, &Difference::effect) < std::ssize(found))
+        note_scenario(change == Change::gentle ? Event::Kind::gentle_change : Event::Kind::sharp_change);
 }
 
 void Simulation::continue_from(const Simulation& other) {
     run_.resample_from(other.run_);
     shift_mean(other.scenario_, scenario_);
     begin(scenario_, other.clock());
+    events_ = other.events_;
+    note_scenario(Event::Kind::rebuild);
 }
 
 void Simulation::paint(std::span<const Dab> dabs) {
     run_.paint(dabs);
     begin(scenario_, clock());
+    note({.kind = Event::Kind::stroke, .dabs = {dabs.begin(), dabs.end()}});
 }
 
 void Simulation::set_fields(std::span<const double> values, std::size_t first, const StepClock& clock) {
@@ -81,6 +89,27 @@ void Simulation::set_fields(std::span<const double> values, std::size_t first, c
     run_.fields.write(values, first * cells);
     solver_->space.to_state(run_.fields, run_.state);
     begin(scenario_, clock);
+    if (events_.back()->kind != Event::Kind::unknown) note({});
+}
+
+void Simulation::pause_at(std::optional<double> time) {
+    if (time != std::exchange(pause_, time)) note({.kind = Event::Kind::pause, .pause = time});
+}
+
+void Simulation::note(Event event) {
+    event.time = clock().time();
+    event.step = clock().step();
+    events_.push_back(std::make_shared<const Event>(std::move(event)));
+}
+
+void Simulation::note_scenario(Event::Kind kind) {
+    const Recipe& recipe = solver_->pipeline->recipe();
+    Event event{.kind = kind,
+                .scenario = write_scenario(scenario_),
+                .backend = recipe.backend,
+                .tuning = recipe.tuning()};
+    for (const auto& [key, source] : file_sources(scenario_)) event.files[key] = source->contents;
+    note(std::move(event));
 }
 
 void Simulation::advance(std::int64_t steps) {

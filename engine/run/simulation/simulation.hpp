@@ -51,7 +51,7 @@ public:
     /// Takes that many steps, or fewer to land on an output time, the end or the pause. Throws BlowUp.
     void advance(std::int64_t steps);
     /// One more time to land on, which is no part of the scenario.
-    void pause_at(std::optional<double> time) { pause_ = time; }
+    void pause_at(std::optional<double> time);
 
     /// The two halves of advance(). run_ahead() moves the clock and fields() on, without waiting for the
     /// device; check() then measures and vets all such steps, and must come before any other change.
@@ -61,6 +61,9 @@ public:
     std::int64_t unchecked_steps() const { return run_.unchecked_steps(); }
     bool is_checked() const { return unchecked_steps() == 0; }
     const StepClock& clock() const { return run_.clock; }
+
+    /// All that was done to it but steps, for a Replay.
+    const Journal& events() const { return events_; }
 
     const Scenario& scenario() const { return scenario_; }
     /// The scenario with every automatic choice filled in.
@@ -108,10 +111,15 @@ public:
 private:
     Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const Snapshot* snapshot);
 
+    /// Adds one to the journal, at the present time.
+    void note(Event event);
+    /// The same for one that holds the present scenario.
+    void note_scenario(Event::Kind kind);
     double next_stop() const;
     void begin(const Scenario& scenario, StepClock clock, Change change = Change::sharp);
     void set_model(const Scenario& scenario, double time);
     static Recipe recipe_of(const Snapshot& snapshot);
+    static Building keeping_recipe(Building building, const Snapshot& snapshot);
     void exchange(const Archive& archive);
     std::optional<double> find_bulk_energy() const;
     void shift_mean(const Scenario& from, const Scenario& to);
@@ -130,6 +138,7 @@ private:
     SafeStep safe_;
     std::optional<double> bulk_energy_;
 
+    Journal events_;
     std::optional<double> pause_;
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;

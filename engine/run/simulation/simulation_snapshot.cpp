@@ -35,7 +35,7 @@ SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to
 }  // namespace
 
 Snapshot Simulation::keep(bool with_fields) {
-    Snapshot snapshot{scenario_, clock().time(), 0, {}};
+    Snapshot snapshot{scenario_, clock().time(), 0, {}, events_};
     const Archive archive = Archive::saving(snapshot.saved);
     Layout layout = solver_->pipeline->layout().with_modes_x(Slab(solver_->pipeline->grid()).modes_x());
     exchange_layout(archive.part("solver/layout"), layout);
@@ -65,6 +65,11 @@ Recipe Simulation::recipe_of(const Snapshot& snapshot) {
     } catch (const InputError&) {
         archive.refuse("solver/tuning");
     }
+}
+
+Building Simulation::keeping_recipe(Building building, const Snapshot& snapshot) {
+    if (!building.recipe) building.recipe = recipe_of(snapshot);
+    return building;
 }
 
 void Simulation::restore(const Snapshot& snapshot) {
@@ -106,6 +111,12 @@ void Simulation::restore(const Snapshot& snapshot) {
     run_.surveyed();
     transforms_at_start_ = solver_->pipeline->transforms() - spent;
     if (run_.is_outside_domain(run_.good())) begin(scenario_, clock());
+    pause_.reset();
+    events_ = snapshot.events;
+    const Numbers& state = snapshot.saved.arrays.at("solver/state");
+    if (recipe_of(snapshot) != solver_->pipeline->recipe() ||
+        bytes_of(state).size() != count_of(state) * real_bytes(solver_->pipeline->precision()))
+        note_scenario(Event::Kind::other_kernels);
 }
 
 void Simulation::exchange(const Archive& archive) {

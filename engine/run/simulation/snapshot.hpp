@@ -5,6 +5,7 @@
 #include "engine/analysis/sample.hpp"
 #include "engine/device/compute/archive.hpp"
 #include "engine/model/scenario/scenario.hpp"
+#include "engine/run/simulation/journal.hpp"
 
 namespace spinodal {
 
@@ -15,6 +16,17 @@ struct Snapshot {
     double time = 0;
     std::int64_t row = 0;  ///< The number of the latest row by then.
     SavedValues saved;
+    /// Without more than this, nothing is known of how the run came about.
+    Journal events = {std::make_shared<const Event>()};
+    /// Where the run is on its way through a recording, or was taken back in one.
+    std::optional<Recording> replayed = {};
+
+    /// That recording, or else the run up to here.
+    Recording recording() const {
+        const auto step = saved.numbers.find("solver/clock/step");
+        const bool has_step = step != saved.numbers.end() && step->second.size() == 1;
+        return replayed.value_or(Recording{events, time, has_step ? std::llround(step->second[0]) : 0});
+    }
 
     /// The array of the saved values that holds the fields in real space, where they were kept.
     static constexpr const char* fields = "fields";

@@ -30,13 +30,12 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
 }
 
 std::unique_ptr<Solver> Solver::build(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                      const Building& building, const std::optional<Recipe>& earlier) {
+                                      const Building& building) {
     std::unique_ptr<Solver> solver;
-    with_pipeline_for(context, scenario, building.tuning, earlier ? &*earlier : nullptr,
-                      [&](std::unique_ptr<Pipeline> transforms) {
-                          building.alongside(*transforms);
-                          solver = std::make_unique<Solver>(std::move(transforms), scenario);
-                      });
+    with_pipeline_for(context, scenario, building, [&](std::unique_ptr<Pipeline> transforms) {
+        building.alongside(*transforms);
+        solver = std::make_unique<Solver>(std::move(transforms), scenario);
+    });
     return solver;
 }
 

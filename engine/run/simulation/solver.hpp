@@ -15,10 +15,9 @@ struct Solver {
     Solver(const Solver&) = delete;
     Solver& operator=(const Solver&) = delete;
 
-    /// On the first recipe that can run the model's own passes too, starting from any that the run had
-    /// earlier.
+    /// On the first recipe that can run the model's own passes too.
     static std::unique_ptr<Solver> build(const std::shared_ptr<Context>& context, const Scenario& scenario,
-                                         const Building& building, const std::optional<Recipe>& earlier = {});
+                                         const Building& building);
 
     /// All fields of a state, the derived ones too.
     void to_fields(const Buffer& state, Buffer& fields) {

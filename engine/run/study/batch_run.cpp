@@ -7,6 +7,7 @@
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/simulation/replay.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/batches.hpp"
 #include "engine/run/study/coarsening.hpp"
@@ -20,6 +21,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* seconds_entry = "folder/seconds";
 constexpr const char* exchanges_entry = "folder/exchange_seconds";
+/// Whether the run is a replay. A checkpoint from the window may hold a recording too, and just goes on.
+constexpr const char* replay_entry = "folder/is_replay";
 constexpr const char* stopped_before_start =
     "Stopped before the start. Any earlier results are as they were.";
 
@@ -52,10 +55,23 @@ public:
             if (is_noted) fs::remove(path_ / "scenario.toml");
             throw;
         }
-        folder_.start(simulation_->resolved());
-        record();
-        folder_.add_checkpoint(keep());
-        return run();
+        return run_from_start(context);
+    }
+
+    bool replay(const std::shared_ptr<Context>& context, const fs::path& file,
+                const std::vector<std::string>& overrides, bool overwrite) {
+        Scenario last;
+        {
+            const Checkpoint checkpoint = read_checkpoint(file);
+            last = overridden(checkpoint.snapshot->scenario, overrides);
+            replay_.emplace(checkpoint.snapshot->recording(), Journal(), overrides);
+        }
+        earlier_results(last, overwrite);
+        {
+            const auto leaving = observer_.leave_on_stop(stopped_before_start);
+            simulation_ = replay_->start(context, last);
+        }
+        return run_from_start(context);
     }
 
     /// `overwrite` is only for a checkpoint from elsewhere.
@@ -65,7 +81,11 @@ public:
         Snapshot& snapshot = *checkpoint.snapshot;
         const Scenario before = snapshot.scenario;
         const Scenario wanted = overridden(before, overrides);
-        require_end(wanted, snapshot.time);
+        if (snapshot.saved.numbers.erase(replay_entry) > 0 && snapshot.replayed) {
+            replay_.emplace(*snapshot.replayed, snapshot.events, overrides);
+        } else {
+            require_end(wanted, snapshot.time);
+        }
         if (overwrite) earlier_results(wanted, *overwrite);
         snapshot.scenario.backend = wanted.backend;
         snapshot.scenario.precision = wanted.precision;
@@ -95,10 +115,33 @@ public:
             folder_.add_row(*rows_.record(*simulation_, change_text(before, wanted)));
         }
         if (overwrite || !overrides.empty()) folder_.add_checkpoint(keep());
-        return run();
+        return run(context);
     }
 
 private:
+    bool run_from_start(const std::shared_ptr<Context>& context) {
+        folder_.start(simulation_->resolved());
+        record();
+        folder_.add_checkpoint(keep());
+        return run(context);
+    }
+
+    double end() const { return replay_ ? replay_->recording().time : *simulation_->scenario().end; }
+    bool is_done() const { return replay_ ? replay_->is_over(simulation_->clock()) : simulation_->at_end(); }
+
+    void apply_event(const std::shared_ptr<Context>& context) {
+        simulation_->check();
+        record();
+        Replay::Outcome outcome =
+            replay_->apply_next(*simulation_, context, Scenario(simulation_->scenario()));
+        if (outcome.successor) simulation_ = std::move(outcome.successor);
+        if (outcome.change.empty()) return;
+        rows_.restart(simulation_->clock());
+        Row row = *rows_.record(*simulation_, outcome.change);
+        folder_.follow(simulation_->resolved());
+        folder_.add_row(std::move(row));
+    }
+
     std::vector<fs::path> earlier_results(const Scenario& scenario, bool overwrite) const {
         std::vector<fs::path> earlier = folder_.results(scenario);
         InputFiles().add_named_by(scenario).require_none_of(earlier);
@@ -132,36 +175,36 @@ private:
                         culprit->path));
     }
 
-    bool run() {
-        Simulation& simulation = *simulation_;
-        const Scenario resolved = simulation.resolved();
+    bool run(const std::shared_ptr<Context>& context) {
+        const Scenario resolved = simulation_->resolved();
         announce(resolved);
         tell_warning();
-        WorkGauge gauge(simulation.clock().time(), *resolved.end);
+        WorkGauge gauge(simulation_->clock().time(), end());
         const Stopwatch running;
         Stopwatch reported;
         Stopwatch kept;
         std::string blow_up;
-        while (!simulation.at_end() && blow_up.empty()) {
+        while (!is_done() && blow_up.empty()) {
             const auto [stops, keeps, reports] =
                 on_any_rank({observer_.stop.stop_requested(),
                              kept.seconds() >= *resolved.checkpoint_seconds && !folder_.is_behind(),
                              reported.seconds() >= 0.1});
             if (stops) break;
-            blow_up = advance(keeps);
+            const bool has_event = replay_ && replay_->is_due(simulation_->clock());
+            blow_up = has_event ? guarded([&] { apply_event(context); }) : advance(keeps);
             if (keeps && blow_up.empty()) {
                 folder_.add_checkpoint(keep());
                 kept = {};
             }
             if (!reports) continue;
             reported = {};
-            const double time = simulation.clock().time();
-            observer_.progress({gauge.share(running.seconds(), time),
-                                fmt::format("t = {:g} of {:g}{}", time, *resolved.end,
-                                            energy_text(", ", simulation.sample(), 6)),
-                                simulation.is_adaptive()});
+            const double time = simulation_->clock().time();
+            observer_.progress(
+                {gauge.share(running.seconds(), time),
+                 fmt::format("t = {:g} of {:g}{}", time, end(), energy_text(", ", simulation_->sample(), 6)),
+                 simulation_->is_adaptive()});
         }
-        if (blow_up.empty()) blow_up = guarded([&] { simulation.check(); });
+        if (blow_up.empty()) blow_up = guarded([&] { simulation_->check(); });
         return finish(blow_up);
     }
 
@@ -177,7 +220,8 @@ private:
         const Communicator::Seconds before = communicator_.seconds();
         bool row_due = false;
         std::string blow_up = guarded([&] {
-            row_due = batches_.advance(rows_, *simulation_);
+            row_due = batches_.advance(rows_, *simulation_,
+                                       replay_ ? replay_->steps_allowed(*simulation_) : Batches::longest);
             if (checked) simulation_->check();
         });
         stepping_ += watch.seconds();
@@ -214,6 +258,10 @@ private:
         std::shared_ptr<Snapshot> snapshot = rows_.keep(*simulation_, true);
         snapshot->saved.numbers[seconds_entry] = {stepping_, earlier_wall_ + wall_.seconds()};
         snapshot->saved.numbers[exchanges_entry] = {exchanging_.mpi, exchanging_.copies};
+        if (replay_ && !is_done()) {
+            snapshot->replayed = replay_->recording();
+            snapshot->saved.numbers[replay_entry] = {1};
+        }
         return snapshot;
     }
 
@@ -227,14 +275,13 @@ private:
             communicator_.is_distributed() ? fmt::format("{} × ", communicator_.size()) : "",
             simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
             derivatives_text(simulation_->model().graph.order()), simulation_->scheme(), steps));
-        if (!resolved.output_times.empty() && resolved.output_times.back() > *resolved.end)
-            observer_.message(
-                fmt::format("Output times after the end, t = {:g}, are not reached.", *resolved.end));
+        if (!resolved.output_times.empty() && resolved.output_times.back() > end())
+            observer_.message(fmt::format("Output times after the end, t = {:g}, are not reached.", end()));
     }
 
     bool finish(const std::string& blow_up) {
         const Sample& sample = simulation_->sample();
-        const bool is_stopped = blow_up.empty() && !simulation_->at_end();
+        const bool is_stopped = blow_up.empty() && !is_done();
         if (!is_stopped) record();
         folder_.leave_fields(keep(), sample.fields);
         if (is_stopped) {
@@ -287,12 +334,20 @@ private:
     RunFolder folder_;
     std::unique_ptr<Simulation> simulation_;
     RowSchedule rows_;
+    std::optional<Replay> replay_;
     Batches batches_;
     double stepping_ = 0;
     Communicator::Seconds exchanging_;  ///< A part of that.
     double earlier_wall_ = 0;
     std::string told_warning_;
 };
+
+void require_other_folder(const fs::path& folder, const fs::path& checkpoint) {
+    std::error_code is_new;
+    if (equivalent(run_folder_of(weakly_canonical(checkpoint)).value_or(checkpoint), folder, is_new))
+        throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
+                                     folder.string()));
+}
 
 }  // namespace
 
@@ -305,12 +360,16 @@ bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, c
 bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& context,
                    const fs::path& checkpoint, const std::vector<std::string>& overrides, bool overwrite,
                    const Observer& observer) {
-    std::error_code is_new;
-    if (equivalent(run_folder_of(weakly_canonical(checkpoint)).value_or(checkpoint), folder, is_new))
-        throw InputError(fmt::format("{0} is this run's own folder. `spinodal resume {0}` carries on in it.",
-                                     folder.string()));
+    require_other_folder(folder, checkpoint);
     return BatchRun(folder, context->communicator(), observer)
         .resume(context, checkpoint, overrides, overwrite);
+}
+
+bool replay_into(const fs::path& folder, const std::shared_ptr<Context>& context, const fs::path& checkpoint,
+                 const std::vector<std::string>& overrides, bool overwrite, const Observer& observer) {
+    require_other_folder(folder, checkpoint);
+    return BatchRun(folder, context->communicator(), observer)
+        .replay(context, checkpoint, overrides, overwrite);
 }
 
 bool resume_in(const fs::path& place, const std::shared_ptr<Context>& context,

@@ -20,6 +20,12 @@ bool continue_into(const std::filesystem::path& folder, const std::shared_ptr<Co
                    const std::filesystem::path& checkpoint, const std::vector<std::string>& overrides,
                    bool overwrite, const Observer& observer);
 
+/// Repeats the run of such a checkpoint from t = 0, with all its events, as far as it got. The overrides hold
+/// throughout.
+bool replay_into(const std::filesystem::path& folder, const std::shared_ptr<Context>& context,
+                 const std::filesystem::path& checkpoint, const std::vector<std::string>& overrides,
+                 bool overwrite, const Observer& observer);
+
 /// From a folder's checkpoint, or else from its scenario; or from the folder's checkpoint that is named. The
 /// overrides may change the numbers and coefficients of a live run, and the back end and the precision.
 bool resume_in(const std::filesystem::path& place, const std::shared_ptr<Context>& context,

@@ -155,6 +155,20 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
     for (std::size_t i = 0; i < snapshots_.size() / 2; ++i)
         index += index_lines(i, snapshots_[2 * i], snapshots_[2 * i + 1], names_);
     start_table(index_, "snapshots/index.csv", index);
+    start_energy_table();
+}
+
+void RunFolder::follow(Scenario resolved) {
+    writer_.post([this, resolved = std::move(resolved)] {
+        scenario_ = resolved;
+        names_ = array_names(scenario_);
+        write_scenario(scenario_);
+        const Columns before = std::exchange(columns_, Columns(scenario_, rows_));
+        if (before.names() != columns_.names()) start_energy_table();
+    });
+}
+
+void RunFolder::start_energy_table() {
     std::string table = energy_header(columns_) + '\n';
     for (const Row& row : rows_) table += energy_line(columns_, row.sample) + '\n';
     start_table(energy_, "energy.csv", table);

@@ -36,6 +36,9 @@ public:
     /// Replaces earlier results with the scenario and, to resume, those of a checkpoint.
     void start(const Scenario& resolved, const Checkpoint& earlier = {});
 
+    /// For a scenario that has changed since, perhaps with other columns or arrays.
+    void follow(Scenario resolved);
+
     void add_row(Row row);
     /// The fields of the latest row, and its output.fields.
     void add_output(Numbers fields, Numbers outputs);
@@ -53,6 +56,7 @@ private:
     void post_for_all(std::function<void()> job, std::size_t bytes);
     void keep_previous_checkpoint() const;
     void list_snapshots(const SavedValues& saved);
+    void start_energy_table();
     void start_table(std::optional<OutputFile>& table, const char* name, const std::string& lines) const;
 
     std::filesystem::path folder_;
@@ -65,7 +69,7 @@ private:
     std::optional<OutputFile> index_;
     std::vector<Row> rows_;
     std::vector<double> snapshots_;  ///< The time and the step of each.
-    BackgroundWriter writer_;        ///< Its thread alone uses the four above, until leave_fields().
+    BackgroundWriter writer_;  ///< Its thread alone uses the seven above, from start() until leave_fields().
 };
 
 }  // namespace spinodal
