@@ -70,6 +70,7 @@ add_dependencies(command_tests spinodal spinodal_headless spinodal_mpi mock_driv
 
 add_test_program(gui_tests gui)
 target_link_libraries(gui_tests PRIVATE spinodal_ui Qt6::Test)
+add_dependencies(gui_tests spinodal)
 foreach(scale 1.5 2)
   add_test(NAME gui_tests_at_scale_${scale} COMMAND gui_tests --gtest_filter=Pointer*)
   set_tests_properties(gui_tests_at_scale_${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
@@ -87,6 +88,9 @@ add_subdirectory(fuzz)
 
 add_executable(manual_tables manual/tables.cpp)
 target_link_libraries(manual_tables PRIVATE spinodal_without_qt)
+
+add_executable(manual_screenshots EXCLUDE_FROM_ALL manual/screenshots.cpp gui/window_fixture.cpp)
+target_link_libraries(manual_screenshots PRIVATE test_support spinodal_with_qt spinodal_ui Qt6::Test)
 
 foreach(benchmark cg_rate sparse_rate)
   add_executable(${benchmark} benchmarks/${benchmark}.cpp)

@@ -25,7 +25,7 @@ QIcon dot_of(const QColor& colour) {
 RunTabs::RunTabs(Session& session, std::function<void(std::size_t place)> close) : session_(session) {
     setObjectName("run_tabs");
     setTabsClosable(true);
-    setElideMode(Qt::ElideLeft);
+    setElideMode(Qt::ElideMiddle);
     setUsesScrollButtons(false);
     setIconSize({9, 9});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -42,7 +42,13 @@ void RunTabs::follow_runs() {
     while (count() < runs) addTab(dot_of(series_colour(count())), {});
     for (int place = 0; place < runs; ++place) {
         const QString& label = session_.run(place).label();
-        setTabText(place, QString(label).replace('&', "&&"));
+        // Several tabs have room only for the value, and for one cross.
+        setTabText(place, QString(runs > 2 && label.count(" = ") == 1 ? label.section(" = ", 1) : label)
+                              .replace('&', "&&"));
+        for (const ButtonPosition side : {LeftSide, RightSide}) {
+            if (QWidget* cross = tabButton(place, side))
+                cross->resize(std::cmp_equal(place, session_.selected()) ? cross->sizeHint() : QSize(0, 0));
+        }
         setTabToolTip(place,
                       as_rich_text(label.toStdString() +
                                    ". The settings, the brush and the exports concern the selected run."));

@@ -1,5 +1,6 @@
 // How a Session holds several runs, to compare them.
 
+#include <QRegularExpression>
 #include <set>
 
 #include "engine/device/compute/failure.hpp"
@@ -17,7 +18,8 @@ QString setting_text(Scenario scenario, const std::string& path) {
     const std::vector<Key> keys = keys_of(scenario);
     const auto key = std::ranges::find(keys, path, &Key::path);
     const QString name = with_symbols(qt(path.substr(path.rfind('.') + 1)));
-    const QString text = key == keys.end() ? "" : qt(key_text(*key)).simplified();
+    const QString text =
+        key == keys.end() ? "" : qt(key_text(*key)).simplified().replace(QRegularExpression("^-"), "−");
     if (text.isEmpty()) return "no " + name;
     return name + " = " + (text.size() > longest ? "…" + text.right(longest - 1) : text);
 }

@@ -122,44 +122,58 @@ vec4 meet_planes(vec3 ray, vec2 span) {
     return seen;
 }
 
-// How much of a pixel an edge of the box covers, at a point on its surface.
-float outline(vec3 p, float pixel) {
-    vec3 gaps = min(p, 1.0 - p) * sides;
-    float second = max(min(gaps.x, gaps.y), min(max(gaps.x, gaps.y), gaps.z));
-    return 0.55 * (1.0 - smoothstep(0.3 * pixel, 1.6 * pixel, second));
+// How much ink the box's edges give a pixel of that width: those in front of the matter, and those behind it.
+vec2 outline(vec3 ray, float pixel) {
+    vec2 inks = vec2(0.0);
+    vec3 from = eye * sides;
+    vec3 along = ray * sides;
+    vec3 box = sides;
+    for (int axis = 0; axis < 3; ++axis, from = from.yzx, along = along.yzx, box = box.yzx) {
+        for (int edge = 0; edge < 4; ++edge) {
+            vec2 high = vec2(edge & 1, edge >> 1);
+            vec2 to_edge = high * box.xy - from.xy;
+            float t = dot(to_edge, along.xy) / dot(along.xy, along.xy);
+            vec3 nearest = from + t * along;
+            float gap = distance(nearest, vec3(high * box.xy, clamp(nearest.z, 0.0, box.z)));
+            float cover = t > 0.0 ? 0.55 * clamp(1.1 - gap / (pixel * t), 0.0, 1.0) : 0.0;
+            bool faces_eye = any(greaterThan((1.0 - 2.0 * high) * to_edge, vec2(0.0)));
+            inks = max(inks, faces_eye ? vec2(cover, 0.0) : vec2(0.0, cover));
+        }
+    }
+    return inks;
 }
 
-// What is seen at a place on the canvas, where a pixel is that wide.
-vec4 seen_at(vec2 point, float pixel) {
-    vec3 ray = rays * vec3(2.0 * point - 1.0, 1.0);
-    vec2 whole = crossing(ray, vec3(0.0), vec3(1.0));
-    if (whole.x >= whole.y) return background;
-    vec4 shade = mix(background, ink, outline(eye + whole.y * ray, pixel * whole.y));
+vec3 ray_at(vec2 point) {
+    return rays * vec3(2.0 * point - 1.0, 1.0);
+}
 
+vec4 matter_at(vec2 point) {
+    vec3 ray = ray_at(point);
     vec2 span = crossing(ray, kept_from, kept_to);
+    if (span.x >= span.y) return vec4(0.0);
     float stride = 1.0 / max(length(ray * voxels), 1e-3);
-    if (span.x < span.y) {
-        vec4 seen = style == VOLUME ? march_volume(ray, span, stride)
-                    : style == ISOSURFACE ? march_isosurface(ray, span, stride) : meet_planes(ray, span);
-        shade.rgb = seen.rgb + (1.0 - seen.a) * shade.rgb;
-    }
-    return mix(shade, ink, outline(eye + whole.x * ray, pixel * whole.x));
+    return style == VOLUME ? march_volume(ray, span, stride)
+           : style == ISOSURFACE ? march_isosurface(ray, span, stride) : meet_planes(ray, span);
 }
 
 // Pixels are shaded in blocks of 2 × 2. Each first looks at its corner of the block. Where those four differ, an
 // edge crosses the block, and each pixel takes four samples of its own.
+vec4 smooth_matter(mat2 steps) {
+    vec2 outwards = mod(floor(gl_FragCoord.xy), 2.0) - 0.5;
+    vec4 seen = matter_at(place + steps * outwards);
+    vec4 across = dFdx(seen);
+    vec4 down = dFdy(seen);
+    if (length(abs(across) + abs(down)) < 0.1) return seen - (across * outwards.x + down * outwards.y) / 2.0;
+    seen = vec4(0.0);
+    vec2 offset = vec2(0.125, 0.375);
+    for (int i = 0; i < 4; ++i, offset = vec2(-offset.y, offset.x)) seen += matter_at(place + steps * offset) / 4.0;
+    return seen;
+}
+
 void main() {
     voxels = vec3(textureSize(values, 0));
     mat2 steps = mat2(dFdx(place), dFdy(place));
-    float pixel = length(rays * vec3(2.0 * steps[0], 0.0) * sides);
-    vec2 outwards = smooths_edges ? mod(floor(gl_FragCoord.xy), 2.0) - 0.5 : vec2(0.0);
-    colour = seen_at(place + steps * outwards, pixel);
-    if (!smooths_edges) return;
-    vec4 across = dFdx(colour);
-    vec4 down = dFdy(colour);
-    colour -= (across * outwards.x + down * outwards.y) / 2.0;
-    if (length(abs(across) + abs(down)) < 0.1) return;
-    colour = vec4(0.0);
-    vec2 offset = vec2(0.125, 0.375);
-    for (int i = 0; i < 4; ++i, offset = vec2(-offset.y, offset.x)) colour += seen_at(place + steps * offset, pixel) / 4.0;
+    vec2 inks = outline(ray_at(place), length(rays * vec3(2.0 * steps[0], 0.0) * sides));
+    vec4 seen = smooths_edges ? smooth_matter(steps) : matter_at(place);
+    colour = mix(seen + (1.0 - seen.a) * mix(background, ink, inks.y), ink, inks.x);
 }

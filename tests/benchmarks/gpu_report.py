@@ -51,8 +51,8 @@ def drift(program: Program) -> None:
 
 
 def window(program: Program) -> None:
-    def measure(scenario: str, settings: list[str], seconds: float) -> dict[str, float]:
-        return dict(json.loads(program.call([scenario, f"--measure={seconds}"], settings)))
+    def measure(scenario: str, settings: list[str], seconds: float, *options: str) -> dict[str, float]:
+        return dict(json.loads(program.call([scenario, f"--measure={seconds}", *options], settings)))
 
     header("grid", "view", "new frames a second", "steps a second", "share of the rate without a window")
     for shape, style in (((4096, 4096), "slice"), ((512, 512, 512), "isosurface"), ((512, 512, 512), "volume")):
@@ -61,6 +61,11 @@ def window(program: Program) -> None:
         rates = measure(STEP, settings, 5)
         steps = rates["steps_per_second"]
         row(shape_text(shape), style, rates["frames_per_second"], f"{steps:,.0f}", f"{steps / alone:.0%}")
+    settings = grid((1024, 1024), "single")
+    rates = measure(STEP, settings, 5, "--vary=time.seed=1,2,3,4")
+    steps = rates["steps_per_second"]
+    share = 4 * steps * program.step_time(settings, 4096) / 1e6
+    row("four of 1024²", "slices", rates["frames_per_second"], f"{steps:,.0f} each", f"{share:.0%}")
     header("preset", "first launch", "second launch")
     for preset in ("spinodal", "pfhub-2a"):
         with empty_caches():

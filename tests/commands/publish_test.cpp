@@ -123,7 +123,7 @@ TEST_F(Publish, FramesAreEvenInTimeOrLogTimeWhateverTheSteps) {
     for (const bool log : {false, true}) {
         const QStringList arguments =
             command("movie", "frames", decay + QStringList{log ? "time.step=" : "time.step=0.003"}) + flags;
-        const Outcome outcome = spinodal(log ? arguments + QStringList{"--log"} : arguments);
+        const Outcome outcome = spinodal(arguments + QStringList{log ? "--log" : "--even"});
         ASSERT_EQ(outcome.status, 0) << outcome.errors;
         for (int i = 0; i < 4; ++i) {
             const QImage frame(path(QString("frames/frame_000%1.png").arg(i)));

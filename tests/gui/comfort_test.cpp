@@ -97,7 +97,7 @@ TEST_F(Comfort, TabReachesEveryControlInTheOrderOfTheLayout) {
             << name_of(*control);
     }
     const auto place = [&](const char* name) { return visited.indexOf(&find<QWidget>(name)); };
-    EXPECT_EQ(place("parameters.late"), place("parameters.quench") + 2);
+    EXPECT_EQ(place("parameters.late"), place("parameters.quench") + 1);  // Its slider is of no use yet.
     window->findChild<QWidget*>("view.speed")->setFocus();
     trigger("next_pane");
     EXPECT_TRUE(QApplication::focusWidget()->inherits("QTabBar"));

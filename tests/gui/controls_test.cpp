@@ -155,6 +155,7 @@ TEST_F(Controls, TheSchemeChangesLiveAndItsWorkIsPlotted) {
     EXPECT_EQ(session->status().run->resolved.cg_tolerance, 1e-3);
 
     find<QDockWidget>("history").raise();
+    choose("history_topic", "Step size");
     await([&] {
         return !plotted("history").curves.empty() && plotted("history").curves[0].points.back().x() == 300;
     });
@@ -254,14 +255,29 @@ TEST_F(Controls, TheNextStartIsOnShowWhileItsKernelsAreBuilt) {
     EXPECT_TRUE(find<QWidget>("build_notice").isHidden());
 }
 
-TEST_F(Controls, TypedTuningChoosesTheBackEndInUse) {
+TEST_F(Controls, TheTransformIsTunedFromValidValuesAndTimed) {
     open();
-    type("fft.tuning", "radix=4");
-    await();
-    EXPECT_EQ(find<QComboBox>("fft.backend").currentText(), "fused");
-    EXPECT_THAT(session->status().run->resolved.tuning, HasSubstr("radix=4"));
+    show_tab("Grid");
+    const QLabel& time = find<QLabel>("step_time");
+    const auto is_timed = [&] { return time.text().contains(QRegularExpression("[0-9] [µm]s")); };
+    await(is_timed);
+    QStringList radices;
+    for (int i = 0; i < find<QComboBox>("tuning_radix").count(); ++i)
+        radices << find<QComboBox>("tuning_radix").itemText(i);
+    ASSERT_THAT(radices, testing::Contains("4"));
+    for (const QString& radix : radices) {
+        choose("tuning_radix", radix);
+        await(is_timed);
+        EXPECT_EQ(find<QComboBox>("fft.backend").currentText(), "fused");
+        EXPECT_THAT(session->status().run->resolved.tuning, HasSubstr("radix=" + radix.toStdString()));
+    }
+    EXPECT_EQ(banner(), "");
+    find<QPushButton>("tuning_search").click();
+    EXPECT_FALSE(is_timed());
+    await(is_timed);
+    EXPECT_EQ(session->status().run->resolved.backend, session->scenario().backend);
     choose("fft.backend", "auto");
-    EXPECT_EQ(find<QLineEdit>("fft.tuning").text(), "");
+    EXPECT_EQ(session->scenario().tuning, "");
 }
 
 }  // namespace

@@ -84,6 +84,9 @@ TEST(Typeset, ReadsAsATextbookAndMeansTheSame) {
     const MathBox page = broken_into_lines(sum, 10);
     EXPECT_LE(page.width, 10.001);
     EXPECT_GT(page.descent, 2);
+    // A long root is broken, and not made small.
+    const MathRow root = typeset("sqrt(a + b + c + d + e + f + g + h + i + j + k + l + m + n)");
+    EXPECT_THAT(broken_into_lines(root, 14).descent, testing::AllOf(testing::Gt(1), testing::Lt(2)));
 }
 
 TEST_F(Equations, OnlyTheTermsInUseAreShownAndOthersAreAddedWithSliders) {
@@ -120,6 +123,7 @@ TEST_F(Equations, ALineIsEditedInPlaceWithColoursCompletionAndAMarkedError) {
     ASSERT_EQ(colours.size(), 3);
     EXPECT_NE(colours[1].format.foreground(), colours[2].format.foreground());
 
+    QTest::keyClick(&box, Qt::Key_End);
     QTest::keyClicks(&box, " - qu");
     ASSERT_NE(QApplication::activePopupWidget(), nullptr);
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Tab);

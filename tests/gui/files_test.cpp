@@ -33,19 +33,17 @@ TEST_F(Files, PicturesHoldTheGrid) {
     EXPECT_EQ(exact.pixel(48, 15), viridis.back());
     EXPECT_EQ(exact.pixel(47, 15), viridis.front());
 
-    accept_dialog("figure_dialog");
-    const QImage figure(save("export_field_figure", "figure.png"));
+    const QImage figure(compose("field_view_figure", "figure.png"));
     EXPECT_NEAR(static_cast<double>(count_of(figure, viridis.front())) / count_of(figure, viridis.back()), 7,
                 0.5);
     EXPECT_GT(count_of(figure, viridis[100]), 20);  // The colour bar.
-    EXPECT_EQ(figure.width(), 1600);
+    EXPECT_EQ(figure.width(), 2008);
     EXPECT_THAT(figure.text("Scenario").toStdString(), HasSubstr("size = [96, 64]"));
 
     const QImage spectrum(save("export_spectrum_pixels", "spectrum.png"));
     ASSERT_EQ(spectrum.size(), QSize(96, 64));
     EXPECT_EQ(spectrum.pixel(48, 33), palette("magma").back());
-    accept_dialog("figure_dialog");
-    EXPECT_FALSE(QImage(save("export_spectrum_figure", "spectrum-figure.png")).allGray());
+    EXPECT_GT(count_of(QImage(compose("spectrum_view_figure", "both.png")), palette("magma").front()), 1000);
 }
 
 TEST_F(Files, TablesAndChartsHoldTheRun) {
@@ -66,12 +64,12 @@ TEST_F(Files, TablesAndChartsHoldTheRun) {
     EXPECT_EQ(structure.numbers("k"), session->status().run->structure.k);
     EXPECT_EQ(structure.numbers("structure_factor"), session->status().run->structure.s);
 
-    const QImage chart(save("export_energy_chart", "energy.png"));
+    const QImage chart(compose("energy_figure", "energy.png"));
     EXPECT_GT(count_of(chart, 0xff2a7ab9), 1000);  // The curve.
     EXPECT_GT(count_of(chart, 0xffe0701a), 20);    // The change.
-    const QByteArray svg = read_file(save("export_structure_chart", "structure.svg"));
+    const QByteArray svg = read_file(compose("structure_figure", "structure.svg"));
     EXPECT_TRUE(QSvgRenderer(svg).isValid());
-    EXPECT_THAT(svg.toStdString(), AllOf(HasSubstr("wavenumber k"), HasSubstr("fastest 0.5")));
+    EXPECT_THAT(svg.toStdString(), AllOf(HasSubstr("wavenumber k"), HasSubstr(">S(k)<")));
 }
 
 TEST_F(Files, AFolderThatCannotBeWrittenIsNamed) {

@@ -7,7 +7,6 @@
 #include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "tests/support/files.hpp"
-#include "ui/plots/plot.hpp"
 
 namespace spinodal {
 namespace {
@@ -76,9 +75,9 @@ TEST_F(Materials, UnitsReachTheAxesAndTheTablesAsText) {
     open({"units.time==1+1", "units.length=nm"});
     type("units.energy", "eV");
     await([&] { return find<QWidget>("energy_plot").isVisible(); });
-    const auto& plot = static_cast<Plot&>(find<QWidget>("energy_plot"));
-    await([&] { return plot.data().y.name == "free energy F (eV)"; });
-    EXPECT_EQ(plot.data().x.name, "time t (=1+1)");
+
+    await([&] { return plotted("energy").y.name == "free energy F (eV)"; });
+    EXPECT_EQ(plotted("energy").x.name, "time t (=1+1)");
     const Table table(save("export_energy_table", "energy.csv"));
     EXPECT_EQ(table.texts("time_unit").front(), "\"'=1+1\"");
     EXPECT_EQ(table.texts("length_unit").front(), "\"nm\"");
@@ -91,7 +90,7 @@ TEST_F(Materials, ThePhasesChartSaysWhyNothingSeparates) {
     await([&] { return note.text().startsWith("Unstable"); });
     type("parameters.mean", "0.8");
     await([&] { return note.text().startsWith("Metastable"); });
-    const PlotData& data = static_cast<Plot&>(find<QWidget>("landscape_plot")).data();
+    const PlotData& data = plotted("landscape");
     EXPECT_NEAR(data.rule.value().x, 0.8, 0.01);
     EXPECT_NEAR(data.curves.at(1).points.back().x(), 1, 1e-9);
 }
@@ -117,8 +116,8 @@ TEST_F(Materials, TheVolumeIsDrawnTurnedClippedAndExported) {
     EXPECT_GT(whole, 5000);
     EXPECT_GT(place.x(), 20);
     EXPECT_LT(place.y(), 0);
-    accept_dialog("figure_dialog");
-    EXPECT_GT(matter(QImage(save("export_field_figure", "ball.png"))).first, whole);
+
+    EXPECT_GT(matter(bare_figure("ball.png")).first, whole);
 
     for (int i = 0; i < 18; ++i) QTest::keyClick(&find<QWidget>("volume_view"), Qt::Key_Left);
     EXPECT_LT(matter(pixels("volume_view")).second.x(), -20);

@@ -23,14 +23,6 @@ namespace {
 
 class Painting : public WindowFixture {
 protected:
-    /// Where that grid point is drawn.
-    QPointF cell(double x, double y) const {
-        const QRectF canvas = find<SectionView>("field_view").findChild<QOpenGLWidget*>()->geometry();
-        const Size3& size = session->frame().caption.grid.size;
-        return canvas.topLeft() + QPointF((x + 0.5) / static_cast<double>(size[0]) * canvas.width(),
-                                          (y + 0.5) / static_cast<double>(size[1]) * canvas.height());
-    }
-
     void choose_tool(const char* name) {
         find<QToolButton>(name).click();
         pixels("field_view");
@@ -40,8 +32,6 @@ protected:
         drag(find<SectionView>("field_view"), from, to);
         pixels("field_view");
     }
-
-    std::vector<double> field() { return session->field_values().get().values; }
 };
 
 /// Also run at other screen scales.
@@ -73,6 +63,19 @@ TEST_F(Painting, AMicrographIsImportedPaintedProbedAndAged) {
     });
     answer("import", path("micrograph.tif"));
     session->set_running(false);
+    await();
+    EXPECT_FALSE(find<QWidget>("parameters.mean.slider").isEnabled());
+    EXPECT_TRUE(find<QWidget>("parameters.mean.unused").isVisible());
+    bool has_reopened = false;
+    on_dialog([&](QDialog& dialog) {
+        EXPECT_EQ(dialog.objectName(), "import_dialog");
+        EXPECT_EQ(find<QSpinBox>("crop_height").value(), 128);
+        EXPECT_EQ(find<QWidget>("import_mapping").property("currentText"), "Threshold");
+        has_reopened = dialog.close();
+        return true;
+    });
+    QTest::mouseClick(&find<QWidget>("fields.c.initial.math"), Qt::LeftButton);
+    await([&] { return has_reopened; });
     find<QDockWidget>("analysis").raise();
     choose("analysis_topic", "Droplets");
     await([&] { return plotted("analysis").note.startsWith("6 droplets with c >"); });
@@ -212,7 +215,7 @@ TEST_F(Painting, WorkThatACrashLeftIsOffered) {
     EXPECT_FALSE(session->status().running);
     EXPECT_EQ(sample().time, painted.time);
     EXPECT_NEAR(sample().fields[0].mean, painted.fields[0].mean, 1e-14);
-    EXPECT_TRUE(session->has_unsaved_work(INFINITY));
+    EXPECT_TRUE(session->run().has_unsaved_work(INFINITY));
 }
 
 TEST(Recovery, LosesAtMostHalfAMinuteAndWritesNoMoreThanItMust) {

@@ -1,4 +1,3 @@
-#include <QAbstractScrollArea>
 #include <QDockWidget>
 #include <QLabel>
 #include <QOpenGLWidget>
@@ -7,7 +6,6 @@
 
 #include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
-#include "ui/plots/plot.hpp"
 #include "ui/views/overlays.hpp"
 #include "ui/views/section_view.hpp"
 #include "ui/views/volume_scene.hpp"
@@ -19,19 +17,7 @@ using testing::HasSubstr;
 
 class Seeing : public WindowFixture {
 protected:
-    Plot& plot(const QString& pane) const { return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")); }
     const Caption& caption() const { return session->frame().caption; }
-
-    QImage bare_figure(const QString& name) {
-        on_dialog([this](QDialog& dialog) {
-            if (dialog.objectName() != "figure_dialog") return false;
-            for (const char* trimming : {"figure_axes", "figure_scale_bar"})
-                find<QWidget>(trimming).setProperty("checked", false);
-            dialog.accept();
-            return true;
-        });
-        return QImage(save("export_field_figure", name));
-    }
 };
 
 constexpr const char* wave = "fields.c.initial=cos(pi * x / 32)";
@@ -55,9 +41,11 @@ TEST_F(Seeing, DefinitionsAndMeasuresLieSideBySideWithoutTouchingTheRun) {
     EXPECT_LT(find<SectionView>("beside_view_2").viewport().extent[0], 0.9);
     pick("beside", "beside_c");
     EXPECT_TRUE(find<QWidget>("beside_view_2").isHidden());
+    trigger("fit");
     find<QWidget>("smooth").setProperty("checked", false);
     const QImage figure = bare_figure("two.png");
-    EXPECT_EQ(figure.size(), QSize(1600, 800));
+    EXPECT_EQ(figure.width(), 1600);
+    EXPECT_NEAR(figure.height(), 800, 20);  // There is a gap between the two.
     EXPECT_EQ(at(figure, 0.5 + 32.5 / 128, 0.5), viridis.back());
 }
 
@@ -109,12 +97,12 @@ TEST_F(Seeing, TheGrowthRateFollowsTheMeanAndItsAxesTakeRanges) {
     EXPECT_NEAR(plotted("growth").rule->x, std::sqrt(0.5), 1e-6);
     EXPECT_THAT(plotted("growth").note.toStdString(), HasSubstr("length 8.89"));
 
-    const double start = plot("growth").position_of({0, 0}).x();
+    const double start = plot("growth").drawing().position_of({0, 0}).x();
     type("growth_x_low", "0.5", false);
     type("growth_y_high", "-9", false);
     EXPECT_EQ(find<QLabel>("growth_ranges_error").text(), "The low end comes first.");
     type("growth_y_high", "0.5", false);
-    EXPECT_NEAR(plot("growth").position_of({0.5, 0}).x(), start, 10);
+    EXPECT_NEAR(plot("growth").drawing().position_of({0.5, 0}).x(), start, 10);
     EXPECT_EQ(plotted("growth").y.high, 0.5);
 
     type("parameters.mean", "0.7");
@@ -131,9 +119,8 @@ TEST_F(Seeing, TheStateIsDraggedAcrossThePhaseDiagram) {
     for (const QPointF& point : plotted("landscape").curves.at(2).points)
         EXPECT_NEAR(3 * point.x() * point.x(), point.y(), 1e-6);
 
-    drag(*plot("landscape").findChild<QAbstractScrollArea*>()->viewport(),
-         plot("landscape").position_of(plotted("landscape").handle->point),
-         plot("landscape").position_of({0.9, 1.5}));
+    drag(plot("landscape"), plot("landscape").drawing().position_of(plotted("landscape").handle->point),
+         plot("landscape").drawing().position_of({0.9, 1.5}));
     await([&] { return plotted("landscape").note.startsWith("Metastable"); });
     EXPECT_NEAR(sample().fields[0].mean, 0.9, 0.01);
     EXPECT_NEAR(session->scenario().parameters[1].value, 1.5, 0.01);

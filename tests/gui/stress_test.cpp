@@ -22,7 +22,11 @@ protected:
             }
             if (auto* name = dialog.findChild<QLineEdit*>("fileNameEdit"))
                 name->setText(path(QString("export %1").arg(++exports)));
-            dialog.accept();
+            // The composer asks for its file from within accept(), so that must not hold up this timer.
+            const bool has_been_seen = dialog.objectName() == "composer" && dialog.property("seen").toBool();
+            dialog.setProperty("seen", true);
+            QMetaObject::invokeMethod(&dialog, has_been_seen ? &QDialog::reject : &QDialog::accept,
+                                      Qt::QueuedConnection);
             return false;
         });
     }
@@ -79,8 +83,7 @@ void Stress::give_commands(int count) {
         },
         [&] { session->choose_device(dice.below(list_devices().size())); },
         [&] {
-            trigger("export_" +
-                    any({"field_figure", "spectrum_pixels", "field_array", "energy_chart", "energy_table"}));
+            trigger("export_" + any({"figure", "spectrum_pixels", "field_array", "energy_table"}));
         },
         [&] {
             trigger(any({"theme_dark", "theme_desktop", "next_pane", "save_checkpoint"}));
@@ -88,6 +91,11 @@ void Stress::give_commands(int count) {
         [&] {
             QTest::keyClick(&find<QWidget>("timeline"), dice.any({Qt::Key_Left, Qt::Key_End}));
         },
+        [&] {
+            trigger(any({"duplicate", "close_run", "close_run", "present", "energy_maximise"}));
+        },
+        [&] { session->select(dice.below(session->run_count())); },
+        [&] { find<QAbstractButton>("timeline_play").click(); },
         [&] { session->paint({.radius = 5, .value = 1}, dice.chance()); },
         [&] { dice.chance() ? session->undo() : session->redo(); },
         [&] {

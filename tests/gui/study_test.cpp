@@ -15,7 +15,6 @@
 #include "tests/support/files.hpp"
 #include "ui/dialogs/job_dialog.hpp"
 #include "ui/plots/bar_chart.hpp"
-#include "ui/plots/plot.hpp"
 #include "ui/publish/video.hpp"
 
 namespace spinodal {
@@ -40,11 +39,10 @@ TEST_F(Study, TheFitIsDraggedSavedAndRepeatedOverSeeds) {
     await([&] { return plotted("analysis").span == Range{100, 1000}; });
     EXPECT_THAT(plotted("analysis").note.toStdString(), HasSubstr("quarter of the box"));
 
-    auto& plot = dynamic_cast<Plot&>(find<QWidget>("analysis_plot"));
+    Plot& chart = plot("analysis");
     for (const auto& [from, to] : {std::pair(100, 30), {1000, 90}}) {
-        QWidget& viewport = *plot.findChild<QAbstractScrollArea*>()->viewport();
-        drag(viewport, {plot.position_of(QPointF(from, 1)).x(), 60},
-             {plot.position_of(QPointF(to, 1)).x(), 60});
+        drag(chart, {chart.drawing().position_of(QPointF(from, 1)).x(), 60},
+             {chart.drawing().position_of(QPointF(to, 1)).x(), 60});
     }
     EXPECT_THAT(load_scenario(save("save_as", "fit.toml").toStdString()).fit,
                 testing::ElementsAre(testing::DoubleNear(30, 0.5), testing::DoubleNear(90, 0.5)));
@@ -137,7 +135,7 @@ TEST_F(Study, AMovieIsOfACopyOfTheRun) {
     open({"time.end=1"});
     run_to_end();
     trigger("export_movie");
-    choose("movie_start", "the field as it is now");
+    choose("movie_start", "on from here");
     choose("movie_kind", "MP4");
     type("movie_to", "2", false);
     find<QSpinBox>("movie_frames").setValue(3);
@@ -185,6 +183,8 @@ TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
     EXPECT_EQ(bars.at(0).text, "cannot run");
     EXPECT_EQ(Table(path("fft.csv")).numbers("microseconds").at(19), bars.at(19).value);
     EXPECT_NEAR(table.item(19, 1)->text().toDouble(), bars.at(19).value, 0.01 * bars.at(19).value);
+    find<QPushButton>("workbench_use").click();
+    await([&] { return session->status().run->resolved.backend == "vkfft"; });
 }
 
 }  // namespace

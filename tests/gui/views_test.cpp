@@ -4,13 +4,11 @@
 #include <QSlider>
 #include <QStatusBar>
 #include <QToolButton>
-#include <QWheelEvent>
 
 #include "engine/io/results/colormap.hpp"
 #include "tests/gui/window_fixture.hpp"
 #include "ui/plots/scale.hpp"
 #include "ui/views/section_view.hpp"
-#include "ui/widgets/banner.hpp"
 #include "ui/widgets/ticks.hpp"
 
 namespace spinodal {
@@ -41,11 +39,12 @@ TEST_F(Views, TheFieldHasItsOrientationAspectAndColours) {
 TEST_F(Views, SharedAndCopiedTexturesGiveTheSamePixels) {
     open({}, false);
     const std::array copied{pixels("field_view"), pixels("spectrum_view")};
-    EXPECT_EQ(find<QLabel>("status_textures").text(), "textures copied");
+    show_tab("Grid");
+    EXPECT_THAT(find<QLabel>("textures").text().toStdString(), testing::HasSubstr("copied"));
     open({}, true);
     EXPECT_EQ(pixels("field_view"), copied[0]);
     EXPECT_EQ(pixels("spectrum_view"), copied[1]);
-    std::cout << "The second window has " << find<QLabel>("status_textures").text().toStdString() << '\n';
+    std::cout << "The second window says: " << find<QLabel>("textures").text().toStdString() << '\n';
 }
 
 TEST_F(Views, TilingRepeatsTheBoxAndDraggingPans) {
@@ -120,8 +119,7 @@ TEST_F(Pointer, ReadsTheCellThatIsDrawnUnderItAtAnyZoom) {
         const QImage field = pixels("field_view");
         EXPECT_NEAR(field.width(), canvas->width() * canvas->devicePixelRatioF(), 1);
         EXPECT_EQ(field.pixel((cell - canvas->pos()) * canvas->devicePixelRatioF()), highest);
-        QWheelEvent wheel(cell, cell, {}, {0, 360}, {}, {}, Qt::NoScrollPhase, false);
-        QCoreApplication::sendEvent(&find<SectionView>("field_view"), &wheel);
+        turn_wheel(find<SectionView>("field_view"), cell);
     }
     EXPECT_THAT(reading_at(cell - QPoint(canvas->width() / 8, 0)), testing::StartsWith("x = 49   y = 9 "));
 }
@@ -134,7 +132,7 @@ TEST_F(Pointer, AtRestFollowsAViewThatMovesBeneathIt) {
     const QPoint in_window = view.mapTo(window.get(), place);
     const std::string before = reading_at(place);
 
-    dynamic_cast<Banner&>(find<QFrame>("banner")).show_notice("One\nTwo\nThree");
+    window->resize(window->width(), window->height() - 90);
     await();
     pixels("field_view");
     const std::string at_rest = window->statusBar()->currentMessage().toStdString();

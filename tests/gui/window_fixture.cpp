@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QInputDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,9 +14,9 @@
 #include <QSettings>
 #include <QTabWidget>
 #include <QTimer>
+#include <QToolButton>
 
 #include "ui/application.hpp"
-#include "ui/plots/plot.hpp"
 
 namespace spinodal {
 
@@ -65,6 +66,18 @@ void WindowFixture::drag(QWidget& widget, QPointF from, QPointF to) {
     for (QMouseEvent* event : {&press, &move, &release}) QCoreApplication::sendEvent(&widget, event);
 }
 
+void WindowFixture::turn_wheel(QWidget& widget, QPointF position) {
+    QWheelEvent wheel(position, position, {}, {0, 360}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(&widget, &wheel);
+}
+
+QPointF WindowFixture::cell(double x, double y) const {
+    const QRectF canvas = find<QWidget>("field_view").findChild<QOpenGLWidget*>()->geometry();
+    const Size3& size = session->frame().caption.grid.size;
+    return canvas.topLeft() + QPointF((x + 0.5) / static_cast<double>(size[0]) * canvas.width(),
+                                      (y + 0.5) / static_cast<double>(size[1]) * canvas.height());
+}
+
 void WindowFixture::open_preset(const QString& title) {
     on_dialog([title](QDialog& dialog) {
         auto* list = dialog.findChild<QListWidget*>("presets");
@@ -83,8 +96,12 @@ void WindowFixture::run_to_end() {
     await([&] { return sample().time == session->scenario().end && !session->status().running; });
 }
 
-const PlotData& WindowFixture::plotted(const QString& pane) const {
-    return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")).data();
+void WindowFixture::run_past(double time) {
+    await();
+    session->set_running(true);
+    await([&] { return sample().time >= time; });
+    session->pause_and_wait();
+    await();
 }
 
 void WindowFixture::on_dialog(std::function<bool(QDialog&)> handle) {
@@ -134,8 +151,9 @@ void WindowFixture::answer(const QString& action, const QString& file) {
 }
 
 void WindowFixture::pick(const QString& button, const QString& entry) {
-    auto* menu = find<QWidget>(button).findChild<QMenu*>();
-    emit menu->aboutToShow();
+    auto& opener = find<QWidget>(button);
+    const auto* tool = qobject_cast<QToolButton*>(&opener);
+    emit(tool != nullptr ? tool->menu() : opener.findChild<QMenu*>())->aboutToShow();
     ASSERT_TRUE(find<QAction>(entry).isEnabled());
     trigger(entry);
     await();
@@ -166,6 +184,35 @@ QString WindowFixture::save(const QString& action, const QString& name) {
     answer(action, path(name));
     await([&] { return QFile::exists(path(name)); });
     return path(name);
+}
+
+QString WindowFixture::compose(const QString& action, const QString& name,
+                               const std::function<void()>& work) {
+    on_dialog([this, name, work](QDialog& dialog) {
+        if (dialog.objectName() != "composer") return false;
+        work();
+        answer_file_dialog(path(name));
+        dialog.accept();
+        EXPECT_EQ(dialog.findChild<QLabel*>("dialog_error")->text().toStdString(), "");
+        dialog.close();
+        return true;
+    });
+    trigger(action);
+    await([&] { return QFile::exists(path(name)); });
+    return path(name);
+}
+
+QImage WindowFixture::bare_figure(const QString& name) {
+    return QImage(compose("export_figure", name, [this] {
+        auto& panels = find<QListWidget>("figure_panels");
+        panels.setCurrentRow(panels.count() - 1);  // The energy.
+        find<QAbstractButton>("figure_remove").click();
+        for (const char* trimming : {"figure.bare", "figure.no_scale_bar"})
+            find<QAbstractButton>(trimming).click();
+        choose("figure.letters", "no letters");
+        find<QDoubleSpinBox>("figure.width").setValue(160);
+        find<QDoubleSpinBox>("figure.dpi").setValue(254);
+    }));
 }
 
 std::string WindowFixture::banner() const {

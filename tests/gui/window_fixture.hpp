@@ -8,7 +8,7 @@
 
 #include "tests/support/scenarios.hpp"
 #include "ui/main_window.hpp"
-#include "ui/plots/plot_data.hpp"
+#include "ui/plots/plot.hpp"
 #include "ui/session.hpp"
 
 namespace spinodal {
@@ -36,6 +36,9 @@ protected:
         return *found;
     }
 
+    std::vector<double> field(std::size_t run = 0) const {
+        return session->run(run).field_values().get().values;
+    }
     const Sample& sample() const { return session->status().run.value().sample; }
     QString path(const QString& name) const { return folder.filePath(name); }
 
@@ -43,10 +46,17 @@ protected:
     /// Replaces a box's text, and unless told not to presses Return.
     void type(const QString& box, const QString& text, bool enter = true);
     static void drag(QWidget& widget, QPointF from, QPointF to);
+    /// Towards the screen, which zooms in.
+    static void turn_wheel(QWidget& widget, QPointF position);
+    /// Where that grid point is drawn.
+    QPointF cell(double x, double y) const;
     /// From the gallery.
     void open_preset(const QString& title);
     void run_to_end();
-    const PlotData& plotted(const QString& pane) const;
+    /// Lets the run go on until that time or a little beyond, and pauses it.
+    void run_past(double time);
+    Plot& plot(const QString& pane) const { return dynamic_cast<Plot&>(find<QWidget>(pane + "_plot")); }
+    const PlotData& plotted(const QString& pane) const { return plot(pane).data(); }
 
     /// Shows each modal dialog that opens from now on to the function, until it says that it was the one.
     void on_dialog(std::function<bool(QDialog&)> handle);
@@ -67,6 +77,11 @@ protected:
     std::string error_of(const QString& key) const;
     /// Triggers an action, answers its file dialog, and waits for the file. Returns its path.
     QString save(const QString& action, const QString& name);
+    /// Opens the composer by that action, works in it, exports the figure, and returns its path.
+    QString compose(
+        const QString& action, const QString& name, const std::function<void()>& work = [] {});
+    /// A PNG of the field's views as they are on screen, without axes, 1600 pixels wide.
+    QImage bare_figure(const QString& name);
     /// What the banner says; empty while it is hidden.
     std::string banner() const;
     /// The pixels of a view's canvas, once it shows all that was asked for.

@@ -21,7 +21,7 @@ from samples import SAMPLES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 GENERATED = ("scenarios", "formulas", "presets")
-WITH_SHELL = ("install", "cluster", "architecture", "performance", "validation", "fft")
+WITH_SHELL = ("install", "cluster", "architecture", "performance", "validation", "fft", "comparing")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 

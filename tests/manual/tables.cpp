@@ -63,6 +63,12 @@ void print_keys() {
         fmt::print("| `{}` | {}| {}{} |\n", name, has_default ? '`' + toml_value(key) + "` " : "",
                    cell(key.help), allowed(key));
     }
+    Drawing drawing;
+    fmt::print(
+        "\n### A panel or a look\n\nEach entry of `figure.panels` takes these keys, and each of `view.looks` "
+        "the first three.\n\n| key | meaning |\n| --- | --- |\n");
+    for (const Key& key : keys_of(drawing))
+        fmt::print("| `{}` | {}{} |\n", key.path, cell(key.help), allowed(key));
 }
 
 void print_functions() {

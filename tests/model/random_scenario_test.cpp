@@ -48,12 +48,30 @@ public:
         slot.kind = static_cast<Wall::Kind>(1 + dice_.below(4));
         (*this)(slot.formula);
     }
+    void operator()(bool& slot) const { slot = dice_.chance(); }
+    void operator()(std::vector<Drawing>& slot) const {
+        const bool is_panel = key_.path == "figure.panels";
+        slot = {{.show = "c", .colormap = "magma", .range = {-dice_.magnitude(1e-9, 1e9), 0.1 + 0.2}}};
+        if (is_panel)
+            slot.insert(slot.end(), {{.show = "field"},
+                                     {.show = "energy", .x = {1, 7}, .y_scale = "log"},
+                                     {.show = "c", .times = {0, 0.5}, .blocky = true}});
+    }
+    void operator()(std::vector<Suggestion>& slot) const {
+        slot = {{"Try " + text(), {"time.end=2"}, dice_.chance()}};
+    }
     void operator()(Source& slot) const { (*this)(slot.formula); }
     void operator()(Parameter& slot) const {
         (*this)(slot.min);
         (*this)(slot.max);
         slot.help = text();
         if (slot.schedule.empty()) (*this)(slot.value);
+    }
+    void operator()(std::vector<std::string>& slot) const {
+        if (key_.path == "presentation.sliders")
+            slot = {"mean"};
+        else
+            for (std::string& item : slot) (*this)(item);
     }
     template <typename Item>
     void operator()(std::vector<Item>& slot) const {
@@ -88,7 +106,7 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
     for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
     for (Scenario& scenario : starts) {
         const bool takes_each_key = scenario.title.empty();
-        for (int round = takes_each_key ? 100 : 25; round > 0; --round) {
+        for (int round = takes_each_key ? 120 : 25; round > 0; --round) {
             Scenario next = scenario;
             const std::vector<Key> keys = keys_of(next);
             const Key& key = keys[takes_each_key ? round % keys.size() : dice.below(keys.size())];

@@ -32,6 +32,8 @@ TEST(Scenario, EveryPresetSurvivesSaving) {
         const Scenario preset = load_scenario(name);
         EXPECT_EQ(read_scenario(write_scenario(preset), name), preset) << name;
         EXPECT_FALSE(preset.description.empty()) << name;
+        for (const Suggestion& step : preset.suggestions)
+            EXPECT_EQ(complaint([&] { overridden(preset, step.settings); }), "") << name;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QGuiApplication>
+#include <QKeyEvent>
 #include <QListWidget>
 #include <QPushButton>
 #include <QScreen>
@@ -82,7 +83,10 @@ Composer::Composer(Session& session, Screen screen, const std::optional<Drawing>
     auto* row = new QHBoxLayout(both);
     row->setContentsMargins({});
     row->addWidget(make_panel_list());
-    row->addWidget(preview_, 1);
+    auto* page = new QVBoxLayout;
+    page->addWidget(preview_, 1);
+    page->addWidget(size_, 0, Qt::AlignHCenter);
+    row->addLayout(page, 1);
     add_wide(both, 1);
     add_wide(make_page_controls());
     buttons().button(QDialogButtonBox::Ok)->setText("Export…");
@@ -97,13 +101,12 @@ Composer::Composer(Session& session, Screen screen, const std::optional<Drawing>
             show_error(qt(explain(error)));
         }
     });
-    // Return in a box applies its value, and no more.
-    for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
+
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, &Composer::follow_preview);
     timer->start(30);
     added ? store(static_cast<int>(layout_.panels.size()) - 1) : show_panels(0);
-    resize(QSize(170 * fontMetrics().averageCharWidth(), 42 * fontMetrics().height())
+    resize(QSize(200 * fontMetrics().averageCharWidth(), 50 * fontMetrics().height())
                .boundedTo(0.92 * QWidget::screen()->availableSize()));
 }
 
@@ -209,7 +212,7 @@ QWidget* Composer::make_page_controls() {
         });
     }
     static_cast<QHBoxLayout*>(row->layout())->addStretch(1);
-    row->layout()->addWidget(size_);
+
     return row;
 }
 
@@ -221,6 +224,13 @@ Drawing Composer::as_on_screen(const std::string& name) const {
     // All views of the field have one zoom.
     Drawing other = is_chart(name) ? Drawing() : screen_.views.front();
     other.show = name;
+    // Without a line on the screen, a profile runs along x, through the middle.
+    const Scenario& scenario = session_.scenario();
+    for (std::size_t i = 0; name == "profile" && i < 2 * scenario.size.size(); ++i) {
+        const std::size_t axis = i % scenario.size.size();
+        const double share = axis > 0 ? 0.5 : i == 0 ? 0 : 1 - 1 / static_cast<double>(scenario.size[0]);
+        other.line.push_back(scenario.origin.at(axis) + share * scenario.length.at(axis));
+    }
     return other;
 }
 
@@ -237,6 +247,7 @@ void Composer::list_additions(QMenu& menu) {
     std::vector<std::string> names = scenario.field_names();
     names.resize(std::min<std::size_t>(names.size(), 12));
     std::ranges::remove_copy(session_.views().quantities, std::back_inserter(names), "field");
+    std::ranges::transform(names, names.begin(), panel_name);
     names.emplace_back("spectrum");
     if (session_.run_count() > 1) names.emplace_back("difference");
     for (const std::string& name : names) offer(qt(name), with_symbols(qt(name)), as_on_screen(name));
@@ -334,6 +345,11 @@ void Composer::accept() {
     if (layout_ != session_.scenario().figure) store(list_->currentRow());
     finish_preview();
     if (sheet_) on_export(*sheet_);
+}
+
+/// Return in a box applies its value, and no more.
+void Composer::keyPressEvent(QKeyEvent* event) {
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) FormDialog::keyPressEvent(event);
 }
 
 void Composer::resizeEvent(QResizeEvent* event) {

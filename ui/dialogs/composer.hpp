@@ -35,6 +35,7 @@ public:
     std::function<void(const Sheet&)> on_export;
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

@@ -276,8 +276,10 @@ void ChartDrawing::paint_marks(QPainter& painter) const {
         const double width = metrics_.horizontalAdvance(data_.rule->label);
         painter.setPen(QPen(QColor(accent_colour), 1.2, Qt::DashLine));
         painter.drawLine(QLineF(x, area_.top(), x, area_.bottom()));
-        painter.drawText(QPointF(x - width - 5 > area_.left() ? x - width - 5 : x + 5, area_.bottom() - 5),
-                         data_.rule->label);
+        const QRectF label(x - width - 5 > area_.left() ? x - width - 5 : x + 5, area_.bottom() - line() - 2,
+                           width, line());
+        painter.fillRect(label, faded(inks_.paper, 200));
+        painter.drawText(label.topLeft() + QPointF(0, metrics_.ascent()), data_.rule->label);
     }
     const auto dot = [&](const PlotData::Mark& mark, double radius, const QColor& rim) {
         if (!x_.shows(mark.point.x()) || !y().shows(mark.point.y())) return;
@@ -339,12 +341,13 @@ QStringList ChartDrawing::reading_at(QPointF position) const {
         if (strips_.size() > 1 && curve.name != strip.name) name += ": " + with_symbols(strip.name);
         if (lines.size() < most_lines) lines << equation(name, point.y(), strip.y);
     }
-    const auto offset = [&](const PlotData::Mark& mark) {
-        return x_.takes(mark.point.x()) ? std::abs(position_of(mark.point).x() - position.x()) : INFINITY;
-    };
-    if (const auto mark = std::ranges::min_element(data_.marks, {}, offset);
-        mark != data_.marks.end() && offset(*mark) < 5)
-        lines << metrics_.elidedText(mark->note, Qt::ElideRight, bounds_.width() - line());
+    // The latest of the marks that are near.
+    QStringList notes;
+    for (const PlotData::Mark& mark : data_.marks) {
+        if (x_.takes(mark.point.x()) && std::abs(position_of(mark.point).x() - position.x()) < 5)
+            notes << metrics_.elidedText(mark.note, Qt::ElideRight, bounds_.width() - line());
+    }
+    lines << notes.last(std::min<qsizetype>(notes.size(), 3));
     return lines;
 }
 

@@ -81,14 +81,15 @@ double start_of_log_time(const std::vector<QPointF>& curve) {
     std::ranges::copy_if(curve, std::back_inserter(points),
                          [](QPointF point) { return std::isfinite(point.y()); });
     if (points.empty()) return 0;
-    // A decade before the curve has come a seventh of its way.
+    // Well before the curve has come half its way. A quick first drop, as of the noise in a start, is left
+    // out.
     const auto [lowest, highest] = std::ranges::minmax(points, {}, &QPointF::y);
     const auto moved = std::ranges::find_if(points, [&, way = highest.y() - lowest.y()](QPointF point) {
-        return std::abs(point.y() - points.front().y()) >= way / 7;
+        return std::abs(point.y() - points.front().y()) >= way / 2;
     });
     const double last = points.back().x();
     return moved == points.end() ? 0
-                                 : std::clamp(moved->x() / 10, last / 1e6, std::max(last / 1e6, last / 100));
+                                 : std::clamp(moved->x() / 30, last / 1e6, std::max(last / 1e6, last / 100));
 }
 
 PlotData history_chart(const HistoryTopic& topic, const Scenario& scenario, const History& history,

@@ -13,7 +13,6 @@ namespace spinodal {
 namespace {
 
 constexpr int print_pixels = 1500;
-constexpr std::string_view diagram_prefix = "diagram of ";
 
 PlotData profile_for(const Drawing& panel, const ChartSource& source) {
     const std::size_t axes = source.scenario.size.size();
@@ -70,12 +69,6 @@ std::vector<ChartName> chart_names(const Scenario& scenario) {
     for (const std::string& parameter : diagram_parameters(scenario))
         names.push_back({std::string(diagram_prefix) + parameter, "Phase diagram of " + qt(parameter)});
     return names;
-}
-
-bool is_chart(const std::string& name) {
-    return name.starts_with(diagram_prefix) ||
-           std::ranges::count(history_topics(), name, &HistoryTopic::name) > 0 ||
-           std::ranges::any_of(makers(), [&](const Maker& maker) { return maker.name.name == name; });
 }
 
 PlotData chart_for(const Drawing& panel, const ChartSource& source) {

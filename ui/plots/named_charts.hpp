@@ -25,7 +25,6 @@ struct ChartName {
 };
 /// Those that suit the scenario.
 std::vector<ChartName> chart_names(const Scenario& scenario);
-bool is_chart(const std::string& name);
 
 /// The chart that the panel names, with its axes. Throws an InputError.
 PlotData chart_for(const Drawing& panel, const ChartSource& source);

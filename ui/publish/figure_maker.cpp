@@ -32,8 +32,8 @@ std::vector<Capture> captures_at(const FigureSource& run, const std::vector<doub
 
 std::vector<Drawing> panels_of(const Scenario& scenario) {
     if (!scenario.figure.panels.empty()) return scenario.figure.panels;
-    std::vector<Drawing> all{{scenario.show}};
-    for (const std::string& name : scenario.beside) all.push_back({name});
+    std::vector<Drawing> all{{panel_name(scenario.show)}};
+    for (const std::string& name : scenario.beside) all.push_back({panel_name(name)});
     all.push_back({scenario.free_energy.empty() ? "measures" : "energy"});
     return all;
 }

@@ -127,6 +127,7 @@ void LookControls::follow_view() {
     fixed_range_->setChecked(own.fixed_range.has_value());
     const Range range = own.fixed_range.value_or(view.look().range(view.caption()));
     for (const auto& [box, value] : {std::pair(low_, range.low), {high_, range.high}}) {
+        if (own.fixed_range && box->text().toDouble() == value) continue;  // As it was typed.
         const int digits = own.fixed_range ? 12 : 4;
         const double rounded = QString::number(value, 'g', digits).toDouble();
         box->setText(QString::number(rounded, 'g', std::abs(rounded) < 1e8 ? 12 : digits));

@@ -146,7 +146,10 @@ Shot shot_for(const Drawing& drawing, const Scenario& scenario) {
                           static_cast<int>(share * static_cast<double>(grid_of(scenario).size.at(normal)))};
     if (drawing.show == "spectrum") return {Quantity::power, section};
     if (drawing.show == "difference") return {Quantity::difference, section};
-    return {scenario.is_shown_solid() ? Quantity::volume : Quantity::field, section, drawing.show};
+    const std::string& name = drawing.show;
+    const bool is_bracketed = name.starts_with('(') && panel_name(name.substr(1, name.size() - 2)) == name;
+    return {scenario.is_shown_solid() ? Quantity::volume : Quantity::field, section,
+            is_bracketed ? name.substr(1, name.size() - 2) : name};
 }
 
 Viewport viewport_of(const Drawing& drawing, const Caption& caption, Quantity quantity) {

@@ -25,7 +25,9 @@ SectionView::SectionView(Session& session, Place place, Quantity quantity)
 }
 
 Drawing SectionView::as_drawing() const {
-    Drawing drawing{.show = caption().name_of(look_.quantity),
+    const std::string name = caption().name_of(look_.quantity);
+    const bool is_derived = look_.quantity == Quantity::power || look_.quantity == Quantity::difference;
+    Drawing drawing{.show = is_derived ? name : panel_name(name),
                     .blocky = !look_.smooth && look_.quantity != Quantity::power};
     const Section& section = caption().section;
     for (int direction = 0; direction < std::min(2, caption().grid.axes) && (zoom_ != 1 || tiled_);

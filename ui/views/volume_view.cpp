@@ -43,7 +43,7 @@ void VolumeView::set_scene(const VolumeScene& scene) {
 }
 
 Drawing VolumeView::as_drawing() const {
-    Drawing drawing{.show = caption().name_of(look_.quantity),
+    Drawing drawing{.show = panel_name(caption().name_of(look_.quantity)),
                     .camera = scene_.orbit.numbers(),
                     .invert = scene_.low_side};
     if (scene_.planes != VolumeScene().planes) drawing.through = {scene_.planes.begin(), scene_.planes.end()};

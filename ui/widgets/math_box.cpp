@@ -5,6 +5,7 @@
 #include <QTransform>
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace spinodal {
 namespace {
@@ -41,7 +42,8 @@ MathBox MathBox::scaled(double across, double up) const {
             ascent * up,
             descent * up,
             text,
-            break_level};
+            break_level,
+            depth};
 }
 
 MathBox glyphs(const QString& text, bool italic) {
@@ -117,7 +119,7 @@ MathRow fenced(const QString& open, MathRow inner, const QString& close) {
     double reach = 0;
     for (MathBox& box : inner) {
         reach = std::max({reach, box.ascent - axis, box.descent + axis});
-        if (box.break_level >= 0) ++box.break_level;
+        ++box.depth;
     }
     const auto fence = [&](const QString& text) {
         MathBox sign = glyphs(text);
@@ -133,30 +135,37 @@ MathRow fenced(const QString& open, MathRow inner, const QString& close) {
     return inner;
 }
 
+/// As in TeX, the breaks are chosen together, for the least sum of the lines' faults. A line that starts
+/// within brackets is indented further.
 MathBox broken_into_lines(const MathRow& row, double width) {
-    constexpr double indent = 1.2;
-    MathBox page{.text = joined(row).text};
-    for (auto first = row.begin(); first != row.end();) {
-        const bool is_first = first == row.begin();
-        const double room = std::max(1.0, width - (is_first ? 0 : indent));
-        // Of the breaks that fit, the last in the fewest brackets, unless that leaves the line short.
-        auto last = row.end();
-        double best = -INFINITY;
-        double used = 0;
-        auto box = first;
-        for (; box != row.end() && (used <= room || last == row.end()); used += (box++)->width) {
-            const double merit = used / room - 0.4 * box->break_level;
-            if (box == first || box->break_level < 0 || merit < best) continue;
-            best = merit;
-            last = box;
+    const auto indent = [&](std::size_t first) {
+        return first == 0 ? 0 : 1.2 + 0.7 * std::min(row[first].depth, 3);
+    };
+    const auto room = [&](std::size_t first) { return std::max(1.0, width - indent(first)); };
+    // For the boxes from each one on: the least fault, and where their first line then ends.
+    std::vector<std::pair<double, std::size_t>> best(row.size() + 1, {INFINITY, row.size()});
+    best.back().first = 0;
+    for (std::size_t first = row.size(); first-- > 0;) {
+        if (first > 0 && row[first].break_level < 0) continue;
+        double filled = 0;
+        for (std::size_t end = first + 1; end <= row.size() && (filled < 2 || std::isinf(best[first].first));
+             ++end) {
+            filled += row[end - 1].width / room(first);
+            const double shape = filled > 1          ? 300 * std::pow(filled - 1, 2)
+                                 : end == row.size() ? 0
+                                                     : 2 * std::pow(1 - filled, 2);
+            const double parting = end == row.size() ? 0 : 1 + 3 * row[end].break_level + row[end].depth;
+            best[first] = std::min(best[first], {shape + parting + best[end].first, end});
         }
-        if (box == row.end() && used <= 1.06 * room) last = row.end();
-        MathBox line = joined({first, last});
-        if (line.width > room) line = line.scaled(room / line.width, room / line.width);
+    }
+    MathBox page{.text = joined(row).text};
+    for (std::size_t first = 0; first < row.size(); first = best[first].second) {
+        const auto boxes = std::span(row).subspan(first, best[first].second - first);
+        MathBox line = joined({boxes.begin(), boxes.end()});
+        if (const double scale = room(first) / line.width; scale < 1) line = line.scaled(scale, scale);
         line.ascent = std::max(line.ascent, 0.75);
         line.descent = std::max(line.descent, 0.25);
-        page.put(line, is_first ? QPointF() : QPointF(indent, page.descent + 0.2 + line.ascent));
-        first = last;
+        page.put(line, {indent(first), first == 0 ? 0 : page.descent + 0.2 + line.ascent});
     }
     return page;
 }

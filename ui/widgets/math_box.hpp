@@ -13,7 +13,8 @@ struct MathBox {
     double ascent = 0;
     double descent = 0;
     QString text = {};     ///< The same on one line, for a screen reader.
-    int break_level = -1;  ///< Where a line may end before it: within how many brackets it stands.
+    int break_level = -1;  ///< Where a line may end before it: 0 between terms, and more in worse places.
+    int depth = 0;         ///< The brackets that it stands in.
 
     /// Adds another at the right, or with its origin at that place.
     MathBox& operator+=(const MathBox& other);

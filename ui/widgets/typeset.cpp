@@ -21,6 +21,9 @@ MathRow upright(const QString& text) {
 }
 
 /// A sign between two parts, before which a line may break.
+/// A wider fraction or root is written out on the line, where it can be broken.
+constexpr double widest_unbroken = 13;
+
 MathRow between(const QString& sign, double space, int break_level) {
     MathBox box = joined({gap(space), glyphs(sign), gap(space)});
     box.break_level = break_level;
@@ -150,7 +153,6 @@ private:
 
     /// Each division takes the factors before it as its numerator.
     MathRow product(const Syntax& chain) const {
-        constexpr double widest_fraction = 13;
         MathRow result;
         std::vector<const Syntax*> above;
         for (std::size_t i = 0; i < chain.parts.size();) {
@@ -170,7 +172,7 @@ private:
                 part = MathRow{fraction(glyphs("1"), joined(factors(below, true)))} + factors(above, false);
             } else if (const MathBox stacked =
                            fraction(joined(factors(above, true)), joined(factors(below, true)));
-                       !in_exponent_ && stacked.width < widest_fraction) {
+                       !in_exponent_ && stacked.width < widest_unbroken) {
                 part = {stacked};
             } else {
                 part = factors(above, false) + between("/", 0.04, 2) +
@@ -207,7 +209,12 @@ private:
             return partial + MathRow{lowered(word(qt(function.substr(1))))} + operand(a);
         if (function == "mu") return {word("mu"), lowered(joined(row(a)))};
         if (function == "rate") return {fraction(joined(partial + operand(a)), joined(partial + name("t")))};
-        if (function == "sqrt") return {root(joined(row(a)))};
+        if (function == "sqrt") {
+            const MathBox whole = root(joined(row(a)));
+            const MathRow open = bracketed(bare(a));
+            return whole.width < widest_unbroken ? MathRow{whole}
+                                                 : open + MathRow{raised(glyphs("1/2"), open.back())};
+        }
         if (function == "abs") return fenced("|", row(a), "|");
         if (function == "mean") return fenced("⟨", row(a), "⟩");
         if (function == "sum") return MathRow{glyphs("∑"), gap(0.1)} + (is_sum(a) ? bracketed(a) : row(a));
@@ -262,7 +269,7 @@ MathRow typeset(const std::string& formula) {
 
 MathRow typeset(const std::string& left, const std::string& right) {
     if (left.empty()) return typeset(right);
-    return typeset(left) + between("=", 0.28, 0) + typeset(right);
+    return typeset(left) + between("=", 0.28, 1) + typeset(right);
 }
 
 }  // namespace spinodal

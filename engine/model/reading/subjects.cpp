@@ -84,6 +84,10 @@ void check_drawing(const char* key, const Drawing& drawing) {
             "camera needs an azimuth, an elevation from -90 to 90, and perhaps a zoom");
 }
 
+bool is_parameter(const Scenario& scenario, const std::string& name) {
+    return std::ranges::count(scenario.parameters, name, &Parameter::name) > 0;
+}
+
 void check_drawings(const Scenario& scenario) {
     for (const Drawing& look : scenario.looks) check_drawing("view.looks", look);
     for (const Drawing& panel : scenario.figure.panels) check_drawing("figure.panels", panel);
@@ -165,9 +169,15 @@ void check_views(const Scenario& scenario) {
         throw KeyError("view.contours", "must be a whole number");
     check_vectors(scenario);
     check_drawings(scenario);
+    for (const std::string& name : scenario.presented_sliders) {
+        if (!is_parameter(scenario, name))
+            throw KeyError("presentation.sliders", fmt::format("there is no parameter \"{}\"", name));
+    }
 }
 
 void drop_lost_views(Scenario& scenario) {
+    std::erase_if(scenario.presented_sliders,
+                  [&](const std::string& name) { return !is_parameter(scenario, name); });
     if (!can_show(scenario, scenario.show)) scenario.show = Scenario().show;
     std::erase_if(scenario.beside,
                   [whole = scenario](const std::string& name) { return !can_show_beside(whole, name); });

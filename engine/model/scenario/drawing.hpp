@@ -31,6 +31,13 @@ struct Drawing {
     bool operator==(const Drawing&) const = default;
 };
 
+/// With a parameter's name, this names its phase diagram.
+inline constexpr std::string_view diagram_prefix = "diagram of ";
+/// Whether a panel of that name is a chart.
+bool is_chart(const std::string& name);
+/// What a panel calls a field or a quantity: its name, in brackets where a chart or another picture has that.
+std::string panel_name(const std::string& quantity);
+
 /// The [figure] table.
 struct FigureLayout {
     static constexpr double default_width = 170;

@@ -1,5 +1,7 @@
 // The keys of figures and presentations, and of the tables in their lists.
 
+#include <set>
+
 #include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {
@@ -20,13 +22,27 @@ Key list_key(const char* path, std::vector<std::string>& slot, const char* help)
 
 }  // namespace
 
+bool is_chart(const std::string& name) {
+    static const std::set<std::string> names{"energy", "measures",  "steps",     "iterations", "probes",
+                                             "length", "structure", "growth",    "phases",     "lengths",
+                                             "slope",  "collapse",  "histogram", "droplets",   "profile"};
+    return names.contains(name) || name.starts_with(diagram_prefix);
+}
+
+std::string panel_name(const std::string& quantity) {
+    return is_chart(quantity) || quantity == "spectrum" || quantity == "difference" ? '(' + quantity + ')'
+                                                                                    : quantity;
+}
+
 std::vector<std::string> colormap_names() {
     return {"viridis", "magma", "cividis", "blue-red", "grey"};
 }
 
 std::vector<Key> keys_of(Drawing& drawing) {
     return {
-        display_key("show", &drawing.show, "Show", "The field, the quantity or the chart."),
+        display_key("show", &drawing.show, "Show",
+                    "The field, the quantity or the chart. A quantity that has the name of a chart goes in "
+                    "brackets, as in (slope)."),
         choice_key("colormap", drawing.colormap, "The colour map.", colormap_names()),
         display_key("range", &drawing.range, "Colours", "The values of the first and the last colour."),
         display_key("x", &drawing.x, "Across", "The ends of the horizontal axis."),

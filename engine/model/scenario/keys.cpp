@@ -29,7 +29,8 @@ bool is_mentioned(Scenario scenario, const std::string& name) {
             return std::ranges::any_of((*several)->all(), holds_it);
         if (const auto* wall = std::get_if<Wall*>(&key.slot)) return holds_it((*wall)->formula);
         if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot))
-            return key.formula && std::ranges::any_of(**list, holds_it);
+            return key.formula && *list != &scenario.presented_sliders &&
+                   std::ranges::any_of(**list, holds_it);
         if (const auto* parameter = std::get_if<Parameter*>(&key.slot))
             return mentions((*parameter)->schedule, name);
         if (const auto* source = std::get_if<Source*>(&key.slot)) return mentions((*source)->formula, name);

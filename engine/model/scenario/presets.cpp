@@ -35,7 +35,7 @@ const std::vector<PresetGroup>& preset_groups() {
         {"Flow", {"viscous-", "sheared-", "rayleigh-"}},
         {"Solids and grains",
          {"allen-cahn", "shrinking-", "grain-", "polycrystal", "elastic", "rafting", "three-", "lifepo4",
-          "phase-field-"}},
+          "phase-field-", "dendrite"}},
         {"Patterns and active matter", {}},
         {"Benchmarks", {"pfhub-", "church-"}}};
     return groups;
