@@ -137,8 +137,10 @@ void Session::replace(Scenario edited, const QString& action, const std::string&
     const bool is_view_only = !restarts && with_view_of(edited, before) == before;
     if (!is_view_only)
         run().remember(action, restarts || loses_detail ? Step::Way::run : Step::Way::settings);
+    const bool moves_end = edited.end != before.end;
     run().scenario_ = std::move(edited);
     run().send({.restart = restarts, .is_view_only = is_view_only}, key);
+    if (moves_end) share_end();
     announce_scenario();
     if (restarts) emit run_discarded();
 }

@@ -149,6 +149,8 @@ private:
     WatchedRun& add_sibling(const Scenario& scenario);
     /// Passes the display's keys on to the other runs, labels all, and emits scenario_changed().
     void announce_scenario();
+    /// Gives the other runs the end time of the selected one.
+    void share_end();
     void label_runs();
 
     void travel(std::vector<Step>& from, std::vector<Step>& to, const char* verb);

@@ -95,6 +95,12 @@ void Session::announce_scenario() {
     emit scenario_changed();
 }
 
+void Session::share_end() {
+    for (const auto& other : runs_) {
+        if (std::exchange(other->scenario_.end, scenario().end) != scenario().end) other->send({});
+    }
+}
+
 void Session::label_runs() {
     constexpr std::size_t most_named = 3;
     std::set<std::string> paths;

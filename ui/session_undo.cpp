@@ -92,6 +92,7 @@ void Session::travel(std::vector<Step>& from, std::vector<Step>& to, const char*
         own.scenario_ = with_view_of(step.scenario, own.scenario_);
         drop_lost_views(own.scenario_);
         own.send({});
+        share_end();
         announce_scenario();
         return;
     } else {

@@ -14,7 +14,7 @@ sleep 14
 
 ffmpeg -v error -f x11grab -framerate 7 -video_size 1358x720 -t 13 -i "$DISPLAY" -codec:v ffv1 "$scratch/film.mkv" &
 camera=$!
-xdotool sleep 1 mousemove 200 156 click 1 sleep 0.6
+xdotool sleep 1 mousemove 200 156 click 1 sleep 0.6 key End
 xdotool type --delay 150 ' - decay * c / 25'
 xdotool sleep 1.8 key ctrl+Return sleep 4 mousemove 150 446 mousedown 1
 for x in $(seq 150 6 228); do xdotool mousemove "$x" 446 sleep 0.1; done

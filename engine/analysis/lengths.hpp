@@ -4,6 +4,7 @@
 
 #include "engine/analysis/sample.hpp"
 #include "engine/analysis/section.hpp"
+#include "engine/model/scenario/scenario.hpp"
 
 namespace spinodal {
 

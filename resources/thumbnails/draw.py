@@ -68,9 +68,11 @@ def draw(program: str, name: str) -> None:
     with tempfile.TemporaryDirectory() as out:
         settings = [f"--set={each}" for each in (f"time.end={TIMES.get(name, 300)}", *SETTINGS.get(name, []))]
         subprocess.run([program, "run", name, *settings, "--out", out], check=True, stderr=subprocess.DEVNULL)
-        bare = ["--bare", "--no-scale-bar", f"--width={SIDE}"]
+        bare = ["--bare", "--no-scale-bar", f"--width={2 * SIDE}"]
         subprocess.run([program, "export", out, *bare, "--out", f"{out}/figure.png"], check=True)
         picture = Image.open(f"{out}/figure.png").convert("RGBA")
+    if name.endswith("-3d"):
+        picture = picture.crop(ImageOps.invert(picture.convert("RGB")).getbbox())
     picture = ImageOps.pad(picture, (SIDE, SIDE), Image.Resampling.LANCZOS)
     picture.quantize(128).save(HERE / f"{name}.png", optimize=True)
 

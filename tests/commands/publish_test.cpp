@@ -136,6 +136,45 @@ TEST_F(Publish, FramesAreEvenInTimeOrLogTimeWhateverTheSteps) {
     }
 }
 
+TEST_F(Publish, FramesAreOtherwiseSpacedByHowMuchThePictureChanges) {
+    // A wave that decays as exp(-t), so equal changes are equal falls of that. A tenth of the frames go by
+    // time.
+    const QStringList decay{"model.free_energy=c^2 / 2",         "fields.c.order=0", "fields.c.kappa=0",
+                            "fields.c.initial=cos(pi * x / 32)", "time.step=",       "time.end=100"};
+    const Outcome outcome =
+        spinodal(command("movie", "frames", decay) + QStringList{"--frames", "6", "--width", "100"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    for (int i = 0; i < 6; ++i) {
+        const double time = QImage(path(QString("frames/frame_000%1.png").arg(i))).text("Time").toDouble();
+        EXPECT_NEAR(0.9 * (1 - std::exp(-time)) + 0.1 * time / 100, i / 5.0, 0.01) << i;
+    }
+}
+
+TEST_F(Publish, AFigureNamesWhatItCannotDraw) {
+    ASSERT_EQ(run("out", {"time.end=1"}).status, 0);
+    for (const auto& [panel, cause] :
+         std::map<QString, std::string>{{"'enrgy'", "enrgy"},
+                                        {"{ show = 'c', times = [5] }", "5"},
+                                        {"{ show = 'c', range = [1, 0] }", "a low and a high end"},
+                                        {"{ show = 'c', colour = 'grey' }", "colour"},
+                                        {"'difference'", "two runs"}}) {
+        const Outcome outcome =
+            spinodal({"figure", "out", "--set", "figure.panels=[" + panel + "]", "--out", "figure.pdf"});
+        EXPECT_EQ(outcome.status, 2) << cause;
+        EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    }
+    EXPECT_FALSE(QFile::exists(path("figure.pdf")));
+}
+
+TEST_F(Publish, AReplayRepeatsTheChangesOfAResumedRun) {
+    ASSERT_EQ(run("out", {"time.step=", "time.end=10"}).status, 0);
+    ASSERT_EQ(spinodal({"resume", "out", "--set", "parameters.quench=1.5", "--set", "time.end=20"}).status,
+              0);
+    const Outcome outcome = spinodal({"run", "out", "--replay", "--out", "again"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    expect_same_files("out", "again", {"c.npy", "energy.csv"});
+}
+
 TEST_F(Publish, AnMp4GoesThroughFfmpegWhereItIsInstalled) {
     const QStringList arguments = command("movie", "./-a: b.mp4", {"time.end=1", "title=-i x"}) +
                                   QStringList{"--frames", "7", "--width", "201"};

@@ -34,10 +34,9 @@ TEST_F(Compare, ADuplicateGoesOnAsTheRunWouldHaveWithItsSettings) {
 
     open(settings);
     run_to_end();
-    type("time.end", "20");
-    await();
     QTest::keyClick(&find<QWidget>("field_view"), Qt::Key_D, Qt::ControlModifier);
     await();
+    type("time.end", "20");  // For both.
     EXPECT_EQ(field(1), field(0));
     type("parameters.quench", "0.5");
     run_to_end();

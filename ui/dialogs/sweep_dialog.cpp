@@ -52,7 +52,7 @@ SweepDialog::SweepDialog(Session& session, SweepThumbnails::Opener open, QWidget
     thumbnails_->hide();
     add_result(thumbnails_, 2);
     add_wide(plot_, 1);
-    setMinimumWidth(fontMetrics().averageCharWidth() * 84);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 136);
 
     connect(browse, &QToolButton::clicked, this, [this] {
         if (const QString folder = ask_folder(this, "A folder for the sweep"); !folder.isEmpty())

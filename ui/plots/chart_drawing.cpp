@@ -329,7 +329,7 @@ QStringList ChartDrawing::reading_at(QPointF position) const {
     // Enough digits to tell two pixels apart.
     const auto equation = [](const QString& name, double value, const Scale& scale) {
         const double span = std::abs(scale.value_at(1) - scale.value_at(0));
-        return name + " = " +
+        return name + (name.contains('=') ? ":  " : " = ") +
                number_text(value,
                            4 + static_cast<int>(std::clamp(std::log10(std::abs(value) / span), 0.0, 10.0)));
     };

@@ -1,6 +1,7 @@
 #include "ui/publish/figure_maker.hpp"
 
 #include <fmt/format.h>
+#include "ui/widgets/labels.hpp"
 
 namespace spinodal {
 namespace {
@@ -86,7 +87,7 @@ FigureMaker::Tiles FigureMaker::tiles_of(const Drawing& panel, const Scenario& s
             "A difference needs two runs side by side in the window, and is of their present time.");
     std::vector<SheetPanel::Tile> tiles;
     for (const FigureSource& run : std::span(runs_).subspan(is_difference ? 1 : 0)) {
-        const QString label = is_difference      ? QString("(%1) − (%2)").arg(run.label, runs_[0].label)
+        const QString label = is_difference      ? difference_label(run.label, runs_[0].label)
                               : runs_.size() > 1 ? run.label
                                                  : "";
         const Shot shot = shot_for(panel, run.charts.scenario);

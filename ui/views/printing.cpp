@@ -43,10 +43,14 @@ QImage draw_profile(const Picture& row, const Palette& palette, Range range, con
 }
 
 /// In the lower left corner, and about a fifth of the width.
-void paint_scale_bar(QPainter& painter, const QRect& area, const Caption& caption, const Viewport& viewport) {
-    const double side = viewport.extent[0] * side_length(Quantity::field, caption, 0);
+void paint_scale_bar(QPainter& painter, const QRect& area, const Caption& caption, Quantity quantity,
+                     const Viewport& viewport) {
+    const double side = viewport.extent[0] * side_length(quantity, caption, 0);
     const double length = tick_step({0, side}, 8);
-    const QString label = number_text(length) + after_number(caption.units.length);
+    const std::string& unit = caption.units.length;
+    const QString label = quantity == Quantity::power
+                              ? "k = " + number_text(length) + after_number(unit.empty() ? "" : "/ " + unit)
+                              : number_text(length) + after_number(unit);
     const int line = painter.fontMetrics().height();
     if (area.height() < 3 * line) return;
     QRectF bar(0, area.bottom() - line, length / side * area.width(), 5);
@@ -188,8 +192,9 @@ void paint_picture(QPainter& painter, const QRect& area, const Capture& capture,
     const Viewport viewport = viewport_of(drawing, caption, look.quantity);
     is_solid ? paint_volume(painter, area, capture, look, scene, trimmings.axes)
              : paint_section(painter, area, capture, look, viewport);
-    if (trimmings.scale_bar && look.quantity == Quantity::field)
-        paint_scale_bar(painter, area, caption, viewport);
+    if (trimmings.scale_bar &&
+        (look.quantity == Quantity::field || (look.quantity == Quantity::power && !trimmings.axes)))
+        paint_scale_bar(painter, area, caption, look.quantity, viewport);
     const Figure figure(caption, look, viewport);
     if (trimmings.axes && !is_solid) figure.paint_axes(painter, area);
     if (trimmings.colour_bar) figure.paint_colour_bar(painter, area);

@@ -5,6 +5,7 @@
 #include "ui/session.hpp"
 #include "ui/views/canvas.hpp"
 #include "ui/widgets/colours.hpp"
+#include "ui/widgets/labels.hpp"
 
 namespace spinodal {
 
@@ -78,7 +79,7 @@ void RunView::paint_heading(QPainter& painter, const QString& text) const {
     const bool is_difference = look_.quantity == Quantity::difference;
     const bool is_selected = place_ == session_.selected() && !is_difference;
     QString heading =
-        is_difference ? QString("(%1) − (%2)").arg(run().label(), session_.leader().label()) : run().label();
+        is_difference ? difference_label(run().label(), session_.leader().label()) : run().label();
     if (!text.isEmpty()) heading += ",  " + text;
     painter.save();
     QFont own = font();

@@ -32,6 +32,11 @@ QString with_symbols(const QString& text) {
     return shown + text.mid(done);
 }
 
+QString difference_label(const QString& run, const QString& reference) {
+    const QString key = run.section(" = ", 0, 0) + " = ";
+    return run + " vs " + (reference.startsWith(key) ? reference.mid(key.size()) : reference);
+}
+
 QString superscript(int number) {
     QString text;
     for (const QChar digit : QString::number(number))

@@ -14,6 +14,9 @@ QString with_symbols(const QString& text);
 /// A number for the eye, rounded to so many digits: "1280", "−0.25" or "1.28×10⁶".
 QString number_text(double value, int digits = 6);
 
+/// For a run less another, from their labels: "mean = 0.4 vs 0".
+QString difference_label(const QString& run, const QString& reference);
+
 QString superscript(int number);
 
 }  // namespace spinodal
