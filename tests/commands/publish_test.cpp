@@ -154,7 +154,7 @@ TEST_F(Publish, AFigureNamesWhatItCannotDraw) {
     ASSERT_EQ(run("out", {"time.end=1"}).status, 0);
     for (const auto& [panel, cause] :
          std::map<QString, std::string>{{"'enrgy'", "enrgy"},
-                                        {"{ show = 'c', times = [5] }", "5"},
+                                        {"{ show = 'c', times = [1, 0] }", "rising order"},
                                         {"{ show = 'c', range = [1, 0] }", "a low and a high end"},
                                         {"{ show = 'c', colour = 'grey' }", "colour"},
                                         {"'difference'", "two runs"}}) {
@@ -275,10 +275,9 @@ assert abs(rows('1e-20.png') - rows('1.png')).max() <= 1 and abs(rows('1e20.png'
 
 TEST_F(Commands, AnEnergyChartKeepsThePointThatASparseCurveFallsFrom) {
     write_text(path("theirs.csv").toStdString(), "time,energy\n0,9\n0.01,9\n1,9\n100,5\n1000,4\n");
-    ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.csv"}).status, 0);
-    std::vector<double> times;
-    for (const QStringList& point : Table(path("drawn.csv")).rows) times.push_back(point[1].toDouble());
-    EXPECT_THAT(times, testing::ElementsAre(1, 100, 1000));
+    ASSERT_EQ(spinodal({"plot", "theirs.csv", "--out", "drawn.svg"}).status, 0);
+    EXPECT_THAT(read_file(path("drawn.svg")).toStdString(),
+                AllOf(HasSubstr(">1<"), HasSubstr(">1000<"), Not(HasSubstr(">0.1<"))));
 }
 
 }  // namespace

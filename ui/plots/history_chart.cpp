@@ -79,7 +79,7 @@ const std::vector<HistoryTopic>& history_topics() {
 double start_of_log_time(const std::vector<QPointF>& curve) {
     std::vector<QPointF> points;
     std::ranges::copy_if(curve, std::back_inserter(points),
-                         [](QPointF point) { return std::isfinite(point.y()); });
+                         [](QPointF point) { return std::abs(point.x()) + std::abs(point.y()) < 1e300; });
     if (points.empty()) return 0;
     // Well before the curve has come half its way. A quick first drop, as of the noise in a start, is left
     // out.
@@ -88,8 +88,10 @@ double start_of_log_time(const std::vector<QPointF>& curve) {
         return std::abs(point.y() - points.front().y()) >= way / 2;
     });
     const double last = points.back().x();
-    return moved == points.end() ? 0
-                                 : std::clamp(moved->x() / 30, last / 1e6, std::max(last / 1e6, last / 100));
+    if (moved == points.begin()) return 0;
+    // However sparse the points are, the one that it falls from stays.
+    return std::clamp(std::min(moved->x() / 30, std::prev(moved)->x()), last / 1e6,
+                      std::max(last / 1e6, last / 100));
 }
 
 PlotData history_chart(const HistoryTopic& topic, const Scenario& scenario, const History& history,

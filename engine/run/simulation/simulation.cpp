@@ -89,7 +89,8 @@ void Simulation::set_fields(std::span<const double> values, std::size_t first, c
     run_.fields.write(values, first * cells);
     solver_->space.to_state(run_.fields, run_.state);
     begin(scenario_, clock);
-    if (events_.back()->kind != Event::Kind::unknown) note({});
+    events_.clear();  // No replay gets past this.
+    note({});
 }
 
 void Simulation::pause_at(std::optional<double> time) {
