@@ -69,6 +69,10 @@ find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 find_library(NETPBM_LIBRARY NAMES netpbm libnetpbm.so.11 REQUIRED)  # conda-forge has only the second.
+# conda-forge has neither of these, so a build may go without NRRD and NIfTI.
+find_library(TEEM_LIBRARY teem)
+find_library(NIFTI_LIBRARY nifti2)
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_library(UV_LIBRARY uv REQUIRED)
 find_package(FastFloat REQUIRED)

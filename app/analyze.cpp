@@ -46,8 +46,9 @@ Json statistics_of(const FieldValues& field, const Options& options, const Scena
 Json analyze_picture(const Options& options) {
     if (!options.overrides.empty()) throw InputError("--set is for checkpoints.");
     const Source source{.file = options.file,
-                        .reading = {options.field, options.decimal},
+                        .reading = {options.field, options.decimal, options.raw_size, options.raw_type},
                         .crop = options.crop,
+                        .labels = options.labels,
                         .blur = options.blur,
                         .contents = Contents::of(options.file)};
     Raster raster = source.decoded();
@@ -63,7 +64,11 @@ Json analyze_picture(const Options& options) {
         grid.length.at(axis) = spacing[axis] * static_cast<double>(grid.size.at(axis));
         grid.wall.at(axis) = options.boundary.empty() ? own.wall.at(axis) : options.boundary == "no-flux";
     }
-    Json result = statistics_of({grid, std::move(raster.values)}, options, run.value_or(Scenario()));
+    Scenario settings = run.value_or(Scenario());
+    if (!options.labels.empty())
+        std::tie(settings.droplet_threshold, settings.droplet_phase) = std::pair(0.5, "high");
+    Json result = statistics_of({grid, std::move(raster.values)}, options, settings);
+    if (!options.labels.empty()) result["porosity"] = result["mean"];
     if (!own.spacing.empty()) result["pixel_size"] = own.spacing;
     if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = own.unit;
     if (!raster.warning.empty()) result["warning"] = options.file + ' ' + raster.warning;
@@ -72,9 +77,11 @@ Json analyze_picture(const Options& options) {
 
 Json analyze_checkpoint(const Options& options) {
     const bool sets_spacing = !options.spacing.empty() && options.spacing != std::vector<std::string>{"file"};
-    if (sets_spacing || !options.boundary.empty() || !options.crop.empty() || options.blur > 0)
+    if (sets_spacing || !options.boundary.empty() || !options.crop.empty() || options.blur > 0 ||
+        !options.labels.empty())
         throw InputError(
-            "--spacing, --boundary, --crop and --blur are for pictures and arrays. A checkpoint has its own "
+            "--spacing, --boundary, --crop, --label and --blur are for pictures and arrays. A checkpoint has "
+            "its own "
             "grid.");
     const Start start(options);
     Json result = statistics_of(start.field_values(), options, start.scenario);

@@ -34,6 +34,9 @@ struct Options {
     std::vector<std::string> spacing;  ///< Numbers, or "file".
     std::string boundary;
     std::vector<std::int64_t> crop;
+    std::vector<double> labels;
+    std::vector<std::int64_t> raw_size;
+    std::string raw_type;
     double blur = 0;
     std::optional<double> threshold;
     std::string phase;

@@ -33,10 +33,13 @@ InputFiles input_files(const Options& options, const Scenario& scenario) {
 Start::Start(const Options& options) : Start(options, {}) {}
 
 Start Start::of_any(const Options& options) {
-    if (!is_array_file(options.file)) return Start(options);
+    const bool has_slices =
+        !files_behind(options.file).empty() && !is_checkpoint(options.file) && !is_preset(options.file);
+    if (!is_array_file(options.file) && !has_slices) return Start(options);
     Options rest = options;
     rest.field.clear();  // It chooses among the arrays of the file.
-    return {rest, read_still(options.file, {options.field, options.decimal})};
+    return {rest,
+            read_still(options.file, {options.field, options.decimal, options.raw_size, options.raw_type})};
 }
 
 Start::Start(const Options& options, Still array) : still(std::move(array)) {

@@ -81,6 +81,12 @@ private:
             ->transform(CLI::CheckedTransformer(marks, CLI::ignore_case).description(""));
     }
 
+    void add_raw(CLI::App& command) {
+        add_list(command, "--size", options_.raw_size, "NX,NY,NZ", "The points of a raw file");
+        command.add_option("--type", options_.raw_type, "The kind of its numbers")
+            ->transform(CLI::IsMember(raw_types(), CLI::ignore_case));
+    }
+
     template <typename List>
     static CLI::Option* add_list(CLI::App& command, const char* name, List& list, const char* kind,
                                  const char* help) {
@@ -153,6 +159,8 @@ private:
             ->transform(CLI::IsMember({"periodic", "no-flux"}, CLI::ignore_case));
         add_list(analyze, "--crop", options_.crop, "X,Y,WIDTH,HEIGHT",
                  "The part to take, in pixels from the top left");
+        add_list(analyze, "--label", options_.labels, "N[,N…]",
+                 "The values of a segmented scan that are its pores, or any other phase to measure");
         analyze.add_option("--blur", options_.blur, "The width of a Gaussian to apply first, in pixels")
             ->check(CLI::Range(0.0, 100.0));
         analyze.add_option("--threshold", options_.threshold,
@@ -161,6 +169,7 @@ private:
             ->transform(CLI::IsMember({"minority", "high", "low"}, CLI::ignore_case));
         add_field(analyze);
         add_decimal(analyze);
+        add_raw(analyze);
         analyze.add_flag("--json", options_.json, "Print JSON, with the distributions too");
     }
 
@@ -206,6 +215,7 @@ private:
                       "another array")
                 ->required();
             add_field(*command);
+            add_raw(*command);
             command->add_option("--width", options_.width, "Of the whole picture, in pixels")
                 ->check(CLI::Range(Image::least_width, Image::most_width));
             command->add_flag("--bare", options_.bare, "Leave out the axes, the colour bar and the time");

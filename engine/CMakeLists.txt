@@ -17,6 +17,15 @@ target_link_libraries(spinodal_engine
   PRIVATE tomlplusplus::tomlplusplus Eigen3::Eigen TIFF::TIFF PNG::PNG HDF5::HDF5 ZLIB::ZLIB ICU::uc OpenSSL::Crypto
           pugixml::pugixml ${PCRE2_LIBRARY} ${ZIP_LIBRARY} ${MATIO_LIBRARY} ${NETPBM_LIBRARY} ${FFTW_LIBRARY}
           ${UV_LIBRARY} FastFloat::fast_float ${CMAKE_DL_LIBS})
+if(TEEM_LIBRARY)
+  target_compile_definitions(spinodal_engine PRIVATE SPINODAL_TEEM)
+  target_link_libraries(spinodal_engine PRIVATE ${TEEM_LIBRARY})
+endif()
+if(NIFTI_LIBRARY)
+  target_compile_definitions(spinodal_engine PRIVATE SPINODAL_NIFTI)
+  target_include_directories(spinodal_engine SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
+  target_link_libraries(spinodal_engine PRIVATE ${NIFTI_LIBRARY})
+endif()
 # VkFFT's 30,000 lines only print kernels; optimising them costs minutes and gains nothing.
 # They also cast 2⁶⁴ to an integer, which UBSan would stop at.
 set_source_files_properties(device/fft/vkfft.cpp PROPERTIES COMPILE_OPTIONS

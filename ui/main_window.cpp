@@ -190,6 +190,9 @@ void MainWindow::add_file_menu() {
     add_command(menu, "import", "Start from a p&icture…",
                 "Take the initial field from a micrograph or an array.", QKeySequence("Ctrl+I"),
                 [this] { files_->ask_and_import(); });
+    add_command(menu, "import_slices", "Start from s&lices…",
+                "Take the initial field from a folder with a picture for each plane.", {},
+                [this] { files_->ask_and_import_slices(); });
     menu->addSeparator();
     add_command(menu, "save", "&Save", "Write the settings to a scenario file. It does not hold the run.",
                 QKeySequence::Save, [this] { files_->save(); });

@@ -46,7 +46,8 @@ void ScenarioFiles::open(const QString& path) {
         if (is_checkpoint(path.toStdString())) {
             Checkpoint checkpoint = read_checkpoint(path.toStdString());
             if (may_discard()) session_.open(std::move(checkpoint), path);
-        } else if (matches(picture_filter, path) && !matches(table_filter, path)) {
+        } else if (QFileInfo(path).isDir() ||
+                   (matches(picture_filter, path) && !matches(table_filter, path))) {
             import(path);
         } else {
             const ScenarioText text = load_text(path.toStdString());
@@ -82,6 +83,10 @@ void ScenarioFiles::ask_and_import() {
         import(path);
 }
 
+void ScenarioFiles::ask_and_import_slices() {
+    if (const QString path = ask_folder(window_, "A folder of slices"); !path.isEmpty()) import(path);
+}
+
 void ScenarioFiles::import(const QString& path) {
     try {
         ask_how_to_read({.file = path.toStdString(), .contents = Contents::of(path.toStdString())},
@@ -109,6 +114,10 @@ void ScenarioFiles::import_again(const std::string& key) {
 }
 
 void ScenarioFiles::ask_how_to_read(Source file, const Scenario& scenario, const Source* earlier) {
+    if (is_raw_file(file.file) && file.reading.size.empty()) {
+        file.reading.size = ask_raw_size(window_);
+        if (file.reading.size.empty()) return;
+    }
     std::optional<Raster> raster;
     while (!raster) {
         try {
@@ -116,7 +125,10 @@ void ScenarioFiles::ask_how_to_read(Source file, const Scenario& scenario, const
         } catch (const OpenChoice& choice) {
             const std::optional<std::string> answer = ask_choice(window_, choice);
             if (!answer) return;
-            (choice.topic == OpenChoice::Topic::field ? file.reading.field : file.reading.decimal) = *answer;
+            using enum OpenChoice::Topic;
+            (choice.topic == field  ? file.reading.field
+             : choice.topic == type ? file.reading.type
+                                    : file.reading.decimal) = *answer;
         }
     }
     if (const std::optional<Scenario> run = scenario_behind(file.file, *raster))

@@ -28,6 +28,7 @@ public:
     void ask_and_open();
     void ask_for_preset();
     void ask_and_import();
+    void ask_and_import_slices();
 
     /// Each says whether it has saved.
     bool save();

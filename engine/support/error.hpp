@@ -15,13 +15,15 @@ public:
 /// A file can be read in several ways, and the user must choose one.
 class OpenChoice : public InputError {
 public:
-    enum class Topic { field, decimal };
+    enum class Topic { field, decimal, type };
 
     OpenChoice(const std::string& message, Topic topic, std::vector<std::string> options)
         : InputError(message), topic(topic), options(std::move(options)) {}
 
     /// The name of the key and of the option that settle it.
-    const char* key() const { return topic == Topic::field ? "field" : "decimal"; }
+    const char* key() const {
+        return topic == Topic::field ? "field" : topic == Topic::type ? "type" : "decimal";
+    }
 
     Topic topic;
     std::vector<std::string> options;

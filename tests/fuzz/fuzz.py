@@ -3,15 +3,18 @@
 python3 tests/fuzz/fuzz.py BUILD SECONDS [TARGET…]
 """
 
+import gzip
 import io
 import os
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import h5py
+import nibabel
 import numpy as np
 import PIL.Image
 import scipy.io
@@ -42,6 +45,16 @@ def rasters() -> Iterator[bytes]:
     yield file.getvalue()
     np.savez_compressed(file := io.BytesIO(), a=ramp, b=ramp[0])
     yield file.getvalue()
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as slices:
+        for number in range(3):
+            slices.writestr(f"{number}.pgm", "P2 2 1 9 3 4 ")
+    yield file.getvalue()
+    for kind in (nibabel.Nifti1Image, nibabel.Nifti2Image):
+        yield kind(stack, np.eye(4)).to_bytes()
+    head = b"NRRD0004\ntype: uint16\nendian: big\ndimension: 4\nsizes: 4 3 2 2\nkinds: space space space list\n"
+    yield head + b"encoding: raw\n\n" + stack.tobytes()
+    yield head + b"encoding: gzip\n\n" + gzip.compress(stack.tobytes())
+    yield (np.array([4, 3, 4, 6], "<i4").tobytes().ljust(208, b"\0") + b"MAP ").ljust(1024, b"\0") + stack.tobytes()
     scipy.io.savemat(file := io.BytesIO(), {"a": ramp / 2})
     yield file.getvalue()
     with h5py.File(file := io.BytesIO(), "w") as hdf5:

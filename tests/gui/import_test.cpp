@@ -52,6 +52,33 @@ tifffile.imwrite(sys.argv[1], pages, imagej=True, resolution=(1000, 500), metada
     EXPECT_NEAR(sample().fields[0].mean, -0.5, 1e-12);
 }
 
+TEST_F(Import, AsksForTheSizeOfARawScanAndTakesOnePhaseByItsLabel) {
+    // Of 64 rows, 16 have the label 7, in two bytes each.
+    std::string bytes(2UL * 64 * 64, '\0');
+    for (std::size_t i = 0; i < bytes.size() / 2; ++i)
+        bytes[2 * i] = static_cast<char>(i / 64 < 16 ? 7 : i / 64 < 40 ? 9 : 3);
+    write_text(path("scan.raw").toStdString(), bytes);
+    open();
+    answer_choice("uint16");
+    on_dialog([&](QDialog& dialog) {
+        if (dialog.objectName() == "raw_dialog") {
+            for (const char* axis : {"raw_x", "raw_y"}) find<QWidget>(axis).setProperty("value", 64);
+            dialog.accept();
+        }
+        if (dialog.objectName() != "import_dialog") return false;
+        choose("import_mapping", "One phase, by its label");
+        type("import_labels", "4", false);
+        EXPECT_THAT(dialog.findChild<QLabel*>("dialog_error")->text().toStdString(), HasSubstr("3, 7, 9"));
+        type("import_labels", "7", false);
+        dialog.accept();
+        return true;
+    });
+    answer("import", path("scan.raw"));
+    session->set_running(false);
+    await();
+    EXPECT_NEAR(sample().fields[0].mean, -0.5, 1e-12);
+}
+
 TEST_F(Import, AsksForADecimalMarkThatATableDoesNotShow) {
     write_text(path("theirs.csv").toStdString(), "time;energy\n1,000;9,500\n2,000;7,250\n");
     open();

@@ -22,6 +22,10 @@ def micrograph(path: Path) -> None:
     tifffile.imwrite(path, pixels, imagej=True, resolution=(2, 2), metadata={"unit": "um"})
 
 
+def rock(path: Path) -> None:
+    np.random.default_rng(1).integers(1, 4, (16, 20, 24), np.uint8).tofile(path)
+
+
 def channels(path: Path) -> None:
     pixels = np.random.default_rng(1).integers(0, 255, (2, 64, 64), np.uint8)
     tifffile.imwrite(path, pixels, imagej=True, metadata={"axes": "CYX"})
@@ -41,6 +45,7 @@ def energies(path: Path) -> None:
 
 SAMPLES: dict[str, Callable[[Path], None]] = {
     "micrograph.tif": micrograph,
+    "rock.raw": rock,
     "cells.tif": channels,
     "saxs.dat": scattering,
     "theirs.csv": energies,

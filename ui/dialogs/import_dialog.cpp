@@ -9,9 +9,11 @@
 #include <cmath>
 
 #include "engine/io/raster/filters.hpp"
+#include "engine/io/raster/labels.hpp"
 #include "engine/io/results/colormap.hpp"
 #include "engine/model/reading/completion.hpp"
 #include "engine/run/simulation/setup.hpp"
+#include "engine/support/text/words.hpp"
 #include "ui/dialogs/crop_view.hpp"
 #include "ui/widgets/images.hpp"
 #include "ui/widgets/labels.hpp"
@@ -80,7 +82,7 @@ ImportDialog::ImportDialog(Source file, Raster raster, Scenario scenario, Range 
     outcome_->setObjectName("import_outcome");
     outcome_->setWordWrap(true);
     add_wide(outcome_);
-    for (const QLineEdit* box : {blur_, threshold_, dark_, light_, pixel_})
+    for (const QLineEdit* box : {blur_, threshold_, labels_, dark_, light_, pixel_})
         connect(box, &QLineEdit::textChanged, this, &ImportDialog::follow_controls);
     for (const QSpinBox* box : findChildren<QSpinBox*>())
         connect(box, &QSpinBox::valueChanged, this, &ImportDialog::follow_controls);
@@ -124,14 +126,19 @@ void ImportDialog::add_value_rows(Range phases) {
     blur_ = add_line("Blur", "import_blur",
                      "The width of a Gaussian, in pixels, which calms the noise of a micrograph.", "none");
     mapping_ = described(new QComboBox, "import_mapping", "How the file's values become those of the field.");
-    mapping_->addItems({"Stretch darkest to lightest", "Threshold", "Map black to white", "Keep the values"});
+    mapping_->addItems({"Stretch darkest to lightest", "Threshold", "Map black to white", "Keep the values",
+                        "One phase, by its label"});
     mapping_->setCurrentIndex(raster_.is_grey ? stretch : unchanged);
     threshold_ = described(
         new QLineEdit, "import_threshold",
         "Between dark and light. Grey runs from 0 to 1. Without one, it lies midway between the phases.");
     threshold_->setAccessibleName("Threshold");
     threshold_->setPlaceholderText("automatic threshold");
-    add("Values", side_by_side({mapping_, threshold_}));
+    labels_ = described(new QLineEdit, "import_labels",
+                        "The values of a segmented scan that become light. All others become dark.");
+    labels_->setAccessibleName("Labels");
+    labels_->setPlaceholderText("of " + qt(labels_text(raster_)));
+    add("Values", side_by_side({mapping_, threshold_, labels_}));
     dark_ = add_line("Dark becomes", "import_dark", "The field's value where the file is dark.", "0");
     light_ = add_line("Light becomes", "import_light", "The field's value where the file is light.", "1");
     dark_->setText(QString::number(phases.low, 'g', 4));
@@ -175,7 +182,11 @@ void ImportDialog::start_from(const Source& earlier) {
     if (earlier.threshold) threshold_->setText(text(*earlier.threshold));
     const bool is_full_scale =
         raster_.is_grey ? earlier.levels.empty() : earlier.levels == std::vector<double>{0, 1};
-    mapping_->setCurrentIndex(earlier.has_threshold()                           ? threshold
+    QStringList labels;
+    std::ranges::transform(earlier.labels, std::back_inserter(labels), text);
+    labels_->setText(labels.join(", "));
+    mapping_->setCurrentIndex(!labels.empty()                                   ? by_label
+                              : earlier.has_threshold()                         ? threshold
                               : earlier.range.empty() && earlier.levels.empty() ? unchanged
                               : is_full_scale                                   ? full_scale
                                                                                 : stretch);
@@ -208,6 +219,16 @@ Source ImportDialog::chosen_source() const {
     if (mapping == threshold) source.threshold = number_in(*threshold_);
     source.finds_threshold = mapping == threshold && !source.threshold;
     if (mapping == full_scale && !raster_.is_grey) source.levels = {0, 1};
+    if (mapping == by_label) {
+        for (const QString& word : labels_->text().replace(',', ' ').split(' ', Qt::SkipEmptyParts)) {
+            const std::optional<double> label = number_from<double>(word.toStdString());
+            if (!label) throw InputError("A label is a number, such as 2.");
+            source.labels.push_back(*label);
+        }
+        if (source.labels.empty())
+            throw InputError("Type the label of the phase. The file has " + labels_text(raster_) + '.');
+        require_labels(raster_, source.labels);
+    }
     if (mapping == stretch) {
         const std::array levels =
             whole ? std::array{extremes_.low, extremes_.high} : cropped(raster_, source.crop).extremes();
@@ -261,6 +282,8 @@ double ImportDialog::pixel_along(int axis, double scale) const {
 void ImportDialog::follow_controls() {
     pixel_->setEnabled(own_pixel_ == nullptr || !own_pixel_->isChecked());
     threshold_->setEnabled(mapping_->currentIndex() == threshold);
+    threshold_->setVisible(mapping_->currentIndex() != by_label);
+    labels_->setVisible(mapping_->currentIndex() == by_label);
     for (QLineEdit* end : {dark_, light_}) end->setEnabled(mapping_->currentIndex() != unchanged);
     try {
         result_ = chosen_scenario();
@@ -288,6 +311,7 @@ void ImportDialog::show_previews(Source source) {
     original_->show_picture(coloured(shrunk(plane({{}, whole}), preview_factor(raster_)), "grey"), whole,
                             chosen);
     Raster part = plane(chosen);
+    if (!source.labels.empty()) part = phase_of(std::move(part), std::exchange(source.labels, {}));
     const double factor = preview_factor(part);
     source.blur *= factor;
     part = source.prepare(shrunk(std::move(part), factor));

@@ -26,7 +26,7 @@ public:
     void accept() override;
 
 private:
-    enum Mapping { stretch, threshold, full_scale, unchanged };
+    enum Mapping { stretch, threshold, full_scale, unchanged, by_label };
 
     void add_crop_row();
     void add_value_rows(Range phases);
@@ -53,6 +53,7 @@ private:
     QLineEdit* blur_ = nullptr;
     QComboBox* mapping_ = nullptr;
     QLineEdit* threshold_ = nullptr;
+    QLineEdit* labels_ = nullptr;
     QLineEdit* dark_ = nullptr;
     QLineEdit* light_ = nullptr;
     QSpinBox* points_ = nullptr;

@@ -17,7 +17,12 @@ using Parts = std::vector<Part>;
 
 /// A decoder for each format. All throw InputError.
 Raster decode_npy(std::string_view bytes);
-Parts npz_parts(std::string_view bytes);
+/// NumPy's arrays, or else the slices of a stack.
+Parts zip_parts(std::string_view bytes, const Reading& reading);
+Raster decode_raw(std::string_view bytes, const Reading& reading);
+Raster decode_mrc(std::string_view bytes);
+Parts nrrd_parts(std::string_view bytes);
+Parts nifti_parts(std::string_view bytes);
 Parts tiff_parts(std::string_view bytes);
 Raster decode_png(std::string_view bytes);
 Raster decode_netpbm(std::string_view bytes);
@@ -56,6 +61,12 @@ struct NpyPlanes {
 
 /// Throws where there is no such type.
 void append_numbers(std::vector<double>& values, std::string_view data, NumberType type);
+
+/// Gives an empty raster its values, from the start of the data. Throws where that is too short.
+Raster filled(Raster raster, std::string_view data, NumberType type);
+
+/// The contents of a gzip stream.
+std::string gunzipped(std::string_view bytes);
 
 /// Throws where a raster of that size is empty or too large. To be called before allocating.
 void require_sound_size(const Raster::Size& size);

@@ -10,7 +10,8 @@ namespace spinodal {
 namespace {
 
 Raster without_values(const Raster& raster) {
-    return {raster.axes, raster.size, {}, raster.is_grey, raster.calibration, raster.warning};
+    return {raster.axes,    raster.size,       {}, raster.is_grey, raster.calibration,
+            raster.warning, raster.grey_levels};
 }
 
 /// Each new point along the axis is a weighted mean of the old ones within `reach` of its centre. Distances

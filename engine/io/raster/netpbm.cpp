@@ -57,6 +57,7 @@ Raster decode_netpbm(std::string_view bytes) {
         return std::array{colour(0), colour(1), colour(2), opacity};
     });
     raster.is_grey = true;
+    raster.grey_levels = {0, white};
     return raster;
 }
 

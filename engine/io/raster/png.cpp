@@ -1,5 +1,7 @@
 #include <png.h>
 
+#include <cmath>
+
 #include <cstring>
 
 #include "engine/io/raster/decoders.hpp"
@@ -40,6 +42,8 @@ Raster decode_png(std::string_view bytes) {
     Raster raster = shaped({png_get_image_height(in.png, in.info), png_get_image_width(in.png, in.info)});
     if (raster.count() / 8 / 1100 > bytes.size()) refuse(in.png, nullptr);  // Beyond zlib's best ratio.
     raster.is_grey = true;
+    if (png_get_color_type(in.png, in.info) != PNG_COLOR_TYPE_PALETTE)
+        raster.grey_levels = {0, std::exp2(png_get_bit_depth(in.png, in.info)) - 1};
 
     // Every kind becomes red, green, blue and opacity, in 16 bits each with the high byte first.
     png_set_expand_16(in.png);

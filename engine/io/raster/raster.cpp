@@ -16,15 +16,22 @@ namespace {
 
 using namespace std::string_view_literals;
 
-Parts parts_of(std::string_view bytes, const std::string& decimal) {
+Parts parts_of(std::string_view bytes, const Reading& reading) {
+    const auto has_at = [&](std::size_t place, std::string_view magic) {
+        return bytes.substr(std::min(place, bytes.size())).starts_with(magic);
+    };
     const auto starts = [&](auto... magic) { return (bytes.starts_with(magic) || ...); };
     const std::string_view start = bytes.substr(0, 1024);
     if (starts("\x93NUMPY")) return {{{}, [=] { return decode_npy(bytes); }}};
     if (starts("\x89PNG")) return {{{}, [=] { return decode_png(bytes); }}};
-    if (starts("PK\3\4", "PK\5\6")) return npz_parts(bytes);
+    if (starts("PK\3\4", "PK\5\6")) return zip_parts(bytes, reading);
+    if (!reading.size.empty()) return {{{}, [=] { return decode_raw(bytes, reading); }}};
+    if (starts("NRRD000")) return nrrd_parts(bytes);
     if (starts("II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return tiff_parts(bytes);
     if (starts("MATLAB 5.0", "MATLAB 7.3")) return matlab_parts(bytes);
     if (Seal::opens(bytes) || has_hdf5_signature(bytes)) return hdf5_parts(bytes);
+    if (has_at(344, "n+1\0"sv) || has_at(4, "n+2\0"sv)) return nifti_parts(bytes);
+    if (has_at(208, "MAP") && start.find('\0') < 16) return {{{}, [=] { return decode_mrc(bytes); }}};
     if (starts("# vtk DataFile")) return vtk_legacy_parts(bytes);
     if (start.find("<VTKFile") != std::string_view::npos) return vtk_xml_parts(bytes);
     if (bytes.size() > 3 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '7' &&
@@ -32,11 +39,11 @@ Parts parts_of(std::string_view bytes, const std::string& decimal) {
         return {{{}, [=] { return decode_netpbm(bytes); }}};
     if (Parts picture = picture_parts(bytes); !picture.empty()) return picture;
     if (starts("\xff\xfe", "\xfe\xff") || start.find('\0') == std::string_view::npos)
-        return text_parts(bytes, decimal);
+        return text_parts(bytes, reading.decimal);
     throw InputError(
         "its format is not known. Give a picture (TIFF, PNG, JPEG, BMP, PGM) or an array (NPY, NPZ, HDF5, "
         "MAT, "
-        "VTI, VTK, CSV)");
+        "VTI, VTK, CSV, NRRD, MRC, NIfTI). A raw file needs its size");
 }
 
 std::string some_of(const std::vector<std::string>& names) {
@@ -84,12 +91,15 @@ std::array<double, 2> Raster::extremes() const {
 }
 
 bool is_array_file(const std::filesystem::path& path) {
-    static const Pattern ending(R"((?i)^\.(np[yz]|tiff?|png|jpe?g|bmp|p[bgpn]m|mat|vt[ik])$)");
-    return ending.is_in(path.extension().string());
+    static const Pattern ending(
+        R"((?i)\.(np[yz]|tiff?|png|jpe?g|bmp|p[bgpn]m|mat|vt[ik]|nrrd|nhdr|mrcs?|rec|nii|raw|zip)(\.gz)?$)");
+    return ending.is_in(path.filename().string());
 }
 
 Raster decode_raster(std::string_view bytes, const Reading& reading, const std::string& usual) {
-    Raster raster = chosen(parts_of(bytes, reading.decimal), reading.field, usual).read();
+    const std::string unpacked = bytes.starts_with("\x1f\x8b\x08") ? gunzipped(bytes) : "";
+    Raster raster =
+        chosen(parts_of(unpacked.empty() ? bytes : unpacked, reading), reading.field, usual).read();
     std::vector<double>& spacing = raster.calibration.spacing;
     const auto unsound = std::ranges::find_if(spacing, [](double x) { return !(x > 1e-100 && x < 1e100); });
     spacing.resize(std::min<std::size_t>(unsound - spacing.begin(), raster.axes));

@@ -33,6 +33,8 @@ struct Raster {
     bool is_grey = false;  ///< The values run from 0 for black to 1 for white.
     Calibration calibration = {};
     std::string warning = {};  ///< To follow the file's name.
+    /// The whole numbers that a grey file has for black and for white.
+    std::array<double, 2> grey_levels{0, 255};
 
     std::size_t count() const { return size[0] * size[1] * size[2]; }
     /// "256 × 128".
@@ -45,9 +47,16 @@ struct Raster {
 struct Reading {
     std::string field = {};    ///< One of its arrays, channels or times, by name or by number from 1.
     std::string decimal = {};  ///< "point" or "comma", for text.
+    /// For a raw file, which is nothing but numbers: its points with x first, and one of raw_types().
+    std::vector<std::int64_t> size = {};
+    std::string type = {};
 
     bool operator==(const Reading&) const = default;
 };
+
+std::vector<std::string> raw_types();
+/// Whether its name ends as that of a raw file does.
+bool is_raw_file(const std::filesystem::path& path);
 
 /// Whether its name ends as that of a picture or an array does. Text and HDF5 files may hold other things
 /// too.

@@ -49,6 +49,16 @@ void append_numbers(std::vector<double>& values, std::string_view data, NumberTy
         throw InputError(fmt::format("its numbers have {} bytes each, which is not supported", type.bytes));
 }
 
+Raster filled(Raster raster, std::string_view data, NumberType type) {
+    const std::size_t wanted = raster.count() * type.bytes;
+    if (data.size() < wanted)
+        throw InputError(
+            fmt::format("it is cut short: it has {} of the {} bytes of its values", data.size(), wanted));
+    raster.values.reserve(raster.count());
+    append_numbers(raster.values, data.substr(0, wanted), type);
+    return raster;
+}
+
 void require_sound_size(const Raster::Size& size) {
     const double count =
         static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);

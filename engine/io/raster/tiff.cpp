@@ -44,6 +44,8 @@ void append_page(Raster& raster, const TiffFile& file, std::size_t channel) {
     const double white = raster.is_grey ? top : 1;
     const double offset = raster.is_grey && file.number_kind() == 'i' ? std::exp2(file.bits() - 1) : 0;
     const bool inverted = raster.is_grey && file.photometric() == PHOTOMETRIC_MINISWHITE;
+    raster.grey_levels = {-offset, white - offset};
+    if (inverted) std::ranges::reverse(raster.grey_levels);
     const auto level = [&](std::size_t plane, std::size_t i) {
         return inverted ? white - offset - planes[plane][i] : planes[plane][i] + offset;
     };

@@ -6,18 +6,23 @@
 #include <cmath>
 
 #include "engine/io/raster/filters.hpp"
+#include "engine/io/raster/labels.hpp"
+#include "engine/io/raster/slices.hpp"
 #include "engine/io/raster/threshold.hpp"
 #include "engine/support/system/file.hpp"
 #include "engine/support/system/stretch.hpp"
+#include "engine/support/text/pattern.hpp"
+#include "engine/support/text/words.hpp"
 
 namespace spinodal {
 
-Contents Contents::of(const std::filesystem::path& path) {
+namespace {
+
+std::string bytes_of(const std::filesystem::path& path) {
     constexpr std::uintmax_t most_gibibytes = 9;  // The most values, in double precision.
     try {
         InputFile file(path);
-        if (file.size() <= most_gibibytes << 30)
-            return {std::make_shared<const std::string>(file.read(file.size()))};
+        if (file.size() <= most_gibibytes << 30) return file.read(file.size());
     } catch (const InputError& error) {
         throw InputError(fmt::format("cannot open {}: {}", path.string(), error.what()));
     }
@@ -25,8 +30,50 @@ Contents Contents::of(const std::filesystem::path& path) {
         fmt::format("{} is over {} GiB, the most that can be read", path.string(), most_gibibytes));
 }
 
+/// The line of a detached NRRD header that names its one file of values.
+const Pattern& data_file_line() {
+    static const Pattern line(R"((?im)^data ?file: (?!LIST)([^%\r\n]+)\r?$\n?)");
+    return line;
+}
+
+std::string folder_of_slices(const std::filesystem::path& folder) {
+    std::vector<std::pair<std::string, std::string>> files;
+    try {
+        for (const std::string& name : slices_among(array_files_in(folder)))
+            files.emplace_back(name, bytes_of(folder / name));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("cannot read the folder {}: {}", folder.string(), error.what()));
+    }
+    if (files.empty())
+        throw InputError(fmt::format("the folder {} holds neither a run nor any slices", folder.string()));
+    return zipped(files);
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> files_behind(const std::filesystem::path& path) {
+    std::vector<std::filesystem::path> files;
+    for (const std::string& name : array_files_in(path)) files.push_back(path / name);
+    std::error_code is_missing;
+    if (!has_ending(path, ".nhdr") || !is_regular_file(path, is_missing)) return files;
+    const std::string header = bytes_of(path);
+    if (const std::string_view name = data_file_line().group_in(header); !name.empty())
+        files.push_back(path.parent_path() / name);
+    return files;
+}
+
+Contents Contents::of(const std::filesystem::path& path) {
+    std::error_code is_missing;
+    const bool is_folder = is_directory(path, is_missing);
+    std::string bytes = is_folder ? folder_of_slices(path) : bytes_of(path);
+    if (const std::vector<std::filesystem::path> values = files_behind(path); !is_folder && !values.empty())
+        bytes = std::string(trimmed(data_file_line().replace(bytes, ""))) + "\n\n" + bytes_of(values.front());
+    return {std::make_shared<const std::string>(std::move(bytes))};
+}
+
 Contents Contents::of(const std::filesystem::path& path, const std::vector<std::int64_t>& size,
                       const Communicator& communicator) {
+    if (std::error_code is_missing; is_directory(path, is_missing)) return of(path);
     try {
         InputFile file(path);
         const std::optional<NpyPlanes> planes = NpyPlanes::of(file.read(1 << 16));
@@ -72,6 +119,10 @@ Raster Source::values(const std::string& usual) const {
 
 Raster Source::decoded(const std::string& usual) const {
     try {
+        if (is_raw_file(file) && reading.size.empty())
+            throw InputError(
+                "a raw file does not say how many points it has. Give them with x first, as size = [512, "
+                "512, 400] beside its name, or to a command as --size 512,512,400");
         return decode_raster(*contents.bytes, reading, usual);
     } catch (const OpenChoice& choice) {
         throw OpenChoice(fmt::format("{}: {}", file, choice.what()), choice.topic, choice.options);
@@ -81,7 +132,9 @@ Raster Source::decoded(const std::string& usual) const {
 }
 
 Raster Source::prepare(Raster raster) const {
+    if (!labels.empty()) require_labels(raster, labels);
     if (!crop.empty()) raster = cropped(raster, crop);
+    if (!labels.empty()) raster = phase_of(std::move(raster), labels);
     const auto [darkest, lightest] = raster.extremes();
     const bool is_stretched =
         !levels.empty() || finds_threshold || (threshold >= darkest && threshold < lightest);

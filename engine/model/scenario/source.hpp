@@ -24,7 +24,8 @@ struct Contents {
     std::shared_ptr<const std::string> bytes;
     std::optional<Share> share = {};
 
-    /// Throws an InputError that names the path.
+    /// A folder of slices, or a header whose values lie beside it, becomes one file. Throws an InputError
+    /// that names the path.
     static Contents of(const std::filesystem::path& path);
     /// This rank's planes alone, where the file is an NPY array of that size, or of any if that is empty.
     /// Any other file is read whole.
@@ -36,6 +37,9 @@ struct Contents {
         return bytes == other.bytes || (bytes && other.bytes && *bytes == *other.bytes);
     }
 };
+
+/// The other files that Contents::of() reads for that path.
+std::vector<std::filesystem::path> files_behind(const std::filesystem::path& path);
 
 /// Contents to use in place of the files that they came from: by the file's name as it is written, by key,
 /// or else under `any_key`.
@@ -49,6 +53,8 @@ struct Source {
     std::string file = {};
     Reading reading = {};
     std::vector<std::int64_t> crop = {};
+    /// The values of a segmented scan that become white, while all others become black.
+    std::vector<double> labels = {};
     double blur = 0;
     std::optional<double> threshold = {};
     bool finds_threshold = false;

@@ -177,6 +177,14 @@ private:
             slot.reading.decimal = lower_case(node.value_or(""));
             if (slot.reading.decimal != "point" && slot.reading.decimal != "comma")
                 fail(R"(decimal is "point" or "comma")");
+        } else if (name == "size") {
+            (*this)(node, slot.reading.size);
+        } else if (name == "type") {
+            slot.reading.type = lower_case(node.value_or(""));
+            if (std::ranges::count(raw_types(), slot.reading.type) == 0)
+                fail("type is one of: " + listed(raw_types()));
+        } else if (name == "label") {
+            node.is_array() ? (*this)(node, slot.labels) : (*this)(node, slot.labels.emplace_back());
         } else if (name == "crop") {
             (*this)(node, slot.crop);
         } else if (name == "blur") {
@@ -190,9 +198,9 @@ private:
             (*this)(node, ends);
             if (ends.size() != 2) fail(name + " needs two numbers, such as [0, 1]");
         } else {
-            fail(fmt::format(
-                "unknown key '{}'. Did you mean {}?", name,
-                nearest(name, {"file", "field", "decimal", "crop", "blur", "threshold", "levels", "range"})));
+            fail(fmt::format("unknown key '{}'. Did you mean {}?", name,
+                             nearest(name, {"file", "field", "decimal", "size", "type", "crop", "label",
+                                            "blur", "threshold", "levels", "range"})));
         }
     }
 

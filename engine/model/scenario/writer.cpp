@@ -70,7 +70,9 @@ std::string plain(const Source& source) {
     std::string table = "{ file = " + in_quotes(source.file);
     for (const auto& [name, text] :
          {std::pair("field", quoted(source.reading.field)),
-          std::pair("decimal", quoted(source.reading.decimal)), std::pair("crop", plain(source.crop)),
+          std::pair("decimal", quoted(source.reading.decimal)), std::pair("size", plain(source.reading.size)),
+          std::pair("type", quoted(source.reading.type)), std::pair("crop", plain(source.crop)),
+          std::pair("label", source.labels.size() == 1 ? plain(source.labels.front()) : plain(source.labels)),
           std::pair("blur", source.blur > 0 ? plain(source.blur) : ""),
           std::pair("threshold", source.finds_threshold ? in_quotes("auto") : plain(source.threshold)),
           std::pair("levels", plain(source.levels)), std::pair("range", plain(source.range))}) {

@@ -64,6 +64,8 @@ InputFiles& InputFiles::add(const fs::path& path) {
     std::error_code is_missing;
     const fs::path file = canonical(is_directory(path, is_missing) ? path / "energy.csv" : path, is_missing);
     if (is_regular_file(file, is_missing) && std::ranges::count(paths_, file) == 0) paths_.push_back(file);
+    for (const fs::path& other : holds_run(path) ? std::vector<fs::path>() : files_behind(path))
+        paths_.push_back(canonical(other, is_missing));
     return *this;
 }
 
