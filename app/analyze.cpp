@@ -8,6 +8,7 @@
 #include "engine/run/study/coarsening.hpp"
 #include "engine/run/study/origin.hpp"
 #include "engine/run/study/statistics.hpp"
+#include "engine/run/study/transport.hpp"
 
 namespace spinodal {
 namespace {
@@ -37,9 +38,32 @@ std::vector<double> spacing_of(const Options& options, const Raster& raster) {
     return spacing;
 }
 
-Json statistics_of(const FieldValues& field, const Options& options, const Scenario& settings) {
-    return statistics(open_context(options), field,
-                      options.threshold ? options.threshold : settings.droplet_threshold,
+/// A scan does not repeat, unless the options say so.
+Json transport_of(const std::shared_ptr<Context>& context, const FieldValues& field, const Options& options) {
+    Json result = Json::object();
+    if (!options.finds_tortuosity && !options.finds_permeability) return result;
+    Pores pores{field.grid, {}, options.along[0] - 'x'};
+    if (pores.axis >= field.grid.axes || field.grid.size.at(pores.axis) < 3)
+        throw InputError(
+            fmt::format("--along {}: {} has too few points along that axis.", options.along, options.file));
+    for (int axis = 0; axis < field.grid.axes; ++axis)
+        pores.grid.wall.at(axis) = options.boundary != "periodic";
+    pores.inside.reserve(field.values.size());
+    for (const double value : field.values) pores.inside.push_back(value > 0.5);
+    if (options.finds_tortuosity) {
+        const double conductivity = relative_conductivity(context, pores);
+        const double porosity = static_cast<double>(std::ranges::count(pores.inside, true)) /
+                                static_cast<double>(pores.inside.size());
+        result["relative_conductivity"] = conductivity;
+        result["tortuosity"] = conductivity > 0 ? Json(porosity / conductivity) : Json();
+    }
+    if (options.finds_permeability) result["permeability"] = permeability(context, pores);
+    return result;
+}
+
+Json statistics_of(const std::shared_ptr<Context>& context, const FieldValues& field, const Options& options,
+                   const Scenario& settings) {
+    return statistics(context, field, options.threshold ? options.threshold : settings.droplet_threshold,
                       options.phase.empty() ? settings.droplet_phase : options.phase, printer());
 }
 
@@ -67,8 +91,11 @@ Json analyze_picture(const Options& options) {
     Scenario settings = run.value_or(Scenario());
     if (!options.labels.empty())
         std::tie(settings.droplet_threshold, settings.droplet_phase) = std::pair(0.5, "high");
-    Json result = statistics_of({grid, std::move(raster.values)}, options, settings);
+    const std::shared_ptr<Context> context = open_context(options);
+    const FieldValues field{grid, std::move(raster.values)};
+    Json result = statistics_of(context, field, options, settings);
     if (!options.labels.empty()) result["porosity"] = result["mean"];
+    result.update(transport_of(context, field, options));
     if (!own.spacing.empty()) result["pixel_size"] = own.spacing;
     if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = own.unit;
     if (!raster.warning.empty()) result["warning"] = options.file + ' ' + raster.warning;
@@ -81,10 +108,9 @@ Json analyze_checkpoint(const Options& options) {
         !options.labels.empty())
         throw InputError(
             "--spacing, --boundary, --crop, --label and --blur are for pictures and arrays. A checkpoint has "
-            "its own "
-            "grid.");
+            "its own grid.");
     const Start start(options);
-    Json result = statistics_of(start.field_values(), options, start.scenario);
+    Json result = statistics_of(open_context(options), start.field_values(), options, start.scenario);
     const Sample& last = start.checkpoint.rows.back().sample;
     result["time"] = start.checkpoint.snapshot->time;
     if (last.time == start.checkpoint.snapshot->time) result["energy_length"] = or_null(last.energy_length);

@@ -35,6 +35,9 @@ struct Options {
     std::string boundary;
     std::vector<std::int64_t> crop;
     std::vector<double> labels;
+    bool finds_tortuosity = false;
+    bool finds_permeability = false;
+    std::string along = "x";
     std::vector<std::int64_t> raw_size;
     std::string raw_type;
     double blur = 0;

@@ -161,6 +161,16 @@ private:
                  "The part to take, in pixels from the top left");
         add_list(analyze, "--label", options_.labels, "N[,N…]",
                  "The values of a segmented scan that are its pores, or any other phase to measure");
+        CLI::Option* label = analyze.get_option("--label");
+        analyze
+            .add_flag("--tortuosity", options_.finds_tortuosity, "Solve for conduction through that phase")
+            ->needs(label);
+        analyze
+            .add_flag("--permeability", options_.finds_permeability,
+                      "Solve for Stokes flow through that phase")
+            ->needs(label);
+        analyze.add_option("--along", options_.along, "The axis of those two; by default x")
+            ->transform(CLI::IsMember({"x", "y", "z"}, CLI::ignore_case));
         analyze.add_option("--blur", options_.blur, "The width of a Gaussian to apply first, in pixels")
             ->check(CLI::Range(0.0, 100.0));
         analyze.add_option("--threshold", options_.threshold,

@@ -10,8 +10,8 @@ PARTS = """
     ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/watched_run. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/model/editing/ engine/device/workbench/ engine/run/study/ engine/io/results/
     engine/run/live/ engine/run/simulation/ engine/analysis/ engine/solver/stepping/ engine/run/starts/
-    engine/solver/problem/ engine/device/stencil/ engine/device/sparse/ engine/compiler/codegen/
-    engine/device/fft/ engine/device/compute/
+    engine/solver/problem/ engine/device/multigrid/ engine/device/stencil/ engine/device/sparse/
+    engine/compiler/codegen/ engine/device/fft/ engine/device/compute/
     engine/model/reading/ engine/compiler/schedule/ engine/model/equations/ engine/model/physics/
     engine/compiler/lowering/ engine/compiler/graph/ engine/model/scenario/
     engine/io/raster/ engine/io/hdf5/ engine/io/table/ engine/model/formula/

@@ -50,7 +50,9 @@ scan.tofile('scan.raw')
 
 TEST_F(Scans, AsNrrd) {
     write(R"py(def unu(line): subprocess.run('teem-unu ' + line, shell=True, check=True)
-unu('make -i scan.raw -t uchar -s 6 5 12 -sp 0.5 1 2 -u um um um -o plain.nrrd')
+unu('make -i scan.raw -t uchar -s 6 5 12 -sp 0.5 1 2 -o plain.nrrd')
+plain = open('plain.nrrd', 'rb').read().replace(b'encoding', b'units: "um" "um" "um"\nencoding')
+open('plain.nrrd', 'wb').write(plain)
 unu('convert -i plain.nrrd -t short | teem-unu save -f nrrd -e gzip -en big -o packed.nrrd')
 unu('convert -i plain.nrrd -t float | teem-unu save -f nrrd -e ascii -o text.nrrd')
 unu('save -i plain.nrrd -f nrrd -e gzip -o apart.nhdr')
@@ -62,7 +64,7 @@ open('cut.nrrd', 'wb').write(open('plain.nrrd', 'rb').read()[:-9])
 open('odd.nrrd', 'wb').write(open('plain.nrrd', 'rb').read().replace(b'unsigned char', b'nibble')))py");
     for (const char* name : {"plain.nrrd", "packed.nrrd", "text.nrrd", "apart.nhdr"}) expect_scan(name);
     expect_scan("slicer.seg.nrrd", {"component 2"});
-    EXPECT_EQ(read("packed.nrrd").calibration.text(), "0.5 × 1 × 2 um");
+    EXPECT_EQ(read("plain.nrrd").calibration.text(), "0.5 × 1 × 2 um");
     EXPECT_THAT(read("slicer.seg.nrrd", {"2"}).calibration.spacing, ElementsAre(0.5, 1, 2));
     EXPECT_THAT(refusal({"hex.nrrd"}), HasSubstr("encoding is hex"));
     EXPECT_THAT(refusal({"cut.nrrd"}), HasSubstr("cut short"));
@@ -166,6 +168,62 @@ open('share', 'w').write(repr(float((scan > 0).mean()))))py");
     write(
         "u = np.load('middle/u.npy')\nassert np.array_equal(np.isfinite(u), scan == 85) and "
         "np.allclose(u[scan == 85], 1)");
+}
+
+/// A slit of 8 cells in 12 leads along y. A pore that is shut off and a dead end count for the porosity
+/// alone.
+TEST_F(Scans, HaveATortuosityAndAPermeability) {
+    python(
+        "a = np.zeros((20, 12), 'u1')\na[:, 2:10] = 7\nnp.save('slit.npy', a)\na[5, 0] = "
+        "7\nnp.save('more.npy', a)");
+    const QStringList both{"--label", "7", "--tortuosity", "--permeability", "--spacing", "1e-6"};
+    const QJsonObject along = analyze(QStringList{"more.npy", "--along", "y"} + both);
+    EXPECT_NEAR(along["relative_conductivity"].toDouble(), 8.0 / 12, 1e-4);
+    EXPECT_NEAR(along["tortuosity"].toDouble(), 161.0 / 160, 1e-4);
+    // Poiseuille's h²/12, and what the sum over 8 cells adds to it.
+    EXPECT_NEAR(along["permeability"].toDouble() / 1e-12, 8.0 / 12 * (64 + 2) / 12, 1e-3);
+    const QJsonObject across = analyze(QStringList{"slit.npy"} + both);
+    EXPECT_TRUE(across["tortuosity"].isNull());
+    EXPECT_EQ(across["permeability"].toDouble(-1), 0);
+    EXPECT_THAT(refusal(QStringList{"slit.npy", "--along", "z"} + both), HasSubstr("too few points"));
+    EXPECT_THAT(refusal({"slit.npy", "--tortuosity"}), HasSubstr("--label"));
+}
+
+/// Two layers in series, of which a map gives the conductivity, the start and the domain.
+TEST_F(Scans, AMapServesEveryFormulaAndASteadyProblemNeedsNoTime) {
+    python("a = np.ones((6, 16))\na[:, 4:] = 9\na[5] = 0\nnp.save('layers.npy', a)");
+    const std::string problem =
+        "grid.boundary = 'no-flux'\ngrid.mask = 'sigma'\nmaps.sigma = { file = 'layers.npy' }\n"
+        "measures = { current = '-sigma * dx(u)', twice = 'w - 2 * sigma' }\n"
+        "[fields.u]\nsolve = 'div(sigma * grad(u)) = 0'\nwalls = { x_low = { value = 1 }, x_high = { value = "
+        "0 } }\n"
+        "[fields.w]\nrate = 0\ninitial = '2 * sigma'";
+    write_text(path("layers.toml").toStdString(), problem);
+    const Outcome outcome = spinodal({"run", "layers.toml", "--out", "steady"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(Table(path("steady/energy.csv")).numbers("current"),
+                ElementsAre(testing::DoubleNear(1 / (4 + 12.0 / 9), 1e-8)));
+    EXPECT_THAT(Table(path("steady/energy.csv")).numbers("twice"), ElementsAre(0));
+    EXPECT_THAT(spinodal({"run", "layers.toml", "--set", "fields.w.rate=1", "--out", "moving"}).errors,
+                HasSubstr("time.end is missing"));
+    EXPECT_THAT(spinodal({"run", "layers.toml", "--set", "maps.sigma=x", "--out", "typed"}).errors,
+                HasSubstr("belongs under [definitions]"));
+    QFile::remove(path("layers.npy"));
+    ASSERT_EQ(spinodal({"resume", "steady", "--set", "time.end=1"}).status, 0);
+    EXPECT_NEAR(Table(path("steady/energy.csv")).numbers("current").back(), 1 / (4 + 12.0 / 9), 1e-8);
+}
+
+TEST_F(Scans, AMapEntersASpectralEnergy) {
+    python("np.save('wave.npy', np.sin(np.pi * np.arange(32) / 16))");
+    write_text(path("wave.toml").toStdString(),
+               "maps.h = { file = 'wave.npy' }\nmodel.free_energy = 'c^2 / 2 - h * c'\nfields.c = { initial "
+               "= 0, order = 0 }\n"
+               "time.end = 40\nmeasures.slope = 'dx(h)^2'");
+    ASSERT_EQ(spinodal({"run", "wave.toml", "--out", "wave"}).status, 0);
+    const Table table(path("wave/energy.csv"));
+    const double k2 = std::pow(std::numbers::pi / 16, 2);
+    EXPECT_NEAR(table.numbers("free_energy").back(), -8 / (1 + k2), 1e-6);
+    EXPECT_NEAR(table.numbers("slope").back(), k2 / 2, 1e-12);
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ void print_keys() {
                             "A number, a formula of the time t, or a table of value, min, max and help. The "
                             "ends of its slider are min and max, which are no limits."}};
     scenario.definitions = scenario.measures = {{"NAME", ""}};
+    scenario.maps = {{"NAME", {}}};
     scenario.fields = {{"NAME"}};
     scenario.flow.viscosity = "1";
     fill_defaults(scenario);

@@ -45,8 +45,12 @@ public:
         for (Definition& entry : slot.table) (*this)(entry.formula);
     }
     void operator()(Wall& slot) const {
-        slot.kind = static_cast<Wall::Kind>(1 + dice_.below(4));
-        (*this)(slot.formula);
+        slot.parts.resize(1 + dice_.below(2));
+        for (Wall::Part& part : slot.parts) {
+            part.kind = static_cast<Wall::Kind>(dice_.below(Wall::kinds.size()));
+            (*this)(part.formula);
+            if (slot.parts.size() > 1) (*this)(part.where);
+        }
     }
     void operator()(bool& slot) const { slot = dice_.chance(); }
     void operator()(std::vector<Drawing>& slot) const {

@@ -31,7 +31,8 @@ TEST(Constraints, VaryingCoefficientsAreIteratedAndAFreeConstantMakesTheMeanZero
                                                "dx(eps * dx(exact)) + eps * dy(dy(exact)) + {0} * dx(exact)",
                                                drift)});
         ASSERT_TRUE(iterates(simulation));
-        EXPECT_EQ(simulation.model().graph.problems[0].is_symmetric, drift == "0");
+        EXPECT_EQ(simulation.model().graph.problems[0].matrix == LinearProblem::Matrix::definite,
+                  drift == "0");
         EXPECT_LT(largest_error(simulation, "phi", [](double x, double y) { return std::sin(x + y); }), 1e-7);
     }
 }

@@ -164,7 +164,8 @@ TEST(Flow, BadSettingsAreRefusedByName) {
     const auto refusal = [](const Overrides& keys) { return complaint([&] { double_well(keys); }); };
     EXPECT_THAT(refusal({"flow.viscosity=0"}),
                 HasSubstr("flow.viscosity: comes to 0, but must be more than 0"));
-    EXPECT_THAT(refusal({"flow.density=1 + c"}), HasSubstr("flow.density: must be the same everywhere"));
+    EXPECT_THAT(refusal({"flow.density=2 + c", "grid.derivatives=spectral"}),
+                HasSubstr("cannot do a density that varies"));
     EXPECT_THAT(refusal({"flow.force=-c"}), HasSubstr("a vector belongs here"));
     EXPECT_THAT(refusal({"flow.force=-v"}), HasSubstr("depends on itself"));
     EXPECT_THAT(refusal({"flow.initial=vector(1, 0)"}), HasSubstr("has no effect on Stokes flow"));

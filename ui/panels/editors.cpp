@@ -242,6 +242,8 @@ public:
 };
 
 KeyEditor* editor_for(Session& session, const Key& key) {
+    if (key.path == "flow.walls" && !session.scenario().flow.has_plain_walls())
+        return new LineEditor(session, key);
     if (!key.choices.empty() || key.path == "view.field" || key.path == "view.vectors")
         return make_choice_editor(session, key);
     if (const auto* parameter = std::get_if<Parameter*>(&key.slot)) {

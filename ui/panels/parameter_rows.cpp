@@ -33,7 +33,8 @@ void ParameterRows::follow_scenario() {
         if (!is_mentioned(scenario, parameter.name)) unused.push_back(paths.back());
     }
     if (!is_presented_ && scenario.flow.is_set() && (scenario.mask.is_set() || grid_of(scenario).has_walls()))
-        outline.push_back(paths.emplace_back("flow.walls"));
+        outline.push_back(paths.emplace_back("flow.walls") +
+                          (scenario.flow.has_plain_walls() ? "choice" : "text"));
     std::ranges::copy(unused, std::back_inserter(outline));
     if (outline == std::exchange(outline_, outline)) return;
 

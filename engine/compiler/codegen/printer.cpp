@@ -88,6 +88,7 @@ std::string Printer::source_of(Expression node) {
         return fmt::format("is_open(at, {0}) ? 1 : crossing_of(at, {0}, mesh).x", symbol->index);
     case Symbol::Kind::area:
         return fmt::format("is_open(at, {0}) ? 0 : crossing_of(at, {0}, mesh).y", symbol->index);
+    case Symbol::Kind::map: return fmt::format("map_value(at, {}, mesh)", symbol->index);
     case Symbol::Kind::wavenumber: return fmt::format("mode.{0} * unit.{0}", "xyz"[symbol->index]);
     case Symbol::Kind::wavenumber_squared: return "wavenumber_squared(mode, unit)";
     case Symbol::Kind::nyquist: return fmt::format("is_nyquist(mode, {})", symbol->index);

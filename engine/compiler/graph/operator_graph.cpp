@@ -110,6 +110,7 @@ Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expressi
             {Op::nonlocal, a.number, b.number, static_cast<int>(kind), static_cast<double>(detail)});
     };
     if (kind == Operator::pair) return a.equals(0) && b.equals(0) ? a : node();
+    if (kind == Operator::multigrid) return node();
     if (kind == Operator::solve) return a.equals(0) || a.a().equals(0) ? constant(0) : node();
     if (kind == Operator::held && is_uniform(a)) return a;
     const OperatorTraits& traits = spinodal::traits_of(kind);
@@ -148,9 +149,25 @@ std::vector<Expression> items_of(Expression list, std::size_t count) {
 std::vector<Expression> OperatorGraph::solve(const std::vector<Expression>& right,
                                              const std::vector<Expression>& products,
                                              const std::vector<Expression>& preconditioned) {
+    return parts_of_solve(right, products, list(preconditioned));
+}
+
+std::vector<Expression> OperatorGraph::solve_by_multigrid(const std::vector<Expression>& right,
+                                                          const std::vector<Expression>& products,
+                                                          const std::vector<MultigridBlock>& blocks) {
+    std::vector<Expression> items;
+    for (const MultigridBlock& block : blocks)
+        items.insert(items.end(), {block.product, block.added ? block.added : constant(0)});
+    return parts_of_solve(right, products,
+                          make(Operator::multigrid, list(items), static_cast<int>(problems.size()) - 1));
+}
+
+std::vector<Expression> OperatorGraph::parts_of_solve(const std::vector<Expression>& right,
+                                                      const std::vector<Expression>& products,
+                                                      Expression preconditioner) {
     const Expression sides = make(Operator::pair, list(right), 0, list(products));
     const Expression solved =
-        make(Operator::solve, sides, static_cast<int>(problems.size()) - 1, list(preconditioned));
+        make(Operator::solve, sides, static_cast<int>(problems.size()) - 1, preconditioner);
     std::vector<Expression> parts(right.size());
     for (int i = 0; Expression & part : parts) part = make(Operator::part, solved, i++);
     return parts;
@@ -179,7 +196,8 @@ OperatorGraph::Facts OperatorGraph::facts_of_symbol(const Symbol& symbol) const 
     case Kind::index:
     case Kind::open:
     case Kind::reach:
-    case Kind::area: return {on_place | on_cell};
+    case Kind::area:
+    case Kind::map: return {on_place | on_cell};
     case Kind::wavenumber:
     case Kind::wavenumber_squared:
     case Kind::nyquist: return {on_waves};

@@ -24,6 +24,8 @@ struct Symbol {
         open,
         reach,
         area,
+        /// One of the scenario's maps.
+        map,
         /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
         /// one of a solution.
         trial,
@@ -56,14 +58,24 @@ inline constexpr int has_symbol = 8;
 inline constexpr int stays_spectral = 16;
 
 /// L x = b. The operands of its node are the pair of the lists b and L x, and the list that preconditions: an
-/// approximate L⁻¹x or, for stencils, perhaps the multipliers of one on the whole box.
+/// approximate L⁻¹x. For stencils, that may be the multipliers of one on the whole box, or a `multigrid`.
 struct LinearProblem {
-    std::string key;          ///< The one to blame.
-    std::vector<int> trials;  ///< The nodes of x.
-    bool is_symmetric = true;
+    /// The first two are symmetric.
+    enum class Matrix { definite, indefinite, general };
+
+    std::string key;               ///< The one to blame.
+    std::vector<int> trials = {};  ///< The nodes of x.
+    Matrix matrix = Matrix::definite;
     bool floats = false;  ///< The mean of x is free; in a mask, that over each piece.
     /// A user wrote it, so nothing is known of its operator, and the solution is put back into it as a check.
     bool is_typed = false;
+    bool is_rough = false;  ///< It only serves a preconditioner, so one digit will do.
+};
+
+/// What preconditions one component of a problem: the inverse of an operator on its trial, plus any factor.
+struct MultigridBlock {
+    Expression product;
+    Expression added = {};
 };
 
 /// What a node depends on, as bits.
@@ -156,6 +168,10 @@ public:
     std::vector<Expression> solve(const std::vector<Expression>& right,
                                   const std::vector<Expression>& products,
                                   const std::vector<Expression>& preconditioned);
+    /// Likewise, for stencils.
+    std::vector<Expression> solve_by_multigrid(const std::vector<Expression>& right,
+                                               const std::vector<Expression>& products,
+                                               const std::vector<MultigridBlock>& blocks);
     Expression list(const std::vector<Expression>& items);
     /// The same node with other operands; itself where it has none.
     Expression rebuilt(Expression node, Expression a, Expression b = {});
@@ -175,6 +191,9 @@ private:
         unsigned odd = 0;
     };
 
+    std::vector<Expression> parts_of_solve(const std::vector<Expression>& right,
+                                           const std::vector<Expression>& products,
+                                           Expression preconditioner);
     Facts facts(Expression asked) const;
     Facts facts_of_symbol(const Symbol& symbol) const;
     Facts facts_of_operator(const Node& node) const;

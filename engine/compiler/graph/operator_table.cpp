@@ -33,6 +33,7 @@ constexpr OperatorTraits operator_table[] = {
     {O::to_faces,        "to_faces",   Family::other,      neighbours, Uniform::node,   kept,            O::from_faces,      1,    false},
     {O::held,            "",           Family::other,      cell,       Uniform::node,   in_detail,       {},                 0,    false},
     {O::pair,            "",           Family::other,      cell,       Uniform::node,   kept,            {},                 0,    true},
+    {O::multigrid,       "multigrid",  Family::other,      box,        Uniform::node,   kept,            {},                 0,    true},
     {O::solve,           "solve",      Family::other,      box,        Uniform::node,   kept,            {},                 0,    true},
     {O::part,            "",           Family::other,      cell,       Uniform::node,   kept,            {},                 0,    true},
 };

@@ -7,6 +7,7 @@
 #include "engine/compiler/lowering/differences.hpp"
 #include "engine/compiler/lowering/discretisation.hpp"
 #include "engine/compiler/lowering/layers.hpp"
+#include "engine/compiler/lowering/multigrid_stencil.hpp"
 #include "engine/model/formula/differentiation.hpp"
 #include "engine/model/scenario/scenario.hpp"
 
@@ -39,13 +40,15 @@ struct Placed {
 
 class FiniteVolumes {
 public:
-    explicit FiniteVolumes(OperatorGraph& graph)
-        : graph_(graph), full_(graph, graph.order()), second_(graph, 2) {}
+    FiniteVolumes(OperatorGraph& graph, int order) : graph_(graph), full_(graph, order), second_(graph, 2) {}
 
-    Expression lower(Expression root) {
+    /// Those nodes for which `is_done` holds have been placed already.
+    Expression lower(Expression root, const NodeTest& is_done = {}) {
         placed_[{}] = {};
-        for (const Expression node : nodes_under({root}))
-            placed_[node] = is_operator(node) ? of_operator(node) : of_pointwise(node);
+        for (const Expression node : nodes_under({root}, is_done)) {
+            if (!is_done || !is_done(node))
+                placed_[node] = is_operator(node) ? of_operator(node) : of_pointwise(node);
+        }
         return placed_[root].cell;
     }
 
@@ -149,7 +152,9 @@ private:
         const auto on = [&](int wall, unsigned end) {
             return (ends_of(derivative) & end) != 0 ? meets(graph_, wall, number) : graph_.constant(0);
         };
-        return on(number, 1U << side) + on(Wall::mask, mask_end);
+        const Expression share =
+            derivative.b() ? placed_[items_of(derivative.b(), 2)[side]].cell : graph_.constant(1);
+        return share * (on(number, 1U << side) + on(Wall::mask, mask_end));
     }
 
     Placed of_fixed_value(Expression node) {
@@ -203,6 +208,25 @@ private:
             is_foreign));
     }
 
+    /// Its operators are taken to the second order, with the coefficients that they have anyway.
+    Expression multigrid_of(Expression node) {
+        const LinearProblem& problem = graph_.problems[detail_of(node)];
+        const std::size_t count = problem.trials.size();
+        const std::vector<Expression> items = items_of(node.a(), 2 * count);
+        FiniteVolumes second(graph_, 2);
+        second.placed_ = placed_;
+        std::vector<Expression> rows;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Expression product =
+                second.lower(items[2 * i], [&](Expression part) { return !graph_.depends(part, on_trial); });
+            const std::vector<Expression> own = multigrid_stencil(
+                product, placed_[items[2 * i + 1]].cell, problem.matrix != LinearProblem::Matrix::general);
+            rows.resize(count * own.size());
+            for (std::size_t row = 0; row < own.size(); ++row) rows[row * count + i] = own[row];
+        }
+        return graph_.rebuilt(node, graph_.list(rows));
+    }
+
     Placed of_operator(Expression node) {
         if (is_transparent(node)) return placed_[node.a()];
         const Expression a = placed_[node.a()].cell;
@@ -220,6 +244,7 @@ private:
         case Operator::to_faces: return {full_.on_open_faces(face(node.a(), axis, full_), axis)};
         case Operator::neighbour: return {full_.neighbour(a, detail_of(node))};
         case Operator::held: return {spectral_part(node)};
+        case Operator::multigrid: return {multigrid_of(node)};
         case Operator::laplacian: {
             Expression sum = zero;
             for (int each = 0; each < graph_.grid().axes; ++each)
@@ -277,7 +302,7 @@ private:
 
 Expression to_finite_volumes(Expression root, bool is_density) {
     root = with_layered_fluxes(root);
-    FiniteVolumes volumes(graph_of(root));
+    FiniteVolumes volumes(graph_of(root), graph_of(root).order());
     const Expression lowered = volumes.lower(root);
     return is_density ? volumes.with_squares_on_faces(root) : lowered;
 }

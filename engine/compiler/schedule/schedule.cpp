@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/compiler/graph/calculus.hpp"
+#include "engine/compiler/lowering/multigrid_stencil.hpp"
 #include "engine/compiler/schedule/level_scheduler.hpp"
 #include "engine/compiler/schedule/memory_plan.hpp"
 #include "engine/compiler/schedule/tile_plan.hpp"
@@ -103,11 +104,12 @@ private:
 /// Hands the targets to a LevelScheduler, after the solves that they need.
 class Planner {
 public:
-    Planner(Schedule& schedule, OperatorGraph& graph, std::size_t most_channels)
+    Planner(Schedule& schedule, OperatorGraph& graph, const DeviceLimits& limits)
         : schedule_(schedule),
           graph_(graph),
           lowering_(graph, schedule.spectra),
-          scheduler_(schedule, most_channels) {}
+          scheduler_(schedule, limits.channels),
+          is_cut_(limits.slab != graph.grid().size) {}
 
     void plan(const Schedule::Targets& targets) {
         for (const auto* list : {&targets.results, &targets.totalled, &targets.figures}) add_solves(*list);
@@ -171,10 +173,21 @@ private:
         }
     }
 
+    std::optional<std::vector<int>> uniform_inputs(Expression solve) const {
+        if (graph_.depends(solve, on_fields | on_direction | on_noise)) return std::nullopt;
+        std::vector<int> symbols;
+        for (const Expression node : nodes_under({solve})) {
+            if (graph_.is(node, Kind::uniform)) symbols.push_back(node.node().symbol);
+        }
+        return symbols;
+    }
+
     void add_solve(Expression node) {
         Schedule::Solve solve{.problem = graph_.problems[detail_of(node)],
                               .before = phase_,
-                              .slot = schedule_.solution_slot_count};
+                              .slot = schedule_.solution_slot_count,
+                              .has_multigrid = is_operator(node.b(), Operator::multigrid),
+                              .inputs = uniform_inputs(node)};
         const std::vector<int>& trials = solve.problem.trials;
         ask(items_of(node.a().a(), trials.size()), phase_, true, trials);
         // A Jacobian's solves have the operators of the state's.
@@ -183,10 +196,14 @@ private:
         solve.product = known->second + 1;
         if (is_new) {
             phases_ += 2;
-            const std::vector<Expression> inverse = in_phase(node.b(), trials, solve.preconditioner);
-            !graph_.is_spectral() && !graph_.depends(node.b(), on_trial)
-                ? ask_for_box(inverse, solve.preconditioner)
-                : ask(inverse, solve.preconditioner, true, trials);
+            if (solve.has_multigrid) {
+                const std::size_t rows = trials.size() * multigrid_rows(graph_.grid().axes, is_cut_);
+                ask(items_of(node.b().a(), rows), solve.preconditioner, true);
+            } else if (!graph_.is_spectral() && !graph_.depends(node.b(), on_trial)) {
+                ask_for_box(in_phase(node.b(), trials, solve.preconditioner), solve.preconditioner);
+            } else {
+                ask(in_phase(node.b(), trials, solve.preconditioner), solve.preconditioner, true, trials);
+            }
             ask(in_phase(node.a().b(), trials, solve.product), solve.product, true, trials);
         }
         phase_ = solve.after = phases_++;
@@ -212,6 +229,7 @@ private:
     OperatorGraph& graph_;
     SpectralLowering lowering_;
     LevelScheduler scheduler_;
+    bool is_cut_;
     int phase_ = 0;
     int phases_ = 1;
     std::map<Expression, Expression> replacements_;
@@ -234,7 +252,7 @@ std::vector<Expression> outputs_of(const Schedule::Step& step) {
 
 Schedule::Schedule(OperatorGraph& graph, const Targets& targets, const DeviceLimits& limits)
     : dealiases(targets.dealiases), has_stencils(!graph.is_spectral()) {
-    Planner(*this, graph, limits.channels).plan(targets);
+    Planner(*this, graph, limits).plan(targets);
     if (has_stencils) fuse_stencil_steps(steps, limits);
     plan_memory(*this);
 }

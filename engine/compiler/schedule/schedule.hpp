@@ -70,6 +70,10 @@ struct Schedule {
         int product = 0;
         int after = 0;
         int slot = 0;  ///< That of its first component, among all solutions.
+        /// The results of the phase `preconditioner` are then its stencil, which is worked out once.
+        bool has_multigrid = false;
+        /// The symbols that it depends on, where those are all uniform. Its solution holds while they do.
+        std::optional<std::vector<int>> inputs = {};
     };
 
     /// What to work out, all of it already discretised.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <cstring>
 
 #include "engine/device/sparse/pieces.hpp"
 
@@ -28,11 +28,25 @@ void for_open_faces(const Grid& grid, const std::vector<bool>& inside, const Joi
 
 }  // namespace
 
-std::vector<int> mesh_of(const Grid& grid, const Outline& outline) {
+std::size_t first_map_word(const Grid& grid, const Outline& outline) {
+    const std::size_t cells = outline.inside.size();
+    const std::size_t words = (cells + 3) / 4 + (outline.crossing ? cells * 2 * grid.axes : 0);
+    return words + words % 2;
+}
+
+std::vector<int> mesh_of(const Grid& grid, const Outline& outline, Precision precision) {
     constexpr unsigned is_inside = 1U << 6;
     const std::size_t cells = outline.inside.size();
     const std::size_t first_crossing = (cells + 3) / 4;
-    std::vector<int> words(first_crossing + (outline.crossing ? cells * 2 * grid.axes : 0));
+    std::vector<int> words(first_map_word(grid, outline));
+    for (const std::span<const double> map : outline.maps) {
+        const std::vector<float> narrowed(map.begin(),
+                                          precision == Precision::fp32 ? map.end() : map.begin());
+        const std::span<const std::byte> bytes =
+            precision == Precision::fp32 ? std::as_bytes(std::span(narrowed)) : std::as_bytes(map);
+        words.resize(words.size() + bytes.size() / sizeof(int));
+        std::memcpy(&words[words.size() - bytes.size() / sizeof(int)], bytes.data(), bytes.size());
+    }
     if (cells == 0) return words;
     const std::span flags(reinterpret_cast<std::uint8_t*>(words.data()), cells);
     for (std::size_t cell = 0; cell < cells; ++cell) flags[cell] = outline.inside[cell] ? is_inside : 0;

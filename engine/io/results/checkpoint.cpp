@@ -152,12 +152,16 @@ void offer_previous(std::filesystem::path path, const std::string& damage, const
     throw DamagedCheckpoint(damage, path, time);
 }
 
-/// Takes them out of the contents. Ranks never start anew, so they share out the bytes, which they only pass
-/// on to the next checkpoint.
+/// Takes them out of the contents. Ranks never start anew, so they share out the bytes of the starts, which
+/// they only pass on to the next checkpoint. Each needs all of a mask or a map.
 KeptFiles take_files(Hdf5Contents& contents, const std::filesystem::path& path,
                      const Communicator& communicator) {
+    const auto is_start = [](const std::string& name) {
+        return name.substr(files_prefix.size()).starts_with("fields.");
+    };
     const auto own = [&](const std::string& name) {
-        return Stretch::part(contents.counts[name], communicator.rank(), communicator.size());
+        return is_start(name) ? Stretch::part(contents.counts[name], communicator.rank(), communicator.size())
+                              : Stretch{0, static_cast<std::size_t>(contents.counts[name])};
     };
     if (communicator.is_distributed()) {
         read_stripes(
@@ -173,7 +177,7 @@ KeptFiles take_files(Hdf5Contents& contents, const std::filesystem::path& path,
         if (!name.starts_with(files_prefix)) continue;
         Contents& file =
             files[name.substr(files_prefix.size())] = {std::make_shared<const std::string>(std::move(bytes))};
-        if (communicator.size() > 1) file.share = {own(name).first, contents.counts[name]};
+        if (communicator.size() > 1 && is_start(name)) file.share = {own(name).first, contents.counts[name]};
     }
     return files;
 }

@@ -82,6 +82,12 @@ void set_one(Scenario& scenario, const std::string& key, const std::string& text
             if (!scenario.touches(wall)) field.walls.at(wall) = {};
         }
     }
+    if (Formulas& walls = scenario.flow.walls; key.starts_with("grid.") && !walls.is_single()) {
+        std::erase_if(walls.table, [&](const Definition& entry) {
+            return !scenario.touches(std::ranges::find(Wall::names, entry.name) - Wall::names.begin());
+        });
+        if (walls.is_single()) walls = Flow().walls;
+    }
     if (key == "fft.backend" && scenario.backend != before.backend) scenario.tuning.clear();
 }
 

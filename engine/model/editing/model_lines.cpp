@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/model/editing/rate_formula.hpp"
-#include "engine/model/scenario/keys.hpp"
+#include "engine/model/scenario/writer.hpp"
 
 namespace spinodal {
 namespace {
@@ -43,11 +43,12 @@ void add_flow_equation(Lines& lines, const Scenario& scenario) {
         const std::string capillary = fmt::format("mu({0}) * grad({0})", field.name);
         forces += " + " + (field.count ? "sum(" + capillary + ')' : capillary);
     }
-    lines.push_back({.path = "momentum",
-                     .left = flow.has_inertia() ? "rho * (rate(v) + dot(v, grad(v)))" : "0",
-                     .right = forces + (flow.force.empty() ? "" : " + b"),
-                     .remark = "∇·v = 0",
-                     .is_key = false});
+    lines.push_back(
+        {.path = "momentum",
+         .left = flow.has_inertia() ? "rho * (rate(v) + dot(v, grad(v)))" : "0",
+         .right = forces + (flow.drag.empty() ? "" : " - gamma * v") + (flow.force.empty() ? "" : " + b"),
+         .remark = "∇·v = 0",
+         .is_key = false});
 }
 
 void add_energy(Lines& lines, const Scenario& scenario) {
@@ -65,12 +66,18 @@ void add_energy(Lines& lines, const Scenario& scenario) {
 void add_walls(Lines& lines, const Scenario& scenario, const Field& field) {
     constexpr std::array places{"at low x", "at high x", "at low y",          "at high y",
                                 "at low z", "at high z", "at the mask's edge"};
-    const std::array<std::string, 5> symbols{"", symbol_of(scenario, field, "theta"), "f_wall", field.name,
-                                             symbol_of(scenario, field, "j")};
+    const std::array<std::string, Wall::kinds.size()> symbols{symbol_of(scenario, field, "theta"), "f_wall",
+                                                              field.name, symbol_of(scenario, field, "j"),
+                                                              symbol_of(scenario, field, "mu")};
     for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
-        const auto& [kind, formula] = field.walls.at(wall);
-        add_term(lines, wall_key(field, wall), symbols.at(static_cast<std::size_t>(kind)), formula,
-                 places.at(wall));
+        Wall own = field.walls.at(wall);
+        const Key key{wall_key(field, wall), &own};
+        if (own.parts.size() == 1 && own.parts[0].where.empty()) {
+            add_term(lines, key.path, symbols.at(static_cast<std::size_t>(own.parts[0].kind)),
+                     own.parts[0].formula, places.at(wall));
+        } else {
+            add_term(lines, key.path, field.name, key_text(key), places.at(wall));
+        }
     }
 }
 
@@ -108,6 +115,7 @@ Lines equation_lines(const Scenario& scenario) {
     const Flow& flow = scenario.flow;
     add_term(lines, "flow.viscosity", "eta", flow.viscosity, "viscosity");
     add_term(lines, "flow.density", "rho", flow.density, "density");
+    add_term(lines, "flow.drag", "gamma", flow.drag, "drag");
     add_term(lines, "flow.force", "b", flow.force, "force");
     const Elasticity& elastic = scenario.elasticity;
     for (const auto& [number, text] :

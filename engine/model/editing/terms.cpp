@@ -136,7 +136,7 @@ private:
         const bool has_none =
             std::ranges::none_of(walls, [&](std::size_t wall) { return scenario_.touches(wall); });
         std::erase_if(walls, [&](std::size_t wall) {
-            return !scenario_.touches(wall) || field_.walls.at(wall).kind != Wall::Kind::none;
+            return !scenario_.touches(wall) || field_.walls.at(wall).is_set();
         });
         if (has_none) walls = {grid_.axes > 1 ? 3U : 0U};
         if (walls.empty()) return;

@@ -37,7 +37,13 @@ void work_out(Coefficient& coefficient, std::span<const double> symbols, double 
 
 EquationSystem::EquationSystem(const Scenario& scenario, int order)
     : graph(grid_of(scenario), scenario.mask.is_set(), order, scenario.field_names(),
-            parameter_names(scenario)) {}
+            parameter_names(scenario)),
+      maps(maps_of(scenario)) {
+    for (int i = 0; const Map& map : scenario.maps) {
+        graph.declare({Symbol::Kind::map, map.name, i});
+        graph.values.back() = maps[i++]->mean;  // For the host's formulas.
+    }
+}
 
 std::vector<double> EquationSystem::parameters_at(double time) const {
     std::vector<double> symbols(fields.size());
@@ -66,6 +72,16 @@ std::vector<bool> EquationSystem::evolving_fields() const {
     return evolve;
 }
 
+bool EquationSystem::is_steady() const {
+    const std::vector<bool> evolve = evolving_fields();
+    for (std::size_t i = 0; const FieldEquation& field : fields) {
+        const bool is_frozen = !field.is_typed && field.mobilities.size() == 1 &&
+                               field.mobility.is_absent() && !field.has_source && !viscosity;
+        if (evolve[i++] && !is_frozen) return false;
+    }
+    return !needs_time_;
+}
+
 int EquationSystem::first_velocity() const {
     const auto is_velocity = [](const FieldEquation& field) { return field.viscous >= 0; };
     return static_cast<int>(std::ranges::find_if(fields, is_velocity) - fields.begin());
@@ -79,8 +95,8 @@ bool EquationSystem::has_same_form(const EquationSystem& other) const {
     return graph.has_same_nodes(other.graph) && graph.symbols().size() == other.graph.symbols().size() &&
            graph.order() == other.graph.order() &&
            graph.has_slopes_at_walls == other.graph.has_slopes_at_walls && energy == other.energy &&
-           is_dilute == other.is_dilute && is_plain == other.is_plain &&
-           std::ranges::equal(fields, other.fields, {}, roots, roots);
+           is_dilute == other.is_dilute && has_high_contrast == other.has_high_contrast &&
+           is_plain == other.is_plain && std::ranges::equal(fields, other.fields, {}, roots, roots);
 }
 
 void EquationSystem::set_time(double time) {
@@ -110,6 +126,7 @@ void EquationSystem::work_out_coefficients(std::span<const double> symbols) {
     };
     for (auto& [place, schedule] : schedules_) work_out(schedule, symbols);
     for (Coefficient& constant : stiffness) set(constant);
+    if (drag) set(*drag, 0);
     for (std::optional<Coefficient>* each : {&viscosity, &density}) {
         if (!*each) continue;
         set(**each);

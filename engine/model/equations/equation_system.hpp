@@ -2,7 +2,7 @@
 
 #include "engine/compiler/graph/conservation.hpp"
 #include "engine/compiler/graph/logarithms.hpp"
-#include "engine/model/scenario/scenario.hpp"
+#include "engine/model/scenario/maps.hpp"
 
 namespace spinodal {
 
@@ -30,7 +30,7 @@ struct MobilityEntry {
 struct PlaceFormula {
     Formula formula;
     /// The symbols that stand for a voronoi(), each with its number of cells. Any other symbol after the
-    /// parameters is a random number.
+    /// parameters is a map or a random number.
     std::map<int, Formula> tessellations = {};
 
     /// A random number, by the field whose start draws it, or −1 for the mask, and by its place among the
@@ -41,6 +41,8 @@ struct PlaceFormula {
     };
     /// The symbols of a definition's random numbers. They are those of the first formula that uses it.
     std::map<int, Draw> shared = {};
+    std::map<int, std::size_t> maps =
+        {};  ///< The symbols that stand for maps, each with the number of its own.
 };
 
 /// What a contact angle needs to know of its field. The numbers are those of symbols, which the system keeps
@@ -138,8 +140,9 @@ public:
     OperatorGraph graph;
     std::vector<FieldEquation> fields;
     std::array<Coefficient, 3> stiffness;  ///< C₁₁, C₁₂, C₄₄
-    std::optional<Formula> mask;           ///< Of a place.
-    std::vector<double> parameters;        ///< Those of the scenario, and then the time.
+    std::optional<PlaceFormula> mask;
+    std::vector<std::shared_ptr<const MapValues>> maps;
+    std::vector<double> parameters;  ///< Those of the scenario, and then the time.
 
     /// The density of F. It is the sum of a pointwise part, the fields' `energy_symbol`, and the rest.
     int energy = -1;
@@ -164,6 +167,16 @@ public:
     std::vector<Formula> timed_coefficients;  ///< Those that follow the time.
     std::optional<Coefficient> viscosity;
     std::optional<Coefficient> density;
+    std::optional<Coefficient> drag;
+    /// Those that vary, in solves that a multigrid could take.
+    std::vector<int> solve_coefficients;
+    /// One of those is so steep somewhere that the fluxes of solved fields are taken as layers (layers.hpp).
+    bool has_high_contrast = false;
+    /// Where spectral derivatives cannot do what a key asks for: that key, and what it asks for.
+    std::optional<std::pair<std::string, std::string>> beyond_spectral;
+    /// Whether any term asks for the distance to the true edge of a mask, and for its area.
+    bool asks_for_reach = false;
+    bool asks_for_area = false;
     /// What users call some nodes: coordinates, definitions and potentials.
     std::map<int, std::string> labels;
 
@@ -192,6 +205,8 @@ public:
     int first_velocity() const;
     /// For each field, whether it has a rate.
     std::vector<bool> evolving_fields() const;
+    /// Whether nothing in it changes with time.
+    bool is_steady() const;
     bool has_energy() const { return energy >= 0; }
     /// Whether they differ in numbers alone, so that the same kernels serve both.
     bool has_same_form(const EquationSystem& other) const;

@@ -121,6 +121,8 @@ Events::Events(const EquationSystem& system, std::span<const double> means)
     }
     std::ranges::copy(means, graph.values.begin());
     for (const double value : graph.values) symbols_.push_back({value, value});
+    for (int i = 0; const auto& map : system.maps)
+        symbols_[graph.find(Symbol::Kind::map, i++).node().symbol] = map->range;
     for (int axis = 0; axis < graph.grid().axes; ++axis) {
         const int symbol = graph.find(Symbol::Kind::index, axis).node().symbol;
         symbols_[symbol].high = static_cast<double>(graph.grid().size.at(axis) - 1);

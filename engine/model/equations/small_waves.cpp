@@ -31,6 +31,7 @@ std::pair<double, int> fastest_growth(const SmallWaves::Matrix& jacobian) {
 
 SmallWaves::SmallWaves(const EquationSystem& system)
     : graph_(system.graph), fields_(system.studied_fields()), values_(graph_.values) {
+    for (const auto& map : system.maps) map_ranges_.push_back(map->range);
     std::vector<Expression> whole;
     std::vector<Expression> stiff;
     for (const int i : fields_) {
@@ -72,6 +73,8 @@ void SmallWaves::set_state(std::span<const double> fields, double place) {
     std::ranges::copy(fields, values_.begin());
     for (int axis = 0; axis < 3; ++axis)
         value_of(Kind::index, axis) = place * static_cast<double>(graph_.grid().size.at(axis) - 1);
+    for (int i = 0; const Range& range : map_ranges_)
+        value_of(Kind::map, i++) = std::lerp(range.low, range.high, place);
 }
 
 void SmallWaves::set_wave(double k, const std::array<double, 3>& direction) {

@@ -40,6 +40,7 @@ private:
     std::vector<double> values_;
     Entries whole_;
     Entries stiff_;
+    std::vector<Range> map_ranges_;
     bool depends_on_place_ = false;
 };
 

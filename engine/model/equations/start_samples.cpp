@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "engine/compiler/graph/calculus.hpp"
+#include "engine/model/equations/phases.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -38,7 +41,7 @@ StartSamples::StartSamples(const EquationSystem& system, const Scenario& scenari
     }
 }
 
-double StartSamples::value(std::size_t field, std::size_t point, double noise, int axis, int cells) const {
+std::array<double, 3> StartSamples::index_of(std::size_t point) const {
     const Grid& grid = system_.graph.grid();
     std::array<double, 3> index{};
     for (std::size_t each = 0, digits = point; each < static_cast<std::size_t>(grid.axes);
@@ -46,6 +49,12 @@ double StartSamples::value(std::size_t field, std::size_t point, double noise, i
         const std::size_t cell = digits % side_ * (grid.size.at(each) - 1) / (side_ - 1);
         index.at(each) = static_cast<double>(cell);
     }
+    return index;
+}
+
+double StartSamples::value(std::size_t field, std::size_t point, double noise, int axis, int cells) const {
+    const Grid& grid = system_.graph.grid();
+    std::array<double, 3> index = index_of(point);
     index.at(axis) += cells;
     if (const auto file = files_.find(field); file != files_.end()) {
         std::size_t place = 0;
@@ -63,6 +72,14 @@ double StartSamples::value(std::size_t field, std::size_t point, double noise, i
         symbols[each] = grid.coordinate(each, 0) + index.at(each) * grid.spacing(each);
     symbols.insert(symbols.end(), system_.parameters.begin(), system_.parameters.end());
     symbols.resize(std::max<std::size_t>(symbols.size(), initial.formula.symbol_count()), noise);
+    std::size_t cell = 0;
+    for (int each = 2; each >= 0; --each)
+        cell = cell * grid.size.at(each) +
+               static_cast<std::size_t>(
+                   std::clamp(index.at(each), 0.0, static_cast<double>(grid.size.at(each) - 1)));
+    for (const auto& [symbol, map] : initial.maps) {
+        if (symbol < std::ssize(symbols)) symbols[symbol] = system_.maps[map]->cells[cell];
+    }
     // The members of a family own the points in turn.
     for (const auto& [symbol, count] : initial.tessellations) {
         if (symbol < std::ssize(symbols))
@@ -148,6 +165,42 @@ bool StartSamples::has_waves_shorter_than(double cells) const {
         }
     }
     return false;
+}
+
+double StartSamples::contrast(const std::vector<int>& nodes) const {
+    OperatorGraph graph = system_.graph;
+    std::vector<std::pair<State, std::size_t>> samples;
+    for (std::size_t point = 0; point < 2 * points_; ++point)
+        samples.emplace_back(state(point / 2, point % 2 == 0 ? -1 : 1), point / 2);
+    for (const int field : system_.studied_fields()) {
+        const std::optional<Range> phases =
+            system_.fields[field].is_typed
+                ? std::nullopt
+                : PhaseFinder(system_, field, (ranges[field].low + ranges[field].high) / 2, 1)
+                      .nearest_tangent();
+        if (!phases) continue;
+        for (const double phase : {phases->low, phases->high})
+            samples.emplace_back(state(0, 0), 0).first[field] = phase;
+    }
+    double most = 1;
+    std::vector<double> symbols = graph.values;
+    for (const int node : nodes) {
+        const Formula formula = graph.extract(at_rest(graph[node]));
+        Range sizes{INFINITY, 0};
+        for (const auto& [fields, point] : samples) {
+            std::ranges::copy(fields, symbols.begin());
+            for (int axis = 0; axis < 3; ++axis)
+                symbols[graph.find(Symbol::Kind::index, axis).node().symbol] = index_of(point).at(axis);
+            for (int i = 0; const auto& map : system_.maps)
+                symbols[graph.find(Symbol::Kind::map, i++).node().symbol] =
+                    point % 2 == 0 ? map->range.low : map->range.high;
+            // One that is exactly 0 is most likely the slope of another.
+            if (const double size = std::abs(formula(symbols)); size > 0)
+                sizes = {std::min(sizes.low, size), std::max(sizes.high, size)};
+        }
+        most = std::fmax(most, sizes.high / sizes.low);
+    }
+    return most;
 }
 
 bool has_rough_start(const EquationSystem& system, const RunField& field, int number) {

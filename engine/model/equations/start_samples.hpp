@@ -22,7 +22,13 @@ public:
     /// Whether waves of fewer than that many cells fill much of the box. Noise and jumps do not count.
     bool has_waves_shorter_than(double cells) const;
 
+    /// The largest ratio of the sizes that one of those nodes has, in the start and between the phases that
+    /// it may separate into.
+    double contrast(const std::vector<int>& nodes) const;
+
 private:
+    /// The indices of a point of the lattice.
+    std::array<double, 3> index_of(std::size_t point) const;
     /// So many cells along an axis from a point of the lattice, with all random numbers at `noise`.
     double value(std::size_t field, std::size_t point, double noise, int axis = 0, int cells = 0) const;
     State state(std::size_t point, double noise) const;

@@ -5,6 +5,7 @@
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/compiler/lowering/differences.hpp"
 #include "engine/compiler/lowering/discretisation.hpp"
+#include "engine/compiler/lowering/multigrid_stencil.hpp"
 #include "engine/compiler/lowering/symbol_matrix.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
@@ -74,6 +75,7 @@ public:
         check();
         const int index = field.node().symbol;
         const Freeze freeze = [&](Expression coefficient) {
+            if (graph_.depends(coefficient, on_cell)) coefficients_.push_back(coefficient);
             return graph_.make(Operator::typical, coefficient.with(Op::finite));
         };
         typical_ = whole_symbol({applied_to(graph_.find(Kind::direction, index))}, {index}, freeze)[0][0].re;
@@ -83,11 +85,20 @@ public:
         // ∇·(ε∇u) may stand on either side, so its sign comes from that of the finest waves.
         const Expression fine = at_wave(typical_, std::numbers::pi / graph_.spacing(0));
         residual_ = residual_ + (1 - 2 * fine.with(Op::step)) * inflow;
+        if (!suits_multigrid(product_)) coefficients_.clear();
+        const bool has_multigrid = !graph_.is_spectral() && suits_multigrid(product_);
+        if (holds(inflow, field_)) {
+            is_fixed_ = true;
+            product_ = applied_to(trial_);
+            check();
+        }
         const Expression right = -substituted(
             residual_, [&](Expression node) { return node == field_ ? graph_.constant(0) : Expression(); });
         const std::optional<Complex> symbol = exact_symbol(product_, trial_);
-        Constraint found{graph_.make(Operator::held, symbol ? divided(right, *symbol) : iterated(right),
+        Constraint found{graph_.make(Operator::held,
+                                     symbol ? divided(right, *symbol) : iterated(right, has_multigrid),
                                      symbol ? has_symbol : 0)};
+        found.coefficients = coefficients_;
         found.right_size = right.with(Op::abs);
         found.terms_size = graph_.constant(0);
         for (const auto& [part, factor] : linear_parts(right, on_anything, on_anything))
@@ -146,7 +157,7 @@ private:
         return 2 * filter(right, symbol.re * per_square) - applied_to(filter(right, per_square));
     }
 
-    Expression iterated(Expression right) {
+    Expression iterated(Expression right, bool has_multigrid) {
         if (typical_.equals(0)) {
             throw KeyError(key_,
                            "holds only odd derivatives of " + graph_.symbol_at(field_)->name +
@@ -156,9 +167,13 @@ private:
         }
         graph_.problems.push_back({.key = key_,
                                    .trials = {trial_.number},
-                                   .is_symmetric = is_symmetric(product_, trial_),
+                                   .matrix = is_symmetric(product_, trial_) ? LinearProblem::Matrix::definite
+                                                                            : LinearProblem::Matrix::general,
                                    .floats = floats(),
                                    .is_typed = true});
+        // Without any of these, a division in k is exact.
+        if (has_multigrid && (graph_.is_masked() || is_fixed_ || !coefficients_.empty()))
+            return graph_.solve_by_multigrid({right}, {product_}, {{product_}})[0];
         const Expression symbol = graph_.is_spectral() ? typical_ : stencil_symbol(typical_);
         const Expression inverse = (1 / (is_fixed_ ? with_mean_as_wave(symbol) : symbol)).with(Op::finite);
         return graph_.solve({right}, {product_},
@@ -173,6 +188,7 @@ private:
     unsigned odd_ = 0;
     Expression trial_;
     Expression product_;
+    std::vector<Expression> coefficients_;
     Expression typical_;  ///< Its symbol, with the mean of each coefficient.
 };
 

@@ -16,11 +16,13 @@ struct Constraint {
     Expression defect = {};
     Expression piece_defect = {};
     Expression resonance = {};
+    /// Those that vary, where a multigrid could solve it.
+    std::vector<Expression> coefficients = {};
 };
 
 /// Solves residual = 0 for a field. It is one division in k where the coefficients are the same everywhere
-/// and one series suits all walls, and else a solve. `inflow` is what the walls add to a term ∇·(ε∇u). Throws
-/// KeyError.
+/// and one series suits all walls, and else a solve. `inflow` is what the walls add to a term ∇·(ε∇u), and
+/// may hold the field too. Throws KeyError.
 Constraint solve_for(Expression field, Expression residual, Expression inflow, const Walls& walls,
                      const std::string& key);
 

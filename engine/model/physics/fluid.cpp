@@ -16,19 +16,13 @@ Expression Fluid::divergence(const Vector& vector) const {
     return sum;
 }
 
-/// The last term is 0 for the true flow. It damps any divergence that an inexact solve leaves.
-Vector Fluid::acceleration(const Vector& kept, const Vector& force, Expression density) const {
-    const Vector carried = unknowns(advection(kept));
-    const Vector pushed = unknowns(force);
-    const Vector viscous = viscous_force(kept);
-    const Vector free =
-        projected(each([&](int i) { return carried.at(i) + (pushed.at(i) + viscous.at(i)) / density; }));
-    const Expression swelling = divergence(velocity(kept));
-    const Vector damping =
-        unknowns(each([&](int i) { return graph_.make(Operator::gradient, swelling, i); }));
-    return each([&](int i) {
-        return free.at(i) + graph_.make(Operator::typical, viscosity_) / density * damping.at(i);
-    });
+Vector Fluid::with_damped(const Vector& rates, Expression swelling) const {
+    const Vector slope = unknowns(each([&](int i) { return graph_.make(Operator::gradient, swelling, i); }));
+    const Expression diffusivity =
+        graph_.depends(density_, on_cell)
+            ? graph_.make(Operator::typical, viscosity_) / graph_.make(Operator::largest, density_)
+            : graph_.make(Operator::typical, viscosity_) / density_;
+    return each([&](int i) { return rates.at(i) + diffusivity * slope.at(i); });
 }
 
 Expression without_nyquist(OperatorGraph& graph) {

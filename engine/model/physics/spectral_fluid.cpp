@@ -18,8 +18,44 @@ public:
     Vector velocity(const Vector& unknowns) const override { return unknowns; }
     Vector unknowns(const Vector& vector) const override { return vector; }
 
-    /// As v × (∇ × v), which does no work even where it aliases. The rest is a gradient.
-    Vector advection(const Vector& v) const override {
+    Vector damping(const Vector& change) const override {
+        const Vector force = viscous_force(change);
+        return each([&](int i) { return force.at(i) / density_; });
+    }
+
+    Vector projected(const Vector& w) const override {
+        const Expression potential = potential_of(w);
+        return each([&](int i) {
+            return filter(w.at(i), i, without_nyquist(graph_)) -
+                   graph_.make(Operator::gradient, potential, i);
+        });
+    }
+
+    Balance stokes_flow(const Vector& force) const override {
+        const Vector v = stokes_velocity(force);
+        const Vector viscous = viscous_force(v);
+        return {v, potential_of(each([&](int i) { return force.at(i) + viscous.at(i); }))};
+    }
+
+    Balance acceleration(const Vector& v, const Vector& force,
+                         const std::function<Expression(Expression)>& /*rate_of*/) const override {
+        const Vector carried = advection(v);
+        const Vector viscous = viscous_force(v);
+        const Vector all =
+            each([&](int i) { return carried.at(i) + (force.at(i) + viscous.at(i)) / density_; });
+        return {with_damped(projected(all), divergence(v)),
+                density_ * (potential_of(all) - 0.5 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]))};
+    }
+
+private:
+    /// The potential of its part that is a gradient.
+    Expression potential_of(const Vector& w) const {
+        return -graph_.make(Operator::filter, divergence(w), 0,
+                            (without_nyquist(graph_) / k2()).with(Op::finite));
+    }
+
+    /// −v·∇v as v × (∇ × v), which does no work even where it aliases. The rest is the gradient of −v²/2.
+    Vector advection(const Vector& v) const {
         return each([&](int i) {
             Expression sum = graph_.constant(0);
             for (int j = 0; j < axes_; ++j) {
@@ -30,11 +66,12 @@ public:
         });
     }
 
-    Vector viscous_force(const Vector& v) const override {
+    /// With the drag.
+    Vector viscous_force(const Vector& v) const {
         // With one viscosity, the transposed part is the gradient of the divergence.
         const bool is_uniform = !graph_.depends(viscosity_, on_cell);
         return each([&](int i) {
-            Expression sum = graph_.constant(0);
+            Expression sum = -(drag_ * v.at(i));
             for (int j = 0; j < axes_; ++j) {
                 const Expression stress =
                     viscosity_ * (is_uniform ? slope(v, i, j) : slope(v, i, j) + slope(v, j, i));
@@ -46,19 +83,14 @@ public:
         });
     }
 
-    Vector projected(const Vector& w) const override {
-        const Expression kept = without_nyquist(graph_);
-        const Expression pressure =
-            graph_.make(Operator::filter, divergence(w), 0, (kept / k2()).with(Op::finite));
-        return each(
-            [&](int i) { return filter(w.at(i), i, kept) + graph_.make(Operator::gradient, pressure, i); });
-    }
-
-    Vector stokes_flow(const Vector& force) const override {
+    Vector stokes_velocity(const Vector& force) const {
         const Vector drive = projected(force);
-        const bool sticks = !slips_ && graph_.walls() != 0;
-        const Expression green = (1 / (sticks ? with_mean_as_wave(k2()) : k2())).with(Op::finite);
-        if (!sticks && !graph_.depends(viscosity_, on_cell))
+        const bool sticks = !slips() && graph_.walls() != 0;
+        const Expression typical = graph_.make(Operator::typical, viscosity_);
+        const Expression screening = graph_.make(Operator::typical, drag_) / typical;
+        const Expression green =
+            (1 / ((sticks ? with_mean_as_wave(k2()) : k2()) + screening)).with(Op::finite);
+        if (!sticks && !graph_.depends(viscosity_ + drag_, on_cell))
             return each([&](int i) { return filter(drive.at(i), i, green) / viscosity_; });
 
         LinearProblem& problem = graph_.problems.emplace_back(LinearProblem{"flow.viscosity", {}});
@@ -69,11 +101,10 @@ public:
             return trial;
         });
         const Vector free = projected(x);
-        const Vector drag = projected(viscous_force(free));
+        const Vector brake = projected(viscous_force(free));
         // The first term sees only round-off, and keeps the operator definite for that too.
-        const Expression typical = graph_.make(Operator::typical, viscosity_);
         const Vector products =
-            each([&](int i) { return typical * filter(x.at(i) - free.at(i), i, k2()) - drag.at(i); });
+            each([&](int i) { return typical * filter(x.at(i) - free.at(i), i, k2()) - brake.at(i); });
         const Vector inverse = each([&](int i) { return filter(x.at(i), i, green); });
         const auto listed = [&](const Vector& vector) {
             return std::vector(vector.begin(), vector.begin() + axes_);
@@ -82,7 +113,8 @@ public:
         return each([&](int i) { return solved[i]; });
     }
 
-private:
+    /// Its walls are all alike.
+    bool slips() const { return std::ranges::count(walls_, FluidWall::Kind::slips, &FluidWall::kind) > 0; }
     Expression k2() const { return graph_.find(Kind::wavenumber_squared); }
     unsigned series(int component) const { return graph_.walls() & 1U << component; }
     Expression filter(Expression a, int component, Expression multiplier) const {
@@ -91,7 +123,7 @@ private:
 
     /// Whether that component is 0 on the walls of that axis.
     bool is_fixed(int component, int axis) const {
-        return graph_.grid().wall.at(axis) && (component == axis || !slips_);
+        return graph_.grid().wall.at(axis) && (component == axis || !slips());
     }
     Expression slope(const Vector& v, int component, int axis) const {
         return is_fixed(component, axis)
@@ -103,8 +135,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Fluid> make_spectral_fluid(Expression viscosity, bool slips) {
-    return std::make_unique<SpectralFluid>(viscosity, slips);
+std::unique_ptr<Fluid> make_spectral_fluid(const FluidProperties& properties) {
+    return std::make_unique<SpectralFluid>(properties);
 }
 
 }  // namespace spinodal

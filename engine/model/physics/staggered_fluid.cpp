@@ -1,10 +1,10 @@
-// A fluid for stencils, on the staggered grid of Harlow and Welch (Phys. Fluids 8, 1965). A cell keeps the
-// pressure, the velocity across each of its upper faces, and the shear at its upper corners. No cell gains or
-// loses any fluid. The viscous stress is of second order.
+// A fluid for stencils. No cell gains or loses any of it. The viscous stress is of second order.
+//
+// A cell beside an open wall has neither pressure nor normal stress, and what enters it leaves through that
+// wall.
 
 #include "engine/compiler/lowering/differences.hpp"
-#include "engine/model/physics/constraint.hpp"
-#include "engine/model/physics/fluid.hpp"
+#include "engine/model/physics/staggered_grid.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,116 +16,254 @@ public:
     using Fluid::Fluid;
 
     Vector velocity(const Vector& unknowns) const override {
-        return each([&](int i) { return graph_.make(Operator::from_faces, unknowns.at(i), i); });
+        return each([&](int i) {
+            const auto on_wall = [&](int side) {
+                return graph_.make(Operator::at_edge, crossing(unknowns, side), side);
+            };
+            return graph_.make(Operator::from_faces, unknowns.at(i), i) + on_wall(2 * i) + on_wall(2 * i + 1);
+        });
     }
     Vector unknowns(const Vector& vector) const override {
         return each([&](int i) { return graph_.make(Operator::to_faces, vector.at(i), i); });
     }
 
-    Vector advection(const Vector& unknowns) const override {
-        const Vector v = velocity(unknowns);
-        return each([&](int i) { return -divergence(each([&](int j) { return v.at(i) * v.at(j); })); });
+    Expression crossing(const Vector& unknowns, int side) const override {
+        const Expression is_open = grid_.meets_kind(FluidWall::Kind::open, side);
+        if (is_open.equals(0)) return grid_.through_wall(side);
+        const Expression surplus = (swelling(unknowns) + through_walls()) / grid_.open_faces();
+        return grid_.through_wall(side) +
+               is_open.with(Op::when, -outwards(side) * graph_.spacing(side / 2) * surplus);
     }
 
-    Vector viscous_force(const Vector& unknowns) const override {
-        const Vector w = each([&](int i) { return open(i, 1) * unknowns.at(i); });
-        return each([&](int i) {
-            const Expression normal = 2 * viscosity_ * (w.at(i) - below(w.at(i), i)) / graph_.spacing(i);
-            Expression sum = rise(normal, i);
-            for (int j = 0; j < axes_; ++j) {
-                if (i == j) continue;
-                const Expression stress = shear(w, std::min(i, j), std::max(i, j));
-                sum = sum + (stress - below(stress, j) - friction(i, j) * w.at(i)) / graph_.spacing(j);
-            }
-            return open(i, 1) * sum;
-        });
+    Vector damping(const Vector& change) const override {
+        const Vector force = viscous_force(change, false);
+        return each([&](int i) { return force.at(i) / grid_.on_face(density_, i); });
     }
 
-    Vector projected(const Vector& w) const override {
-        const Expression trial = graph_.declare({Kind::trial, "p"});
-        graph_.problems.push_back({.key = graph_.is_masked() ? "grid.mask" : "flow.density",
-                                   .trials = {trial.number},
-                                   .floats = true});
-        const Expression pressure = graph_.solve({divergence(velocity(w))},
-                                                 {divergence(each([&](int i) { return slope(trial, i); }))},
-                                                 {(-1 / k2()).with(Op::finite)})[0];
-        return each([&](int i) { return open(i, 1) * w.at(i) - slope_on_faces(pressure, i); });
+    Vector projected(const Vector& w) const override { return balanced(w, through_walls()).unknowns; }
+
+    Balance acceleration(const Vector& kept, const Vector& force,
+                         const std::function<Expression(Expression)>& rate_of) const override {
+        const Vector carried = unknowns(advection(kept));
+        const Vector pushed = unknowns(force);
+        const Vector viscous = viscous_force(kept, true);
+        const Balance free =
+            balanced(each([&](int i) {
+                         return carried.at(i) + (pushed.at(i) + viscous.at(i)) / grid_.on_face(density_, i);
+                     }),
+                     rate_of(through_walls()));
+        return {with_damped(free.unknowns, has_pressure() * (swelling(kept) + through_walls())),
+                free.pressure};
     }
 
-    /// The pressure is an unknown too, over √η so that the preconditioner can take it as it is.
-    Vector stokes_flow(const Vector& force) const override {
-        LinearProblem& problem = graph_.problems.emplace_back(LinearProblem{"flow.viscosity", {}});
-        const auto declare = [&](int i) {
-            const Expression trial =
-                graph_.declare({Kind::trial, i < axes_ ? std::string{'v', "xyz"[i]} : "p", i});
-            problem.trials.push_back(trial.number);
-            return trial;
-        };
-        const Vector x = each(declare);
-        const Expression scale = viscosity_.with(Op::sqrt);
-        const Expression pressure = scale * declare(axes_);
-        const Vector viscous = viscous_force(x);
-        const Expression typical = graph_.make(Operator::typical, viscosity_);
-        std::vector<Expression> right(force.begin(), force.begin() + axes_);
-        std::vector<Expression> products;
-        // Without any wall, the fluid as a whole stands still, and a uniform force does nothing.
-        const bool floats = graph_.walls() == 0;
-        std::vector<Expression> inverse(
-            axes_, (1 / (typical * (floats ? k2() : with_mean_as_wave(k2())))).with(Op::finite));
-        for (int i = 0; i < axes_; ++i) {
-            if (floats) right[i] = right[i] - graph_.make(Operator::mean, right[i]);
-            const Expression unused =
-                (1 - open(i, 1)) * x.at(i) * (typical / (graph_.spacing(i) * graph_.spacing(i)));
-            products.push_back(slope_on_faces(pressure, i) - viscous.at(i) + unused);
+    Balance stokes_flow(const Vector& force) const override {
+        const bool is_exact_in_k = graph_.walls() == 0 && !graph_.depends(viscosity_ + drag_, on_cell);
+        const Expression permeability = is_exact_in_k ? Expression() : local_permeability();
+        LinearProblem problem{.key = "flow.viscosity", .matrix = LinearProblem::Matrix::indefinite};
+        std::vector<Expression> trials;
+        for (int i = 0; i <= axes_; ++i) {
+            trials.push_back(graph_.declare({Kind::trial, i < axes_ ? std::string{'v', "xyz"[i]} : "p", i}));
+            problem.trials.push_back(trials.back().number);
         }
-        right.push_back(graph_.constant(0));
-        products.push_back(-scale * divergence(velocity(x)));
-        inverse.push_back(graph_.constant(2));
-        const std::vector<Expression> solved = graph_.solve(right, products, inverse);
-        return each([&](int i) { return solved[i]; });
+        graph_.problems.push_back(problem);
+        const Vector x = each([&](int i) { return trials[i]; });
+        const Expression pressure = has_pressure() * trials.back();
+
+        const Vector pushed = unknowns(force);
+        const Vector from_walls = viscous_force(each([&](int) { return graph_.constant(0); }), true);
+        const Vector viscous = viscous_force(x, false);
+        std::vector<Expression> right;
+        std::vector<Expression> products;
+        for (int i = 0; i < axes_; ++i) {
+            right.push_back(without_drift(pushed.at(i) + from_walls.at(i)));
+            products.push_back(slope_on_faces(pressure, i) - viscous.at(i));
+        }
+        right.push_back(has_pressure() * levelled(through_walls()));
+        products.push_back(-(has_pressure() * swelling(x)));
+
+        // Short waves of the pressure meet the viscosity, and long ones obey Darcy's law (Cahouet and
+        // Chabard, Int. J. Numer. Methods Fluids 8, 1988).
+        const Expression stiffness = normal_factor() * viscosity_;
+        std::vector<Expression> solved;
+        if (is_exact_in_k) {
+            std::vector<Expression> inverse(axes_, (1 / (viscosity_ * k2() + drag_)).with(Op::finite));
+            inverse.push_back(stiffness + (drag_ / k2()).with(Op::finite));
+            solved = graph_.solve(right, products, inverse);
+        } else {
+            std::vector<MultigridBlock> blocks;
+            for (int i = 0; i < axes_; ++i) {
+                const Vector alone = each([&](int j) { return j == i ? x.at(i) : graph_.constant(0); });
+                blocks.push_back({viscous_force(alone, false).at(i)});
+            }
+            blocks.push_back({seepage(pressure, permeability), has_pressure() * stiffness});
+            solved = graph_.solve_by_multigrid(right, products, blocks);
+        }
+        return {each([&](int i) { return without_drift(solved[i]); }), levelled(solved.back())};
     }
 
 private:
+    static double outwards(int side) { return side % 2 == 0 ? -1 : 1; }
     Expression k2() const { return stencil_symbol(graph_.find(Kind::wavenumber_squared)); }
-    Expression open(int axis, int side) const { return graph_.open(2 * axis + side); }
-    /// The next cell's value, or this one's where there is none; and the value below, or 0.
-    Expression above(Expression a, int axis) const {
-        return graph_.make(Operator::neighbour, a, 2 * axis + 1);
-    }
-    Expression below(Expression a, int axis) const {
-        return open(axis, 0) * graph_.make(Operator::neighbour, a, 2 * axis);
-    }
-    Expression rise(Expression a, int axis) const { return (above(a, axis) - a) / graph_.spacing(axis); }
-    Expression slope(Expression a, int axis) const { return graph_.make(Operator::gradient, a, axis); }
     Expression slope_on_faces(Expression a, int axis) const {
-        return graph_.make(Operator::to_faces, slope(a, axis), axis);
+        return graph_.make(Operator::to_faces, graph_.make(Operator::gradient, a, axis), axis);
     }
-    Expression on_face(Expression a, int axis) const { return 0.5 * (a + above(a, axis)); }
+    Expression has_pressure() const { return 1 - grid_.open_faces().with(Op::step); }
+    /// With one viscosity, the transposed part of the stress is the gradient of the divergence, and is left
+    /// out.
+    bool has_transposed_stress() const { return graph_.depends(viscosity_, on_cell); }
+    double normal_factor() const { return has_transposed_stress() ? 2 : 1; }
 
-    /// 1 where the corner between the upper face along i and that side along j has fluid all round.
-    Expression is_inner(int i, int j, int side) const {
-        return open(i, 1) * open(j, side) * above(open(j, side), i);
+    /// The divergence from the open faces, and that from the velocities of the walls.
+    Expression swelling(const Vector& unknowns) const {
+        return divergence(each([&](int i) { return graph_.make(Operator::from_faces, unknowns.at(i), i); }));
     }
-
-    Expression shear(const Vector& w, int i, int j) const {
-        return is_inner(i, j, 1) * on_face(on_face(viscosity_, i), j) * (rise(w.at(i), j) + rise(w.at(j), i));
-    }
-
-    /// The shear at the corners that touch a wall, for each unit of velocity. A slippery wall has a slip
-    /// length of a thousand boxes, so that any force has a flow.
-    Expression friction(int i, int j) const {
-        const double slip_length = slips_ ? 1000 * static_cast<double>(graph_.grid().size.at(j)) : 0;
+    Expression through_walls() const {
         Expression sum = graph_.constant(0);
-        for (const int side : {0, 1})
-            sum = sum + (1 - is_inner(i, j, side)) / (slip_length + on_face(graph_.reach(2 * j + side), i));
-        return on_face(viscosity_, i) * sum / graph_.spacing(j);
+        for (int side = 0; side < 2 * axes_; ++side)
+            sum = sum + outwards(side) * grid_.through_wall(side) / graph_.spacing(side / 2);
+        return sum;
     }
+
+    /// Without its mean, unless a wall is open.
+    Expression levelled(Expression a) const {
+        return grid_.has(FluidWall::Kind::open) ? a : a - graph_.make(Operator::mean, a);
+    }
+    /// Without any wall or drag, the fluid as a whole stands still, and a uniform force does nothing.
+    Expression without_drift(Expression a) const {
+        if (graph_.walls() != 0) return a;
+        return a -
+               (1 - graph_.make(Operator::typical, drag_).with(Op::step)) * graph_.make(Operator::mean, a);
+    }
+
+    Expression seepage(Expression pressure, Expression permeability) const {
+        return has_pressure() * divergence(each([&](int i) {
+                   return permeability * graph_.make(Operator::gradient, pressure, i);
+               }));
+    }
+
+    /// Unknowns less the slope of a pressure over the density, so that their divergence and `source` add up
+    /// to 0.
+    Balance balanced(const Vector& w, Expression source) const {
+        const Expression trial = graph_.declare({Kind::trial, "p"});
+        const auto pushed_by = [&](Expression pressure) {
+            return each([&](int i) { return slope_on_faces(pressure, i) / grid_.on_face(density_, i); });
+        };
+        const bool is_open = grid_.has(FluidWall::Kind::open);
+        graph_.problems.push_back({.key = graph_.is_masked() ? "grid.mask" : "flow.density",
+                                   .trials = {trial.number},
+                                   .floats = !is_open});
+        const Expression right = has_pressure() * (swelling(w) + source);
+        const Expression product = has_pressure() * swelling(pushed_by(has_pressure() * trial));
+        const Expression pressure = graph_.is_masked() || is_open || graph_.depends(density_, on_cell)
+                                        ? graph_.solve_by_multigrid({right}, {product}, {{product}})[0]
+                                        : graph_.solve({right}, {product}, {(-1 / k2()).with(Op::finite)})[0];
+        const Vector push = pushed_by(pressure);
+        return {each([&](int i) { return grid_.open(i, 1) * w.at(i) - push.at(i); }), pressure};
+    }
+
+    /// −v·∇v, as a vector. Fluid brings in the velocity of a wall, and takes its own out of an open one.
+    Vector advection(const Vector& unknowns) const {
+        const Vector v = velocity(unknowns);
+        return each([&](int i) {
+            Expression sum = divergence(each([&](int j) { return v.at(i) * v.at(j); }));
+            for (int side = 0; side < 2 * axes_; ++side) {
+                const Expression across = crossing(unknowns, side);
+                const Expression is_open = grid_.meets_kind(FluidWall::Kind::open, side);
+                const Expression carried =
+                    i == side / 2 ? across : is_open * v.at(i) + (1 - is_open) * grid_.along_wall(i, side);
+                sum = sum + outwards(side) * across * carried / graph_.spacing(side / 2);
+            }
+            return -sum;
+        });
+    }
+
+    /// With the drag. Unless `walls_move`, it is linear in the unknowns.
+    Vector viscous_force(const Vector& unknowns, bool walls_move) const {
+        const Vector w = each([&](int i) { return grid_.open(i, 1) * unknowns.at(i); });
+        const auto through = [&](int side) {
+            return walls_move ? grid_.through_wall(side) : graph_.constant(0);
+        };
+        return each([&](int i) {
+            const Expression stretch =
+                (w.at(i) + through(2 * i + 1) - grid_.below(w.at(i), i) - through(2 * i)) / graph_.spacing(i);
+            const Expression is_held = 1 - grid_.meets_kind(FluidWall::Kind::open, 2 * i) -
+                                       grid_.meets_kind(FluidWall::Kind::open, 2 * i + 1);
+            Expression sum = grid_.rise(is_held * (normal_factor() * viscosity_ * stretch), i) -
+                             grid_.on_face(drag_, i) * w.at(i);
+            for (int j = 0; j < axes_; ++j) {
+                if (i == j) continue;
+                const Expression stress = shear(w, i, j);
+                sum = sum + (stress - grid_.below(stress, j) + friction(w.at(i), i, j, walls_move)) /
+                                graph_.spacing(j);
+            }
+            return grid_.open(i, 1) * sum;
+        });
+    }
+
+    /// At the inner corners.
+    Expression shear(const Vector& w, int i, int j) const {
+        const auto [first, second] = std::minmax(i, j);
+        const Expression transposed = has_transposed_stress() ? grid_.rise(w.at(j), i) : graph_.constant(0);
+        return grid_.is_inner(first, second, 1) * grid_.on_face(grid_.on_face(viscosity_, first), second) *
+               (grid_.rise(w.at(i), j) + transposed);
+    }
+
+    /// What the corners that touch a wall along j add to the shear, for that velocity along i.
+    Expression friction(Expression w, int i, int j, bool walls_move) const {
+        Expression sum = graph_.constant(0);
+        for (const int side : {2 * j, 2 * j + 1}) {
+            Expression slope =
+                grid_.grip(i, side) * ((walls_move ? grid_.along_wall(i, side) : graph_.constant(0)) - w);
+            if (walls_move && has_transposed_stress()) {
+                const Expression is_flat =
+                    1 - grid_.open(j, side % 2) - grid_.rise(grid_.open(j, side % 2), i).with(Op::step);
+                slope = slope + outwards(side) * is_flat * grid_.rise(grid_.through_wall(side), i);
+            }
+            sum = sum + (1 - grid_.is_inner(i, j, side % 2)) * slope;
+        }
+        return grid_.on_face(viscosity_, i) * sum;
+    }
+
+    /// Roughly the velocity that a unit force gives each cell. In the pores of a mask, that is a solve of its
+    /// own.
+    Expression local_permeability() const {
+        const Grid& grid = graph_.grid();
+        const auto sticks = [&](int wall) {
+            return grid.wall.at(wall / 2) && walls_.at(wall).kind == FluidWall::Kind::sticks;
+        };
+        if (!graph_.is_masked() || walls_.at(Wall::mask).kind != FluidWall::Kind::sticks) {
+            Expression resistance = graph_.constant(0);
+            for (int axis = 0; axis < axes_; ++axis) {
+                const Expression length = static_cast<double>(grid.size.at(axis)) * graph_.spacing(axis);
+                resistance =
+                    resistance + (sticks(2 * axis) || sticks(2 * axis + 1) ? 12 : 0.01) / (length * length);
+            }
+            return 1 / (drag_ + viscosity_ * resistance);
+        }
+        const Expression trial = graph_.declare({Kind::trial, "K"});
+        Expression product = drag_ * trial;
+        for (int axis = 0; axis < axes_; ++axis) {
+            const int detail = axis + 4 * static_cast<int>(mask_end | (sticks(2 * axis) ? low_end : 0U) |
+                                                           (sticks(2 * axis + 1) ? high_end : 0U));
+            product = product - graph_.make(Operator::open_divergence,
+                                            viscosity_ * graph_.make(Operator::fixed_gradient, trial, detail),
+                                            detail);
+        }
+        // A mask may leave the whole box.
+        product = product + 0.01 * viscosity_ /
+                                (static_cast<double>(grid.size[0]) * graph_.spacing(0)).with(Op::power, 2) *
+                                trial;
+        graph_.problems.push_back({.key = "flow.viscosity", .trials = {trial.number}, .is_rough = true});
+        return graph_.solve_by_multigrid({graph_.constant(1)}, {product}, {{product}})[0];
+    }
+
+    StaggeredGrid grid_{graph_, walls_};
 };
 
 }  // namespace
 
-std::unique_ptr<Fluid> make_staggered_fluid(Expression viscosity, bool slips) {
-    return std::make_unique<StaggeredFluid>(viscosity, slips);
+std::unique_ptr<Fluid> make_staggered_fluid(const FluidProperties& properties) {
+    return std::make_unique<StaggeredFluid>(properties);
 }
 
 }  // namespace spinodal

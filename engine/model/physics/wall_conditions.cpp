@@ -23,21 +23,14 @@ Expression WallConditions::quoted(Expression rate) {
     return rate;
 }
 
-unsigned WallConditions::ends_with(const OperatorGraph& graph, int field, int axis, Wall::Kind kind) const {
+unsigned WallConditions::closed_ends(const OperatorGraph& graph, int field, int axis) const {
     unsigned ends = 0;
     for (int wall = 0; const Wall& each : fields_[field].table->walls) {
         const bool exists = wall == Wall::mask ? graph.is_masked() : graph.grid().wall.at(wall / 2);
-        if (exists && each.kind == kind) ends |= end_of(wall, axis);
+        if (exists && !each.has(Wall::Kind::value) && (each.has(Wall::Kind::flux) || is_transported(field)))
+            ends |= end_of(wall, axis);
         ++wall;
     }
-    return ends;
-}
-
-unsigned WallConditions::closed_ends(const OperatorGraph& graph, int field, int axis) const {
-    using enum Wall::Kind;
-    unsigned ends = ends_with(graph, field, axis, flux);
-    for (const Wall::Kind kind : {none, angle, energy})
-        ends |= is_transported(field) ? ends_with(graph, field, axis, kind) : 0;
     return ends;
 }
 
@@ -55,7 +48,7 @@ Expression WallConditions::closed(Expression term, int field) const {
     // The shear of a fluid at a wall is no flux of the field.
     for (const Expression slope : fixed_slopes(term.a(), axis))
         open |= is_operator(slope.a(), Operator::held) ? ends_of(slope) : 0;
-    return divergence_through(term.a(), axis, open);
+    return divergence_through(term.a(), axis, open, walls_.parts(graph.field(field), axis));
 }
 
 /// A slope moves the field for certain where the field is a factor of it, or where it is that of a potential
@@ -70,8 +63,7 @@ void WallConditions::refuse_ambiguous(Expression term, int field) const {
         if (!other.table->solve.empty() || holds(partial_derivative(term.a(), slope), graph.field(field)))
             continue;
         for (int wall = 0; wall < std::ssize(table.walls); ++wall) {
-            if (table.walls.at(wall).kind != Wall::Kind::none ||
-                (ends_of(slope) & end_of(wall, axis_of(term))) == 0)
+            if (table.walls.at(wall).is_set() || (ends_of(slope) & end_of(wall, axis_of(term))) == 0)
                 continue;
             throw AmbiguousWall(
                 wall_key(table, wall),

@@ -17,7 +17,8 @@ struct AmbiguousWall : KeyError {
 /// velocity, takes its terms as they are, unless a wall gives it a `flux`.
 class WallConditions {
 public:
-    explicit WallConditions(const std::vector<RunField>& fields) : fields_(fields) {}
+    WallConditions(const std::vector<RunField>& fields, const Walls& walls)
+        : fields_(fields), walls_(walls) {}
 
     /// Says that formulas use this rate or potential. Its divergences are sources in their equations.
     Expression quoted(Expression rate);
@@ -34,9 +35,7 @@ public:
     bool is_transported(int field) const { return transported_.contains(field); }
 
 private:
-    /// The Ends of an axis, or of every axis, at which the field's wall is of that kind.
-    unsigned ends_with(const OperatorGraph& graph, int field, int axis, Wall::Kind kind) const;
-    /// Those at which its total flux is given.
+    /// The Ends of an axis, or of every axis, at which the field's total flux is given.
     unsigned closed_ends(const OperatorGraph& graph, int field, int axis) const;
     /// A divergence or its offset, without what it lets through those ends.
     Expression closed(Expression term, int field) const;
@@ -44,6 +43,7 @@ private:
     void refuse_ambiguous(Expression term, int field) const;
 
     const std::vector<RunField>& fields_;
+    const Walls& walls_;
     std::set<Expression> quoted_;
     std::set<int> transported_;
     /// What the equations have made of their terms; the term itself where two of them differ.

@@ -19,6 +19,17 @@ Expression over_faces(OperatorGraph& graph, int wall, const std::function<Expres
     return density;
 }
 
+Expression with_index(Expression formula, int axis, Expression other) {
+    OperatorGraph& graph = graph_of(formula);
+    const Expression index = graph.find(Kind::index, axis);
+    return rewrite(
+        formula,
+        [&](Expression node, Expression a, Expression b) {
+            return node == index ? other : graph.rebuilt(node, a, b);
+        },
+        is_atom);
+}
+
 /// kΔ/2 along an axis.
 Expression half_phase(OperatorGraph& graph, int axis) {
     return 0.5 * graph.spacing(axis) * graph.find(Kind::wavenumber, axis);
@@ -86,18 +97,16 @@ Expression inflow_weight(Expression equation, Expression field, int side) {
 
 }  // namespace
 
+Expression moved_by(Expression formula, int axis, Expression cells) {
+    return with_index(formula, axis, graph_of(formula).find(Kind::index, axis) + cells);
+}
+
 Expression on_wall(Expression formula, int side) {
     OperatorGraph& graph = graph_of(formula);
-    const Expression index = graph.find(Kind::index, side / 2);
+    if (!graph.is_spectral())
+        return moved_by(formula, side / 2, (side % 2 == 0 ? -1 : 1) * graph.reach(side));
     const auto points = static_cast<double>(graph.grid().size.at(side / 2));
-    const Expression moved = !graph.is_spectral() ? index + (side % 2 == 0 ? -1 : 1) * graph.reach(side)
-                                                  : graph.constant(side % 2 * points - 0.5);
-    return rewrite(
-        formula,
-        [&](Expression node, Expression a, Expression b) {
-            return node == index ? moved : graph.rebuilt(node, a, b);
-        },
-        is_atom);
+    return with_index(formula, side / 2, graph.constant(side % 2 * points - 0.5));
 }
 
 Expression wall_density(Expression amount, int wall) {

@@ -5,6 +5,9 @@
 
 namespace spinodal {
 
+/// A formula with its coordinate along an axis moved by so many cells. Its fields stay as they are.
+Expression moved_by(Expression formula, int axis, Expression cells);
+
 /// A formula with the place moved from a cell to the wall on that side. Fields keep the cell's values.
 Expression on_wall(Expression formula, int side);
 

@@ -23,8 +23,9 @@ bool is_jump(Expression node) {
 /// grid.
 bool has_exact_slope(Expression a) {
     return !graph_of(a).depends(a, on_unknowns | on_noise) &&
-           std::ranges::none_of(nodes_under({a}),
-                                [](Expression node) { return is_operator(node) || is_jump(node); });
+           std::ranges::none_of(nodes_under({a}), [](Expression node) {
+               return is_operator(node) || is_jump(node) || graph_of(node).is(node, Kind::map);
+           });
 }
 
 Expression exact_slope(Expression a, int axis) {
@@ -88,10 +89,14 @@ Expression with_level_slopes(Expression flux, int axis) {
         is_atom);
 }
 
-Expression divergence_through(Expression flux, int axis, unsigned ends) {
+Expression divergence_through(Expression flux, int axis, unsigned ends, Expression parts) {
     OperatorGraph& graph = graph_of(flux);
+    const std::vector<Expression> slopes = fixed_slopes(flux, axis);
+    if (!parts && !slopes.empty() &&
+        std::ranges::count(slopes, slopes[0].b(), &Expression::b) == std::ssize(slopes))
+        parts = slopes[0].b();
     return ends == 0 ? graph.make(Operator::divergence, with_level_slopes(flux, axis), axis)
-                     : graph.make(Operator::open_divergence, flux, axis + 4 * static_cast<int>(ends));
+                     : graph.make(Operator::open_divergence, flux, axis + 4 * static_cast<int>(ends), parts);
 }
 
 std::vector<Expression> fixed_slopes(Expression flux, int axis) {
@@ -100,6 +105,55 @@ std::vector<Expression> fixed_slopes(Expression flux, int axis) {
         return !is_operator(atom, Operator::fixed_gradient) || axis_of(atom) != axis;
     });
     return slopes;
+}
+
+void Walls::fix(Expression field, int wall, Expression value, Expression share) {
+    if (!share) share = graph_.constant(1);
+    Fixed& own =
+        values_[field].try_emplace(wall, Fixed{graph_.constant(0), graph_.constant(0)}).first->second;
+    own = {own.value + share.with(Op::when, value), own.share + share};
+}
+
+Expression Walls::parts(Expression field, int axis) const {
+    if (!values_.contains(field) || axis >= graph_.grid().axes) return {};
+    std::vector shares(2, graph_.constant(1));
+    for (const auto& [wall, fixed] : values_.at(field)) {
+        for (int side = 2 * axis; side < 2 * axis + 2; ++side)
+            shares[side % 2] =
+                shares[side % 2] - meets(graph_, wall, side) * (1 - on_wall(fixed.share, side));
+    }
+    return shares[0].equals(1) && shares[1].equals(1) ? Expression() : graph_.list(shares);
+}
+
+Expression Walls::carried_across(Expression flux, int axis) const {
+    Expression sum = graph_.constant(0);
+    if (!crossings_.contains(axis)) return sum;
+    const Expression velocity = crossings_.at(axis).first;
+    for (int side = 2 * axis; const Expression speed : crossings_.at(axis).second) {
+        const auto on_the_wall = [&](Expression atom) {
+            if (!values_.contains(atom)) return atom;
+            Expression value = atom;
+            for (const auto& [wall, fixed] : values_.at(atom))
+                value =
+                    value +
+                    meets(graph_, wall, side).with(Op::when, on_wall(fixed.value - fixed.share * atom, side));
+            return value;
+        };
+        const auto at = [&](Expression own) {
+            return rewrite(
+                flux,
+                [&](Expression node, Expression a, Expression b) {
+                    return a ? graph_.rebuilt(node, a, b) : node == velocity ? own : on_the_wall(node);
+                },
+                is_atom);
+        };
+        if (!speed.equals(0))
+            sum = sum + (side % 2 == 0 ? -1 : 1) *
+                            (at(graph_.make(Operator::held, speed)) - at(graph_.constant(0))) /
+                            graph_.spacing(axis);
+        ++side;
+    }
+    return sum;
 }
 
 Ends Walls::ends(Expression field, int axis) const {
@@ -118,24 +172,26 @@ Expression Walls::slope_of(Expression field, int axis) {
     const Ends fixed = ends(field, axis);
     if (fixed == 0) return graph_.make(Operator::gradient, field, axis);
     const auto fixed_gradient = [&](Expression a) {
-        return graph_.make(Operator::fixed_gradient, a, axis + 4 * static_cast<int>(fixed));
+        return graph_.make(Operator::fixed_gradient, a, axis + 4 * static_cast<int>(fixed),
+                           parts(field, axis));
     };
-    const std::map<int, Expression>& values = values_.at(field);
+    const std::map<int, Fixed>& values = values_.at(field);
     Expression offset = graph_.constant(0);
     if (!graph_.is_spectral()) {
-        for (const auto& [wall, value] : values) {
+        for (const auto& [wall, own] : values) {
             for (const int side : {2 * axis, 2 * axis + 1}) {
                 const Expression distance =
                     (side % 2 == 0 ? -1 : 1) * graph_.reach(side) * graph_.spacing(axis);
-                offset = offset +
-                         graph_.make(
-                             Operator::at_edge,
-                             meets(graph_, wall, side).with(Op::when, on_wall(value, side) / distance), side);
+                offset =
+                    offset +
+                    graph_.make(Operator::at_edge,
+                                meets(graph_, wall, side).with(Op::when, on_wall(own.value, side) / distance),
+                                side);
             }
         }
     } else {
         // The field is a straight line through its values, plus a part that is 0 on those walls.
-        const auto at = [&](int side) { return on_wall(values.at(side), side); };
+        const auto at = [&](int side) { return on_wall(values.at(side).value, side); };
         const Expression first = at(fixed == high_end ? 2 * axis + 1 : 2 * axis);
         const auto points = static_cast<double>(graph_.grid().size.at(axis));
         const Expression rise = (1 / points) * (at(fixed == low_end ? 2 * axis : 2 * axis + 1) - first);
@@ -158,7 +214,8 @@ Expression Walls::gradient(Expression a, int axis) {
 Expression Walls::on_grid(Expression a, int axis) {
     if (has_exact_slope(a)) return exact_slope(a, axis);
     const unsigned open = open_ends(a, axis);
-    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis) : divergence_through(a, axis, open);
+    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis)
+                                                : divergence_through(a, axis, open) + carried_across(a, axis);
 }
 
 Expression Walls::by_calculus(Expression a, int axis) {
@@ -194,7 +251,8 @@ Expression Walls::divergence(Expression flux, int axis) {
     if (axis >= graph_.grid().axes) return graph_.constant(0);
     const bool has_ends = is_walled(graph_, axis);
     if (has_exact_slope(flux) && !has_ends) return exact_slope(flux, axis);
-    const Expression plain = divergence_through(flux, axis, open_ends(flux, axis));
+    const Expression plain =
+        divergence_through(flux, axis, open_ends(flux, axis)) + carried_across(flux, axis);
     // A coefficient may jump where a periodic axis closes, but the flux that it gives does not.
     const bool has_formula =
         graph_.depends(flux, on_operators) ? std::ranges::any_of(atoms_of(flux), is_correction) : !has_ends;

@@ -10,8 +10,8 @@ namespace spinodal {
 /// A flux with each slope along that axis as it is where no wall has a value, and without offsets.
 Expression with_level_slopes(Expression flux, int axis);
 /// ∂/∂x of a flux that crosses those Ends alone. Where it crosses none, all its slopes bend to the wall in
-/// the same way, so that their errors cancel.
-Expression divergence_through(Expression flux, int axis, unsigned ends);
+/// the same way, so that their errors cancel. `parts` is as for Walls::parts(), and else those of its slopes.
+Expression divergence_through(Expression flux, int axis, unsigned ends, Expression parts = {});
 /// The fixed gradients along that axis that a flux holds.
 std::vector<Expression> fixed_slopes(Expression flux, int axis);
 
@@ -24,9 +24,20 @@ class Walls {
 public:
     explicit Walls(OperatorGraph& graph) : graph_(graph) {}
 
-    /// Gives a field that value on a wall. It is a formula of the place.
-    void fix(Expression field, int wall, Expression value) { values_[field][wall] = value; }
+    /// Gives a field that value on a wall. It is a formula of the place, and so is any `share`, which is 1 on
+    /// the part of the wall that it holds for, and else 0. The parts of one wall must not overlap.
+    void fix(Expression field, int wall, Expression value, Expression share = {});
     Ends ends(Expression field, int axis) const;
+    /// The second operand of its fixed gradients; none where its values cover their walls.
+    Expression parts(Expression field, int axis) const;
+
+    /// Says that a component of a velocity has those values on the closed faces below and above each cell.
+    void let_cross(Expression velocity, int axis, const std::array<Expression, 2>& speeds) {
+        crossings_[axis] = {velocity, speeds};
+    }
+    /// What that adds to the divergence of a flux along the axis. The fluid carries a field's value on the
+    /// wall, and else that of the cell.
+    Expression carried_across(Expression flux, int axis) const;
 
     /// Of a value, and of anything.
     Expression gradient(Expression a, int axis);
@@ -48,7 +59,12 @@ private:
     Vector without_curls(Vector flux);
 
     OperatorGraph& graph_;
-    std::map<Expression, std::map<int, Expression>> values_;
+    struct Fixed {
+        Expression value;
+        Expression share;
+    };
+    std::map<Expression, std::map<int, Fixed>> values_;
+    std::map<int, std::pair<Expression, std::array<Expression, 2>>> crossings_;
     /// The formulas whose gradients are written with those of their fields, and so are no operand of any
     /// node.
     std::set<Expression> expanded_;

@@ -3,6 +3,7 @@
 #include "engine/compiler/lowering/layers.hpp"
 #include "engine/compiler/schedule/diagonal_form.hpp"
 #include "engine/model/equations/dilute.hpp"
+#include "engine/model/equations/start_samples.hpp"
 #include "engine/model/equations/stencil_traits.hpp"
 #include "engine/model/reading/system_reader.hpp"
 
@@ -14,14 +15,19 @@ constexpr int usual_order = 6;
 /// A smaller grid is quick either way, and is often as coarse as spectral derivatives allow.
 constexpr double fewest_cells = 4096;
 
+/// The iterations of a solve with transforms grow as the root of this, and from here on a multigrid is
+/// cheaper.
+constexpr double high_contrast = 50;
+
 struct Choice {
     int order = 0;
-    const char* reason = "";
+    std::string reason;
 };
 
-EquationSystem read_system(const Scenario& scenario, int order, bool is_dilute) {
+EquationSystem read_system(const Scenario& scenario, int order, bool is_dilute, bool has_high_contrast) {
     EquationSystem system(scenario, order);
     system.is_dilute = is_dilute;
+    system.has_high_contrast = has_high_contrast;
     SystemReader(scenario, system).read();
     return system;
 }
@@ -35,15 +41,20 @@ bool has_fused_steps(const EquationSystem& system) {
 
 /// For a whole box, whose system has been read as spectral.
 Choice automatic_choice(const Scenario& scenario, EquationSystem& system, bool is_dilute,
-                        const StencilTraits& traits) {
+                        bool has_high_contrast, const StencilTraits& traits) {
     const Size3& size = system.graph.grid().size;
     const double cells =
         static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
+    if (system.beyond_spectral)
+        return {scenario.fields.empty() ? 2 : usual_order,
+                "spectral derivatives cannot do " + system.beyond_spectral->second};
     if (scenario.dealias != "none") return {0, "fft.dealias works on modes"};
     if (cells > std::numeric_limits<int>::max()) return {0, "the grid has too many points for stencils"};
     if (is_dilute) return {2, "a logarithm comes so near its limit that any others would ring"};
     if (has_layers(system.graph))
         return {usual_order, "the coefficient of a flux jumps, and spectral ones would leak through it"};
+    if (has_high_contrast && cells >= fewest_cells)
+        return {usual_order, "the coefficient of a solve has so high a contrast that it needs a multigrid"};
     if (scenario.scheme != "chebyshev" && (scenario.scheme != "auto" || scenario.has_fixed_step()))
         return {0, "the scheme needs transforms anyway"};
     if (traits.has_unstable_rest)
@@ -71,15 +82,23 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
     Choice choice = named                    ? Choice{*named, "grid.derivatives says so"}
                     : scenario.mask.is_set() ? Choice{2, "the edge of a mask is no more accurate than that"}
                                              : Choice();
-    EquationSystem system = read_system(scenario, choice.order, false);
+    EquationSystem system = read_system(scenario, choice.order, false, false);
+    if (named == 0 && system.beyond_spectral)
+        throw KeyError(system.beyond_spectral->first,
+                       "spectral derivatives cannot do " + system.beyond_spectral->second +
+                           ". Set grid.derivatives to \"auto\", or to an order");
     const bool is_dilute = named != 0 && comes_near_limit(system, scenario);
+    const bool has_high_contrast =
+        named != 0 && choice.order != 2 && !system.solve_coefficients.empty() &&
+        StartSamples(system, scenario).contrast(system.solve_coefficients) > high_contrast;
     const StencilTraits traits = named == 0 || is_dilute ? StencilTraits() : stencil_traits(system, scenario);
-    if (!named && !scenario.mask.is_set()) choice = automatic_choice(scenario, system, is_dilute, traits);
+    if (!named && !scenario.mask.is_set())
+        choice = automatic_choice(scenario, system, is_dilute, has_high_contrast, traits);
     try {
-        if (choice.order != system.graph.order() || (is_dilute && choice.order > 0))
-            system = read_system(scenario, choice.order, is_dilute);
+        if (choice.order != system.graph.order() || ((is_dilute || has_high_contrast) && choice.order > 0))
+            system = read_system(scenario, choice.order, is_dilute, has_high_contrast);
     } catch (const KeyError&) {
-        if (!system.graph.is_spectral()) throw;
+        if (!system.graph.is_spectral() || system.beyond_spectral) throw;
         choice = {0, "a solve with odd derivatives alone has no stencils"};
     }
     system.choice_of_derivatives = choice.reason;

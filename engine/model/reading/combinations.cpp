@@ -47,10 +47,14 @@ void check_typed(const Field& field, const FieldEquation& equation, bool has_ene
     }
 }
 
-void check_walls(const Field& field, bool has_energy) {
+void check_walls(const Field& field, const FieldEquation& equation, bool has_energy) {
     for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
-        const Wall::Kind kind = field.walls.at(wall).kind;
-        if (kind != Wall::Kind::angle && kind != Wall::Kind::energy) continue;
+        const Wall& own = field.walls.at(wall);
+        if (own.has(Wall::Kind::potential) && (!field.is_gradient_flow() || equation.order.value != 1))
+            throw KeyError(wall_key(field, wall),
+                           "a potential drives the flux of a conserved gradient flow, which this field is "
+                           "not. Give the wall a value or a flux");
+        if (!own.has(Wall::Kind::angle) && !own.has(Wall::Kind::energy)) continue;
         if (!has_energy)
             throw KeyError(wall_key(field, wall),
                            "adds a term to model.free_energy, but there is none. Write the equation with an "
@@ -83,15 +87,15 @@ void refuse_meaningless(const Scenario& scenario, const EquationSystem& system) 
               "Choose \"none\"");
     refuse_if(!system.graph.is_spectral() && scenario.dealias != "none", "fft.dealias", "dealiasing",
               "the stencils of grid.derivatives", "Choose \"none\"");
-    refuse_if(system.mask && system.follows_time(*system.mask, EquationSystem::coordinates), "grid.mask",
-              "a mask", "a dependence on the time", unchanging);
+    refuse_if(system.mask && system.follows_time(system.mask->formula, EquationSystem::coordinates),
+              "grid.mask", "a mask", "a dependence on the time", unchanging);
     if (!scenario.flow.initial.empty() && !scenario.flow.has_inertia())
         throw KeyError("flow.initial",
                        "has no effect on Stokes flow, which follows its forces at once. Set flow.density, or "
                        "remove this key");
     const std::vector<RunField> fields = scenario.run_fields();
     for (std::size_t i = 0; const FieldEquation& field : system.fields) {
-        check_walls(*fields[i].table, !scenario.free_energy.empty());
+        check_walls(*fields[i].table, field, !scenario.free_energy.empty());
         refuse_if(field.has_wall_values && is_fractional(field), field.order.key, "a fractional order",
                   "a value on a wall", "Choose order 0 or 1");
         refuse_if(system.follows_time(field.order.formula, system.field_count()), field.order.key, "an order",

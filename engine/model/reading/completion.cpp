@@ -33,7 +33,7 @@ void load_files(Scenario& scenario, const Communicator& communicator) {
                     " is not a name in UTF-8, so it could not be saved. Rename the file or its folder");
         try {
             if (!source->contents.bytes)
-                source->contents = communicator.size() > 1 && source->is_plain()
+                source->contents = communicator.size() > 1 && source->is_plain() && key.starts_with("fields.")
                                        ? Contents::of(source->file, scenario.size, communicator)
                                        : Contents::of(source->file);
         } catch (const InputError& error) {
@@ -91,6 +91,7 @@ void check_names(const Scenario& scenario) {
         owners.emplace(axis_names.substr(axis, 1), "a coordinate");
     for (const Parameter& parameter : scenario.parameters)
         claim(parameter_key(parameter), parameter.name, "a parameter");
+    for (const Map& map : scenario.maps) claim(map_key(map), map.name, "a map");
     for (const Definition& definition : scenario.definitions)
         claim(definition_key(definition), definition.name, "a definition");
 }
@@ -106,14 +107,41 @@ void check_mobility(const Scenario& scenario, const Field& field) {
     }
 }
 
+void require_wall(const Scenario& scenario, std::size_t wall, const std::string& key,
+                  const std::string& subject = {}) {
+    require(
+        scenario.touches(wall), key,
+        subject + (wall == Wall::mask                 ? "there is no mask. Set grid.mask, or remove this key"
+                   : wall / 2 >= scenario.size.size() ? "the grid has no such axis"
+                                                      : "this axis is periodic, so it has no wall. Set "
+                                                        "grid.boundary to \"no-flux\", or remove this key"));
+}
+
 void check_walls(const Scenario& scenario, const Field& field) {
     for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
-        require(field.walls.at(wall).kind == Wall::Kind::none || scenario.touches(wall),
-                wall_key(field, wall),
-                wall == Wall::mask                 ? "there is no mask. Set grid.mask, or remove this key"
-                : wall / 2 >= scenario.size.size() ? "the grid has no such axis"
-                                                   : "this axis is periodic, so it has no wall. Set "
-                                                     "grid.boundary to \"no-flux\", or remove this key");
+        if (field.walls.at(wall).is_set()) require_wall(scenario, wall, wall_key(field, wall));
+    }
+}
+
+void check_flow_walls(const Scenario& scenario) {
+    const std::vector<std::string> names(Wall::names.begin(), Wall::names.end());
+    require(scenario.flow.walls.list.empty(), "flow.walls",
+            R"help(takes no list, but a table such as { y_high = "vector(1, 0)" })help");
+    for (const Definition& entry : scenario.flow.walls.table) {
+        const auto wall = std::ranges::find(names, entry.name);
+        require(wall != names.end(), "flow.walls",
+                fmt::format("there is no wall '{}'. Choose from: {}", entry.name, listed(names)));
+        require_wall(scenario, wall - names.begin(), "flow.walls", entry.name + ": ");
+    }
+    for (const std::string& text : scenario.flow.walls.all()) {
+        require(
+            text == "no-slip" || text == "slip" || text == "open" || text.find('(') != std::string::npos ||
+                std::ranges::any_of(scenario.definitions,
+                                    [&](const Definition& each) { return mentions(text, each.name); }),
+            "flow.walls",
+            fmt::format(
+                R"help("{}" is not a choice. Choose from: no-slip, slip, open, or a velocity such as "vector(1, 0)")help",
+                text));
     }
 }
 
@@ -214,6 +242,7 @@ void complete(Scenario& scenario, const Communicator& communicator) {
     fill_defaults(scenario);
     check_grid(scenario);
     check_fields(scenario);
+    check_flow_walls(scenario);
     check_names(scenario);
     check_parameters(scenario);
     require(scenario.fit.empty() || (scenario.fit.size() == 2 && scenario.fit[0] < scenario.fit[1]),

@@ -27,7 +27,7 @@ std::size_t equals_sign(const std::string& text) {
 double chance_imbalance(const EquationSystem& system) {
     const int known = EquationSystem::coordinates + static_cast<int>(system.parameters.size());
     const auto is_random = [&](const FieldEquation& field) {
-        return field.initial.formula.symbol_count() > known;
+        return field.initial.formula.symbol_count() > known + std::ssize(field.initial.maps);
     };
     return std::ranges::any_of(system.fields, is_random)
                ? std::min(0.2, 5 / std::sqrt(system.graph.grid().cells()))
@@ -108,14 +108,13 @@ Expression SystemReader::solution(int field) {
     if (!conditions_.is_transported(field)) residual = conditions_.as_transported(residual);
     flux_terms_.emplace_back(residual, field);
     const Expression inflow = read_inflow(field, residual);
-    if (holds(inflow, graph_.field(field)))
-        throw KeyError(key, "a flux of a field that is solved for cannot depend on that field");
-    const Constraint found =
-        solve_for(graph_.field(field), with_solutions(residual, field), with_solutions(inflow), walls_, key);
+    const Constraint found = solve_for(graph_.field(field), with_solutions(residual, field),
+                                       with_solutions(inflow, field), walls_, key);
     being_read_.pop_back();
 
     std::ranges::move(requirements_of(found, key, chance_imbalance(system_)),
                       std::back_inserter(system_.requirements));
+    for (const Expression each : found.coefficients) system_.solve_coefficients.push_back(each.number);
     if (is_operator(found.solution)) system_.labels.emplace(found.solution.number, fields_[field].name);
     equation.shown = found.solution.number;
     equation.settled = graph_.constant(0).number;

@@ -26,6 +26,7 @@ std::map<std::string, std::string> definitions_of(const Scenario& scenario) {
     std::erase_if(placed, [&](const std::string& name) {
         return unplaced.contains(name) || std::ranges::count(scenario.fields, name, &Field::name) > 0;
     });
+    std::ranges::transform(scenario.maps, std::back_inserter(placed), &Map::name);
     for (std::size_t i = 0; i < placed.size(); ++i) {
         std::erase_if(unplaced, [&](const auto& entry) {
             if (!mentions(entry.second, placed[i])) return false;
@@ -73,6 +74,7 @@ KeyReader::KeyReader(const Scenario& scenario, OperatorGraph& graph, Walls& wall
         return white_noises_.at(site);
     };
     for (const Field& field : scenario.fields) uniform_language_.names.erase(field.name);
+    for (const Map& map : scenario.maps) uniform_language_.names.erase(map.name);
 }
 
 Language KeyReader::pointwise_language(Graph& graph, int first) const {
@@ -99,6 +101,8 @@ Language KeyReader::whole_language(OperatorGraph& graph, Walls& walls, const Ser
             family);
         language.misplaced["i"] = "is the number of a member only in its own keys and within sum()";
     }
+    for (int i = 0; const Map& map : scenario_.maps)
+        language.names[map.name] = graph.find(Symbol::Kind::map, i++);
     add_operators(language, graph, walls);
     language.functions["mu"] = of_field(services.potential);
     language.functions["rate"] = of_field(services.rate);
@@ -251,8 +255,16 @@ PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text
         }
         return graph.symbol(next++);
     });
+    for (std::size_t i = 0; i < scenario_.maps.size(); ++i) {
+        language.names.erase(scenario_.maps[i].name);
+        language.computed[scenario_.maps[i].name] = [&, i] {
+            found.maps[next] = i;
+            return Value(graph.symbol(next++));
+        };
+    }
     const char* reason =
-        "belongs in the equations. Here a formula may use x, y, z, the parameters, noise() and normal()";
+        "belongs in the equations. Here a formula may use x, y, z, the parameters, the maps, noise() and "
+        "normal()";
     for (const auto& function : language_.functions) language.misplaced[function.first + "()"] = reason;
     for (const Field& each : scenario_.fields)
         language.misplaced[each.name] = std::string("is a field, and ") + reason;

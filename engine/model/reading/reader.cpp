@@ -28,6 +28,8 @@ constexpr std::size_t most_names = 2000;
 constexpr std::size_t longest_name = 230;  // A field's name is part of the names of files.
 constexpr std::string_view parameters_prefix = "parameters.";
 constexpr std::string_view definitions_prefix = "definitions.";
+constexpr std::string_view maps_prefix = "maps.";
+constexpr std::string_view flow_walls_prefix = "flow.walls.";
 constexpr std::string_view measures_prefix = "measures.";
 constexpr std::string_view fields_prefix = "fields.";
 
@@ -57,6 +59,16 @@ void add_table_of_key(Scenario& scenario, const std::string& path) {
         add_table(scenario, name, path);
 }
 
+/// The other walls stay as they are.
+void assign_flow_wall(Scenario& scenario, const std::string& name, const toml::node& value) {
+    toml::table walls;
+    for (std::size_t wall = 0; wall < Wall::names.size(); ++wall) {
+        if (scenario.touches(wall)) walls.insert(Wall::names.at(wall), scenario.flow.wall(wall));
+    }
+    walls.insert_or_assign(name, value);
+    store_value(find_key(scenario, "flow.walls"), walls);
+}
+
 void assign(Scenario& scenario, const std::string& path, const toml::node& value) {
     if (path == "model.log_floor") return;  // Files of format 1 may have it. Logarithms need no setting now.
     if (path.starts_with(fields_prefix)) add_table_of_key(scenario, path);
@@ -66,6 +78,9 @@ void assign(Scenario& scenario, const std::string& path, const toml::node& value
         return;
     }
     if (path.starts_with("flow.") && !scenario.flow.is_set()) scenario.flow.viscosity = "1";
+    if (path.starts_with(flow_walls_prefix))
+        return assign_flow_wall(scenario, path.substr(flow_walls_prefix.size()), value);
+    if (path.starts_with(maps_prefix)) add_if_new(scenario.maps, path.substr(maps_prefix.size()), path);
     if (path.starts_with(definitions_prefix))
         add_if_new(scenario.definitions, path.substr(definitions_prefix.size()), path);
     if (path.starts_with(measures_prefix))
@@ -114,6 +129,7 @@ public:
             complete(scenario_, communicator);
             refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
             refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
+            refuse_unused(scenario_.maps, declared.maps.size(), maps_prefix);
             refuse_unused(scenario_.fields, declared.fields.size(), fields_prefix);
             return scenario_;
         } catch (const KeyError& error) {
@@ -148,7 +164,7 @@ private:
     }
 
     void check_table_name(const std::string& name) {
-        std::vector<std::string> tables{"parameters", "definitions", "fields", "measures"};
+        std::vector<std::string> tables{"parameters", "maps", "definitions", "fields", "measures"};
         for (const Key& key : keys_of(scenario_)) {
             if (const auto dot = key.path.find('.'); dot != std::string::npos)
                 tables.push_back(key.path.substr(0, dot));
@@ -173,11 +189,24 @@ private:
         static const Pattern kind_of_wall(R"(^fields\.[^.]+\.walls\.[^.]+\.(.+)$)");
         if (const std::string kind(kind_of_wall.group_in(path)); !kind.empty()) {  // ….x_low.angle=60
             const bool is_quoted = text.starts_with('"') || text.starts_with('\'');
-            text = fmt::format("{{ {0} = {1}{2}{1} }}", kind, is_quoted ? "" : "'", text);
+            text = fmt::format("{0} = {1}{2}{1}", kind, is_quoted ? "" : "'", text);
             path.resize(path.size() - kind.size() - 1);
+            text = "{ " + text + rest_of_wall(path, kind) + " }";
         }
         places_[path] = "--set";
         set_key(scenario_, path, text);
+    }
+
+    /// What a wall of one part keeps when that key of it is set: its kind beside a new place, and the other
+    /// way round.
+    std::string rest_of_wall(const std::string& path, const std::string& key) {
+        add_table_of_key(scenario_, path);
+        const Wall& wall = *std::get<Wall*>(find_key(scenario_, path).slot);
+        if (wall.parts.size() != 1) return {};
+        auto [kind, formula, where] = wall.parts[0];
+        if (key != "where") return where.empty() ? "" : ", where = " + toml_value({path, &where});
+        return fmt::format(", {} = {}", Wall::kinds.at(static_cast<std::size_t>(kind)),
+                           toml_value({path, &formula}));
     }
 
     /// A name that an override brings in and no formula uses is a typo.

@@ -59,6 +59,7 @@ KeyReader::Services SystemReader::services() {
     };
     if (scenario_.flow.is_set()) {
         services.names["v"] = [this] { return std::make_from_tuple<Value>(velocity()); };
+        services.names["pressure"] = [this] { return pressure(); };
         for (int axis = 0; axis < 3; ++axis)
             services.names[{'v', "xyz"[axis]}] = [this, axis] { return velocity().at(axis); };
     }
@@ -79,8 +80,7 @@ void SystemReader::read() {
     system_.has_stiff_walls = !graph_.is_spectral() || (scenario_.flow.has_inertia() && graph_.walls() != 0);
     read_parameters();
     // The mask comes before the starts, so that its random numbers do not depend on them.
-    if (!scenario_.mask.formula.empty())
-        system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula).formula;
+    if (!scenario_.mask.formula.empty()) system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula);
     for (int i = 0; i < system_.field_count(); ++i) {
         read_coefficients(i);
         read_mobility(i);
@@ -95,7 +95,8 @@ void SystemReader::read() {
     if (scenario_.flow.is_set())
         system_.viscosity = coefficient("flow.viscosity", scenario_.flow.viscosity, "viscosity");
     if (scenario_.flow.has_inertia())
-        system_.density = uniform_coefficient("flow.density", scenario_.flow.density, "density");
+        system_.density = coefficient("flow.density", scenario_.flow.density, "density");
+    if (!scenario_.flow.drag.empty()) system_.drag = coefficient("flow.drag", scenario_.flow.drag, "drag");
     system_.set_time(0);
     refuse_meaningless(scenario_, system_);
 
@@ -294,18 +295,24 @@ Expression SystemReader::gradient_flow(int field) {
         own.source.empty() ? graph_.constant(0) : read_term(key_of(field, "source"), own.source, field),
         field, flows);
     Expression carried = graph_.constant(0);
+    Expression crossing = graph_.constant(0);
     if (scenario_.flow.is_set()) {
         const Vector v = velocity();
-        carried =
-            -fluid().divergence(fluid().each([&](int axis) { return graph_.field(field) * v.at(axis); }));
+        const Vector flux = fluid().each([&](int axis) { return graph_.field(field) * v.at(axis); });
+        carried = -fluid().divergence(flux);
+        for (int axis = 0; axis < graph_.grid().axes; ++axis)
+            crossing = crossing - walls_.carried_across(flux.at(axis), axis);
     }
-    equation.damping = mobility_flow(system_, walls_, field, directions).number;
+    equation.damping =
+        (mobility_flow(system_, walls_, field, directions) + read_baths(field, directions[field], false))
+            .number;
     equation.relaxation = relaxation_of(system_, field).number;
     Expression descent = mobility_flow(system_, walls_, field, potentials);
     if (flows) descent = conditions_.imposed_on_flow(descent, field);
     flux_terms_.emplace_back(flows ? descent + typed : typed, field);
     // A conserved field takes its inflow through the slope of its potential, and has no slope itself.
-    const Expression source = typed + read_inflow(field, flows ? typed : descent + typed);
+    const Expression source = typed + read_inflow(field, flows ? typed : descent + typed) +
+                              read_baths(field, potentials[field], true) + crossing;
     equation.has_source = !source.equals(0);
     equation.only_relaxes = equation.relaxation >= 0 && source.equals(0) && carried.equals(0);
     equation.conservation = conservation_of(equation.has_wall_values ? descent + source : source);
@@ -334,12 +341,20 @@ void SystemReader::enter(const std::string& name) {
     being_read_.push_back(name);
 }
 
+void SystemReader::need_stencils(const std::string& key, const std::string& what) {
+    if (!system_.beyond_spectral) system_.beyond_spectral = {key, what};
+}
+
 void SystemReader::read_observables() {
     const auto observed = [&](Expression read) {
         // These see the fields as they are shown, so a velocity among them has left its faces already.
         const Expression of_shown = substituted(without_noise(read), [&](Expression node) {
-            return is_operator(node, Operator::from_faces) && graph_.is(node.a(), Kind::field) ? node.a()
-                                                                                               : Expression();
+            for (int axis = 0; axis < graph_.grid().axes && system_.density && !graph_.is_spectral();
+                 ++axis) {
+                if (node == velocity().at(axis))
+                    return graph_.rebuilt(node, kept_velocity(Kind::field).at(axis));
+            }
+            return Expression();
         });
         return system_.logarithms.observed(of_shown).number;
     };
@@ -372,7 +387,7 @@ void SystemReader::share_fluxes() {
         for (Observable& each : *list) share(each.node);
     }
     const auto is_rough = [&](Expression node) {
-        if (!graph_.is(node, Kind::field)) return false;
+        if (!graph_.is(node, Kind::field)) return graph_.is(node, Kind::map);
         const int field = node.node().symbol;
         const FieldEquation& own = system_.fields[field];
         const bool stands_still =
@@ -380,8 +395,10 @@ void SystemReader::share_fluxes() {
         return stands_still && table(field).solve.empty() && has_rough_start(system_, fields_[field], field);
     };
     for (const auto& [terms, field] : flux_terms_) {
+        const bool is_steep = system_.has_high_contrast && !table(field).solve.empty();
         for (const Expression form : {terms, with_solutions(terms, field)})
-            note_flux_coefficients(form, graph_.field(field), is_rough);
+            note_flux_coefficients(form, graph_.field(field),
+                                   is_steep ? NodeTest([](Expression) { return true; }) : is_rough);
     }
 }
 

@@ -43,21 +43,38 @@ private:
     Expression read_term(const std::string& key, const std::string& text, int field);
     /// Marks something as being read, and refuses it if it is so already.
     void enter(const std::string& name);
+    /// Notes that a key asks for something that spectral derivatives cannot do.
+    void need_stencils(const std::string& key, const std::string& what);
     void add_thermal_noise();
     void read_observables();
     /// Once all equations are read, makes their fluxes mean the same in every other formula.
     void share_fluxes();
 
     // wall_reader.cpp
+    struct WallPart {
+        int wall;
+        std::string key;
+        std::string formula;
+        Expression share;  ///< 1 where it holds, and else 0.
+    };
+    std::vector<WallPart> wall_parts(int field, Wall::Kind kind);
     void read_wall_values(int field);
     Expression read_wall_energies();
-    Expression contact_energy(int field, int wall);
+    Expression contact_energy(int field, const WallPart& part);
     /// What the walls add to the rest of that field's equation.
     Expression read_inflow(int field, Expression equation);
+    /// What flows in where walls hold the potential. Unless it `counts_walls`, they hold it at 0.
+    Expression read_baths(int field, Expression potential, bool counts_walls);
 
     // flow_reader.cpp
+    Expression read_positive(Coefficient& coefficient);
+    FluidWall read_fluid_wall(int wall);
     const Fluid& fluid();
+    std::vector<int> capillary_fields() const;
     Vector force();
+    void require_balanced_inflow();
+    Fluid::Balance acceleration(const Vector& kept);
+    Expression pressure();
     /// As formulas have it.
     Vector velocity();
     Vector kept_velocity(Symbol::Kind kind);
@@ -86,7 +103,7 @@ private:
     EquationSystem& system_;
     OperatorGraph& graph_;
     Walls walls_;
-    WallConditions conditions_{fields_};
+    WallConditions conditions_{fields_, walls_};
     KeyReader keys_;
     /// The terms of the equations that may hold fluxes, each with its field.
     std::vector<std::pair<Expression, int>> flux_terms_;
@@ -94,6 +111,9 @@ private:
     Expression typed_energy_;
     std::unique_ptr<Fluid> fluid_;
     std::optional<Vector> velocity_;
+    std::optional<Fluid::Balance> stokes_flow_;
+    Expression density_;
+    Expression pressure_;
     std::optional<Equilibrium> equilibrium_;
     std::vector<std::string> being_read_;
     /// For each field whose rate another equation uses, the symbol that stands for its thermal noise

@@ -76,13 +76,15 @@ void SystemReader::derive_traits() {
     system_.descends_ &= is_pointwise || graph_.is_spectral();
     system_.driven_ = follows_time(system_.energy);
     std::ranges::for_each(system_.stiffness, watch);
-    for (const std::optional<Coefficient>& each : {system_.viscosity, system_.density}) {
+    for (const std::optional<Coefficient>& each : {system_.viscosity, system_.density, system_.drag}) {
         if (each) watch(*each);
     }
     system_.is_plain &= is_plain_solid();
+    const bool has_moving_walls = std::ranges::any_of(
+        scenario_.flow.walls.all(), [](const std::string& text) { return !text.ends_with("slip"); });
     // The energy of a field with a value on a wall leaves out its finest mode.
-    system_.descends_ &=
-        std::ranges::none_of(system_.fields, &FieldEquation::has_wall_values) && scenario_.flow.force.empty();
+    system_.descends_ &= std::ranges::none_of(system_.fields, &FieldEquation::has_wall_values) &&
+                         scenario_.flow.force.empty() && !has_moving_walls;
     for (int i = 0; FieldEquation & field : system_.fields) {
         const Expression rate = graph_[field.rate];
         for (const Coefficient* each : {&field.kappa, &field.kT, &field.long_range, &field.misfit}) {
@@ -116,9 +118,17 @@ void SystemReader::derive_traits() {
             const auto drifts = [](Expression node) {
                 return is_operator(node, Operator::divergence) && !at_rest(node.a()).equals(0);
             };
-            return field.bends_at_walls || (graph_.grid().has_walls() &&
-                                            std::ranges::any_of(nodes_under({graph_[field.rate]}), drifts));
+            return field.bends_at_walls || has_moving_walls ||
+                   (graph_.grid().has_walls() &&
+                    std::ranges::any_of(nodes_under({graph_[field.rate]}), drifts));
         });
+    system_.asks_for_reach = scenario_.flow.is_set();
+    for (const Field& field : scenario_.fields) {
+        for (const Wall::Part& part : field.walls.at(Wall::mask).parts) {
+            system_.asks_for_reach = true;
+            system_.asks_for_area |= part.kind != Wall::Kind::value && part.kind != Wall::Kind::potential;
+        }
+    }
     system_.needs_time_ = system_.driven_;
     for (const auto* list : {&system_.measures, &system_.outputs}) {
         for (const Observable& each : *list) system_.needs_time_ |= follows_time(each.node);

@@ -2,35 +2,44 @@
 
 #include <numbers>
 
+#include "engine/compiler/lowering/finite_volumes.hpp"
 #include "engine/model/physics/wall_terms.hpp"
 #include "engine/model/reading/system_reader.hpp"
 
 namespace spinodal {
-namespace {
 
-/// The numbers of the walls of that kind.
-std::vector<int> walls_with(const Field& field, Wall::Kind kind) {
-    std::vector<int> found;
-    for (int wall = 0; wall < std::ssize(field.walls); ++wall) {
-        if (field.walls.at(wall).kind == kind) found.push_back(wall);
+/// Where two parts of a wall overlap, the earlier holds.
+std::vector<SystemReader::WallPart> SystemReader::wall_parts(int field, Wall::Kind kind) {
+    std::vector<WallPart> found;
+    for (int wall = 0; wall <= Wall::mask; ++wall) {
+        const std::string key = wall_key(table(field), wall);
+        Expression left = graph_.constant(1);
+        for (const Wall::Part& part : table(field).walls.at(wall).parts) {
+            const Expression holds =
+                part.where.empty() ? graph_.constant(1) : keys_.number(key, part.where, field).with(Op::step);
+            if (graph_.depends(holds, on_fields | on_noise))
+                throw KeyError(key, "'where' may use the place, the time and the parameters, but no field");
+            if (part.kind == kind) found.push_back({wall, key, part.formula, left * holds});
+            left = left * (1 - holds);
+        }
     }
     return found;
 }
 
-}  // namespace
-
 void SystemReader::read_wall_values(int field) {
     FieldEquation& equation = system_.fields[field];
-    equation.bends_at_walls = walls_with(table(field), Wall::Kind::none).size() < Wall::names.size() ||
-                              (fields_[field].axis >= 0 && graph_.walls() != 0);
-    for (const int wall : walls_with(table(field), Wall::Kind::value)) {
-        Coefficient value = coefficient(wall_key(table(field), wall), table(field).walls.at(wall).formula,
-                                        Wall::names.at(wall), field);
+    const auto& walls = table(field).walls;
+    equation.bends_at_walls =
+        std::ranges::any_of(walls, &Wall::is_set) || (fields_[field].axis >= 0 && graph_.walls() != 0);
+    for (const auto& [wall, key, formula, share] : wall_parts(field, Wall::Kind::value)) {
+        Coefficient value = coefficient(key, formula, Wall::names.at(wall), field);
         if (graph_.depends(read_varying(value, field), on_fields))
-            throw KeyError(value.key,
+            throw KeyError(key,
                            "a value may use the place, the time and the parameters, but no field. A flux may "
                            "use fields");
-        walls_.fix(graph_.field(field), wall, graph_[value.node]);
+        if (!share.equals(1)) need_stencils(key, "a value on a part of a wall");
+        walls_.fix(graph_.field(field), wall, graph_[value.node],
+                   graph_.is_spectral() ? Expression() : share);
         equation.at_walls.push_back(value);
         equation.has_wall_values = true;
         system_.has_stiff_walls |= table(field).solve.empty();
@@ -40,13 +49,12 @@ void SystemReader::read_wall_values(int field) {
 Expression SystemReader::read_wall_energies() {
     Expression sum = graph_.constant(0);
     for (int field = 0; field < system_.field_count(); ++field) {
-        for (const int wall : walls_with(table(field), Wall::Kind::angle))
-            sum = sum + contact_energy(field, wall);
-        for (const int wall : walls_with(table(field), Wall::Kind::energy)) {
-            const std::string key = wall_key(table(field), wall);
-            const Expression energy = keys_.number(key, table(field).walls.at(wall).formula, field);
+        for (const WallPart& part : wall_parts(field, Wall::Kind::angle))
+            sum = sum + contact_energy(field, part);
+        for (const auto& [wall, key, formula, share] : wall_parts(field, Wall::Kind::energy)) {
+            const Expression energy = keys_.number(key, formula, field);
             refuse_noise(key, energy);
-            sum = sum + wall_density(system_.logarithms.extended(energy), wall);
+            sum = sum + wall_density(share.with(Op::when, system_.logarithms.extended(energy)), wall);
         }
     }
     return sum;
@@ -58,35 +66,56 @@ Expression SystemReader::read_wall_energies() {
 /// On a staircase, an interface would be shorter in some places than in others, and stick there. So it also
 /// pays for the way to the true edge: 2W sin²θ for each volume, which is its energy less what the wall gains
 /// by the same shift.
-Expression SystemReader::contact_energy(int field, int wall) {
-    const std::string key = wall_key(table(field), wall);
+Expression SystemReader::contact_energy(int field, const WallPart& part) {
     std::optional<Wetting>& wetting = system_.fields[field].wetting;
     const auto declared = [&](const char* name) { return graph_.declare_value(name, 0).node().symbol; };
     if (!wetting)
-        wetting = Wetting{key, declared("lower_phase"), declared("upper_phase"), declared("tension"),
+        wetting = Wetting{part.key, declared("lower_phase"), declared("upper_phase"), declared("tension"),
                           declared("barrier")};
-    Coefficient angle = coefficient(key, table(field).walls.at(wall).formula, "angle", field);
+    Coefficient angle = coefficient(part.key, part.formula, "angle", field);
     const Expression radians = std::numbers::pi / 180 * read_varying(angle, field);
     wetting->angles.push_back(angle);
     const Expression low = graph_.symbol(wetting->low);
     const Expression high = graph_.symbol(wetting->high);
     const Expression phi = (graph_.field(field) - 0.5 * (low + high)) * (2 / (high - low));
-    const Expression density = wall_density(
-        -0.25 * graph_.symbol(wetting->tension) * radians.with(Op::cos) * (phi * (3 - phi * phi)), wall);
-    if (wall != Wall::mask) return density;
+    const Expression density = wall_density(part.share * (-0.25 * graph_.symbol(wetting->tension) *
+                                                          radians.with(Op::cos) * (phi * (3 - phi * phi))),
+                                            part.wall);
+    if (part.wall != Wall::mask) return density;
     const Expression height =
         graph_.symbol(wetting->barrier) * (1 - phi * phi).with(Op::max, 0).with(Op::power, 2);
-    return density + sliver_density(2 * radians.with(Op::sin).with(Op::power, 2) * height);
+    return density + sliver_density(part.share * (2 * radians.with(Op::sin).with(Op::power, 2) * height));
 }
 
 Expression SystemReader::read_inflow(int field, Expression equation) {
     Expression sum = graph_.constant(0);
-    for (const int wall : walls_with(table(field), Wall::Kind::flux)) {
-        const std::string key = wall_key(table(field), wall);
-        const std::string& text = table(field).walls.at(wall).formula;
-        const Expression flux = keys_.number(key, text, field);
+    for (const auto& [wall, key, formula, share] : wall_parts(field, Wall::Kind::flux)) {
+        const Expression flux = keys_.number(key, formula, field);
         refuse_noise(key, flux);
-        sum = sum + wall_inflow(system_.logarithms.extended(flux), wall, equation, graph_.field(field));
+        sum = sum + wall_inflow(share.with(Op::when, system_.logarithms.extended(flux)), wall, equation,
+                                graph_.field(field));
+    }
+    return sum;
+}
+
+/// The potential stands where the grid line meets the wall, as a value does.
+Expression SystemReader::read_baths(int field, Expression potential, bool counts_walls) {
+    const std::vector<Coefficient>& mobility = system_.fields[field].mobilities[0].along;
+    Expression sum = graph_.constant(0);
+    for (const auto& [wall, key, formula, share] : wall_parts(field, Wall::Kind::potential)) {
+        need_stencils(key, "a potential on a wall");
+        const Expression held = keys_.number(key, formula, field);
+        if (graph_.depends(held, on_fields | on_noise))
+            throw KeyError(key, "a potential may use the place, the time and the parameters, but no field");
+        for (int side = 0; side < 2 * graph_.grid().axes; ++side) {
+            const Expression own =
+                graph_[mobility[mobility.size() == 1 ? 0 : side / 2].node].with(Op::max, 0);
+            const Expression drop = (counts_walls ? on_wall(held, side) : graph_.constant(0)) - potential;
+            sum = sum +
+                  (meets(graph_, wall, side) * on_wall(share, side))
+                      .with(Op::when,
+                            own * drop / (graph_.reach(side) * graph_.spacing(side / 2).with(Op::power, 2)));
+        }
     }
     return sum;
 }

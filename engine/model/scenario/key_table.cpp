@@ -116,7 +116,7 @@ std::vector<Key> field_keys(Field& field) {
              .slot = &field.walls.at(wall),
              .label = labels.at(wall),
              .help =
-                 R"help(One of { angle = 60 }, { energy = "-h * c" }, { value = 1 } and { flux = 0.01 }. Without one, nothing crosses the wall, and interfaces meet it at right angles.)help",
+                 R"help(One of { angle = 60 }, { energy = "-h * c" }, { value = 1 }, { flux = 0.01 } and { potential = 0 }. With where = "5 - x" it holds only where that is above 0, and a list gives a wall several parts. Without one, nothing crosses the wall, and interfaces meet it at right angles.)help",
              .formula = true});
     }
     return keys;
@@ -127,25 +127,38 @@ std::vector<Key> flow_keys(Flow& flow) {
                                       "Lets the mixture flow, driven by its interfaces. It may depend on the "
                                       "fields. An empty one stops the flow.");
     if (!flow.is_set()) return {viscosity};
-    return {viscosity,
-            formula_key("flow.density", flow.density, Effect::live, "Density",
-                        "Gives the fluid inertia. Without it, or at 0, the flow is Stokes flow."),
-            formula_key("flow.force", flow.force, Effect::rebuild, "Force",
-                        "A force for each volume, such as vector(0, -g * c)."),
-            formula_key("flow.initial", flow.initial, Effect::restart, "Initial velocity",
-                        "The velocity at t = 0 of a fluid with a density, such as vector(sin(y), 0)."),
-            {.path = "flow.walls",
-             .slot = &flow.walls,
-             .effect = Effect::rebuild,
-             .label = "At walls",
-             .help = "Whether the fluid sticks to the walls and the mask, or slides along them.",
-             .choices = {"no-slip", "slip"}}};
+    return {
+        viscosity,
+        formula_key("flow.density", flow.density, Effect::live, "Density",
+                    "Gives the fluid inertia. It may depend on the fields. Without it, or at 0, the flow is "
+                    "Stokes flow."),
+        formula_key(
+            "flow.drag", flow.drag, Effect::live, "Drag",
+            "The fluid feels a force of −drag·v for each volume, as in a thin gap or a porous solid."),
+        formula_key("flow.force", flow.force, Effect::rebuild, "Force",
+                    "A force for each volume, such as vector(0, -g * c)."),
+        formula_key("flow.initial", flow.initial, Effect::restart, "Initial velocity",
+                    "The velocity at t = 0 of a fluid with a density, such as vector(sin(y), 0)."),
+        {.path = "flow.walls",
+         .slot = &flow.walls,
+         .effect = Effect::rebuild,
+         .label = "At walls",
+         .help =
+             R"help(Whether the fluid sticks to the walls and the mask, slides along them, or passes through. A table has one of those or a velocity for each wall, as in { x_low = "vector(1, 0)", x_high = "open" }.)help",
+         .choices = {"no-slip", "slip", "open"},
+         .formula = true,
+         .takes_more = true}};
 }
 
 std::vector<Key> model_keys(Scenario& s) {
     std::vector<Key> keys;
     for (Parameter& parameter : s.parameters) {
         keys.push_back({parameter_key(parameter), &parameter, Effect::live, parameter.name, parameter.help});
+    }
+    for (Map& map : s.maps) {
+        keys.push_back(
+            {map_key(map), &map.source, Effect::rebuild, map.name,
+             R"(An array that every formula may use by this name, such as { file = "phases.tif" }. It takes the options of a start.)"});
     }
     for (Definition& definition : s.definitions) {
         keys.push_back(formula_key(definition_key(definition), definition.formula, Effect::rebuild,
@@ -189,7 +202,8 @@ std::vector<Key> model_keys(Scenario& s) {
 std::vector<Key> run_keys(Scenario& s) {
     return {
         {"time.end", &s.end, Effect::stops, "End time",
-         "A run stops here, and the window pauses. The command run needs one.", not_negative},
+         "A run stops here, and the window pauses. The command run needs one, unless nothing moves.",
+         not_negative},
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",

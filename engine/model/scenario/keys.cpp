@@ -27,7 +27,10 @@ bool is_mentioned(Scenario scenario, const std::string& name) {
     return std::ranges::any_of(keys_of(scenario), [&](const Key& key) {
         if (const auto* several = std::get_if<Formulas*>(&key.slot))
             return std::ranges::any_of((*several)->all(), holds_it);
-        if (const auto* wall = std::get_if<Wall*>(&key.slot)) return holds_it((*wall)->formula);
+        if (const auto* wall = std::get_if<Wall*>(&key.slot))
+            return std::ranges::any_of((*wall)->parts, [&](const Wall::Part& part) {
+                return holds_it(part.formula) || holds_it(part.where);
+            });
         if (const auto* list = std::get_if<std::vector<std::string>*>(&key.slot))
             return key.formula && *list != &scenario.presented_sliders &&
                    std::ranges::any_of(**list, holds_it);
@@ -48,6 +51,10 @@ std::string wall_key(const Field& field, std::size_t wall) {
 
 std::string definition_key(const Definition& definition) {
     return "definitions." + definition.name;
+}
+
+std::string map_key(const Map& map) {
+    return "maps." + map.name;
 }
 
 std::string measure_key(const Definition& measure) {

@@ -69,6 +69,7 @@ bool is_mentioned(Scenario scenario, const std::string& name);
 std::string field_key(const Field& field, const std::string& name);
 std::string wall_key(const Field& field, std::size_t wall);
 std::string definition_key(const Definition& definition);
+std::string map_key(const Map& map);
 std::string measure_key(const Definition& measure);
 std::string parameter_key(const Parameter& parameter);
 

@@ -18,6 +18,11 @@ bool Flow::has_inertia() const {
     return density.find_first_not_of("0. ") != std::string::npos;
 }
 
+std::string Flow::wall(std::size_t number) const {
+    const auto own = std::ranges::find(walls.table, Wall::names.at(number), &Definition::name);
+    return own != walls.table.end() ? own->formula : walls.is_single() ? walls.formula : "no-slip";
+}
+
 std::vector<std::pair<std::string, std::string>> Units::named() const {
     std::vector<std::pair<std::string, std::string>> all{
         {"length", length}, {"time", time}, {"energy", energy}};
@@ -106,15 +111,16 @@ std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {
     std::vector<std::pair<std::string, Source*>> sources;
     for (Field& field : scenario.fields) sources.emplace_back(field_key(field, "initial"), &field.initial);
     sources.emplace_back("grid.mask", &scenario.mask);
+    for (Map& map : scenario.maps) sources.emplace_back(map_key(map), &map.source);
     std::erase_if(sources, [](const auto& entry) { return entry.second->file.empty(); });
     return sources;
 }
 
 Raster values_of(const std::string& key, const Source& source) {
     try {
-        // A field takes its namesake from a file that holds several.
-        constexpr std::size_t first = std::string_view("fields.").size();
-        return source.values(key.starts_with("fields.") ? key.substr(first, key.rfind('.') - first) : "");
+        // A field or a map takes its namesake from a file that holds several.
+        const std::size_t first = key.find('.') + 1;
+        return source.values(key.starts_with("grid.") ? "" : key.substr(first, key.find('.', first) - first));
     } catch (const OpenChoice& choice) {
         throw KeyError(key,
                        fmt::format("{}. Choose beside the file's name, as in {{ file = …, {} = \"{}\" }}",

@@ -32,6 +32,14 @@ struct Definition {
     bool operator==(const Definition&) const = default;
 };
 
+/// An array that formulas use by its name.
+struct Map {
+    std::string name;
+    Source source;
+
+    bool operator==(const Map&) const = default;
+};
+
 /// Labels only: no number is converted.
 struct Units {
     std::string length;
@@ -68,32 +76,48 @@ struct Elasticity {
     bool operator==(const Elasticity&) const = default;
 };
 
-/// All but the walls are formulas. There is no flow without a viscosity.
+/// All are formulas. There is no flow without a viscosity.
 struct Flow {
     std::string viscosity;
     std::string density;
+    std::string drag;
     std::string force;
     std::string initial;
-    std::string walls = "no-slip";
+    /// One for all walls, or a table by their names: "no-slip", "slip", "open" or a velocity.
+    Formulas walls = {"no-slip"};
 
     bool is_set() const { return !viscosity.empty(); }
     /// Navier-Stokes flow, as opposed to Stokes flow.
     bool has_inertia() const;
+    /// What it does at the wall with that number.
+    std::string wall(std::size_t number) const;
+    bool has_open_wall() const { return std::ranges::count(walls.all(), "open") > 0; }
+    /// Whether they are all at rest, shut and alike.
+    bool has_plain_walls() const { return walls.formula == "no-slip" || walls.formula == "slip"; }
     bool operator==(const Flow&) const = default;
 };
 
 /// What a field does at one wall.
 struct Wall {
-    enum class Kind { none, angle, energy, value, flux };
-    static constexpr std::array<const char*, 5> kinds{"", "angle", "energy", "value", "flux"};
+    enum class Kind { angle, energy, value, flux, potential };
+    static constexpr std::array kinds{"angle", "energy", "value", "flux", "potential"};
     /// A wall's number is twice its axis, plus 1 for the upper end.
     static constexpr std::array<const char*, 7> names{"x_low", "x_high", "y_low", "y_high",
                                                       "z_low", "z_high", "mask"};
     static constexpr int mask = 6;
 
-    Kind kind = Kind::none;
-    std::string formula;
+    struct Part {
+        Kind kind = Kind::value;
+        std::string formula;
+        std::string where =
+            {};  ///< It holds where this is above 0; without one, wherever no earlier part does.
 
+        bool operator==(const Part&) const = default;
+    };
+    std::vector<Part> parts;
+
+    bool is_set() const { return !parts.empty(); }
+    bool has(Kind kind) const { return std::ranges::count(parts, kind, &Part::kind) > 0; }
     bool operator==(const Wall&) const = default;
 };
 
@@ -114,7 +138,9 @@ struct Field {
     std::array<Wall, Wall::names.size()> walls = {};
 
     bool is_gradient_flow() const { return rate.empty() && solve.empty(); }
-    bool has_wall(Wall::Kind kind) const { return std::ranges::count(walls, kind, &Wall::kind) > 0; }
+    bool has_wall(Wall::Kind kind) const {
+        return std::ranges::any_of(walls, [&](const Wall& wall) { return wall.has(kind); });
+    }
     bool operator==(const Field&) const = default;
 };
 
@@ -144,6 +170,7 @@ struct Scenario {
     Units units;
 
     std::vector<Parameter> parameters;
+    std::vector<Map> maps;
     std::vector<Definition> definitions;
     std::string free_energy;
     std::vector<Field> fields;  ///< The tables. A run has run_fields().
@@ -259,7 +286,7 @@ private:
     std::string problem_;
 };
 
-/// The mask and the initial fields that come from files, with their keys.
+/// The maps, the mask and the initial fields that come from files, with their keys.
 std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
 
 /// The values of such a source. Throws a KeyError for that key.

@@ -84,6 +84,8 @@ public:
     void operator()(const toml::node& node, Source& slot) const {
         slot = {};
         if (!node.is_table()) {
+            if (!key_.formula)
+                fail("names a file, as in { file = \"phases.tif\" }. A formula belongs under [definitions]");
             (*this)(node, slot.formula);
             return;
         }
@@ -107,17 +109,27 @@ public:
 
     void operator()(const toml::node& node, Wall& slot) const {
         slot = {};
+        if (node.value_or(std::string("?")).empty() || (node.is_table() && node.as_table()->empty())) return;
+        node.is_array() ? (*this)(node, slot.parts) : (*this)(node, slot.parts.emplace_back());
+        for (std::size_t i = 0; i + 1 < slot.parts.size(); ++i) {
+            if (slot.parts[i].where.empty())
+                fail("each of its parts but the last needs 'where', or it would hide the others");
+        }
+    }
+
+    void operator()(const toml::node& node, Wall::Part& slot) const {
         const toml::table* table = node.as_table();
-        if (node.value_or(std::string("?")).empty() || (table != nullptr && table->empty())) return;
-        if (table == nullptr || table->size() > 1)
+        if (table == nullptr || table->size() != (table->contains("where") ? 2U : 1U))
             fail(
-                R"help(takes one of { angle = 60 }, { energy = "-h * c" }, { value = 1 } and { flux = 0.01 })help");
-        const std::string name(table->cbegin()->first.str());
-        const std::vector<std::string> kinds(Wall::kinds.begin() + 1, Wall::kinds.end());
-        const auto kind = std::ranges::find(kinds, name);
-        if (kind == kinds.end()) fail(fmt::format("unknown key '{}'. Choose from: {}", name, listed(kinds)));
-        slot.kind = static_cast<Wall::Kind>(kind - kinds.begin() + 1);
-        (*this)(table->cbegin()->second, slot.formula);
+                R"help(takes one of { angle = 60 }, { energy = "-h * c" }, { value = 1 }, { flux = 0.01 } and { potential = 0 }, and perhaps 'where')help");
+        const std::vector<std::string> kinds(Wall::kinds.begin(), Wall::kinds.end());
+        for (const auto& [name, item] : *table) {
+            const auto kind = std::ranges::find(kinds, name.str());
+            if (name != "where" && kind == kinds.end())
+                fail(fmt::format("unknown key '{}'. Choose from: {}", name.str(), listed(kinds)));
+            if (name != "where") slot.kind = static_cast<Wall::Kind>(kind - kinds.begin());
+            (*this)(item, name == "where" ? slot.where : slot.formula);
+        }
     }
 
     void operator()(const toml::node& node, Parameter& slot) const {

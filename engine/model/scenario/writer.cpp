@@ -117,9 +117,12 @@ std::string plain(const Formulas& formulas) {
 }
 
 std::string plain(const Wall& wall) {
-    if (wall.kind == Wall::Kind::none) return {};
-    return fmt::format("{{ {} = {} }}", Wall::kinds.at(static_cast<std::size_t>(wall.kind)),
-                       toml_formula(wall.formula));
+    std::vector<std::string> parts;
+    for (const auto& [kind, formula, where] : wall.parts)
+        parts.push_back(fmt::format("{{ {} = {}{} }}", Wall::kinds.at(static_cast<std::size_t>(kind)),
+                                    toml_formula(formula),
+                                    where.empty() ? "" : ", where = " + toml_formula(where)));
+    return parts.size() > 1 ? '[' + listed(parts) + ']' : listed(parts);
 }
 
 }  // namespace

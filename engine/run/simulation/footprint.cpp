@@ -4,8 +4,10 @@
 #include <numeric>
 #include <set>
 
+#include "engine/compiler/lowering/multigrid_stencil.hpp"
 #include "engine/device/fft/backends.hpp"
 #include "engine/device/fft/vkfft_pipeline.hpp"
+#include "engine/device/multigrid/multigrid.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/outline.hpp"
@@ -97,6 +99,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     const bool is_packed = shape && shape->lanes == 0 && FusedShape::packs(graph.grid());
     add(Arrays{.spectra = static_cast<double>(channels_) / (is_packed ? 2 : 1)});
     if (has_stencils_) add(spectra);  // The meter's.
+    add(Arrays{.cells = static_cast<double>(scenario.maps.size())});
     if (!graph.is_masked()) return;
 
     // The meter has a centred state. The rest is the mesh.
@@ -122,10 +125,18 @@ void Footprint::add(OperatorGraph& graph, const Schedule::Targets& targets) {
     };
     add(vectors(schedule.solution_slot_count));
     // Solves of one size and kind share the solver's arrays, and one for the solution.
-    std::set<std::pair<std::size_t, bool>> kinds;
-    for (const Schedule::Solve& solve : schedule.solves)
-        kinds.emplace(solve.problem.trials.size(), solve.problem.is_symmetric);
-    for (const auto& [count, is_symmetric] : kinds) add(vectors(count), is_symmetric ? 4 : 6);
+    std::set<std::pair<std::size_t, LinearProblem::Matrix>> kinds;
+    std::set<int> multigrids;
+    for (const Schedule::Solve& solve : schedule.solves) {
+        const std::size_t count = solve.problem.trials.size();
+        if (kinds.emplace(count, solve.problem.matrix).second)
+            add(vectors(count), std::array{4, 7, 6}.at(static_cast<int>(solve.problem.matrix)));
+        if (!solve.has_multigrid || !multigrids.insert(solve.preconditioner).second) continue;
+        const auto [reals, bytes] = Multigrid::memory_for_cell(graph.grid().axes);
+        add(vectors(count * multigrid_rows(graph.grid().axes, false)));
+        add(vectors(count), reals);
+        bytes_per_cell_ += static_cast<double>(count) * bytes;
+    }
 }
 
 double Footprint::bytes_of(Arrays arrays, const Grid& grid) const {

@@ -19,10 +19,12 @@ bool mask_differs(const Scenario& before, const Scenario& after, const EquationS
     if (!later.mask) return false;
     const int count = static_cast<int>(later.parameters.size());
     for (int i = 0; i < count; ++i) {
-        if (later.mask->uses(EquationSystem::coordinates + i) && earlier.parameters[i] != later.parameters[i])
+        if (later.mask->formula.uses(EquationSystem::coordinates + i) &&
+            earlier.parameters[i] != later.parameters[i])
             return true;
     }
-    return before.seed != after.seed && later.mask->symbol_count() > EquationSystem::coordinates + count;
+    return before.seed != after.seed &&
+           later.mask->formula.symbol_count() > EquationSystem::coordinates + count;
 }
 
 /// A guess, since automatic steps are not known beforehand. Explicit steps on stencils only transform for

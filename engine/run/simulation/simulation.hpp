@@ -103,6 +103,8 @@ public:
 
     /// Of the rates, or of a product with their Jacobian, since then.
     std::int64_t evaluations() const { return solver_->space.evaluations; }
+    /// Of the solves within its equations, since it was built.
+    std::int64_t solve_iterations() const { return solver_->space.solve_iterations; }
     std::int64_t rejected_steps() const { return rejected_steps_; }
 
     /// The signs of trouble since the last change, on a line each.

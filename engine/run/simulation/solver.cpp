@@ -12,7 +12,7 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     : pipeline(std::move(transforms)),
       model(equations_of(scenario)),
       space(*pipeline, model.host().graph.is_spectral(),
-            with_true_edge(cells_inside(scenario, pipeline->grid()), model.host())) {
+            outline_of(cells_inside(scenario, pipeline->grid()), model.host())) {
     switch (scheme_of(scenario).kind) {
     case Scheme::Kind::semi_implicit: stepper = make_semi_implicit_stepper(space, model); break;
     case Scheme::Kind::implicit: stepper = make_implicit_stepper(space, model); break;

@@ -66,7 +66,7 @@ const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunFie
 
 /// A formula of a place, over some cells of a grid.
 struct Sampler {
-    const Formula& formula;
+    const PlaceFormula& place;
     const EquationSystem& model;
     const Grid& grid;
     std::int64_t seed;
@@ -75,12 +75,14 @@ struct Sampler {
     /// For each symbol of a voronoi(), the owner of each cell; and the member that asks.
     std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
     int member = 0;
-    std::map<int, PlaceFormula::Draw> shared = {};
 
-    double random_number(std::size_t cell, int symbol, int call) const {
-        const auto found = shared.find(symbol);
+    /// Of a symbol after the parameters, which is that one among them.
+    double value_of(std::size_t cell, int symbol, int call) const {
+        if (owners.contains(symbol)) return (*owners.at(symbol))[cell - cells.first] == member ? 1 : 0;
+        if (place.maps.contains(symbol)) return model.maps[place.maps.at(symbol)]->cells[cell];
+        const auto found = place.shared.find(symbol);
         const PlaceFormula::Draw draw =
-            found == shared.end() ? PlaceFormula::Draw{field, call} : found->second;
+            found == place.shared.end() ? PlaceFormula::Draw{field, call} : found->second;
         return noise(seed, cell, draw.call, stream_of(draw.field));
     }
 
@@ -88,14 +90,12 @@ struct Sampler {
         std::vector<double> symbols(EquationSystem::coordinates);
         symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
         const std::size_t first_noise = symbols.size();
-        symbols.resize(std::max<std::size_t>(first_noise, formula.symbol_count()));
+        symbols.resize(std::max<std::size_t>(first_noise, place.formula.symbol_count()));
         for (double& value : values) {
             std::ranges::copy(grid.position(cell), symbols.begin());
             for (std::size_t i = first_noise; i < symbols.size(); ++i)
-                symbols[i] = owners.contains(i) ? ((*owners.at(i))[cell - cells.first] == member ? 1 : 0)
-                                                : random_number(cell, static_cast<int>(i),
-                                                                static_cast<int>(i - first_noise));
-            value = formula(symbols);
+                symbols[i] = value_of(cell, static_cast<int>(i), static_cast<int>(i - first_noise));
+            value = place.formula(symbols);
             ++cell;
         }
     }
@@ -124,11 +124,13 @@ Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, s
                         Tessellations& tessellations, const Communicator& communicator = {}) {
     const RunField own = scenario.run_fields()[field];
     const PlaceFormula& initial = model.fields[field].initial;
-    Sampler sampler{initial.formula,         model,
-                    model.graph.grid(),      scenario.seed,
-                    static_cast<int>(field), Slab(model.graph.grid(), communicator).cells()};
+    Sampler sampler{initial,
+                    model,
+                    model.graph.grid(),
+                    scenario.seed,
+                    static_cast<int>(field),
+                    Slab(model.graph.grid(), communicator).cells()};
     sampler.member = own.number - 1;
-    sampler.shared = initial.shared;
     for (const auto& [symbol, count] : initial.tessellations)
         sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed, communicator);
     return sampler;
@@ -144,18 +146,6 @@ Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, s
                         ? "Look for a division by zero, or a root or logarithm of a negative number"
                         : "Where NaN stands for a hole, name the same file as grid.mask, with a threshold "
                           "below all its values"));
-}
-
-Raster read_file(const std::string& key, const Source& source, const Grid& grid) {
-    Raster raster = values_of(key, source);
-    for (int axis = grid.axes; axis < 3; ++axis) {
-        if (raster.size.at(axis) == 1) continue;
-        throw KeyError(
-            key, fmt::format(
-                     "{} has {} points, which is more axes than grid.size has. Crop it, or change grid.size",
-                     source.file, raster.size_text()));
-    }
-    return raster;
 }
 
 /// A file that is stretched unevenly has most likely had its axes swapped.
@@ -198,7 +188,7 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
         } else if (source.contents.share) {
             write(own.cells().first, source.contents.own_planes());
         } else {
-            Raster raster = read_file("fields." + all[field].name + ".initial", source, grid);
+            Raster raster = values_for_grid("fields." + all[field].name + ".initial", source, grid);
             if (!raster.warning.empty())
                 warn(source.file + ' ' + raster.warning +
                      (raster.is_grey ? " Give it levels, or a threshold." : ""));
@@ -222,7 +212,7 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
     const std::vector<double> from_file =
         source.file.empty()
             ? std::vector<double>()
-            : resized(read_file("fields." + own.name + ".initial", source, grid), grid.size).values;
+            : resized(values_for_grid("fields." + own.name + ".initial", source, grid), grid.size).values;
     const std::vector<bool> inside = cells_inside(scenario, grid);
     std::vector<double> values(cells.size(), NAN);
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -245,7 +235,7 @@ std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
             for (const double value : batch) inside.push_back(value > 0);
         });
     } else {
-        Raster raster = read_file("grid.mask", scenario.mask, grid);
+        Raster raster = values_for_grid("grid.mask", scenario.mask, grid);
         const auto [darkest, lightest] = raster.extremes();
         const double level = darkest < lightest ? (darkest + lightest) / 2 : 0;
         for (const double value : resized(std::move(raster), grid.size).values)

@@ -12,10 +12,13 @@ using Place = std::array<double, 3>;
 class EdgeFinder {
 public:
     EdgeFinder(std::vector<bool> inside, const EquationSystem& system)
-        : inside_(std::move(inside)), grid_(system.graph.grid()), symbols_(EquationSystem::coordinates) {
+        : inside_(std::move(inside)),
+          grid_(system.graph.grid()),
+          symbols_(EquationSystem::coordinates),
+          finds_area_(system.asks_for_area) {
         symbols_.insert(symbols_.end(), system.parameters.begin(), system.parameters.end());
-        if (!system.mask || system.mask->symbol_count() > std::ssize(symbols_)) return;
-        formula_ = system.mask;
+        if (!system.mask || system.mask->formula.symbol_count() > std::ssize(symbols_)) return;
+        formula_ = system.mask->formula;
         for (int axis = 0; axis < grid_.axes; ++axis) slopes_.push_back(formula_->derivative(axis));
     }
 
@@ -36,7 +39,7 @@ public:
             found.reach = edge(0, 1, [&](double reach) { return at(*formula_, reach) > 0; });
             for (int i = 0; i < grid_.axes; ++i) normal.at(i) = at(slopes_[i], found.reach);
         }
-        if (!std::isnormal(length(normal))) normal = blurred_normal(index, axis, step);
+        if (!std::isnormal(length(normal)) && finds_area_) normal = blurred_normal(index, axis, step);
         if (length(normal) > 0) found.area = std::abs(normal.at(axis)) / length(normal);
         return found;
     }
@@ -88,6 +91,7 @@ private:
     std::vector<bool> inside_;
     Grid grid_;
     std::vector<double> symbols_;
+    bool finds_area_;
     std::optional<Formula> formula_;
     std::vector<Formula> slopes_;
     std::vector<double> weights_;  ///< Of the Gaussian, by the square of the distance in half cells.
@@ -96,12 +100,15 @@ private:
 }  // namespace
 
 bool needs_true_edge(const EquationSystem& system) {
-    return system.viscosity || std::ranges::any_of(system.fields, &FieldEquation::bends_at_walls);
+    return system.asks_for_area || (system.asks_for_reach && system.mask);
 }
 
-Outline with_true_edge(std::vector<bool> inside, const EquationSystem& system) {
-    if (!needs_true_edge(system) || inside.empty()) return {std::move(inside)};
-    return {inside, EdgeFinder(inside, system)};
+Outline outline_of(std::vector<bool> inside, const EquationSystem& system) {
+    Outline outline{std::move(inside)};
+    if (needs_true_edge(system) && !outline.inside.empty())
+        outline.crossing = EdgeFinder(outline.inside, system);
+    for (const auto& map : system.maps) outline.maps.emplace_back(map->cells);
+    return outline;
 }
 
 }  // namespace spinodal

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/io/results/checkpoint.hpp"
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/simulation/replay.hpp"
@@ -27,10 +28,9 @@ constexpr const char* stopped_before_start =
     "Stopped before the start. Any earlier results are as they were.";
 
 void require_end(const Scenario& scenario, double now) {
-    if (!scenario.end) throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
-    if (*scenario.end < now)
+    if (end_of(scenario) < now)
         throw InputError(
-            fmt::format("time.end is {}, but the checkpoint is at t = {} already.", *scenario.end, now));
+            fmt::format("time.end is {}, but the checkpoint is at t = {} already.", end_of(scenario), now));
 }
 
 std::string energy_text(const char* before, const Sample& sample, int digits) {
@@ -126,7 +126,9 @@ private:
         return run(context);
     }
 
-    double end() const { return replay_ ? replay_->recording().time : *simulation_->scenario().end; }
+    double end() const {
+        return replay_ ? replay_->recording().time : simulation_->scenario().end.value_or(0);
+    }
     bool is_done() const { return replay_ ? replay_->is_over(simulation_->clock()) : simulation_->at_end(); }
 
     void apply_event(const std::shared_ptr<Context>& context) {
@@ -351,10 +353,17 @@ void require_other_folder(const fs::path& folder, const fs::path& checkpoint) {
 
 }  // namespace
 
+double end_of(const Scenario& scenario) {
+    if (!scenario.end && !equations_of(scenario).is_steady())
+        throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
+    return scenario.end.value_or(0);
+}
+
 bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, const Scenario& scenario,
               bool overwrite, const Observer& observer) {
-    require_end(scenario, 0);
-    return BatchRun(folder, context->communicator(), observer).start(context, scenario, overwrite);
+    Scenario ending = scenario;
+    ending.end = end_of(scenario);
+    return BatchRun(folder, context->communicator(), observer).start(context, ending, overwrite);
 }
 
 bool continue_into(const fs::path& folder, const std::shared_ptr<Context>& context,

@@ -8,6 +8,9 @@
 
 namespace spinodal {
 
+/// Its time.end, or 0 where it has none and nothing moves. Throws an InputError for any other without one.
+double end_of(const Scenario& scenario);
+
 /// Runs with no display, into a folder. Each returns whether the run reached its end; one that was stopped
 /// leaves a checkpoint. After a blow-up they write the results so far, and throw.
 

@@ -41,9 +41,8 @@ public:
 
     std::string kernels() {
         const Grid& grid = graph_.grid();
-        place_macros_ =
-            space_macros(grid, graph_.is_spectral(), with_true_edge(cells_inside(scenario_, grid), system()),
-                         Slab(grid).cells());
+        place_macros_ = space_macros(grid, graph_.is_spectral(),
+                                     outline_of(cells_inside(scenario_, grid), system()), Slab(grid).cells());
         const std::size_t fields = scenario_.field_count();
         if (is_single_pass()) return pass(diagonal_pass(*model_.diagonal(stepping_), stepping_, fields, {}));
         ScheduleCode code(schedule(), limits(), is_explicit_);
@@ -167,9 +166,12 @@ private:
 
     static std::string phase_title(const Schedule& schedule, int phase) {
         for (const Schedule::Solve& solve : schedule.solves) {
-            const std::string method =
-                fmt::format("of {} for {}", solve.problem.is_symmetric ? "conjugate gradients" : "BiCGStab",
-                            solve.problem.key);
+            const std::string method = fmt::format("of {} for {}",
+                                                   std::array{"conjugate gradients", "MINRES", "BiCGStab"}.at(
+                                                       static_cast<int>(solve.problem.matrix)),
+                                                   solve.problem.key);
+            if (phase == solve.preconditioner && solve.has_multigrid)
+                return "Passes for the multigrid that preconditions each iteration " + method;
             if (phase == solve.preconditioner) return "Passes that precondition each iteration " + method;
             if (phase == solve.product) return "Passes for each iteration " + method;
             if (phase == solve.after) return "Passes after the solve for " + solve.problem.key;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/run/study/batch_run.hpp"
 #include "engine/support/text/digest.hpp"
 #include "engine/support/text/pattern.hpp"
 #include "engine/support/text/spelling.hpp"
@@ -114,8 +115,7 @@ void SweepPlan::add_points(const Loader& load, const std::vector<std::vector<std
             point.error = error.what();
             continue;
         }
-        if (!point.scenario->end)
-            throw InputError("time.end is missing. Give it in [time], or add --set time.end=100");
+        point.scenario->end = end_of(*point.scenario);
         if (point.scenario->probes.size() != scenario().probes.size() ||
             point.scenario->field_names() != scenario().field_names())
             throw InputError(

@@ -16,8 +16,7 @@ const DiagonalCode* DeviceModel::diagonal(Stepping stepping) const {
                                                                                          : nullptr;
 }
 
-std::vector<double> DeviceModel::values(const UniformTable& table, const StepControls& controls,
-                                        Precision precision) const {
+std::vector<double> DeviceModel::symbols(const StepControls& controls, Precision precision) const {
     const OperatorGraph& graph = system_.graph;
     const double cell_volume = graph.grid().volume() / static_cast<double>(graph.grid().cells());
     std::vector<double> symbols = graph.values;
@@ -33,7 +32,7 @@ std::vector<double> DeviceModel::values(const UniformTable& table, const StepCon
         symbols[logarithms.slack] = log_slack(precision);
         for (std::size_t i = 0; i < extents_.size(); ++i) symbols[logarithms.extents[i]] = extents_[i];
     }
-    return table.values(symbols);
+    return symbols;
 }
 
 void DeviceModel::update(EquationSystem system) {

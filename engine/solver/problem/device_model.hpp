@@ -35,8 +35,12 @@ public:
     /// Null where a whole step, or a whole iteration, is not a single pass.
     const DiagonalCode* diagonal(Stepping stepping) const;
 
+    /// The value of each uniform symbol, by its number.
+    std::vector<double> symbols(const StepControls& controls, Precision precision) const;
     std::vector<double> values(const UniformTable& table, const StepControls& controls,
-                               Precision precision) const;
+                               Precision precision) const {
+        return table.values(symbols(controls, precision));
+    }
 
     /// Takes a system of the same form.
     void update(EquationSystem system);

@@ -45,6 +45,7 @@ using Kind = Schedule::Step::Kind;
 
 DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleCode code)
     : space_(space),
+      model_(model),
       code_(std::move(code)),
       uniforms_(space.pipeline(), model, code_.uniforms),
       cells_(space.pipeline().make_buffer(code_.cell_slots * space.pipeline().cells())),
@@ -52,7 +53,11 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
       totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
       solutions_(space.make_state(code_.solution_slots)) {
     const Pipeline& pipeline = space.pipeline();
-    for (const Schedule::Solve& solve : code_.solves) workspace(solve.problem);
+    for (const Schedule::Solve& solve : code_.solves) {
+        workspace(solve.problem);
+        if (solve.has_multigrid)
+            multigrids_.try_emplace(solve.preconditioner, pipeline, solve.problem.trials.size());
+    }
     if (pipeline.communicator().is_distributed() && !space.is_spectral() && !code_.steps.empty()) {
         std::size_t inputs = 1;
         for (const ScheduleCode::Step& step : code_.steps)
@@ -87,6 +92,8 @@ void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const S
     draw_ = controls.draw;
     highest_ = space_.grid().highest_modes(controls.dealias);
     uniforms_.update(controls);
+    if (!code_.solves.empty()) controls_ = controls;
+    coarsened_.clear();
     run_from(0, state, result, ending);
 }
 
@@ -107,22 +114,43 @@ std::vector<double> DeviceSchedule::means(const Buffer& state) {
 
 DeviceSchedule::Workspace::Workspace(const Space& space, const LinearProblem& problem)
     : algebra(space, problem.trials.size()),
-      krylov((problem.is_symmetric ? make_conjugate_gradients : make_bicgstab)(algebra)),
+      krylov(std::array{make_conjugate_gradients, make_minres, make_bicgstab}.at(
+          static_cast<int>(problem.matrix))(algebra)),
       x(algebra.make_state()) {}
 
 DeviceSchedule::Workspace& DeviceSchedule::workspace(const LinearProblem& problem) {
-    return workspaces_.try_emplace({problem.trials.size(), problem.is_symmetric}, space_, problem)
-        .first->second;
+    return workspaces_.try_emplace({problem.trials.size(), problem.matrix}, space_, problem).first->second;
 }
 
 void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
     for (const Schedule::Solve& each : code_.solves) {
         if (each.before != phase) continue;
         run(phase, direction, workspace(each.problem).krylov->right_side());
-        solve(each);
+        solve_if_new(each);
         phase = each.after;
     }
     run(phase, direction, result, ending);
+}
+
+void DeviceSchedule::solve_if_new(const Schedule::Solve& solve) {
+    if (!solve.inputs) return this->solve(solve);
+    const std::vector<double> symbols = model_.symbols(controls_, space_.pipeline().precision());
+    std::vector<double> values{static_cast<double>(controls_.dealias)};
+    for (const int symbol : *solve.inputs) values.push_back(symbols[symbol]);
+    if (solved_for_[solve.slot] == values) return;
+    solved_for_.erase(solve.slot);
+    this->solve(solve);
+    solved_for_[solve.slot] = std::move(values);
+}
+
+void DeviceSchedule::precondition(const Schedule::Solve& solve, Buffer& residual) {
+    if (!solve.has_multigrid) return run(solve.preconditioner, residual, residual);
+    Multigrid& multigrid = multigrids_.at(solve.preconditioner);
+    if (coarsened_.insert(solve.preconditioner).second) {
+        run(solve.preconditioner, residual, multigrid.stencil());
+        multigrid.coarsen();
+    }
+    multigrid.cycle(residual);
 }
 
 /// Each starts from 0, so that a step depends on nothing but its state. Those of a Jacobian need only be as
@@ -141,7 +169,7 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
                                 [&](Buffer& r) {
                                     centre(r);
                                     work.algebra.make_real(r);
-                                    run(solve.preconditioner, r, r);
+                                    precondition(solve, r);
                                     centre(r);
                                 }};
     Buffer& right = work.krylov->right_side();
@@ -178,7 +206,10 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
                                         "keep one sign and do not come near 0"});
     };
 
-    const double tolerance = is_of_jacobian ? 1e-4 : precision == Precision::fp64 ? 1e-9 : 1e-5;
+    const double tolerance = solve.problem.is_rough         ? 1e-2
+                             : is_of_jacobian               ? 1e-4
+                             : precision == Precision::fp64 ? 1e-9
+                                                            : 1e-5;
     const std::size_t longest = std::ranges::max(space_.grid().size);
     const int cap = 5000 + 20 * static_cast<int>(std::min<std::size_t>(longest, 1 << 16));
     // What round-off in the solution leaves of the residual, through a second derivative.
@@ -190,6 +221,7 @@ void DeviceSchedule::solve(const Schedule::Solve& solve) {
         int iterations = 0;
         if (work.krylov->solve(matrix, work.x, tolerance, cap, iterations) != Failure::none)
             give_up(fmt::format("the solve did not converge in {} iterations", iterations));
+        space_.solve_iterations += iterations;
         if (!is_checked) break;
         restore_right();
         matrix.apply(work.x, work.krylov->spare());

@@ -5,6 +5,7 @@
 
 #include "engine/compiler/codegen/schedule_code.hpp"
 #include "engine/device/fft/reduction.hpp"
+#include "engine/device/multigrid/multigrid.hpp"
 #include "engine/device/stencil/halo_exchange.hpp"
 #include "engine/solver/problem/device_model.hpp"
 #include "engine/solver/problem/krylov.hpp"
@@ -61,9 +62,13 @@ private:
     void run_on_tiles(const ScheduleCode::Step& step, Kernel& kernel, const Buffer& direction,
                       const Buffer& result);
     Workspace& workspace(const LinearProblem& problem);
+    /// Unless the solution is at hand.
+    void solve_if_new(const Schedule::Solve& solve);
     void solve(const Schedule::Solve& solve);
+    void precondition(const Schedule::Solve& solve, Buffer& residual);
 
     Space& space_;
+    const DeviceModel& model_;
     ScheduleCode code_;
     DeviceUniforms uniforms_;
     Program program_;  ///< Of the steps that are no passes.
@@ -72,7 +77,13 @@ private:
     Buffer modes_;
     Buffer totals_;
     Buffer solutions_;
-    std::map<std::pair<std::size_t, bool>, Workspace> workspaces_;
+    std::map<std::pair<std::size_t, LinearProblem::Matrix>, Workspace> workspaces_;
+    /// By the phase of their stencils; and those whose levels suit the present state.
+    std::map<int, Multigrid> multigrids_;
+    std::set<int> coarsened_;
+    /// For the solves with uniform inputs, by their slots: the values that the solution is for.
+    std::map<int, std::vector<double>> solved_for_;
+    StepControls controls_;
     std::unique_ptr<HaloExchange> halos_;  ///< For stencils on a slab.
     const Buffer* state_ = nullptr;
     Int4 draw_{};

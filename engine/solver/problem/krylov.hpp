@@ -46,10 +46,12 @@ protected:
     Buffer t_;
 };
 
-/// Conjugate gradients, for a symmetric operator. It has three arrays. The operator of Stokes flow in a mask
-/// is not definite; there the iterates are still those of Lanczos's method, and converge with some peaks
-/// (Paige and Saunders, SIAM J. Numer. Anal. 12, 1975).
+/// Conjugate gradients, for a symmetric operator. It has three arrays. Where the operator is not definite,
+/// the iterates are still those of Lanczos's method, and converge with some peaks.
 std::unique_ptr<Krylov> make_conjugate_gradients(StateAlgebra& algebra);
+/// MINRES (Paige and Saunders, SIAM J. Numer. Anal. 12, 1975), for a symmetric operator of both signs and a
+/// positive preconditioner. It has six arrays.
+std::unique_ptr<Krylov> make_minres(StateAlgebra& algebra);
 /// Van der Vorst's BiCGStab (SIAM J. Sci. Stat. Comput. 13, 1992), for any other. It has five arrays. It is
 /// preconditioned from the left, so the residual that it watches stands for the error.
 std::unique_ptr<Krylov> make_bicgstab(StateAlgebra& algebra);

@@ -22,6 +22,7 @@ Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outlin
                    {"STENCILS", is_spectral ? 0 : 1},
                    {"MASKED", outline.inside.empty() ? 0 : 1},
                    {"EDGES", outline.crossing ? 1 : 0},
+                   {"FIRST_MAP", outline.maps.empty() ? 0 : first_map_word(grid, outline)},
                    {"DOMAIN_CELLS", count_inside(outline.inside, {0, grid.cells()})},
                    {"FIRST_INSIDE", first_inside}});
 }
@@ -47,7 +48,9 @@ DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab,
 Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
     : pipeline_(pipeline),
       macros_(space_macros(grid(), is_spectral, outline, pipeline.slab().cells())),
-      mesh_(outline.inside.empty() ? cl::Buffer() : index_buffer(pipeline.queue(), mesh_of(grid(), outline))),
+      mesh_(outline.inside.empty() && outline.maps.empty()
+                ? cl::Buffer()
+                : index_buffer(pipeline.queue(), mesh_of(grid(), outline, pipeline.precision()))),
       inside_(std::move(outline.inside)),
       domain_cells_(static_cast<double>(count_inside(inside_, {0, grid().cells()}))),
       own_domain_cells_(static_cast<double>(count_inside(inside_, pipeline.slab().cells()))) {

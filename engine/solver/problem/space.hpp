@@ -39,7 +39,7 @@ public:
     Buffer make_state() const { return make_state(pipeline_.fields()); }
 
     const Generated& macros() const { return macros_; }
-    /// Null without a mask.
+    /// Null without a mask or maps.
     const cl::Buffer& mesh() const { return mesh_; }
     DeviceLimits limits() const;
     /// For stencils. The first call finds the pieces, and starts to build their kernels.
@@ -52,6 +52,8 @@ public:
 
     /// How often the rates, or a product with their Jacobian, have been worked out in it.
     std::int64_t evaluations = 0;
+    /// The iterations of all solves within the equations.
+    std::int64_t solve_iterations = 0;
 
 private:
     Pipeline& pipeline_;

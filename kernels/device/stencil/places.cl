@@ -1,5 +1,5 @@
 // What generated formulas may ask about a cell or a mode. Its macros come from space_macros() in
-// engine/solver/problem/space.cpp. In a mask, `mesh` is that of engine/device/stencil/mesh.hpp.
+// engine/solver/problem/space.cpp. With a mask or maps, `mesh` is that of engine/device/stencil/mesh.hpp.
 //
 // A `point` is the number of a cell in this rank's slab. A slab gets the GHOST_PLANES on either side of it
 // from its neighbours, in an array of their own.
@@ -110,6 +110,12 @@ INLINE cplx crossing_of(Place at, int side, global const uchar* mesh) {
     const ulong cells = (ulong)NX * NY * NZ;
     const uint bits = ((global const uint*)mesh)[(cells + 3) / 4 + side * cells + cell_in_box(at)];
     return (cplx)(bits & 0xffff, bits >> 16) * REAL(0x1p-14);
+}
+
+// The maps follow the mask, from the word FIRST_MAP on.
+INLINE real map_value(Place at, int number, global const uchar* mesh) {
+    return ((global const real*)((global const uint*)mesh +
+                                 FIRST_MAP))[number * ((ulong)NX * NY * NZ) + cell_in_box(at)];
 }
 
 // From the sums and the largest sizes that reduce.cl leaves in `totals`, four to a result.
