@@ -7,7 +7,8 @@ from pathlib import Path
 # From the top down, as in docs/architecture.md. A file belongs to the longest of these that its path starts with.
 PARTS = """
     tests/ app/
-    ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/ ui/session. ui/watched_run. ui/file_dialogs. ui/widgets/ ui/sharing/
+    ui/ ui/dialogs/ ui/publish/ ui/plots/ ui/views/ ui/panels/
+    ui/session. ui/watched_run. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/model/editing/ engine/device/workbench/ engine/run/study/ engine/io/results/
     engine/run/live/ engine/run/simulation/ engine/analysis/ engine/solver/stepping/ engine/run/starts/
     engine/solver/problem/ engine/device/multigrid/ engine/device/stencil/ engine/device/sparse/

@@ -33,14 +33,18 @@ kernel void total_products(global Totals* groups, global const entry* a, global 
                            global const entry* c, global const real* weights) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
-    FOR_SHARE(i, ENTRIES) {
-        const real weight = FIELDS > 1 ? weights[i / FIELD_ENTRIES] : 1;
-        const entry x = weight * a[i];
-        const entry y = weight * b[i];
-        add_to(&tally,
-               (real4)(entry_product(i, x, x), entry_product(i, x, y), entry_product(i, x, weight * c[i]),
-                       entry_product(i, y, y)),
-               0);
+    for (int field = 0; field < FIELDS; ++field) {
+        const real weight = FIELDS > 1 ? weights[field] : 1;
+        TALLY_SHARE_OF(&tally, place, FIELD_ENTRIES, get_group_id(0), get_num_groups(0), {
+            const size_t i = (size_t)field * FIELD_ENTRIES + place;
+            const entry x = weight * a[i];
+            const entry y = weight * b[i];
+            terms[0] = entry_product(i, x, x);
+            terms[1] = entry_product(i, x, y);
+            terms[2] = entry_product(i, x, weight * c[i]);
+            terms[3] = entry_product(i, y, y);
+            UNROLLED(k, 4) candidates[k] = 0;
+        })
     }
     finish_group(tally, shared, groups);
 }

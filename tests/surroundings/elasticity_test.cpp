@@ -66,6 +66,72 @@ TEST(Elasticity, EshelbysCircleHasItsStrain) {
     EXPECT_NEAR(measure(simulation, "inside") / (0.01 * 20 / 21), 1, 0.002);
 }
 
+const Overrides plate{"grid.size=[96,96]",
+                      "definitions.r=sqrt((x - 48)^2 + (y - 48)^2)",
+                      "fields.c.initial=0",
+                      "fields.c.rate=0",
+                      "elasticity.stress=[0.01, 0, 0]",
+                      "output.fields=['stress.xx']"};
+
+/// The cells along a free edge bear no stress across it, so the pore acts as one that is half a cell wider.
+TEST(Elasticity, TheStressBesideASharpPoreFallsAsKirschSays) {
+    const auto constants = [](const std::string& scale) {
+        return Overrides{"definitions.s=" + scale, "elasticity.c11=3 * s", "elasticity.c12=s",
+                         "elasticity.c44=s"};
+    };
+    for (const Overrides& pore : {constants("0.001 + step(r - 6)"), constants("step(r - 6)"),
+                                  constants("1") + Overrides{"grid.mask=r - 6"}}) {
+        Simulation simulation = start(plate + pore);
+        const std::vector<double> stress = values_of(simulation, "stress.xx");
+        for (int r = 9; r < 16; ++r) {
+            const double ratio = 6.5 * 6.5 / (r * r);
+            EXPECT_LT(stress[96 * (48 + r) + 48], stress[96 * (47 + r) + 48]);
+            EXPECT_NEAR(stress[96 * (48 + r) + 48] / 0.01 / (1 + ratio / 2 + 1.5 * ratio * ratio), 1, 0.03) << pore[0] << " at " << r;
+        }
+        EXPECT_LT(simulation.solve_iterations(), 200);
+    }
+}
+
+const Overrides particle{"grid.size=[48,48]",
+                         "definitions.r=sqrt((x - 23.5)^2 + (y - 23.5)^2)",
+                         "grid.mask=20 - r",
+                         "model.free_energy=0",
+                         "fields.c.initial=0",
+                         "fields.c.kappa=0",
+                         "fields.c.order=0",
+                         "parameters.heat=0",
+                         "parameters.nudge=0",
+                         "fields.c.initial=0.37 + heat * (1 - (r / 20)^2) + nudge * sin(x / 5 + y / 7)",
+                         "fields.c.misfit=['0.01 * c', '0.01 * c', 0]",
+                         "elasticity.c11=3",
+                         "elasticity.c12=1",
+                         "elasticity.c44=1"};
+
+/// In plane strain, a disc with the eigenstrain e (1 − r²/R²) has σ = −(2/3) e at its centre, for λ = μ = 1.
+TEST(Elasticity, AFreeParticleSwellsWithoutStressUnlessItsCoreSwellsMore) {
+    for (const std::string precision : {"double", "single"}) {
+        Simulation simulation =
+            start(particle + Overrides{"output.fields=['stress.xx']", "fft.precision=" + precision});
+        EXPECT_LT(largest_error(simulation, "stress.xx", [](double, double) { return 0; }), 1e-8);
+        simulation.restart(overridden(simulation.scenario(), {"parameters.heat=1"}));
+        EXPECT_NEAR(values_of(simulation, "stress.xx")[48 * 24 + 24] / (-0.02 / 3), 1, 0.06);
+    }
+}
+
+TEST(Elasticity, ThePotentialIsTheDerivativeOfTheEnergyInAMask) {
+    Simulation simulation = start(particle + Overrides{"parameters.heat=1", "elasticity.c44=exp(c)",
+                                                       "fields.c.misfit=['0.01 * c', 0, '0.02 * c']",
+                                                       "measures.slope=mu(c) * sin(x / 5 + y / 7)"});
+    const std::vector<double> cells = values_of(simulation, "c");
+    const double slope = measure(simulation, "slope") * static_cast<double>(std::ranges::count_if(
+                                                            cells, [](double c) { return !std::isnan(c); }));
+    const auto energy = [&](double nudge) {
+        simulation.restart(overridden(simulation.scenario(), {fmt::format("parameters.nudge={}", nudge)}));
+        return simulation.sample().energy;
+    };
+    EXPECT_NEAR((energy(1e-4) - energy(-1e-4)) / 2e-4 / slope, 1, 1e-5);
+}
+
 TEST(Elasticity, AListOfSixIsThePlainMisfit) {
     const Overrides cube{
         "grid.size=[12,10,8]",

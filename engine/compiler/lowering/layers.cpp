@@ -103,14 +103,6 @@ bool is_layer(Expression atom, const std::set<int>& moved) {
            std::ranges::none_of(moved, [&](int field) { return holds(atom, graph[field]); });
 }
 
-bool jumps(Expression coefficient, const NodeTest& is_rough) {
-    return std::ranges::any_of(nodes_under({coefficient}, is_atom), [&](Expression node) {
-        const Op op = node.node().op;
-        return ((op == Op::step || op == Op::floor) && graph_of(node).depends(node, on_cell)) ||
-               is_rough(node);
-    });
-}
-
 bool is_divergence(Expression node) {
     return is_operator(node, Operator::divergence) || is_operator(node, Operator::open_divergence);
 }
@@ -152,6 +144,14 @@ Expression with_joined_fluxes(Expression root) {
 }
 
 }  // namespace
+
+bool jumps(Expression coefficient, const NodeTest& is_rough) {
+    return std::ranges::any_of(nodes_under({coefficient}, is_atom), [&](Expression node) {
+        const Op op = node.node().op;
+        return ((op == Op::step || op == Op::floor) && graph_of(node).depends(node, on_cell)) ||
+               is_rough(node);
+    });
+}
 
 bool has_layers(OperatorGraph& graph) {
     for (const auto& [factors, moved] : graph.flux_coefficients) {

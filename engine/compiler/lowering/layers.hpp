@@ -18,6 +18,9 @@ namespace spinodal {
 /// `is_rough` says whether a field has jumps that nothing smooths.
 void note_flux_coefficients(Expression equation, Expression field, const NodeTest& is_rough);
 
+/// Whether a coefficient has a step in it, or such a field.
+bool jumps(Expression coefficient, const NodeTest& is_rough);
+
 /// Whether any of those has layers.
 bool has_layers(OperatorGraph& graph);
 

@@ -170,8 +170,10 @@ public:
     std::optional<Coefficient> drag;
     /// Those that vary, in solves that a multigrid could take.
     std::vector<int> solve_coefficients;
-    /// One of those is so steep somewhere that the fluxes of solved fields are taken as layers (layers.hpp).
+    /// One of those is so steep somewhere that the fluxes of solved fields are taken as layers (layers.hpp),
+    /// and a solid is staggered. A stiffness that jumps counts as that too.
     bool has_high_contrast = false;
+    bool has_sharp_stiffness = false;
     /// Where spectral derivatives cannot do what a key asks for: that key, and what it asks for.
     std::optional<std::pair<std::string, std::string>> beyond_spectral;
     /// Whether any term asks for the distance to the true edge of a mask, and for its area.

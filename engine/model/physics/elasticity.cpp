@@ -36,39 +36,26 @@ struct Acoustic {
     }
 };
 
-Tensor each(const std::function<Expression(int)>& component) {
-    Tensor tensor;
-    for (int i = 0; i < 6; ++i) tensor.at(i) = component(i);
-    return tensor;
-}
-
 Expression contracted(const Tensor& a, const Tensor& b) {
     Expression sum = a[0].graph->constant(0);
     for (int i = 0; i < 6; ++i) sum = sum + (i < 3 ? 1 : 2) * (a.at(i) * b.at(i));
     return sum;
 }
 
-class Solver {
+class SpectralSolid {
 public:
-    explicit Solver(const Solid& solid)
+    explicit SpectralSolid(const Solid& solid)
         : solid_(solid),
           graph_(graph_of(solid.stiffness.c11)),
-          zero_(each([&](int) { return graph_.constant(0); })),
+          zero_(each_component([&](int) { return graph_.constant(0); })),
           mean_{mean(solid.stiffness.c11), mean(solid.stiffness.c12), mean(solid.stiffness.c44)},
           is_uniform_(mean_.c11 == solid.stiffness.c11 && mean_.c12 == solid.stiffness.c12 &&
                       mean_.c44 == solid.stiffness.c44) {}
 
-    Equilibrium solve() {
+    Deformation solve() {
         const Tensor waves = strain_of(displacement());
         const Tensor level = mean_strain(waves, solid_.eigenstrain, solid_.load);
-        const auto held = [&](Expression a) { return graph_.make(Operator::held, a, stays_spectral); };
-        Equilibrium found;
-        found.strain = each([&](int i) { return held(waves.at(i) + level.at(i)); });
-        const Tensor elastic = each([&](int i) { return found.strain.at(i) - solid_.eigenstrain.at(i); });
-        found.stress = solid_.stiffness.times(elastic);
-        found.energy = 0.5 * contracted(found.stress, elastic);
-        if (!solid_.is_clamped) found.energy = found.energy - held(contracted(solid_.load, level));
-        return found;
+        return {each_component([&](int i) { return waves.at(i) + level.at(i); }), level, graph_.constant(0)};
     }
 
 private:
@@ -76,7 +63,7 @@ private:
     int series(int component) const { return static_cast<int>(graph_.walls() & 1U << component); }
 
     Tensor strain_of(const Vector& u) const {
-        return each([&](int n) {
+        return each_component([&](int n) {
             const auto [i, j] = tensor_axes.at(n);
             return i == j ? graph_.make(Operator::divergence, u.at(i), i)
                           : 0.5 * (graph_.make(Operator::gradient, u.at(i), j) +
@@ -88,12 +75,12 @@ private:
     /// follows from the rest.
     Tensor mean_strain(const Tensor& waves, const Tensor& eigenstrain, const Tensor& load) const {
         if (solid_.is_clamped) return load;
-        const Tensor stress = solid_.stiffness.times(
-            each([&](int i) { return is_uniform_ ? -eigenstrain.at(i) : waves.at(i) - eigenstrain.at(i); }));
-        const Tensor lack = each([&](int i) { return load.at(i) - mean(stress.at(i)); });
+        const Tensor stress = solid_.stiffness.times(each_component(
+            [&](int i) { return is_uniform_ ? -eigenstrain.at(i) : waves.at(i) - eigenstrain.at(i); }));
+        const Tensor lack = each_component([&](int i) { return load.at(i) - mean(stress.at(i)); });
         const Expression trace = solid_.is_plane ? lack[0] + lack[1] : lack[0] + lack[1] + lack[2];
         const Expression shared = mean_.c12 * trace / (mean_.c11 + (solid_.is_plane ? 1 : 2) * mean_.c12);
-        return each([&](int n) {
+        return each_component([&](int n) {
             const auto [i, j] = tensor_axes.at(n);
             if ((solid_.is_plane && j == 2) || (i != j && series(i) + series(j) != 0))
                 return graph_.constant(0);
@@ -106,7 +93,7 @@ private:
         const Tensor waves = strain_of(u);
         const Tensor level = mean_strain(waves, eigenstrain, load);
         const Tensor stress = solid_.stiffness.times(
-            each([&](int i) { return waves.at(i) + level.at(i) - eigenstrain.at(i); }));
+            each_component([&](int i) { return waves.at(i) + level.at(i) - eigenstrain.at(i); }));
         Vector sum{zero_[0], zero_[0], zero_[0]};
         for (int n = 0; n < 6; ++n) {
             const auto [i, j] = tensor_axes.at(n);
@@ -186,14 +173,37 @@ private:
 }  // namespace
 
 Tensor Stiffness::times(const Tensor& strain) const {
-    return each([&](int i) {
+    return each_component([&](int i) {
         return i < 3 ? c11 * strain.at(i) + c12 * (strain.at((i + 1) % 3) + strain.at((i + 2) % 3))
                      : 2 * c44 * strain.at(i);
     });
 }
 
-Equilibrium equilibrium_of(const Solid& solid) {
-    return Solver(solid).solve();
+Tensor each_component(const std::function<Expression(int)>& component) {
+    Tensor tensor;
+    for (int i = 0; i < 6; ++i) tensor.at(i) = component(i);
+    return tensor;
+}
+
+Deformation spectral_deformation(const Solid& solid) {
+    return SpectralSolid(solid).solve();
+}
+
+Equilibrium equilibrium_of(const Solid& solid, bool is_staggered) {
+    const Deformation deformation = is_staggered ? staggered_deformation(solid) : spectral_deformation(solid);
+    const auto held = [&](Expression a) {
+        return graph_of(a).make(Operator::held, a, is_staggered ? 0 : stays_spectral);
+    };
+    Equilibrium found;
+    found.strain = each_component([&](int i) { return held(deformation.strain.at(i)); });
+    const Tensor elastic =
+        each_component([&](int i) { return found.strain.at(i) - solid.eigenstrain.at(i); });
+    found.stress = solid.stiffness.times(elastic);
+    found.energy =
+        0.5 * contracted(found.stress, elastic) + 2 * solid.stiffness.c44 * held(deformation.shear_variance);
+    if (!solid.is_clamped)
+        found.energy = found.energy - held(contracted(solid.load, deformation.mean_strain));
+    return found;
 }
 
 /// B = K (3 − K n·Γ⁻¹n), with K = C₁₁ + 2C₁₂. The box is free to expand, so B(0) = 0.

@@ -13,6 +13,8 @@ inline constexpr std::array<const char*, 6> tensor_components{"xx", "yy", "zz", 
 inline constexpr std::array<std::array<int, 2>, 6> tensor_axes{
     {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}}};
 
+Tensor each_component(const std::function<Expression(int)>& component);
+
 /// A cubic lattice with the axes of the box.
 struct Stiffness {
     Expression c11;
@@ -33,14 +35,25 @@ struct Solid {
     bool is_plane = false;  ///< It has no strain along z.
 };
 
+struct Deformation {
+    Tensor strain;
+    Tensor mean_strain;
+    /// Where a cell has other shear strains at each corner, the sum of their variances.
+    Expression shear_variance;
+};
+
+/// One division in k where the stiffness is the same everywhere, and else a solve that this preconditions.
+Deformation spectral_deformation(const Solid& solid);
+/// For stencils: a solve of the second order with a multigrid, which takes a mask and sharp edges.
+Deformation staggered_deformation(const Solid& solid);
+
 struct Equilibrium {
     Tensor strain;
     Tensor stress;
     Expression energy;  ///< Its density, less the work of the load.
 };
 
-/// One division in k where the stiffness is the same everywhere, and else a solve that this preconditions.
-Equilibrium equilibrium_of(const Solid& solid);
+Equilibrium equilibrium_of(const Solid& solid, bool is_staggered);
 
 /// Where the stiffness is the same everywhere, the box is free, and the eigenstrain is e along all three
 /// axes, the energy is ½ C₁₁ B(k) |ê|². This is B.

@@ -52,7 +52,7 @@ private:
     Expression by_wall(int side, const std::function<Expression(const FluidWall&)>& value) const;
 
     OperatorGraph& graph_;
-    const std::array<FluidWall, Wall::names.size()>& walls_;
+    std::array<FluidWall, Wall::names.size()> walls_;
 };
 
 }  // namespace spinodal

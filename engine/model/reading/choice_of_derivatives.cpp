@@ -53,6 +53,8 @@ Choice automatic_choice(const Scenario& scenario, EquationSystem& system, bool i
     if (is_dilute) return {2, "a logarithm comes so near its limit that any others would ring"};
     if (has_layers(system.graph))
         return {usual_order, "the coefficient of a flux jumps, and spectral ones would leak through it"};
+    if (system.has_sharp_stiffness)
+        return {usual_order, "the stiffness jumps, and a spectral stress would ring there"};
     if (has_high_contrast && cells >= fewest_cells)
         return {usual_order, "the coefficient of a solve has so high a contrast that it needs a multigrid"};
     if (scenario.scheme != "chebyshev" && (scenario.scheme != "auto" || scenario.has_fixed_step()))
@@ -89,14 +91,15 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
                            ". Set grid.derivatives to \"auto\", or to an order");
     const bool is_dilute = named != 0 && comes_near_limit(system, scenario);
     const bool has_high_contrast =
-        named != 0 && choice.order != 2 && !system.solve_coefficients.empty() &&
-        StartSamples(system, scenario).contrast(system.solve_coefficients) > high_contrast;
+        named != 0 && !system.solve_coefficients.empty() &&
+        (system.has_sharp_stiffness ||
+         StartSamples(system, scenario).contrast(system.solve_coefficients) > high_contrast);
     const StencilTraits traits = named == 0 || is_dilute ? StencilTraits() : stencil_traits(system, scenario);
     if (!named && !scenario.mask.is_set())
         choice = automatic_choice(scenario, system, is_dilute, has_high_contrast, traits);
     try {
         if (choice.order != system.graph.order() || ((is_dilute || has_high_contrast) && choice.order > 0))
-            system = read_system(scenario, choice.order, is_dilute, has_high_contrast);
+            system = read_system(scenario, choice.order, is_dilute, has_high_contrast && choice.order > 0);
     } catch (const KeyError&) {
         if (!system.graph.is_spectral() || system.beyond_spectral) throw;
         choice = {0, "a solve with odd derivatives alone has no stencils"};

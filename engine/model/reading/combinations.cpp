@@ -23,7 +23,6 @@ void check_masked(const FieldEquation& field) {
     const std::string cure = "It is defined by the modes of the whole box, so remove one of them";
     refuse_if(is_fractional(field), field.order.key, "a fractional order", "grid.mask", cure);
     refuse_if(!field.long_range.is_absent(), field.long_range.key, "the long-range term", "grid.mask", cure);
-    refuse_if(!field.misfit.is_absent(), field.misfit.key, "a misfit", "grid.mask", cure);
 }
 
 /// Nothing that a user has set may go without an effect.

@@ -16,15 +16,16 @@ bool names_z(const Formulas& tensor) {
 
 }  // namespace
 
-bool SystemReader::has_elasticity() const {
-    const auto has_misfit = [](const FieldEquation& field) {
+bool SystemReader::has_misfit() const {
+    const auto strains = [](const FieldEquation& field) {
         return field.misfit.varies || !field.misfit.formula.is_constant() || field.misfit.formula({}) != 0;
     };
-    return std::ranges::any_of(system_.fields, has_misfit) || !is_plain_solid();
+    return std::ranges::any_of(system_.fields, strains);
 }
 
 bool SystemReader::is_plain_solid() const {
-    return !scenario_.elasticity.stress.is_set() && !scenario_.elasticity.strain.is_set() &&
+    return !(graph_.is_masked() && has_misfit()) && !scenario_.elasticity.stress.is_set() &&
+           !scenario_.elasticity.strain.is_set() &&
            std::ranges::none_of(system_.stiffness, &Coefficient::varies) &&
            std::ranges::all_of(scenario_.fields, &Formulas::is_single, &Field::misfit);
 }
@@ -59,10 +60,6 @@ const Equilibrium& SystemReader::equilibrium() {
     if (equilibrium_) return *equilibrium_;
     enter("the stress");
     const Elasticity& elastic = scenario_.elasticity;
-    if (graph_.is_masked())
-        keys_.fail({"elasticity.c11",
-                    "elasticity is not supported together with grid.mask. For a void, let the stiffness fall "
-                    "where a formula of the place says"});
     if (elastic.stress.is_set() && elastic.strain.is_set())
         keys_.fail({"elasticity.strain",
                     "the mean strain and the mean stress cannot both be given. Remove one of them"});
@@ -83,7 +80,7 @@ const Equilibrium& SystemReader::equilibrium() {
                 {load_key,
                  "is a mean, so it must be the same everywhere. Use numbers, parameters and the time only"});
         if (!solid.is_clamped && i != j && !solid.load.at(n).equals(0) &&
-            (graph_.walls() & (1U << i | 1U << j)) != 0)
+            (graph_.grid().wall.at(i) || graph_.grid().wall.at(j)))
             keys_.fail({load_key,
                         "has a shear along a wall, but a wall lets the solid slide. Make that axis periodic, "
                         "or give elasticity.strain"});
@@ -104,15 +101,23 @@ const Equilibrium& SystemReader::equilibrium() {
     }
     solid.is_plane = (solid.is_plane || !load.is_single()) && !has_z;
 
+    const bool is_staggered =
+        graph_.is_masked() ||
+        (system_.has_high_contrast && std::ranges::any_of(system_.stiffness, &Coefficient::varies));
     if (std::ranges::any_of(system_.stiffness, &Coefficient::varies)) {
         const auto& [a, b, c] = solid.stiffness;
-        const Expression is_stable = (a - b).with(Op::min, a + 2 * b).with(Op::min, c).with(Op::step);
+        const Expression least = (a - b).with(Op::min, a + 2 * b).with(Op::min, c);
+        // The staggered grid takes a void as it is.
+        const Expression is_stable = is_staggered ? 1 - (-least).with(Op::step) : least.with(Op::step);
+        for (const Coefficient& each : system_.stiffness) {
+            if (each.varies) system_.solve_coefficients.push_back(each.node);
+        }
         system_.requirements.push_back({"elasticity.c11",
                                         "makes the lattice unstable in a share of {:.2g} of the domain. It "
                                         "needs c11 > c12, c11 + 2 c12 > 0 and c44 > 0 everywhere",
                                         (1 - is_stable).number, graph_.constant(0).number});
     }
-    equilibrium_ = equilibrium_of(solid);
+    equilibrium_ = equilibrium_of(solid, is_staggered);
     for (std::size_t n = 0; n < tensor_components.size(); ++n) {
         if (is_operator(equilibrium_->strain.at(n)))
             system_.labels.emplace(equilibrium_->strain.at(n).number,

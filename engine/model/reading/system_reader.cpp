@@ -91,7 +91,7 @@ void SystemReader::read() {
                     {std::pair("c11", elastic.c11), {"c12", elastic.c12}, {"c44", elastic.c44}})
         system_.stiffness.at(i++) =
             coefficient(std::string("elasticity.") + name, text.empty() ? "0" : text, name);
-    system_.is_elastic_ = has_elasticity();
+    system_.is_elastic_ = has_misfit() || !is_plain_solid();
     if (scenario_.flow.is_set())
         system_.viscosity = coefficient("flow.viscosity", scenario_.flow.viscosity, "viscosity");
     if (scenario_.flow.has_inertia())
@@ -394,6 +394,8 @@ void SystemReader::share_fluxes() {
             own.is_typed ? graph_[own.rate].equals(0) : own.mobility.is_absent() && !own.has_source;
         return stands_still && table(field).solve.empty() && has_rough_start(system_, fields_[field], field);
     };
+    for (const Coefficient& each : system_.stiffness)
+        system_.has_sharp_stiffness |= each.varies && each.node >= 0 && jumps(graph_[each.node], is_rough);
     for (const auto& [terms, field] : flux_terms_) {
         const bool is_steep = system_.has_high_contrast && !table(field).solve.empty();
         for (const Expression form : {terms, with_solutions(terms, field)})

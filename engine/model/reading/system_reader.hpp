@@ -81,7 +81,7 @@ private:
     void read_momentum();
 
     // solid_reader.cpp
-    bool has_elasticity() const;
+    bool has_misfit() const;
     /// Whether its energy is that of dilatation_response().
     bool is_plain_solid() const;
     Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
