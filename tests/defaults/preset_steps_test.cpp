@@ -26,8 +26,7 @@ const std::map<std::string, SmallRun> small_runs{
     {"rayleigh-taylor",
      {small_box + Overrides{"fields.c.initial=tanh((32 - 2 * cos(pi * x / 32) - y) / sqrt(2))"}, {50, 200}}},
     {"sheared-drop",
-     {small_box + Overrides{"grid.origin=[-32,-32]", "definitions.radius=10", "definitions.wave=2 * pi / 64"},
-      {1, 5, 20, 100}}},
+     {small_box + Overrides{"grid.origin=[-32,-32]", "definitions.radius=10"}, {1, 5, 20, 100}}},
     {"pfhub-4a",
      {{"grid.size=[128,128]", "grid.length=[102.4,102.4]", "grid.origin=[-51.2,-51.2]"}, {1, 10, 1000}}}};
 

@@ -86,7 +86,8 @@ TEST(Elasticity, TheStressBesideASharpPoreFallsAsKirschSays) {
         for (int r = 9; r < 16; ++r) {
             const double ratio = 6.5 * 6.5 / (r * r);
             EXPECT_LT(stress[96 * (48 + r) + 48], stress[96 * (47 + r) + 48]);
-            EXPECT_NEAR(stress[96 * (48 + r) + 48] / 0.01 / (1 + ratio / 2 + 1.5 * ratio * ratio), 1, 0.03) << pore[0] << " at " << r;
+            EXPECT_NEAR(stress[96 * (48 + r) + 48] / 0.01 / (1 + ratio / 2 + 1.5 * ratio * ratio), 1, 0.03)
+                << pore[0] << " at " << r;
         }
         EXPECT_LT(simulation.solve_iterations(), 200);
     }
@@ -110,12 +111,19 @@ const Overrides particle{"grid.size=[48,48]",
 /// In plane strain, a disc with the eigenstrain e (1 − r²/R²) has σ = −(2/3) e at its centre, for λ = μ = 1.
 TEST(Elasticity, AFreeParticleSwellsWithoutStressUnlessItsCoreSwellsMore) {
     for (const std::string precision : {"double", "single"}) {
-        Simulation simulation =
-            start(particle + Overrides{"output.fields=['stress.xx']", "fft.precision=" + precision});
+        Simulation simulation = start(particle + Overrides{"output.fields=['stress.xx']", "fields.c.source=1",
+                                                           "fft.precision=" + precision});
         EXPECT_LT(largest_error(simulation, "stress.xx", [](double, double) { return 0; }), 1e-8);
+        run_to(simulation, 1);
+        EXPECT_NEAR(simulation.sample().fields[0].max, 1.37, 1e-5);
         simulation.restart(overridden(simulation.scenario(), {"parameters.heat=1"}));
         EXPECT_NEAR(values_of(simulation, "stress.xx")[48 * 24 + 24] / (-0.02 / 3), 1, 0.06);
     }
+}
+
+TEST(Elasticity, ALoadOnALooseParticleIsRefused) {
+    EXPECT_THAT(complaint([] { start(particle + Overrides{"elasticity.stress=[0.01, 0, 0]"}); }),
+                testing::AnyOf(HasSubstr("finds no solid"), HasSubstr("may have no solution")));
 }
 
 TEST(Elasticity, ThePotentialIsTheDerivativeOfTheEnergyInAMask) {

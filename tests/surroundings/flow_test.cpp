@@ -134,7 +134,7 @@ TEST(RayleighTaylor, ARippleGrowsAtTheRateOfItsDispersionRelation) {
 
 TEST(ShearedDrop, DeformsInProportionToTheCapillaryNumber) {
     Simulation simulation =
-        start("sheared-drop", {"grid.size=[64,128]", "grid.length=[64,128]", "grid.origin=[-32,-64]",
+        start("sheared-drop", {"grid.size=[128,128]", "grid.length=[128,128]", "grid.origin=[-64,-64]",
                                "parameters.capillary=0.05", "time.step=1"});
     run_to(simulation, 400);
     double nearest = INFINITY;
@@ -142,10 +142,41 @@ TEST(ShearedDrop, DeformsInProportionToTheCapillaryNumber) {
     for (const auto& [x, y] : contour(simulation))
         std::tie(nearest, furthest) =
             std::pair(std::min(nearest, std::hypot(x, y)), std::max(furthest, std::hypot(x, y)));
-    // In 2D and in an even shear, Taylor's deformation is the capillary number. This shear weakens across the
-    // drop.
+    // In 2D, Taylor's deformation is the capillary number.
     fmt::print("Deformation {:.4f}\n", (furthest - nearest) / (furthest + nearest));
-    EXPECT_NEAR((furthest - nearest) / (furthest + nearest) / 0.05, 0.85, 0.15);
+    EXPECT_NEAR((furthest - nearest) / (furthest + nearest) / 0.05, 1, 0.1);
+}
+
+TEST(Pfhub5b, EverySectionCarriesTheInflow) {
+    Simulation simulation = start("pfhub-5b", {"grid.size=[160,32]"});
+    const std::vector<double> vx = values_of(simulation, "vx");
+    for (int i = 0; i < 160; ++i) {
+        double section = 0;
+        for (int j = 0; j < 32; ++j) section += std::isnan(vx[160 * j + i]) ? 0 : vx[160 * j + i] * 6 / 32;
+        EXPECT_NEAR(section, 0.036, 2e-5) << i;
+    }
+    const auto parabola = [](double x, double y) { return x > 20 ? 0.001 * y * (6 - y) : NAN; };
+    EXPECT_LT(largest_error(simulation, "vx", parabola), 2e-5);
+}
+
+TEST(RisingBubble, RisesAsInHysingsBenchmark) {
+    Simulation simulation = preset("rising-bubble");
+    run_to(simulation, 0.92);
+    EXPECT_NEAR(measure(simulation, "rise") / 0.2417, 1, 0.03);
+    run_to(simulation, 3);
+    fmt::print("Height {:.4f}\n", measure(simulation, "height"));
+    EXPECT_NEAR(measure(simulation, "height") / 1.081, 1, 0.02);
+}
+
+TEST(FloodedRock, HoldsAllTheWaterThatHasComeIn) {
+    Simulation simulation = preset("flooded-rock");
+    const std::vector<double> cells = values_of(simulation, "c");
+    const auto pores =
+        static_cast<double>(std::ranges::count_if(cells, [](double c) { return !std::isnan(c); }));
+    const double before = measure(simulation, "water");
+    run_to(simulation, 1000);
+    fmt::print("Water {:.1f}\n", (measure(simulation, "water") - before) * pores);
+    EXPECT_NEAR((measure(simulation, "water") - before) * pores / (0.02 * 96 * 1000), 1, 0.03);
 }
 
 TEST(Flow, ADropIsCarriedRoundAnObstacleThatItWetsAndKeepsItsMass) {

@@ -36,6 +36,16 @@ TEST(FlowWalls, DragHoldsAUniformForceInAPeriodicBox) {
     }
 }
 
+TEST(FlowWalls, LayersOfAHighContrastShearInAPeriodicBoxThatStandsStill) {
+    Simulation layers = start({"grid.size=[64,64]", "flow.viscosity=exp(3 * sin(pi * y / 32))",
+                               "flow.force=vector(1 + pi / 32 * sin(pi * y / 32), 0)"});
+    EXPECT_FALSE(layers.model().graph.is_spectral());
+    const auto exact = [](double, double y) {
+        return 32 / (3 * pi) * (std::cyl_bessel_i(0, 3) - std::exp(-3 * std::sin(pi * y / 32)));
+    };
+    EXPECT_LT(largest_error(layers, "vx", exact), 0.01 * -exact(0, 48));
+}
+
 TEST(FlowWalls, PoiseuillesFlowPassesFromAnInletToAnOutlet) {
     for (const std::string viscosity : {"2", "2 + 1e-9 * x"}) {
         Simulation channel = start(pipe + Overrides{"flow.viscosity=" + viscosity,

@@ -61,6 +61,11 @@ TEST(Pfhub2a, StartsBesideTheUploads) {
     expect_energies(simulation, {{5, 2714.8}, {10, 1996.7}}, 5e-4);
 }
 
+TEST(Pfhub2c, LiesBesideTheUploads) {
+    Simulation simulation = preset("pfhub-2c");
+    expect_energies(simulation, {{1, 351}, {10, 219}, {100, 74}, {1000, 63.85}}, 0.035);
+}
+
 TEST(Pfhub8a, SeedsLieOnTheRightSidesOfCritical) {
     Simulation large = preset("pfhub-8a");
     const double seed = large.sample().fields[0].mean;
@@ -69,6 +74,11 @@ TEST(Pfhub8a, SeedsLieOnTheRightSidesOfCritical) {
     Simulation small = preset("pfhub-8a", {"parameters.radius=4.95"});
     run_to(small, 100);
     EXPECT_LT(small.sample().fields[0].max, 0.01);
+}
+
+TEST(Church, OneCircleVanishesOnTime) {
+    Simulation simulation = preset("church-1");
+    EXPECT_NEAR(crossing(simulation, 0), 48.161, 0.05);
 }
 
 TEST(Church, SevenCirclesVanishOnTime) {

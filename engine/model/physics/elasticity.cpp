@@ -195,6 +195,7 @@ Equilibrium equilibrium_of(const Solid& solid, bool is_staggered) {
         return graph_of(a).make(Operator::held, a, is_staggered ? 0 : stays_spectral);
     };
     Equilibrium found;
+    found.unmet_force = deformation.unmet_force;
     found.strain = each_component([&](int i) { return held(deformation.strain.at(i)); });
     const Tensor elastic =
         each_component([&](int i) { return found.strain.at(i) - solid.eigenstrain.at(i); });

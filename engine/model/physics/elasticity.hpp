@@ -40,6 +40,7 @@ struct Deformation {
     Tensor mean_strain;
     /// Where a cell has other shear strains at each corner, the sum of their variances.
     Expression shear_variance;
+    Expression unmet_force = {};  ///< The size of ∇·σ, on the staggered grid.
 };
 
 /// One division in k where the stiffness is the same everywhere, and else a solve that this preconditions.
@@ -51,6 +52,7 @@ struct Equilibrium {
     Tensor strain;
     Tensor stress;
     Expression energy;  ///< Its density, less the work of the load.
+    Expression unmet_force;
 };
 
 Equilibrium equilibrium_of(const Solid& solid, bool is_staggered);

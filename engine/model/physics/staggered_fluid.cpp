@@ -72,11 +72,16 @@ public:
         const Vector pushed = unknowns(force);
         const Vector from_walls = viscous_force(each([&](int) { return graph_.constant(0); }), true);
         const Vector viscous = viscous_force(x, false);
+        // It gives a uniform force something to work against, whose answer is dropped in the end.
+        const Expression tether = is_exact_in_k ? graph_.constant(0)
+                                                : drifts() * graph_.make(Operator::typical, viscosity_) /
+                                                      side_of_box(0).with(Op::power, 2);
         std::vector<Expression> right;
         std::vector<Expression> products;
         for (int i = 0; i < axes_; ++i) {
-            right.push_back(without_drift(pushed.at(i) + from_walls.at(i)));
-            products.push_back(slope_on_faces(pressure, i) - viscous.at(i));
+            right.push_back(pushed.at(i) + from_walls.at(i));
+            products.push_back(slope_on_faces(pressure, i) - viscous.at(i) +
+                               tether * graph_.make(Operator::mean, x.at(i)));
         }
         right.push_back(has_pressure() * levelled(through_walls()));
         products.push_back(-(has_pressure() * swelling(x)));
@@ -93,12 +98,13 @@ public:
             std::vector<MultigridBlock> blocks;
             for (int i = 0; i < axes_; ++i) {
                 const Vector alone = each([&](int j) { return j == i ? x.at(i) : graph_.constant(0); });
-                blocks.push_back({viscous_force(alone, false).at(i)});
+                blocks.push_back({viscous_force(alone, false).at(i) - tether * x.at(i)});
             }
             blocks.push_back({seepage(pressure, permeability), has_pressure() * stiffness});
             solved = graph_.solve_by_multigrid(right, products, blocks);
         }
-        return {each([&](int i) { return without_drift(solved[i]); }), levelled(solved.back())};
+        return {each([&](int i) { return solved[i] - drifts() * graph_.make(Operator::mean, solved[i]); }),
+                levelled(solved.back())};
     }
 
 private:
@@ -128,11 +134,13 @@ private:
     Expression levelled(Expression a) const {
         return grid_.has(FluidWall::Kind::open) ? a : a - graph_.make(Operator::mean, a);
     }
-    /// Without any wall or drag, the fluid as a whole stands still, and a uniform force does nothing.
-    Expression without_drift(Expression a) const {
-        if (graph_.walls() != 0) return a;
-        return a -
-               (1 - graph_.make(Operator::typical, drag_).with(Op::step)) * graph_.make(Operator::mean, a);
+    /// 1 without any wall or drag. The fluid as a whole then stands still, and a uniform force does nothing.
+    Expression drifts() const {
+        return graph_.walls() != 0 ? graph_.constant(0)
+                                   : 1 - graph_.make(Operator::typical, drag_).with(Op::step);
+    }
+    Expression side_of_box(int axis) const {
+        return static_cast<double>(graph_.grid().size.at(axis)) * graph_.spacing(axis);
     }
 
     Expression seepage(Expression pressure, Expression permeability) const {
@@ -234,7 +242,7 @@ private:
         if (!graph_.is_masked() || walls_.at(Wall::mask).kind != FluidWall::Kind::sticks) {
             Expression resistance = graph_.constant(0);
             for (int axis = 0; axis < axes_; ++axis) {
-                const Expression length = static_cast<double>(grid.size.at(axis)) * graph_.spacing(axis);
+                const Expression length = side_of_box(axis);
                 resistance =
                     resistance + (sticks(2 * axis) || sticks(2 * axis + 1) ? 12 : 0.01) / (length * length);
             }
@@ -250,9 +258,7 @@ private:
                                             detail);
         }
         // A mask may leave the whole box.
-        product = product + 0.01 * viscosity_ /
-                                (static_cast<double>(grid.size[0]) * graph_.spacing(0)).with(Op::power, 2) *
-                                trial;
+        product = product + 0.01 * viscosity_ / side_of_box(0).with(Op::power, 2) * trial;
         graph_.problems.push_back({.key = "flow.viscosity", .trials = {trial.number}, .is_rough = true});
         return graph_.solve_by_multigrid({graph_.constant(1)}, {product}, {{product}})[0];
     }

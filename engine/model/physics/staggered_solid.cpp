@@ -5,6 +5,8 @@
 // The edge of a mask is free. A cell with a face on it has no stress across that face, and a corner on it no
 // shear.
 
+#include <cmath>
+
 #include "engine/compiler/lowering/finite_volumes.hpp"
 #include "engine/compiler/lowering/layers.hpp"
 #include "engine/model/physics/elasticity.hpp"
@@ -42,6 +44,8 @@ public:
         for (int n = 0; n < 3; ++n)
             found.strain.at(n) = solid_.eigenstrain.at(n) + bears_.at(n) * elastic.at(n) -
                                  (1 - bears_.at(n)) * yielding_ * borne_trace(elastic);
+        const Vector unmet = force(stress);
+        found.unmet_force = unmet[0].with(Op::abs) + unmet[1].with(Op::abs) + unmet[2].with(Op::abs);
         const Expression compliance = (0.5 / solid_.stiffness.c44).with(Op::finite);
         for (int n = 3; n < 6; ++n) {
             const auto to_cells = [&](Expression a) {
@@ -156,34 +160,45 @@ private:
         return sum;
     }
 
+    /// A loose piece that swells evenly has no force but round-off, which nothing could balance. So one more
+    /// unknown stands for the stress before the solid relaxes, and the tolerance is a share of that too.
     Vector displacement() {
-        Tensor unrelaxed = loaded(stress_of(minus(zero_, eigenstrain())), solid_.load);
-        // A loose piece can take any mean strain, and would find no balance for the round-off of the first.
-        if (graph_.is_masked() && !solid_.is_clamped) unrelaxed = loaded(unrelaxed, solid_.load);
-        const Vector drive = force(unrelaxed);
-        Vector u{zero_[0], zero_[0], zero_[0]};
+        const Tensor unrelaxed = stress_of(minus(zero_, eigenstrain()));
+        const Vector drive = force(loaded(unrelaxed, solid_.load));
         LinearProblem problem{"elasticity.c11"};
+        const auto declare = [&](const std::string& name) {
+            const Expression trial =
+                graph_.declare({Symbol::Kind::trial, name, static_cast<int>(problem.trials.size())});
+            problem.trials.push_back(trial.number);
+            return trial;
+        };
+        Vector u{zero_[0], zero_[0], zero_[0]};
         std::vector<int> moving;
-        std::vector<MultigridBlock> blocks;
         for (int i = 0; i < 3; ++i) {
-            if (i >= axes_ && drive.at(i).equals(0)) continue;
-            Vector alone{zero_[0], zero_[0], zero_[0]};
-            u.at(i) = alone.at(i) =
-                graph_.declare({Symbol::Kind::trial, {'u', "xyz"[i]}, static_cast<int>(moving.size())});
-            problem.trials.push_back(u.at(i).number);
-            moving.push_back(i);
-            blocks.push_back({force(stress_of(strain_of(alone))).at(i)});
+            if (i < axes_ || !drive.at(i).equals(0)) u.at(moving.emplace_back(i)) = declare({'u', "xyz"[i]});
         }
-        graph_.problems.push_back(problem);
         const Vector response = force(loaded(stress_of(strain_of(u)), zero_));
         std::vector<Expression> right;
         std::vector<Expression> products;
+        std::vector<MultigridBlock> blocks;
         for (const int i : moving) {
+            Vector alone{zero_[0], zero_[0], zero_[0]};
+            alone.at(i) = u.at(i);
             right.push_back(drive.at(i));
             products.push_back(-response.at(i));
+            blocks.push_back({force(stress_of(strain_of(alone))).at(i)});
         }
-        for (std::size_t n = 0; const Expression part : graph_.solve_by_multigrid(right, products, blocks))
-            u.at(moving[n++]) = part;
+        // No usual eigenstrain cancels in this sum.
+        Expression scale = zero_[0];
+        for (int n = 0; n < 6; ++n) scale = scale + std::sqrt(n + 1) / 4 * unrelaxed.at(n);
+        if (!scale.equals(0)) {
+            right.push_back(scale);
+            products.push_back(graph_.make(Operator::largest, solid_.stiffness.c11) * declare("scale"));
+            blocks.push_back({products.back()});
+        }
+        graph_.problems.push_back(problem);
+        const std::vector<Expression> solved = graph_.solve_by_multigrid(right, products, blocks);
+        for (std::size_t n = 0; n < moving.size(); ++n) u.at(moving[n]) = solved[n];
         return u;
     }
 

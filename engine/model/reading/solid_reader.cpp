@@ -56,6 +56,19 @@ Tensor SystemReader::read_tensor(const std::string& key, const Formulas& formula
     return tensor;
 }
 
+/// Where a solid is cut through, the solve leaves some force unmet.
+void SystemReader::require_borne(const Tensor& load) {
+    Expression size = graph_.constant(0);
+    for (const Expression part : load) size = size + part.with(Op::abs);
+    if (size.equals(0)) return;
+    const Expression unmet = equilibrium_->unmet_force * graph_.spacing(0);
+    system_.requirements.push_back(
+        {"elasticity.stress",
+         "finds no solid that runs through the box to bear it. Join the pieces, or give elasticity.strain",
+         (size.with(Op::step) * graph_.make(Operator::largest, unmet).with(Op::abs)).number,
+         (0.01 * size).number});
+}
+
 const Equilibrium& SystemReader::equilibrium() {
     if (equilibrium_) return *equilibrium_;
     enter("the stress");
@@ -118,6 +131,7 @@ const Equilibrium& SystemReader::equilibrium() {
                                         (1 - is_stable).number, graph_.constant(0).number});
     }
     equilibrium_ = equilibrium_of(solid, is_staggered);
+    if (is_staggered && !solid.is_clamped) require_borne(solid.load);
     for (std::size_t n = 0; n < tensor_components.size(); ++n) {
         if (is_operator(equilibrium_->strain.at(n)))
             system_.labels.emplace(equilibrium_->strain.at(n).number,

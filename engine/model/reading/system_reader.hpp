@@ -85,6 +85,7 @@ private:
     /// Whether its energy is that of dilatation_response().
     bool is_plain_solid() const;
     Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
+    void require_borne(const Tensor& load);
     const Equilibrium& equilibrium();
 
     // constraint_reader.cpp
