@@ -114,8 +114,8 @@ void Session::label_runs() {
     }
     // A new term brings its slider along, and that says enough.
     std::vector<std::string> named(paths.begin(), paths.end());
-    std::ranges::stable_partition(named,
-                                  [](const std::string& path) { return path.starts_with("parameters."); });
+    std::stable_partition(named.begin(), named.end(),
+                          [](const std::string& path) { return path.starts_with("parameters."); });
     QStringList labels;
     for (const auto& each : runs_) {
         QStringList parts;

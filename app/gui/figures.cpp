@@ -92,7 +92,7 @@ void figure_command(const Options& options) {
           {start.scenario, std::move(history), simulation.full_sample(),
            shown_structure(start.scenario, simulation.structures()), [&] { return run->field_values(); }},
           [&](const Shot& shot) { return run->capture(shot); },
-          [&] { return recording; },
+          [&] { return Recording(recording); },
           stored ? std::vector{stored} : std::vector<std::shared_ptr<const Snapshot>>(),
           [&] { return open_context(options); }}});
     maker.sheet(simulation.resolved(), console.observer()).write(options.out);

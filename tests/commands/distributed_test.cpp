@@ -86,6 +86,22 @@ TEST_F(Distributed, HalosGiveTheFilesOfASerialRunInAMaskAndResumeOnOtherRanks) {
     expect_alike("serial", "parts");
 }
 
+TEST_F(Distributed, ASolveInAMaskWithAMapFromFilesResumesOnOtherRanks) {
+    python(
+        "y, x = np.mgrid[:21, :18]\nnp.save('pores.npy', 1.0 * (np.hypot(x - 8, y - 9) > "
+        "4))\nnp.save('sigma.npy', 1.0 + 9 * (x > y))");
+    write_text(path("heat.toml").toStdString(),
+               R"toml(grid = { boundary = ["no-flux", "periodic"], mask = { file = "pores.npy" } }
+maps.sigma = { file = "sigma.npy" }
+time.step = 0.5
+fields.u = { solve = "div(sigma * grad(u)) = -c", walls.x_low = { value = 1 } }
+fields.c = { rate = "0.01 * u", initial = 0 })toml");
+    expect_done(spinodal({"run", "heat.toml", "--set", "time.end=2", "--out", "serial"}));
+    expect_done(on(2, {"run", "heat.toml", "--set", "time.end=1", "--out", "parts"}));
+    expect_done(on(3, {"resume", "parts", "--set", "time.end=2"}));
+    python("assert np.allclose(np.load('serial/u.npy'), np.load('parts/u.npy'), 1e-7, 0, equal_nan=True)");
+}
+
 TEST_F(Distributed, WideHalosBetweenWallsGiveTheFilesOfASerialRun) {
     const QStringList settings = flat + QStringList{"grid.boundary=no-flux", "grid.derivatives=4",
                                                     "fields.c.mobility=2 - c^2", "time.end=4"};

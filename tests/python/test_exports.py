@@ -80,6 +80,12 @@ def test_a_vti_holds_vectors_whole(flow):
     assert np.array_equal(vtk_to_numpy(data.GetArray("vx")), vtk_to_numpy(data.GetVectors())[:, 0])
 
 
+def test_an_array_may_be_a_map():
+    load = np.random.default_rng(1).uniform(size=(12, 16))
+    sim = spinodal.Simulation({"maps": {"load": load}, "fields": {"c": {"rate": "load", "initial": "-load"}}})
+    np.testing.assert_allclose(sim.run(until=3).fields["c"], 2 * load, atol=1e-9)
+
+
 def test_a_vti_hides_what_lies_outside_a_mask_and_reads_back_so(command):
     inside = np.hypot(*np.mgrid[-5:7, -6:10]) < 4.5
     scenario = {"grid": {"size": [16, 12], "mask": inside}, "fields": {"c": {"rate": "lap(c)", "initial": "x"}}}

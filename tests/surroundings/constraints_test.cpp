@@ -114,15 +114,15 @@ TEST(Pfhub6a, HasTheEnergiesOfTheReference) {
     EXPECT_NEAR(simulation.sample().fields[0].mean, mass, 1e-14);
 }
 
-TEST(Pfhub6b, ConvergesWithTheGrid) {
+/// What is left comes from the area of the staircase, and has no order.
+TEST(Pfhub6b, HasOneEnergyOnThreeGrids) {
     std::vector<double> energies;
     for (const int points : {80, 160, 320}) {
         Simulation simulation = start("pfhub-6b", {fmt::format("grid.size=[{0},{0}]", points)});
         run_to(simulation, 5);
         fmt::print("F = {:.3f} at {}²\n", energies.emplace_back(simulation.sample().energy), points);
     }
-    EXPECT_LT(std::abs(energies[2] - energies[1]), std::abs(energies[1] - energies[0]) / 2);
-    EXPECT_NEAR(energies[1] / energies[2], 1, 0.005);
+    for (const double energy : energies) EXPECT_NEAR(energy / energies.back(), 1, 5e-4);
 }
 
 }  // namespace

@@ -65,6 +65,13 @@ TEST(Multigrid, TakesAboutTheSameIterationsAtAnyContrast) {
         EXPECT_LT(simulation.solve_iterations() - before, 45) << contrast;
         EXPECT_LT(error_of(simulation), 1e-5) << contrast;
     }
+    // Its levels now have more room, and get it in any order.
+    EXPECT_EQ(largest_difference(values_of(simulation, "u"),
+                                 [&] {
+                                     Simulation fresh(test_context(), simulation.scenario());
+                                     return values_of(fresh, "u");
+                                 }()),
+              0);
 }
 
 TEST(Multigrid, SolvesThePoresOfARockInSinglePrecision) {

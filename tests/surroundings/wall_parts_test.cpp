@@ -26,11 +26,13 @@ TEST(WallParts, ElectrodesCoverHalfOfTwoWalls) {
 }
 
 TEST(WallParts, AListGivesAWallValuesAndAFluxOfWhichTheFirstHolds) {
+    const std::string parts = R"toml([{ value = "exact", where = "0.25 - x" },
+                                      { flux = "-exp(x) * sin(1)", where = "x < 0.75" },
+                                      { value = "exact * (x > 0.7)" }])toml";
     const Overrides plate =
         square + Overrides{"definitions.exact=exp(x) * cos(y)", "fields.u.solve=lap(u) = 0",
                            "fields.u.walls.x_low.value=exact", "fields.u.walls.x_high.value=exact",
-                           "fields.u.walls.y_high=[{ value = 'exact', where = '0.25 - x' }, { flux = "
-                           "'-exp(x) * sin(1)', where = 'x < 0.75' }, { value = 'exact * (x > 0.7)' }]"};
+                           "fields.u.walls.y_high=" + parts};
     Simulation simulation = start(plate);
     EXPECT_LT(largest_error(simulation, "u", [](double x, double y) { return std::exp(x) * std::cos(y); }),
               1e-3);

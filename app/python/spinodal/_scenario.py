@@ -28,7 +28,7 @@ def real_array(values: ArrayLike, name: str) -> NDArray[np.float64]:
 
 
 class Encoder:
-    """An array that stands for a field or a mask becomes a file that the scenario carries with it."""
+    """An array that stands for a field, a mask or a map becomes a file that the scenario carries with it."""
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
@@ -38,7 +38,7 @@ class Encoder:
             prefix = key + "." if key else ""
             return {str(name): self.plain(item, f"{prefix}{name}") for name, item in value.items() if item is not None}
         if np.ndim(value if hasattr(value, "shape") else 0) > 0 and re.fullmatch(
-            r"fields\..+\.initial|grid\.mask", key
+            r"fields\..+\.initial|grid\.mask|maps\..+", key
         ):
             file = io.BytesIO()
             np.save(file, real_array(value, key))

@@ -40,8 +40,8 @@ class Simulation:
 
     Args:
         scenario: The name of a preset, the path of a scenario or a checkpoint, or a dict shaped like the TOML.
-        set: Keys to override, by their dotted names. None unsets one. Here and in a dict, a field's `initial` and
-            `grid.mask` may be arrays.
+        set: Keys to override, by their dotted names. None unsets one. Here and in a dict, a field's `initial`,
+            `grid.mask` and a map may be arrays.
         device: A place in `spinodal.devices()`.
 
     Raises:
