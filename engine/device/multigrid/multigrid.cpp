@@ -1,6 +1,7 @@
 #include "engine/device/multigrid/multigrid.hpp"
 
 #include "engine/compiler/lowering/multigrid_stencil.hpp"
+#include "engine/device/fft/reduction.hpp"
 #include "engine/device/sparse/sparse_matrix.hpp"
 #include "engine/support/error.hpp"
 
@@ -51,10 +52,7 @@ Multigrid::Multigrid(const Pipeline& pipeline, std::size_t components)
       components_(components),
       size_(own_size(pipeline)),
       nodes_(components * pipeline.cells()),
-      group_(pipeline.context().device().is_gpu
-                 ? std::min<std::size_t>(pipeline.is_fallback ? 64 : 256,
-                                         pipeline.context().device().largest_group)
-                 : 1),
+      group_(Reduction::group_size(pipeline.context().device())),
       fine_{pipeline.make_buffer(multigrid_rows(pipeline.grid().axes, is_cut(pipeline)) * nodes_),
             pipeline.make_buffer(fine_reals * nodes_),
             make_ints(fine_ints * nodes_),
@@ -150,7 +148,7 @@ std::optional<std::vector<int>> Multigrid::make_levels() {
 void Multigrid::plan_cycle(const std::vector<int>& starts) {
     enum { restrict_fine, restrict_coarse, sweep_to_x, sweep_to_y, find_residual, add_parents };
     // A launch costs about as much as one group's work on so many nodes.
-    const int few_nodes = group_ > 1 ? 1024 : 4096;
+    const int few_nodes = group_ > 1 ? 512 : 4096;
     std::vector<int> steps;
     launches_.clear();
     const auto add = [&](int kind, int weight, std::size_t level) {
