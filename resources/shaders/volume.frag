@@ -174,6 +174,7 @@ void main() {
     voxels = vec3(textureSize(values, 0));
     mat2 steps = mat2(dFdx(place), dFdy(place));
     vec2 inks = outline(ray_at(place), length(rays * vec3(2.0 * steps[0], 0.0) * sides));
-    vec4 seen = smooths_edges ? smooth_matter(steps) : matter_at(place);
+    // A volume is soft already, and its grain would pass for edges everywhere.
+    vec4 seen = smooths_edges && style != VOLUME ? smooth_matter(steps) : matter_at(place);
     colour = mix(seen + (1.0 - seen.a) * mix(background, ink, inks.y), ink, inks.x);
 }

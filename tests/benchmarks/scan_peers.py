@@ -44,7 +44,7 @@ def conductivity(pores: Any) -> float:
     diagonal = links.sum(1) + 2 * (x == 0) + 2 * (x == length - 1)
     matrix = (sparse.diags_array(diagonal) - links).tocsr()
     scaling = sparse.diags_array(1 / np.maximum(diagonal, 1))
-    potential, _ = cg(matrix, 2.0 * (x == 0), 1 - (x + 0.5) / length, rtol=1e-5, M=scaling)
+    potential, _ = cg(matrix, 2.0 * (x == 0), 1 - (x + 0.5) / length, rtol=1e-6, M=scaling)
     return float(2 * potential[x == length - 1].sum() * length**2 / pores.size)
 
 

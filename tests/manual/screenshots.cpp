@@ -53,8 +53,7 @@ TEST_F(Screenshot, Comparison) {
         type("parameters.mean", mean);
         await();
     }
-    session->set_running(true);
-    run_past(200);
+    run_on("200");
     find<QDockWidget>("structure").raise();
     take("compare");
 }

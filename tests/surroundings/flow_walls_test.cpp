@@ -37,11 +37,11 @@ TEST(FlowWalls, DragHoldsAUniformForceInAPeriodicBox) {
 }
 
 TEST(FlowWalls, LayersOfAHighContrastShearInAPeriodicBoxThatStandsStill) {
-    Simulation layers = start({"grid.size=[64,64]", "flow.viscosity=exp(3 * sin(pi * y / 32))",
+    Simulation layers = start({"grid.size=[64,64]", "flow.viscosity=exp(4 * sin(pi * y / 32))",
                                "flow.force=vector(1 + pi / 32 * sin(pi * y / 32), 0)"});
     EXPECT_FALSE(layers.model().graph.is_spectral());
     const auto exact = [](double, double y) {
-        return 32 / (3 * pi) * (std::cyl_bessel_i(0, 3) - std::exp(-3 * std::sin(pi * y / 32)));
+        return 32 / (4 * pi) * (std::cyl_bessel_i(0, 4) - std::exp(-4 * std::sin(pi * y / 32)));
     };
     EXPECT_LT(largest_error(layers, "vx", exact), 0.01 * -exact(0, 48));
 }

@@ -168,7 +168,7 @@ public:
     std::optional<Coefficient> viscosity;
     std::optional<Coefficient> density;
     std::optional<Coefficient> drag;
-    /// Those that vary, in solves that a multigrid could take.
+    /// Those that vary, of solved fields that a multigrid could take and of a solid.
     std::vector<int> solve_coefficients;
     /// One of those is so steep somewhere that the fluxes of solved fields are taken as layers (layers.hpp),
     /// and a solid is staggered. A stiffness that jumps counts as that too.

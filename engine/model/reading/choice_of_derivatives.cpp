@@ -15,9 +15,10 @@ constexpr int usual_order = 6;
 /// A smaller grid is quick either way, and is often as coarse as spectral derivatives allow.
 constexpr double fewest_cells = 4096;
 
-/// The iterations of a solve with transforms grow as the root of this, and from here on a multigrid is
-/// cheaper.
+/// The iterations of a solve with transforms grow as the root of its contrast, and from these on a multigrid
+/// is cheaper.
 constexpr double high_contrast = 50;
+constexpr double high_contrast_of_viscosity = 1000;
 
 struct Choice {
     int order = 0;
@@ -37,6 +38,15 @@ bool has_fused_steps(const EquationSystem& system) {
     OperatorGraph graph = system.graph;
     const std::optional<DiagonalForm> form = diagonal_form(system, graph);
     return form && form->is_symmetric && system.field_count() <= EquationSystem::few_fields;
+}
+
+bool needs_multigrid(const EquationSystem& system, const Scenario& scenario) {
+    const auto exceeds = [&](const std::vector<int>& nodes, double limit) {
+        return !nodes.empty() && StartSamples(system, scenario).contrast(nodes) > limit;
+    };
+    const bool has_stokes_solve = system.viscosity && system.viscosity->varies && !system.density;
+    return system.has_sharp_stiffness || exceeds(system.solve_coefficients, high_contrast) ||
+           (has_stokes_solve && exceeds({system.viscosity->node}, high_contrast_of_viscosity));
 }
 
 /// For a whole box, whose system has been read as spectral.
@@ -90,10 +100,7 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
                        "spectral derivatives cannot do " + system.beyond_spectral->second +
                            ". Set grid.derivatives to \"auto\", or to an order");
     const bool is_dilute = named != 0 && comes_near_limit(system, scenario);
-    const bool has_high_contrast =
-        named != 0 && !system.solve_coefficients.empty() &&
-        (system.has_sharp_stiffness ||
-         StartSamples(system, scenario).contrast(system.solve_coefficients) > high_contrast);
+    const bool has_high_contrast = named != 0 && needs_multigrid(system, scenario);
     const StencilTraits traits = named == 0 || is_dilute ? StencilTraits() : stencil_traits(system, scenario);
     if (!named && !scenario.mask.is_set())
         choice = automatic_choice(scenario, system, is_dilute, has_high_contrast, traits);

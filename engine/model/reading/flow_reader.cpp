@@ -48,8 +48,7 @@ const Fluid& SystemReader::fluid() {
     if (system_.density && system_.density->varies) need_stencils("flow.density", "a density that varies");
     if (system_.density) density_ = properties.density;
     if (!scenario_.flow.has_plain_walls()) need_stencils("flow.walls", "walls that move, are open or differ");
-    if (!system_.density && system_.viscosity->varies)
-        system_.solve_coefficients.push_back(system_.viscosity->node);
+
     fluid_ = (graph_.is_spectral() ? make_spectral_fluid : make_staggered_fluid)(properties);
     being_read_.pop_back();
     return *fluid_;
