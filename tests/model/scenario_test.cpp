@@ -74,7 +74,6 @@ TEST(Scenario, AnUnsupportedCombinationIsRefusedByBothNames) {
         {{"fields.c.mobility=1 - c^2", "fields.c.order=0.5"}, {"fields.c.mobility", "fields.c.order"}},
         {{"grid.mask=x", "fields.c.order=0.5"}, {"fields.c.order", "grid.mask"}},
         {{"grid.mask=x", "fields.c.long_range=1"}, {"fields.c.long_range", "grid.mask"}},
-        {{"grid.mask=x", "fields.c.misfit=0.1"}, {"fields.c.misfit", "grid.mask"}},
         {{"grid.mask=x", "fft.dealias=half"}, {"fft.dealias", "grid.mask"}},
         {{"grid.mask=x - quench", "parameters.quench=t"}, {"grid.mask", "time"}},
         {{"fields.c.order=min(1, t)"}, {"fields.c.order", "time"}},

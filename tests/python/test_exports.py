@@ -84,6 +84,8 @@ def test_an_array_may_be_a_map():
     load = np.random.default_rng(1).uniform(size=(12, 16))
     sim = spinodal.Simulation({"maps": {"load": load}, "fields": {"c": {"rate": "load", "initial": "-load"}}})
     np.testing.assert_allclose(sim.run(until=3).fields["c"], 2 * load, atol=1e-9)
+    sim.set({"maps.load": -load})
+    np.testing.assert_allclose(sim.run(until=4).fields["c"], load, atol=1e-9)
 
 
 def test_a_vti_hides_what_lies_outside_a_mask_and_reads_back_so(command):

@@ -140,6 +140,27 @@ TEST(Elasticity, ThePotentialIsTheDerivativeOfTheEnergyInAMask) {
     EXPECT_NEAR((energy(1e-4) - energy(-1e-4)) / 2e-4 / slope, 1, 1e-5);
 }
 
+/// A mask that leaves the whole box chooses the staggered grid.
+TEST(Elasticity, TheStaggeredSolidHasTheSpectralStressInEachComponent) {
+    const Overrides smooth{"grid.length=[1,1]",
+                           "grid.size=[48,48]",
+                           "fields.c.initial=sin(2 * pi * x) * cos(2 * pi * y + 1)",
+                           "fields.c.rate=0",
+                           "fields.c.misfit=['c', '2 * c', 'c^2', '-c', 'c', 'c^3']",
+                           "elasticity.c11=3 + c",
+                           "elasticity.c12=1",
+                           "elasticity.c44=exp(c)",
+                           "elasticity.stress=[1, 0, 2, 0, 1, 1]",
+                           "output.fields=['stress.xx', 'stress.zz', 'stress.yz', 'stress.xz', 'stress.xy']"};
+    Simulation spectral = start(smooth);
+    Simulation staggered = start(smooth + Overrides{"grid.mask=1"});
+    for (const std::string& name : spectral.scenario().output_fields) {
+        const std::vector<double> exact = values_of(spectral, name);
+        EXPECT_LT(largest_difference(values_of(staggered, name), exact), 0.02 * std::ranges::max(exact))
+            << name;
+    }
+}
+
 TEST(Elasticity, AListOfSixIsThePlainMisfit) {
     const Overrides cube{
         "grid.size=[12,10,8]",

@@ -83,7 +83,8 @@ TEST(FlowWalls, TheFluidCarriesFieldsThroughThem) {
         Overrides{"flow.walls={ x_low = 'vector(1, 0)', x_high = 'open', y_low = 'slip', y_high = 'slip' }",
                   "fields.c.initial=0", "fields.c.walls.x_low.value=1"};
     for (const Overrides& form : {Overrides{"fields.c.rate=0.05 * lap(c) - div(c * v)"},
-                                  Overrides{"fields.c.rate=0.05 * lap(c) - dot(v, grad(c))"}}) {
+                                  Overrides{"fields.c.rate=0.05 * lap(c) - dot(v, grad(c))"},
+                                  Overrides{"fields.c.rate=div(0.05 * grad(c) - c * v)"}}) {
         Simulation simulation = start(plug + form);
         run_to(simulation, 1.5);
         const auto front = [](double x, double) {  // Ogata and Banks, USGS Professional Paper 411-A, 1961.

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/model/editing/rate_formula.hpp"
-#include "engine/model/scenario/writer.hpp"
+#include "engine/model/scenario/keys.hpp"
 
 namespace spinodal {
 namespace {
@@ -70,14 +70,13 @@ void add_walls(Lines& lines, const Scenario& scenario, const Field& field) {
                                                               field.name, symbol_of(scenario, field, "j"),
                                                               symbol_of(scenario, field, "mu")};
     for (std::size_t wall = 0; wall < field.walls.size(); ++wall) {
-        Wall own = field.walls.at(wall);
-        const Key key{wall_key(field, wall), &own};
-        if (own.parts.size() == 1 && own.parts[0].where.empty()) {
-            add_term(lines, key.path, symbols.at(static_cast<std::size_t>(own.parts[0].kind)),
-                     own.parts[0].formula, places.at(wall));
-        } else {
-            add_term(lines, key.path, field.name, key_text(key), places.at(wall));
-        }
+        const std::vector<Wall::Part>& parts = field.walls.at(wall).parts;
+        if (parts.empty()) continue;
+        const auto& [kind, formula, where] = parts.front();
+        add_term(lines, wall_key(field, wall), symbols.at(static_cast<std::size_t>(kind)), formula,
+                 places.at(wall) + std::string(parts.size() > 1 ? ", and more"
+                                               : where.empty()  ? ""
+                                                                : ", in part"));
     }
 }
 

@@ -211,11 +211,24 @@ Expression Walls::gradient(Expression a, int axis) {
     return slope;
 }
 
+Expression Walls::of_flux(Expression flux, int axis) const {
+    const unsigned open = open_ends(flux, axis);
+    const Expression carried = carried_across(flux, axis);
+    if (open == 0 || carried.equals(0)) return divergence_through(flux, axis, open) + carried;
+    // What the fluid carries must not pass a second time beside a slope.
+    const Expression still = rewrite(
+        flux,
+        [&](Expression node, Expression a, Expression b) {
+            return node == crossings_.at(axis).first ? graph_.constant(0) : graph_.rebuilt(node, a, b);
+        },
+        is_atom);
+    return divergence_through(still, axis, open) + divergence_through(flux - still, axis, 0) + carried;
+}
+
 Expression Walls::on_grid(Expression a, int axis) {
     if (has_exact_slope(a)) return exact_slope(a, axis);
     const unsigned open = open_ends(a, axis);
-    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis)
-                                                : divergence_through(a, axis, open) + carried_across(a, axis);
+    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis) : of_flux(a, axis);
 }
 
 Expression Walls::by_calculus(Expression a, int axis) {
@@ -251,8 +264,7 @@ Expression Walls::divergence(Expression flux, int axis) {
     if (axis >= graph_.grid().axes) return graph_.constant(0);
     const bool has_ends = is_walled(graph_, axis);
     if (has_exact_slope(flux) && !has_ends) return exact_slope(flux, axis);
-    const Expression plain =
-        divergence_through(flux, axis, open_ends(flux, axis)) + carried_across(flux, axis);
+    const Expression plain = of_flux(flux, axis);
     // A coefficient may jump where a periodic axis closes, but the flux that it gives does not.
     const bool has_formula =
         graph_.depends(flux, on_operators) ? std::ranges::any_of(atoms_of(flux), is_correction) : !has_ends;

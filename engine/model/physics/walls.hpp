@@ -51,6 +51,8 @@ private:
     /// Whether it is pointwise, and holds a field with a value at an end of that axis.
     bool has_wall_value(Expression a, int axis) const;
     Expression slope_of(Expression field, int axis);
+    /// ∂/∂x of a flux, with all that crosses the walls.
+    Expression of_flux(Expression flux, int axis) const;
     /// As a value or as a flux, whichever it is.
     Expression on_grid(Expression a, int axis);
     /// By the rules for sums, products and chains.

@@ -63,7 +63,7 @@ bool is_other_run(const Scenario& before, const Scenario& after) {
     const auto rebuilds = [](const Difference& change) { return change.effect == Effect::rebuild; };
     if (is_semi_implicit(before) != is_semi_implicit(after) ||
         !same_names(before.parameters, after.parameters) || before.field_names() != after.field_names() ||
-        std::ranges::any_of(differences(before, after), rebuilds)) {
+        before.maps != after.maps || std::ranges::any_of(differences(before, after), rebuilds)) {
         return true;
     }
     return before.mask.is_set() && mask_differs(before, after, equations_of(before), equations_of(after));
