@@ -54,7 +54,7 @@ def for_windows(build: Path) -> list[list[str]]:
     for *flags, source in units(build):
         flags = [flag.replace("SPINODAL_EGL=true", "SPINODAL_EGL=false") for flag in flags if flag != "-fPIC"]
         flags.append("-std=gnu++20")
-        if "unity_posix" in source:
+        if "_system_posix_" in source:
             commands += [
                 [*compiler, *flags, str(own)] for own in (SOURCE / "engine/support/system/windows").glob("*.cpp")
             ]

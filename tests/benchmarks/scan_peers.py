@@ -28,7 +28,7 @@ def rock(shape: tuple[int, ...], width: float, porosity: float) -> Any:
 
 
 def conductivity(pores: Any) -> float:
-    """Seven-point finite volumes between electrodes on the ends of x, from a straight profile, with Jacobi's scaling."""
+    """Seven-point finite volumes between electrodes on the ends of x, with Jacobi's scaling."""
     count, length = int(pores.sum()), pores.shape[2]
     numbers = np.full(pores.shape, -1)
     numbers[pores] = np.arange(count)
