@@ -108,11 +108,13 @@ big = nib.Nifti1Image(scan.T.astype('>i2') // 17 - 1, place, nib.Nifti1Header(en
 big.header.set_slope_inter(17, 17)
 big.to_filename('scaled.nii')
 nib.Nifti1Image(np.stack([0 * scan, scan]).T, place).to_filename('times.nii')
+open('odd.nii', 'wb').write(open('two.nii', 'rb').read(19) + b'\x7f' + open('two.nii', 'rb').read()[20:])
 open('cut.nii.gz', 'wb').write(open('one.nii.gz', 'rb').read()[:-20]))py");
     for (const char* name : {"one.nii.gz", "two.nii", "scaled.nii"}) expect_scan(name);
     expect_scan("times.nii", {"volume 2"});
     EXPECT_EQ(read("one.nii.gz").calibration.text(), "0.5 × 1 × 2 µm");
     EXPECT_THAT(refusal({"times.nii"}), HasSubstr("--field 'volume 1'"));
+    EXPECT_THAT(refusal({"odd.nii"}), HasSubstr("header is damaged"));
     EXPECT_THAT(refusal({"cut.nii.gz"}), HasSubstr("cut short"));
 }
 

@@ -36,6 +36,16 @@ TEST(FlowWalls, DragHoldsAUniformForceInAPeriodicBox) {
     }
 }
 
+TEST(FlowWalls, DragBrakesAFluidWithInertia) {
+    Simulation gap = start({"grid.size=[32,32]", "flow.drag=0.5", "flow.density=2",
+                            "flow.initial=vector(1 + sin(pi * y / 16), 0)"});
+    run_to(gap, 4);
+    const auto exact = [](double, double y) {
+        return std::exp(-1) * (1 + std::exp(-pi * pi / 128) * std::sin(pi * y / 16));
+    };
+    EXPECT_LT(largest_error(gap, "vx", exact), 1e-4);
+}
+
 TEST(FlowWalls, LayersOfAHighContrastShearInAPeriodicBoxThatStandsStill) {
     Simulation layers = start({"grid.size=[64,64]", "flow.viscosity=exp(4 * sin(pi * y / 32))",
                                "flow.force=vector(1 + pi / 32 * sin(pi * y / 32), 0)"});

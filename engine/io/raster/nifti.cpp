@@ -18,6 +18,10 @@ Header nifti_header(std::string_view bytes) {
     if (bytes.size() < sizeof(Header)) throw InputError("it is cut short");
     Header header{};
     std::memcpy(&header, bytes.data(), sizeof header);
+    // The library would follow any count of axes beyond the end of its list.
+    auto axes = header.dim[0];
+    if (header.sizeof_hdr != sizeof header) nifti_swap_Nbytes(1, sizeof axes, &axes);
+    if (axes < 1 || axes > 7) throw InputError("its header is damaged");
     return header;
 }
 
