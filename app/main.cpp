@@ -159,9 +159,9 @@ private:
             ->transform(CLI::IsMember({"periodic", "no-flux"}, CLI::ignore_case));
         add_list(analyze, "--crop", options_.crop, "X,Y,WIDTH,HEIGHT",
                  "The part to take, in pixels from the top left");
-        add_list(analyze, "--label", options_.labels, "N[,N…]",
-                 "The values of a segmented scan that are its pores, or any other phase to measure");
-        CLI::Option* label = analyze.get_option("--label");
+        CLI::Option* label =
+            add_list(analyze, "--label", options_.labels, "N[,N…]",
+                     "The values of a segmented scan that are its pores, or any other phase to measure");
         analyze
             .add_flag("--tortuosity", options_.finds_tortuosity, "Solve for conduction through that phase")
             ->needs(label);

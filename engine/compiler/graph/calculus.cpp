@@ -85,6 +85,16 @@ Expression substituted(Expression root, const std::function<Expression(Expressio
     });
 }
 
+Expression with_atoms_replaced(Expression root, const std::function<Expression(Expression)>& replacement) {
+    return rewrite(
+        root,
+        [&](Expression node, Expression a, Expression b) {
+            const Expression other = a ? Expression() : replacement(node);
+            return other ? other : graph_of(root).rebuilt(node, a, b);
+        },
+        is_atom);
+}
+
 std::vector<Expression> atoms_of(Expression root) {
     std::vector<Expression> atoms = nodes_under({root}, is_atom);
     std::erase_if(atoms, [](Expression node) { return !is_atom(node) || node.node().op == Op::constant; });

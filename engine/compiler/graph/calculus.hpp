@@ -7,6 +7,9 @@ namespace spinodal {
 /// Replaces each node for which `replacement` gives an expression, and all that is built on it.
 Expression substituted(Expression root, const std::function<Expression(Expression)>& replacement);
 
+/// The same for its atoms alone, so that nothing beneath a nonlocal node changes.
+Expression with_atoms_replaced(Expression root, const std::function<Expression(Expression)>& replacement);
+
 /// Its nonlocal nodes and symbols, without those beneath a nonlocal node.
 std::vector<Expression> atoms_of(Expression root);
 

@@ -110,7 +110,6 @@ Expression OperatorGraph::make(Operator kind, Expression a, int detail, Expressi
             {Op::nonlocal, a.number, b.number, static_cast<int>(kind), static_cast<double>(detail)});
     };
     if (kind == Operator::pair) return a.equals(0) && b.equals(0) ? a : node();
-    if (kind == Operator::multigrid) return node();
     if (kind == Operator::solve) return a.equals(0) || a.a().equals(0) ? constant(0) : node();
     if (kind == Operator::held && is_uniform(a)) return a;
     const OperatorTraits& traits = spinodal::traits_of(kind);

@@ -34,8 +34,7 @@ enum class Operator {
     load,
     /// ∂/∂x of a value that is 0 on some walls, and of a flux that crosses those. The detail is the axis,
     /// plus 4 times the Ends. Where only parts of those walls count, the second operand lists 1 for those
-    /// parts and
-    /// else 0, for the lower face of each cell and for the upper.
+    /// parts and else 0, for the lower face of each cell and for the upper.
     fixed_gradient,
     open_divergence,
     /// Its operand, which is what a derivative on the grid lacks of the true one. That of a slope comes from
@@ -55,8 +54,7 @@ enum class Operator {
     /// A list, as its first item and the list of the rest. It ends in zeros.
     pair,
     /// The preconditioner of a solve, whose detail it shares. Its operand lists each MultigridBlock, and once
-    /// it
-    /// is lowered, the rows of their stencils (multigrid_stencil.hpp).
+    /// it is lowered, the rows of their stencils (multigrid_stencil.hpp).
     multigrid,
     /// The solution of a LinearProblem, which needs iterations, and one of its components.
     solve,

@@ -41,8 +41,8 @@ struct PlaceFormula {
     };
     /// The symbols of a definition's random numbers. They are those of the first formula that uses it.
     std::map<int, Draw> shared = {};
-    std::map<int, std::size_t> maps =
-        {};  ///< The symbols that stand for maps, each with the number of its own.
+    /// The symbols that stand for maps, each with the number of its own.
+    std::map<int, std::size_t> maps = {};
 };
 
 /// What a contact angle needs to know of its field. The numbers are those of symbols, which the system keeps

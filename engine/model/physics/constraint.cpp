@@ -85,8 +85,8 @@ public:
         // ∇·(ε∇u) may stand on either side, so its sign comes from that of the finest waves.
         const Expression fine = at_wave(typical_, std::numbers::pi / graph_.spacing(0));
         residual_ = residual_ + (1 - 2 * fine.with(Op::step)) * inflow;
-        if (!suits_multigrid(product_)) coefficients_.clear();
-        const bool has_multigrid = !graph_.is_spectral() && suits_multigrid(product_);
+        const bool is_suited = suits_multigrid(product_);
+        if (!is_suited) coefficients_.clear();
         if (holds(inflow, field_)) {
             is_fixed_ = true;
             product_ = applied_to(trial_);
@@ -95,9 +95,10 @@ public:
         const Expression right = -substituted(
             residual_, [&](Expression node) { return node == field_ ? graph_.constant(0) : Expression(); });
         const std::optional<Complex> symbol = exact_symbol(product_, trial_);
-        Constraint found{graph_.make(Operator::held,
-                                     symbol ? divided(right, *symbol) : iterated(right, has_multigrid),
-                                     symbol ? has_symbol : 0)};
+        Constraint found{graph_.make(
+            Operator::held,
+            symbol ? divided(right, *symbol) : iterated(right, is_suited && !graph_.is_spectral()),
+            symbol ? has_symbol : 0)};
         found.coefficients = coefficients_;
         found.right_size = right.with(Op::abs);
         found.terms_size = graph_.constant(0);

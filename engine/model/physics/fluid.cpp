@@ -19,9 +19,7 @@ Expression Fluid::divergence(const Vector& vector) const {
 Vector Fluid::with_damped(const Vector& rates, Expression swelling) const {
     const Vector slope = unknowns(each([&](int i) { return graph_.make(Operator::gradient, swelling, i); }));
     const Expression diffusivity =
-        graph_.depends(density_, on_cell)
-            ? graph_.make(Operator::typical, viscosity_) / graph_.make(Operator::largest, density_)
-            : graph_.make(Operator::typical, viscosity_) / density_;
+        graph_.make(Operator::typical, viscosity_) / graph_.make(Operator::largest, density_);
     return each([&](int i) { return rates.at(i) + diffusivity * slope.at(i); });
 }
 

@@ -83,13 +83,8 @@ Expression WallConditions::with_closed(Expression root, const std::vector<Expres
         if (const auto [entry, is_new] = made_.try_emplace(term, made); entry->second != made)
             entry->second = term;
     }
-    OperatorGraph& graph = graph_of(root);
-    return rewrite(
-        root,
-        [&](Expression node, Expression a, Expression b) {
-            return changes.contains(node) ? changes[node] : graph.rebuilt(node, a, b);
-        },
-        is_atom);
+    return with_atoms_replaced(
+        root, [&](Expression atom) { return changes.contains(atom) ? changes[atom] : atom; });
 }
 
 Expression WallConditions::imposed(Expression terms, int field, bool is_transported) {

@@ -20,14 +20,8 @@ Expression over_faces(OperatorGraph& graph, int wall, const std::function<Expres
 }
 
 Expression with_index(Expression formula, int axis, Expression other) {
-    OperatorGraph& graph = graph_of(formula);
-    const Expression index = graph.find(Kind::index, axis);
-    return rewrite(
-        formula,
-        [&](Expression node, Expression a, Expression b) {
-            return node == index ? other : graph.rebuilt(node, a, b);
-        },
-        is_atom);
+    const Expression index = graph_of(formula).find(Kind::index, axis);
+    return with_atoms_replaced(formula, [&](Expression atom) { return atom == index ? other : atom; });
 }
 
 /// kΔ/2 along an axis.
@@ -48,13 +42,9 @@ Expression extrapolated(Expression formula, int side) {
     if (graph.is_spectral())
         return graph.make(Operator::filter, first, 0,
                           1 + 2 * half_phase(graph, side / 2).with(Op::sin).with(Op::power, 2));
-    const Expression second = rewrite(
-        first,
-        [&](Expression node, Expression a, Expression b) {
-            return is_atom(node) && varies(node) ? graph.make(Operator::neighbour, node, side ^ 1)
-                                                 : graph.rebuilt(node, a, b);
-        },
-        is_atom);
+    const Expression second = with_atoms_replaced(first, [&](Expression atom) {
+        return varies(atom) ? graph.make(Operator::neighbour, atom, side ^ 1) : atom;
+    });
     return first + graph.reach(side) * (first - second);
 }
 

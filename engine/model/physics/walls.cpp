@@ -79,14 +79,11 @@ Expression with_flux_offset(Expression closed, Expression whole, int axis) {
 
 Expression with_level_slopes(Expression flux, int axis) {
     OperatorGraph& graph = graph_of(flux);
-    return rewrite(
-        flux,
-        [&](Expression node, Expression a, Expression b) {
-            if (is_slope_offset(node, axis)) return graph.constant(0);
-            const bool is_slope = is_operator(node, Operator::fixed_gradient) && axis_of(node) == axis;
-            return is_slope ? graph.make(Operator::gradient, node.a(), axis) : graph.rebuilt(node, a, b);
-        },
-        is_atom);
+    return with_atoms_replaced(flux, [&](Expression atom) {
+        if (is_slope_offset(atom, axis)) return graph.constant(0);
+        const bool is_slope = is_operator(atom, Operator::fixed_gradient) && axis_of(atom) == axis;
+        return is_slope ? graph.make(Operator::gradient, atom.a(), axis) : atom;
+    });
 }
 
 Expression divergence_through(Expression flux, int axis, unsigned ends, Expression parts) {
@@ -140,12 +137,8 @@ Expression Walls::carried_across(Expression flux, int axis) const {
             return value;
         };
         const auto at = [&](Expression own) {
-            return rewrite(
-                flux,
-                [&](Expression node, Expression a, Expression b) {
-                    return a ? graph_.rebuilt(node, a, b) : node == velocity ? own : on_the_wall(node);
-                },
-                is_atom);
+            return with_atoms_replaced(
+                flux, [&](Expression atom) { return atom == velocity ? own : on_the_wall(atom); });
         };
         if (!speed.equals(0))
             sum = sum + (side % 2 == 0 ? -1 : 1) *
@@ -216,12 +209,8 @@ Expression Walls::of_flux(Expression flux, int axis) const {
     const Expression carried = carried_across(flux, axis);
     if (open == 0 || carried.equals(0)) return divergence_through(flux, axis, open) + carried;
     // What the fluid carries must not pass a second time beside a slope.
-    const Expression still = rewrite(
-        flux,
-        [&](Expression node, Expression a, Expression b) {
-            return node == crossings_.at(axis).first ? graph_.constant(0) : graph_.rebuilt(node, a, b);
-        },
-        is_atom);
+    const Expression still = with_atoms_replaced(
+        flux, [&](Expression atom) { return atom == crossings_.at(axis).first ? graph_.constant(0) : atom; });
     return divergence_through(still, axis, open) + divergence_through(flux - still, axis, 0) + carried;
 }
 

@@ -46,6 +46,8 @@ private:
     /// Notes that a key asks for something that spectral derivatives cannot do.
     void need_stencils(const std::string& key, const std::string& what);
     void add_thermal_noise();
+
+    // observable_reader.cpp
     void read_observables();
     /// Once all equations are read, makes their fluxes mean the same in every other formula.
     void share_fluxes();

@@ -109,8 +109,8 @@ struct Wall {
     struct Part {
         Kind kind = Kind::value;
         std::string formula;
-        std::string where =
-            {};  ///< It holds where this is above 0; without one, wherever no earlier part does.
+        /// It holds where this is above 0; without one, wherever no earlier part does.
+        std::string where = {};
 
         bool operator==(const Part&) const = default;
     };
