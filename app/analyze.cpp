@@ -48,11 +48,12 @@ Json transport_of(const std::shared_ptr<Context>& context, const FieldValues& fi
             fmt::format("--along {}: {} has too few points along that axis.", options.along, options.file));
     for (int axis = 0; axis < field.grid.axes; ++axis)
         pores.grid.wall.at(axis) = options.boundary != "periodic";
-    pores.inside.reserve(field.values.size());
-    for (const double value : field.values) pores.inside.push_back(value > 0.5);
+    pores.inside.resize(field.values.size());
+    std::ranges::transform(field.values, pores.inside.begin(),
+                           [](double value) { return value > 0.5 ? 1 : 0; });
     if (options.finds_tortuosity) {
         const double conductivity = relative_conductivity(context, pores);
-        const double porosity = static_cast<double>(std::ranges::count(pores.inside, true)) /
+        const double porosity = static_cast<double>(std::ranges::count(pores.inside, 1)) /
                                 static_cast<double>(pores.inside.size());
         result["relative_conductivity"] = conductivity;
         result["tortuosity"] = conductivity > 0 ? Json(porosity / conductivity) : Json();
@@ -61,13 +62,12 @@ Json transport_of(const std::shared_ptr<Context>& context, const FieldValues& fi
     return result;
 }
 
-Json statistics_of(const std::shared_ptr<Context>& context, const FieldValues& field, const Options& options,
-                   const Scenario& settings) {
-    return statistics(context, field, options.threshold ? options.threshold : settings.droplet_threshold,
+Json statistics_of(const DeviceField& field, const Options& options, const Scenario& settings) {
+    return statistics(field, options.threshold ? options.threshold : settings.droplet_threshold,
                       options.phase.empty() ? settings.droplet_phase : options.phase, printer());
 }
 
-Json analyze_picture(const Options& options) {
+Json analyze_picture(const Options& options, const ContextOnDemand& context) {
     if (!options.overrides.empty()) throw InputError("--set is for checkpoints.");
     const Source source{.file = options.file,
                         .reading = {options.field, options.decimal, options.raw_size, options.raw_type},
@@ -91,18 +91,18 @@ Json analyze_picture(const Options& options) {
     Scenario settings = run.value_or(Scenario());
     if (!options.labels.empty())
         std::tie(settings.droplet_threshold, settings.droplet_phase) = std::pair(0.5, "high");
-    const std::shared_ptr<Context> context = open_context(options);
+
     const FieldValues field{grid, std::move(raster.values)};
-    Json result = statistics_of(context, field, options, settings);
+    Json result = statistics_of({context(), grid, field.values}, options, settings);
     if (!options.labels.empty()) result["porosity"] = result["mean"];
-    result.update(transport_of(context, field, options));
+    result.update(transport_of(context(), field, options));
     if (!own.spacing.empty()) result["pixel_size"] = own.spacing;
     if (!own.spacing.empty() && !own.unit.empty()) result["pixel_unit"] = own.unit;
     if (!raster.warning.empty()) result["warning"] = options.file + ' ' + raster.warning;
     return result;
 }
 
-Json analyze_checkpoint(const Options& options) {
+Json analyze_checkpoint(const Options& options, const ContextOnDemand& context) {
     const bool sets_spacing = !options.spacing.empty() && options.spacing != std::vector<std::string>{"file"};
     if (sets_spacing || !options.boundary.empty() || !options.crop.empty() || options.blur > 0 ||
         !options.labels.empty())
@@ -110,7 +110,7 @@ Json analyze_checkpoint(const Options& options) {
             "--spacing, --boundary, --crop, --label and --blur are for pictures and arrays. A checkpoint has "
             "its own grid.");
     const Start start(options);
-    Json result = statistics_of(open_context(options), start.field_values(), options, start.scenario);
+    Json result = statistics_of(start.shown_field(context()), options, start.scenario);
     const Sample& last = start.checkpoint.rows.back().sample;
     result["time"] = start.checkpoint.snapshot->time;
     if (last.time == start.checkpoint.snapshot->time) result["energy_length"] = or_null(last.energy_length);
@@ -121,7 +121,9 @@ Json analyze_checkpoint(const Options& options) {
 }  // namespace
 
 void analyze_command(const Options& options) {
-    const Json result = is_checkpoint(options.file) ? analyze_checkpoint(options) : analyze_picture(options);
+    const ContextOnDemand context = start_opening_context(options);
+    const Json result =
+        (is_checkpoint(options.file) ? analyze_checkpoint : analyze_picture)(options, context);
     if (options.json) return fmt::print("{}", json_text(result));
     for (const auto& [name, value] : result.items()) {
         const std::string text = value.is_number() ? fmt::format("{:.7g}", value.get<double>())

@@ -34,7 +34,8 @@ void export_command(const Options& options) {
     input_files(options, start.scenario).require_writable(options.out);
     const std::shared_ptr<const Snapshot> last = present_fields(options, start);
     const bool is_series = folder && (options.series || has_ending(options.out, ".pvd"));
-    export_fields(options.out, is_series ? series_in(*folder, last, printer()) : TimeSeries::of(last));
+    export_fields(options.out, is_series ? series_in(*folder, last, printer()) : TimeSeries::of(last),
+                  [&] { return open_context(options); });
 }
 
 }  // namespace spinodal

@@ -1,6 +1,7 @@
 #include "app/inputs.hpp"
 
 #include <fmt/format.h>
+#include <future>
 
 #include "engine/device/compute/context.hpp"
 #include "engine/io/results/checkpoint.hpp"
@@ -13,6 +14,15 @@ namespace spinodal {
 
 std::shared_ptr<Context> open_context(const Options& options) {
     return std::make_shared<Context>(choose_device(list_devices(), options.device));
+}
+
+ContextOnDemand start_opening_context(const Options& options) {
+    // Listing them changes the environment, which no other thread may use meanwhile.
+    const std::vector<Device> devices = list_devices();
+    const auto open = [devices, number = options.device] {
+        return std::make_shared<Context>(choose_device(devices, number));
+    };
+    return [opening = std::async(std::launch::async, open).share()] { return opening.get(); };
 }
 
 Observer printer() {
@@ -54,9 +64,9 @@ Start::Start(const Options& options, Still array) : still(std::move(array)) {
         throw InputError("--set: an array cannot be given another grid.size.");
 }
 
-FieldValues Start::field_values() const {
+DeviceField Start::shown_field(const std::shared_ptr<Context>& context) const {
     const Snapshot& snapshot = *checkpoint.snapshot;
-    return {grid_of(snapshot.scenario),
+    return {context, grid_of(snapshot.scenario),
             widened(part_of(snapshot.saved.arrays.at(Snapshot::fields), scenario.shown_index(),
                             scenario.field_count())),
             snapshot.time};

@@ -2,17 +2,18 @@
 
 #include "app/commands.hpp"
 #include "engine/analysis/morphology.hpp"
+#include "engine/device/compute/context.hpp"
 #include "engine/run/live/live_run.hpp"
 #include "engine/run/study/input_files.hpp"
 #include "engine/run/study/stills.hpp"
 
 namespace spinodal {
 
-class Context;
-
 /// On the device that the options choose.
 std::shared_ptr<Context> open_context(const Options& options);
 
+/// The same on another thread, since a driver takes as long to start as a large file does to read.
+ContextOnDemand start_opening_context(const Options& options);
 /// Its messages go to standard error.
 Observer printer();
 
@@ -33,7 +34,7 @@ struct Start {
     Scenario scenario;
 
     /// The checkpoint's field that the view picks.
-    FieldValues field_values() const;
+    DeviceField shown_field(const std::shared_ptr<Context>& context) const;
     /// Whichever holds fields; or null.
     const std::shared_ptr<Snapshot>& stored() const {
         return still.snapshot ? still.snapshot : checkpoint.snapshot;

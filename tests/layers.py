@@ -11,7 +11,7 @@ PARTS = """
     ui/session. ui/watched_run. ui/file_dialogs. ui/widgets/ ui/sharing/
     engine/model/editing/ engine/device/workbench/ engine/run/study/ engine/io/results/
     engine/run/live/ engine/run/simulation/ engine/analysis/ engine/solver/stepping/ engine/run/starts/
-    engine/solver/problem/ engine/device/multigrid/ engine/device/stencil/ engine/device/sparse/
+    engine/solver/problem/ engine/device/multigrid/ engine/device/stencil/ engine/device/shapes/ engine/device/sparse/
     engine/compiler/codegen/ engine/device/fft/ engine/device/compute/
     engine/model/reading/ engine/compiler/schedule/ engine/model/equations/ engine/model/physics/
     engine/compiler/lowering/ engine/compiler/graph/ engine/model/scenario/

@@ -55,7 +55,7 @@ public:
 
     /// Any thread may ask for these three.
     std::future<Capture> capture(const Shot& shot) { return engine_.capture(shot); }
-    std::future<FieldValues> field_values() { return engine_.field_values(); }
+    std::future<DeviceField> shown_field() { return engine_.shown_field(); }
     std::future<Recording> recording() { return engine_.recording(); }
     /// The run as it is now. The function waits for the engine, so it is for another thread.
     std::function<Checkpoint()> keep();

@@ -90,7 +90,7 @@ void figure_command(const Options& options) {
     FigureMaker maker(
         {{{},
           {start.scenario, std::move(history), simulation.full_sample(),
-           shown_structure(start.scenario, simulation.structures()), [&] { return run->field_values(); }},
+           shown_structure(start.scenario, simulation.structures()), [&] { return run->shown_field(); }},
           [&](const Shot& shot) { return run->capture(shot); },
           [&] { return Recording(recording); },
           stored ? std::vector{stored} : std::vector<std::shared_ptr<const Snapshot>>(),

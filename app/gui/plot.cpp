@@ -60,7 +60,7 @@ PlotData study_chart(const Options& options, const Start& start) {
     return chart_for(
         {.show = options.chart, .line = options.line},
         {start.scenario, History::of(start.checkpoint.rows), start.checkpoint.rows.back().sample, {}, [&] {
-             return start.field_values();
+             return start.shown_field(open_context(options));
          }});
 }
 

@@ -179,7 +179,8 @@ void bind_runs(nb::module_& module) {
             [](ScriptedRun& run, const std::filesystem::path& path) {
                 if (!is_export(path))
                     throw InputError("The name must end in .npy, .vti, .pvd, .tif or .stl.");
-                export_fields(path, TimeSeries::of(std::make_shared<Snapshot>(run.simulation().keep(true))));
+                export_fields(path, TimeSeries::of(std::make_shared<Snapshot>(run.simulation().keep(true))),
+                              [&] { return run.simulation().pipeline().shared_context(); });
             },
             WithoutGil())
         .def("set_field",
@@ -214,15 +215,16 @@ void bind_runs(nb::module_& module) {
 /// The JSON of `spinodal analyze`. The lists have x first.
 std::string analyze(const Values& values, const std::vector<double>& spacing, const std::vector<bool>& walls,
                     std::optional<double> threshold, const std::string& phase, std::optional<int> device) {
-    FieldValues field{{.axes = static_cast<int>(values.ndim())},
-                      {values.data(), values.data() + values.size()}};
+    Grid grid{.axes = static_cast<int>(values.ndim())};
     for (std::size_t axis = 0; axis < values.ndim(); ++axis) {
-        field.grid.size.at(axis) = values.shape(values.ndim() - 1 - axis);
-        field.grid.length.at(axis) = spacing.at(axis) * static_cast<double>(field.grid.size.at(axis));
-        field.grid.wall.at(axis) = walls.at(axis);
+        grid.size.at(axis) = values.shape(values.ndim() - 1 - axis);
+        grid.length.at(axis) = spacing.at(axis) * static_cast<double>(grid.size.at(axis));
+        grid.wall.at(axis) = walls.at(axis);
     }
     const nb::gil_scoped_release released;
-    return statistics(Contexts::all().on(device), field, threshold, phase, {}).dump();
+    return statistics({Contexts::all().on(device), grid, {values.data(), values.size()}}, threshold, phase,
+                      {})
+        .dump();
 }
 
 void bind_errors(nb::module_& module) {

@@ -16,6 +16,6 @@ struct Inspection {
 
 /// Measures it on the device, as a run measures its own. Throws an InputError where no value is finite, or
 /// one is infinite.
-Inspection inspect(const std::shared_ptr<Context>& context, const FieldValues& field);
+Inspection inspect(const DeviceField& field);
 
 }  // namespace spinodal

@@ -135,8 +135,8 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
     const Part first = spectra_ ? cells : modes;
     const std::vector<double> results = read(first, probes, state, spectra_ ? state : fields);
     const Grid& grid = space_.grid();
-    const double points = space_.domain_cells();
-    const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
+    const double points = space_.domain_weight();
+    const double cell_volume = space_.cell_volume();
     const double round_off = 100 * epsilon(space_.pipeline().precision());
 
     std::vector<double> probed(

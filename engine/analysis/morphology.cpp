@@ -2,81 +2,51 @@
 
 #include <cmath>
 #include <cstdint>
-#include <map>
+#include <unordered_map>
 #include <utility>
 
-#include "engine/device/sparse/pieces.hpp"
 #include "engine/io/raster/threshold.hpp"
 
 namespace spinodal {
 namespace {
 
-Range extremes_of(std::span<const double> values) {
-    Range range{INFINITY, -INFINITY};
-    for (const double value : values) range = {std::fmin(range.low, value), std::fmax(range.high, value)};
-    return range.width() >= 0 ? range : Range{};
-}
-
-/// A step from one part to another across a periodic edge, which goes one box forwards or backwards.
-struct Crossing {
-    std::uint32_t to;
-    int axis;
-    int direction;
+/// The parts that hang together within the box and meet others across its edges, by their roots. Each group
+/// is one piece. It wraps round the box where its crossings lead back to one of its parts in another box.
+struct Group {
+    std::vector<std::uint32_t> parts;
+    bool wraps = false;
 };
 
-struct PieceSizes {
-    std::vector<double> closed;  ///< The points in each piece that has an outline, largest first.
-    std::size_t wrapping = 0;    ///< How many others there are.
-};
+std::vector<Group> groups_of(const std::vector<Labelling::Crossing>& crossings) {
+    struct Link {
+        std::uint32_t from;
+        std::uint32_t to;
+        std::uint32_t axis;
+        int direction;
+    };
+    std::vector<Link> links;
+    for (const auto& [from, to, axis] : crossings)
+        links.insert(links.end(), {{from, to, axis, 1}, {to, from, axis, -1}});
+    std::ranges::sort(links, {}, &Link::from);
 
-/// First finds the parts that hang together within the box. A piece wraps round it where the crossings
-/// between its parts lead back to one of them in another box.
-PieceSizes piece_sizes(const Grid& grid, const std::vector<bool>& chosen) {
-    Pieces<std::uint32_t> parts(grid.cells());
-    std::vector<std::tuple<std::size_t, std::size_t, int>> at_edges;
-    for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
-        for (int axis = 0; chosen[cell] && axis < grid.axes; ++axis) {
-            const std::optional<std::size_t> next = grid.neighbour(cell, axis);
-            if (!next || !chosen[*next]) continue;
-            if (*next > cell) parts.join(cell, *next);
-            if (*next < cell) at_edges.emplace_back(cell, *next, axis);
-        }
-    }
-    std::uint32_t count = 0;
-    const std::vector<std::uint32_t> part_of = std::move(parts).numbered(count);
-    std::vector<std::uint32_t> sizes(count);
-    for (std::size_t cell = 0; cell < grid.cells(); ++cell) sizes[part_of[cell]] += chosen[cell] ? 1 : 0;
-    std::map<std::uint32_t, std::vector<Crossing>> crossings;
-    for (const auto& [from, to, axis] : at_edges) {
-        crossings[part_of[from]].push_back({part_of[to], axis, 1});
-        crossings[part_of[to]].push_back({part_of[from], axis, -1});
-    }
-
-    PieceSizes found;
-    for (const auto& [first, unused] : crossings) {
-        if (sizes[first] == 0) continue;
-        std::map<std::uint32_t, std::array<int, 3>> box_of{{first, {}}};
-        double points = 0;
-        bool wraps = false;
-        for (std::vector open{first}; !open.empty();) {
-            const std::uint32_t part = open.back();
-            open.pop_back();
-            points += std::exchange(sizes[part], 0);
-            for (const Crossing& crossing : crossings.at(part)) {
-                std::array box = box_of.at(part);
-                box.at(crossing.axis) += crossing.direction;
-                const auto [known, is_new] = box_of.emplace(crossing.to, box);
-                if (is_new) open.push_back(crossing.to);
-                wraps |= known->second != box;
+    std::unordered_map<std::uint32_t, std::array<int, 3>> boxes;
+    std::vector<Group> groups;
+    for (const Link& first : links) {
+        if (!boxes.try_emplace(first.from).second) continue;
+        Group& group = groups.emplace_back(Group{{first.from}});
+        for (std::size_t done = 0; done < group.parts.size(); ++done) {
+            const std::uint32_t part = group.parts[done];
+            for (auto link = std::ranges::lower_bound(links, part, {}, &Link::from);
+                 link != links.end() && link->from == part; ++link) {
+                std::array box = boxes.at(part);
+                box.at(link->axis) += link->direction;
+                const auto [known, is_new] = boxes.try_emplace(link->to, box);
+                if (is_new) group.parts.push_back(link->to);
+                group.wraps |= known->second != box;
             }
         }
-        found.wrapping += wraps ? 1 : 0;
-        if (!wraps) found.closed.push_back(points);
     }
-    std::erase(sizes, 0);
-    found.closed.insert(found.closed.end(), sizes.begin(), sizes.end());
-    std::ranges::sort(found.closed, std::greater());
-    return found;
+    return groups;
 }
 
 }  // namespace
@@ -100,19 +70,14 @@ double FieldValues::at(const std::array<double, 3>& place) const {
     return sum;
 }
 
-Histogram histogram_of(std::span<const double> values, std::size_t bins, std::optional<Range> range) {
-    Histogram histogram{range ? *range : extremes_of(values), std::vector<double>(bins)};
-    if (const double only = histogram.range.low; histogram.range.width() == 0) {
+Histogram histogram_of(const Distribution& values, std::size_t bins, std::optional<Range> given) {
+    const Distribution::Tally all = given ? Distribution::Tally() : values.tally({-INFINITY, INFINITY});
+    Range range = given.value_or(all.least <= all.largest ? Range{all.least, all.largest} : Range{});
+    if (const double only = range.low; range.width() == 0) {
         const double spare = only == 0 ? 0.5 : std::abs(only) / 2;
-        histogram.range = {only - spare, only + spare};
+        range = {only - spare, only + spare};
     }
-    const auto count = static_cast<double>(bins);
-    for (const double value : values) {
-        const double place = (value - histogram.range.low) / histogram.range.width() * count;
-        if (!std::isnan(place))
-            ++histogram.counts[static_cast<std::size_t>(std::clamp(place, 0.0, count - 1))];
-    }
-    return histogram;
+    return {range, values.counts(range, bins)};
 }
 
 double radius_of(double volume, int axes) {
@@ -133,31 +98,49 @@ std::string Droplets::wrapping_note() const {
 
 Histogram Droplets::size_distribution() const {
     const auto bins = static_cast<std::size_t>(std::clamp(2 * std::sqrt(radii.size()), 8.0, 40.0));
-    return histogram_of(radii, bins, Range{0, radii.empty() ? 1 : radii.front()});
+    return histogram_of(HostValues(radii), bins, Range{0, radii.empty() ? 1 : radii.front()});
 }
 
-Droplets find_droplets(const FieldValues& field, std::optional<double> threshold, const std::string& phase) {
-    const std::vector<double>& values = field.values;
-    const double level = threshold ? *threshold : two_phase_threshold(values);
-    const auto high = static_cast<double>(std::ranges::count_if(values, [&](double u) { return u > level; }));
-    const auto low = static_cast<double>(std::ranges::count_if(values, [&](double u) { return u <= level; }));
-    const bool above = phase == "high" || (phase != "low" && high <= low);
+Droplets split_phases(const DeviceField& field, std::optional<double> threshold, const std::string& phase) {
+    const double level = threshold ? *threshold : two_phase_threshold(field);
+    const Distribution::Tally tally = field.tally({-INFINITY, level});
+    const auto [all, high] = tally.counts;
+    const bool above = phase == "high" || (phase != "low" && 2 * high <= all);
     Droplets found{level, above, 0, {}, {}};
-    found.is_uniform = !threshold && extremes_of(values).width() <= 1e-6 * std::abs(level);
+    found.is_uniform = !threshold && tally.largest - tally.least <= 1e-6 * std::abs(level);
+    if (!found.is_uniform) found.fraction = (above ? high : all - high) / all;
+    return found;
+}
+
+std::size_t count_droplets(const DeviceField& field, const Droplets& phases) {
+    if (phases.is_uniform) return 0;
+    Labelling& pieces = field.marked({phases.threshold, phases.above});
+    std::size_t count = pieces.find_pieces(false);
+    for (const Group& group : groups_of(pieces.crossings()))
+        count -= group.parts.size() - (group.wraps ? 0 : 1);
+    return count;
+}
+
+Droplets find_droplets(const DeviceField& field, std::optional<double> threshold, const std::string& phase) {
+    Droplets found = split_phases(field, threshold, phase);
     if (found.is_uniform) return found;
-
-    std::vector<bool> chosen;
-    chosen.reserve(values.size());
-    for (const double u : values) chosen.push_back(above ? u > level : u <= level);
-    const Grid& grid = field.grid;
-
-    found.fraction = (above ? high : low) / (high + low);
-    PieceSizes pieces = piece_sizes(grid, chosen);
-    found.volumes = std::move(pieces.closed);
-    found.wrapping = pieces.wrapping;
-    for (double& volume : found.volumes) {
-        volume *= grid.volume() / static_cast<double>(grid.cells());
-        found.radii.push_back(radius_of(volume, grid.axes));
+    Labelling& pieces = field.marked({found.threshold, found.above});
+    pieces.find_pieces(false);
+    std::vector<std::uint32_t> sizes = pieces.sizes();
+    const std::vector<std::uint32_t>& roots = pieces.roots();
+    for (const Group& group : groups_of(pieces.crossings())) {
+        std::uint32_t points = 0;
+        for (const std::uint32_t part : group.parts)
+            points += std::exchange(sizes[std::ranges::lower_bound(roots, part) - roots.begin()], 0);
+        found.wrapping += group.wraps ? 1 : 0;
+        if (!group.wraps) sizes.push_back(points);
+    }
+    std::erase(sizes, 0);
+    std::ranges::sort(sizes, std::greater());
+    const Grid& grid = field.grid();
+    for (const std::uint32_t points : sizes) {
+        found.volumes.push_back(points * (grid.volume() / static_cast<double>(grid.cells())));
+        found.radii.push_back(radius_of(found.volumes.back(), grid.axes));
     }
     return found;
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/analysis/section.hpp"
+#include "engine/device/shapes/device_field.hpp"
 
 namespace spinodal {
 
@@ -24,7 +25,7 @@ struct Histogram {
 };
 
 /// Over the range, or else between the extremes. NaN is left out.
-Histogram histogram_of(std::span<const double> values, std::size_t bins, std::optional<Range> range = {});
+Histogram histogram_of(const Distribution& values, std::size_t bins, std::optional<Range> given = {});
 
 /// That of a ball, a disc or a segment.
 double radius_of(double volume, int axes);
@@ -47,6 +48,9 @@ struct Droplets {
 
 /// `phase` is "high", "low", or "minority". By default the threshold lies midway between the means of the
 /// phases. A field that is uniform to round-off has no droplets.
-Droplets find_droplets(const FieldValues& field, std::optional<double> threshold, const std::string& phase);
+Droplets find_droplets(const DeviceField& field, std::optional<double> threshold, const std::string& phase);
+/// The same without any pieces, and then their count alone.
+Droplets split_phases(const DeviceField& field, std::optional<double> threshold, const std::string& phase);
+std::size_t count_droplets(const DeviceField& field, const Droplets& phases);
 
 }  // namespace spinodal

@@ -1,8 +1,11 @@
 #include "engine/analysis/surfaces.hpp"
+#include "engine/device/compute/plain_buffers.hpp"
+#include "engine/support/error.hpp"
 
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace spinodal {
 namespace {
@@ -67,122 +70,116 @@ std::vector<Station> stations_along(const Grid& grid, int axis, bool is_closed) 
     return stations;
 }
 
-struct Cube {
-    std::array<Vertex, 2> ends{};  ///< Its first corner and its last.
-    std::array<double, 8> values{};
+constexpr const char* surface_path = "kernels/analysis/surface.cl";
 
-    Vertex crossing(CubeEdge edge, double level) const {
-        const auto [corner, axis] = edge;
-        const double from = values.at(corner);
-        const double share = (level - from) / (values.at(corner | 1 << axis) - from);
-        Vertex vertex{ends.at(corner & 1)[0], ends.at(corner >> 1 & 1)[1], ends.at(corner >> 2)[2]};
-        vertex.at(axis) = std::lerp(ends[0].at(axis), ends[1].at(axis),
-                                    std::isnan(share) ? 0.5 : std::clamp(share, 0.001, 0.999));
-        return vertex;
-    }
-
-    /// A long outline may cross a face twice, and a fan from one of its corners could then lie in that face.
-    void cover(const Loop& loop, double level, const std::function<void(const Triangle&)>& take) const {
-        const std::size_t count = loop.size();
-        std::array<Vertex, 12> outline{};
-        Vertex middle{};
-        for (std::size_t i = 0; i < count; ++i) {
-            outline.at(i) = crossing(loop[i], level);
-            for (int axis = 0; axis < 3; ++axis)
-                middle.at(axis) += outline.at(i).at(axis) / static_cast<double>(count);
+const std::vector<std::uint8_t>& outline_table() {
+    static const std::vector<std::uint8_t> table = [] {
+        constexpr int closes = 32;
+        std::vector<std::uint8_t> all;
+        for (int inside = 0; inside < 256; ++inside) {
+            std::size_t triangles = 0;
+            for (const Loop& loop : loops_in_cube(inside)) {
+                for (const auto& [corner, axis] : loop) all.push_back(4 * corner + axis);
+                all.back() += closes;
+                triangles += loop.size() < 6 ? loop.size() - 2 : loop.size();
+            }
+            all.resize(16 * inside + 15, 255);
+            all.push_back(triangles);
         }
-        const std::size_t spared = count < 6 ? 1 : 0;
-        for (std::size_t i = spared; i < count - spared; ++i)
-            take({spared > 0 ? outline[0] : middle, outline.at(i), outline.at((i + 1) % count)});
-    }
-};
-
-void march(const FieldValues& field, Phase phase, bool is_closed,
-           const std::function<void(const Triangle&)>& take) {
-    static const auto loops = [] {
-        std::array<std::vector<Loop>, 256> all;
-        for (int inside = 0; inside < 256; ++inside) all.at(inside) = loops_in_cube(inside);
         return all;
     }();
-    const Size3 size = field.grid.size;
-    const std::vector<Station> xs = stations_along(field.grid, 0, is_closed);
-    const std::vector<Station> ys = stations_along(field.grid, 1, is_closed);
-    const std::vector<Station> zs = stations_along(field.grid, 2, is_closed);
-    const auto visit = [&](std::size_t i, std::size_t j, std::size_t k) {
-        Cube cube{
-            {{{xs[i].place, ys[j].place, zs[k].place}, {xs[i + 1].place, ys[j + 1].place, zs[k + 1].place}}}};
-        int inside = 0;
-        for (int corner = 0; corner < 8; ++corner) {
-            const auto& x = xs[i + (corner & 1)].point;
-            const auto& y = ys[j + (corner >> 1 & 1)].point;
-            const auto& z = zs[k + (corner >> 2)].point;
-            const double value = x && y && z ? field.values[(*z * size[1] + *y) * size[0] + *x] : NAN;
-            if (std::isnan(value) && !is_closed) return;
-            cube.values.at(corner) = value;
-            inside |= phase.holds(value) ? 1 << corner : 0;
-        }
-        for (const Loop& loop : loops.at(inside)) cube.cover(loop, phase.level, take);
-    };
-    for (std::size_t k = 0; k + 1 < zs.size(); ++k) {
-        for (std::size_t j = 0; j + 1 < ys.size(); ++j) {
-            for (std::size_t i = 0; i + 1 < xs.size(); ++i) visit(i, j, k);
-        }
-    }
+    return table;
 }
+
+/// The tables of the kernels. For an area, the places start at 0 and are in units of the spacing along x.
+class CubeLattice {
+public:
+    CubeLattice(const DeviceField& field, Phase phase, bool is_closed)
+        : field_(field), phase_(phase), outlines_(uploaded(field.queue(), outline_table())) {
+        const Grid& grid = field.grid();
+        std::vector<int> points;
+        std::vector<double> places;
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const auto& [place, point] : stations_along(grid, axis, is_closed)) {
+                ++counts_.at(axis);
+                points.push_back(point ? static_cast<int>(*point) : -1);
+                places.push_back(is_closed ? place
+                                           : (place - grid.origin.at(axis)) /
+                                                 (axis < grid.axes ? grid.spacing(0) : 1));
+            }
+        }
+        points_ = uploaded(field.queue(), points);
+        places_.emplace(field.queue(), field.precision(), places.size()).write(places);
+    }
+
+    std::size_t rows() const { return static_cast<std::size_t>(counts_[1] - 1) * (counts_[2] - 1); }
+    Kernel& kernel(const char* name) const {
+        return field_.kernel(surface_path, name)
+            .bind_from(3, box_of(field_.grid()), phase_.level, phase_.above ? 1 : 0, counts_, points_,
+                       *places_, outlines_);
+    }
+
+private:
+    const DeviceField& field_;
+    Phase phase_;
+    Int4 counts_{};
+    cl::Buffer outlines_;
+    cl::Buffer points_;
+    std::optional<Buffer> places_;
+};
 
 }  // namespace
 
-Vertex normal_of(const Triangle& triangle) {
-    const auto side = [&](int corner, int axis) {
-        return triangle.at(corner).at(axis % 3) - triangle[0].at(axis % 3);
-    };
-    Vertex normal{};
-    for (int axis = 0; axis < 3; ++axis)
-        normal.at(axis) = side(1, axis + 1) * side(2, axis + 2) - side(1, axis + 2) * side(2, axis + 1);
-    return normal;
+void prepare_shape_figures(Context& context, Precision precision) {
+    for (const char* path : {surface_path, DeviceField::values_path})
+        DeviceField::build(context, precision, path);
+    Labelling::build(context);
 }
 
-void closed_surface(const FieldValues& field, Phase phase, const std::function<void(const Triangle&)>& take) {
-    march(field, phase, true, take);
+Isosurface::Isosurface(const DeviceField& field, Phase phase) : field_(field), phase_(phase) {
+    const CubeLattice cubes(field, phase, true);
+    const cl::Buffer counts = room_for<std::uint32_t>(field.queue(), cubes.rows());
+    cubes.kernel("count_triangles").bind(counts).run_items(cubes.rows());
+    starts_ = read_items<std::uint32_t>(field.queue(), counts, cubes.rows());
+    if (std::accumulate(starts_.begin(), starts_.end(), 0.0) > std::numeric_limits<std::uint32_t>::max())
+        throw InputError(
+            "The surface has more triangles than an STL file can hold. Smooth the field, or choose another "
+            "view.level.");
+    starts_.push_back(0);
+    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::uint32_t{0});
 }
 
-double interface_area(const FieldValues& field, Phase phase) {
-    double area = 0;
-    march(field, phase, false, [&](const Triangle& triangle) {
-        const auto [x, y, z] = normal_of(triangle);
-        area += std::hypot(x, y, z) / 2;
-    });
-    return area;
-}
-
-std::int64_t euler_characteristic(const FieldValues& field, Phase phase) {
-    // Each cell counts the point, the edges, the squares and the cube that start at it and lie in the phase.
-    // Such a shape is one of fewer axes, and its copy at the next cell along one more axis.
-    const Grid& grid = field.grid;
-    std::vector<std::vector<bool>> shapes(1);
-    for (const double value : field.values) shapes[0].push_back(phase.holds(value));
-    for (int axis = 0; axis < grid.axes; ++axis) {
-        for (std::size_t fewer = 0; fewer < std::size_t{1} << axis; ++fewer) {
-            std::vector<bool> longer(grid.cells());
-            for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
-                if (!shapes[fewer][cell]) continue;
-                const std::optional<std::size_t> next = grid.neighbour(cell, axis);
-                longer[cell] = next && shapes[fewer][*next];
-            }
-            shapes.push_back(std::move(longer));
-        }
+void Isosurface::read(const std::function<void(std::string_view)>& take) const {
+    const CubeLattice cubes(field_, phase_, true);
+    const cl::CommandQueue& queue = field_.queue();
+    // A cube has at most 12 triangles, so any row fits.
+    const std::size_t most = std::min<std::size_t>(
+        triangle_count(), std::max<std::size_t>(1 << 21, 12 * (field_.grid().size[0] + 4)));
+    const cl::Buffer starts = uploaded(queue, starts_);
+    const cl::Buffer records = room_for<char>(queue, most * record_size);
+    auto batch = zeros<std::string>(most * record_size);
+    for (std::size_t first = 0, end = 0; starts_[first] < triangle_count(); first = end) {
+        end = std::ranges::upper_bound(starts_, starts_[first] + most) - starts_.begin() - 1;
+        cubes.kernel("store_triangles")
+            .bind(records)
+            .bind_last(starts, static_cast<int>(first), static_cast<int>(end))
+            .run_items(end - first);
+        const std::size_t bytes = (starts_[end] - starts_[first]) * record_size;
+        if (bytes > 0) queue.enqueueReadBuffer(records, CL_TRUE, 0, bytes, batch.data());
+        take({batch.data(), bytes});
     }
-    std::int64_t sum = 0;
-    for (std::size_t axes = 0; axes < shapes.size(); ++axes)
-        sum += (std::popcount(axes) % 2 == 0 ? 1 : -1) *
-               std::count(shapes[axes].begin(), shapes[axes].end(), true);
-    return sum;
 }
 
-double shape_figure(const std::string& name, const FieldValues& field, const Droplets& droplets,
+double interface_area(const DeviceField& field, Phase phase) {
+    const CubeLattice cubes(field, phase, false);
+    return field.totals(cubes.kernel("total_area"), cubes.rows())[0] *
+           std::pow(field.grid().spacing(0), field.grid().axes - 1);
+}
+
+double shape_figure(const std::string& name, const DeviceField& field, const Droplets& droplets,
                     const std::string& phase) {
     const Phase chosen{droplets.threshold, phase != "low"};
-    if (name == "droplets") return static_cast<double>(droplets.volumes.size());
+    if (name == "droplets") return static_cast<double>(count_droplets(field, droplets));
     if (name == "interface_area") return droplets.is_uniform ? 0 : interface_area(field, chosen);
     if (droplets.is_uniform) return NAN;
     if (name == "phase_fraction")

@@ -21,13 +21,15 @@ INLINE void cell_figures(size_t i, real* terms, real* candidates, int field, glo
     const real found[8] = {
         figures.x, fabs(figures.x) + figures.w / 1000, own, figures.y, own, -own, -figures.z, 0};
     const bool is_inside = IS_INSIDE(i);
-    UNROLLED(k, 4) terms[k] = is_inside ? found[k] : 0, candidates[k] = is_inside ? found[4 + k] : -INFINITY;
+    UNROLLED(k, 4)
+    terms[k] = is_inside ? WEIGHT_OF(i) * found[k] : 0, candidates[k] = is_inside ? found[4 + k] : -INFINITY;
 #if JUMPS
     // Jumps across the ends of the slab are left out.
     const index_t strides[3] = {1, NX, (index_t)NX * NY};
     UNROLLED(axis, AXES) {
         const index_t next = i + strides[axis];
-        const bool counts = next < CELLS && (!MASKED || (mesh[FIRST_CELL + i] >> (2 * axis + 1) & 1) != 0) &&
+        const bool counts = next < CELLS &&
+                            (!MASKED || FACE_FIELD(FLAGS_OF(FIRST_CELL + i), 2 * axis + 1) != 0) &&
                             (axis == AXES - 1 || next / strides[axis] % SIZE_ALONG(axis) != 0);
         const real jump = counts ? fabs(VALUE(values, field, i + strides[axis]) - own) : 0;
         candidates[3] = jump > candidates[3] ? jump : candidates[3];

@@ -1,9 +1,10 @@
-// Which member of a family is the largest in each cell, counted from 1; or 0 where none is above `least`.
+// Which member of a family is the largest in each cell, as kernels/device/shapes/labelling.cl takes it: twice
+// its number from 1, plus 1 where it is above `core`. It is 0 where none is above `least`.
 
 #include "kernels/core/grid.cl"
 
-kernel void find_owners(global float* restrict owners, global const real* restrict fields, int first,
-                        int count, real least) {
+kernel void find_owners(global int* restrict owners, global const real* restrict fields, int first, int count,
+                        real least, real core) {
     const index_t cell = get_global_id(0);
     if (cell >= CELLS) return;
     int owner = 0;
@@ -12,5 +13,5 @@ kernel void find_owners(global float* restrict owners, global const real* restri
         owner = u > least ? i + 1 : owner;
         least = fmax(least, u);
     }
-    owners[cell] = owner;
+    owners[cell] = 2 * owner + (least > core ? 1 : 0);
 }

@@ -48,7 +48,7 @@ INLINE Stage stage_of(int n, STAGE_ARGUMENTS) {
 
 // Takes the rates at `state`, and stores the next stage.
 INLINE void finish_stage(Stage stage, Batch batch, real* values, global const entry* state,
-                         global real* result) {
+                         global real* result, global const uchar* mesh) {
     global const real* own = (global const real*)state;
     if (stage.opens_substep) {
         FOR_BATCH(i) stage.first_rates[PLACE_IN_BATCH(i)] = values[i];
@@ -73,7 +73,7 @@ kernel void stage_from_rates(STAGE_ARGUMENTS, global const real* rates) {
     if (batch.first >= (size_t)ENTRIES * (sizeof(entry) / sizeof(real))) return;
     real value = rates[batch.first];
     finish_stage(stage_of(plan.z, STAGE_PASSED), batch, &value, (global const entry*)INPUT_OF(plan.z),
-                 OUTPUT_OF(plan.z));
+                 OUTPUT_OF(plan.z), 0);
 }
 
 // The last step of a schedule and its stage in one. With a chain, which needs kernels/core/tickets.cl, a

@@ -8,14 +8,14 @@
 typedef real entry;
 #define ENTRIES (CELLS * FIELDS)
 
-INLINE real entry_product(index_t i, entry a, entry b) {
-    return a * b * (REAL(1.0) / (real)DOMAIN_CELLS);
+INLINE real entry_product(index_t i, entry a, entry b, global const uchar* mesh) {
+    return a * b * (WEIGHT_OF(i) * (REAL(1.0) / DOMAIN_WEIGHT));
 }
 #else
 typedef cplx entry;
 #define ENTRIES MODES
 
-INLINE real entry_product(index_t i, entry a, entry b) {
+INLINE real entry_product(index_t i, entry a, entry b, global const uchar* mesh) {
     return multiplicity(mode_at(i)) * inner(a, b);
 }
 #endif

@@ -30,7 +30,7 @@ kernel void combine(int sums, Weights weights, global entry* x, global entry* y,
 
 // Sums: a·a, a·b, a·c, b·b, with each field multiplied by its weight.
 kernel void total_products(global Totals* groups, global const entry* a, global const entry* b,
-                           global const entry* c, global const real* weights) {
+                           global const entry* c, global const real* weights, global const uchar* mesh) {
     local Totals shared[GROUP];
     Tally tally = empty_tally();
     for (int field = 0; field < FIELDS; ++field) {
@@ -39,10 +39,10 @@ kernel void total_products(global Totals* groups, global const entry* a, global 
             const size_t i = (size_t)field * FIELD_ENTRIES + place;
             const entry x = weight * a[i];
             const entry y = weight * b[i];
-            terms[0] = entry_product(i, x, x);
-            terms[1] = entry_product(i, x, y);
-            terms[2] = entry_product(i, x, weight * c[i]);
-            terms[3] = entry_product(i, y, y);
+            terms[0] = entry_product(place, x, x, mesh);
+            terms[1] = entry_product(place, x, y, mesh);
+            terms[2] = entry_product(place, x, weight * c[i], mesh);
+            terms[3] = entry_product(place, y, y, mesh);
             UNROLLED(k, 4) candidates[k] = 0;
         })
     }

@@ -8,7 +8,7 @@
 #include "kernels/device/stencil/tiles.cl"
 
 INLINE void store_results(int ending, Batch batch, real* values, global const entry* state,
-                          global real* result) {
+                          global real* result, global const uchar* mesh) {
     FOR_BATCH(i) result[PLACE_IN_BATCH(i)] = values[i];
 }
 
@@ -49,18 +49,20 @@ INLINE void store_results(int ending, Batch batch, real* values, global const en
     }
 
 INLINE void tally_results(Tally* tally, Batch batch, real* values, global const entry* state,
-                          global real* result) {
+                          global real* result, global const uchar* mesh) {
 #if GROUP > 1
     UNROLLED(row, batch.size / batch.fields) {
         real terms[4];
         UNROLLED(k, 4)
         terms[k] = k < batch.fields && (int)row < batch.rows ? values[row * batch.fields + k] : 0;
-        add_to(tally, vload4(0, terms), fabs(vload4(0, terms)));
+        const real weight = (int)row < batch.rows ? WEIGHT_OF(batch.first + row * NX) : 0;
+        add_to(tally, weight * vload4(0, terms), fabs(vload4(0, terms)));
     }
 #else
     const real4 own = (real4)(0, 1, 2, 3) == (real)(batch.first / CELLS) ? (real4)(1) : (real4)(0);
-    add_to(tally, own != 0 ? (real4)(sum_of(values, batch.size)) : own,
-           own != 0 ? (real4)(largest_of(values, batch.size, true)) : own);
+    const real largest = largest_of(values, batch.size, true);
+    if (WEIGHTED) FOR_BATCH(i) values[i] *= WEIGHT_OF(batch.first % CELLS + i);
+    add_to(tally, own != 0 ? (real4)(sum_of(values, batch.size)) : own, own != 0 ? (real4)(largest) : own);
 #endif
 }
 

@@ -37,6 +37,7 @@ TIMES = {
     "gray-scott": 5000,
     "kuramoto-sivashinsky": 100,
     "lifepo4": 4000,
+    "pfhub-1d": 60,
     "pfhub-2a": 100,
     "pfhub-2b": 100,
     "pfhub-2c": 100,
@@ -61,6 +62,7 @@ TIMES = {
     "surface-directed": 60,
     "ternary": 1500,
     "thermal-nucleation": 1500,
+    "thread": 400,
 }
 
 
@@ -77,7 +79,7 @@ def draw(program: str, name: str) -> None:
         bare = ["--bare", "--no-scale-bar", f"--width={2 * SIDE}"]
         subprocess.run([program, "export", out, *bare, "--out", f"{out}/figure.png"], check=True)
         picture = Image.open(f"{out}/figure.png").convert("RGBA")
-    if name.endswith("-3d"):
+    if name.endswith(("-3d", "-1d")) and name != "spinodal-1d":
         picture = picture.crop(ImageOps.invert(picture.convert("RGB")).getbbox())
     picture = ImageOps.pad(picture, (SIDE, SIDE), Image.Resampling.LANCZOS)
     picture.quantize(128).save(HERE / f"{name}.png", optimize=True)

@@ -8,6 +8,7 @@
 #include "engine/io/raster/filters.hpp"
 #include "engine/io/raster/threshold.hpp"
 #include "engine/model/scenario/source.hpp"
+#include "tests/support/simulations.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,6 +17,13 @@ using testing::DoubleEq;
 using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::Pointwise;
+
+Droplets find_droplets(const FieldValues& field, std::optional<double> threshold, const std::string& phase) {
+    const DeviceField on_device(test_context(), field.grid, field.values);
+    Droplets found = find_droplets(on_device, threshold, phase);
+    EXPECT_EQ(count_droplets(on_device, found), found.volumes.size());
+    return found;
+}
 
 /// A cube of side 2 around the corner of the box, and one point in the middle.
 FieldValues corner_and_speck(int axes, bool walls) {
@@ -91,7 +99,8 @@ TEST(Droplets, AHotPixelIsNoPhase) {
 
 TEST(Histogram, OfAUniformFieldIsAsWideAsItsValue) {
     for (const double value : {3e-20, 3e20}) {
-        const Histogram histogram = histogram_of(std::vector{value, value}, 3);
+        const Histogram histogram =
+            histogram_of(DeviceField(test_context(), {.size = {2, 1, 1}}, std::vector{value, value}), 3);
         EXPECT_THAT(histogram.counts, ElementsAre(0, 2, 0));
         EXPECT_DOUBLE_EQ(histogram.range.width(), value);
     }
@@ -101,7 +110,8 @@ TEST(Droplets, HolesBelongToNoPhaseAndAUniformFieldHasNone) {
     FieldValues field = corner_and_speck(2, false);
     field.values[0] = NAN;
     EXPECT_DOUBLE_EQ(find_droplets(field, {}, "minority").fraction, 4.0 / 47);
-    EXPECT_THAT(histogram_of(field.values, 2).counts, ElementsAre(4, 43));
+    EXPECT_THAT(histogram_of(DeviceField(test_context(), field.grid, field.values), 2).counts,
+                ElementsAre(4, 43));
     std::ranges::fill(field.values, 0.3);
     field.values[5] += 1e-16;
     EXPECT_TRUE(find_droplets(field, {}, "minority").volumes.empty());

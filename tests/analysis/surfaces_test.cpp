@@ -2,25 +2,27 @@
 
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <map>
 
 #include "tests/support/dice.hpp"
+#include "tests/support/simulations.hpp"
 
 namespace spinodal {
 namespace {
 
-FieldValues field_on(const Grid& grid, const std::function<double(double, double, double)>& value) {
-    FieldValues field{grid, {}};
+DeviceField field_on(const Grid& grid, const std::function<double(double, double, double)>& value) {
+    std::vector<double> values;
     for (std::size_t cell = 0; cell < grid.cells(); ++cell)
-        field.values.push_back(std::apply(value, grid.position(cell)));
-    return field;
+        values.push_back(std::apply(value, grid.position(cell)));
+    return {test_context(), grid, values};
 }
 
 const Grid box{3, {48, 40, 32}, {48, 48, 48}, {-24, -24, -24}};
 
 TEST(Surfaces, KnownShapesHaveTheirAreasAndEulerCharacteristics) {
     constexpr double pi = std::numbers::pi;
-    const auto expect = [](const FieldValues& field, double area, int euler) {
+    const auto expect = [](const DeviceField& field, double area, int euler) {
         EXPECT_NEAR(interface_area(field, {}), area, 0.01 * area);
         EXPECT_EQ(euler_characteristic(field, {}), euler);
     };
@@ -50,12 +52,17 @@ TEST(Surfaces, ThatOfNoiseWithHolesIsClosed) {
     Dice dice;
     Grid grid{3, {17, 16, 15}, {17, 16, 15}};
     grid.wall = {true, true, true};
-    const FieldValues field = field_on(grid, [&](double, double, double) {
+    const DeviceField field = field_on(grid, [&](double, double, double) {
         return dice.chance(0.05) ? NAN : dice.chance(0.05) ? 0 : dice.between(-1, 1);
     });
+    using Vertex = std::array<float, 3>;
     std::map<std::pair<Vertex, Vertex>, int> sides;
-    closed_surface(field, {}, [&](const Triangle& triangle) {
-        for (int i = 0; i < 3; ++i) ++sides[{triangle.at(i), triangle.at((i + 1) % 3)}];
+    Isosurface(field, {}).read([&](std::string_view records) {
+        for (; !records.empty(); records.remove_prefix(Isosurface::record_size)) {
+            std::array<Vertex, 3> triangle{};
+            std::memcpy(triangle.data(), records.data() + sizeof(Vertex), sizeof(triangle));
+            for (int i = 0; i < 3; ++i) ++sides[{triangle.at(i), triangle.at((i + 1) % 3)}];
+        }
     });
     for (const auto& [side, count] : sides)
         ASSERT_TRUE(count == 1 && sides.contains({side.second, side.first}));

@@ -7,6 +7,7 @@
 #include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
+#include "engine/run/starts/outline.hpp"
 #include "engine/solver/problem/right_hand_side.hpp"
 #include "tests/compiler/host_calculus.hpp"
 #include "tests/support/dice.hpp"
@@ -34,7 +35,7 @@ struct Bench {
     explicit Bench(Scenario scenario)
         : pipeline(pipeline_for(test_context(), scenario)),
           space(*pipeline, equations_of(scenario).graph.is_spectral(),
-                {cells_inside(scenario, pipeline->grid())}) {
+                outline_of(scenario, equations_of(scenario))) {
         for (Buffer* state : {&u, &x}) {
             ++scenario.seed;
             write_initial_fields(fields, scenario, space);

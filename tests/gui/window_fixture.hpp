@@ -37,7 +37,7 @@ protected:
     }
 
     std::vector<double> field(std::size_t run = 0) const {
-        return session->run(run).field_values().get().values;
+        return session->run(run).shown_field().get().read();
     }
     const Sample& sample() const { return session->status().run.value().sample; }
     QString path(const QString& name) const { return folder.filePath(name); }

@@ -5,6 +5,7 @@
 #include <QTemporaryDir>
 #include <cmath>
 
+#include "engine/model/reading/compilation.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/simulation/setup.hpp"
@@ -120,7 +121,7 @@ TEST(Mask, AnImageReadsTheSameHoweverItWasSaved) {
             read_scenario(double_well_text, "test",
                           {"grid.size=[4,2]", "grid.mask={ file = '" + name.toStdString() + "' }"},
                           folder.path().toStdString());
-        EXPECT_THAT(cells_inside(scenario, grid_of(scenario)),
+        EXPECT_THAT(cells_in_mask(scenario, equations_of(scenario)),
                     testing::ElementsAre(true, true, false, false, false, false, false, true))
             << name.toStdString();
         EXPECT_THAT(write_scenario(scenario, folder.path().toStdString()),

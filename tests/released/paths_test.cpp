@@ -79,8 +79,16 @@ protected:
 };
 
 TEST_P(ReleasedPath, GivesTheSameFieldsFromItsScenarioAndFromItsCheckpoint) {
-    const Scenario scenario = load_scenario(file("scenario.toml").toStdString());
+    Scenario scenario = load_scenario(file("scenario.toml").toStdString());
     const Checkpoint kept = read_checkpoint(file("checkpoint.h5").toStdString());
+    // The upgrade steps of CHANGELOG.md: for the staircase of a mask, and for solves to round-off.
+    const auto upgrade = [&](Scenario& each) {
+        if (GetParam() == "solve" || GetParam() == "stokes-flow" || GetParam() == "elasticity")
+            each.cg_tolerance = 1e-12;
+    };
+    if (scenario.mask.is_set()) scenario.mask.formula = "step(" + scenario.mask.formula + ')';
+    upgrade(scenario);
+    upgrade(kept.snapshot->scenario);
     if (GetParam() == "noise-mask") {
         // A mask has other random numbers now, so the energy agrees only as far as two seeds do.
         Simulation resumed(test_context(), *kept.snapshot);

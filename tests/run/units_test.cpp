@@ -53,7 +53,7 @@ std::vector<double> figures(const Scales& unit, const std::string& scheme) {
     const FieldFigures& field = sample.fields[0];
     const Grid& grid = simulation.pipeline().grid();
     const Landscape landscape = survey_landscape(simulation.model(), grid, field);
-    const Droplets droplets = find_droplets({grid, simulation.fields().read()}, {}, "minority");
+    const Droplets droplets = find_droplets({simulation.pipeline(), simulation.fields(), 0}, {}, "minority");
     return {static_cast<double>(sample.step),
             sample.energy / unit.energy / unit.length / unit.length,
             field.min / unit.field,

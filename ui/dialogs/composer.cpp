@@ -43,7 +43,7 @@ std::vector<FigureSource> figure_sources(Session& session) {
         const RunStatus& now = *run.status().run;
         sources.push_back({run.label(),
                            {with_view_of(now.scenario, run.scenario()), run.history(), now.sample,
-                            now.structure, [&run] { return run.field_values().get(); }},
+                            now.structure, [&run] { return run.shown_field().get(); }},
                            [&run](const Shot& shot) { return run.capture(shot).get(); },
                            [&run] { return run.recording().get(); },
                            now.timeline,

@@ -90,10 +90,10 @@ void AnalysisPane::follow_field() {
     if (status.running && !since_asked_.hasExpired(rest_)) return;
     outdated_ = false;
     since_asked_.start();
-    std::vector<std::tuple<const WatchedRun*, Scenario, std::future<FieldValues>>> runs;
+    std::vector<std::tuple<const WatchedRun*, Scenario, std::future<DeviceField>>> runs;
     for (std::size_t place = 0; place < session().run_count(); ++place) {
         WatchedRun& run = session().run(place);
-        runs.emplace_back(&run, run.scenario(), run.field_values());
+        runs.emplace_back(&run, run.scenario(), run.shown_field());
     }
     working_ =
         std::async(std::launch::async, [topic, line = session().line(), runs = std::move(runs)]() mutable {

@@ -15,7 +15,7 @@ struct ChartSource {
     History history;
     Sample sample;  ///< This and the next two are of the present state.
     StructureFactor structure;
-    std::function<FieldValues()> field;
+    std::function<DeviceField()> field;
 };
 
 /// A chart that a figure's panel can name.

@@ -156,13 +156,13 @@ PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows) {
     return data;
 }
 
-PlotData histogram_chart(const Scenario& scenario, const FieldValues& field) {
-    const Histogram histogram = histogram_of(field.values, 64);
+PlotData histogram_chart(const Scenario& scenario, const DeviceField& field) {
+    const Histogram histogram = histogram_of(field, 64);
     const double total = std::accumulate(histogram.counts.begin(), histogram.counts.end(), 0.0);
     return {{field_name(scenario)}, {"share of the points (%)"}, {outline(histogram, 100 / total)}};
 }
 
-PlotData droplets_chart(const Scenario& scenario, const FieldValues& field) {
+PlotData droplets_chart(const Scenario& scenario, const DeviceField& field) {
     const Droplets droplets = find_droplets(field, scenario.droplet_threshold, scenario.droplet_phase);
     PlotData data{{with_unit("equivalent radius", scenario.units.length)},
                   {"droplets"},
@@ -174,13 +174,14 @@ PlotData droplets_chart(const Scenario& scenario, const FieldValues& field) {
             .arg(QString::number(droplets.radii.size()), droplets.radii.size() == 1 ? "droplet" : "droplets",
                  with_symbols(field_name(scenario)), droplets.above ? ">" : "≤",
                  number_text(droplets.threshold, 3), QString::number(100 * droplets.fraction, 'f', 1),
-                 number_text(field.time));
+                 number_text(field.time()));
     if (droplets.wrapping > 0) data.note += ' ' + qt(droplets.wrapping_note());
     return data;
 }
 
-PlotData profile_chart(const Scenario& scenario, const FieldValues& field,
+PlotData profile_chart(const Scenario& scenario, const DeviceField& on_device,
                        const std::array<std::array<double, 3>, 2>& line) {
+    const FieldValues field{on_device.grid(), on_device.read(), on_device.time()};
     const auto& [from, to] = line;
     double points = 1;
     for (int axis = 0; axis < field.grid.axes; ++axis)

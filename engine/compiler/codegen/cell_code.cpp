@@ -51,8 +51,8 @@ std::string place_in_tile(const TilePlan& plan, bool in_halo) {
            (in_halo ? "" : "    const point_t point = point_of(at);\n") +
            fmt::format("    if (MASKED) at.flags = {};\n", flags != nullptr
                                                                ? "REAL_AS_FLAGS(" + in_tile(*flags) + ')'
-                                                           : in_halo ? "mesh[cell_in_box(at)]"
-                                                                     : "mesh[FIRST_CELL + point]");
+                                                           : in_halo ? "FLAGS_OF(cell_in_box(at))"
+                                                                     : "FLAGS_OF(FIRST_CELL + point)");
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ Printer CellCode::printer(const TilePlan* plan, std::span<const Array> own) cons
 void CellCode::print_outputs(Printer& print, bool stores_results) const {
     const auto inside = [&](Expression node, const char* outside) {
         return graph_of(node).is_masked()
-                   ? fmt::format("(at.flags & 64) != 0 ? {} : {}", print(node), outside)
+                   ? fmt::format("CELL_FIELD(at.flags) != 0 ? {} : {}", print(node), outside)
                    : print(node);
     };
     for (const Expression store : step_.stores)

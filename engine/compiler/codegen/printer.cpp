@@ -88,6 +88,8 @@ std::string Printer::source_of(Expression node) {
         return fmt::format("is_open(at, {0}) ? 1 : crossing_of(at, {0}, mesh).x", symbol->index);
     case Symbol::Kind::area:
         return fmt::format("is_open(at, {0}) ? 0 : crossing_of(at, {0}, mesh).y", symbol->index);
+    case Symbol::Kind::cut_face: return fmt::format("face_weight(at, {})", symbol->index);
+    case Symbol::Kind::per_cut_cell: return "per_cell_weight(at)";
     case Symbol::Kind::map: return fmt::format("map_value(at, {}, mesh)", symbol->index);
     case Symbol::Kind::wavenumber: return fmt::format("mode.{0} * unit.{0}", "xyz"[symbol->index]);
     case Symbol::Kind::wavenumber_squared: return "wavenumber_squared(mode, unit)";

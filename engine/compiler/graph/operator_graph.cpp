@@ -24,6 +24,7 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std
         return declare_value(name, value).node().symbol;
     };
     controls.step = uniform("Δt");
+    controls.per_volume = uniform("ΔV⁻¹", static_cast<double>(grid.cells()) / grid.volume());
     controls.noise_scale = uniform("", 1);
     for (int i = 0; i < fields_; ++i) {
         declare({Kind::direction, "δ" + fields[i], i});
@@ -33,6 +34,7 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std
         controls.conserved.push_back(uniform("conserved"));
     }
     declare({Kind::wavenumber_squared, "k^2"});
+    declare({Kind::per_cut_cell, "volume⁻¹"});
     for (int axis = 0; axis < 3; ++axis) {
         const std::string name(1, "xyz"[axis]);
         spacing_.at(axis) = uniform("Δ" + name, grid.spacing(axis));
@@ -45,6 +47,7 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std
             declare({Kind::open, "open", side});
             declare({Kind::reach, "reach", side});
             declare({Kind::area, "area", side});
+            declare({Kind::cut_face, "face", side});
         }
     }
 }
@@ -96,6 +99,20 @@ Expression OperatorGraph::reach(int side) {
 
 Expression OperatorGraph::area(int side) {
     return masked_ ? find(Kind::area, side) : 1 - open(side);
+}
+
+Expression OperatorGraph::radial_face(int side) {
+    if (side >= 2 || !grid_.is_radial()) return radial_cell();
+    const double unit = grid_.spacing(0) / grid_.outer_radius();
+    const Expression radius = grid_.origin[0] / grid_.outer_radius() + unit * (side + find(Kind::index, 0));
+    return radius.with(Op::power, grid_.radial_power);
+}
+
+Expression OperatorGraph::radial_cell() {
+    if (!grid_.is_radial()) return constant(1);
+    const double unit = grid_.spacing(0) / grid_.outer_radius();
+    const Expression radius = grid_.origin[0] / grid_.outer_radius() + unit * (0.5 + find(Kind::index, 0));
+    return grid_.radial_power == 2 ? unit * unit / 12 + radius * radius : radius;
 }
 
 bool is_state_symbol(Expression node) {
@@ -196,6 +213,8 @@ OperatorGraph::Facts OperatorGraph::facts_of_symbol(const Symbol& symbol) const 
     case Kind::open:
     case Kind::reach:
     case Kind::area:
+    case Kind::cut_face:
+    case Kind::per_cut_cell:
     case Kind::map: return {on_place | on_cell};
     case Kind::wavenumber:
     case Kind::wavenumber_squared:

@@ -24,6 +24,9 @@ struct Symbol {
         open,
         reach,
         area,
+        /// See OperatorGraph::cut_face().
+        cut_face,
+        per_cut_cell,
         /// One of the scenario's maps.
         map,
         /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
@@ -45,7 +48,10 @@ struct Symbol {
     int axis = -1;     ///< Of thermal noise in a flux.
     unsigned odd = 0;  ///< The axes along which a trial or a solution is held as a series of sines, as bits.
 
-    bool describes_a_face() const { return kind == Kind::open || kind == Kind::reach || kind == Kind::area; }
+    bool describes_a_face() const {
+        return kind == Kind::open || kind == Kind::reach || kind == Kind::area || kind == Kind::cut_face ||
+               kind == Kind::per_cut_cell;
+    }
 };
 
 /// The walls of an axis at which a value is fixed, as bits.
@@ -105,6 +111,7 @@ public:
     /// The uniform symbols that a scheme sets.
     struct Controls {
         int step = -1;
+        int per_volume = -1;   ///< 1/ΔV, for a cell of weight 1.
         int noise_scale = -1;  ///< 1/√(ΔV Δt)
         /// For each field: S, which stands in for f″; the f″ of its phases; and what keeps its symbol
         /// positive.
@@ -137,6 +144,8 @@ public:
     std::vector<double> values;
     Controls controls;
     std::vector<LinearProblem> problems;
+    /// The edge of a mask, or a surface, gives cells and faces weights of their own.
+    bool has_cut_cells = false;
     /// Some field is no mirror image of itself at a wall.
     bool has_slopes_at_walls = false;
     /// For stencils: the coefficients of the equations' fluxes, by their factors, and the nodes of the fields
@@ -155,6 +164,20 @@ public:
     Expression open(int side);
     Expression reach(int side);
     Expression area(int side);
+
+    /// Whether the true volumes of the cells differ. Means and inner products then weigh each cell by its
+    /// own.
+    bool is_weighted() const { return has_cut_cells || grid_.is_radial(); }
+    /// What cut cells make of the area of an open face, and one over what they make of the cell's volume.
+    Expression cut_face(int side) { return has_cut_cells ? find(Symbol::Kind::cut_face, side) : constant(1); }
+    Expression per_cut_cell() { return has_cut_cells ? find(Symbol::Kind::per_cut_cell) : constant(1); }
+    /// The same for radial coordinates, in the units of Grid::radial_weight().
+    Expression radial_face(int side);
+    Expression radial_cell();
+    /// The first of those over the second.
+    Expression radial_ratio(int side) { return side < 2 ? radial_face(side) / radial_cell() : constant(1); }
+    /// One over the whole weight of a cell.
+    Expression per_weight() { return per_cut_cell() / radial_cell(); }
 
     /// An operator along an axis, towards a side, or with a filter's multiplier as `b`. One that comes to
     /// nothing is left out.

@@ -23,7 +23,8 @@ Expression series_times(const std::array<double, 4>& series, int order, Expressi
 }  // namespace
 
 bool Differences::stops_at_edges(int axis) const {
-    return order_ > 2 && (graph_.is_masked() || (graph_.grid().wall.at(axis) && graph_.has_slopes_at_walls));
+    return order_ > 2 && (graph_.is_masked() || (graph_.grid().wall.at(axis) && graph_.has_slopes_at_walls) ||
+                          (axis == 0 && graph_.grid().is_radial()));
 }
 
 std::vector<double> Differences::weights(const Series& series, int axis) const {
@@ -92,27 +93,50 @@ Expression Differences::mean_on_faces(Expression a, int axis) const {
     return graph_.depends(a, on_cell) ? to_faces(staggered_mean, a, axis, 1) : a;
 }
 
+std::pair<Expression, Expression> Differences::radial(int axis) const {
+    return axis == 0 ? std::pair(graph_.radial_face(1), graph_.radial_cell())
+                     : std::pair(graph_.constant(1), graph_.constant(1));
+}
+
 Expression Differences::divergence(Expression face, int axis) const {
-    return to_cells(staggered_slope, face, axis, -1);
+    const auto [on_face, in_cell] = radial(axis);
+    return to_cells(staggered_slope, on_face * cut_face(2 * axis + 1) * face, axis, -1) *
+           graph_.per_cut_cell() / in_cell;
+}
+
+Expression Differences::share_in_cells(Expression face, int axis) const {
+    const auto [on_face, in_cell] = radial(axis);
+    return mean_in_cells(on_face * face, axis) / in_cell;
 }
 
 Expression Differences::mean_in_cells(Expression face, int axis) const {
-    return to_cells(staggered_mean, face, axis, 1);
+    return to_cells(staggered_mean, cut_face(2 * axis + 1) * face, axis, 1) * per_cut_cell();
 }
 
 Expression Differences::slope_in_cells(Expression a, int axis) const {
     if (stops_at_edges(axis))
-        return to_cells(central_slope, Differences(graph_, 2).slope_on_faces(a, axis), axis, 1);
+        return to_cells(central_slope,
+                        cut_face(2 * axis + 1) * Differences(graph_, 2).slope_on_faces(a, axis), axis, 1) *
+               per_cut_cell();
     const std::vector<double> w = weights(central_slope, axis);
     Expression sum = graph_.constant(0);
     for (int j = order_ / 2; j >= 1; --j)
         sum = sum + (w[j - 1] - w[j + 1]) * (graph_.is_masked()
-                                                 ? rise(a, 2 * axis + 1) - rise(a, 2 * axis)
+                                                 ? cut_face(2 * axis + 1) * rise(a, 2 * axis + 1) -
+                                                       cut_face(2 * axis) * rise(a, 2 * axis)
                                                  : shifted(a, {axis, j}) - shifted(a, {axis, -j}));
-    return sum * (0.5 * graph_.per_spacing(axis));
+    return sum * (0.5 * graph_.per_spacing(axis)) * per_cut_cell();
 }
 
 Expression Differences::second_derivative(Expression a, int axis) const {
+    if (graph_.has_cut_cells || (axis == 0 && graph_.grid().is_radial())) {
+        if (order_ > 2) return divergence(slope_on_faces(a, axis), axis);
+        const auto inflow = [&](int side) {
+            return graph_.radial_ratio(side) * cut_face(side) * rise(a, side);
+        };
+        return (inflow(2 * axis + 1) + inflow(2 * axis)) * graph_.per_spacing(axis).with(Op::power, 2) *
+               graph_.per_cut_cell();
+    }
     if (stops_at_edges(axis))
         return to_cells(central_curvature, Differences(graph_, 2).slope_on_faces(a, axis), axis, -1);
     const std::vector<double> w = weights(central_curvature, axis);

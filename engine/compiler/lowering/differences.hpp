@@ -13,10 +13,15 @@ namespace spinodal {
 /// slope, T is applied to the open faces alone. That is of second order at the edge, for any condition there.
 ///
 /// divergence() is minus the adjoint of slope_on_faces(). So a flux conserves its field, and a gradient flow
-/// lowers its discrete energy.
+/// lowers its discrete energy. Where the graph is weighted, that holds with the weights of its faces and
+/// cells.
 class Differences {
 public:
-    Differences(OperatorGraph& graph, int order) : graph_(graph), order_(order) {}
+    Differences(OperatorGraph& graph, int order, bool cuts_faces = true)
+        : graph_(graph), order_(order), cuts_faces_(cuts_faces && graph.has_cut_cells) {}
+
+    /// The same with whole faces, which a value on the edge of a mask needs for its second order.
+    Differences uncut() const { return {graph_, order_, false}; }
 
     int order() const { return order_; }
 
@@ -32,6 +37,8 @@ public:
     /// From the faces to the cells.
     Expression divergence(Expression face, int axis) const;
     Expression mean_in_cells(Expression face, int axis) const;
+    /// A mean whose integral over the cells is that over the faces.
+    Expression share_in_cells(Expression face, int axis) const;
     /// From the cells to the cells.
     Expression slope_in_cells(Expression a, int axis) const;
     Expression second_derivative(Expression a, int axis) const;
@@ -40,6 +47,11 @@ private:
     using Series = std::array<double, 4>;
 
     bool stops_at_edges(int axis) const;
+    Expression cut_face(int side) const { return cuts_faces_ ? graph_.cut_face(side) : graph_.constant(1); }
+    Expression per_cut_cell() const { return cuts_faces_ ? graph_.per_cut_cell() : graph_.constant(1); }
+    /// The weight of the radius on the upper face along an axis, and of that in the cell. They cancel along
+    /// y.
+    std::pair<Expression, Expression> radial(int axis) const;
     /// The weights of a series that is multiplied out, from the centre on, and two zeros.
     std::vector<double> weights(const Series& series, int axis) const;
     /// A series that is not multiplied out, applied to the open faces.
@@ -55,6 +67,7 @@ private:
 
     OperatorGraph& graph_;
     int order_;
+    bool cuts_faces_;
 };
 
 /// A multiplier in k as the graph's stencils have it. Those of second order see 2 sin(kΔ/2)/Δ for k.

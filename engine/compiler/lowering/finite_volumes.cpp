@@ -30,6 +30,19 @@ bool is_transparent(Expression node) {
            (is_operator(node, Operator::held) && !is_spectral_part(node));
 }
 
+/// Whether it is a derivative of a value that is fixed on the edge of a mask, or holds one.
+bool is_fixed_at_edge(Expression root) {
+    return root && std::ranges::any_of(atoms_of(root), [](Expression atom) {
+               return (is_operator(atom, Operator::fixed_gradient) ||
+                       is_operator(atom, Operator::open_divergence)) &&
+                      (ends_of(atom) & mask_end) != 0;
+           });
+}
+
+Differences suited_to(Expression root, const Differences& differences) {
+    return is_fixed_at_edge(root) ? differences.uncut() : differences;
+}
+
 /// An expression in the cells.
 struct Placed {
     Expression cell;
@@ -92,8 +105,12 @@ private:
             return graph_.symbol_at(node)->index == axis ? 0.5 + node : node;
         if ((placed_[node].own_faces >> axis & 1) == 0)
             return differences.mean_on_faces(placed_[node].cell, axis);
-        // Noise is as new on a face as in a cell.
-        if (!is_operator(node)) return node;
+        // Noise is as new on a face as in a cell, and weaker where either is larger.
+        if (!is_operator(node))
+            return graph_.is_weighted()
+                       ? node /
+                             (graph_.cut_face(2 * axis + 1) * graph_.radial_face(2 * axis + 1)).with(Op::sqrt)
+                       : node;
         const Expression a = placed_[node.a()].cell;
         switch (kind_of(node)) {
         case Operator::at_edge: return graph_.constant(0);
@@ -165,24 +182,25 @@ private:
             const auto rise = [&](int side) {
                 return is_fixed(node, side) * operand.cell * per_length / graph_.reach(2 * axis + side);
             };
-            return with_edges(full_.slope_in_cells(operand.cell, axis), axis, {rise(0), -rise(1)}, false);
+            return with_edges(suited_to(node, full_).slope_in_cells(operand.cell, axis), axis,
+                              {rise(0), -rise(1)}, false);
         }
         const auto outflow = [&](int side) {
             const Expression edge = operand.edge.at(2 * axis + side);
-            return is_fixed(node, side) * (edge ? edge : operand.cell);
+            return graph_.radial_ratio(2 * axis + side) * is_fixed(node, side) * (edge ? edge : operand.cell);
         };
-        return {divergence(node.a(), axis) + (outflow(1) - outflow(0)) * per_length};
-    }
-
-    Expression divergence(Expression flux, int axis) {
-        return differences_for(flux).divergence(face(flux, axis, full_), axis);
+        // On a wall of the box, a cut cell's face is as large as the cell.
+        const Expression per_volume =
+            is_fixed_at_edge(node) ? graph_.per_cut_cell() * per_length : per_length;
+        return {suited_to(node, differences_for(node.a())).divergence(face(node.a(), axis, full_), axis) +
+                (outflow(1) - outflow(0)) * per_volume};
     }
 
     /// A cell has the mean of the fluxes through its faces. On a closed face, the cell is the only layer.
     Placed of_coefficient(Expression node) {
         const int axis = detail_of(node);
         placed_[node].own_faces = 1U << axis;
-        Placed found{second_.mean_in_cells(face(node, axis, full_), axis), 1U << axis};
+        Placed found{suited_to(node.b(), second_).mean_in_cells(face(node, axis, full_), axis), 1U << axis};
         for (std::size_t side = 0; side < found.edge.size(); ++side) {
             const Expression slope = placed_[node.b()].edge.at(side);
             if (!slope) continue;
@@ -208,7 +226,8 @@ private:
             is_foreign));
     }
 
-    /// Its operators are taken to the second order, with the coefficients that they have anyway.
+    /// Its operators are taken to the second order, with the coefficients that they have anyway. Their rows
+    /// are multiplied by the weights of the cells, which makes them symmetric.
     Expression multigrid_of(Expression node) {
         const LinearProblem& problem = graph_.problems[detail_of(node)];
         const std::size_t count = problem.trials.size();
@@ -220,7 +239,8 @@ private:
             const Expression product =
                 second.lower(items[2 * i], [&](Expression part) { return !graph_.depends(part, on_trial); });
             const std::vector<Expression> own = multigrid_stencil(
-                product, placed_[items[2 * i + 1]].cell, problem.matrix != LinearProblem::Matrix::general);
+                product / graph_.per_weight(), placed_[items[2 * i + 1]].cell * graph_.per_weight(),
+                problem.matrix != LinearProblem::Matrix::general);
             rows.resize(count * own.size());
             for (std::size_t row = 0; row < own.size(); ++row) rows[row * count + i] = own[row];
         }
@@ -233,7 +253,8 @@ private:
         const int axis = detail_of(node);
         const Expression zero = graph_.constant(0);
         if (is_gradient(node)) return {full_.slope_in_cells(a, axis), 1U << axis};
-        if (is_derivative(node)) return {divergence(node.a(), axis)};
+        if (is_derivative(node))
+            return {differences_for(node.a()).divergence(face(node.a(), axis, full_), axis)};
         switch (kind_of(node)) {
         case Operator::fixed_gradient:
         case Operator::open_divergence: return of_fixed_value(node);
@@ -268,14 +289,17 @@ private:
         const Placed& slope = placed_[node.a()];
         const int axis = std::countr_zero(slope.own_faces);
         const Expression inner =
-            full_.mean_in_cells(face(node.a(), axis, full_) * face(node.b(), axis, full_), axis);
+            suited_to(node, full_)
+                .share_in_cells(face(node.a(), axis, full_) * face(node.b(), axis, full_), axis);
         if (!slope.edge.at(2 * axis + 1)) return {inner, slope.own_faces};
         const auto square = [&](int side) { return slope.edge.at(2 * axis + side).with(Op::power, 2); };
         return with_edges(inner, axis, {square(0), square(1)}, true);
     }
 
     Placed of_pointwise(Expression node) {
-        if (!node.a()) return {node, graph_.depends(node, on_noise) ? 7U : 0U};
+        if (!node.a())
+            return graph_.depends(node, on_noise) ? Placed{node * graph_.per_weight().with(Op::sqrt), 7U}
+                                                  : Placed{node};
         // A mean of higher order may be negative.
         if (full_.order() == 2 && is_square_of_slope(node)) return square_from_faces(node);
         const Placed& a = placed_[node.a()];

@@ -187,7 +187,8 @@ private:
                               .before = phase_,
                               .slot = schedule_.solution_slot_count,
                               .has_multigrid = is_operator(node.b(), Operator::multigrid),
-                              .inputs = uniform_inputs(node)};
+                              .inputs = uniform_inputs(node),
+                              .stencil_inputs = uniform_inputs(node.b())};
         const std::vector<int>& trials = solve.problem.trials;
         ask(items_of(node.a().a(), trials.size()), phase_, true, trials);
         // A Jacobian's solves have the operators of the state's.

@@ -74,6 +74,8 @@ struct Schedule {
         bool has_multigrid = false;
         /// The symbols that it depends on, where those are all uniform. Its solution holds while they do.
         std::optional<std::vector<int>> inputs = {};
+        /// The same for its preconditioner alone.
+        std::optional<std::vector<int>> stencil_inputs = {};
     };
 
     /// What to work out, all of it already discretised.

@@ -49,6 +49,11 @@ void Archive::operator()(const std::string& name, Buffer& buffer) const {
     buffer.write_exactly(numbers);
 }
 
+bool Archive::has(const std::string& name, const Buffer& buffer) const {
+    const auto found = source_.arrays.find(prefix_ + name);
+    return !is_loading() || (found != source_.arrays.end() && count_of(found->second) == buffer.size());
+}
+
 void Archive::refuse(const std::string& name) const {
     throw InputError("The checkpoint is damaged: " + prefix_ + name +
                      " is missing, or does not fit its scenario.");

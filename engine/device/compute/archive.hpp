@@ -32,6 +32,8 @@ public:
     bool has(const std::string& name) const {
         return !is_loading() || source_.numbers.contains(prefix_ + name);
     }
+    /// The same for an array of that buffer's size.
+    bool has(const std::string& name, const Buffer& buffer) const;
     Archive part(const std::string& name) const { return {target_, source_, prefix_ + name + '/'}; }
 
     template <typename Number>

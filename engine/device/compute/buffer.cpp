@@ -23,7 +23,7 @@ void Buffer::write(std::span<const double> values, std::size_t offset) {
     const void* data = values.data();
     std::vector<float> narrowed;
     if (width_ == sizeof(float)) {
-        narrowed.assign(values.begin(), values.end());
+        narrowed = converted<float>(values);
         data = narrowed.data();
     }
     queue_.enqueueWriteBuffer(memory_, CL_TRUE, offset * width_, values.size() * width_, data);
@@ -41,7 +41,7 @@ std::vector<double> Buffer::read(std::size_t offset, std::size_t count) const {
 
 Numbers Buffer::read_exactly(std::size_t offset, std::size_t count) const {
     const auto read_as = [&](auto number) -> Numbers {
-        std::vector<decltype(number)> values(count);
+        auto values = zeros<std::vector<decltype(number)>>(count);
         if (count > 0)
             queue_.enqueueReadBuffer(memory_, CL_TRUE, offset * width_, count * width_, values.data());
         return values;

@@ -83,4 +83,7 @@ private:
     std::list<std::pair<std::string, Program>> programs_;  ///< The latest used comes first.
 };
 
+/// For work that may turn out to need no device, or can begin without one.
+using ContextOnDemand = std::function<std::shared_ptr<Context>()>;
+
 }  // namespace spinodal

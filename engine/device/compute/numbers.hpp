@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 #include <vector>
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 
@@ -24,7 +25,7 @@ inline Numbers part_of(const Numbers& numbers, std::size_t place, std::size_t pa
         [&]<typename Values>(const Values& values) -> Numbers {
             const std::span part =
                 std::span(values).subspan(place * (values.size() / parts), values.size() / parts);
-            return Values(part.begin(), part.end());
+            return converted<typename Values::value_type>(part);
         },
         numbers);
 }
@@ -38,7 +39,7 @@ inline void append(Numbers& numbers, const Numbers& more) {
 
 inline std::vector<double> widened(Numbers numbers) {
     if (const auto* narrow = std::get_if<std::vector<float>>(&numbers))
-        return {narrow->begin(), narrow->end()};
+        return converted<double>(std::span(*narrow));
     return std::get<std::vector<double>>(std::move(numbers));
 }
 

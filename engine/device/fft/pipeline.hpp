@@ -36,6 +36,7 @@ public:
     std::size_t modes() const { return fields_ * layout_.modes(); }
     Precision precision() const { return precision_; }
     Context& context() const { return *context_; }
+    const std::shared_ptr<Context>& shared_context() const { return context_; }
     const cl::CommandQueue& queue() const { return queue_; }
 
     Buffer make_buffer(std::size_t size) const { return {queue_, precision_, size}; }

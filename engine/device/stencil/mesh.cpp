@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/device/sparse/pieces.hpp"
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 namespace {
@@ -15,31 +15,50 @@ int packed(Outline::Crossing crossing) {
     return bits(std::clamp(crossing.reach, 0x1p-8, 1.0)) | bits(crossing.area) << 16;
 }
 
-/// Calls `join` with each pair of cells inside that share a face, the lower one first, and with its axis.
-template <typename Join>
-void for_open_faces(const Grid& grid, const std::vector<bool>& inside, const Join& join) {
-    for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
-        for (int axis = 0; axis < grid.axes && inside[cell]; ++axis) {
-            if (const std::optional<std::size_t> next = grid.neighbour(cell, axis); next && inside[*next])
-                join(cell, *next, axis);
-        }
-    }
-}
-
 }  // namespace
 
+double Weights::face(int axes, int side) const {
+    const int width = face_bits(axes);
+    return (bits >> width * side & ((1U << width) - 1)) * 2.0 / (1 << width);
+}
+
+void Weights::set_cell(double weight) {
+    bits |= static_cast<std::uint32_t>(std::clamp(std::lround(weight * 128), 1L, 255L)) << 24;
+}
+
+void Weights::set_face(int axes, int side, double weight) {
+    const int width = face_bits(axes);
+    bits |= static_cast<std::uint32_t>(std::lround(std::min(weight, largest_face(axes)) / 2 * (1 << width)))
+            << width * side;
+}
+
+std::vector<double> cell_weights(const Grid& grid, const Outline& outline) {
+    std::vector<double> all(outline.weights.empty() && !grid.is_radial() ? 0 : grid.cells());
+    for (std::size_t cell = 0; cell < all.size(); ++cell) {
+        const double own = !outline.weights.empty() ? outline.weights[cell].cell()
+                           : outline.inside.empty() ? 1
+                                                    : outline.inside[cell];
+        all[cell] = grid.is_radial() ? own * grid.radial_weight(cell % grid.size[0]) : own;
+    }
+    return all;
+}
+
+std::size_t first_crossing_word(const Outline& outline) {
+    return outline.weights.empty() ? (outline.inside.size() + 3) / 4 : outline.weights.size();
+}
+
 std::size_t first_map_word(const Grid& grid, const Outline& outline) {
-    const std::size_t cells = outline.inside.size();
-    const std::size_t words = (cells + 3) / 4 + (outline.crossing ? cells * 2 * grid.axes : 0);
+    const std::size_t words =
+        first_crossing_word(outline) + (outline.crossing ? grid.cells() * 2 * grid.axes : 0);
     return words + words % 2;
 }
 
-std::vector<int> mesh_of(const Grid& grid, const Outline& outline, Precision precision) {
-    constexpr unsigned is_inside = 1U << 6;
-    const std::size_t cells = outline.inside.size();
-    const std::size_t first_crossing = (cells + 3) / 4;
+std::vector<int> mesh_of(const Grid& grid, const Outline& outline, std::span<const double> weights,
+                         Precision precision) {
     std::vector<int> words(first_map_word(grid, outline));
-    for (const std::span<const double> map : outline.maps) {
+    std::vector<std::span<const double>> maps = outline.maps;
+    if (!weights.empty()) maps.push_back(weights);
+    for (const std::span<const double> map : maps) {
         const std::vector<float> narrowed(map.begin(),
                                           precision == Precision::fp32 ? map.end() : map.begin());
         const std::span<const std::byte> bytes =
@@ -47,38 +66,28 @@ std::vector<int> mesh_of(const Grid& grid, const Outline& outline, Precision pre
         words.resize(words.size() + bytes.size() / sizeof(int));
         std::memcpy(&words[words.size() - bytes.size() / sizeof(int)], bytes.data(), bytes.size());
     }
-    if (cells == 0) return words;
-    const std::span flags(reinterpret_cast<std::uint8_t*>(words.data()), cells);
-    for (std::size_t cell = 0; cell < cells; ++cell) flags[cell] = outline.inside[cell] ? is_inside : 0;
-    for_open_faces(grid, outline.inside, [&](std::size_t lower, std::size_t upper, int axis) {
-        flags[lower] |= 2U << 2 * axis;
-        flags[upper] |= 1U << 2 * axis;
-    });
-    for (int side = 0; side < 2 * grid.axes && outline.crossing; ++side) {
-        for (std::size_t cell = 0; cell < cells; ++cell) {
-            const bool is_edge = outline.inside[cell] && (flags[cell] >> side & 1) == 0;
-            words[first_crossing + side * cells + cell] =
-                packed(is_edge ? outline.crossing(cell, side) : Outline::Crossing());
+    const std::size_t cells = outline.inside.size();
+    const std::span crossings = std::span(words).subspan(first_crossing_word(outline));
+    in_parallel(cells, 1 << 14, [&](std::size_t cell, std::size_t end) {
+        for (; cell < end; ++cell) {
+            const bool is_inside = outline.inside[cell] != 0;
+            unsigned flags = is_inside ? 1U << 6 : 0;
+            for (int side = 0; side < 2 * grid.axes && (is_inside || outline.crossing); ++side) {
+                const std::optional<std::size_t> next = grid.beside(cell, side);
+                const bool is_open = is_inside && next && outline.inside[*next];
+                flags |= is_open ? 1U << side : 0;
+                if (outline.crossing)
+                    crossings[side * cells + cell] =
+                        packed(is_inside && !is_open ? outline.crossing(cell, side) : Outline::Crossing());
+            }
+            if (outline.weights.empty()) {
+                reinterpret_cast<std::uint8_t*>(words.data())[cell] = static_cast<std::uint8_t>(flags);
+            } else {
+                words[cell] = static_cast<int>(outline.weights[cell].bits);
+            }
         }
-    }
-    return words;
-}
-
-std::vector<int> pieces_of(const Grid& grid, const std::vector<bool>& inside) {
-    Pieces<int> joined(inside.size());
-    for_open_faces(grid, inside, [&](std::size_t lower, std::size_t upper, int) {
-        joined.join(static_cast<int>(lower), static_cast<int>(upper));
     });
-    // Each cell outside is a piece by itself, and loses its number.
-    int count = 0;
-    std::vector<int> pieces = std::move(joined).numbered(count);
-    std::vector<int> numbers(count, -1);
-    count = 0;
-    for (std::size_t cell = 0; int& piece : pieces) {
-        if (inside[cell++] && numbers[piece] < 0) numbers[piece] = count++;
-        piece = numbers[piece];
-    }
-    return pieces;
+    return words;
 }
 
 }  // namespace spinodal

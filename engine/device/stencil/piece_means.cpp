@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/device/fft/reduction.hpp"
+#include "engine/device/shapes/labelling.hpp"
 #include "engine/device/stencil/mesh.hpp"
 
 namespace spinodal {
@@ -18,13 +19,18 @@ struct PieceMeans::Runs {
     std::vector<SparseMatrix::Entry> whole_mean;
     std::vector<SparseMatrix::Entry> to_pieces;
 
-    Runs(const Grid& grid, const std::vector<bool>& inside, Stretch own) {
+    Runs(const Pipeline& pipeline, const Outline::Flags& inside, std::span<const double> weights) {
+        const Grid& grid = pipeline.grid();
+        const Stretch own = pipeline.slab().cells();
         constexpr int longest_run = 2048;
-        const std::vector<int> piece_of_cell = inside.empty() ? std::vector<int>() : pieces_of(grid, inside);
+        const std::vector<int> piece_of_cell =
+            inside.empty() ? std::vector<int>() : pieces_of(pipeline.context(), grid, inside);
         if (!inside.empty()) piece_count = std::ranges::max(piece_of_cell) + 1;
-        std::vector<double> sizes(piece_count, inside.empty() ? static_cast<double>(grid.cells()) : 0);
-        for (const int piece : piece_of_cell) {
-            if (piece >= 0) ++sizes[piece];
+        std::vector<double> sizes(piece_count,
+                                  inside.empty() && weights.empty() ? static_cast<double>(grid.cells()) : 0);
+        for (std::size_t cell = 0; cell < std::max(inside.size(), weights.size()); ++cell) {
+            if (const int piece = inside.empty() ? 0 : piece_of_cell[cell]; piece >= 0)
+                sizes[piece] += weights.empty() ? 1 : weights[cell];
         }
         for (int cell = 0; cell < static_cast<int>(own.count); cell += inside.empty() ? longest_run : 1) {
             const int piece =
@@ -43,9 +49,9 @@ struct PieceMeans::Runs {
     }
 };
 
-PieceMeans::PieceMeans(const Pipeline& pipeline, const std::vector<bool>& inside, const Generated& places,
-                       cl::Buffer mesh)
-    : PieceMeans(pipeline, Runs(pipeline.grid(), inside, pipeline.slab().cells()),
+PieceMeans::PieceMeans(const Pipeline& pipeline, const Outline::Flags& inside,
+                       std::span<const double> weights, const Generated& places, cl::Buffer mesh)
+    : PieceMeans(pipeline, Runs(pipeline, inside, weights),
                  pipeline.build("kernels/device/stencil/runs.cl", places), std::move(mesh)) {}
 
 PieceMeans::PieceMeans(const Pipeline& pipeline, const Runs& runs, const Program& program, cl::Buffer mesh)

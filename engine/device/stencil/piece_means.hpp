@@ -2,6 +2,7 @@
 
 #include "engine/device/fft/pipeline.hpp"
 #include "engine/device/sparse/sparse_matrix.hpp"
+#include "engine/device/stencil/mesh.hpp"
 
 namespace spinodal {
 
@@ -11,9 +12,10 @@ public:
     /// Which mean of a field is meant.
     enum class Mean { none, of_each_piece, of_the_whole };
 
-    /// `inside` is empty for a whole box. `places` and `mesh` are for kernels/device/stencil/places.cl.
-    PieceMeans(const Pipeline& pipeline, const std::vector<bool>& inside, const Generated& places,
-               cl::Buffer mesh);
+    /// `inside` is empty for a whole box, and `weights` where all cells are alike. `places` and `mesh` are
+    /// for kernels/device/stencil/places.cl.
+    PieceMeans(const Pipeline& pipeline, const Outline::Flags& inside, std::span<const double> weights,
+               const Generated& places, cl::Buffer mesh);
 
     /// Subtracts that mean from each of the first so many fields.
     void remove(Buffer& values, const std::vector<Mean>& chosen);

@@ -4,9 +4,12 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 
 #include "engine/support/error.hpp"
+#include "engine/support/system/parallel.hpp"
+#include "engine/support/system/stretch.hpp"
 
 namespace spinodal {
 namespace {
@@ -16,13 +19,21 @@ constexpr std::string_view first_line = "Spinodal checkpoint\n";
 }  // namespace
 
 /// A CRC is linear, so that of a file is the exclusive or of those of its pieces, each moved on to the end.
-void Seal::add(const Piece& piece) {
+unsigned long Seal::share_of(const Piece& piece) const {
     uLong own = crc32_z(0, reinterpret_cast<const Bytef*>(piece.bytes.data()), piece.bytes.size());
     for (std::uint64_t rest = end_ - piece.place - piece.bytes.size(), step = 0; rest > 0; rest -= step) {
         step = std::min<std::uint64_t>(rest, std::numeric_limits<z_off_t>::max());  // 32 bits on Windows.
         own = crc32_combine(own, 0, static_cast<z_off_t>(step));
     }
-    checksum_ ^= own;
+    return own;
+}
+
+void Seal::add(const Piece& piece) {
+    std::atomic checksum = checksum_;
+    in_parallel(piece.bytes.size(), 1 << 22, [&](std::size_t first, std::size_t end) {
+        checksum ^= share_of({piece.place + first, piece.bytes.subspan(first, end - first)});
+    });
+    checksum_ = checksum;
 }
 
 std::string Seal::text(const Communicator& communicator) const {
@@ -40,14 +51,21 @@ bool Seal::opens(std::string_view start) {
 
 void Seal::verify(std::uint64_t file_size, const std::function<std::string(std::uint64_t, std::size_t)>& read,
                   const Communicator& communicator) {
-    constexpr std::uint64_t at_once = 1 << 22;
+    constexpr std::size_t at_once = 1 << 20;
+
     const std::string promised = read(0, size);
     Seal found(file_size);
-    for (std::uint64_t place = size + communicator.rank() * at_once; place < file_size;
-         place += communicator.size() * at_once) {
-        const std::string bytes = read(place, at_once);
-        found.add({place, std::as_bytes(std::span(bytes))});
-    }
+    const Stretch own =
+        Stretch::part((file_size + at_once - 1) / at_once, communicator.rank(), communicator.size());
+    std::atomic<unsigned long> checksum = 0;
+    in_parallel(own.count, 16, [&](std::size_t first, std::size_t end) {
+        for (std::size_t part = first; part < end; ++part) {
+            const std::uint64_t place = size + (own.first + part) * at_once;
+            const std::string bytes = place < file_size ? read(place, at_once) : "";
+            if (!bytes.empty()) checksum ^= found.share_of({place, std::as_bytes(std::span(bytes))});
+        }
+    });
+    found.checksum_ = checksum;
     if (found.text(communicator) != promised)
         throw InputError(
             "it is damaged or cut short, or was edited: its contents do not match their checksum");

@@ -19,12 +19,14 @@ public:
 
     static bool opens(std::string_view start);
     /// Throws an InputError unless a file matches its seal. Each rank reads a part, through a call that gives
-    /// up to so many bytes from a place on.
+    /// up to so many bytes from a place on. Several threads call that at once.
     static void verify(std::uint64_t file_size,
                        const std::function<std::string(std::uint64_t, std::size_t)>& read,
                        const Communicator& communicator = {});
 
 private:
+    unsigned long share_of(const Piece& piece) const;
+
     std::uint64_t end_;
     unsigned long checksum_ = 0;
 };

@@ -1,4 +1,5 @@
 #include "engine/io/raster/filters.hpp"
+#include "engine/support/system/parallel.hpp"
 
 #include <fmt/format.h>
 
@@ -23,8 +24,8 @@ Raster filtered(const Raster& raster, int axis, std::size_t points, double reach
     Raster result = without_values(raster);
     const Planes kept = only.axis == axis ? only : Planes{axis, 0, points};
     result.size.at(axis) = kept.count;
-    result.values.resize(result.count());
-    for (std::size_t point = 0; point < kept.count; ++point) {
+    result.values = zeros<std::vector<double>>(result.count());
+    const auto fill = [&](std::size_t point) {
         const double centre = (static_cast<double>(kept.first + point) + 0.5) * static_cast<double>(old) /
                                   static_cast<double>(points) -
                               0.5;
@@ -45,7 +46,11 @@ Raster filtered(const Raster& raster, int axis, std::size_t points, double reach
             result.values[(line / stride * kept.count + point) * stride + line % stride] =
                 known >= missing ? sum / known : NAN;
         }
-    }
+    };
+    in_parallel(kept.count, std::max<std::size_t>(32, (old << 16) / raster.count()),
+                [&](std::size_t point, std::size_t end) {
+                    for (; point < end; ++point) fill(point);
+                });
     return result;
 }
 

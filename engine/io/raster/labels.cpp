@@ -1,4 +1,5 @@
 #include "engine/io/raster/labels.hpp"
+#include "engine/support/system/parallel.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -44,10 +45,13 @@ void require_labels(const Raster& raster, std::span<const double> labels) {
 }
 
 Raster phase_of(Raster raster, std::span<const double> labels) {
-    for (double& value : raster.values) {
-        if (!std::isnan(value))
-            value = std::ranges::any_of(labels, std::bind_front(is_label, label_at(raster, value))) ? 1 : 0;
-    }
+    in_parallel(raster.values.size(), 1 << 18, [&](std::size_t first, std::size_t end) {
+        for (double& value : std::span(raster.values).subspan(first, end - first)) {
+            if (!std::isnan(value))
+                value =
+                    std::ranges::any_of(labels, std::bind_front(is_label, label_at(raster, value))) ? 1 : 0;
+        }
+    });
     raster.is_grey = true;
     raster.grey_levels = {0, 1};
     return raster;

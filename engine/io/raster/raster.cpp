@@ -9,6 +9,7 @@
 #include "engine/io/hdf5/library.hpp"
 #include "engine/io/hdf5/seal.hpp"
 #include "engine/io/raster/decoders.hpp"
+#include "engine/io/raster/threshold.hpp"
 #include "engine/support/text/pattern.hpp"
 
 namespace spinodal {
@@ -83,11 +84,8 @@ std::string Raster::size_text() const {
 }
 
 std::array<double, 2> Raster::extremes() const {
-    std::array<double, 2> found{INFINITY, -INFINITY};
-    for (const double value : values) {
-        if (std::isfinite(value)) found = {std::min(found[0], value), std::max(found[1], value)};
-    }
-    return found[0] <= found[1] ? found : std::array<double, 2>{};
+    const Distribution::Tally all = HostValues(values).tally({-INFINITY, INFINITY});
+    return all.least <= all.largest ? std::array{all.least, all.largest} : std::array<double, 2>{};
 }
 
 bool is_array_file(const std::filesystem::path& path) {

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "engine/io/raster/decoders.hpp"
+#include "engine/support/system/parallel.hpp"
 #include "engine/support/text/words.hpp"
 
 namespace spinodal {
@@ -16,14 +17,19 @@ namespace {
 template <typename Number>
 bool append_as(std::vector<double>& values, std::string_view data, NumberType type) {
     if (type.bytes != sizeof(Number)) return false;
-    std::array<char, sizeof(Number)> bytes{};
-    for (std::size_t at = 0; at + bytes.size() <= data.size(); at += bytes.size()) {
-        std::memcpy(bytes.data(), data.data() + at, bytes.size());
-        if (type.swapped) std::ranges::reverse(bytes);
-        Number number{};
-        std::memcpy(static_cast<void*>(&number), bytes.data(), bytes.size());
-        values.push_back(static_cast<double>(number));
-    }
+    const std::size_t start = values.size();
+    const std::size_t count = data.size() / sizeof(Number);
+    if (values.empty()) reserve_in_parallel(values, std::max(count, values.capacity()));
+    values.resize(start + count);
+    in_parallel(count, 1 << 20, [&](std::size_t i, std::size_t end) {
+        for (std::array<char, sizeof(Number)> bytes{}; i < end; ++i) {
+            std::memcpy(bytes.data(), data.data() + i * bytes.size(), bytes.size());
+            if (type.swapped) std::ranges::reverse(bytes);
+            Number number{};
+            std::memcpy(static_cast<void*>(&number), bytes.data(), bytes.size());
+            values[start + i] = static_cast<double>(number);
+        }
+    });
     return true;
 }
 

@@ -18,7 +18,9 @@ constexpr std::string_view files_prefix = "files/";
 
 /// The datasets that keep their precision.
 bool is_array(const std::string& name) {
-    return name == "solver/state" || name == Snapshot::outputs || name.starts_with("solver/implicit/memory");
+    return name == "solver/state" || name == Snapshot::outputs ||
+           name.starts_with("solver/implicit/memory") || name.ends_with("/guesses/latest") ||
+           name.ends_with("/guesses/earlier");
 }
 
 /// Of each field or spectrum in an array, the numbers that this rank has.

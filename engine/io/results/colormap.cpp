@@ -1,4 +1,5 @@
 #include "engine/io/results/colormap.hpp"
+#include "engine/support/system/parallel.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -39,13 +40,17 @@ Palette palette(const std::string& name) {
 }
 
 Image colour(const Picture& picture, const Palette& palette, Range range) {
-    Image image{picture.width, picture.height, std::vector<Rgb>(picture.values.size())};
+    Image image{picture.width, picture.height, zeros<std::vector<Rgb>>(picture.values.size())};
     const auto colours = static_cast<double>(palette.size());
-    std::ranges::transform(picture.values, image.pixels.begin(), [&](double value) -> Rgb {
+    const auto colour_of = [&](double value) -> Rgb {
         if (std::isnan(value)) return ~opaque;
         if (picture.is_composite) return opaque | static_cast<Rgb>(value);
         const double place = range.width() > 0 ? (value - range.low) / range.width() : 0.5;
         return palette.at(static_cast<std::size_t>(std::clamp(place * colours, 0.0, colours - 1)));
+    };
+    in_parallel(image.pixels.size(), 1 << 18, [&](std::size_t first, std::size_t end) {
+        std::ranges::transform(std::span(picture.values).subspan(first, end - first), &image.pixels[first],
+                               colour_of);
     });
     return image;
 }

@@ -39,12 +39,13 @@ std::filesystem::path frame_folder_of(const std::filesystem::path& pvd) {
     return pvd.parent_path() / (pvd.stem().string() + "_frames");
 }
 
-void export_fields(const std::filesystem::path& path, const TimeSeries& series) {
+void export_fields(const std::filesystem::path& path, const TimeSeries& series,
+                   const ContextOnDemand& context) {
     if (has_ending(path, ".pvd")) return write_pvd(path, series);
     if (takes_series(path)) return write_tiff(path, series);
     const std::shared_ptr<const Snapshot> last = series.read(series.times.size() - 1);
     if (has_ending(path, ".vti")) return write_vti(path, *last);
-    if (has_ending(path, ".stl")) return write_stl(path, *last);
+    if (has_ending(path, ".stl")) return write_stl(path, *last, context);
     write_npy(path, last->scenario, array_on_show(*last));
 }
 

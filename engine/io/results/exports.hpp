@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "engine/device/compute/context.hpp"
 #include "engine/io/results/arrays.hpp"
 
 namespace spinodal {
@@ -18,8 +19,10 @@ struct TimeSeries {
 bool is_export(const std::filesystem::path& path);
 bool takes_series(const std::filesystem::path& path);
 
-/// Writes one of the formats below, or NPY, as the path's ending says. docs/results.md describes them.
-void export_fields(const std::filesystem::path& path, const TimeSeries& series);
+/// Writes one of the formats below, or NPY, as the path's ending says. docs/results.md describes them. Only a
+/// surface needs a device.
+void export_fields(const std::filesystem::path& path, const TimeSeries& series,
+                   const ContextOnDemand& context);
 
 /// "frame_0012.png", for that number and ending; and the files of a folder that have such names.
 std::string frame_name(std::size_t number, const char* ending);
@@ -38,6 +41,6 @@ void write_pvd(const std::filesystem::path& path, const TimeSeries& series);
 void write_tiff(const std::filesystem::path& path, const TimeSeries& series,
                 std::uint64_t most_bytes = 4'000'000'000);
 /// The closed isosurface of the array on show.
-void write_stl(const std::filesystem::path& path, const Snapshot& snapshot);
+void write_stl(const std::filesystem::path& path, const Snapshot& snapshot, const ContextOnDemand& context);
 
 }  // namespace spinodal

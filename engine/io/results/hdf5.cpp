@@ -6,6 +6,7 @@
 #include "engine/io/hdf5/skeleton.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/system/file.hpp"
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 namespace {
@@ -63,7 +64,7 @@ Values read_values(const H5::DataSet& set, const H5::DataSpace& chosen, std::uin
     const auto count = static_cast<hsize_t>(chosen.getSelectNpoints());
     // A user may have compressed it, but hardly a thousandfold.
     if (count > 0 && (set.getStorageSize() == 0 || count / 1000 > file_size)) throw H5::DataSetIException();
-    Values values(count, 0);
+    auto values = zeros<Values>(count);
     if (count > 0) set.read(values.data(), type_of(sizeof(values[0])), H5::DataSpace(1, &count), chosen);
     return values;
 }
@@ -152,7 +153,11 @@ Hdf5Contents read_hdf5(const std::filesystem::path& path,
                        const Communicator& communicator) {
     InputFile bytes(path);
     const bool sealed = is_sealed(path);
-    if (sealed) Seal::verify(bytes.size(), std::bind_front(&InputFile::read_at, &bytes), communicator);
+    if (sealed)
+        Seal::verify(
+            bytes.size(),
+            [&](std::uint64_t place, std::size_t most) { return InputFile(path).read_at(place, most); },
+            communicator);
 
     Hdf5Contents contents;
     with_file(path, [&](const H5::H5File& file) {

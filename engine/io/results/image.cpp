@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <png.h>
 
+#include <zlib.h>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/model/scenario/writer.hpp"
 #include "engine/support/system/file.hpp"
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 namespace {
@@ -39,6 +42,43 @@ struct Encoder {
     png_infop info = png_create_info_struct(png);
 };
 
+/// One zlib stream in parts, which the cores compress side by side. The rows are not filtered, since a colour
+/// map has few colours, which repeat exactly.
+std::vector<std::string> deflated_rows(const Image& image, bool has_alpha) {
+    const auto width = static_cast<std::size_t>(image.width);
+    const std::size_t share = (1 << 18) / width + 1;
+    std::vector<std::string> parts((image.height + share - 1) / share);
+    std::vector<std::pair<uLong, z_off_t>> checksums(parts.size());
+    in_parallel(image.height, share, [&](std::size_t first, std::size_t end) {
+        std::vector<Bytef> bytes((end - first) * (1 + width * (has_alpha ? 4 : 3)));
+        auto next = bytes.begin();
+        for (std::size_t row = first; row < end; ++row) {
+            *next++ = PNG_FILTER_VALUE_NONE;
+            for (const Rgb pixel : std::span(image.pixels).subspan(row * width, width)) {
+                for (const int shift : {16, 8, 0}) *next++ = pixel >> shift & 0xff;
+                if (has_alpha) *next++ = pixel >> 24;
+            }
+        }
+        checksums[first / share] = {adler32_z(1, bytes.data(), bytes.size()), bytes.size()};
+        z_stream stream{};
+        if (deflateInit2(&stream, 4, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+            throw std::bad_alloc();
+        std::string& part = parts[first / share] = std::string(deflateBound(&stream, bytes.size()) + 16, 0);
+        stream.next_in = bytes.data();
+        stream.avail_in = bytes.size();
+        stream.next_out = reinterpret_cast<Bytef*>(part.data());
+        stream.avail_out = part.size();
+        deflate(&stream, std::cmp_equal(end, image.height) ? Z_FINISH : Z_SYNC_FLUSH);
+        part.resize(stream.total_out);
+        deflateEnd(&stream);
+    });
+    uLong checksum = 1;
+    for (const auto& [own, bytes] : checksums) checksum = adler32_combine(checksum, own, bytes);
+    parts.front().insert(0, "\x78\x5e");
+    for (const int shift : {24, 16, 8, 0}) parts.back().push_back(static_cast<char>(checksum >> shift));
+    return parts;
+}
+
 }  // namespace
 
 Image labelled(Image image, const Scenario& scenario, std::optional<double> time) {
@@ -69,15 +109,10 @@ void write_png(const std::filesystem::path& path, const Image& image) {
             per_metre > 0)
             png_set_pHYs(out.png, out.info, per_metre, per_metre, PNG_RESOLUTION_METER);
         png_write_info(out.png, out.info);
-        std::vector<png_byte> row;
-        for (auto pixel = image.pixels.begin(); pixel != image.pixels.end(); row.clear()) {
-            for (int x = 0; x < image.width; ++x, ++pixel) {
-                for (const int shift : {16, 8, 0}) row.push_back(*pixel >> shift & 0xff);
-                if (has_alpha) row.push_back(*pixel >> 24);
-            }
-            png_write_row(out.png, row.data());
-        }
-        png_write_end(out.png, nullptr);
+        for (const std::string& part : deflated_rows(image, has_alpha))
+            png_write_chunk(out.png, reinterpret_cast<png_const_bytep>("IDAT"),
+                            reinterpret_cast<png_const_bytep>(part.data()), part.size());
+        png_write_chunk(out.png, reinterpret_cast<png_const_bytep>("IEND"), nullptr, 0);
     });
 }
 

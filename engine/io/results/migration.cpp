@@ -58,7 +58,8 @@ void keep_derivatives(Snapshot& snapshot) {
 
 }  // namespace
 
-/// In format 1, a wall that said nothing let nothing through, and a solve that is refused today gave 0.
+/// In format 1, a mask was a staircase, a wall that said nothing let nothing through, and a solve that is
+/// refused today gave 0.
 Migration::Migration(std::string_view toml, int format) : format(format) {
     std::map<std::string, std::string> settings;
     for (bool is_refused = format < 2; is_refused;) {
@@ -66,6 +67,8 @@ Migration::Migration(std::string_view toml, int format) : format(format) {
         try {
             scenario = read_keys(toml);
             for (const auto& [key, value] : settings) set_key(scenario, key, value);
+            if (!scenario.mask.formula.empty() && !settings.contains("grid.mask"))
+                settings["grid.mask"] = "step(" + scenario.mask.formula + ')';
             for (const auto& [key, source] : file_sources(scenario)) *source = {.formula = "1"};
             complete(scenario);
             is_refused = false;

@@ -89,7 +89,7 @@ void write_vti(const std::filesystem::path& path, const Snapshot& snapshot) {
     std::vector<PointArray> all;
     std::ranges::transform(stored, std::back_inserter(all), scalar_array);
     all.insert(all.end(), vectors.begin(), vectors.end());
-    if (snapshot.scenario.mask.is_set()) all.push_back(ghost_array(stored[0]));
+    if (snapshot.scenario.has_outside()) all.push_back(ghost_array(stored[0]));
 
     std::string roles = fmt::format(R"(Scalars="{}")", file_stem(shown.name));
     if (!vectors.empty()) roles += fmt::format(R"( Vectors="{}")", vectors[0].name);

@@ -251,7 +251,7 @@ std::vector<Term> missing_terms(const Scenario& scenario) {
         Offer term = offer("inertia", "Inertia", "The density of the fluid, which then obeys Navier-Stokes.");
         term.set("flow.density", term.slider("density", 1, {0.1, 10}));
     }
-    if (!scenario.mask.is_set() && grid.axes > 1) {
+    if (!scenario.has_outside() && grid.axes > 1) {
         const auto middle = [&](int axis) {
             return rounded(grid.origin.at(axis) + grid.length.at(axis) / 2);
         };

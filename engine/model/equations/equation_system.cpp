@@ -36,7 +36,7 @@ void work_out(Coefficient& coefficient, std::span<const double> symbols, double 
 }  // namespace
 
 EquationSystem::EquationSystem(const Scenario& scenario, int order)
-    : graph(grid_of(scenario), scenario.mask.is_set(), order, scenario.field_names(),
+    : graph(grid_of(scenario), scenario.has_outside(), order, scenario.field_names(),
             parameter_names(scenario)),
       maps(maps_of(scenario)) {
     for (int i = 0; const Map& map : scenario.maps) {
@@ -93,7 +93,7 @@ bool EquationSystem::has_same_form(const EquationSystem& other) const {
                           field.has_mode_noise);
     };
     return graph.has_same_nodes(other.graph) && graph.symbols().size() == other.graph.symbols().size() &&
-           graph.order() == other.graph.order() &&
+           graph.order() == other.graph.order() && graph.has_cut_cells == other.graph.has_cut_cells &&
            graph.has_slopes_at_walls == other.graph.has_slopes_at_walls && energy == other.energy &&
            is_dilute == other.is_dilute && has_high_contrast == other.has_high_contrast &&
            is_plain == other.is_plain && std::ranges::equal(fields, other.fields, {}, roots, roots);

@@ -141,6 +141,7 @@ public:
     std::vector<FieldEquation> fields;
     std::array<Coefficient, 3> stiffness;  ///< C₁₁, C₁₂, C₄₄
     std::optional<PlaceFormula> mask;
+    std::optional<PlaceFormula> surface;
     std::vector<std::shared_ptr<const MapValues>> maps;
     std::vector<double> parameters;  ///< Those of the scenario, and then the time.
 
@@ -209,6 +210,11 @@ public:
     std::vector<bool> evolving_fields() const;
     /// Whether nothing in it changes with time.
     bool is_steady() const;
+    /// Whether it has no random numbers, maps or grains.
+    bool is_of_place_alone(const PlaceFormula& place) const {
+        return place.formula.symbol_count() <= coordinates + std::ssize(parameters);
+    }
+
     bool has_energy() const { return energy >= 0; }
     /// Whether they differ in numbers alone, so that the same kernels serve both.
     bool has_same_form(const EquationSystem& other) const;

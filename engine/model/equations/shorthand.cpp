@@ -126,7 +126,7 @@ Expression noise_drift(EquationSystem& system, int field) {
             drift = drift - 0.5 * graph.make(Operator::divergence,
                                              graph.make(Operator::gradient, slope(axis), axis), axis);
     }
-    return graph[own.kT.node] / (graph.spacing(0) * graph.spacing(1) * graph.spacing(2)) * drift;
+    return graph[own.kT.node] * graph.symbol(graph.controls.per_volume) * graph.per_weight() * drift;
 }
 
 }  // namespace

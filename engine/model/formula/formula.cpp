@@ -34,6 +34,32 @@ double Formula::operator()(std::span<const double> symbols) const {
     return values.back();
 }
 
+void Formula::evaluate(std::span<double> results, const SymbolReader& read) const {
+    const std::size_t count = results.size();
+    thread_local std::vector<double> columns;
+    thread_local std::vector<bool> is_uniform;
+    columns.resize(nodes_.size() * count);
+    is_uniform.clear();
+    const auto column = [&](std::size_t node) { return std::span(columns).subspan(node * count, count); };
+    for (const Node& node : nodes_) {
+        const std::span own = column(is_uniform.size());
+        const int b = node.b < 0 ? node.a : node.b;
+        std::optional<double> value;
+        if (node.op == Op::constant) {
+            value = node.value;
+        } else if (node.op == Op::symbol) {
+            value = read(node.symbol, own);
+        } else if (is_uniform[node.a] && is_uniform[b]) {
+            value = operation(node.op).evaluate(column(node.a)[0], column(b)[0]);
+        } else {
+            evaluate_all(node.op, column(node.a).data(), column(b).data(), own.data(), count);
+        }
+        if (value) std::ranges::fill(own, *value);
+        is_uniform.push_back(value.has_value());
+    }
+    std::ranges::copy(column(nodes_.size() - 1), results.begin());
+}
+
 Formula Formula::derivative(int symbol) const {
     Graph graph;
     const Expression copy = graph.insert(*this);

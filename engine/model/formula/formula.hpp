@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -70,6 +72,11 @@ public:
     int symbol_count() const;
 
     double operator()(std::span<const double> symbols) const;
+    /// Fills `results` at many points, several times as fast. `read` gives a symbol's values there, or
+    /// returns one value
+    /// for all of them.
+    using SymbolReader = std::function<std::optional<double>(int symbol, std::span<double> values)>;
+    void evaluate(std::span<double> results, const SymbolReader& read) const;
     Formula derivative(int symbol) const;
 
 private:

@@ -194,6 +194,17 @@ Expression Graph::insert(const Formula& formula) {
     return {this, copies.back()};
 }
 
+Expression Graph::insert(const Formula& formula, std::span<const Expression> symbols) {
+    std::vector<Expression> copies;
+    for (const Node& node : formula.nodes()) {
+        copies.push_back(node.op == Op::constant ? constant(node.value)
+                         : node.op == Op::symbol
+                             ? symbols[node.symbol]
+                             : apply(node.op, copies[node.a], node.b < 0 ? Expression() : copies[node.b]));
+    }
+    return copies.back();
+}
+
 Graph::Traits Graph::traits_of(const Node& added) {
     if (added.op <= Op::nonlocal) return {};
     const Expression first{this, added.a};

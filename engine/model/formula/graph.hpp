@@ -68,6 +68,8 @@ public:
     /// What a pointwise result depends on, and the way back.
     Formula extract(Expression result);
     Expression insert(const Formula& formula);
+    /// With those expressions in place of its symbols.
+    Expression insert(const Formula& formula, std::span<const Expression> symbols);
 
     bool has_same_nodes(const Graph& other) const { return known_ == other.known_; }
 

@@ -1,7 +1,9 @@
 #include "engine/model/formula/operations.hpp"
 
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace spinodal {
 namespace {
@@ -116,7 +118,23 @@ constexpr bool is_in_order() {
 }
 static_assert(is_in_order());
 
+/// With its row known, the compiler can inline the operation and vectorise the loop.
+template <std::size_t row>
+void evaluate_row(const double* a, const double* b, double* results, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) results[i] = table[row].evaluate(a[i], b[i]);
+}
+
+template <std::size_t... rows>
+constexpr auto loops_of(std::index_sequence<rows...> /*all*/) {
+    return std::array{evaluate_row<rows>...};
+}
+
 }  // namespace
+
+void evaluate_all(Op op, const double* a, const double* b, double* results, std::size_t count) {
+    constexpr auto loops = loops_of(std::make_index_sequence<std::size(table)>());
+    loops.at(static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::add))(a, b, results, count);
+}
 
 std::span<const Operation> operations() {
     return table;

@@ -29,6 +29,9 @@ struct Operation {
     bool is_singular = false;  ///< It may be infinite or undefined for finite operands.
 };
 
+/// The same as `evaluate`, for so many pairs of operands.
+void evaluate_all(Op op, const double* a, const double* b, double* results, std::size_t count);
+
 std::span<const Operation> operations();
 
 inline const Operation& operation(Op op) {

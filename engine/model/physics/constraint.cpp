@@ -166,14 +166,17 @@ private:
                                "axes. Differentiate both sides once more, and give each wall a value or a "
                                "flux");
         }
-        graph_.problems.push_back({.key = key_,
-                                   .trials = {trial_.number},
-                                   .matrix = is_symmetric(product_, trial_) ? LinearProblem::Matrix::definite
-                                                                            : LinearProblem::Matrix::general,
-                                   .floats = floats(),
-                                   .is_typed = true});
+        graph_.problems.push_back(
+            {.key = key_,
+             .trials = {trial_.number},
+             .matrix = is_symmetric(product_, trial_) && (has_multigrid || !graph_.is_weighted())
+                           ? LinearProblem::Matrix::definite
+                           : LinearProblem::Matrix::general,
+             .floats = floats(),
+             .is_typed = true});
         // Without any of these, a division in k is exact.
-        if (has_multigrid && (graph_.is_masked() || is_fixed_ || !coefficients_.empty()))
+        if (has_multigrid &&
+            (graph_.is_masked() || graph_.is_weighted() || is_fixed_ || !coefficients_.empty()))
             return graph_.solve_by_multigrid({right}, {product_}, {{product_}})[0];
         const Expression symbol = graph_.is_spectral() ? typical_ : stencil_symbol(typical_);
         const Expression inverse = (1 / (is_fixed_ ? with_mean_as_wave(symbol) : symbol)).with(Op::finite);

@@ -214,4 +214,20 @@ Expression dilatation_response(const Stiffness& stiffness) {
     return (bulk * (3 - bulk * gamma.sum / gamma.determinant)).with(Op::finite);
 }
 
+/// The stress plus the pressure has a free edge, and is that of a solid which has shrunk under that pressure.
+Equilibrium equilibrium_under(Expression pressure, Solid solid) {
+    const Expression shrinking =
+        (pressure / (solid.stiffness.c11 + 2 * solid.stiffness.c12)).with(Op::finite);
+    const Expression work =
+        pressure * (solid.eigenstrain[0] + solid.eigenstrain[1] + solid.eigenstrain[2] - 1.5 * shrinking);
+    for (int n = 0; n < 3; ++n) {
+        solid.eigenstrain.at(n) = solid.eigenstrain.at(n) - shrinking;
+        if (!solid.is_clamped) solid.load.at(n) = solid.load.at(n) + pressure;
+    }
+    Equilibrium found = equilibrium_of(solid, true);
+    for (int n = 0; n < 3; ++n) found.stress.at(n) = found.stress.at(n) - pressure;
+    found.energy = found.energy + work;
+    return found;
+}
+
 }  // namespace spinodal

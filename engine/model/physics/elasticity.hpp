@@ -57,6 +57,9 @@ struct Equilibrium {
 
 Equilibrium equilibrium_of(const Solid& solid, bool is_staggered);
 
+/// The same in a mask whose edge bears a uniform pressure.
+Equilibrium equilibrium_under(Expression pressure, Solid solid);
+
 /// Where the stiffness is the same everywhere, the box is free, and the eigenstrain is e along all three
 /// axes, the energy is ½ C₁₁ B(k) |ê|². This is B.
 Expression dilatation_response(const Stiffness& stiffness);

@@ -21,11 +21,21 @@ Value divergence(Walls& walls, const Arguments& arguments) {
     return walls.divergence({w[0], w[1], w[2]});
 }
 
+Value laplacian(Walls& walls, const Arguments& arguments) {
+    const Value& a = arguments.values[0];
+    Value result = a.each([&](Expression part) { return walls.laplacian(part); });
+    // The direction of a radius turns from place to place.
+    if (a.is_vector())
+        result.parts[0] = result.parts[0] - spreading(a.parts[0], 0) / graph_of(a.parts[0]).coordinate(0);
+    return result;
+}
+
 Value curl(Walls& walls, const Arguments& arguments) {
     const Expression first = arguments.values[0].parts[0];
     const bool is_flat = graph_of(first).grid().axes < 3;
     if (is_flat && !arguments.values[0].is_vector())
-        return {walls.derivative(first, 1), -walls.derivative(first, 0), first.graph->constant(0)};
+        return {walls.derivative(first, 1), -walls.derivative(first, 0) - spreading(first, 0),
+                first.graph->constant(0)};
     const std::vector<Expression>& w = arguments.vector(0);
     const auto turn = [&](int i, int j) { return walls.derivative(w[j], i) - walls.derivative(w[i], j); };
     return is_flat ? Value(turn(0, 1)) : Value(turn(1, 2), turn(2, 0), turn(0, 1));
@@ -63,9 +73,10 @@ Value filter(const Arguments& arguments) {
     if (graph.depends(g, on_cell | on_means))
         throw InputError(
             "the second value of filter() may use only k, kx, ky, kz, the parameters and the time");
-    if (graph.is_masked())
+    if (graph.is_masked() || graph.grid().is_radial())
         throw InputError(
-            "filter() works on the modes of the whole box, which the domain of grid.mask does not have");
+            "filter() works on the modes of the whole box, which grid.mask, grid.surface and "
+            "grid.coordinates do not leave");
     return arguments.values[0].each([&](Expression a) {
         Expression sum = graph.constant(0);
         for (const Expression part : by_series(a))
@@ -93,7 +104,7 @@ void add_operators(Language& language, OperatorGraph& graph, Walls& walls) {
     functions["grad"] = {1, 1, std::bind_front(gradient, std::ref(walls))};
     functions["div"] = {1, 1, std::bind_front(divergence, std::ref(walls))};
     functions["curl"] = {1, 1, std::bind_front(curl, std::ref(walls))};
-    functions["lap"] = on_each([&](Expression a) { return walls.laplacian(a); });
+    functions["lap"] = {1, 1, std::bind_front(laplacian, std::ref(walls))};
     functions["mean"] = on_each([&](Expression a) { return graph.make(Operator::mean, a); });
     functions["filter"] = {2, 2, filter, waves};
     functions["white"] = {0, 0, [&graph](const Arguments&) {

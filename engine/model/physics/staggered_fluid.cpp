@@ -31,8 +31,8 @@ public:
         const Expression is_open = grid_.meets_kind(FluidWall::Kind::open, side);
         if (is_open.equals(0)) return grid_.through_wall(side);
         const Expression surplus = (swelling(unknowns) + through_walls()) / grid_.open_faces();
-        return grid_.through_wall(side) +
-               is_open.with(Op::when, -outwards(side) * graph_.spacing(side / 2) * surplus);
+        return grid_.through_wall(side) + is_open.with(Op::when, -outwards(side) * graph_.spacing(side / 2) *
+                                                                     surplus / graph_.radial_ratio(side));
     }
 
     Vector damping(const Vector& change) const override {
@@ -79,8 +79,8 @@ public:
         std::vector<Expression> right;
         std::vector<Expression> products;
         for (int i = 0; i < axes_; ++i) {
-            right.push_back(pushed.at(i) + from_walls.at(i));
-            products.push_back(slope_on_faces(pressure, i) - viscous.at(i) +
+            right.push_back(share_of_face(i) * (pushed.at(i) + from_walls.at(i)));
+            products.push_back(share_of_face(i) * (slope_on_faces(pressure, i) - viscous.at(i)) +
                                tether * graph_.make(Operator::mean, x.at(i)));
         }
         right.push_back(has_pressure() * levelled(through_walls()));
@@ -98,7 +98,7 @@ public:
             std::vector<MultigridBlock> blocks;
             for (int i = 0; i < axes_; ++i) {
                 const Vector alone = each([&](int j) { return j == i ? x.at(i) : graph_.constant(0); });
-                blocks.push_back({viscous_force(alone, false).at(i) - tether * x.at(i)});
+                blocks.push_back({share_of_face(i) * viscous_force(alone, false).at(i) - tether * x.at(i)});
             }
             blocks.push_back({seepage(pressure, permeability), has_pressure() * stiffness});
             solved = graph_.solve_by_multigrid(right, products, blocks);
@@ -113,6 +113,12 @@ private:
     Expression slope_on_faces(Expression a, int axis) const {
         return graph_.make(Operator::to_faces, graph_.make(Operator::gradient, a, axis), axis);
     }
+    /// The weight of the upper face over that of its cell. With it, the equations of the velocity are
+    /// symmetric.
+    Expression share_of_face(int axis) const {
+        return graph_.cut_face(2 * axis + 1) * graph_.per_cut_cell() * graph_.radial_ratio(2 * axis + 1);
+    }
+
     Expression has_pressure() const { return 1 - grid_.open_faces().with(Op::step); }
     /// With one viscosity, the transposed part of the stress is the gradient of the divergence, and is left
     /// out.
@@ -126,7 +132,8 @@ private:
     Expression through_walls() const {
         Expression sum = graph_.constant(0);
         for (int side = 0; side < 2 * axes_; ++side)
-            sum = sum + outwards(side) * grid_.through_wall(side) / graph_.spacing(side / 2);
+            sum = sum + outwards(side) * graph_.radial_ratio(side) * grid_.through_wall(side) /
+                            graph_.spacing(side / 2);
         return sum;
     }
 
@@ -162,9 +169,10 @@ private:
                                    .floats = !is_open});
         const Expression right = has_pressure() * (swelling(w) + source);
         const Expression product = has_pressure() * swelling(pushed_by(has_pressure() * trial));
-        const Expression pressure = graph_.is_masked() || is_open || graph_.depends(density_, on_cell)
-                                        ? graph_.solve_by_multigrid({right}, {product}, {{product}})[0]
-                                        : graph_.solve({right}, {product}, {(-1 / k2()).with(Op::finite)})[0];
+        const Expression pressure =
+            graph_.is_masked() || graph_.is_weighted() || is_open || graph_.depends(density_, on_cell)
+                ? graph_.solve_by_multigrid({right}, {product}, {{product}})[0]
+                : graph_.solve({right}, {product}, {(-1 / k2()).with(Op::finite)})[0];
         const Vector push = pushed_by(pressure);
         return {each([&](int i) { return grid_.open(i, 1) * w.at(i) - push.at(i); }), pressure};
     }
@@ -179,7 +187,8 @@ private:
                 const Expression is_open = grid_.meets_kind(FluidWall::Kind::open, side);
                 const Expression carried =
                     i == side / 2 ? across : is_open * v.at(i) + (1 - is_open) * grid_.along_wall(i, side);
-                sum = sum + outwards(side) * across * carried / graph_.spacing(side / 2);
+                sum = sum + outwards(side) * graph_.radial_ratio(side) * across * carried /
+                                graph_.spacing(side / 2);
             }
             return -sum;
         });
@@ -196,16 +205,38 @@ private:
                 (w.at(i) + through(2 * i + 1) - grid_.below(w.at(i), i) - through(2 * i)) / graph_.spacing(i);
             const Expression is_held = 1 - grid_.meets_kind(FluidWall::Kind::open, 2 * i) -
                                        grid_.meets_kind(FluidWall::Kind::open, 2 * i + 1);
-            Expression sum = grid_.rise(is_held * (normal_factor() * viscosity_ * stretch), i) -
-                             grid_.on_face(drag_, i) * w.at(i);
+            const Expression tension =
+                is_held * (normal_factor() * viscosity_ * stretch) * nearness_of_edge(i);
+            Expression sum = i == 0 ? radial_force(tension, w[0]) : grid_.rise(tension, i);
             for (int j = 0; j < axes_; ++j) {
                 if (i == j) continue;
                 const Expression stress = shear(w, i, j);
-                sum = sum + (stress - grid_.below(stress, j) + friction(w.at(i), i, j, walls_move)) /
-                                graph_.spacing(j);
+                const Expression net = graph_.radial_ratio(2 * j + 1) * stress -
+                                       graph_.radial_ratio(2 * j) * grid_.below(stress, j);
+                sum = sum + (net + friction(w.at(i), i, j, walls_move)) / graph_.spacing(j);
             }
-            return grid_.open(i, 1) * sum;
+            const Expression cut = graph_.cut_face(2 * i + 1);
+            return grid_.open(i, 1) *
+                   ((cut.equals(1) ? sum : sum / cut.with(Op::max, 0.1)) - grid_.on_face(drag_, i) * w.at(i));
         });
+    }
+
+    /// The fluid stands still on the true edge, and not on the closed face of a cut cell. This is the
+    /// distance between the cell's faces along an axis, over that between the places where the velocity is
+    /// known.
+    Expression nearness_of_edge(int axis) const {
+        if (!graph_.has_cut_cells || walls_.at(Wall::mask).kind != FluidWall::Kind::sticks)
+            return graph_.constant(1);
+        const auto way = [&](int side) { return graph_.reach(side) - 0.5 * graph_.open(side); };
+        return 1 / (way(2 * axis) + way(2 * axis + 1)).with(Op::max, 0.5);
+    }
+
+    /// From the normal stress along x, for that velocity. Along a radius, the hoops pull inwards too.
+    Expression radial_force(Expression tension, Expression velocity) const {
+        const Expression radius = graph_.coordinate(0) + 0.5 * graph_.spacing(0);
+        const Expression hoops = graph_.grid().radial_power * normal_factor() * grid_.on_face(viscosity_, 0) *
+                                 velocity / (radius * radius);
+        return grid_.rise(graph_.radial_cell() * tension, 0) / graph_.radial_face(1) - hoops;
     }
 
     /// At the inner corners.
@@ -227,7 +258,7 @@ private:
                     1 - grid_.open(j, side % 2) - grid_.rise(grid_.open(j, side % 2), i).with(Op::step);
                 slope = slope + outwards(side) * is_flat * grid_.rise(grid_.through_wall(side), i);
             }
-            sum = sum + (1 - grid_.is_inner(i, j, side % 2)) * slope;
+            sum = sum + (1 - grid_.is_inner(i, j, side % 2)) * graph_.radial_ratio(side) * slope;
         }
         return grid_.on_face(viscosity_, i) * sum;
     }

@@ -12,7 +12,9 @@ using Kind = Symbol::Kind;
 Expression over_faces(OperatorGraph& graph, int wall, const std::function<Expression(int side)>& amount) {
     Expression density = graph.constant(0);
     for (int side = 0; side < 2 * graph.grid().axes; ++side) {
-        const Expression area = wall == Wall::mask ? graph.area(side) : graph.constant(1);
+        const Expression area =
+            graph.radial_ratio(side) *
+            (wall == Wall::mask ? graph.area(side) * graph.per_cut_cell() : graph.constant(1));
         if (const Expression share = area * meets(graph, wall, side); !share.equals(0))
             density = density + share * (amount(side) / graph.spacing(side / 2));
     }
@@ -101,16 +103,6 @@ Expression on_wall(Expression formula, int side) {
 
 Expression wall_density(Expression amount, int wall) {
     return over_faces(graph_of(amount), wall, [&](int side) { return on_wall(amount, side); });
-}
-
-Expression sliver_density(Expression amount) {
-    OperatorGraph& graph = graph_of(amount);
-    Expression share = graph.constant(0);
-    for (int side = 0; side < 2 * graph.grid().axes; ++side) {
-        const Expression area = graph.area(side);
-        share = share + area * area * (-0.5 + graph.reach(side));
-    }
-    return share * amount;
 }
 
 std::vector<Expression> flux_terms(Expression root) {

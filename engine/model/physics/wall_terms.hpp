@@ -13,10 +13,6 @@ Expression on_wall(Expression formula, int side);
 
 /// Turns an amount for each area of a wall into one for each volume of the cells along it.
 Expression wall_density(Expression amount, int wall);
-/// Turns an amount for each volume into what the cells along a mask's edge lack of it, where the true edge
-/// lies beyond the staircase, or have too much, where it lies within.
-Expression sliver_density(Expression amount);
-
 /// The divergences and Laplacians of an expression, with their offsets.
 std::vector<Expression> flux_terms(Expression root);
 

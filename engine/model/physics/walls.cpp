@@ -77,6 +77,12 @@ Expression with_flux_offset(Expression closed, Expression whole, int axis) {
 
 }  // namespace
 
+Expression spreading(Expression flux, int axis) {
+    OperatorGraph& graph = graph_of(flux);
+    return axis == 0 && graph.grid().is_radial() ? graph.grid().radial_power * flux / graph.coordinate(0)
+                                                 : graph.constant(0);
+}
+
 Expression with_level_slopes(Expression flux, int axis) {
     OperatorGraph& graph = graph_of(flux);
     return with_atoms_replaced(flux, [&](Expression atom) {
@@ -141,7 +147,7 @@ Expression Walls::carried_across(Expression flux, int axis) const {
                 flux, [&](Expression atom) { return atom == velocity ? own : on_the_wall(atom); });
         };
         if (!speed.equals(0))
-            sum = sum + (side % 2 == 0 ? -1 : 1) *
+            sum = sum + (side % 2 == 0 ? -1 : 1) * graph_.radial_ratio(side) *
                             (at(graph_.make(Operator::held, speed)) - at(graph_.constant(0))) /
                             graph_.spacing(axis);
         ++side;
@@ -217,7 +223,7 @@ Expression Walls::of_flux(Expression flux, int axis) const {
 Expression Walls::on_grid(Expression a, int axis) {
     if (has_exact_slope(a)) return exact_slope(a, axis);
     const unsigned open = open_ends(a, axis);
-    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis) : of_flux(a, axis);
+    return graph_.is_even(a, axis) && open == 0 ? gradient(a, axis) : of_flux(a, axis) - spreading(a, axis);
 }
 
 Expression Walls::by_calculus(Expression a, int axis) {
@@ -258,7 +264,7 @@ Expression Walls::divergence(Expression flux, int axis) {
     const bool has_formula =
         graph_.depends(flux, on_operators) ? std::ranges::any_of(atoms_of(flux), is_correction) : !has_ends;
     return has_exact_slope(flux) || (has_formula && follows_place(flux, axis))
-               ? with_flux_offset(plain, by_calculus(flux, axis), axis)
+               ? with_flux_offset(plain, by_calculus(flux, axis) + spreading(flux, axis), axis)
                : plain;
 }
 
@@ -303,7 +309,7 @@ Expression Walls::divergence(const Vector& flux) {
         const Expression in_plane = divergence(w[0], 0) + divergence(w[1], 1);
         return in_plane + divergence(w[2], 2);
     };
-    const Vector rest = without_curls(flux);
+    const Vector rest = graph_.grid().is_radial() ? flux : without_curls(flux);
     if (rest == flux) return summed(flux);
     const Expression whole = summed(rest);
     return whole.equals(0) ? whole : with_flux_offset(summed(flux), whole, every_axis);
@@ -318,7 +324,9 @@ Expression Walls::laplacian(Expression a) {
         for (int axis = 0; axis < graph_.grid().axes; ++axis) sum = sum + of_slope(derivative(a, axis), axis);
         return sum;
     };
-    const auto twice = std::bind_front(&Walls::derivative, this);
+    const auto twice = [&](Expression slope, int axis) {
+        return derivative(slope, axis) + spreading(slope, axis);
+    };
     if (has_exact_slope(a)) return summed(twice);
     if (along_any([&](int axis) { return has_wall_value(a, axis); })) {
         // With its factor outside, the parts make a Laplacian again where an equation closes the walls.

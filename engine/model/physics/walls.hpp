@@ -7,6 +7,10 @@
 
 namespace spinodal {
 
+/// What the divergence of a flux along an axis has beyond its slope. Along a radius r that is the flux over
+/// r, or twice that about a point.
+Expression spreading(Expression flux, int axis);
+
 /// A flux with each slope along that axis as it is where no wall has a value, and without offsets.
 Expression with_level_slopes(Expression flux, int axis);
 /// ∂/∂x of a flux that crosses those Ends alone. Where it crosses none, all its slopes bend to the wall in

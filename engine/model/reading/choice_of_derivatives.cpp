@@ -87,13 +87,16 @@ Choice automatic_choice(const Scenario& scenario, EquationSystem& system, bool i
 
 EquationSystem with_chosen_derivatives(const Scenario& scenario) {
     const std::optional<int> named = scenario.named_order();
-    if (named == 0 && scenario.mask.is_set())
-        throw KeyError("grid.derivatives",
-                       "spectral derivatives need the whole box, which grid.mask does not leave. Choose "
-                       "\"auto\", or an order");
+    const std::string shape = scenario.shaping_key();
+    if (named == 0 && !shape.empty())
+        throw KeyError("grid.derivatives", "spectral derivatives need the whole box, which " + shape +
+                                               (scenario.has_outside() ? " does not leave" : " bends") +
+                                               ". Choose \"auto\", or an order");
     Choice choice = named                    ? Choice{*named, "grid.derivatives says so"}
                     : scenario.mask.is_set() ? Choice{2, "the edge of a mask is no more accurate than that"}
-                                             : Choice();
+                    : !shape.empty()
+                        ? Choice{2, "the weights of " + shape + " are no more accurate than that"}
+                        : Choice();
     EquationSystem system = read_system(scenario, choice.order, false, false);
     if (named == 0 && system.beyond_spectral)
         throw KeyError(system.beyond_spectral->first,
@@ -102,7 +105,7 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
     const bool is_dilute = named != 0 && comes_near_limit(system, scenario);
     const bool has_high_contrast = named != 0 && needs_multigrid(system, scenario);
     const StencilTraits traits = named == 0 || is_dilute ? StencilTraits() : stencil_traits(system, scenario);
-    if (!named && !scenario.mask.is_set())
+    if (!named && shape.empty())
         choice = automatic_choice(scenario, system, is_dilute, has_high_contrast, traits);
     try {
         if (choice.order != system.graph.order() || ((is_dilute || has_high_contrast) && choice.order > 0))

@@ -19,10 +19,22 @@ bool is_fractional(const FieldEquation& field) {
     return field.order.value != 0 && field.order.value != 1;
 }
 
-void check_masked(const FieldEquation& field) {
-    const std::string cure = "It is defined by the modes of the whole box, so remove one of them";
-    refuse_if(is_fractional(field), field.order.key, "a fractional order", "grid.mask", cure);
-    refuse_if(!field.long_range.is_absent(), field.long_range.key, "the long-range term", "grid.mask", cure);
+void check_shaped(const FieldEquation& field, const std::string& shape) {
+    const std::string cure = "It is defined by the modes of a plain box, so remove one of them";
+    refuse_if(is_fractional(field), field.order.key, "a fractional order", shape, cure);
+    refuse_if(!field.long_range.is_absent(), field.long_range.key, "the long-range term", shape, cure);
+}
+
+void check_curved_space(const Scenario& scenario) {
+    const bool is_on_surface = !scenario.surface.empty();
+    const std::string cure = "Remove one of them";
+    refuse_if(!scenario.elasticity.c11.empty() && (is_on_surface || scenario.is_radial()), "elasticity.c11",
+              "elasticity", is_on_surface ? "grid.surface" : "grid.coordinates", cure);
+    refuse_if(is_on_surface && scenario.flow.is_set(), "flow.viscosity", "a flow", "grid.surface", cure);
+    for (const Field& field : scenario.fields)
+        refuse_if(is_on_surface && field.walls.at(Wall::mask).is_set(), wall_key(field, Wall::mask),
+                  "a condition on the edge of a mask", "grid.surface",
+                  "End the surface at a wall of the box instead");
 }
 
 /// Nothing that a user has set may go without an effect.
@@ -82,7 +94,12 @@ void check_mobility(const EquationSystem& system, const FieldEquation& field) {
 
 void refuse_meaningless(const Scenario& scenario, const EquationSystem& system) {
     const std::string unchanging = "Use numbers, and parameters that do not follow t";
-    refuse_if(scenario.mask.is_set() && scenario.dealias != "none", "fft.dealias", "dealiasing", "grid.mask",
+    const std::string shape = scenario.shaping_key();
+    check_curved_space(scenario);
+    refuse_if(system.surface && (system.follows_time(system.surface->formula, EquationSystem::coordinates) ||
+                                 !system.is_of_place_alone(*system.surface)),
+              "grid.surface", "a surface", "the time, a map or random numbers", unchanging);
+    refuse_if(!shape.empty() && scenario.dealias != "none", "fft.dealias", "dealiasing", shape,
               "Choose \"none\"");
     refuse_if(!system.graph.is_spectral() && scenario.dealias != "none", "fft.dealias", "dealiasing",
               "the stencils of grid.derivatives", "Choose \"none\"");
@@ -101,7 +118,7 @@ void refuse_meaningless(const Scenario& scenario, const EquationSystem& system) 
                   "a dependence on the time", unchanging);
         field.is_typed ? check_typed(*fields[i].table, field, !scenario.free_energy.empty())
                        : check_mobility(system, field);
-        if (scenario.mask.is_set()) check_masked(field);
+        if (!shape.empty()) check_shaped(field, shape);
         ++i;
     }
 }

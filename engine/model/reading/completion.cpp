@@ -71,6 +71,19 @@ void check_grid(const Scenario& scenario) {
     }
 }
 
+void check_geometry(const Scenario& scenario) {
+    const std::size_t axes = scenario.size.size();
+    require(scenario.surface.empty() || axes == 3, "grid.surface",
+            fmt::format("needs a grid of three axes, and grid.size has {}", axes));
+    if (!scenario.is_radial()) return;
+    const bool is_axisymmetric = scenario.coordinates == "axisymmetric";
+    require(
+        axes == (is_axisymmetric ? 2 : 1), "grid.coordinates",
+        fmt::format("\"{}\" takes {}, and grid.size has {}", scenario.coordinates,
+                    is_axisymmetric ? "two axes, the radius and the height" : "one axis, the radius", axes));
+    require(scenario.origin[0] >= 0, "grid.origin", "x is a radius, so it must not start below 0");
+}
+
 void check_names(const Scenario& scenario) {
     std::map<std::string, std::string> owners;
     const auto claim = [&](const std::string& key, const std::string& name, const char* owner) {
@@ -109,12 +122,13 @@ void check_mobility(const Scenario& scenario, const Field& field) {
 
 void require_wall(const Scenario& scenario, std::size_t wall, const std::string& key,
                   const std::string& subject = {}) {
-    require(
-        scenario.touches(wall), key,
-        subject + (wall == Wall::mask                 ? "there is no mask. Set grid.mask, or remove this key"
-                   : wall / 2 >= scenario.size.size() ? "the grid has no such axis"
-                                                      : "this axis is periodic, so it has no wall. Set "
-                                                        "grid.boundary to \"no-flux\", or remove this key"));
+    require(scenario.touches(wall), key,
+            subject + (wall == Wall::mask ? "there is no mask. Set grid.mask, or remove this key"
+                       : wall / 2 >= scenario.size.size() ? "the grid has no such axis"
+                       : scenario.has_wall(wall / 2) ? "this is the centre of the coordinates, and no wall. "
+                                                       "Give grid.origin a radius above 0, or remove this key"
+                                                     : "this axis is periodic, so it has no wall. Set "
+                                                       "grid.boundary to \"no-flux\", or remove this key"));
 }
 
 void check_walls(const Scenario& scenario, const Field& field) {
@@ -241,6 +255,7 @@ void complete(Scenario& scenario, const Communicator& communicator) {
     load_files(scenario, communicator);
     fill_defaults(scenario);
     check_grid(scenario);
+    check_geometry(scenario);
     check_fields(scenario);
     check_flow_walls(scenario);
     check_names(scenario);

@@ -21,6 +21,7 @@ Expression SystemReader::read_positive(Coefficient& coefficient) {
 
 FluidWall SystemReader::read_fluid_wall(int wall) {
     const std::string text = scenario_.flow.wall(wall);
+    if (wall == 0 && scenario_.is_radial() && !scenario_.touches(wall)) return {FluidWall::Kind::slips};
     if (!scenario_.touches(wall) || text == "no-slip") return {};
     if (text == "slip" || text == "open")
         return {text == "slip" ? FluidWall::Kind::slips : FluidWall::Kind::open};
@@ -92,7 +93,8 @@ void SystemReader::require_balanced_inflow() {
     Expression net = graph_.constant(0);
     Expression gross = graph_.constant(0);
     for (int side = 0; side < 2 * graph_.grid().axes; ++side) {
-        const Expression flow = fluid().crossing(rest, side) / graph_.spacing(side / 2);
+        const Expression flow =
+            graph_.radial_ratio(side) * fluid().crossing(rest, side) / graph_.spacing(side / 2);
         net = side % 2 == 0 ? net + flow : net - flow;
         gross = gross + flow.with(Op::abs);
     }

@@ -234,6 +234,31 @@ std::optional<Formula> KeyReader::uniform(const std::string& text, int field) {
     }
 }
 
+PlaceFormula KeyReader::read_surface() {
+    PlaceFormula read = of_place("grid.surface", scenario_.surface);
+    if (read.formula.symbol_count() > EquationSystem::coordinates + std::ssize(scenario_.parameters) + 1)
+        return read;
+    surface_ = read.formula;
+    project(language_, {graph_.coordinate(0), graph_.coordinate(1), graph_.coordinate(2)},
+            graph_.field_count());
+    return read;
+}
+
+void KeyReader::project(Language& language, const Vector& place, int first) const {
+    Graph& graph = language.graph;
+    std::vector<Expression> symbols(place.begin(), place.end());
+    for (int i = 0; i <= std::ssize(scenario_.parameters); ++i) symbols.push_back(graph.symbol(first + i));
+    Vector slope;
+    for (int axis = 0; axis < 3; ++axis)
+        slope.at(axis) = graph.insert(surface_.value().derivative(axis), symbols);
+    const Expression share = graph.insert(surface_.value(), symbols) /
+                             (slope[0] * slope[0] + slope[1] * slope[1] + slope[2] * slope[2]);
+    for (int axis = 0; axis < 3; ++axis) {
+        Expression& named = language.names[std::string(1, "xyz"[axis])];
+        if (named == place.at(axis)) named = named - (share * slope.at(axis)).with(Op::finite);
+    }
+}
+
 PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text, int field) {
     const RunField own = field == nobody ? RunField() : fields_[field];
     Graph graph;
@@ -245,6 +270,8 @@ PlaceFormula KeyReader::of_place(const std::string& key, const std::string& text
     }
     Language language = pointwise_language(graph, EquationSystem::coordinates);
     language.names.merge(coordinates);
+    if (surface_)
+        project(language, {graph.symbol(0), graph.symbol(1), graph.symbol(2)}, EquationSystem::coordinates);
     const int first_random = EquationSystem::coordinates + static_cast<int>(scenario_.parameters.size()) + 1;
     int next = first_random;
     PlaceFormula found;

@@ -37,6 +37,9 @@ public:
     /// A pointwise formula of x, y, z and random numbers. That of a velocity is a vector, of which it takes
     /// its component.
     PlaceFormula of_place(const std::string& key, const std::string& text, int field = nobody);
+    /// Reads grid.surface. In all later formulas, x, y and z are those of the nearest point on it.
+    PlaceFormula read_surface();
+
     /// Throws that error, which no formula that is being read may then claim.
     [[noreturn]] void fail(const KeyError& error);
 
@@ -45,6 +48,8 @@ public:
     std::map<std::string, Value> definitions_read() const { return parser_.definitions(); }
 
 private:
+    /// Moves a language's x, y and z onto the surface, by a step of Newton's method. `first` is as below.
+    void project(Language& language, const Vector& place, int first) const;
     /// With the parameters and the time from symbol `first` on.
     Language pointwise_language(Graph& graph, int first) const;
     Language whole_language(OperatorGraph& graph, Walls& walls, const Services& services) const;
@@ -63,6 +68,7 @@ private:
     std::map<std::string, std::string> definitions_;
     Language language_;
     Parser parser_;
+    std::optional<Formula> surface_;
     Graph scratch_;
     Language uniform_language_;
     /// The random numbers of definitions, by the definition, the call, and which of the call's they are.

@@ -24,8 +24,8 @@ bool SystemReader::has_misfit() const {
 }
 
 bool SystemReader::is_plain_solid() const {
-    return !(graph_.is_masked() && has_misfit()) && !scenario_.elasticity.stress.is_set() &&
-           !scenario_.elasticity.strain.is_set() &&
+    return !(graph_.is_masked() && has_misfit()) && scenario_.elasticity.pressure.empty() &&
+           !scenario_.elasticity.stress.is_set() && !scenario_.elasticity.strain.is_set() &&
            std::ranges::none_of(system_.stiffness, &Coefficient::varies) &&
            std::ranges::all_of(scenario_.fields, &Formulas::is_single, &Field::misfit);
 }
@@ -54,6 +54,17 @@ Tensor SystemReader::read_tensor(const std::string& key, const Formulas& formula
         refuse_noise(key, tensor.at(i));
     }
     return tensor;
+}
+
+Expression SystemReader::read_pressure() {
+    const std::string key = "elasticity.pressure";
+    if (!scenario_.mask.is_set())
+        keys_.fail(
+            {key, "loads the edge of a mask, but there is none. Set grid.mask, or give elasticity.stress"});
+    const Expression pressure = keys_.number(key, scenario_.elasticity.pressure);
+    if (!graph_.is_uniform(pressure))
+        keys_.fail({key, "must be the same everywhere. Use numbers, parameters and the time only"});
+    return pressure;
 }
 
 /// Where a solid is cut through, the solve leaves some force unmet.
@@ -130,7 +141,8 @@ const Equilibrium& SystemReader::equilibrium() {
                                         "needs c11 > c12, c11 + 2 c12 > 0 and c44 > 0 everywhere",
                                         (1 - is_stable).number, graph_.constant(0).number});
     }
-    equilibrium_ = equilibrium_of(solid, is_staggered);
+    equilibrium_ = elastic.pressure.empty() ? equilibrium_of(solid, is_staggered)
+                                            : equilibrium_under(read_pressure(), solid);
     if (is_staggered && !solid.is_clamped) require_borne(solid.load);
     for (std::size_t n = 0; n < tensor_components.size(); ++n) {
         if (is_operator(equilibrium_->strain.at(n)))

@@ -77,8 +77,7 @@ void SystemReader::read() {
     system_.fields.resize(fields_.size());
     system_.has_stiff_walls = !graph_.is_spectral() || (scenario_.flow.has_inertia() && graph_.walls() != 0);
     read_parameters();
-    // The mask comes before the starts, so that its random numbers do not depend on them.
-    if (!scenario_.mask.formula.empty()) system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula);
+    read_shape();
     for (int i = 0; i < system_.field_count(); ++i) {
         read_coefficients(i);
         read_mobility(i);
@@ -111,6 +110,18 @@ void SystemReader::read() {
     derive_traits();
     system_.set_time(0);
     refuse_unfit_scheme(scenario_, system_);
+}
+
+/// It comes before the starts, so that the random numbers of a mask do not depend on them. A solid, and a
+/// fluid that passes the edge or is moved by it, need the staircase.
+void SystemReader::read_shape() {
+    if (!scenario_.surface.empty()) system_.surface = keys_.read_surface();
+    if (!scenario_.mask.formula.empty()) system_.mask = keys_.of_place("grid.mask", scenario_.mask.formula);
+    const auto jumps = [](const Node& node) { return node.op == Op::step || node.op == Op::floor; };
+    const bool is_smooth = system_.mask && system_.is_of_place_alone(*system_.mask) &&
+                           std::ranges::none_of(system_.mask->formula.nodes(), jumps);
+    graph_.has_cut_cells = system_.surface || (is_smooth && scenario_.elasticity.c11.empty() &&
+                                               scenario_.flow.wall(Wall::mask).ends_with("slip"));
 }
 
 void SystemReader::read_parameters() {

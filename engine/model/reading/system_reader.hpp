@@ -23,6 +23,7 @@ private:
 
     // system_reader.cpp: coefficients, the energy and the rates.
     KeyReader::Services services();
+    void read_shape();
     void read_parameters();
     /// One that is not uniform is read later, unless it must be.
     Coefficient coefficient(const std::string& key, const std::string& text, const std::string& name,
@@ -87,6 +88,7 @@ private:
     /// Whether its energy is that of dilatation_response().
     bool is_plain_solid() const;
     Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
+    Expression read_pressure();
     void require_borne(const Tensor& load);
     const Equilibrium& equilibrium();
 

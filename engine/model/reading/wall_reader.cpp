@@ -63,9 +63,8 @@ Expression SystemReader::read_wall_energies() {
 /// −γ cos θ (3φ − φ³)/4, with φ from −1 in the lower phase to 1 in the upper. The two differ by Young's γ cos
 /// θ, and it has no slope in either, so it leaves them as they are. It is returned as a density.
 ///
-/// On a staircase, an interface would be shorter in some places than in others, and stick there. So it also
-/// pays for the way to the true edge: 2W sin²θ for each volume, which is its energy less what the wall gains
-/// by the same shift.
+/// Stencils of the second order give an interface of width w a tension that is too low by a share of Δ²/30w²
+/// along an axis, and by half of that along a diagonal. So γ is that of the grid, at a usual angle.
 Expression SystemReader::contact_energy(int field, const WallPart& part) {
     std::optional<Wetting>& wetting = system_.fields[field].wetting;
     const auto declared = [&](const char* name) { return graph_.declare_value(name, 0).node().symbol; };
@@ -78,13 +77,17 @@ Expression SystemReader::contact_energy(int field, const WallPart& part) {
     const Expression low = graph_.symbol(wetting->low);
     const Expression high = graph_.symbol(wetting->high);
     const Expression phi = (graph_.field(field) - 0.5 * (low + high)) * (2 / (high - low));
-    const Expression density = wall_density(part.share * (-0.25 * graph_.symbol(wetting->tension) *
-                                                          radians.with(Op::cos) * (phi * (3 - phi * phi))),
-                                            part.wall);
-    if (part.wall != Wall::mask) return density;
-    const Expression height =
-        graph_.symbol(wetting->barrier) * (1 - phi * phi).with(Op::max, 0).with(Op::power, 2);
-    return density + sliver_density(part.share * (2 * radians.with(Op::sin).with(Op::power, 2) * height));
+    Expression tension = graph_.symbol(wetting->tension);
+    if (graph_.order() == 2) {
+        const Expression width = 3 * tension / (8 * graph_.symbol(wetting->barrier));
+        tension =
+            tension *
+            (1 - (0.8 / 30 * graph_.spacing(0) * graph_.spacing(graph_.grid().axes - 1) / (width * width))
+                     .with(Op::finite)
+                     .with(Op::min, 0.05));
+    }
+    return wall_density(part.share * (-0.25 * tension * radians.with(Op::cos) * (phi * (3 - phi * phi))),
+                        part.wall);
 }
 
 Expression SystemReader::read_inflow(int field, Expression equation) {
@@ -113,8 +116,10 @@ Expression SystemReader::read_baths(int field, Expression potential, bool counts
             const Expression drop = (counts_walls ? on_wall(held, side) : graph_.constant(0)) - potential;
             sum = sum +
                   (meets(graph_, wall, side) * on_wall(share, side))
-                      .with(Op::when,
-                            own * drop / (graph_.reach(side) * graph_.spacing(side / 2).with(Op::power, 2)));
+                      .with(Op::when, graph_.radial_ratio(side) *
+                                          (wall == Wall::mask ? graph_.per_cut_cell() : graph_.constant(1)) *
+                                          own * drop /
+                                          (graph_.reach(side) * graph_.spacing(side / 2).with(Op::power, 2)));
         }
     }
     return sum;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <numbers>
 #include <optional>
@@ -31,6 +32,23 @@ struct Grid {
     std::array<bool, 3>
         wall{};  ///< An axis between no-flux walls has its points at the centres of its cells.
 
+    /// Where x is a radius, the power of it with which volumes grow: 1 about an axis, and 2 about a point.
+    int radial_power = 0;
+
+    bool is_radial() const { return radial_power > 0; }
+    double outer_radius() const { return origin[0] + length[0]; }
+
+    /// The mean of that power over the cells with that index along x, in units of the outer radius.
+    double radial_weight(std::size_t i) const {
+        const double radius = coordinate(0, i) / outer_radius();
+        return radial_power == 2 ? radius * radius + std::pow(spacing(0) / outer_radius(), 2) / 12 : radius;
+    }
+
+    /// The girth of the outer circle, or the area of the outer sphere; 1 for a plain box.
+    double radial_scale() const {
+        return is_radial() ? 2 * std::numbers::pi * radial_power * std::pow(outer_radius(), radial_power) : 1;
+    }
+
     bool has_walls() const { return wall[0] || wall[1] || wall[2]; }
     std::size_t cells() const { return size[0] * size[1] * size[2]; }
     double volume() const { return length[0] * length[1] * length[2]; }
@@ -55,6 +73,16 @@ struct Grid {
         const std::size_t last = size.at(axis) - 1;
         if (cell / stride % size.at(axis) < last) return cell + stride;
         return wall.at(axis) || last == 0 ? std::nullopt : std::optional(cell - last * stride);
+    }
+
+    /// The same towards a side, which is twice its axis, plus 1 for the upper one.
+    std::optional<std::size_t> beside(std::size_t cell, int side) const {
+        const int axis = side / 2;
+        if (side % 2 == 1) return neighbour(cell, axis);
+        const std::size_t stride = axis == 0 ? 1 : size[0] * (axis == 1 ? 1 : size[1]);
+        const std::size_t last = size.at(axis) - 1;
+        if (cell / stride % size.at(axis) > 0) return cell - stride;
+        return wall.at(axis) || last == 0 ? std::nullopt : std::optional(cell + last * stride);
     }
 
     /// The wavenumber of mode 1, and of the Nyquist mode.

@@ -34,12 +34,26 @@ std::vector<Key> grid_keys(Scenario& s) {
          .help = "Whether the box repeats along an axis, or ends at walls that nothing crosses. A list has "
                  "one choice for each axis.",
          .choices = {"periodic", "no-flux"}},
+        {.path = "grid.coordinates",
+         .slot = &s.coordinates,
+         .effect = Effect::rebuild,
+         .label = "Coordinates",
+         .help = "With any but \"cartesian\", x is a radius. \"axisymmetric\" takes two axes, with y along "
+                 "the axis, and the other two take one.",
+         .choices = {"cartesian", "axisymmetric", "polar", "spherical"}},
         {.path = "grid.mask",
          .slot = &s.mask,
          .effect = Effect::rebuild,
          .label = "Mask",
          .help = "The domain is where this formula in x, y, z is above 0, or where an image is light. "
                  "Nothing crosses its edge.",
+         .formula = true},
+        {.path = "grid.surface",
+         .slot = &s.surface,
+         .effect = Effect::rebuild,
+         .label = "Surface",
+         .help = "The fields live on the curved surface where this formula in x, y, z is 0. It needs a grid "
+                 "of three axes.",
          .formula = true},
         {.path = "grid.derivatives",
          .slot = &s.derivatives,
@@ -190,6 +204,9 @@ std::vector<Key> model_keys(Scenario& s) {
                     .label = "Mean strain",
                     .help = "Holds the box at this strain, in place of a stress.",
                     .formula = true});
+    keys.push_back(
+        formula_key("elasticity.pressure", s.elasticity.pressure, Effect::rebuild, "Pressure",
+                    "The pressure that loads the edge of a mask. Without one, that edge is free."));
     for (Definition& measure : s.measures) {
         keys.push_back(formula_key(measure_key(measure), measure.formula, Effect::rebuild,
                                    measure.name.c_str(),
@@ -325,7 +342,8 @@ std::vector<Key> view_keys(Scenario& s) {
          .help = "The phase whose pieces count as droplets.",
          .choices = {"minority", "high", "low"}},
         {"view.timeline_memory", &s.timeline_memory, Effect::none, "Timeline MiB",
-         "The MiB of memory for the states of the timeline. Undo may take as much again. The default is 512.",
+         "The MiB of memory for the states of the timeline. Undo may take as much again. The default is 512, "
+         "and more for a large grid.",
          not_negative},
         {.path = "view.colormap",
          .slot = &s.colormap,

@@ -23,7 +23,7 @@ MapValues read_map(const Map& map, const Scenario& scenario) {
         sum += std::isfinite(value) ? value : 0;
         count += std::isfinite(value) ? 1 : 0;
     }
-    if (count == 0 || (count < raster.count() && !scenario.mask.is_set()))
+    if (count == 0 || (count < raster.count() && !scenario.has_outside()))
         throw KeyError(
             map_key(map),
             map.source.file + " holds values that are no finite numbers. Only the outside of a mask may");
@@ -47,7 +47,7 @@ std::vector<std::shared_ptr<const MapValues>> maps_of(const Scenario& scenario) 
     known.remove_if([](const Entry& entry) { return entry.values.expired(); });
     std::vector<std::shared_ptr<const MapValues>> all;
     for (const Map& map : scenario.maps) {
-        Entry wanted{map, {}, grid_of(scenario).size, scenario.mask.is_set(), {}};
+        Entry wanted{map, {}, grid_of(scenario).size, scenario.has_outside(), {}};
         wanted.file = std::exchange(wanted.map.source.contents.bytes, {});
         const auto found = std::ranges::find_if(known, [&](const Entry& entry) {
             return entry.map == wanted.map && entry.file.lock() == wanted.file.lock() &&

@@ -32,7 +32,7 @@ const std::vector<PresetGroup>& preset_groups() {
           "fractional"}},
         {"Polymers and mixtures", {"polymer-", "block-", "ternary", "flory-"}},
         {"Walls and shapes", {"sessile-", "drop-in-", "surface-directed", "disc", "porous"}},
-        {"Flow", {"viscous-", "sheared-", "rayleigh-", "rising-", "flooded-"}},
+        {"Flow", {"viscous-", "sheared-", "rayleigh-", "rising-", "flooded-", "thread"}},
         {"Solids and grains",
          {"allen-cahn", "shrinking-", "grain-", "polycrystal", "elastic", "rafting", "three-", "lifepo4",
           "phase-field-", "dendrite"}},

@@ -141,6 +141,7 @@ Grid grid_of(const Scenario& scenario) {
     std::ranges::copy(scenario.length, grid.length.begin());
     std::ranges::copy(scenario.origin, grid.origin.begin());
     for (int axis = 0; axis < grid.axes; ++axis) grid.wall.at(axis) = scenario.has_wall(axis);
+    grid.radial_power = !scenario.is_radial() ? 0 : scenario.coordinates == "spherical" ? 2 : 1;
     return grid;
 }
 

@@ -72,6 +72,7 @@ struct Elasticity {
     std::string c44;
     Formulas stress;
     Formulas strain;
+    std::string pressure;  ///< On the edge of a mask.
 
     bool operator==(const Elasticity&) const = default;
 };
@@ -165,7 +166,9 @@ struct Scenario {
     std::vector<double> length;
     std::vector<double> origin;
     std::vector<std::string> boundary{"periodic"};  ///< One for all axes, or one each.
+    std::string coordinates = "cartesian";
     Source mask;
+    std::string surface;
     std::string derivatives = "auto";
     Units units;
 
@@ -229,7 +232,6 @@ struct Scenario {
     static constexpr std::size_t most_fields = 128;
     static constexpr std::size_t most_beside = 3;
     static constexpr double default_checkpoint_seconds = 30;
-    static constexpr double default_timeline_memory = 512;
 
     /// With each family spelled out. The velocity comes last, where it has inertia or is all that there is.
     std::vector<RunField> run_fields() const;
@@ -252,9 +254,24 @@ struct Scenario {
     bool is_shown_family() const {
         return show == "composite" && shown_field.empty() && !fields.empty() && fields.front().count;
     }
-    bool has_wall(std::size_t axis) const { return boundary[boundary.size() == 1 ? 0 : axis] == "no-flux"; }
+    /// Whether x is a radius.
+    bool is_radial() const { return coordinates != "cartesian"; }
+    /// Whether the domain may leave out cells of the box.
+    bool has_outside() const { return mask.is_set() || !surface.empty(); }
+    /// The key that makes the domain other than a plain box; empty where there is none.
+    std::string shaping_key() const {
+        return !surface.empty() ? "grid.surface"
+               : mask.is_set()  ? "grid.mask"
+               : is_radial()    ? "grid.coordinates"
+                                : "";
+    }
+
+    bool has_wall(std::size_t axis) const {
+        return (axis == 0 && is_radial()) || boundary[boundary.size() == 1 ? 0 : axis] == "no-flux";
+    }
     /// Whether the domain has the wall with that number.
     bool touches(std::size_t wall) const {
+        if (wall == 0 && is_radial() && (origin.empty() || origin[0] == 0)) return false;  // The axis.
         return wall == Wall::mask ? mask.is_set() : wall / 2 < size.size() && has_wall(wall / 2);
     }
     /// Whether the view draws the whole of a 3D grid, and not one slice.

@@ -152,8 +152,8 @@ std::future<Capture> Engine::capture(Shot shot) {
     return ask<Capture>([shot = std::move(shot)](LiveLoop& loop) { return loop.capture(shot); });
 }
 
-std::future<FieldValues> Engine::field_values() {
-    return ask<FieldValues>(&LiveLoop::field_values);
+std::future<DeviceField> Engine::shown_field() {
+    return ask<DeviceField>(&LiveLoop::shown_field);
 }
 
 std::future<Recording> Engine::recording() {

@@ -38,7 +38,7 @@ public:
 
     /// These come after all earlier commands, and throw an InputError where there is no run yet.
     std::future<Capture> capture(Shot shot);
-    std::future<FieldValues> field_values();
+    std::future<DeviceField> shown_field();
     /// The run as it was watched, with any part that it was taken back from.
     std::future<Recording> recording();
     /// The snapshot with its fields, and its latest few thousand rows.

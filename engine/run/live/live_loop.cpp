@@ -72,8 +72,8 @@ Capture LiveLoop::capture(const Shot& shot) {
                        {&reference});
 }
 
-FieldValues LiveLoop::field_values() {
-    return checked_run().field_values();
+DeviceField LiveLoop::shown_field() {
+    return checked_run().shown_field();
 }
 
 Checkpoint LiveLoop::keep() {

@@ -40,7 +40,7 @@ public:
     void watch(const Watch& watch);
     void paint(const Dab& dab, bool starts_stroke);
     Capture capture(const Shot& shot);
-    FieldValues field_values();
+    DeviceField shown_field();
     Recording recording();
     Checkpoint keep();
 

@@ -32,9 +32,11 @@ public:
     Capture capture(const Shot& shot, double lead = 0) { return capture(shot, lead, {}); }
     /// The middle section at no more than so many pixels along a side.
     Picture glimpse(int pixels);
-    /// The field that the view picks.
-    FieldValues field_values() const {
-        return simulation_->field_values(simulation_->scenario().shown_index());
+    /// A copy of the field that the view picks.
+    DeviceField shown_field() const {
+        return DeviceField(simulation_->pipeline(), simulation_->fields(),
+                           simulation_->scenario().shown_index(), simulation_->clock().time())
+            .copy();
     }
 
 private:

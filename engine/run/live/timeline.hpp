@@ -1,12 +1,13 @@
 #pragma once
 
+#include "engine/run/simulation/setup.hpp"
 #include "engine/run/simulation/snapshot.hpp"
 
 namespace spinodal {
 
 /// The bytes that view.timeline_memory stands for.
 inline double timeline_budget(const Scenario& scenario) {
-    return scenario.timeline_memory.value_or(Scenario::default_timeline_memory) * (1 << 20);
+    return timeline_mebibytes(scenario) * (1 << 20);
 }
 
 /// Snapshots of a live run to go back to, in order, within a budget of memory. When it is full it thins out

@@ -8,6 +8,7 @@
 #include "engine/device/fft/backends.hpp"
 #include "engine/device/fft/vkfft_pipeline.hpp"
 #include "engine/device/multigrid/multigrid.hpp"
+#include "engine/device/shapes/labelling.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/outline.hpp"
@@ -69,7 +70,7 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     }
     if (!is_diagonal && !is_explicit) {
         const Schedule::Targets targets = stepping_targets(system, graph, stepping);
-        add(graph, targets);
+        add(graph, targets, stepping == Stepping::semi_implicit ? 2 : 1);
         if (const Schedule::Targets unscaling = unscaling_targets(system, graph);
             !unscaling.products.empty()) {
             add(graph, unscaling);
@@ -85,7 +86,9 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
         add(graph, targets);
     }
     if (has_derived) add(state);
-    if (!scenario.grain_columns().empty()) bytes_per_cell_ += sizeof(float);
+    if (!scenario.grain_columns().empty()) bytes_per_cell_ += sizeof(int) + Labelling::bytes_per_cell(true);
+    bytes_per_cell_ +=
+        static_cast<double>(scenario.shaped_fields().size()) * Labelling::bytes_per_cell(false);
     add(graph, measure_targets(system, graph));
     for (const Observable& output : system.outputs) add(graph, quantity_targets(graph[output.node]));
     if (!system.outputs.empty()) {
@@ -99,13 +102,14 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
     const bool is_packed = shape && shape->lanes == 0 && FusedShape::packs(graph.grid());
     add(Arrays{.spectra = static_cast<double>(channels_) / (is_packed ? 2 : 1)});
     if (has_stencils_) add(spectra);  // The meter's.
-    add(Arrays{.cells = static_cast<double>(scenario.maps.size())});
+    add(Arrays{.cells = static_cast<double>(scenario.maps.size() + (graph.is_weighted() ? 1 : 0))});
     if (!graph.is_masked()) return;
 
     // The meter has a centred state. The rest is the mesh.
     add(fields);
     bytes_per_cell_ +=
-        1 + (needs_true_edge(system) ? static_cast<double>(2 * scenario.size.size() * sizeof(int)) : 0);
+        (graph.has_cut_cells ? 4 : 1) +
+        (needs_true_edge(system) ? static_cast<double>(2 * scenario.size.size() * sizeof(int)) : 0);
 }
 
 void Footprint::add(Arrays arrays, double buffers) {
@@ -113,7 +117,7 @@ void Footprint::add(Arrays arrays, double buffers) {
     largest_ = {std::max(largest_.cells, arrays.cells), std::max(largest_.spectra, arrays.spectra)};
 }
 
-void Footprint::add(OperatorGraph& graph, const Schedule::Targets& targets) {
+void Footprint::add(OperatorGraph& graph, const Schedule::Targets& targets, double solutions) {
     const Schedule schedule(graph, targets,
                             limits_of(device_, graph.grid(), Slab(graph.grid()), precision_,
                                       Pipeline::usual_channels(scenario_.field_count())));
@@ -123,7 +127,7 @@ void Footprint::add(OperatorGraph& graph, const Schedule::Targets& targets) {
         return has_stencils_ ? Arrays{.cells = static_cast<double>(count)}
                              : Arrays{.spectra = static_cast<double>(count)};
     };
-    add(vectors(schedule.solution_slot_count));
+    add(vectors(schedule.solution_slot_count), solutions);
     // Solves of one size and kind share the solver's arrays, and one for the solution.
     std::set<std::pair<std::size_t, LinearProblem::Matrix>> kinds;
     std::set<int> multigrids;
@@ -160,7 +164,7 @@ double Footprint::bytes(const Grid& grid, std::size_t ranks) const {
 bool Footprint::fits(const Grid& grid, std::size_t ranks) const {
     const bool numbered =
         !has_stencils_ ||
-        (ranks == 0 || scenario_.mask.is_set() ? 1 : share_of(grid, ranks)) * cells_of(grid) <
+        (ranks == 0 || scenario_.has_outside() ? 1 : share_of(grid, ranks)) * cells_of(grid) <
             std::numeric_limits<int>::max();
     const double largest =
         std::max(bytes_of({.cells = largest_.cells}, grid), bytes_of({.spectra = largest_.spectra}, grid));

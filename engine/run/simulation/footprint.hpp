@@ -25,7 +25,8 @@ private:
     };
 
     void add(Arrays arrays, double buffers = 1);
-    void add(OperatorGraph& graph, const Schedule::Targets& targets);
+    /// It keeps so many solutions of each solve.
+    void add(OperatorGraph& graph, const Schedule::Targets& targets, double solutions = 1);
     double bytes_of(Arrays arrays, const Grid& grid) const;
     double vkfft_bytes(Grid grid) const;
 

@@ -35,8 +35,8 @@ std::optional<Row> RowSchedule::record(Simulation& simulation, std::string chang
     Row row{simulation.full_sample(), std::move(change), ++latest_};
     const Scenario& scenario = simulation.scenario();
     for (const std::size_t field : scenario.shaped_fields()) {
-        const FieldValues values = simulation.field_values(field);
-        const Droplets droplets = find_droplets(values, scenario.droplet_threshold, scenario.droplet_phase);
+        const DeviceField& values = simulation.device_field(field);
+        const Droplets droplets = split_phases(values, scenario.droplet_threshold, scenario.droplet_phase);
         for (const std::string& figure : scenario.morphology) {
             row.sample.measures.push_back({figure + '_' + scenario.field_names()[field],
                                            shape_figure(figure, values, droplets, scenario.droplet_phase)});

@@ -106,8 +106,8 @@ void RunState::paint(std::span<const Dab> dabs) {
     std::vector<double> owed(solver_.pipeline->fields());
     for (const Dab& dab : dabs) {
         if (dab.field >= owed.size()) continue;  // It was meant for a run that has been replaced.
-        const double added = apply_dab(dab, space.grid(), fields);
-        if (dab.keeps_mean) owed[dab.field] += added / space.domain_cells();
+        const double added = apply_dab(dab, space.grid(), fields, space.weights());
+        if (dab.keeps_mean) owed[dab.field] += added / space.domain_weight();
     }
     space.to_state(fields, state);
     for (std::size_t field = 0; field < owed.size(); ++field) space.shift_mean(state, field, -owed[field]);

@@ -9,22 +9,25 @@
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/simulation/capacity.hpp"
 #include "engine/solver/stepping/schemes.hpp"
+#include "engine/support/system/environment.hpp"
 
 namespace spinodal {
 namespace {
 
-bool mask_differs(const Scenario& before, const Scenario& after, const EquationSystem& earlier,
-                  const EquationSystem& later) {
+bool shape_differs(const Scenario& before, const Scenario& after) {
     if (before.mask != after.mask) return true;
-    if (!later.mask) return false;
-    const int count = static_cast<int>(later.parameters.size());
-    for (int i = 0; i < count; ++i) {
-        if (later.mask->formula.uses(EquationSystem::coordinates + i) &&
-            earlier.parameters[i] != later.parameters[i])
-            return true;
+    const EquationSystem earlier = equations_of(before);
+    const EquationSystem later = equations_of(after);
+    for (const std::optional<PlaceFormula>& shape : {later.mask, later.surface}) {
+        if (!shape) continue;
+        for (int i = 0; i < std::ssize(later.parameters); ++i) {
+            if (shape->formula.uses(EquationSystem::coordinates + i) &&
+                earlier.parameters[i] != later.parameters[i])
+                return true;
+        }
+        if (before.seed != after.seed && !later.is_of_place_alone(*shape)) return true;
     }
-    return before.seed != after.seed &&
-           later.mask->formula.symbol_count() > EquationSystem::coordinates + count;
+    return false;
 }
 
 /// A guess, since automatic steps are not known beforehand. Explicit steps on stencils only transform for
@@ -66,7 +69,7 @@ bool is_other_run(const Scenario& before, const Scenario& after) {
         before.maps != after.maps || std::ranges::any_of(differences(before, after), rebuilds)) {
         return true;
     }
-    return before.mask.is_set() && mask_differs(before, after, equations_of(before), equations_of(after));
+    return before.has_outside() && shape_differs(before, after);
 }
 
 bool needs_rebuild(const Scenario& before, const Scenario& after) {
@@ -118,6 +121,16 @@ std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, 
     require_capable(context->device(), scenario);
     return make_pipeline(context, workload_of(scenario, context->device()), scenario.backend,
                          chosen_recipe(context, scenario, Tuning::if_repaid));
+}
+
+double timeline_mebibytes(const Scenario& scenario) {
+    constexpr double arrays_in_a_state = 4;
+    const double state =
+        arrays_in_a_state *
+        static_cast<double>(grid_of(scenario).cells() * scenario.field_count() *
+                            (scenario.precision == "single" ? sizeof(float) : sizeof(double)));
+    const double wanted = std::min(8 * state, static_cast<double>(spare_memory()) / 2);
+    return scenario.timeline_memory.value_or(std::max(512.0, std::round(wanted / (1 << 20))));
 }
 
 }  // namespace spinodal

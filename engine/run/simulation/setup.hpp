@@ -52,4 +52,8 @@ void with_pipeline_for(const std::shared_ptr<Context>& context, const Scenario& 
 /// The pipeline alone.
 std::unique_ptr<Pipeline> pipeline_for(const std::shared_ptr<Context>& context, const Scenario& scenario);
 
+/// Its view.timeline_memory, or else 512 MiB, or for a large grid room for about eight states if the computer
+/// has it.
+double timeline_mebibytes(const Scenario& scenario);
+
 }  // namespace spinodal

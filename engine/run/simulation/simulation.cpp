@@ -179,14 +179,13 @@ const Sample& Simulation::full_sample() {
     const Observations observed = run_.observe_good();
     health_.review_requirements(observed);
     full.measures = observed.measures;
-    if (!scenario_.grain_columns().empty()) {
-        if (!grains_) grains_.emplace(*solver_->pipeline);
-        std::ranges::move(grains_->measures(scenario_, run_.fields, full), std::back_inserter(full.measures));
-    }
+    if (solver_->grains)
+        std::ranges::move(solver_->grains->measures(scenario_, run_.fields, full),
+                          std::back_inserter(full.measures));
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
-    const double volume = grid.volume() * solver_->space.domain_cells() / static_cast<double>(grid.cells());
+    const double volume = solver_->space.cell_volume() * solver_->space.domain_weight();
     if (const double excess = full.energy - volume * bulk.value_or(NAN);
         excess > run_.good().energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
@@ -238,7 +237,7 @@ Scenario Simulation::resolved() const {
     resolved.name_order(model().graph.order());
     solver_->stepper->resolve(resolved, clock());
     resolved.checkpoint_seconds = scenario_.checkpoint_seconds.value_or(Scenario::default_checkpoint_seconds);
-    resolved.timeline_memory = scenario_.timeline_memory.value_or(Scenario::default_timeline_memory);
+    resolved.timeline_memory = timeline_mebibytes(scenario_);
     resolved.precision = name_of(solver_->pipeline->precision());
     resolved.backend = solver_->pipeline->recipe().backend;
     resolved.tuning = solver_->pipeline->recipe().tuning();

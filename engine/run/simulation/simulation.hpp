@@ -79,6 +79,10 @@ public:
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
     FieldValues field_values(std::size_t field) const;
+    /// A view of one of those, which keeps the memory for measuring its shapes.
+    const DeviceField& device_field(std::size_t field) {
+        return device_fields_.try_emplace(field, pipeline(), run_.fields, field).first->second;
+    }
     const Buffer& spectra() const;
     /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
     /// kernels.
@@ -132,7 +136,7 @@ private:
     Scenario scenario_;
     std::unique_ptr<Solver> solver_;
     std::optional<QuantityMap> quantities_;
-    std::optional<GrainCounter> grains_;
+    std::map<std::size_t, DeviceField> device_fields_;
     RunState run_;
     HealthCheck health_;
 

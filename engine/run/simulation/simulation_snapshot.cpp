@@ -19,12 +19,13 @@ SavedValues rearranged(SavedValues saved, const Layout& from, const Pipeline& to
         from.index({from.modes_x - 1, from.size[1] - 1, from.size[2] - 1}) + 1 == from.modes();
     for (auto& [name, array] : saved.arrays) {
         if (name == Snapshot::fields || name == Snapshot::outputs) continue;
-        if (!half_or_whole || !packed || count_of(array) != 2 * from.modes() * to.fields())
+        const std::size_t spectra = count_of(array) / (2 * from.modes());
+        if (!half_or_whole || !packed || count_of(array) != 2 * from.modes() * spectra)
             Archive::loading(saved).refuse(name);
         std::vector<double> all;
-        for (std::size_t field = 0; field < to.fields(); ++field) {
+        for (std::size_t field = 0; field < spectra; ++field) {
             std::ranges::copy(
-                resample(widened(part_of(array, field, to.fields())), from, to.layout(), to.grid().wall),
+                resample(widened(part_of(array, field, spectra)), from, to.layout(), to.grid().wall),
                 std::back_inserter(all));
         }
         array = std::move(all);
@@ -50,8 +51,7 @@ Snapshot Simulation::keep(bool with_fields) {
 }
 
 std::size_t Simulation::bytes_to_keep() const {
-    return run_.state.size() * real_bytes(solver_->pipeline->precision()) *
-           (1 + solver_->stepper->states_kept());
+    return real_bytes(solver_->pipeline->precision()) * (run_.state.size() + solver_->stepper->values_kept());
 }
 
 Recipe Simulation::recipe_of(const Snapshot& snapshot) {

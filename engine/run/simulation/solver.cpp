@@ -1,5 +1,6 @@
 #include "engine/run/simulation/solver.hpp"
 
+#include "engine/analysis/surfaces.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/run/starts/initial.hpp"
 #include "engine/run/starts/outline.hpp"
@@ -11,8 +12,8 @@ namespace spinodal {
 Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     : pipeline(std::move(transforms)),
       model(equations_of(scenario)),
-      space(*pipeline, model.host().graph.is_spectral(),
-            outline_of(cells_inside(scenario, pipeline->grid()), model.host())) {
+      space(*pipeline, model.host().graph.is_spectral(), outline_of(scenario, model.host())) {
+    model.volume_scale = space.volume_scale();
     switch (scheme_of(scenario).kind) {
     case Scheme::Kind::semi_implicit: stepper = make_semi_implicit_stepper(space, model); break;
     case Scheme::Kind::implicit: stepper = make_implicit_stepper(space, model); break;
@@ -20,6 +21,8 @@ Solver::Solver(std::unique_ptr<Pipeline> transforms, const Scenario& scenario)
     }
     derived.emplace(space, model);
     meter.emplace(space, model, scenario.probes);
+    if (!scenario.grain_columns().empty()) grains.emplace(*pipeline);
+    if (!scenario.morphology.empty()) prepare_shape_figures(pipeline->context(), pipeline->precision());
     if (model.host().is_noisy()) check_noise(*pipeline);
     pipeline->check();
     try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/grains.hpp"
 #include "engine/analysis/meter.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/solver/problem/derived_fields.hpp"
@@ -30,6 +31,7 @@ struct Solver {
     std::unique_ptr<Stepper> stepper;
     std::optional<DerivedFields> derived;
     std::optional<Meter> meter;
+    std::optional<GrainCounter> grains;
 };
 
 }  // namespace spinodal

@@ -28,7 +28,7 @@ double distance_to_line(const Dab::Place& offset, const Dab::Place& line) {
 
 }  // namespace
 
-double apply_dab(const Dab& dab, const Grid& grid, Buffer& fields) {
+double apply_dab(const Dab& dab, const Grid& grid, Buffer& fields, std::span<const double> weights) {
     double edge = dab.radius / 2;
     Dab::Place line{};
     for (int axis = 0; axis < grid.axes; ++axis) {
@@ -54,7 +54,9 @@ double apply_dab(const Dab& dab, const Grid& grid, Buffer& fields) {
                         0.0, 1.0);
                     const double before = u;
                     u = std::lerp(u, dab.value, depth * depth * (3 - 2 * depth));
-                    added += u - before;
+                    added +=
+                        (u - before) *
+                        (weights.empty() ? 1 : weights[(z * grid.size[1] + ys[y].first) * grid.size[0] + x]);
                 }
             }
             fields.write(rows, start);

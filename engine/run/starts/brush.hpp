@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "engine/device/compute/buffer.hpp"
 #include "engine/model/scenario/grid.hpp"
 
@@ -18,7 +19,8 @@ struct Dab {
 };
 
 /// Paints with an edge two points wide, round periodic axes but not through walls or outside a mask. Only the
-/// rows that it touches leave the device. Returns how much the sum of the values has grown.
-double apply_dab(const Dab& dab, const Grid& grid, Buffer& fields);
+/// rows that it touches leave the device. Returns how much the sum of the values has grown, with the weights
+/// of the cells if there are any.
+double apply_dab(const Dab& dab, const Grid& grid, Buffer& fields, std::span<const double> weights);
 
 }  // namespace spinodal

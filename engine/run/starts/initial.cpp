@@ -7,13 +7,14 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <thread>
 
 #include "engine/io/raster/filters.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/keys.hpp"
+#include "engine/run/starts/outline.hpp"
 #include "engine/run/starts/voronoi.hpp"
 #include "engine/support/system/environment.hpp"
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 namespace {
@@ -76,45 +77,53 @@ struct Sampler {
     std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
     int member = 0;
 
-    /// Of a symbol after the parameters, which is that one among them.
-    double value_of(std::size_t cell, int symbol, int call) const {
-        if (owners.contains(symbol)) return (*owners.at(symbol))[cell - cells.first] == member ? 1 : 0;
-        if (place.maps.contains(symbol)) return model.maps[place.maps.at(symbol)]->cells[cell];
+    /// Of a symbol of the formula, in some cells of one row.
+    std::optional<double> read(int symbol, std::span<double> values, std::size_t cell) const {
+        const auto fill = [&](const auto& value_in) {
+            for (double& value : values) value = value_in(cell++);
+            return std::nullopt;
+        };
+        const int call = symbol - EquationSystem::coordinates - static_cast<int>(model.parameters.size());
+        if (symbol == 0)
+            return fill([&, row = cell - cell % grid.size[0]](std::size_t own) {
+                return grid.coordinate(0, own - row);
+            });
+        if (symbol < EquationSystem::coordinates) return grid.position(cell).at(symbol);
+        if (call < 0) return model.parameters[symbol - EquationSystem::coordinates];
+        if (owners.contains(symbol))
+            return fill([&, &all = *owners.at(symbol)](std::size_t own) {
+                return all[own - cells.first] == member ? 1 : 0;
+            });
+        if (place.maps.contains(symbol))
+            return fill(
+                [&all = model.maps[place.maps.at(symbol)]->cells](std::size_t own) { return all[own]; });
         const auto found = place.shared.find(symbol);
         const PlaceFormula::Draw draw =
             found == place.shared.end() ? PlaceFormula::Draw{field, call} : found->second;
-        return noise(seed, cell, draw.call, stream_of(draw.field));
+        return fill([&](std::size_t own) { return noise(seed, own, draw.call, stream_of(draw.field)); });
     }
 
+    /// From that cell on.
     void evaluate(std::span<double> values, std::size_t cell) const {
-        std::vector<double> symbols(EquationSystem::coordinates);
-        symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
-        const std::size_t first_noise = symbols.size();
-        symbols.resize(std::max<std::size_t>(first_noise, place.formula.symbol_count()));
-        for (double& value : values) {
-            std::ranges::copy(grid.position(cell), symbols.begin());
-            for (std::size_t i = first_noise; i < symbols.size(); ++i)
-                symbols[i] = value_of(cell, static_cast<int>(i), static_cast<int>(i - first_noise));
-            value = place.formula(symbols);
-            ++cell;
+        while (!values.empty()) {
+            const std::size_t count =
+                std::min({values.size(), grid.size[0] - cell % grid.size[0], std::size_t{128}});
+            place.formula.evaluate(values.first(count), [&](int symbol, std::span<double> own) {
+                return read(symbol, own, cell);
+            });
+            values = values.subspan(count);
+            cell += count;
         }
     }
 
     /// In batches, so that a large grid needs little memory on the host.
     void run(const std::function<void(std::size_t start, const std::vector<double>& batch)>& take) const {
-        const auto cores = static_cast<std::size_t>(usable_cores());
-        const std::size_t cells_per_thread =
-            std::clamp<std::size_t>(cells.count / cores + 1, 1 << 14, 1 << 18);
-        const std::size_t cells_per_batch = cells_per_thread * cores;
-        std::vector<double> batch;
-        for (std::size_t start = cells.first; cells.holds(start); start += cells_per_batch) {
-            batch.resize(std::min(cells_per_batch, cells.first + cells.count - start));
-            std::vector<std::jthread> threads;
-            for (std::size_t at = 0; at < batch.size(); at += cells_per_thread) {
-                const auto part = std::span(batch).subspan(at, std::min(cells_per_thread, batch.size() - at));
-                threads.emplace_back([this, part, first = start + at] { evaluate(part, first); });
-            }
-            threads.clear();
+        auto batch = zeros<std::vector<double>>(std::min<std::size_t>(cells.count, 1 << 23));
+        for (std::size_t start = cells.first; cells.holds(start); start += batch.size()) {
+            batch.resize(std::min(batch.size(), cells.first + cells.count - start));
+            in_parallel(batch.size(), 1 << 15, [&](std::size_t first, std::size_t end) {
+                evaluate(std::span(batch).subspan(first, end - first), start + first);
+            });
             take(start, batch);
         }
     }
@@ -176,10 +185,12 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
     };
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
         const auto write = [&](std::size_t start, const std::vector<double>& batch) {
-            for (std::size_t i = 0; i < batch.size(); ++i) {
-                if (!std::isfinite(batch[i]) && space.is_inside(start + i))
-                    refuse_value(all[field], grid, start + i);
-            }
+            in_parallel(batch.size(), 1 << 18, [&](std::size_t i, std::size_t end) {
+                for (; i < end; ++i) {
+                    if (!std::isfinite(batch[i]) && space.is_inside(start + i))
+                        refuse_value(all[field], grid, start + i);
+                }
+            });
             fields.write(batch, field * own.cells().count + start - own.cells().first);
         };
         if (const Source& source = all[field].table->initial; source.file.empty()) {
@@ -213,7 +224,8 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
         source.file.empty()
             ? std::vector<double>()
             : resized(values_for_grid("fields." + own.name + ".initial", source, grid), grid.size).values;
-    const std::vector<bool> inside = cells_inside(scenario, grid);
+    const Outline::Flags inside =
+        model.surface ? outline_of(scenario, model).inside : cells_in_mask(scenario, model);
     std::vector<double> values(cells.size(), NAN);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (!inside.empty() && !inside[cells[i]]) continue;
@@ -226,22 +238,23 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
     return values;
 }
 
-std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid) {
-    const EquationSystem model = equations_of(scenario);
-    if (!model.graph.is_masked()) return {};
-    std::vector<bool> inside;
+Outline::Flags cells_in_mask(const Scenario& scenario, const EquationSystem& model) {
+    if (!scenario.mask.is_set()) return {};
+    const Grid& grid = model.graph.grid();
+    Outline::Flags inside;
     if (model.mask) {
         Sampler{*model.mask, model, grid, scenario.seed, -1}.run([&](std::size_t, const auto& batch) {
-            for (const double value : batch) inside.push_back(value > 0);
+            for (const double value : batch) inside.push_back(value > 0 ? 1 : 0);
         });
     } else {
         Raster raster = values_for_grid("grid.mask", scenario.mask, grid);
         const auto [darkest, lightest] = raster.extremes();
         const double level = darkest < lightest ? (darkest + lightest) / 2 : 0;
-        for (const double value : resized(std::move(raster), grid.size).values)
-            inside.push_back(value > level);
+        inside.resize(grid.cells());
+        std::ranges::transform(resized(std::move(raster), grid.size).values, inside.begin(),
+                               [&](double value) { return value > level ? 1 : 0; });
     }
-    if (std::ranges::count(inside, true) == 0) {
+    if (std::ranges::count(inside, 1) == 0) {
         throw KeyError("grid.mask",
                        "leaves no point of the grid inside. The domain is where the formula is above 0, "
                        "or where the image is light");

@@ -17,6 +17,6 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
                                          std::span<const std::size_t> cells);
 
 /// Which cells the scenario's mask keeps; empty where it has none.
-std::vector<bool> cells_inside(const Scenario& scenario, const Grid& grid);
+Outline::Flags cells_in_mask(const Scenario& scenario, const EquationSystem& model);
 
 }  // namespace spinodal

@@ -5,10 +5,12 @@
 
 namespace spinodal {
 
-/// It points to the system's maps, and finds where the grid's lines cross the edge of a mask. A smooth
-/// formula gives that exactly. For a picture, or a formula with jumps or noise, the edge lies on the faces,
-/// and its normal is that of the blurred cells.
-Outline outline_of(std::vector<bool> inside, const EquationSystem& system);
+/// The domain of a scenario with those equations. It points to their maps. Throws a KeyError where no cell is
+/// left.
+///
+/// A formula says exactly where the grid's lines cross the edge of a mask. For a picture, or a formula with
+/// noise, the edge lies on the faces, and its normal is that of the blurred cells.
+Outline outline_of(const Scenario& scenario, const EquationSystem& system);
 
 /// Whether a fluid or a condition on the edge asks where that lies between the cells.
 bool needs_true_edge(const EquationSystem& system);

@@ -1,7 +1,10 @@
 #include "engine/run/starts/voronoi.hpp"
+#include "engine/support/system/environment.hpp"
+#include "engine/support/system/parallel.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <random>
 #include <set>
@@ -22,36 +25,44 @@ std::vector<int> nearest_seeds(const Grid& grid, const Slab& slab, const std::ve
     double reach = std::pow(grid.volume() / static_cast<double>(seeds.size()), 1.0 / grid.axes);
     do {
         reach *= 1.6;
-        for (int seed = 0; seed < std::ssize(seeds); ++seed) {
-            // Along each axis: the points within reach, and the squares of their distances.
-            std::array<std::vector<std::pair<std::size_t, double>>, 3> lines{{{}, {}, {}}};
-            for (int axis = 0; axis < 3; ++axis) {
-                const auto points = static_cast<long>(grid.size.at(axis));
-                const double centre =
-                    axis < grid.axes ? (seeds[seed].at(axis) - grid.coordinate(axis, 0)) / grid.spacing(axis)
-                                     : 0;
-                const long most =
-                    axis < grid.axes ? std::min(std::lround(reach / grid.spacing(axis)) + 1, points) : 0;
-                for (long i = std::lround(centre) - most; i <= std::lround(centre) + most; ++i) {
-                    if (grid.wall.at(axis) && (i < 0 || i >= points)) continue;
-                    const long shifted =
-                        i - (axis == grid.axes - 1 ? static_cast<long>(slab.planes.first) : 0);
-                    for (auto own = static_cast<std::size_t>((shifted % points + points) % points);
-                         own < part.size.at(axis); own += points)
-                        lines.at(axis).emplace_back(
-                            own, std::pow((static_cast<double>(i) - centre) * grid.spacing(axis), 2));
+        // Each core takes some planes.
+        const int last = grid.axes - 1;
+        const std::size_t share =
+            std::max(part.size.at(last) / usable_cores(), (part.size.at(last) << 16) / part.cells()) + 1;
+        in_parallel(part.size.at(last), share, [&](std::size_t first, std::size_t end) {
+            for (int seed = 0; seed < std::ssize(seeds); ++seed) {
+                // Along each axis: the points within reach, and the squares of their distances.
+                std::array<std::vector<std::pair<std::size_t, double>>, 3> lines{{{}, {}, {}}};
+                for (int axis = 2; axis >= 0 && (axis >= last || !lines.at(last).empty()); --axis) {
+                    const auto points = static_cast<long>(grid.size.at(axis));
+                    const double centre =
+                        axis < grid.axes
+                            ? (seeds[seed].at(axis) - grid.coordinate(axis, 0)) / grid.spacing(axis)
+                            : 0;
+                    const long most =
+                        axis < grid.axes ? std::min(std::lround(reach / grid.spacing(axis)) + 1, points) : 0;
+                    for (long i = std::lround(centre) - most; i <= std::lround(centre) + most; ++i) {
+                        if (grid.wall.at(axis) && (i < 0 || i >= points)) continue;
+                        const long shifted =
+                            i - (axis == grid.axes - 1 ? static_cast<long>(slab.planes.first) : 0);
+                        for (auto own = static_cast<std::size_t>((shifted % points + points) % points);
+                             own < part.size.at(axis); own += points)
+                            if (axis != last || (own >= first && own < end))
+                                lines.at(axis).emplace_back(
+                                    own, std::pow((static_cast<double>(i) - centre) * grid.spacing(axis), 2));
+                    }
                 }
-            }
-            for (const auto& [z, dz] : lines[2]) {
-                for (const auto& [y, dy] : lines[1]) {
-                    for (const auto& [x, dx] : lines[0]) {
-                        const std::size_t cell = (z * part.size[1] + y) * part.size[0] + x;
-                        if (const auto square = static_cast<float>(dx + dy + dz); square < squares[cell])
-                            std::tie(squares[cell], nearest[cell]) = std::pair(square, seed);
+                for (const auto& [z, dz] : lines[2]) {
+                    for (const auto& [y, dy] : lines[1]) {
+                        for (const auto& [x, dx] : lines[0]) {
+                            const std::size_t cell = (z * part.size[1] + y) * part.size[0] + x;
+                            if (const auto square = static_cast<float>(dx + dy + dz); square < squares[cell])
+                                std::tie(squares[cell], nearest[cell]) = std::pair(square, seed);
+                        }
                     }
                 }
             }
-        }
+        });
     } while (std::ranges::max(squares) > reach * reach);
     return nearest;
 }
@@ -60,19 +71,35 @@ std::vector<int> nearest_seeds(const Grid& grid, const Slab& slab, const std::ve
 Neighbours neighbours_of(const Grid& grid, const std::vector<int>& grain_of, std::size_t grains,
                          const Communicator& communicator) {
     Neighbours found(grains);
-    std::vector<std::size_t> corner;
-    for (std::size_t cell = 0; cell < grid.cells(); ++cell) {
-        corner = {cell};
-        for (int axis = 0; axis < grid.axes; ++axis) {
-            for (std::size_t i = corner.size(); i-- > 0;)
-                corner.push_back(grid.neighbour(corner[i], axis).value_or(cell));
-        }
-        for (const std::size_t a : corner) {
-            for (const std::size_t b : corner) {
-                if (grain_of[a] != grain_of[b]) found[grain_of[a]].insert(grain_of[b]);
-            }
-        }
-    }
+    std::mutex mutex;
+    in_parallel(grid.size[1] * grid.size[2], (1 << 16) / grid.size[0] + 1,
+                [&](std::size_t row, std::size_t end) {
+                    std::set<std::pair<int, int>> touching;
+                    for (; row < end; ++row) {
+                        std::array<std::size_t, 4> rows{row * grid.size[0]};
+                        rows[1] = grid.neighbour(rows[0], 1).value_or(rows[0]);
+                        for (const int i : {0, 1})
+                            rows.at(2 + i) = grid.neighbour(rows.at(i), 2).value_or(rows.at(i));
+                        std::array<int, 8> earlier{};
+                        for (std::size_t x = 0; x < grid.size[0]; ++x) {
+                            const std::size_t next = x + 1 < grid.size[0] ? x + 1 : grid.wall[0] ? x : 0;
+                            std::array<int, 8> corner{};
+                            for (std::size_t i = 0; i < corner.size(); ++i)
+                                corner[i] = grain_of[rows[i / 2] + (i % 2 == 0 ? x : next)];
+                            if (std::exchange(earlier, corner) == corner) continue;
+                            for (const int a : corner) {
+                                for (const int b : corner) {
+                                    if (a < b) touching.emplace(a, b);
+                                }
+                            }
+                        }
+                    }
+                    const std::scoped_lock lock(mutex);
+                    for (const auto& [a, b] : touching) {
+                        found[a].insert(b);
+                        found[b].insert(a);
+                    }
+                });
     std::vector<double> pairs;
     for (std::size_t grain = 0; grain < grains; ++grain) {
         for (const int other : found[grain])

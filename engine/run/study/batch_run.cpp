@@ -114,7 +114,7 @@ public:
             rows_.restart(simulation_->clock());
             folder_.add_row(*rows_.record(*simulation_, change_text(before, wanted)));
         }
-        if (overwrite || !overrides.empty()) folder_.add_checkpoint(keep());
+        if (overwrite || altered || (!overrides.empty() && !is_large())) folder_.add_checkpoint(keep());
         return run(context);
     }
 
@@ -122,9 +122,15 @@ private:
     bool run_from_start(const std::shared_ptr<Context>& context) {
         folder_.start(simulation_->resolved());
         record();
-        folder_.add_checkpoint(keep());
+        Scenario scenario = simulation_->scenario();
+        // Without files or events, its scenario.toml is as good as a checkpoint at the start.
+        if (!is_large() || replay_ || communicator_.is_distributed() || !file_sources(scenario).empty())
+            folder_.add_checkpoint(keep());
         return run(context);
     }
+
+    /// Whether a checkpoint takes a noticeable time.
+    bool is_large() const { return simulation_->bytes_to_keep() > 32 << 20; }
 
     double end() const {
         return replay_ ? replay_->recording().time : simulation_->scenario().end.value_or(0);

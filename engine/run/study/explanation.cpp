@@ -41,8 +41,8 @@ public:
 
     std::string kernels() {
         const Grid& grid = graph_.grid();
-        place_macros_ = space_macros(grid, graph_.is_spectral(),
-                                     outline_of(cells_inside(scenario_, grid), system()), Slab(grid).cells());
+        place_macros_ =
+            space_macros(grid, graph_.is_spectral(), outline_of(scenario_, system()), Slab(grid).cells());
         const std::size_t fields = scenario_.field_count();
         if (is_single_pass()) return pass(diagonal_pass(*model_.diagonal(stepping_), stepping_, fields, {}));
         ScheduleCode code(schedule(), limits(), is_explicit_);

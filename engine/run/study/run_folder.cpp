@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/device/fft/slab.hpp"
+#include "engine/io/raster/threshold.hpp"
 #include "engine/io/results/arrays.hpp"
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/io/results/colormap.hpp"
@@ -15,6 +16,7 @@
 #include "engine/model/scenario/output_times.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/study/coarsening.hpp"
+#include "engine/support/system/parallel.hpp"
 #include "engine/support/text/pattern.hpp"
 #include "engine/support/text/words.hpp"
 
@@ -33,6 +35,7 @@ Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFig
     const Stretch cells = Slab(grid_of(scenario), communicator).cells();
     const std::size_t gap = communicator.is_distributed() ? (std::max(size[0], size[1]) + 2047) / 2048 : 1;
     std::vector<double> values;
+    reserve_in_parallel(values, size[0] / gap * (size[1] / gap));
     std::visit(
         [&](const auto& all) {
             for (std::size_t y = 0; y < size[1]; y += gap) {
@@ -45,9 +48,10 @@ Image portrait(const Scenario& scenario, const NamedArray& array, const FieldFig
     const Picture picture{static_cast<int>((size[0] + gap - 1) / gap),
                           static_cast<int>((size[1] + gap - 1) / gap),
                           communicator.joined(std::move(values))};
-    Range own{INFINITY, -INFINITY};
-    for (const double value : picture.values) own = {std::fmin(own.low, value), std::fmax(own.high, value)};
-    if (figures != nullptr) own = {figures->min, figures->max};
+    const Distribution::Tally all =
+        figures != nullptr ? Distribution::Tally() : HostValues(picture.values).tally({});
+    const Range own = figures != nullptr ? Range{figures->min, figures->max} : Range{all.least, all.largest};
+
     return labelled(colour(picture, palette(scenario.colormap), std::isfinite(own.width()) ? own : Range{}),
                     scenario);
 }
@@ -212,8 +216,8 @@ void RunFolder::add_checkpoint(std::shared_ptr<Snapshot> snapshot) {
 
 void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
                              const std::vector<FieldFigures>& figures) {
-    add_checkpoint(last);
     writer_.wait();
+    add_checkpoint(last);  // The arrays are written beside it.
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
         write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array, communicator_);
         const Image picture =
@@ -222,6 +226,7 @@ void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
         ++i;
     }
     if (communicator_.leads()) write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
+    writer_.wait();
 }
 
 void RunFolder::finish(Json summary) const {

@@ -18,17 +18,19 @@ Json or_null(std::optional<double> value) {
     return value ? Json(*value) : Json();
 }
 
-Json statistics(const std::shared_ptr<Context>& context, const FieldValues& field,
-                std::optional<double> threshold, const std::string& phase, const Observer& observer) {
-    const Inspection found = inspect(context, field);
-    tell_notices(*context, observer);
+Json statistics(const DeviceField& field, std::optional<double> threshold, const std::string& phase,
+                const Observer& observer) {
+    prepare_shape_figures(*field.context(), field.precision());
+    const Inspection found = inspect(field);
+    tell_notices(*field.context(), observer);
+    const Grid& grid = field.grid();
     const Droplets droplets = find_droplets(field, threshold, phase);
     if (droplets.wrapping > 0) observer.message("Note: " + droplets.wrapping_note());
     const auto figure = [&](const char* name) {
         const double value = shape_figure(name, field, droplets, phase);
         return std::isnan(value) ? Json() : Json(value);
     };
-    return {{"size", std::vector(field.grid.size.begin(), field.grid.size.begin() + field.grid.axes)},
+    return {{"size", std::vector(grid.size.begin(), grid.size.begin() + grid.axes)},
             {"mean", found.figures.mean},
             {"variance", found.variance},
             {"min", found.figures.min},
@@ -48,7 +50,7 @@ Json statistics(const std::shared_ptr<Context>& context, const FieldValues& fiel
             {"phase_fraction", figure("phase_fraction")},
             {"interface_area", figure("interface_area")},
             {"euler_characteristic", figure("euler_characteristic")},
-            {"histogram", json_of(histogram_of(field.values, 64))},
+            {"histogram", json_of(histogram_of(field, 64))},
             {"structure_factor", Json{{"k", found.structure.k}, {"s", found.structure.s}}}};
 }
 

@@ -7,8 +7,8 @@
 namespace spinodal {
 
 /// What `spinodal analyze` says of any field. The threshold and the phase are as for find_droplets().
-Json statistics(const std::shared_ptr<Context>& context, const FieldValues& field,
-                std::optional<double> threshold, const std::string& phase, const Observer& observer);
+Json statistics(const DeviceField& field, std::optional<double> threshold, const std::string& phase,
+                const Observer& observer);
 
 /// The number, or null.
 Json or_null(std::optional<double> value);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/device/shapes/labelling.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/run/simulation/simulation.hpp"
 
@@ -11,10 +12,10 @@ namespace {
 
 /// A byte for each cell, which is 1 in the pores that join both ends. In a sample that repeats, that is all
 /// of them.
-std::string through_pores(const Pores& pores) {
+std::string through_pores(Context& context, const Pores& pores) {
     const Grid& grid = pores.grid;
     if (!grid.wall.at(pores.axis)) return {pores.inside.begin(), pores.inside.end()};
-    const std::vector<int> pieces = pieces_of(grid, pores.inside);
+    const std::vector<int> pieces = pieces_of(context, grid, pores.inside);
     const std::size_t stride =
         std::array{std::size_t{1}, grid.size[0], grid.size[0] * grid.size[1]}.at(pores.axis);
     const std::size_t points = grid.size.at(pores.axis);
@@ -36,7 +37,7 @@ std::string through_pores(const Pores& pores) {
 /// long in x.
 double measured(const std::shared_ptr<Context>& context, const Pores& pores, const std::string& problem) {
     const Grid& grid = pores.grid;
-    auto bytes = std::make_shared<const std::string>(through_pores(pores));
+    auto bytes = std::make_shared<const std::string>(through_pores(*context, pores));
     const double share =
         static_cast<double>(std::ranges::count(*bytes, 1)) / static_cast<double>(grid.cells());
     if (share == 0) return 0;
@@ -70,7 +71,7 @@ double relative_conductivity(const std::shared_ptr<Context>& context, Pores pore
 
 double permeability(const std::shared_ptr<Context>& context, const Pores& pores) {
     const Grid& grid = pores.grid;
-    if (std::ranges::count(pores.inside, false) == 0)
+    if (std::ranges::count(pores.inside, 0) == 0)
         throw InputError("It has no solid, so its permeability has no bound.");
     std::vector<int> force(3);
     force[pores.axis] = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -15,7 +16,7 @@ class Context;
 /// wall is a mirror.
 struct Pores {
     Grid grid;
-    std::vector<bool> inside;
+    std::vector<std::uint8_t> inside;
     int axis = 0;
 };
 

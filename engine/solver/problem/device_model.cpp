@@ -18,9 +18,11 @@ const DiagonalCode* DeviceModel::diagonal(Stepping stepping) const {
 
 std::vector<double> DeviceModel::symbols(const StepControls& controls, Precision precision) const {
     const OperatorGraph& graph = system_.graph;
-    const double cell_volume = graph.grid().volume() / static_cast<double>(graph.grid().cells());
+    const double cell_volume =
+        volume_scale * graph.grid().volume() / static_cast<double>(graph.grid().cells());
     std::vector<double> symbols = graph.values;
     symbols[graph.controls.step] = controls.step;
+    symbols[graph.controls.per_volume] = 1 / cell_volume;
     symbols[graph.controls.noise_scale] =
         controls.noise_step > 0 ? 1 / std::sqrt(cell_volume * controls.noise_step) : 0;
     for (std::size_t i = 0; i < controls.damping.size(); ++i)

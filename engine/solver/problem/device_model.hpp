@@ -16,6 +16,10 @@ struct StepControls {
     int dealias = 0;                      ///< Keeps the modes with |m| < N/dealias; 0 keeps all.
     double log_floor = 0;                 ///< As a share of each scale. It is never below round-off.
     Int4 draw{};                          ///< From noise_draw().
+    /// With this above 0, each solve within the equations starts from its last solutions, and stops once its
+    /// error has shrunk by this factor. Otherwise it starts from 0, and goes on to round-off.
+    double solve_tolerance = 0;
+    bool has_even_steps = false;  ///< The evaluations are a step apart, so solutions can be extrapolated.
 };
 
 /// The lowest floor of the logarithms, and their slack (engine/compiler/graph/logarithms.hpp).
@@ -30,6 +34,8 @@ constexpr double log_slack(Precision precision) {
 class DeviceModel {
 public:
     explicit DeviceModel(EquationSystem system);
+
+    double volume_scale = 1;  ///< That of its Outline.
 
     const EquationSystem& host() const { return system_; }
     /// Null where a whole step, or a whole iteration, is not a single pass.

@@ -10,28 +10,6 @@
 namespace spinodal {
 namespace {
 
-/// The place of a point in a piece of the mask on which the operator turns a constant into 0, although the
-/// sources `right` do not add up to 0 there. The last two buffers are overwritten.
-std::optional<std::string> find_unbalanced_piece(Space& space, const LinearOperator& matrix, Buffer& right,
-                                                 Buffer& ones, Buffer& product) {
-    ones.fill(1, 0, ones.size());
-    matrix.apply(ones, product);
-    const std::vector<double> leaks = space.piece_means().take(product);
-    const std::vector<double> sources = space.piece_means().take(right);
-    std::optional<std::string> place;
-    double worst = 1e3 * epsilon(space.pipeline().precision());
-    for (std::size_t point = 0; point < sources.size(); ++point) {
-        const std::size_t cell = space.pipeline().slab().cells().first + point;
-        if (!space.is_inside(cell) || leaks[point] != 0 || std::abs(sources[point]) <= worst) continue;
-        worst = 1.001 * std::abs(sources[point]);
-        place.emplace();
-        for (int axis = 0; axis < space.grid().axes; ++axis)
-            *place += fmt::format("{}{} = {:.4g}", axis > 0 ? ", " : "", "xyz"[axis],
-                                  space.grid().position(cell).at(axis));
-    }
-    return place;
-}
-
 /// A tile keeps more work-items of a GPU busy than a sum does.
 std::size_t group_size_in(const Space& space) {
     const Device& device = space.pipeline().context().device();
@@ -51,7 +29,9 @@ DeviceSchedule::DeviceSchedule(Space& space, const DeviceModel& model, ScheduleC
       cells_(space.pipeline().make_buffer(code_.cell_slots * space.pipeline().cells())),
       modes_(space.pipeline().make_buffer(2 * space.pipeline().layout().modes() * code_.mode_slots)),
       totals_(space.pipeline().make_buffer(code_.total_slots / 4 * Reduction::result_size)),
-      solutions_(space.make_state(code_.solution_slots)) {
+      solutions_(space.make_state(code_.solution_slots)),
+      earlier_solutions_(space.make_state(0)),
+      known_solutions_(code_.solves.size()) {
     const Pipeline& pipeline = space.pipeline();
     for (const Schedule::Solve& solve : code_.solves) {
         workspace(solve.problem);
@@ -93,7 +73,7 @@ void DeviceSchedule::evaluate(const Buffer& state, const Buffer& result, const S
     highest_ = space_.grid().highest_modes(controls.dealias);
     uniforms_.update(controls);
     if (!code_.solves.empty()) controls_ = controls;
-    coarsened_.clear();
+    drop_stale_levels();
     run_from(0, state, result, ending);
 }
 
@@ -108,18 +88,8 @@ std::vector<double> DeviceSchedule::means(const Buffer& state) {
     std::vector<double> found;
     found.reserve(code_.totalled.size());
     for (const int slot : code_.totalled)
-        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.domain_cells());
+        found.push_back(totals[slot / 4 * Reduction::result_size + slot % 4] / space_.domain_weight());
     return found;
-}
-
-DeviceSchedule::Workspace::Workspace(const Space& space, const LinearProblem& problem)
-    : algebra(space, problem.trials.size()),
-      krylov(std::array{make_conjugate_gradients, make_minres, make_bicgstab}.at(
-          static_cast<int>(problem.matrix))(algebra)),
-      x(algebra.make_state()) {}
-
-DeviceSchedule::Workspace& DeviceSchedule::workspace(const LinearProblem& problem) {
-    return workspaces_.try_emplace({problem.trials.size(), problem.matrix}, space_, problem).first->second;
 }
 
 void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& result, Kernel* ending) {
@@ -130,110 +100,6 @@ void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& 
         phase = each.after;
     }
     run(phase, direction, result, ending);
-}
-
-void DeviceSchedule::solve_if_new(const Schedule::Solve& solve) {
-    if (!solve.inputs) return this->solve(solve);
-    const std::vector<double> symbols = model_.symbols(controls_, space_.pipeline().precision());
-    std::vector<double> values{static_cast<double>(controls_.dealias)};
-    for (const int symbol : *solve.inputs) values.push_back(symbols[symbol]);
-    if (solved_for_[solve.slot] == values) return;
-    solved_for_.erase(solve.slot);
-    this->solve(solve);
-    solved_for_[solve.slot] = std::move(values);
-}
-
-void DeviceSchedule::precondition(const Schedule::Solve& solve, Buffer& residual) {
-    if (!solve.has_multigrid) return run(solve.preconditioner, residual, residual);
-    Multigrid& multigrid = multigrids_.at(solve.preconditioner);
-    if (coarsened_.insert(solve.preconditioner).second) {
-        run(solve.preconditioner, residual, multigrid.stencil());
-        multigrid.coarsen();
-    }
-    multigrid.cycle(residual);
-}
-
-/// Each starts from 0, so that a step depends on nothing but its state. Those of a Jacobian need only be as
-/// good as the solve that they serve.
-void DeviceSchedule::solve(const Schedule::Solve& solve) {
-    Workspace& work = workspace(solve.problem);
-    const auto centre = [&](Buffer& values) {
-        if (!solve.problem.floats) return;
-        if (!space_.is_spectral()) {
-            space_.piece_means().remove(values, {PieceMeans::Mean::of_each_piece});
-        } else if (space_.pipeline().slab().columns.holds(0)) {
-            values.fill(0, 0, 2);
-        }
-    };
-    const LinearOperator matrix{[&](const Buffer& x, Buffer& product) { run(solve.product, x, product); },
-                                [&](Buffer& r) {
-                                    centre(r);
-                                    work.algebra.make_real(r);
-                                    precondition(solve, r);
-                                    centre(r);
-                                }};
-    Buffer& right = work.krylov->right_side();
-    const Precision precision = space_.pipeline().precision();
-    const auto size_of_right = [&] {
-        const auto norm = [&] { return std::sqrt(work.algebra.products(right, right, right).aa); };
-        // Of sources that are level in each piece, centring leaves only round-off, which has no solution.
-        const double least =
-            solve.problem.floats && !space_.is_spectral() ? 16 * epsilon(precision) * norm() : 0;
-        centre(right);
-        work.algebra.make_real(right);
-        const double found = norm();
-        return found < least ? 0 : found;
-    };
-    // The squares of a right side near 1 stay within the range of single precision.
-    const double size = size_of_right();
-    work.algebra.combine(right, {{size > 0 ? 1 / size : 0, right}});
-    // The right side waits where the solution will be.
-    const std::size_t slot = solve.slot * (work.x.size() / solve.problem.trials.size());
-    const bool is_of_jacobian = solve.before >= code_.direction_phase;
-    const bool is_checked = solve.problem.is_typed && !is_of_jacobian;
-    if (solve.problem.is_typed) solutions_.copy_from(right, 0, right.size(), slot);
-    const auto restore_right = [&] { right.copy_from(solutions_, slot, right.size(), 0); };
-    const auto give_up = [&](const std::string& what) {
-        std::optional<std::string> place;
-        if (solve.problem.is_typed && space_.is_masked()) {
-            restore_right();
-            place = find_unbalanced_piece(space_, matrix, right, work.x, work.krylov->spare());
-        }
-        throw SolveFailed({solve.problem.key,
-                           place
-                               ? unbalanced_piece(*place)
-                               : what + ". It may have no solution: check that the coefficients are finite, "
-                                        "keep one sign and do not come near 0"});
-    };
-
-    const double tolerance = solve.problem.is_rough         ? 1e-2
-                             : is_of_jacobian               ? 1e-4
-                             : precision == Precision::fp64 ? 1e-9
-                                                            : 1e-5;
-    const std::size_t longest = std::ranges::max(space_.grid().size);
-    const int cap = 5000 + 20 * static_cast<int>(std::min<std::size_t>(longest, 1 << 16));
-    // What round-off in the solution leaves of the residual, through a second derivative.
-    const double noise = 10 * epsilon(precision) * std::pow(static_cast<double>(longest), 2);
-    work.x.clear();
-    // The iterations watch a preconditioned residual that they update themselves, and it may be far smaller
-    // than the true one. They start again from the true one for as long as that helps.
-    for (double before = 1; std::isfinite(size);) {
-        int iterations = 0;
-        if (work.krylov->solve(matrix, work.x, tolerance, cap, iterations) != Failure::none)
-            give_up(fmt::format("the solve did not converge in {} iterations", iterations));
-        space_.solve_iterations += iterations;
-        if (!is_checked) break;
-        restore_right();
-        matrix.apply(work.x, work.krylov->spare());
-        work.algebra.combine(right, {{1, right}, {-1, work.krylov->spare()}});
-        const double left = size_of_right();
-        if (left <= std::max(1e3 * tolerance, noise)) break;
-        if (left < std::exchange(before, left) / 2) continue;
-        if (left <= 1e-3) break;
-        give_up(fmt::format("the solve leaves {:.2g} of the equation's sources unmet", left));
-    }
-    work.algebra.combine(work.x, {{std::isfinite(size) ? size : NAN, work.x}});
-    solutions_.copy_from(work.x, 0, work.x.size(), slot);
 }
 
 template <typename Launch>

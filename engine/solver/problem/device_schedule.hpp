@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "engine/compiler/codegen/schedule_code.hpp"
+#include "engine/device/compute/archive.hpp"
 #include "engine/device/fft/reduction.hpp"
 #include "engine/device/multigrid/multigrid.hpp"
 #include "engine/device/stencil/halo_exchange.hpp"
@@ -39,6 +40,13 @@ public:
     /// Of the targets' `totalled`, for that state. It waits for the device.
     std::vector<double> means(const Buffer& state);
 
+    /// Where the controls let a solve start from its last solutions, those are a part of the run's state.
+    void forget_solutions();
+    void exchange(const Archive& whole);
+    std::size_t values_kept() const;
+    /// Makes room for the solutions before the last, which StepControls::has_even_steps needs.
+    void expect_even_steps();
+
 private:
     /// What solves of one size and kind share.
     struct Workspace {
@@ -65,7 +73,21 @@ private:
     /// Unless the solution is at hand.
     void solve_if_new(const Schedule::Solve& solve);
     void solve(const Schedule::Solve& solve);
+    /// These two solve for the right side in the workspace, which has that size. The first says whether the
+    /// last
+    /// solutions were a better guess than 0. It stops at `full` times that size, if not before.
+    bool improve_guess(const Schedule::Solve& solve, double size, double full, bool has_two);
+    void solve_from_zero(const Schedule::Solve& solve, double size, double tolerance);
+    /// Adds the solution for that right side to the workspace's x. Returns what went wrong, if anything.
+    std::optional<std::string> iterate(const Schedule::Solve& solve, double tolerance);
+    LinearOperator matrix_of(const Schedule::Solve& solve);
     void precondition(const Schedule::Solve& solve, Buffer& residual);
+    /// Removes the means that the operator cannot produce. The second returns the RMS of the rest.
+    void centre(const Schedule::Solve& solve, Buffer& values);
+    double centred_size(const Schedule::Solve& solve, Buffer& sources);
+    void drop_stale_levels();
+    /// Of those uniform symbols, with the dealiasing.
+    std::vector<double> values_of(const std::vector<int>& symbols) const;
 
     Space& space_;
     const DeviceModel& model_;
@@ -77,10 +99,12 @@ private:
     Buffer modes_;
     Buffer totals_;
     Buffer solutions_;
+    Buffer earlier_solutions_;
+    std::vector<double> known_solutions_;  ///< For each solve, how many of those two can serve as guesses.
     std::map<std::pair<std::size_t, LinearProblem::Matrix>, Workspace> workspaces_;
-    /// By the phase of their stencils; and those whose levels suit the present state.
+    /// By the phase of their stencils; and for those whose levels are up to date, their uniform inputs.
     std::map<int, Multigrid> multigrids_;
-    std::set<int> coarsened_;
+    std::map<int, std::vector<double>> coarsened_for_;
     /// For the solves with uniform inputs, by their slots: the values that the solution is for.
     std::map<int, std::vector<double>> solved_for_;
     StepControls controls_;

@@ -15,6 +15,7 @@ RightHandSide::RightHandSide(Space& space, const DeviceModel& model, Stepping st
       box_spectrum_(!space.is_spectral() && !schedule_.has_box() ? space.pipeline().make_spectrum()
                                                                  : space.pipeline().make_buffer(0)) {
     if (!space.is_spectral()) space.piece_means();
+    if (stepping == Stepping::semi_implicit) schedule_.expect_even_steps();
 }
 
 void RightHandSide::precondition(Buffer& r) {

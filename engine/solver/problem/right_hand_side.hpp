@@ -35,6 +35,9 @@ public:
     /// keeps its own, and the round-off that no real field has.
     void remove_fixed_parts(Buffer& state);
 
+    /// For the solutions that it keeps.
+    DeviceSchedule& schedule() { return schedule_; }
+
 private:
     Space& space_;
     const DeviceModel& model_;

@@ -1,14 +1,22 @@
 #include "engine/solver/problem/space.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
+#include <numeric>
 
 namespace spinodal {
 namespace {
 
-std::size_t count_inside(const std::vector<bool>& inside, Stretch cells) {
+/// Summed in pairs, so that a mean is right to its last digits.
+double total_of(std::span<const double> weights) {
+    if (weights.size() <= 64) return std::accumulate(weights.begin(), weights.end(), 0.0);
+    return total_of(weights.first(weights.size() / 2)) + total_of(weights.subspan(weights.size() / 2));
+}
+
+std::size_t count_inside(const Outline::Flags& inside, Stretch cells) {
     const auto first = inside.begin() + static_cast<std::ptrdiff_t>(inside.empty() ? 0 : cells.first);
     return inside.empty() ? cells.count
-                          : std::count(first, first + static_cast<std::ptrdiff_t>(cells.count), true);
+                          : std::count(first, first + static_cast<std::ptrdiff_t>(cells.count), 1);
 }
 
 }  // namespace
@@ -18,13 +26,23 @@ Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outlin
     while (!outline.inside.empty() && first_inside + 1 < own.count &&
            !outline.inside[own.first + first_inside])
         ++first_inside;
-    return macros({{"AXES", grid.axes},
-                   {"STENCILS", is_spectral ? 0 : 1},
-                   {"MASKED", outline.inside.empty() ? 0 : 1},
-                   {"EDGES", outline.crossing ? 1 : 0},
-                   {"FIRST_MAP", outline.maps.empty() ? 0 : first_map_word(grid, outline)},
-                   {"DOMAIN_CELLS", count_inside(outline.inside, {0, grid.cells()})},
-                   {"FIRST_INSIDE", first_inside}});
+    const std::vector<double> weights = cell_weights(grid, outline);
+    const bool is_weighted = !weights.empty();
+    Generated all =
+        macros({{"AXES", grid.axes},
+                {"STENCILS", is_spectral ? 0 : 1},
+                {"MASKED", outline.inside.empty() ? 0 : 1},
+                {"EDGES", outline.crossing ? 1 : 0},
+                {"CUT_CELLS", outline.weights.empty() ? 0 : 1},
+                {"WEIGHTED", is_weighted ? 1 : 0},
+                {"FIRST_CROSSING", first_crossing_word(outline)},
+                {"MAPS", outline.maps.size()},
+                {"FIRST_MAP", outline.maps.empty() && !is_weighted ? 0 : first_map_word(grid, outline)},
+                {"DOMAIN_CELLS", count_inside(outline.inside, {0, grid.cells()})},
+                {"FIRST_INSIDE", first_inside}});
+    all.macros["DOMAIN_WEIGHT"] =
+        is_weighted ? fmt::format("REAL({:.17e})", total_of(weights)) : "(real)DOMAIN_CELLS";
+    return all;
 }
 
 DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab, Precision precision,
@@ -48,16 +66,20 @@ DeviceLimits limits_of(const Device* device, const Grid& grid, const Slab& slab,
 Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
     : pipeline_(pipeline),
       macros_(space_macros(grid(), is_spectral, outline, pipeline.slab().cells())),
-      mesh_(outline.inside.empty() && outline.maps.empty()
+      weights_(cell_weights(grid(), outline)),
+      mesh_(outline.inside.empty() && outline.maps.empty() && weights_.empty()
                 ? cl::Buffer()
-                : index_buffer(pipeline.queue(), mesh_of(grid(), outline, pipeline.precision()))),
+                : index_buffer(pipeline.queue(), mesh_of(grid(), outline, weights_, pipeline.precision()))),
       inside_(std::move(outline.inside)),
       domain_cells_(static_cast<double>(count_inside(inside_, {0, grid().cells()}))),
-      own_domain_cells_(static_cast<double>(count_inside(inside_, pipeline.slab().cells()))) {
+      own_domain_cells_(static_cast<double>(count_inside(inside_, pipeline.slab().cells()))),
+      domain_weight_(weights_.empty() ? domain_cells_ : total_of(weights_)),
+      volume_scale_(outline.volume_scale) {
     if (is_spectral) return;
     const Program program = pipeline.build("kernels/device/stencil/mask.cl", macros_);
     copy_inside_ = pipeline.kernel(program, "copy_inside");
     shift_inside_ = pipeline.kernel(program, "shift_inside");
+    weigh_ = pipeline.kernel(program, "weigh_cells");
 }
 
 DeviceLimits Space::limits() const {
@@ -66,7 +88,7 @@ DeviceLimits Space::limits() const {
 }
 
 PieceMeans& Space::piece_means() {
-    return piece_means_ ? *piece_means_ : piece_means_.emplace(pipeline_, inside_, macros_, mesh_);
+    return piece_means_ ? *piece_means_ : piece_means_.emplace(pipeline_, inside_, weights_, macros_, mesh_);
 }
 
 void Space::to_state(const Buffer& fields, Buffer& state) {
@@ -77,6 +99,12 @@ void Space::to_state(const Buffer& fields, Buffer& state) {
 void Space::to_fields(const Buffer& state, Buffer& fields) {
     if (is_spectral()) return pipeline_.inverse(state, fields);
     copy_inside_->bind(fields, state, mesh_, std::nan("")).run_items(pipeline_.cells());
+}
+
+void Space::weigh(Buffer& values) {
+    if (!weights_.empty())
+        weigh_->bind(values, mesh_, static_cast<int>(values.size() / pipeline_.cells()))
+            .run_items(pipeline_.cells());
 }
 
 void Space::shift_mean(Buffer& state, std::size_t field, double shift) {

@@ -29,6 +29,15 @@ public:
     double domain_cells() const { return domain_cells_; }
     double own_domain_cells() const { return own_domain_cells_; }
 
+    /// The weight of each cell of the box, or nothing where all are 1; and their sum over the domain.
+    std::span<const double> weights() const { return weights_; }
+    double domain_weight() const { return domain_weight_; }
+    double volume_scale() const { return volume_scale_; }
+    /// The true volume of a cell of weight 1.
+    double cell_volume() const {
+        return volume_scale_ * grid().volume() / static_cast<double>(grid().cells());
+    }
+
     /// The entries of one field in this rank's state.
     std::size_t entries_each() const {
         return is_spectral() ? pipeline_.layout().modes() : pipeline_.cells();
@@ -39,7 +48,7 @@ public:
     Buffer make_state() const { return make_state(pipeline_.fields()); }
 
     const Generated& macros() const { return macros_; }
-    /// Null without a mask or maps.
+    /// Null for a plain box without maps.
     const cl::Buffer& mesh() const { return mesh_; }
     DeviceLimits limits() const;
     /// For stencils. The first call finds the pieces, and starts to build their kernels.
@@ -48,6 +57,8 @@ public:
     /// For stencils, the two buffers may be the same.
     void to_state(const Buffer& fields, Buffer& state);
     void to_fields(const Buffer& state, Buffer& fields);
+    /// Multiplies each component in each cell by the weight of that cell.
+    void weigh(Buffer& values);
     void shift_mean(Buffer& state, std::size_t field, double shift);
 
     /// How often the rates, or a product with their Jacobian, have been worked out in it.
@@ -58,12 +69,16 @@ public:
 private:
     Pipeline& pipeline_;
     Generated macros_;
+    std::vector<double> weights_;
     cl::Buffer mesh_;
-    std::vector<bool> inside_;
+    Outline::Flags inside_;
     double domain_cells_;
     double own_domain_cells_;
+    double domain_weight_;
+    double volume_scale_;
     std::optional<Kernel> copy_inside_;
     std::optional<Kernel> shift_inside_;
+    std::optional<Kernel> weigh_;
     std::optional<PieceMeans> piece_means_;
 };
 

@@ -83,7 +83,7 @@ void StateAlgebra::combine(const std::vector<Sum>& sums) {
 }
 
 StateAlgebra::Products StateAlgebra::products(const Buffer& a, const Buffer& b, const Buffer& c) {
-    const std::vector<double> sums = products_(a, b, c, weights_);
+    const std::vector<double> sums = products_(a, b, c, weights_, space_.mesh());
     return {sums[0], sums[1], sums[2], sums[3]};
 }
 

@@ -14,6 +14,7 @@ public:
 private:
     void evaluate(double h, Buffer& change) override;
     StepControls controls(double h) const override;
+    DeviceSchedule* schedule() override { return &rhs_.schedule(); }
     Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
 
     RightHandSide rhs_;

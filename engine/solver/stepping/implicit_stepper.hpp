@@ -26,7 +26,9 @@ public:
     const Buffer* fields_before(const Buffer& state, double share) override;
 
     void exchange(const Archive& whole) override;
-    std::size_t states_kept() const override { return scheme_->history; }
+    std::size_t values_kept() const override {
+        return scheme_->history * previous_.size() + solver_->values_kept();
+    }
 
 private:
     void adaptive_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);

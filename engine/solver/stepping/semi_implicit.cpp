@@ -68,6 +68,8 @@ public:
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
                  const Settings& settings) override {
         StepControls controls = controls_for(model_, dt, settings);
+        controls.solve_tolerance = settings.solve_tolerance;
+        controls.has_even_steps = true;
         for (const std::int64_t end = step + count; step < end; ++step) {
             controls.draw = noise_draw(settings.seed, step, settings.part);
             if (krylov_) {
@@ -81,6 +83,7 @@ public:
     }
 
     void finish(const Buffer& state, Buffer& fields) override { space_.to_fields(state, fields); }
+    DeviceSchedule* schedule() override { return &rhs_.schedule(); }
 
 private:
     void solve(const Buffer& state, const Settings& settings, double dt) {

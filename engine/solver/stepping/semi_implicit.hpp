@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/solver/problem/device_model.hpp"
+#include "engine/solver/problem/device_schedule.hpp"
 #include "engine/solver/problem/space.hpp"
 
 namespace spinodal {
@@ -16,6 +17,8 @@ public:
         std::int64_t part = 0;  ///< Of a step that is taken in parts, each of which has its own noise.
         int cg_cap = 500;       ///< Stiff walls need an iterative solve.
         double cg_tolerance = 1e-4;
+        /// For the solves within the equations, which start from a guess that is of second order in the step.
+        double solve_tolerance = 0.1;
     };
 
     virtual ~SemiImplicit() = default;
@@ -26,6 +29,8 @@ public:
                          const Settings& settings) = 0;
     /// Straight after advance(): the fields of its state.
     virtual void finish(const Buffer& state, Buffer& fields) = 0;
+    /// The one that holds those solves, if there can be any.
+    virtual DeviceSchedule* schedule() { return nullptr; }
 };
 
 std::unique_ptr<SemiImplicit> make_semi_implicit(Space& space, const DeviceModel& model);

@@ -19,12 +19,15 @@ public:
     }
 
     void restart(const Scenario& scenario, const SafeStep& safe, Change /*change*/) override {
-        settings_ = {.stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
-                     .curvatures = safe.curvatures,
-                     .dealias = scenario.dealias_divisor(),
-                     .seed = scenario.seed,
-                     .cg_cap = static_cast<int>(scenario.cg_iterations),
-                     .cg_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance)};
+        settings_ = {
+            .stabilizer = scenario.stabilizer.value_or(scenario.step ? 0 : safe.stabilizer),
+            .curvatures = safe.curvatures,
+            .dealias = scenario.dealias_divisor(),
+            .seed = scenario.seed,
+            .cg_cap = static_cast<int>(scenario.cg_iterations),
+            .cg_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().cg_tolerance),
+            .solve_tolerance = scenario.cg_tolerance.value_or(SemiImplicit::Settings().solve_tolerance)};
+        if (DeviceSchedule* schedule = scheme_->schedule()) schedule->forget_solutions();
         events_ = Events(model_.host(), safe.means);
     }
 
@@ -57,6 +60,13 @@ public:
     void exchange(const Archive& archive) override {
         std::string name = scheme();
         archive("scheme", name);
+        if (DeviceSchedule* schedule = scheme_->schedule(); schedule != nullptr && name == scheme())
+            schedule->exchange(archive);
+    }
+
+    std::size_t values_kept() const override {
+        const DeviceSchedule* schedule = scheme_->schedule();
+        return schedule != nullptr ? schedule->values_kept() : 0;
     }
 
 private:

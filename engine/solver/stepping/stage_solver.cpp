@@ -23,6 +23,7 @@ void StageSolver::configure(const Settings& settings) {
     settings_ = settings;
     effort_ = {};
     round_off_.clear();
+    if (schedule() != nullptr) schedule()->forget_solutions();
 }
 
 StepControls StageSolver::controls(double h) const {
@@ -31,7 +32,8 @@ StepControls StageSolver::controls(double h) const {
             .damping = figures_.curvatures,
             .dealias = settings_.dealias,
             .log_floor = log_floor_,
-            .draw = draw_};
+            .draw = draw_,
+            .solve_tolerance = settings_.cg_tolerance / 4};
 }
 
 void StageSolver::set_guess(const std::vector<Term>& terms) {
@@ -183,6 +185,7 @@ Failure StageSolver::counted_step(double h, std::size_t number, double tolerance
 }
 
 void StageSolver::exchange(const Archive& archive) {
+    if (schedule() != nullptr) schedule()->exchange(archive);
     archive("round_off", round_off_);
     archive("round_off_step", round_off_h_);
     archive("round_off_age", round_off_age_);

@@ -90,6 +90,8 @@ public:
     Failure solve(double time, double h);
 
     void exchange(const Archive& archive);
+    /// The count of numbers in the arrays that this saves.
+    std::size_t values_kept() { return schedule() != nullptr ? schedule()->values_kept() : 0; }
 
 protected:
     StageSolver(Space& space, DeviceModel& model);
@@ -99,6 +101,8 @@ protected:
     /// Solves for the correction of Newton step `number`, and applies it.
     virtual Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) = 0;
     virtual StepControls controls(double h) const;
+    /// The one that holds the solves within the equations, if there can be any.
+    virtual DeviceSchedule* schedule() { return nullptr; }
 
     Space& space_;
     DeviceModel& model_;

@@ -46,10 +46,10 @@ public:
     /// the scheme keeps no earlier state.
     virtual const Buffer* fields_before(const Buffer& /*state*/, double /*share*/) { return nullptr; }
 
-    /// Its history, and the number of states in that. To load, it must have been restarted with the same
+    /// Its history, and the count of numbers in that. To load, it must have been restarted with the same
     /// scenario.
     virtual void exchange(const Archive& /*archive*/) {}
-    virtual std::size_t states_kept() const { return 0; }
+    virtual std::size_t values_kept() const { return 0; }
 };
 
 /// These build their kernels, and throw where the driver refuses one.

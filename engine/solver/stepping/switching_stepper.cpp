@@ -42,7 +42,7 @@ public:
     std::string scheme() const override { return active().scheme(); }
     bool is_adaptive() const override { return active().is_adaptive(); }
     std::string warning() const override { return active().warning(); }
-    std::size_t states_kept() const override { return active().states_kept(); }
+    std::size_t values_kept() const override { return active().values_kept(); }
     const Buffer* fields_before(const Buffer& state, double share) override {
         return active().fields_before(state, share);
     }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/support/system/os.hpp"
+#include "engine/support/system/parallel.hpp"
 #include "engine/support/text/words.hpp"
 
 namespace spinodal {
@@ -41,6 +42,7 @@ std::string InputFile::read(std::size_t most) {
     std::string bytes;
     // One more than it holds, so that a single round finds the end.
     const std::size_t at_once = size_ > 0 ? size_ + 1 : 1 << 16;
+    reserve_in_parallel(bytes, std::min(at_once, most));
     while (bytes.size() < most && std::feof(file_.get()) == 0) {
         const std::size_t start = bytes.size();
         bytes.resize(start + std::min(at_once, most - start));
@@ -56,8 +58,15 @@ OutputFile::OutputFile(const fs::path& path, const char* mode, const fs::path& s
 }
 
 void OutputFile::write(std::string_view bytes) {
-    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
-    place_ += bytes.size();
+    // The disk works on each part of a large file while the next is handed over.
+    constexpr std::size_t part = 16 << 20;
+    while (!bytes.empty()) {
+        const std::size_t count = std::min<std::size_t>(bytes.size(), part - place_ % part);
+        if (std::fwrite(bytes.data(), 1, count, file_.get()) != count) fail();
+        bytes.remove_prefix(count);
+        place_ += count;
+        if (place_ % part == 0) os::start_sync(file_.get());
+    }
 }
 
 void OutputFile::write(const Piece& piece) {

@@ -20,11 +20,16 @@ std::FILE* open(const std::filesystem::path& path, const std::string& mode);
 bool seek(std::FILE* file, std::uint64_t place);
 /// Waits until the disk has what was flushed.
 bool sync(std::FILE* file);
+/// Lets the disk begin with what was flushed, where the system can.
+void start_sync(std::FILE* file);
 /// As OutputFile::lock().
 bool lock(std::FILE* file, bool wait);
 /// Lets a write beyond `ulimit -f` fail, which would otherwise end the process. To be called before any other
 /// thread starts.
 void survive_file_limit();
+
+/// Asks for the pages of fresh memory at once, and for large ones, where the system can.
+void populate(void* start, std::size_t bytes);
 
 /// From now on, a request to stop calls that on another thread, and says whether it came from Ctrl-C. To be
 /// called once, before any other thread starts.

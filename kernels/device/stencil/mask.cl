@@ -15,3 +15,8 @@ kernel void shift_inside(global real* restrict state, global const uchar* restri
     const index_t point = get_global_id(0);
     if (point < CELLS && IS_INSIDE(point)) VALUE(state, field, point) += shift;
 }
+
+kernel void weigh_cells(global real* restrict values, global const uchar* restrict mesh, int components) {
+    const index_t point = get_global_id(0);
+    for (int i = 0; i < components && point < CELLS; ++i) VALUE(values, i, point) *= WEIGHT_OF(point);
+}

@@ -19,7 +19,25 @@
 
 // In an array with a row of cells for each field or slot.
 #define VALUE(array, row, point) array[(size_t)(row)*CELLS + (point)]
-#define IS_INSIDE(point) (!MASKED || (mesh[FIRST_CELL + (point)] & 64) != 0)
+// The flags of a cell have a field for each face and one for the cell. Each is 0 where that is closed or
+// outside.
+#if CUT_CELLS
+typedef uint flags_t;
+#define FACE_BITS (AXES == 3 ? 4 : 6)
+#define CELL_FIELD(flags) ((uint)(flags) >> 24)
+#else
+typedef uchar flags_t;
+#define FACE_BITS 1
+#define CELL_FIELD(flags) ((flags)&64)
+#endif
+#define FACE_FIELD(flags, side) ((flags) >> FACE_BITS * (side) & (1 << FACE_BITS) - 1)
+#define FLAGS_OF(cell) ((global const flags_t*)mesh)[cell]
+#define IS_INSIDE(point) (!MASKED || CELL_FIELD(FLAGS_OF(FIRST_CELL + (point))) != 0)
+
+// The maps follow the flags and the crossings, and the weights of the cells follow those.
+#define MAP_OF(number, cell) \
+    ((global const real*)((global const uint*)mesh + FIRST_MAP))[(number) * ((ulong)NX * NY * NZ) + (cell)]
+#define WEIGHT_OF(point) (WEIGHTED ? MAP_OF(MAPS, FIRST_CELL + (point)) : 1)
 
 // A cell, by its indices in the box. One in the halo of a tile may lie beyond the box.
 typedef struct {
@@ -30,7 +48,7 @@ typedef struct {
 
 INLINE Place place_of_point(index_t point, global const uchar* mesh) {
     const Place at = {index_along(point, 0), index_along(point, 1), index_along(point, 2), 0,
-                      MASKED ? mesh[FIRST_CELL + point] : 0};
+                      MASKED ? FLAGS_OF(FIRST_CELL + point) : 0};
     return at;
 }
 
@@ -100,26 +118,32 @@ INLINE real value_at(global const real* values, global const real* ghosts, Place
 
 // A side is twice its axis, plus 1 for the upper one.
 INLINE bool is_open(Place at, int side) {
-    if (MASKED) return (at.flags >> side & 1) != 0;
+    if (MASKED) return FACE_FIELD(at.flags, side) != 0;
     return index_of(at, side / 2) != (side % 2 == 0 ? 0 : SIZE_ALONG(side / 2) - 1);
+}
+
+INLINE real face_weight(Place at, int side) {
+    return CUT_CELLS ? FACE_FIELD(at.flags, side) * (REAL(2.0) / (1 << FACE_BITS)) : 1;
+}
+
+INLINE real per_cell_weight(Place at) {
+    return CUT_CELLS ? 128 / (real)max((int)CELL_FIELD(at.flags), 1) : 1;
 }
 
 // The reach and the area of a closed face of a mask.
 INLINE cplx crossing_of(Place at, int side, global const uchar* mesh) {
     if (!EDGES) return (cplx)(REAL(0.5), 1);
     const ulong cells = (ulong)NX * NY * NZ;
-    const uint bits = ((global const uint*)mesh)[(cells + 3) / 4 + side * cells + cell_in_box(at)];
+    const uint bits = ((global const uint*)mesh)[FIRST_CROSSING + side * cells + cell_in_box(at)];
     return (cplx)(bits & 0xffff, bits >> 16) * REAL(0x1p-14);
 }
 
-// The maps follow the mask, from the word FIRST_MAP on.
 INLINE real map_value(Place at, int number, global const uchar* mesh) {
-    return ((global const real*)((global const uint*)mesh +
-                                 FIRST_MAP))[number * ((ulong)NX * NY * NZ) + cell_in_box(at)];
+    return MAP_OF(number, cell_in_box(at));
 }
 
 // From the sums and the largest sizes that reduce.cl leaves in `totals`, four to a result.
-#define MEAN(slot) (totals[(slot) / 4 * 8 + (slot) % 4] / (real)DOMAIN_CELLS)
+#define MEAN(slot) (totals[(slot) / 4 * 8 + (slot) % 4] / DOMAIN_WEIGHT)
 #define LARGEST(slot) copysign(totals[(slot) / 4 * 8 + (slot) % 4 + 4], MEAN(slot))
 
 // (−1)^i along each of the axes, which are bits.

@@ -10,7 +10,7 @@ kernel void sum_runs(global real* restrict sums, global const real* restrict val
     local real shared[GROUP];
     const uint run = get_group_id(0) % runs;
     real sum = 0;
-    FOR_RUN(i) sum += IS_INSIDE(i) ? VALUE(values, get_group_id(0) / runs, i) : 0;
+    FOR_RUN(i) sum += IS_INSIDE(i) ? WEIGHT_OF(i) * VALUE(values, get_group_id(0) / runs, i) : 0;
     for (uint distance = GROUP / 2; distance > 0; distance /= 2) {
         shared[get_local_id(0)] = sum;
         barrier(CLK_LOCAL_MEM_FENCE);

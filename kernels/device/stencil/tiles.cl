@@ -119,7 +119,7 @@ typedef index_t point_t;
         UNROLLED(i, run) {                                                                              \
             if ((int)i < batch.rows) level(x, y0 + (int)i, z, found + i * count, tile, STEP_PASSED);    \
         }                                                                                               \
-        finish(ending, batch, found, state, result);                                                    \
+        finish(ending, batch, found, state, result, mesh);                                              \
     }
 #else
 typedef size_t point_t;
@@ -170,7 +170,7 @@ typedef size_t point_t;
         }                                                                                                \
         _Pragma("unroll 1") for (int n = 0; n < count; ++n) {                                            \
             const Batch batch = {(size_t)n * CELLS + point_of(place_in(tile, 0, y, z, 0)), width, 1, 1}; \
-            finish(ending, batch, rows[n], state, result);                                               \
+            finish(ending, batch, rows[n], state, result, mesh);                                         \
         }                                                                                                \
     }
 #endif
@@ -198,7 +198,7 @@ INLINE void copy_values(Tile tile, Region region, global const real* values, glo
 }
 
 INLINE void copy_flags(Tile tile, Region region, global const uchar* mesh) {
-    COPY_INTO(region, (mesh + cell_in_box(at)), FLAGS_AS_REAL);
+    COPY_INTO(region, (&FLAGS_OF(cell_in_box(at))), FLAGS_AS_REAL);
 }
 
 // Replaces the values beyond the walls by their mirror images. One whose image lies outside the region is

@@ -24,6 +24,14 @@ bool sync(std::FILE* file) {
     return fsync(fileno(file)) == 0 || errno == EINVAL;
 }
 
+#ifdef __linux__
+void start_sync(std::FILE* file) {
+    sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+#else
+void start_sync(std::FILE* /*file*/) {}
+#endif
+
 bool lock(std::FILE* file, bool wait) {
     return flock(fileno(file), wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }

@@ -7,6 +7,7 @@
 #include <xlocale.h>
 #endif
 
+#include <sys/mman.h>
 #include <cerrno>
 #include <clocale>
 #include <csignal>
@@ -102,5 +103,15 @@ std::shared_ptr<void> use_c_locale() {
     locale_t previous = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
     return {nullptr, [previous](void*) { freelocale(uselocale(previous)); }};
 }
+
+#ifdef __linux__
+void populate(void* start, std::size_t bytes) {
+    constexpr int populate_write = 23;  // MADV_POPULATE_WRITE, which older headers lack.
+    madvise(start, bytes, MADV_HUGEPAGE);
+    madvise(start, bytes, populate_write);
+}
+#else
+void populate(void* /*start*/, std::size_t /*bytes*/) {}
+#endif
 
 }  // namespace spinodal::os

@@ -18,6 +18,8 @@ bool sync(std::FILE* file) {
     return _commit(_fileno(file)) == 0;
 }
 
+void start_sync(std::FILE* /*file*/) {}
+
 bool lock(std::FILE* file, bool wait) {
     OVERLAPPED first_byte{};
     return LockFileEx(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file))),

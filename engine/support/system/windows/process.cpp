@@ -45,4 +45,6 @@ std::shared_ptr<void> use_c_locale() {
             }};
 }
 
+void populate(void* /*start*/, std::size_t /*bytes*/) {}
+
 }  // namespace spinodal::os
