@@ -13,7 +13,7 @@ target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURC
 
 # These are left to `./dev validate`.
 set(long_physics
-    DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
+    PaperModels.* DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
     Pfhub4.EachStarts* Pfhub4.ComesToRest* Elasticity.TheStaggeredSolidHas* Pfhub2c.* Pfhub6a.* Pfhub6b.* Pfhub7.* RisingBubble.* FloodedRock.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.*
     DefaultScheme.ADeepQuench* Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
 list(JOIN long_physics : long_physics)
@@ -42,11 +42,14 @@ add_test_program(equation_tests compiler)
 target_link_libraries(equation_tests PRIVATE GTest::gtest_main)
 add_test_program(surrounding_tests surroundings)
 target_link_libraries(surrounding_tests PRIVATE GTest::gtest_main Eigen3::Eigen)
+add_test_program(mechanism_tests mechanisms)
+target_sources(mechanism_tests PRIVATE surroundings/probing.cpp)
+target_link_libraries(mechanism_tests PRIVATE GTest::gtest_main Eigen3::Eigen)
 add_test_program(stencil_tests stencils)
 target_link_libraries(stencil_tests PRIVATE GTest::gtest_main)
 add_test_program(default_tests defaults)
 target_link_libraries(default_tests PRIVATE GTest::gtest_main)
-foreach(name solver material equation surrounding stencil default)
+foreach(name solver material equation surrounding mechanism stencil default)
   add_test(NAME long_${name}_tests CONFIGURATIONS long COMMAND ${name}_tests --gtest_filter=${long_physics})
 endforeach()
 add_test_program(release_tests released)

@@ -40,6 +40,13 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
     if (!output || output->size() < region.pixel_count())
         output.emplace(pipeline_.queue(), Precision::fp32, region.pixel_count());
     Uniforms colours{inks(input.composite, pipeline_.fields())};
+    for (std::size_t slot = 0; input.labels != nullptr && slot < input.labels->size() / pipeline_.cells();
+         ++slot) {
+        const std::array ink{0.0,
+                             1 / std::max(input.composite[input.first_slot].max, smallest(Precision::fp32)),
+                             -1.0, static_cast<double>(slot)};
+        std::ranges::copy(ink, &colours.values[5 * (input.first_slot + slot)]);
+    }
     if (colours.values.size() > Uniforms::most_by_value) {
         if (!inks_) inks_ = pipeline_.make_buffer(colours.values.size());
         if (!input.composite.empty()) inks_->write(colours.values);
@@ -49,6 +56,7 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
                      : quantity == Quantity::volume ? volumes_
                                                     : sections_;
     kernel.bind(*output, input.source, input.composite.empty() ? input.field : -1, colours,
+                input.labels != nullptr ? input.labels->handle() : cl::Buffer(),
                 Int4{input.mirror.sides[0], input.mirror.sides[1], input.mirror.sides[2], 0});
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});

@@ -16,6 +16,9 @@ public:
         int field = 0;
         std::span<const FieldFigures> composite = {};
         Mirror mirror = {};  ///< Not for spectra.
+        /// For a composite with a sparse family: its labels, and the field of its first slot.
+        const Buffer* labels = nullptr;
+        std::size_t first_slot = 0;
     };
 
     explicit FieldSampler(const Pipeline& pipeline);

@@ -59,9 +59,13 @@ std::vector<GrainCounter::Sizes> GrainCounter::joined_over_slabs(std::vector<Siz
     return totals;
 }
 
-std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int count, double largest) {
+std::vector<double> GrainCounter::volumes(const Buffer& fields, const Buffer* labels, int first, int count,
+                                          double largest) {
     const Communicator& communicator = pipeline_.communicator();
-    find_owners_.bind(owners_, fields, first, count, largest / 4, largest / 2).run_items(pipeline_.cells());
+    find_owners_
+        .bind(owners_, fields, labels != nullptr ? labels->handle() : cl::Buffer(), first, count, largest / 4,
+              largest / 2)
+        .run_items(pipeline_.cells());
     if (communicator.size() > 1) {
         const auto plane = read_items<int>(pipeline_.queue(), owners_, pipeline_.slab().plane_cells);
         const std::vector<double> next = communicator.from_next({plane.begin(), plane.end()});
@@ -85,17 +89,19 @@ std::vector<double> GrainCounter::volumes(const Buffer& fields, int first, int c
 }
 
 std::vector<Measure> GrainCounter::measures(const Scenario& scenario, const Buffer& fields,
-                                            const Sample& sample) {
+                                            const Buffer* labels, const Sample& sample) {
     const std::vector<std::string> names = scenario.grain_columns();
     const std::vector<RunField> all = scenario.run_fields();
     std::vector<Measure> found;
     for (int first = 0; first < std::ssize(all); ++first) {
         if (all[first].number != 1) continue;
-        const auto count = static_cast<int>(*all[first].family->count);
+        const int count = all[first].family->stored();
         const double largest =
             std::ranges::max(std::span(sample.fields).subspan(first, count), {}, &FieldFigures::max).max;
         std::vector<double> radii =
-            largest > 0 ? volumes(fields, first, count, largest) : std::vector<double>();
+            largest > 0
+                ? volumes(fields, all[first].family->is_sparse() ? labels : nullptr, first, count, largest)
+                : std::vector<double>();
         const auto grains = static_cast<double>(radii.size());
         double mean = 0;
         double variance = 0;

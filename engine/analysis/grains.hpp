@@ -16,14 +16,18 @@ public:
     explicit GrainCounter(const Pipeline& pipeline);
 
     /// The values of Scenario::grain_columns(): the number of grains, and the mean and the standard deviation
-    /// of their radii. Those are the radii of balls, discs or segments of the same volumes.
-    std::vector<Measure> measures(const Scenario& scenario, const Buffer& fields, const Sample& sample);
+    /// of their radii. Those are the radii of balls, discs or segments of the same volumes. `labels` are
+    /// those of any
+    /// sparse family.
+    std::vector<Measure> measures(const Scenario& scenario, const Buffer& fields, const Buffer* labels,
+                                  const Sample& sample);
 
 private:
     using Sizes = std::array<double, 2>;  ///< The cells of a piece, and those of its core.
 
     std::vector<Sizes> joined_over_slabs(std::vector<Sizes> own);
-    std::vector<double> volumes(const Buffer& fields, int first, int count, double largest);
+    std::vector<double> volumes(const Buffer& fields, const Buffer* labels, int first, int count,
+                                double largest);
 
     const Pipeline& pipeline_;
     Kernel find_owners_;

@@ -99,7 +99,7 @@ StructureFactor rescaled(StructureFactor structure, const Grid& grid) {
 
 StructureFactor shown_structure(const Scenario& scenario, const std::vector<StructureFactor>& structures) {
     StructureFactor sum = structures.at(scenario.shown_index());
-    for (int member = 1; scenario.is_shown_family() && member < *scenario.fields[0].count; ++member) {
+    for (int member = 1; scenario.is_shown_family() && member < scenario.fields[0].stored(); ++member) {
         const StructureFactor& own = structures.at(member);
         std::ranges::transform(sum.s, own.s, sum.s.begin(), std::plus());
         sum.peak += own.peak;

@@ -23,14 +23,29 @@ typedef struct {
 #define INK(f) inks.of[f]
 #endif
 
+// The ink of a slot of a sparse family has a red of −1, and as its green the row of its `labels`.
+#define PALETTE Inks inks, global const real *labels
+
+// The colours of members go round the hues by the golden angle, in three shades.
+INLINE real4 colour_of_member(uint label) {
+    const float hue = (label * 2654435769U >> 8) * 0x1p-24f;
+    const float3 wave = cospi(2 * (hue - (float3)(0, 1, 2) / 3));
+    const float3 colour = label % 3 == 0   ? 150 + 100 * wave
+                          : label % 3 == 1 ? 195 + 58 * wave
+                                           : 108 + 66 * wave;
+    return (real4)(colour.x, colour.y, colour.z, 1);
+}
+
 // The value in x, or the colour in xyz, and in w whether the point counts.
-INLINE real4 cell_value(global const real* fields, index_t cell, int field, Inks inks) {
+INLINE real4 cell_value(global const real* fields, index_t cell, int field, PALETTE) {
     if (isnan(fields[max(field, 0) * CELLS + cell])) return 0;
     if (field >= 0) return (real4)(fields[field * CELLS + cell], 0, 0, 1);
     real4 mixed = 0;
     FOR_FIELDS(f) {
         const real share = clamp((fields[f * CELLS + cell] - INK(f).low) * INK(f).scale, (real)0, (real)1);
-        mixed += share * share * (real4)(INK(f).red, INK(f).green, INK(f).blue, 1);
+        mixed += share * share *
+                 (INK(f).red >= 0 ? (real4)(INK(f).red, INK(f).green, INK(f).blue, 1)
+                                  : colour_of_member((uint)labels[(size_t)INK(f).green * CELLS + cell]));
     }
     return (real4)(mixed.xyz / fmax(mixed.w, 1), 1);
 }
@@ -72,10 +87,10 @@ INLINE uint2 pixel_start(uint2 pixel, int4 region, uint2 pixels) {
            convert_uint2(convert_ulong2(pixel) * convert_ulong2(region.zw) / convert_ulong2(pixels));
 }
 
-INLINE real4 field_value(global const real* fields, uint2 p, int normal, uint depth, int field, Inks inks,
+INLINE real4 field_value(global const real* fields, uint2 p, int normal, uint depth, int field, PALETTE,
                          int4 mirror) {
     const int4 in_plane = select(mirror, (int4)(0), (int4)(0, 1, 2, 3) == normal);
-    return cell_value(fields, cell_at(grid_point(p, normal, depth), in_plane), field, inks);
+    return cell_value(fields, cell_at(grid_point(p, normal, depth), in_plane), field, inks, labels);
 }
 
 // Between walls the modes lie twice as close, and none is negative, so both sides show every second one.
@@ -84,7 +99,7 @@ INLINE uint stored_mode(uint i, uint n, bool wall) {
 }
 
 // Point size/2 is k = 0, which would outshine the rest and is left out.
-INLINE real4 power_value(global const real* spectra, uint2 p, int normal, uint depth, int field, Inks inks,
+INLINE real4 power_value(global const real* spectra, uint2 p, int normal, uint depth, int field, PALETTE,
                          int4 mirror) {
     const uint2 size = plane_size(normal, 0);
     const uint2 shifted = p + (size + 1) / 2;
@@ -105,26 +120,27 @@ INLINE float log_structure(real4 sum, uint count, int field, real log_volume) {
 }
 
 // Neighbouring work-items, and the inner loop, follow `along`: the direction that is contiguous in memory.
-#define PICTURE_KERNEL(name, value_at, shown, along, across)                                              \
-    kernel void name(global float* picture, global const real* source, int field, Inks inks, int4 mirror, \
-                     int4 region, int width, int height, int normal, int depth, real log_volume) {        \
-        const uint2 pixels = (uint2)(width, height);                                                      \
-        uint2 pixel;                                                                                      \
-        pixel.along = (uint)get_global_id(0) % pixels.along;                                              \
-        pixel.across = (uint)get_global_id(0) / pixels.along;                                             \
-        if (pixel.across >= pixels.across) return;                                                        \
-        const int cut = NZ > 1 ? normal : 2;                                                              \
-        const uint2 size = plane_size(cut, mirror);                                                       \
-        const uint2 from = pixel_start(pixel, region, pixels);                                            \
-        const uint2 to = pixel_start(pixel + 1, region, pixels);                                          \
-        real4 sum = 0;                                                                                    \
-        for (uint2 p = from; p.across < to.across; ++p.across) {                                          \
-            for (p.along = from.along; p.along < to.along; ++p.along) {                                   \
-                sum += value_at(source, select(p, p - size, p >= size), cut, depth, field, inks, mirror); \
-            }                                                                                             \
-        }                                                                                                 \
-        picture[pixel.y * pixels.x + pixel.x] =                                                           \
-            shown(sum, (to.x - from.x) * (to.y - from.y), field, log_volume);                             \
+#define PICTURE_KERNEL(name, value_at, shown, along, across)                                             \
+    kernel void name(global float* picture, global const real* source, int field, PALETTE, int4 mirror,  \
+                     int4 region, int width, int height, int normal, int depth, real log_volume) {       \
+        const uint2 pixels = (uint2)(width, height);                                                     \
+        uint2 pixel;                                                                                     \
+        pixel.along = (uint)get_global_id(0) % pixels.along;                                             \
+        pixel.across = (uint)get_global_id(0) / pixels.along;                                            \
+        if (pixel.across >= pixels.across) return;                                                       \
+        const int cut = NZ > 1 ? normal : 2;                                                             \
+        const uint2 size = plane_size(cut, mirror);                                                      \
+        const uint2 from = pixel_start(pixel, region, pixels);                                           \
+        const uint2 to = pixel_start(pixel + 1, region, pixels);                                         \
+        real4 sum = 0;                                                                                   \
+        for (uint2 p = from; p.across < to.across; ++p.across) {                                         \
+            for (p.along = from.along; p.along < to.along; ++p.along) {                                  \
+                sum += value_at(source, select(p, p - size, p >= size), cut, depth, field, inks, labels, \
+                                mirror);                                                                 \
+            }                                                                                            \
+        }                                                                                                \
+        picture[pixel.y * pixels.x + pixel.x] =                                                          \
+            shown(sum, (to.x - from.x) * (to.y - from.y), field, log_volume);                            \
     }
 
 PICTURE_KERNEL(field_picture, field_value, cell_mean, x, y)
@@ -134,8 +150,8 @@ PICTURE_KERNEL(power_picture, power_value, log_structure, x, y)
 PICTURE_KERNEL(power_picture, power_value, log_structure, y, x)
 #endif
 
-kernel void volume_picture(global float* picture, global const real* fields, int field, Inks inks,
-                           int4 mirror, int4 shape) {
+kernel void volume_picture(global float* picture, global const real* fields, int field, PALETTE, int4 mirror,
+                           int4 shape) {
     const uint index = get_global_id(0);
     const uint4 voxels = convert_uint4(shape);
     const uint4 voxel =
@@ -147,7 +163,7 @@ kernel void volume_picture(global float* picture, global const real* fields, int
     for (uint z = from.z; z < to.z; ++z) {
         for (uint y = from.y; y < to.y; ++y) {
             for (uint x = from.x; x < to.x; ++x)
-                sum += cell_value(fields, cell_at((uint4)(x, y, z, 0), mirror), field, inks);
+                sum += cell_value(fields, cell_at((uint4)(x, y, z, 0), mirror), field, inks, labels);
         }
     }
     picture[index] = cell_mean(sum, (to.x - from.x) * (to.y - from.y) * (to.z - from.z), field, 0);

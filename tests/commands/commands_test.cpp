@@ -26,11 +26,11 @@ TEST_F(Commands, EveryFieldHasItsColumnsAndFilesWithinAnImageMask) {
                     "fields.c.mobility=a", "units.time=µs"})
             .status,
         0);
-    const Table energy(path("out/energy.csv"));
+    const CsvTable energy(path("out/energy.csv"));
     EXPECT_EQ(energy.header.mid(4, 10).join(','),
               "mean_c,min_c,max_c,length_c,probe1_c,mean_a,min_a,max_a,length_a,probe1_a");
     EXPECT_THAT(energy.numbers("mean_a"), testing::Each(2));
-    EXPECT_EQ(Table(path("out/snapshots/index.csv")).texts("file"),
+    EXPECT_EQ(CsvTable(path("out/snapshots/index.csv")).texts("file"),
               (QStringList{"c_0000.npy", "a_0000.npy"}));
     const std::vector<double> a = array("out/a.npy", "(18, 24, )");
     EXPECT_TRUE(std::isnan(a[11]));
@@ -54,7 +54,7 @@ TEST_F(Commands, RunLeavesItsResults) {
                   .status,
               0);
 
-    const Table energy(path("out/energy.csv"));
+    const CsvTable energy(path("out/energy.csv"));
     EXPECT_EQ(energy.header.join(','),
               "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,"
               "correlation_length_c,energy_length");
@@ -64,7 +64,7 @@ TEST_F(Commands, RunLeavesItsResults) {
 
     const std::vector<double> first = array("out/snapshots/c_0000.npy", "(64, 96");
     EXPECT_NEAR(first.at(5 * 96 + 7), 0.05, 1e-14);
-    EXPECT_THAT(Table(path("out/snapshots/index.csv")).numbers("time"), testing::ElementsAre(0, 1.234));
+    EXPECT_THAT(CsvTable(path("out/snapshots/index.csv")).numbers("time"), testing::ElementsAre(0, 1.234));
     const std::vector<double> last = array("out/c.npy", "(64, 96");
     const auto highest = std::ranges::max_element(last);
     EXPECT_EQ(*highest, energy.numbers("max_c").back());
@@ -87,7 +87,7 @@ TEST_F(Commands, TheResolvedScenarioGivesTheSameResult) {
     ASSERT_EQ(spinodal({"run", "first/scenario.toml", "--out", "second"}).status, 0);
     EXPECT_EQ(read_file(path("second/energy.csv")), read_file(path("first/energy.csv")));
     EXPECT_EQ(read_file(path("second/c.npy")), read_file(path("first/c.npy")));
-    const Table energy(path("first/energy.csv"));
+    const CsvTable energy(path("first/energy.csv"));
     EXPECT_EQ(energy.rows.size(), energy.numbers("step").back() + 1);
     EXPECT_EQ(energy.numbers("probe1_c").back(), array("first/c.npy", "(64, 64").at(4 * 64 + 3));
 }
@@ -118,7 +118,7 @@ TEST_F(Commands, ResultsAreReplacedOnlyOnRequest) {
     EXPECT_EQ(read_file(path("out/energy.csv")), before);
 
     EXPECT_EQ(run("out", {"time.end=0.2"}, {"--overwrite"}).status, 0);
-    EXPECT_EQ(Table(path("out/energy.csv")).numbers("time").back(), 0.2);
+    EXPECT_EQ(CsvTable(path("out/energy.csv")).numbers("time").back(), 0.2);
     EXPECT_FALSE(QFile::exists(path("out/snapshots/c_0000.npy")));
 }
 
@@ -127,7 +127,7 @@ TEST_F(Commands, ABlowUpLeavesOnlyFiniteResults) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.errors, HasSubstr("time.step"));
     const auto finite = testing::Each(testing::Truly([](double value) { return std::isfinite(value); }));
-    EXPECT_THAT(Table(path("out/energy.csv")).numbers("free_energy"), finite);
+    EXPECT_THAT(CsvTable(path("out/energy.csv")).numbers("free_energy"), finite);
     EXPECT_THAT(array("out/c.npy", "(64, 64"), finite);
 }
 

@@ -18,7 +18,7 @@ TEST_F(Fft, TheBenchListsEveryVariantWithItsTimeAndError) {
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
     const QJsonArray list = QJsonDocument::fromJson(outcome.output).array();
     ASSERT_EQ(list.size(), 21);
-    const std::vector<double> times = Table(path("fft.csv")).numbers("microseconds");
+    const std::vector<double> times = CsvTable(path("fft.csv")).numbers("microseconds");
     for (int i = 0; i < list.size(); ++i) {
         EXPECT_GT(times.at(i), 0);
         EXPECT_EQ(list[i]["microseconds"].toDouble(), times.at(i));

@@ -44,7 +44,7 @@ TEST_F(Released, ACheckpointOfFormat1KeepsItsPastAndCarriesOn) {
 
     const Outcome outcome = spinodal({"resume", "run", "--set", "time.end=6"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    const std::vector<double> energies = Table(path("run/energy.csv")).numbers("free_energy");
+    const std::vector<double> energies = CsvTable(path("run/energy.csv")).numbers("free_energy");
     EXPECT_EQ(energies.at(0), 936.0837490991047);
     EXPECT_EQ(energies.at(83), 564.2802104085874);
     // That of the release that wrote the file, to the accuracy of the steps.

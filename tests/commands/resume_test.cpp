@@ -141,7 +141,7 @@ for folder in 'newer', 'gutted':
 
     ASSERT_EQ(spinodal({"resume", "out", "--set", "time.end=2", "--set", "time.step=0.1"}).status, 0);
     EXPECT_TRUE(read_file(path("out/energy.csv")).startsWith(table));
-    EXPECT_EQ(Table(path("out/energy.csv")).numbers("step").back(), 110);
+    EXPECT_EQ(CsvTable(path("out/energy.csv")).numbers("step").back(), 110);
 }
 
 TEST_F(Resume, AFolderInUseIsRefused) {

@@ -203,16 +203,16 @@ TEST_F(Scans, AMapServesEveryFormulaAndASteadyProblemNeedsNoTime) {
     write_text(path("layers.toml").toStdString(), problem);
     const Outcome outcome = spinodal({"run", "layers.toml", "--out", "steady"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_THAT(Table(path("steady/energy.csv")).numbers("current"),
+    EXPECT_THAT(CsvTable(path("steady/energy.csv")).numbers("current"),
                 ElementsAre(testing::DoubleNear(1 / (4 + 12.0 / 9), 1e-8)));
-    EXPECT_THAT(Table(path("steady/energy.csv")).numbers("twice"), ElementsAre(0));
+    EXPECT_THAT(CsvTable(path("steady/energy.csv")).numbers("twice"), ElementsAre(0));
     EXPECT_THAT(spinodal({"run", "layers.toml", "--set", "fields.w.rate=1", "--out", "moving"}).errors,
                 HasSubstr("time.end is missing"));
     EXPECT_THAT(spinodal({"run", "layers.toml", "--set", "maps.sigma=x", "--out", "typed"}).errors,
                 HasSubstr("belongs under [definitions]"));
     QFile::remove(path("layers.npy"));
     ASSERT_EQ(spinodal({"resume", "steady", "--set", "time.end=1"}).status, 0);
-    EXPECT_NEAR(Table(path("steady/energy.csv")).numbers("current").back(), 1 / (4 + 12.0 / 9), 1e-8);
+    EXPECT_NEAR(CsvTable(path("steady/energy.csv")).numbers("current").back(), 1 / (4 + 12.0 / 9), 1e-8);
 }
 
 TEST_F(Scans, AMapEntersASpectralEnergy) {
@@ -222,7 +222,7 @@ TEST_F(Scans, AMapEntersASpectralEnergy) {
                "= 0, order = 0 }\n"
                "time.end = 40\nmeasures.slope = 'dx(h)^2'");
     ASSERT_EQ(spinodal({"run", "wave.toml", "--out", "wave"}).status, 0);
-    const Table table(path("wave/energy.csv"));
+    const CsvTable table(path("wave/energy.csv"));
     const double k2 = std::pow(std::numbers::pi / 16, 2);
     EXPECT_NEAR(table.numbers("free_energy").back(), -8 / (1 + k2), 1e-6);
     EXPECT_NEAR(table.numbers("slope").back(), k2 / 2, 1e-12);

@@ -45,7 +45,7 @@ TEST_F(Sweep, ItCarriesOnAfterAStopAndRefusesOtherSettings) {
     }
     process->terminate();
     EXPECT_EQ(finish(*process).status, 1);
-    EXPECT_EQ(Table(path("parts/runs.csv")).texts("status").back(), "pending");
+    EXPECT_EQ(CsvTable(path("parts/runs.csv")).texts("status").back(), "pending");
     const QByteArray first = read_file(path("parts/quench=1_seed=7/summary.json"));
 
     const Outcome again = spinodal(sweep("parts"));

@@ -34,7 +34,7 @@ output = { times = [0.5], fields = ["flux", "u / 2"] }
 
 TEST_F(TypedModel, ARunStoresItsMeasuresAndQuantitiesAndResumesToTheBit) {
     succeed({"run", "heat.toml", "--out", "whole"});
-    const Table table(path("whole/energy.csv"));
+    const CsvTable table(path("whole/energy.csv"));
     EXPECT_EQ(table.texts("free_energy").join(""), "");
     EXPECT_NEAR(table.numbers("power").back(), std::exp(-2) / 2, 1e-6);
     EXPECT_EQ(table.numbers("row"), table.numbers("time"));
@@ -56,7 +56,7 @@ TEST_F(TypedModel, ARunStoresItsMeasuresAndQuantitiesAndResumesToTheBit) {
 
 TEST_F(TypedModel, ASweepAveragesItsMeasures) {
     succeed({"sweep", "heat.toml", "--out", "sweep", "--vary", "parameters.D=1,2"});
-    const Table means(path("sweep/means.csv"));
+    const CsvTable means(path("sweep/means.csv"));
     EXPECT_NEAR(means.numbers("power").back(), std::exp(-4) / 2, 1e-6);
     EXPECT_EQ(means.numbers("seeds").back(), 1);
 }
@@ -74,7 +74,7 @@ TEST_F(Commands, ResumeTakesACoefficientThatNeedsNewKernels) {
     ASSERT_EQ(run("a", {"time.end=0.1", "parameters.mean=0.5"}).status, 0);
     const Outcome outcome = spinodal({"resume", "a", "--set", "time.end=5", "--set", "fields.c.order=0"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_NEAR(Table(path("a/energy.csv")).numbers("mean_c").back(), 1, 1e-3);
+    EXPECT_NEAR(CsvTable(path("a/energy.csv")).numbers("mean_c").back(), 1, 1e-3);
 }
 
 }  // namespace

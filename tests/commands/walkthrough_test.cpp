@@ -18,14 +18,14 @@ using Walkthrough = Commands;
 TEST_F(Walkthrough, MeasureACoarseningLaw) {
     const Outcome outcome = spinodal({"sweep", "coarsening", "--seeds", "4", "--out", "law"});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    const Table exponents(path("law/exponents.csv"));
+    const CsvTable exponents(path("law/exponents.csv"));
     EXPECT_THAT(exponents.numbers("exponent"),
                 ElementsAre(DoubleNear(0.316, 0.025), DoubleNear(0.332, 0.025), DoubleNear(0.323, 0.025)));
     EXPECT_THAT(exponents.numbers("low"), testing::Pointwise(testing::Lt(), exponents.numbers("exponent")));
     EXPECT_THAT(exponents.numbers("high"), testing::Pointwise(testing::Gt(), exponents.numbers("exponent")));
     EXPECT_EQ(exponents.texts("finite_size").join(' '), "false false false");
 
-    const Table means(path("law/means.csv"));
+    const CsvTable means(path("law/means.csv"));
     const std::vector<double> times = means.numbers("time");
     const auto row = std::ranges::find(times, 200) - times.begin();
     for (const auto& [column, length] :
@@ -36,7 +36,7 @@ TEST_F(Walkthrough, MeasureACoarseningLaw) {
     EXPECT_FALSE(QImage(path("law/contact.png")).allGray());
 
     ASSERT_EQ(spinodal({"plot", "law/seed=1", "--chart", "collapse", "--out", "collapse.csv"}).status, 0);
-    const Table collapse(path("collapse.csv"));
+    const CsvTable collapse(path("collapse.csv"));
     std::map<QString, double> peaks;
     for (const QStringList& point : collapse.rows)
         peaks[point[0]] = std::max(peaks[point[0]], point[2].toDouble());
@@ -68,7 +68,7 @@ TEST_F(Walkthrough, AgeAMicrograph) {
     EXPECT_LT(after["droplets"].toInt(), 6);
     EXPECT_NEAR(after["mean"].toDouble(), 2 * before["droplet_fraction"].toDouble() - 1, 1e-12);
     EXPECT_GT(after["droplet_mean_radius"].toDouble(), before["droplet_mean_radius"].toDouble());
-    const Table energy(path("aged/energy.csv"));
+    const CsvTable energy(path("aged/energy.csv"));
     const QJsonObject of_array = analyze({"aged/c.npy"});
     EXPECT_NEAR(of_array["length"].toDouble(), energy.numbers("length_c").back(), 1e-10);
     EXPECT_NEAR(of_array["correlation_length"].toDouble(), energy.numbers("correlation_length_c").back(),
@@ -80,7 +80,7 @@ TEST_F(Walkthrough, AgeAMicrograph) {
     ASSERT_EQ(spinodal({"plot", "aged", "--chart", "profile", "--line", "0,16,95,16", "--out", "profile.csv"})
                   .status,
               0);
-    EXPECT_EQ(Table(path("profile.csv")).rows.at(16).at(2).toDouble(),
+    EXPECT_EQ(CsvTable(path("profile.csv")).rows.at(16).at(2).toDouble(),
               array("aged/c.npy", "(64, 96").at(16 * 96 + 16));
 }
 

@@ -19,12 +19,14 @@ namespace {
 using Array = HostCalculus::Array;
 
 /// Periodic axes are odd, so that the Nyquist plane, where the compiler adds damping, stays out of it.
+/// The last has cut cells, which the calculus of the host lacks.
 const std::vector<Overrides> domains{
     {"grid.size=[25,16]", "grid.length=[30,20]", "grid.boundary=['periodic','no-flux']", "fft.backend=fused",
      "grid.derivatives=spectral"},
     {"grid.size=[21]", "grid.length=[30]", "grid.boundary=no-flux", "grid.derivatives=spectral"},
     {"grid.size=[6,7,5]", "grid.length=[8,9,7]", "grid.boundary=['no-flux','periodic','no-flux']",
      "grid.derivatives=spectral"},
+    {"grid.size=[24,18]", "grid.length=[30,20]", "grid.mask=step(sin(x / 4) + cos(y / 2) + 0.7)"},
     {"grid.size=[24,18]", "grid.length=[30,20]", "grid.mask=sin(x / 4) + cos(y / 2) + 0.7"}};
 
 const Overrides two_fields{"parameters.q=0.7", "fields.a.initial=0.8 * noise()",
@@ -160,7 +162,7 @@ class RandomSystems : public testing::TestWithParam<int> {};
 
 TEST_P(RandomSystems, HaveTheRatesOfTheHostAndTheJacobianOfTheirDifferences) {
     Dice dice(GetParam());
-    const Overrides keys = domains[GetParam() % domains.size()] + two_fields;
+    const Overrides keys = domains[GetParam() % (domains.size() - 1)] + two_fields;
     Bench bench(typed(keys + Overrides{"fields.a.rate=q", "fields.b.rate=0"}));
     RandomTerms random(dice, bench);
     const std::array rates{random.rate(3), random(2)};
@@ -196,7 +198,7 @@ class Potentials : public testing::TestWithParam<int> {};
 TEST_P(Potentials, AreTheDerivativesOfTheEnergy) {
     const Overrides even{"grid.size=[16,18]", "grid.boundary=['no-flux','periodic']"};
     const Overrides& domain = GetParam() == 0 ? even : domains[GetParam()];
-    const bool is_masked = GetParam() == 3;
+    const bool is_masked = GetParam() >= 3;
     const std::string anywhere =
         "model.free_energy=a^4 * b + q * x * a * b + dot(grad(a), grad(b)) + lap(a)^2 * b + mean(a * b)^2";
     const Overrides energy = is_masked ? Overrides{anywhere}
@@ -228,15 +230,15 @@ TEST_P(Potentials, AreTheDerivativesOfTheEnergy) {
         quantities.work_out(bench.fields, model.host().fields[field].potential);
         const std::vector<double> mu = quantities.values().read(0, grid.cells());
         for (std::size_t i = 0; i < mu.size(); ++i)
-            slope += std::isnan(mu[i])
-                         ? 0
-                         : mu[i] * direction[i] * grid.volume() / static_cast<double>(grid.cells());
+            slope += std::isnan(mu[i]) ? 0
+                                       : mu[i] * direction[i] * bench.space.cell_volume() *
+                                             (bench.space.weights().empty() ? 1 : bench.space.weights()[i]);
     }
     EXPECT_NEAR((energy_at(1e-5) - energy_at(-1e-5)) / 2e-5, slope, 1e-7 * std::abs(slope));
 }
 
-INSTANTIATE_TEST_SUITE_P(Few, Potentials, testing::Values(0, 3));
-INSTANTIATE_TEST_SUITE_P(DISABLED_Many, Potentials, testing::Values(1, 2));
+INSTANTIATE_TEST_SUITE_P(Few, Potentials, testing::Values(0, 4));
+INSTANTIATE_TEST_SUITE_P(DISABLED_Many, Potentials, testing::Values(1, 2, 3));
 
 TEST(Operators, HaveTheirExactValuesOnAWave) {
     // So many coefficients go to the device in a buffer, and not as an argument.

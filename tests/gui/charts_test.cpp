@@ -93,7 +93,7 @@ TEST_F(Charts, AClickRewindsAndTheTableStillHasAllThatTheChartHas) {
         EXPECT_GE(std::abs(snapshot->time - 8), std::abs(sample().time - 8) - 0.2);
     EXPECT_EQ(plotted("energy").rule.value().x, sample().time);
     EXPECT_EQ(plotted("energy").curves.at(0).points.back().x(), 20);
-    EXPECT_EQ(Table(save("export_energy_table", "energy.csv")).numbers("time").back(), 20);
+    EXPECT_EQ(CsvTable(save("export_energy_table", "energy.csv")).numbers("time").back(), 20);
 }
 
 TEST_F(Charts, AnyPaneFillsTheWindowAndComesBack) {

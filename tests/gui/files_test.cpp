@@ -53,14 +53,14 @@ TEST_F(Files, TablesAndChartsHoldTheRun) {
     type("fields.c.kappa", "min(2, 3)");
     await();
 
-    const Table energy(save("export_energy_table", "energy.csv"));
+    const CsvTable energy(save("export_energy_table", "energy.csv"));
     EXPECT_EQ(energy.header.join(','),
               "time,free_energy,step,dt,mean_c,min_c,max_c,length_c,newton_iterations,cg_iterations,"
               "correlation_length_c,energy_length,changes");
     EXPECT_EQ(energy.rows.size(), 102);
     EXPECT_EQ(energy.numbers("free_energy").back(), sample().energy);
     EXPECT_EQ(energy.texts("changes").join(""), "\"fields.c.kappa = min(2, 3)\"");
-    const Table structure(save("export_structure_table", "structure.csv"));
+    const CsvTable structure(save("export_structure_table", "structure.csv"));
     EXPECT_EQ(structure.numbers("k"), session->status().run->structure.k);
     EXPECT_EQ(structure.numbers("structure_factor"), session->status().run->structure.s);
 

@@ -78,7 +78,7 @@ TEST_F(Materials, UnitsReachTheAxesAndTheTablesAsText) {
 
     await([&] { return plotted("energy").y.name == "free energy F (eV)"; });
     EXPECT_EQ(plotted("energy").x.name, "time t (=1+1)");
-    const Table table(save("export_energy_table", "energy.csv"));
+    const CsvTable table(save("export_energy_table", "energy.csv"));
     EXPECT_EQ(table.texts("time_unit").front(), "\"'=1+1\"");
     EXPECT_EQ(table.texts("length_unit").front(), "\"nm\"");
 }

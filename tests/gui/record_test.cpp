@@ -83,7 +83,7 @@ TEST_F(Record, TheCommandsAndTheMovieReplayASitting) {
     save("save_checkpoint", "sitting.h5");
     command({"run", "sitting.h5", "--replay", "--out", "again"});
     EXPECT_EQ(read_file(path("again/c.npy")), read_file(save("export_field_array", "watched.npy")));
-    EXPECT_EQ(Table(path("again/energy.csv")).numbers("free_energy").back(), sample().energy);
+    EXPECT_EQ(CsvTable(path("again/energy.csv")).numbers("free_energy").back(), sample().energy);
 
     const QStringList plain{"--width", "256", "--bare", "--no-scale-bar", "--range", "-1,1"};
     command(QStringList{"movie", "sitting.h5", "--replay", "--frames", "5", "--out", "film"} + plain);

@@ -181,7 +181,7 @@ TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
     choose("workbench_figure", "time");
     const auto& bars = dynamic_cast<BarChart&>(find<QWidget>("workbench_chart")).bars();
     EXPECT_EQ(bars.at(0).text, "cannot run");
-    EXPECT_EQ(Table(path("fft.csv")).numbers("microseconds").at(19), bars.at(19).value);
+    EXPECT_EQ(CsvTable(path("fft.csv")).numbers("microseconds").at(19), bars.at(19).value);
     EXPECT_NEAR(table.item(19, 1)->text().toDouble(), bars.at(19).value, 0.01 * bars.at(19).value);
     find<QPushButton>("workbench_use").click();
     await([&] { return session->status().run->resolved.backend == "vkfft"; });

@@ -59,11 +59,11 @@ const Overrides discs{"grid.size=[24,18]",
                       "fields.d.mobility=1 + c * d",
                       "time.step="};
 
-double left_mass(const Simulation& simulation) {
+double left_mass(Simulation& simulation) {
     const std::vector<double> values = simulation.fields().read(0, 24 * 18);
     double sum = 0;
     for (std::size_t i = 0; i < values.size(); ++i)
-        sum += i % 24 < 12 && !std::isnan(values[i]) ? values[i] : 0;
+        sum += i % 24 < 12 && !std::isnan(values[i]) ? values[i] * simulation.space().weights()[i] : 0;
     return sum;
 }
 

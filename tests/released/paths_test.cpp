@@ -71,7 +71,7 @@ protected:
             std::ranges::copy(decode_raster(read_file(file(name + ".npy")).toStdString()).values,
                               std::back_inserter(fields));
         expect_fields(simulation, fields);
-        const double energy = Table(file("energy.csv")).numbers("free_energy").back();
+        const double energy = CsvTable(file("energy.csv")).numbers("free_energy").back();
         EXPECT_THAT(
             simulation.sample().energy,
             testing::NanSensitiveDoubleNear(energy, std::fmax(0, std::abs(energy) * allowed(simulation))));
@@ -96,7 +96,7 @@ TEST_P(ReleasedPath, GivesTheSameFieldsFromItsScenarioAndFromItsCheckpoint) {
         const double mean = resumed.sample().fields[0].mean;
         run_to(resumed, scenario.end.value());
         EXPECT_NEAR(resumed.sample().fields[0].mean, mean, 1e-14);
-        EXPECT_NEAR(resumed.sample().energy / Table(file("energy.csv")).numbers("free_energy").back(), 1,
+        EXPECT_NEAR(resumed.sample().energy / CsvTable(file("energy.csv")).numbers("free_energy").back(), 1,
                     0.02);
         return;
     }

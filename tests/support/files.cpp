@@ -30,21 +30,21 @@ QImage micrograph() {
     return image;
 }
 
-Table::Table(const QString& path) {
+CsvTable::CsvTable(const QString& path) {
     QStringList lines = QString::fromUtf8(read_file(path)).split('\n', Qt::SkipEmptyParts);
     header = lines.takeFirst().split(',');
     const int last = static_cast<int>(header.size()) - 1;
     for (const QString& line : lines) rows << (line.split(',').first(last) << line.section(',', last));
 }
 
-std::vector<double> Table::numbers(const QString& column) const {
+std::vector<double> CsvTable::numbers(const QString& column) const {
     std::vector<double> values;
     for (const QString& text : texts(column))
         values.push_back(text.isEmpty() ? NAN : std::stod(text.toStdString()));
     return values;
 }
 
-QStringList Table::texts(const QString& column) const {
+QStringList CsvTable::texts(const QString& column) const {
     if (!header.contains(column)) throw std::runtime_error("No column " + column.toStdString());
     QStringList cells;
     for (const QStringList& row : rows) cells << row[header.indexOf(column)];

@@ -15,8 +15,8 @@ QString source_path(const QString& name);
 QImage micrograph();
 
 /// A CSV file whose only commas within quotes are in its last column.
-struct Table {
-    explicit Table(const QString& path);
+struct CsvTable {
+    explicit CsvTable(const QString& path);
 
     /// An empty cell is NaN.
     std::vector<double> numbers(const QString& column) const;

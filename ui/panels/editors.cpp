@@ -252,7 +252,8 @@ KeyEditor* editor_for(Session& session, const Key& key) {
     }
     if (key.path == "grid.mask") return new MaskEditor(session, key);
     if (key.path == "view.speed") return new SpeedEditor(session, key);
-    if (key.path.starts_with("grid.")) return new AxesEditor(session, key);
+    if (std::holds_alternative<Table*>(key.slot)) return make_table_editor(session, key);
+    if (key.path.starts_with("grid.") && !key.formula) return new AxesEditor(session, key);
     return new LineEditor(session, key);
 }
 

@@ -29,8 +29,8 @@ FftPanel::FftPanel(Session& session)
     memory_->setToolTip("The device memory that the simulation needs. The views take more, in 3D above all.");
 
     add_heading("Grid");
-    for (const char* path :
-         {"grid.size", "grid.length", "grid.origin", "grid.boundary", "grid.mask", "grid.derivatives"})
+    for (const char* path : {"grid.size", "grid.length", "grid.origin", "grid.boundary", "grid.coordinates",
+                             "grid.mask", "grid.surface", "grid.derivatives"})
         add_key(path);
     add_heading("Units");
     for (const char* path : {"units.length", "units.time", "units.energy"}) add_key(path);

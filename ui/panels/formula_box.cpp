@@ -19,7 +19,9 @@ namespace {
 std::map<std::string, Word> names_of(const Scenario& scenario) {
     std::map<std::string, Word> names;
     for (const Parameter& parameter : scenario.parameters) names[parameter.name] = Word::parameter;
-    for (const Definition& definition : scenario.definitions) names[definition.name] = Word::parameter;
+    for (const Definition& definition : scenario.definitions) names[definition.stem()] = Word::parameter;
+    for (const Table& table : scenario.tables) names[table.name] = Word::parameter;
+    for (const Map& map : scenario.maps) names[map.name] = Word::parameter;
     for (const Field& field : scenario.fields) names[field.name] = Word::field;
     for (const std::string& field : scenario.field_names()) names[field] = Word::field;
     if (scenario.flow.is_set()) names["v"] = Word::field;

@@ -49,5 +49,6 @@ private:
 /// The kind of editor that suits the key.
 KeyEditor* make_key_editor(Session& session, const std::string& path);
 KeyEditor* make_choice_editor(Session& session, const Key& key);
+KeyEditor* make_table_editor(Session& session, const Key& key);
 
 }  // namespace spinodal

@@ -32,6 +32,9 @@ void ParameterRows::follow_scenario() {
                           (parameter.schedule.empty() ? "slider" : "formula"));
         if (!is_mentioned(scenario, parameter.name)) unused.push_back(paths.back());
     }
+    for (const Table& table : scenario.tables) {
+        if (!is_presented_) outline.push_back(paths.emplace_back(table_key(table)));
+    }
     if (!is_presented_ && scenario.flow.is_set() && (scenario.mask.is_set() || grid_of(scenario).has_walls()))
         outline.push_back(paths.emplace_back("flow.walls") +
                           (scenario.flow.has_plain_walls() ? "choice" : "text"));

@@ -1,6 +1,7 @@
 #include "ui/widgets/typeset.hpp"
 
 #include <QRegularExpression>
+#include <span>
 
 #include "engine/model/formula/syntax.hpp"
 #include "ui/widgets/labels.hpp"
@@ -39,6 +40,7 @@ MathBox word(const QString& text) {
 
 /// What follows the first _, or the digits at the end, is an index. Words such as wall_value stay whole.
 MathRow name(const std::string& text) {
+    if (text == "inf") return upright("∞");
     static const QRegularExpression parts(R"(^([^_\d][^_]*?)(?:_(.+)|(\d+))$)");
     const QRegularExpressionMatch match = parts.match(qt(text));
     if (!match.hasMatch() || (greek(match.captured(1)).size() > 2 && match.captured(2).size() > 2))
@@ -86,6 +88,7 @@ public:
         case Kind::number: return number(syntax.text);
         case Kind::name: return name(syntax.text);
         case Kind::call: return call(syntax);
+        case Kind::index: return name(syntax.text) + MathRow{lowered(subscripts(syntax.parts))};
         case Kind::brackets: return bracketed(bare(syntax));
         case Kind::prefix: return upright(syntax.text == "-" ? "−" : "+") + row(syntax.parts[0]);
         case Kind::component: return base(syntax.parts[0]) + MathRow{lowered(word(qt(syntax.text)))};
@@ -97,6 +100,13 @@ public:
 private:
     MathRow bracketed(const Syntax& syntax) const { return fenced("(", row(syntax), ")"); }
 
+    static MathBox subscripts(std::span<const Syntax> indices) {
+        MathRow all;
+        for (const Syntax& index : indices)
+            all = all + (all.empty() ? MathRow() : upright(",")) + Typesetter(true).row(index);
+        return joined(all);
+    }
+
     MathRow base(const Syntax& syntax) const {
         const bool is_open =
             is_prefixed(syntax) || calls(syntax, {"dot", "rate", "exp", "filter"}) ||
@@ -106,8 +116,9 @@ private:
 
     MathRow operand(const Syntax& syntax) const {
         const Syntax& inner = bare(syntax);
-        const bool is_plain = inner.kind == Kind::name || inner.kind == Kind::component ||
-                              is_prefixed(inner) || calls(inner, {"mu", "vector", "mean", "white"});
+        const bool is_plain = inner.kind == Kind::name || inner.kind == Kind::index ||
+                              inner.kind == Kind::component || is_prefixed(inner) ||
+                              calls(inner, {"mu", "vector", "mean", "white"});
         return is_plain ? row(inner) : bracketed(inner);
     }
 
@@ -245,6 +256,19 @@ private:
         if (function == "white") return {word("xi")};
         if (function == "vector") return arguments(syntax);
         if (parts.size() == 1) special = of_one(function, bare(parts[0]));
+        if (parts.size() > 1 && function == "sum")
+            return MathRow{glyphs("∑"), lowered(subscripts(std::span(parts).first(parts.size() - 1))),
+                           gap(0.1)} +
+                   (is_sum(parts.back()) ? bracketed(parts.back()) : row(parts.back()));
+        if (parts.size() == 2 && function == "diff") {
+            const MathRow partial{glyphs("∂", true)};
+            return {
+                fraction(joined(partial + (parts[0].kind == Kind::call ? row(parts[0]) : operand(parts[0]))),
+                         joined(partial + operand(parts[1])))};
+        }
+        if (parts.size() == 3 && function == "bounds")
+            return row(parts[0]) + between("≤", 0.22, 0) + row(parts[1]) + between("≤", 0.22, 0) +
+                   row(parts[2]);
         if (parts.size() == 2 && function == "filter") special = filter(parts[0], bare(parts[1]));
         if (parts.size() == 2 && function == "dot") {
             special = parts[0] == parts[1] ? to_power(fenced("|", row(parts[0]), "|"), {Kind::number, "2"})

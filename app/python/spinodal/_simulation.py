@@ -1,6 +1,7 @@
 """A run that Python steers."""
 
 import os
+import math
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
@@ -109,8 +110,10 @@ class Simulation:
         """A copy of the present scenario, shaped like the TOML."""
         return tomlkit.parse(self._present().text()).unwrap()
 
-    def run(self, until: float | None = None, progress: bool = True) -> "Simulation":
+    def run(self, until: float | str | None = None, progress: bool = True) -> "Simulation":
         """Steps on, and lands exactly on that time: by default `time.end`. Returns the simulation.
+
+        A formula such as "maximum(c) - 0.9" stands for the time when it rises above 0. `time.stop` ends any run.
 
         Other threads go on meanwhile, and may read the fields. Ctrl-C leaves the simulation on a good state, from which
         it can run on. After a second, a bar shows the progress unless that is False.
@@ -118,9 +121,19 @@ class Simulation:
         Raises:
             BlowUp: A step blew up. The simulation is on its last good state.
         """
+        stop = self.scenario["time"].get("stop")
+        if isinstance(until, str):
+            self.set({"time.stop": until})
+            try:
+                return self._run_showing(math.inf, progress)
+            finally:
+                self.set({"time.stop": stop})
         end = self._present().end if until is None else float(until)
-        if end is None:
+        if end is None and stop is None:
             raise InputError("time.end is missing. Give it in [time], or call run(until=100).")
+        return self._run_showing(math.inf if end is None else end, progress)
+
+    def _run_showing(self, end: float, progress: bool) -> "Simulation":
         with closing(ProgressBar(progress)) as bar:
             self._run_to(end, lambda share: bar.show(share, self.time))
         return self

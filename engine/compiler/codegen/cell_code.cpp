@@ -58,7 +58,7 @@ std::string place_in_tile(const TilePlan& plan, bool in_halo) {
 }  // namespace
 
 std::string CellArray::text() const {
-    constexpr std::array names{"state", "direction", "solutions", "kept_cells"};
+    constexpr std::array names{"state", "direction", "solutions", "kept_cells", "(&MAP_OF(0, 0))"};
     return fmt::format("{}, {}", names.at(static_cast<int>(name)), row);
 }
 
@@ -66,6 +66,7 @@ CellArray array_of(const Schedule& schedule, Expression node) {
     using enum CellArray::Name;
     if (!is_state_symbol(node)) return {kept_cells, schedule.cell_slots.at(node)};
     const Symbol& symbol = *graph_of(node).symbol_at(node);
+    if (symbol.kind == Symbol::Kind::label) return {maps, graph_of(node).sparse.first_map + symbol.index};
     return {symbol.kind == Symbol::Kind::field      ? state
             : symbol.kind == Symbol::Kind::solution ? solutions
                                                     : direction,

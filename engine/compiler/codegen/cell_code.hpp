@@ -7,7 +7,7 @@ namespace spinodal {
 
 /// A row of one of the arrays that a schedule's kernels take.
 struct CellArray {
-    enum class Name { state, direction, solutions, kept_cells };
+    enum class Name { state, direction, solutions, kept_cells, maps };
 
     Name name = Name::state;
     int row = 0;
@@ -16,7 +16,7 @@ struct CellArray {
     std::string text() const;
 };
 
-/// That of a field, a direction, a trial or a solution, or of a value that an earlier step has kept.
+/// That of a field, a direction, a trial, a solution or a label, or of a value that an earlier step has kept.
 CellArray array_of(const Schedule& schedule, Expression node);
 
 /// Prints what one step of a Schedule works out in the cells.

@@ -66,19 +66,6 @@ Code local_code(const DiagonalForm& form) {
     return code;
 }
 
-/// What it would come to if none of its terms cancelled, which is the scale of its round-off.
-Expression uncancelled(Expression root) {
-    return rewrite(root, [](Expression node, Expression a, Expression b) {
-        switch (node.node().op) {
-        case Op::add:
-        case Op::subtract: return a + b;
-        case Op::multiply: return a * b;
-        case Op::negate: return a;
-        default: return node.with(Op::abs);
-        }
-    });
-}
-
 }  // namespace
 
 std::optional<DiagonalCode> diagonal_code(const EquationSystem& system) {

@@ -91,6 +91,8 @@ std::string Printer::source_of(Expression node) {
     case Symbol::Kind::cut_face: return fmt::format("face_weight(at, {})", symbol->index);
     case Symbol::Kind::per_cut_cell: return "per_cell_weight(at)";
     case Symbol::Kind::map: return fmt::format("map_value(at, {}, mesh)", symbol->index);
+    case Symbol::Kind::label:
+        return fmt::format("map_value(at, {}, mesh)", graph.sparse.first_map + symbol->index);
     case Symbol::Kind::wavenumber: return fmt::format("mode.{0} * unit.{0}", "xyz"[symbol->index]);
     case Symbol::Kind::wavenumber_squared: return "wavenumber_squared(mode, unit)";
     case Symbol::Kind::nyquist: return fmt::format("is_nyquist(mode, {})", symbol->index);

@@ -19,7 +19,8 @@ std::pair<Expression, Expression> take_last(std::map<Expression, Expression>& su
 }
 
 bool is_frozen(Expression node) {
-    return is_operator(node, Operator::typical) || is_operator(node, Operator::largest);
+    return node.node().op == Op::frozen || is_operator(node, Operator::typical) ||
+           is_operator(node, Operator::largest);
 }
 
 Expression adjoint(Expression node, Expression weight) {
@@ -164,7 +165,7 @@ std::vector<Expression> variational_derivatives(Expression density) {
     std::map<Expression, Expression> weights;
     const auto spread = [&](Expression expression, Expression weight) {
         for (const Expression atom : atoms_of(expression)) {
-            if (graph.depends(atom, on_fields) && !is_operator(atom, Operator::held))
+            if (graph.depends(atom, on_fields) && !is_operator(atom, Operator::held) && !is_frozen(atom))
                 add_to(weights, atom, weight * partial_derivative(expression, atom));
         }
     };
@@ -205,6 +206,21 @@ Expression at_zero_wavenumber(Expression multiplier) {
         return node.node().op == Op::symbol && graph.depends(node, on_waves) ? graph.constant(0)
                                                                              : Expression();
     });
+}
+
+Expression uncancelled(Expression root) {
+    return rewrite(
+        root,
+        [](Expression node, Expression a, Expression b) {
+            switch (node.node().op) {
+            case Op::add:
+            case Op::subtract: return a + b;
+            case Op::multiply: return a * b;
+            case Op::negate: return a;
+            default: return node.with(Op::abs);
+            }
+        },
+        is_atom);
 }
 
 }  // namespace spinodal

@@ -30,6 +30,9 @@ Expression stiff_product(Expression root);
 /// δ/δu of the integral of a density, for each field u.
 std::vector<Expression> variational_derivatives(Expression density);
 
+/// What it would come to if none of its terms cancelled, which is the scale of its round-off.
+Expression uncancelled(Expression root);
+
 /// Whether that node is part of it.
 bool holds(Expression root, Expression node);
 Expression without_noise(Expression root);

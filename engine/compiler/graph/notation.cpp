@@ -107,6 +107,9 @@ Notation::Phrase Notation::phrase(Expression node, const Phrase& a, const Phrase
     case Op::guarded_divide: return {held(a, product) + " / " + held(b, power), product};
     case Op::power: return {held(a, atom) + '^' + held(b, atom), power};
     case Op::when: return {fmt::format("if({}, {}, 0)", a.text, b.text), atom};
+    case Op::equal: return {held(a, product) + " == " + held(b, product), sum};
+    case Op::entry: return {"tables[" + a.text + ']', atom};
+    case Op::frozen:
     case Op::finite: return a;
     default: return call(operation(node.node().op).name);
     }

@@ -26,6 +26,9 @@ OperatorGraph::OperatorGraph(const Grid& grid, bool masked, int order, const std
     controls.step = uniform("Δt");
     controls.per_volume = uniform("ΔV⁻¹", static_cast<double>(grid.cells()) / grid.volume());
     controls.noise_scale = uniform("", 1);
+    controls.volume = uniform("V", grid.volume());
+    controls.approach = uniform("λ");
+    controls.penalty = uniform("penalty");
     for (int i = 0; i < fields_; ++i) {
         declare({Kind::direction, "δ" + fields[i], i});
         controls.damping.push_back(uniform("S"));
@@ -117,7 +120,7 @@ Expression OperatorGraph::radial_cell() {
 
 bool is_state_symbol(Expression node) {
     const Symbol* symbol = graph_of(node).symbol_at(node);
-    constexpr std::array kinds{Kind::field, Kind::direction, Kind::trial, Kind::solution};
+    constexpr std::array kinds{Kind::field, Kind::direction, Kind::trial, Kind::solution, Kind::label};
     return symbol != nullptr && std::ranges::count(kinds, symbol->kind) > 0;
 }
 
@@ -215,7 +218,8 @@ OperatorGraph::Facts OperatorGraph::facts_of_symbol(const Symbol& symbol) const 
     case Kind::area:
     case Kind::cut_face:
     case Kind::per_cut_cell:
-    case Kind::map: return {on_place | on_cell};
+    case Kind::map:
+    case Kind::label: return {on_place | on_cell};
     case Kind::wavenumber:
     case Kind::wavenumber_squared:
     case Kind::nyquist: return {on_waves};
@@ -274,6 +278,7 @@ OperatorGraph::Facts OperatorGraph::facts_of_operation(const Node& node) const {
         break;
     }
     case Op::when: found.odd = b.odd & ~a.not_even; break;
+    case Op::frozen: found.odd = a.odd; break;
     default:
         if (operation(node.op).symmetry == Symmetry::odd) found.odd = a.odd;
         if (operation(node.op).symmetry == Symmetry::even) found.not_even &= ~a.odd;

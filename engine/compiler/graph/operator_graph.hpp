@@ -27,8 +27,9 @@ struct Symbol {
         /// See OperatorGraph::cut_face().
         cut_face,
         per_cut_cell,
-        /// One of the scenario's maps.
+        /// One of the scenario's maps, and the member that a slot of a sparse family holds.
         map,
+        label,
         /// A component of the vector that the operator of a LinearProblem is applied to, and in a Schedule,
         /// one of a solution.
         trial,
@@ -113,6 +114,11 @@ public:
         int step = -1;
         int per_volume = -1;   ///< 1/ΔV, for a cell of weight 1.
         int noise_scale = -1;  ///< 1/√(ΔV Δt)
+        int volume = -1;       ///< That of the whole domain.
+        /// λ, the rate at which a field may approach its bound. At 0 the rates know no bounds.
+        int approach = -1;
+        /// How much stiffer than its finest wave the bounds of a conserved field are.
+        int penalty = -1;
         /// For each field: S, which stands in for f″; the f″ of its phases; and what keeps its symbol
         /// positive.
         std::vector<int> damping, curvature, shift;
@@ -144,6 +150,15 @@ public:
     std::vector<double> values;
     Controls controls;
     std::vector<LinearProblem> problems;
+    /// The fields that are the slots of a sparse family (sparse_families.hpp).
+    struct Slots {
+        int first = 0;
+        int count = 0;
+        int first_map = 0;  ///< The place of their labels, among the maps.
+        bool holds(int field) const { return field >= first && field < first + count; }
+    } sparse;
+    /// The entries that formulas look up while they run, with Op::entry.
+    std::vector<double> looked_up;
     /// The edge of a mask, or a surface, gives cells and faces weights of their own.
     bool has_cut_cells = false;
     /// Some field is no mirror image of itself at a wall.
@@ -262,7 +277,7 @@ inline unsigned ends_of(Expression derivative) {
     return detail_of(derivative) / 4;
 }
 
-/// A field, a direction, a trial or a solution.
+/// A field, a direction, a trial, a solution or a label.
 bool is_state_symbol(Expression node);
 
 /// The first so many of a list.

@@ -4,6 +4,7 @@
 
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/compiler/lowering/finite_volumes.hpp"
+#include "engine/compiler/lowering/sparse_families.hpp"
 #include "engine/model/formula/differentiation.hpp"
 
 namespace spinodal {
@@ -47,11 +48,12 @@ Expression to_series(Expression root) {
 }  // namespace
 
 Expression discretised(Expression root) {
-    return graph_of(root).is_spectral() ? to_spectral(root) : to_finite_volumes(root);
+    return graph_of(root).is_spectral() ? to_spectral(root) : with_matched_labels(to_finite_volumes(root));
 }
 
 Expression discretised_density(Expression root) {
-    return graph_of(root).is_spectral() ? to_spectral(root) : to_finite_volumes(root, true);
+    return graph_of(root).is_spectral() ? to_spectral(root)
+                                        : with_matched_labels(to_finite_volumes(root, true));
 }
 
 Expression to_spectral(Expression root) {

@@ -52,7 +52,8 @@ std::optional<DiagonalForm> diagonal_form(const EquationSystem& system, Operator
     const auto is_held = [&](const FieldEquation& field) {
         return graph.depends(graph[field.rate], on_held) || field.viscous >= 0;
     };
-    if (system.has_stiff_walls || !system.maps.empty() || std::ranges::any_of(system.fields, is_held))
+    if (system.has_stiff_walls || !system.maps.empty() || !graph.looked_up.empty() ||
+        system.changes_after_steps() || std::ranges::any_of(system.fields, is_held))
         return std::nullopt;
     SpectralExpansion expansion(graph, false);
     DiagonalForm form{.rows = {}, .is_symmetric = true};

@@ -184,6 +184,7 @@ Schedule::Targets replacing_targets(const EquationSystem& system, OperatorGraph&
         targets.results.push_back(is_kept(field) ? graph.field(i) : discretised(graph[field.*replacement]));
         ++i;
     }
+    if (replacement == &FieldEquation::bounded) std::swap(targets.results, targets.products);
     return targets;
 }
 

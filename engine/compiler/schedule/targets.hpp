@@ -44,8 +44,8 @@ struct DivisorFigures {
 Schedule::Targets energy_targets(const EquationSystem& system, OperatorGraph& graph);
 /// The measures, and then the defect and the allowance of each requirement.
 Schedule::Targets measure_targets(const EquationSystem& system, OperatorGraph& graph);
-/// A state with the `shown` or the `settled` values of its fields. There are no targets where no field has
-/// one.
+/// A state with the `shown` values of its fields, or the like. There are no targets where no field has one.
+/// The `bounded` ones are products, since they need the state before as a direction.
 Schedule::Targets replacing_targets(const EquationSystem& system, OperatorGraph& graph,
                                     int FieldEquation::*replacement);
 /// One expression at every point.

@@ -56,16 +56,22 @@ std::size_t first_map_word(const Grid& grid, const Outline& outline) {
 std::vector<int> mesh_of(const Grid& grid, const Outline& outline, std::span<const double> weights,
                          Precision precision) {
     std::vector<int> words(first_map_word(grid, outline));
-    std::vector<std::span<const double>> maps = outline.maps;
-    if (!weights.empty()) maps.push_back(weights);
-    for (const std::span<const double> map : maps) {
+    const auto append = [&](std::span<const double> map) {
+        if (map.empty()) return;
         const std::vector<float> narrowed(map.begin(),
                                           precision == Precision::fp32 ? map.end() : map.begin());
         const std::span<const std::byte> bytes =
             precision == Precision::fp32 ? std::as_bytes(std::span(narrowed)) : std::as_bytes(map);
         words.resize(words.size() + bytes.size() / sizeof(int));
         std::memcpy(&words[words.size() - bytes.size() / sizeof(int)], bytes.data(), bytes.size());
-    }
+    };
+    std::ranges::for_each(outline.maps, append);
+    words.reserve(words.size() +
+                  (outline.slot_count * grid.cells() + weights.size() + outline.tables.size()) *
+                      real_bytes(precision) / sizeof(int));
+    words.resize(words.size() + outline.slot_count * grid.cells() * real_bytes(precision) / sizeof(int));
+    append(weights);
+    append(outline.tables);
     const std::size_t cells = outline.inside.size();
     const std::span crossings = std::span(words).subspan(first_crossing_word(outline));
     in_parallel(cells, 1 << 14, [&](std::size_t cell, std::size_t end) {

@@ -45,6 +45,11 @@ struct Outline {
     /// The true volume of a cell is that of the grid, times its weight, times this.
     double volume_scale = 1;
     std::vector<std::span<const double>> maps = {};
+    std::size_t slot_count =
+        0;  ///< Of a sparse family. The labels of each are one more map, which starts as 0.
+    std::span<const double> tables = {};
+
+    bool has_numbers() const { return !maps.empty() || slot_count > 0 || !tables.empty(); }
 };
 
 /// The weight of each cell, with that of its radius. It is empty where all cells inside are alike.
@@ -56,7 +61,7 @@ std::vector<double> cell_weights(const Grid& grid, const Outline& outline);
 /// set inside, and the bit of a side where the next cell there is inside too, so that the face between them
 /// is open. With a true edge, a word for each side of each cell follows: the reach in its low half and the
 /// area in its high one, both in units of 2⁻¹⁴. Last come the maps and any `weights` of the cells, each with
-/// a real number for each cell.
+/// a real number for each cell, and the entries of the tables.
 std::vector<int> mesh_of(const Grid& grid, const Outline& outline, std::span<const double> weights,
                          Precision precision);
 

@@ -235,8 +235,8 @@ bool has_same_order(const Scenario& a, const Scenario& b) {
         return std::ranges::equal(x, y,
                                   [](const auto& one, const auto& other) { return one.name == other.name; });
     };
-    return same(a.fields, b.fields) && same(a.parameters, b.parameters) && same(a.measures, b.measures) &&
-           same(a.definitions, b.definitions);
+    return same(a.fields, b.fields) && same(a.parameters, b.parameters) && same(a.tables, b.tables) &&
+           same(a.measures, b.measures) && same(a.definitions, b.definitions);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ void fit_box_to_axes(Scenario& scenario, const Scenario& before) {
 void follow_kind(Field& field, const Field& before) {
     if (!field.solve.empty() && before.solve.empty()) {
         field.rate.clear();
-        field.initial = {};
+        field.update.clear();
     }
     if (field.solve.empty() && !before.solve.empty() && !field.initial.is_set()) field.initial = {"0"};
     if (field.is_gradient_flow() == before.is_gradient_flow()) return;

@@ -17,7 +17,13 @@ std::span<const GlossaryEntry> glossary() {
         {"mu(c)", "The chemical potential δF/δc of a field, with every term of F."},
         {"rate(c)", "The time derivative of another field."},
         {"mean(a)", "The mean over the domain."},
-        {"sum(g)", "The sum of a formula over the members of a family of fields."},
+        {"integral(a)", "The integral over the domain."},
+        {"maximum(a)", "The greatest value in the domain."},
+        {"minimum(a)", "The least value in the domain."},
+        {"diff(a, c)", "The partial derivative of a formula by a field, a parameter or an argument."},
+        {"sum(g)",
+         "The sum of a formula over the members of a family of fields. With indices, as in sum(j, k, chi[j, "
+         "k] * g[j] * g[k]), it runs over the family or the table that each is used on."},
         {"filter(a, exp(-k))",
          "Multiplies each mode of the first value by the second, which is a formula in k, kx, ky, kz, the "
          "parameters and the time. A mode where that is infinite becomes 0."},

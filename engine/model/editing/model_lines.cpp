@@ -26,6 +26,8 @@ void add_equation(Lines& lines, const Scenario& scenario, const Field& field) {
     const std::string removal = scenario.fields.size() > 1 ? "fields." + field.name : "";
     if (!field.solve.empty()) {
         lines.push_back({field_key(field, "solve"), {}, field.solve, "gives " + field.name, removal});
+    } else if (field.rate.empty() && !field.update.empty()) {
+        lines.push_back({field_key(field, "update"), field.name, field.update, "after each step", removal});
     } else {
         lines.push_back({field_key(field, "rate"),
                          "rate(" + field.name + ')',
@@ -98,6 +100,15 @@ void add_coefficients(Lines& lines, const Scenario& scenario, const Field& field
     add("kT", field.kT, "strength of the noise ξ", "0");
     add("long_range", field.long_range, "long range", "0");
     add("misfit", as_one(field.misfit), "misfit", "0");
+    if (!field.rate.empty())
+        add_term(lines, field_key(field, "update"), field.name, field.update, "after each step");
+    if (field.bounds.size() == 2)
+        add_term(lines, field_key(field, "bounds"), "",
+                 fmt::format("bounds({}, {}, {})", field.bounds[0], field.name, field.bounds[1]), "bounds");
+    add_term(lines, field_key(field, "total"), "sum(" + field.name + ')', field.total, "at every point");
+    if (!field.monotone.empty())
+        add_term(lines, field_key(field, "monotone"), "",
+                 "rate(" + field.name + (field.monotone == "up" ? ") >= 0" : ") <= 0"), "monotone");
     add_walls(lines, scenario, field);
 }
 
@@ -122,6 +133,7 @@ Lines equation_lines(const Scenario& scenario) {
         add_term(lines, std::string("elasticity.c") + number, std::string("C") + number, text, "stiffness");
     add_term(lines, "elasticity.stress", "mean(sigma)", as_one(elastic.stress), "stress");
     add_term(lines, "elasticity.strain", "mean(epsilon)", as_one(elastic.strain), "strain");
+    add_term(lines, "elasticity.pressure", "p", elastic.pressure, "on the mask's edge");
     return lines;
 }
 
@@ -151,6 +163,7 @@ Lines run_lines(const Scenario& scenario) {
     if (scenario.flow.has_inertia())
         lines.push_back(
             {"flow.initial", "v_0", scenario.flow.initial.empty() ? "0" : scenario.flow.initial, "at t = 0"});
+    if (!scenario.stop.empty()) add_term(lines, "time.stop", "", scenario.stop + " > 0", "ends the run");
     for (const Definition& measure : scenario.measures)
         add_term(lines, measure_key(measure), measure.name, "mean(" + measure.formula + ')', "measure");
     return lines;

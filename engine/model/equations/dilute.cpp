@@ -7,6 +7,7 @@
 #include "engine/model/equations/phases.hpp"
 #include "engine/model/equations/start_samples.hpp"
 #include "engine/model/formula/differentiation.hpp"
+#include "engine/model/formula/linear_algebra.hpp"
 
 namespace spinodal {
 namespace {
@@ -46,23 +47,6 @@ Expression fitting_factor(Expression x) {
     const Expression is_large = (-1e-2 + x.with(Op::abs)).with(Op::step);
     return is_large.with(Op::when, x / x.with(Op::tanh)) +
            (1 - is_large).with(Op::when, 1 + 1.0 / 3 * (x * x));
-}
-
-using Matrix = std::vector<std::vector<Expression>>;
-
-/// By Gauss-Jordan elimination, for a matrix that needs no pivoting.
-std::vector<Expression> solved(Matrix matrix, std::vector<Expression> right) {
-    for (std::size_t i = 0; i < right.size(); ++i) {
-        for (std::size_t row = 0; row < right.size(); ++row) {
-            if (row == i) continue;
-            const Expression factor = matrix[row][i] / matrix[i][i];
-            for (std::size_t j = i + 1; j < right.size(); ++j)
-                matrix[row][j] = matrix[row][j] - factor * matrix[i][j];
-            right[row] = right[row] - factor * right[i];
-        }
-    }
-    for (std::size_t i = 0; i < right.size(); ++i) right[i] = right[i] / matrix[i][i];
-    return right;
 }
 
 }  // namespace
@@ -156,15 +140,17 @@ Expression with_chained_fluxes(const EquationSystem& system, Expression rate) {
 
 std::vector<Expression> scaled_directions(const EquationSystem& system, OperatorGraph& graph) {
     const int count = system.field_count();
-    if (!system.is_dilute || system.has_chained_fluxes || !system.has_energy() ||
-        count > EquationSystem::few_fields)
-        return {};
+    const bool has_steep_logarithms = system.is_dilute && !system.has_chained_fluxes && system.has_energy();
+    if ((!has_steep_logarithms && !system.has_penalties()) || count > EquationSystem::few_fields) return {};
     const auto unit = [&](int i, int j) { return graph.constant(i == j ? 1 : 0); };
     const std::vector<bool> evolves = system.evolving_fields();
-    Matrix inverse(count);
+    ExpressionMatrix inverse(count);
     std::vector<Expression> directions;
     for (int i = 0; i < count; ++i) {
-        const Expression steep = system.logarithms.split(graph[system.fields[i].potential]).first;
+        const FieldEquation& own = system.fields[i];
+        Expression steep =
+            has_steep_logarithms ? system.logarithms.split(graph[own.potential]).first : unit(0, 1);
+        if (own.penalty >= 0) steep = steep + graph[own.penalty];
         for (int j = 0; j < count; ++j) {
             const Expression hessian =
                 evolves[i] && evolves[j] ? partial_derivative(steep, graph.field(j)) : unit(0, 1);
@@ -178,7 +164,7 @@ std::vector<Expression> scaled_directions(const EquationSystem& system, Operator
     const auto conserved_mean = [&](int i, Expression of) {
         return graph.symbol(graph.controls.conserved[i]) * graph.make(Operator::mean, of);
     };
-    Matrix means(count);
+    ExpressionMatrix means(count);
     for (int j = 0; j < count; ++j) {
         std::vector<Expression> column(count, unit(0, 1));
         column[j] = unit(j, j);

@@ -23,9 +23,10 @@ bool has_degenerate_mobility(const EquationSystem& system);
 /// Electron Devices 16, 1969).
 Expression with_chained_fluxes(const EquationSystem& system, Expression rate);
 
-/// A change of variables x = W y for Newton's corrections, with W = (1 + H/S)⁻¹, where H is the logarithms'
-/// part of the Hessian of f. Then f″ acts on y as about S, however dilute the phase. No conserved mean
-/// changes. This gives x where y is the direction, or nothing for a system that needs none.
+/// A change of variables x = W y for Newton's corrections, with W = (1 + H/S)⁻¹, where H is the part of the
+/// Hessian of f that comes from the logarithms, or from the penalty at a bound. Then f″ acts on y as about S,
+/// however dilute the phase. No conserved mean changes. This gives x where y is the direction, or nothing for
+/// a system that needs none.
 std::vector<Expression> scaled_directions(const EquationSystem& system, OperatorGraph& graph);
 
 /// The S of each field that suits a stage of that size: midway, on a log scale, between the least and the

@@ -13,8 +13,7 @@ namespace spinodal {
 namespace {
 
 std::vector<std::string> parameter_names(const Scenario& scenario) {
-    std::vector<std::string> names;
-    std::ranges::transform(scenario.parameters, std::back_inserter(names), &Parameter::name);
+    std::vector<std::string> names = scenario.value_names();
     names.emplace_back("t");
     return names;
 }
@@ -42,6 +41,15 @@ EquationSystem::EquationSystem(const Scenario& scenario, int order)
     for (int i = 0; const Map& map : scenario.maps) {
         graph.declare({Symbol::Kind::map, map.name, i});
         graph.values.back() = maps[i++]->mean;  // For the host's formulas.
+    }
+    for (int i = 0; const RunField& field : scenario.run_fields()) {
+        if (field.family != nullptr && field.family->is_sparse() && field.number == 1)
+            graph.sparse = {i, field.family->stored(), static_cast<int>(maps.size())};
+        ++i;
+    }
+    for (int slot = 0; slot < graph.sparse.count; ++slot) {
+        graph.declare({Symbol::Kind::label, fmt::format("label_{}", slot + 1), slot});
+        graph.values.back() = slot + 1;
     }
 }
 
@@ -79,7 +87,7 @@ bool EquationSystem::is_steady() const {
                                field.mobility.is_absent() && !field.has_source && !viscosity;
         if (evolve[i++] && !is_frozen) return false;
     }
-    return !needs_time_;
+    return !needs_time_ && !has(&FieldEquation::updated);
 }
 
 int EquationSystem::first_velocity() const {
@@ -93,7 +101,8 @@ bool EquationSystem::has_same_form(const EquationSystem& other) const {
                           field.has_mode_noise);
     };
     return graph.has_same_nodes(other.graph) && graph.symbols().size() == other.graph.symbols().size() &&
-           graph.order() == other.graph.order() && graph.has_cut_cells == other.graph.has_cut_cells &&
+           graph.order() == other.graph.order() && graph.looked_up == other.graph.looked_up &&
+           graph.has_cut_cells == other.graph.has_cut_cells &&
            graph.has_slopes_at_walls == other.graph.has_slopes_at_walls && energy == other.energy &&
            is_dilute == other.is_dilute && has_high_contrast == other.has_high_contrast &&
            is_plain == other.is_plain && std::ranges::equal(fields, other.fields, {}, roots, roots);

@@ -15,6 +15,7 @@ struct Coefficient {
     int node = -1;     ///< Its symbol, or else all of its expression.
     bool varies = false;
     std::string text = {};  ///< Of one that varies.
+    int other = -1;         ///< Of a mobility towards a member of a family: the field that j stands for.
 
     /// Whether no parameter can bring its term to life.
     bool is_absent() const { return formula.is_constant() && value == 0; }
@@ -82,6 +83,17 @@ struct FieldEquation {
     int shown = -1;
     /// What the state is to keep after a change from outside, where that is not whatever it was given.
     int settled = -1;
+    /// What the state keeps after each step: first its value within its bounds, where its direction is the
+    /// state before; and then its update.
+    int bounded = -1;
+    int updated = -1;
+    /// A field with a nonlinear solve keeps its solution. This is a damped step of Newton's method from
+    /// there.
+    int improved = -1;
+    /// The potential that holds a conserved field within its bounds.
+    int penalty = -1;
+    /// Those of its bounds that are plain numbers.
+    std::vector<double> fixed_bounds;
     /// Of a velocity: the stiff part of its Jacobian, and a Laplacian that stands in for that.
     int viscous = -1;
     int viscous_symbol = -1;
@@ -143,7 +155,7 @@ public:
     std::optional<PlaceFormula> mask;
     std::optional<PlaceFormula> surface;
     std::vector<std::shared_ptr<const MapValues>> maps;
-    std::vector<double> parameters;  ///< Those of the scenario, and then the time.
+    std::vector<double> parameters;  ///< Scenario::values(), and then the time.
 
     /// The density of F. It is the sum of a pointwise part, the fields' `energy_symbol`, and the rest.
     int energy = -1;
@@ -162,6 +174,7 @@ public:
     /// See dilute.hpp.
     bool is_dilute = false;
     bool has_chained_fluxes = false;
+    int stop = -1;  ///< The run ends where this rises above 0.
     std::vector<Observable> measures;
     std::vector<Observable> outputs;
     std::vector<Requirement> requirements;
@@ -215,6 +228,15 @@ public:
         return place.formula.symbol_count() <= coordinates + std::ssize(parameters);
     }
 
+    bool has(int FieldEquation::*node) const {
+        return std::ranges::any_of(fields, [&](const FieldEquation& field) { return field.*node >= 0; });
+    }
+    bool has_penalties() const { return has(&FieldEquation::penalty); }
+    bool has_bounds() const { return has(&FieldEquation::bounded) || has_penalties(); }
+    /// Whether more happens to a state than what its rates say.
+    bool changes_after_steps() const {
+        return has(&FieldEquation::bounded) || has(&FieldEquation::updated) || has(&FieldEquation::improved);
+    }
     bool has_energy() const { return energy >= 0; }
     /// Whether they differ in numbers alone, so that the same kernels serve both.
     bool has_same_form(const EquationSystem& other) const;

@@ -8,6 +8,10 @@
 namespace spinodal {
 namespace {
 
+bool has_labels(const RunField& field) {
+    return field.family == field.table && field.table->count > 1 && !field.table->initial.file.empty();
+}
+
 bool has_jumps(const Formula& formula) {
     return std::ranges::any_of(formula.nodes(),
                                [](const Node& node) { return node.op == Op::step || node.op == Op::floor; });
@@ -27,7 +31,8 @@ StartSamples::StartSamples(const EquationSystem& system, const Scenario& scenari
         Range& range = ranges.emplace_back(Range{INFINITY, -INFINITY});
         try {
             // Ranks must agree, and each may hold only its own share.
-            if (reads_files && !source.file.empty() && !source.contents.share) {
+            if (reads_files && !source.file.empty() && !source.contents.share &&
+                !has_labels(fields_[field])) {
                 const auto [low, high] = (files_[field] = source.values(fields_[field].name)).extremes();
                 range = {low, high};
             }
@@ -66,6 +71,15 @@ double StartSamples::value(std::size_t field, std::size_t point, double noise, i
         }
         return file->second.values[place];
     }
+    // The members of a family own the points in turn.
+    const RunField& own = fields_[field];
+    const double owns =
+        own.family != nullptr &&
+                static_cast<int>(point) % (own.family->is_sparse() ? 1 : own.family->stored()) + 1 ==
+                    own.number
+            ? 1
+            : 0;
+    if (has_labels(own)) return owns;
     const PlaceFormula& initial = system_.fields[field].initial;
     std::vector<double> symbols(EquationSystem::coordinates);
     for (int each = 0; each < grid.axes; ++each)
@@ -80,13 +94,8 @@ double StartSamples::value(std::size_t field, std::size_t point, double noise, i
     for (const auto& [symbol, map] : initial.maps) {
         if (symbol < std::ssize(symbols)) symbols[symbol] = system_.maps[map]->cells[cell];
     }
-    // The members of a family own the points in turn.
     for (const auto& [symbol, count] : initial.tessellations) {
-        if (symbol < std::ssize(symbols))
-            symbols[symbol] = static_cast<int>(point) % static_cast<int>(*fields_[field].family->count) + 1 ==
-                                      fields_[field].number
-                                  ? 1
-                                  : 0;
+        if (symbol < std::ssize(symbols)) symbols[symbol] = owns;
     }
     return initial.formula(symbols);
 }
@@ -173,6 +182,8 @@ double StartSamples::contrast(const std::vector<int>& nodes) const {
     for (std::size_t point = 0; point < 2 * points_; ++point)
         samples.emplace_back(state(point / 2, point % 2 == 0 ? -1 : 1), point / 2);
     for (const int field : system_.studied_fields()) {
+        for (const double bound : system_.fields[field].fixed_bounds)
+            samples.emplace_back(state(0, 0), 0).first[field] = bound;
         const std::optional<Range> phases =
             system_.fields[field].is_typed
                 ? std::nullopt

@@ -114,7 +114,11 @@ bool has_unstable_rest(SmallWaves& waves, const EquationSystem& system, const Sc
 }  // namespace
 
 StencilTraits stencil_traits(const EquationSystem& system, const Scenario& scenario) {
-    if (system.is_noisy() || system.is_dilute || !is_local(system)) return {};
+    // Bounds and updates keep the steps short. Then one solve for each stage costs less than one for each
+    // product.
+    const bool has_short_steps =
+        !system.viscosity && (system.has_bounds() || system.has(&FieldEquation::updated));
+    if (system.is_noisy() || system.is_dilute || !(has_short_steps || is_local(system))) return {};
     // A file may be large, and only a reaction makes much of a level start.
     const StartSamples start(system, scenario,
                              !std::ranges::all_of(system.fields, &FieldEquation::is_conserved));

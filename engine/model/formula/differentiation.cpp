@@ -15,7 +15,7 @@ Expression partial_derivative(Expression root, Expression atom) {
         [&](Expression node, Expression da, Expression db) {
             return da ? chain_rule(node, da, db) : root.graph->constant(node == atom ? 1 : 0);
         },
-        [&](Expression node) { return node < atom || is_atom(node); });
+        [&](Expression node) { return node <= atom || is_atom(node); });
 }
 
 }  // namespace spinodal

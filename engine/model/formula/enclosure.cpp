@@ -67,6 +67,7 @@ Range of_operation(const Node& node, Range a, Range b) {
         [[fallthrough]];
     case Op::divide: return holds_zero(b) ? all_numbers : at_corners(op, a, b);
     case Op::when: return a == Range{0, 0} ? a : holds_zero(a) ? widened_to(b, 0) : b;
+    case Op::equal: return {0, a.low <= b.high && b.low <= a.high ? 1.0 : 0.0};
     case Op::power:
         if (b.width() > 0 || b.low != std::floor(b.low)) return at_corners(op, within(a, 0, INFINITY), b);
         return b.low < 0 && holds_zero(a) ? all_numbers : turning_at_zero(a);

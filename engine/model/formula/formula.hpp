@@ -23,6 +23,10 @@ enum class Op : std::uint8_t {
     guarded_divide,
     /// b where a is not 0, and else 0.
     when,
+    /// 1 where a equals b, and else 0.
+    equal,
+    /// The number at place a among the tables that a device holds. The host takes b for it.
+    entry,
     power,
     min,
     max,
@@ -44,6 +48,8 @@ enum class Op : std::uint8_t {
     abs,
     floor,
     step,
+    /// a, without a derivative.
+    frozen,
     /// a, or 0 where that is infinite or undefined.
     finite
 };

@@ -81,6 +81,12 @@ Expression simplified(Op op, Expression a, Expression b) {
     case Op::divide:
     case Op::guarded_divide: return simplified_quotient(op, a, b);
     case Op::when: return a.equals(0) ? a : is_constant(a) || b.equals(0) ? b : Expression();
+    case Op::abs:
+        // So that |a − b| and |b − a| are one node.
+        if (a.node().op == Op::subtract && a.a() < a.b())
+            return a.graph->intern({op, a.graph->intern({Op::subtract, a.b().number, a.a().number}).number});
+        return {};
+    case Op::frozen: return a.node().op == op ? a : Expression();
     case Op::power: {
         const double exponent = b.node().value;
         const bool whole = is_constant(b) && exponent == std::round(exponent);
@@ -213,7 +219,8 @@ Graph::Traits Graph::traits_of(const Node& added) {
     const Traits b = second ? traits_[added.b] : Traits{};
     const bool singular = a.is_singular || b.is_singular || operation(added.op).is_singular;
     switch (added.op) {
-    case Op::step: return {true, false};
+    case Op::step:
+    case Op::equal: return {true, false};
     case Op::when: return {true, b.is_singular};
     case Op::finite: return {a.is_switch, false};
     case Op::min:

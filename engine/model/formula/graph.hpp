@@ -97,4 +97,9 @@ std::vector<Expression> nodes_under(const std::vector<Expression>& roots, const 
 using Rule = std::function<Expression(Expression node, Expression a, Expression b)>;
 Expression rewrite(Expression root, const Rule& rule, const NodeTest& is_leaf = {});
 
+/// `a` where the flag is 1, and `b` where it is 0. The other of the two need not be defined there.
+inline Expression chosen(Expression flag, Expression a, Expression b) {
+    return a == b ? a : flag.with(Op::when, a) + (1 - flag).with(Op::when, b);
+}
+
 }  // namespace spinodal

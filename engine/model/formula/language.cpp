@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <numbers>
+#include <span>
 
+#include "engine/model/formula/differentiation.hpp"
 #include "engine/model/formula/operations.hpp"
 #include "engine/support/error.hpp"
 
@@ -32,6 +34,24 @@ Value choose(const Arguments& a) {
     for (std::size_t i = 0; i < result.parts.size(); ++i)
         result.parts[i] = holds.with(Op::when, result.parts[i]) + fails.with(Op::when, a.values[2].parts[i]);
     return result;
+}
+
+Value add_up(const Arguments& terms) {
+    Value sum = terms.values[0];
+    for (const Value& term : std::span(terms.values).subspan(1)) {
+        for (std::size_t i = 0; i < sum.parts.size(); ++i) sum.parts[i] = sum.parts[i] + term.parts[i];
+    }
+    return sum;
+}
+
+Value differentiate(const Arguments& a) {
+    const Expression by = a.number(1);
+    const bool is_argument = by.node().op == Op::when && by.a().node().op == Op::constant;
+    if (!is_argument && (by.node().op == Op::constant || !is_atom(by)))
+        throw InputError(
+            "the second value of diff() is a field, a parameter or an argument of a function. "
+            "For a derivative along an axis, use dx()");
+    return a.values[0].each([&](Expression part) { return partial_derivative(part, by); });
 }
 
 Value make_vector(const Arguments& a) {
@@ -84,6 +104,11 @@ Language::Language(Graph& graph) : graph(graph), names{{"pi", graph.constant(std
     functions["if"] = {3, 3, choose};
     functions["vector"] = {1, 3, make_vector};
     functions["dot"] = {2, 2, dot};
+    functions["diff"] = {2, 2, differentiate};
+    functions["sum"] = {1, 5, add_up};
+    members = [](std::string_view, const Names*) -> std::vector<const Names*> {
+        throw InputError("this needs the members of a field with a count, and there is none here");
+    };
     for (const std::string name : {"noise", "normal"})
         misplaced[name + "()"] = "belongs in the initial condition only. In an equation, use white()";
 }
@@ -96,6 +121,11 @@ void Language::allow_random(const std::function<Expression(const Arguments&, int
                                    (-2 * (0.5 * (1 - uniform(call, 0))).with(Op::log)).with(Op::sqrt);
                                return radius * (std::numbers::pi * uniform(call, 1)).with(Op::cos);
                            }};
+}
+
+Expression as_variable(Expression value, std::size_t tag) {
+    return value.graph->intern(
+        {Op::when, value.graph->constant(static_cast<double>(tag) + 1).number, value.number});
 }
 
 }  // namespace spinodal

@@ -39,14 +39,26 @@ struct Function {
     std::function<Value(const Arguments&)> call;
     /// Further names, for its second argument alone.
     Names second_names = {};
-    /// With this, its one argument is read once for each set of further names that this gives for that text
-    /// and for the names in force. It is then called with all those values.
-    std::function<std::vector<const Names*>(std::string_view text, const Names* outer)> repeats = {};
+};
+
+/// A family of fields or a table, whose entries a formula picks by their numbers.
+struct Indexed {
+    /// For each index, the values that a sum gives it.
+    std::vector<std::vector<Expression>> ranges;
+    /// May throw an InputError, to which the parser adds the column.
+    std::function<Expression(const std::vector<Expression>& indices)> entry;
+    bool is_family = false;
+};
+
+/// A named formula. With `arguments` it is a function of those.
+struct Abbreviation {
+    std::string formula;
+    std::vector<std::string> arguments = {};
 };
 
 /// All that a formula may mention.
 struct Language {
-    /// With pi, the pointwise functions, vector() and dot().
+    /// With pi, the pointwise functions, vector(), dot(), diff() and sum().
     explicit Language(Graph& graph);
 
     /// Adds noise() and normal(). `uniform` gives a random number from [−1, 1), which is the first or the
@@ -60,11 +72,18 @@ struct Language {
     std::map<std::string, std::function<Value()>> computed;
     std::map<std::string, Function> functions;
     /// Named formulas, which stand in for their names and may use each other.
-    std::map<std::string, std::string> definitions;
+    std::map<std::string, Abbreviation> definitions;
+    std::map<std::string, Indexed> indexed;
+    /// The further names for each member of the family that a text speaks of, within those in force. Each has
+    /// the member's number as i. It throws an InputError where there is no family.
+    std::function<std::vector<const Names*>(std::string_view text, const Names* outer)> members;
     /// Names and functions that exist elsewhere, each with the reason that it is of no use here.
     std::map<std::string, std::string> misplaced;
     /// What follows the news that a name is unknown.
     std::string advice = "Add it to the parameters";
 };
+
+/// A value as a variable of its own, by which diff() can differentiate. No two with other tags are the same.
+Expression as_variable(Expression value, std::size_t tag);
 
 }  // namespace spinodal

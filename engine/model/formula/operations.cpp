@@ -34,6 +34,10 @@ Expression turn(Dual y, Dual x) {
            x.derivative * (y.value / square).with(Op::finite);
 }
 
+Expression is_level(Expression y, Dual /*a*/, Dual /*b*/) {
+    return y.graph->constant(0);
+}
+
 constexpr Operation table[] = {
     {Op::add, "", 2, [](double a, double b) { return a + b; }, "{0} + {1}",
      [](Expression, Dual a, Dual b) { return a.derivative + b.derivative; }},
@@ -51,6 +55,8 @@ constexpr Operation table[] = {
      [](Expression y, Dual a, Dual b) { return over(a.derivative - times(y, b.derivative), b.value); }},
     {Op::when, "", 2, [](double a, double b) { return a != 0 ? b : 0; }, "{0} != 0 ? {1} : 0",
      [](Expression, Dual a, Dual b) { return a.value.with(Op::when, b.derivative); }},
+    {Op::equal, "", 2, [](double a, double b) { return a == b ? 1.0 : 0.0; }, "{0} == {1} ? 1 : 0", is_level},
+    {Op::entry, "", 2, [](double, double b) { return b; }, "TABLE_ENTRY({0})", is_level},
     {Op::power, "pow", 2, [](double a, double b) { return std::pow(a, b); }, "pow({0}, {1})",
      [](Expression y, Dual a, Dual b) {
          return times(a.derivative * b.value, a.value.with(Op::power, -1 + b.value)) +
@@ -101,10 +107,9 @@ constexpr Operation table[] = {
          return a.derivative * (a.value.with(Op::step) - (-a.value).with(Op::step));
      },
      even},
-    {Op::floor, "floor", 1, [](double a, double) { return std::floor(a); }, "floor({0})",
-     [](Expression y, Dual, Dual) { return y.graph->constant(0); }},
-    {Op::step, "step", 1, [](double a, double) { return a > 0 ? 1.0 : 0.0; }, "{0} > 0 ? 1 : 0",
-     [](Expression y, Dual, Dual) { return y.graph->constant(0); }},
+    {Op::floor, "floor", 1, [](double a, double) { return std::floor(a); }, "floor({0})", is_level},
+    {Op::step, "step", 1, [](double a, double) { return a > 0 ? 1.0 : 0.0; }, "{0} > 0 ? 1 : 0", is_level},
+    {Op::frozen, "", 1, [](double a, double) { return a; }, "{0}", is_level},
     {Op::finite, "", 1, [](double a, double) { return std::isfinite(a) ? a : 0; }, "isfinite({0}) ? {0} : 0",
      [](Expression, Dual a, Dual) { return a.derivative.with(Op::finite); }, odd},
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "engine/support/error.hpp"
@@ -14,7 +15,7 @@ namespace spinodal {
 namespace {
 
 constexpr std::size_t longest_formula = 20000;
-constexpr std::size_t longest_with_definitions = 100000;
+constexpr std::size_t most_operands = 1000000;
 
 template <typename Map>
 std::vector<std::string> keys(const Map& map) {
@@ -29,28 +30,42 @@ std::vector<std::string> keys(const Map& map) {
 /// One text: a formula, or a definition within it.
 class Parser::Reading {
 public:
-    /// `length` counts the formula with its definitions. `definition` is the name of the text, if it has one.
-    Reading(Parser& parser, std::string_view text, const Names* further_names, std::size_t& length,
+    /// `operands` counts those of the formula with its definitions and sums. `definition` is the name of the
+    /// text, if it has one.
+    Reading(Parser& parser, std::string_view text, const Names* further_names, std::size_t& operands,
             std::string definition = {})
         : parser_(parser),
           language_(parser.language_),
           text_(text),
           further_names_(further_names),
-          length_(length),
+          operands_(operands),
           definition_(std::move(definition)) {}
 
     Value whole() {
-        if (text_.size() > longest_formula)
-            throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
-        count_length(text_.size());
-        return value_of(read_syntax(text_));
+        return value_of(definition_.empty() ? checked_syntax(text_) : syntax_of_definition(definition_));
     }
 
 private:
     using Kind = Syntax::Kind;
 
+    static Syntax checked_syntax(std::string_view text) {
+        if (text.size() > longest_formula)
+            throw InputError(fmt::format("the formula is longer than {} characters", longest_formula));
+        return read_syntax(text);
+    }
+
+    const Syntax& syntax_of_definition(const std::string& name) const {
+        auto& known = parser_.syntaxes_;
+        if (!known.contains(name))
+            known.emplace(name, checked_syntax(language_.definitions.at(name).formula));
+        return known.at(name);
+    }
+
     Value value_of(const Syntax& syntax) {
         if (syntax.kind == Kind::chain) return of_chain(syntax);
+        if (++operands_ > most_operands)
+            throw InputError(fmt::format("with its definitions and sums, the formula has more than {} terms",
+                                         most_operands));
         // Definitions nest within each other too.
         if (++parser_.depth_ > deepest_nesting)
             fail_at(syntax.start, fmt::format("nested more than {} deep", deepest_nesting));
@@ -63,6 +78,7 @@ private:
         if (syntax.kind == Kind::number) return number(syntax);
         if (syntax.kind == Kind::name) return variable(syntax.text, syntax.start);
         if (syntax.kind == Kind::call) return call(syntax);
+        if (syntax.kind == Kind::index) return entry(syntax);
         if (syntax.kind == Kind::component) return component(syntax);
         Value first = value_of(syntax.parts[0]);
         if (syntax.kind == Kind::power) return combine(Op::power, first, syntax, 1);
@@ -94,7 +110,8 @@ private:
         const Syntax& owner = syntax.parts[0];
         const std::string& name = syntax.text;
         if (const auto dotted = language_.computed.find(owner.text + '.' + name);
-            owner.kind == Kind::name && dotted != language_.computed.end() && !is_users_name(owner.text))
+            owner.kind == Kind::name && dotted != language_.computed.end() &&
+            (language_.indexed.contains(owner.text) || !is_users_name(owner.text)))
             return blaming(owner.start, dotted->second);
         const Value whole = value_of(owner);
         if (!whole.is_vector())
@@ -113,16 +130,25 @@ private:
 
     /// Such a name hides any that is computed.
     bool is_users_name(const std::string& name) const {
-        return (further_names_ != nullptr && further_names_->contains(name)) ||
+        return locals_.contains(name) || (further_names_ != nullptr && further_names_->contains(name)) ||
                language_.definitions.contains(name) || language_.names.contains(name);
     }
 
     Value variable(const std::string& name, std::size_t start) {
+        if (locals_.contains(name)) return locals_.at(name);
         if (further_names_ != nullptr && further_names_->contains(name)) return further_names_->at(name);
+        if (is_own_function(name)) fail_at(start, fmt::format("{0} needs brackets: {0}(…)", name));
         if (language_.definitions.contains(name)) return expand(name, start);
         if (language_.names.contains(name)) return language_.names.at(name);
         if (language_.computed.contains(name)) return blaming(start, language_.computed.at(name));
+        if (indices_.contains(name)) {
+            ++parser_.inherited_indices_;
+            return indices_.at(name);
+        }
         refuse_misplaced(name, start);
+        if (language_.indexed.contains(name))
+            fail_at(start, fmt::format("{0} is a table. Name an entry, as in {0}[{1}]", name,
+                                       language_.indexed.at(name).ranges.size() == 1 ? "1" : "1, 2"));
         if (language_.functions.contains(name))
             fail_at(start, fmt::format("{0} needs brackets: {0}(…)", name));
         std::vector<std::string> known = keys(language_.names);
@@ -130,57 +156,208 @@ private:
         fail_at(start, fmt::format("unknown name '{}'.{} {}", name, hint(name, known), language_.advice));
     }
 
-    /// Reads a definition's text the first time that it is used.
-    Value expand(const std::string& name, std::size_t start) {
-        const auto [entry, is_new] = parser_.expanded_.try_emplace({further_names_, name});
-        std::optional<Value>& value = entry->second;
+    bool is_own_function(const std::string& name) const {
+        return language_.definitions.contains(name) && !language_.definitions.at(name).arguments.empty();
+    }
+
+    /// Reads a definition's text the first time that it is used in that way.
+    Value expand(const std::string& name, std::size_t start, const std::vector<Value>& arguments = {}) {
+        Use plain{further_names_, name, {}, {}};
+        for (const Value& argument : arguments)
+            std::ranges::transform(argument.parts, std::back_inserter(std::get<2>(plain)),
+                                   &Expression::number);
+        if (parser_.expanded_.contains(plain)) return parser_.expanded_.at(plain);
+        Use indexed = plain;
+        std::get<Names>(indexed) = indices_;
+        if (parser_.expanded_.contains(indexed)) {
+            ++parser_.inherited_indices_;
+            return parser_.expanded_.at(indexed);
+        }
+        if (!parser_.being_expanded_.emplace(further_names_, name).second)
+            fail_at(start, fmt::format("'{}' is defined in terms of itself", name));
+
+        const Abbreviation& definition = language_.definitions.at(name);
+        Reading inner(parser_, definition.formula, further_names_, operands_, name);
+        inner.indices_ = indices_;
+        for (std::size_t i = 0; i < arguments.size(); ++i) {
+            inner.locals_.insert_or_assign(
+                definition.arguments[i],
+                mentions(definition.formula, "diff")
+                    ? arguments[i].each([&](Expression part) { return as_variable(part, i); })
+                    : arguments[i]);
+        }
+        const std::size_t inherited = parser_.inherited_indices_;
         try {
-            if (is_new)
-                value =
-                    Reading(parser_, language_.definitions.at(name), further_names_, length_, name).whole();
+            Value value = inner.whole();
+            parser_.being_expanded_.erase({further_names_, name});
+            parser_.expanded_.emplace(inherited == parser_.inherited_indices_ ? plain : indexed, value);
+            return value;
         } catch (const InputError& error) {
             throw InputError(fmt::format("in {}, {}", name, error.what()));
         }
-        if (!value) fail_at(start, fmt::format("'{}' is defined in terms of itself", name));
-        return *value;
+    }
+
+    std::vector<Value> values_of(const std::vector<Syntax>& parts) {
+        std::vector<Value> values;
+        values.reserve(parts.size());
+        for (const Syntax& part : parts) values.push_back(value_of(part));
+        return values;
+    }
+
+    std::string_view text_of(const Syntax& part) const {
+        return text_.substr(part.start, part.end - part.start);
+    }
+
+    std::vector<const Names*> members(std::string_view text, std::size_t start) const {
+        return blaming(start, [&] { return language_.members(text, further_names_); });
+    }
+
+    /// Of a table or a family, or a definition as it is for one member.
+    Value entry(const Syntax& syntax) {
+        const std::string& name = syntax.text;
+        const bool is_defined = language_.definitions.contains(name) && !is_own_function(name);
+        if (!is_defined && !language_.indexed.contains(name)) {
+            if (!is_users_name(name)) refuse_misplaced(name, syntax.start);
+            fail_at(syntax.start, fmt::format("'{}' is no table, and no field with a count.{}", name,
+                                              hint(name, keys(language_.indexed))));
+        }
+        const std::size_t count = is_defined ? 1 : language_.indexed.at(name).ranges.size();
+        if (syntax.parts.size() != count)
+            fail_at(syntax.start,
+                    fmt::format("{}[] takes {}", name,
+                                count == 1 ? "one index" : "two indices, with a comma between them"));
+        std::vector<Expression> indices;
+        for (const Value& index : values_of(syntax.parts)) {
+            if (index.is_vector()) fail_at(syntax.start, "an index is a number, and no vector");
+            indices.push_back(index.parts[0]);
+        }
+        if (!is_defined)
+            return blaming(syntax.start, [&] { return language_.indexed.at(name).entry(indices); });
+
+        const Names* const outer = further_names_;
+        Arguments terms{name, {}};
+        for (const Names* member : members(name, syntax.start)) {
+            const Expression number = member->at("i");
+            const Expression is_it = number.with(Op::equal, indices[0]);
+            if (is_it.equals(0)) continue;
+            further_names_ = member;
+            const Value own = expand(name, syntax.start);
+            further_names_ = outer;
+            if (number == indices[0]) return own;
+            terms.values.push_back(own.each([&](Expression part) { return is_it.with(Op::when, part); }));
+        }
+        if (terms.values.empty())
+            fail_at(syntax.start, fmt::format("there is no member {}", indices[0].node().value));
+        return language_.functions.at("sum").call(terms);
+    }
+
+    /// The range of the first family that an index is used on in that text or its definitions, or else that
+    /// of the first table.
+    struct RangeSearch {
+        const std::vector<Expression>* of_table = nullptr;
+        std::vector<Expression> of_family = {};
+        std::set<std::pair<std::string, std::string>> seen = {};
+    };
+
+    void find_range(const Syntax& syntax, const std::string& index, RangeSearch& search) const {
+        const bool is_named =
+            syntax.kind == Kind::name || syntax.kind == Kind::call || syntax.kind == Kind::index;
+        const auto look_into = [&](const std::string& name) {
+            if (!search.seen.emplace(syntax.text, name).second || search.seen.size() > deepest_nesting)
+                return;
+            find_range(syntax_of_definition(syntax.text), name, search);
+        };
+        for (std::size_t i = 0; i < syntax.parts.size() && search.of_family.empty(); ++i) {
+            if (syntax.parts[i].kind != Kind::name || syntax.parts[i].text != index) {
+                find_range(syntax.parts[i], index, search);
+            } else if (syntax.kind == Kind::index && language_.indexed.contains(syntax.text)) {
+                const Indexed& used = language_.indexed.at(syntax.text);
+                if (used.is_family) search.of_family = used.ranges[0];
+                if (search.of_table == nullptr && i < used.ranges.size()) search.of_table = &used.ranges[i];
+            } else if (syntax.kind == Kind::index) {
+                search.of_family = numbers_of_members(syntax.text);
+            } else if (is_named && is_own_function(syntax.text) &&
+                       i < language_.definitions.at(syntax.text).arguments.size()) {
+                look_into(language_.definitions.at(syntax.text).arguments[i]);
+            }
+        }
+        if (is_named && search.of_family.empty() && language_.definitions.contains(syntax.text))
+            look_into(index);
+    }
+
+    std::vector<Expression> numbers_of_members(std::string_view text) const {
+        std::vector<Expression> numbers;
+        for (const Names* member : language_.members(text, further_names_))
+            numbers.push_back(member->at("i"));
+        return numbers;
+    }
+
+    /// Over the indices of sum(j, k, a) from that one on.
+    Value sum_over_indices(const Syntax& syntax, std::span<const std::vector<Expression>> ranges) {
+        if (ranges.empty()) return value_of(syntax.parts.back());
+        const std::string& index = syntax.parts[syntax.parts.size() - 1 - ranges.size()].text;
+        const auto outer = std::pair(locals_, indices_);
+        Arguments terms{syntax.text, {}};
+        for (const Expression value : ranges[0]) {
+            locals_.insert_or_assign(index, value);
+            indices_[index] = value;
+            terms.values.push_back(sum_over_indices(syntax, ranges.subspan(1)));
+        }
+        std::tie(locals_, indices_) = outer;
+        return language_.functions.at("sum").call(terms);
+    }
+
+    Value sum(const Syntax& syntax) {
+        const Syntax& term = syntax.parts.back();
+        std::vector<std::vector<Expression>> ranges;
+        for (const Syntax& index : std::span(syntax.parts).first(syntax.parts.size() - 1)) {
+            if (index.kind != Kind::name)
+                fail_at(index.start,
+                        "sum() takes the names of its indices, and then its term, as in sum(j, c[j]^2)");
+            ranges.push_back(blaming(index.start, [&] {
+                RangeSearch search;
+                find_range(term, index.text, search);
+                return !search.of_family.empty()    ? search.of_family
+                       : search.of_table != nullptr ? *search.of_table
+                                                    : numbers_of_members(text_of(term));
+            }));
+        }
+        if (!ranges.empty()) return sum_over_indices(syntax, ranges);
+
+        const Names* const outer = further_names_;
+        Arguments terms{syntax.text, {}};
+        for (const Names* member : members(text_of(term), syntax.start)) {
+            further_names_ = member;
+            terms.values.push_back(value_of(term));
+        }
+        further_names_ = outer;
+        return language_.functions.at("sum").call(terms);
     }
 
     Value call(const Syntax& syntax) {
+        const std::vector<Syntax>& parts = syntax.parts;
+        if (is_own_function(syntax.text)) {
+            const std::size_t count = language_.definitions.at(syntax.text).arguments.size();
+            if (parts.size() != count) wrong_count(syntax.text, {count, count, {}}, syntax.start);
+            return expand(syntax.text, syntax.start, values_of(parts));
+        }
         if (!language_.functions.contains(syntax.text)) not_a_function(syntax.text, syntax.start);
         const Function& function = language_.functions.at(syntax.text);
-        const std::vector<Syntax>& parts = syntax.parts;
         if (parts.size() > function.most && function.most > 0)
             refuse_decimal_comma(text_, parts[function.most - 1].end);
         if (parts.size() < function.least || parts.size() > function.most)
             wrong_count(syntax.text, function, syntax.start);
+        if (syntax.text == "sum") return finite(sum(syntax), syntax.end);
+
         const Names* const outer_names = further_names_;
-        Arguments arguments{syntax.text, {}};
-        if (function.repeats) {
-            const std::string_view term = text_.substr(parts[0].start, parts[0].end - parts[0].start);
-            for (const Names* names :
-                 blaming(syntax.start, [&] { return function.repeats(term, outer_names); })) {
-                count_length(term.size());
-                further_names_ = names;
-                arguments.values.push_back(value_of(parts[0]));
-            }
-        } else {
-            arguments = {syntax.text, {}, definition_, calls_++};
-            for (const Syntax& part : parts) {
-                if (arguments.values.size() == 1 && !function.second_names.empty())
-                    further_names_ = &function.second_names;
-                arguments.values.push_back(value_of(part));
-            }
+        Arguments arguments{syntax.text, {}, definition_, calls_++};
+        for (const Syntax& part : parts) {
+            if (arguments.values.size() == 1 && !function.second_names.empty())
+                further_names_ = &function.second_names;
+            arguments.values.push_back(value_of(part));
         }
         further_names_ = outer_names;
         return finite(blaming(syntax.start, [&] { return function.call(arguments); }), syntax.end);
-    }
-
-    void count_length(std::size_t characters) {
-        length_ += characters;
-        if (length_ <= longest_with_definitions) return;
-        throw InputError(
-            fmt::format("with its definitions and sums, the formula is longer than {} characters",
-                        longest_with_definitions));
     }
 
     /// Adds that column to any error of the work.
@@ -206,7 +383,10 @@ private:
         refuse_misplaced(name + "()", start);
         if (language_.names.contains(name) || language_.definitions.contains(name))
             fail_at(start, fmt::format("'{0}' is not a function. To multiply, write {0} * (…)", name));
-        const std::vector<std::string> known = keys(language_.functions);
+        std::vector<std::string> known = keys(language_.functions);
+        for (const auto& definition : language_.definitions) {
+            if (is_own_function(definition.first)) known.push_back(definition.first);
+        }
         const std::string close = hint(name, known);
         fail_at(start, fmt::format("unknown function '{}'.{}", name,
                                    close.empty() ? " The functions are " + listed(known) : close));
@@ -254,14 +434,16 @@ private:
     const Language& language_;
     std::string_view text_;
     const Names* further_names_;
-    std::size_t& length_;
+    std::map<std::string, Value> locals_;  ///< Its arguments, and the indices of its own sums.
+    Names indices_;                        ///< Those of all sums around it, in other texts too.
+    std::size_t& operands_;
     std::string definition_;
     int calls_ = 0;
 };
 
 Value Parser::read(std::string_view text, const Names* further_names) {
-    std::size_t length = 0;
-    return Reading(*this, text, further_names, length).whole();
+    std::size_t operands = 0;
+    return Reading(*this, text, further_names, operands).whole();
 }
 
 Expression Parser::read_number(std::string_view text, const Names* further_names) {
@@ -272,8 +454,9 @@ Expression Parser::read_number(std::string_view text, const Names* further_names
 
 std::map<std::string, Value> Parser::definitions() const {
     std::map<std::string, Value> all;
-    for (const auto& [key, value] : expanded_) {
-        if (value && key.first == nullptr) all.emplace(key.second, *value);
+    for (const auto& [use, value] : expanded_) {
+        const auto& [names, name, nodes, indices] = use;
+        if (names == nullptr && nodes.empty() && indices.empty()) all.emplace(name, value);
     }
     return all;
 }

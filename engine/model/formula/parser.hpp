@@ -1,7 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
 #include "engine/model/formula/language.hpp"
 #include "engine/model/formula/syntax.hpp"
@@ -10,8 +13,9 @@ namespace spinodal {
 
 /// Turns the Syntax of formulas into the language's graph.
 ///
-/// A definition is read once for each set of further names. A function may read another formula
-/// meanwhile. An InputError gives the column and the cure, and leaves the parser unfit for more.
+/// A definition is read once for each set of further names, arguments and indices. A function may read
+/// another formula meanwhile. An InputError gives the column and the cure, and leaves the parser unfit for
+/// more.
 class Parser {
 public:
     explicit Parser(const Language& language) : language_(language) {}
@@ -27,8 +31,13 @@ private:
     class Reading;
 
     const Language& language_;
-    /// By the further names that were in force. One that is being read has no value yet.
-    std::map<std::pair<const Names*, std::string>, std::optional<Value>> expanded_;
+    /// The further names that were in force, the definition, the nodes of its arguments, and the indices
+    /// around it if it uses any.
+    using Use = std::tuple<const Names*, std::string, std::vector<int>, Names>;
+    std::map<Use, Value> expanded_;
+    std::set<std::pair<const Names*, std::string>> being_expanded_;
+    std::map<std::string, Syntax> syntaxes_;  ///< Of the definitions.
+    std::size_t inherited_indices_ = 0;  ///< How often a definition has used an index of the sum around it.
     int depth_ = 0;
 };
 

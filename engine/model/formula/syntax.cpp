@@ -88,6 +88,7 @@ private:
         const Token& first = next();
         if (first.kind == Token::Kind::sign && first.text != "(") unexpected("a number, a name or (");
         ++at_;
+        if (first.kind == Token::Kind::name && take("[")) return indexed(first);
         if (first.kind == Token::Kind::name || first.kind == Token::Kind::number)
             return {.kind = first.kind == Token::Kind::name ? Kind::name : Kind::number,
                     .text = first.text,
@@ -100,6 +101,14 @@ private:
         do result.parts.push_back(chain(comparison));
         while (is_call && take(","));
         if (!take(")")) unexpected("a closing )");
+        return result;
+    }
+
+    Syntax indexed(const Token& name) {
+        Syntax result{.kind = Kind::index, .text = name.text, .start = name.start};
+        do result.parts.push_back(chain(comparison));
+        while (take(","));
+        if (!take("]")) unexpected("a closing ]");
         return result;
     }
 

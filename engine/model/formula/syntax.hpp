@@ -26,11 +26,12 @@ std::vector<Token> tokens_of(std::string_view text);
 ///     signed  = ("+" | "-") signed | part [ ("^" | "**") signed ]
 ///     part    = atom { "." name }
 ///     atom    = number | name | name "(" [ formula { "," formula } ] ")" | "(" formula ")"
+///             | name "[" formula { "," formula } "]"
 struct Syntax {
-    enum class Kind { number, name, call, brackets, prefix, chain, power, component };
+    enum class Kind { number, name, call, index, brackets, prefix, chain, power, component };
 
     Kind kind = Kind::number;
-    std::string text = {};  ///< The number, the name, the function, the sign or the component.
+    std::string text = {};  ///< The number, the name, the sign or the component.
     std::vector<Syntax> parts = {};
     std::vector<std::string> signs = {};  ///< Between the parts of a chain, which all bind equally.
     /// The places of its first token, and of the one after its last.

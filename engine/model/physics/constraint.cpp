@@ -14,17 +14,6 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-Expression at_wave(Expression symbol, Expression along_each_axis) {
-    OperatorGraph& graph = graph_of(symbol);
-    return substituted(symbol, [&](Expression node) {
-        if (graph.is(node, Kind::wavenumber)) return along_each_axis;
-        if (graph.is(node, Kind::nyquist)) return graph.constant(0);
-        return graph.is(node, Kind::wavenumber_squared)
-                   ? graph.grid().axes * along_each_axis * along_each_axis
-                   : Expression();
-    });
-}
-
 /// Whether it is a sum of terms that each are plainly symmetric: s x, a multiplier on x, and ∂(ε ∂x) along
 /// one axis.
 bool is_symmetric(Expression product, Expression trial) {
@@ -64,41 +53,38 @@ std::optional<Complex> exact_symbol(Expression product, Expression trial) {
 
 class ConstraintSolver {
 public:
-    ConstraintSolver(Expression field, Expression residual, const Walls& walls, const std::string& key)
-        : graph_(graph_of(field)), field_(field), residual_(residual), key_(key) {
+    /// `place` is that of the field among those that are solved for together.
+    ConstraintSolver(const Equation& equation, const Walls& walls, int place)
+        : graph_(graph_of(equation.field)),
+          field_(equation.field),
+          residual_(equation.residual),
+          key_(equation.key) {
+        const Expression field = equation.field;
         for (int axis = 0; axis < graph_.grid().axes; ++axis) {
             is_fixed_ |= walls.ends(field, axis) != 0;
             if (walls.ends(field, axis) == both_ends && graph_.is_spectral()) odd_ |= 1U << axis;
         }
-        trial_ = graph_.declare({.kind = Kind::trial, .name = graph_.symbol_at(field)->name, .odd = odd_});
+        trial_ = graph_.declare(
+            {.kind = Kind::trial, .name = graph_.symbol_at(field)->name, .index = place, .odd = odd_});
         product_ = applied_to(trial_);
-        check();
+        if (product_.equals(0))
+            throw KeyError(key_, "does not depend on " + graph_.symbol_at(field)->name +
+                                     ", so it cannot be solved for that");
         const int index = field.node().symbol;
         const Freeze freeze = [&](Expression coefficient) {
             if (graph_.depends(coefficient, on_cell)) coefficients_.push_back(coefficient);
             return graph_.make(Operator::typical, coefficient.with(Op::finite));
         };
         typical_ = whole_symbol({applied_to(graph_.find(Kind::direction, index))}, {index}, freeze)[0][0].re;
+        add_inflow(equation.inflow);
     }
 
-    Constraint solve(Expression inflow) {
-        // ∇·(ε∇u) may stand on either side, so its sign comes from that of the finest waves.
-        const Expression fine = at_wave(typical_, std::numbers::pi / graph_.spacing(0));
-        residual_ = residual_ + (1 - 2 * fine.with(Op::step)) * inflow;
-        const bool is_suited = suits_multigrid(product_);
-        if (!is_suited) coefficients_.clear();
-        if (holds(inflow, field_)) {
-            is_fixed_ = true;
-            product_ = applied_to(trial_);
-            check();
-        }
+    Constraint solve() {
         const Expression right = -substituted(
             residual_, [&](Expression node) { return node == field_ ? graph_.constant(0) : Expression(); });
         const std::optional<Complex> symbol = exact_symbol(product_, trial_);
-        Constraint found{graph_.make(
-            Operator::held,
-            symbol ? divided(right, *symbol) : iterated(right, is_suited && !graph_.is_spectral()),
-            symbol ? has_symbol : 0)};
+        Constraint found{graph_.make(Operator::held, symbol ? divided(right, *symbol) : iterated(right),
+                                     symbol ? has_symbol : 0)};
         found.coefficients = coefficients_;
         found.right_size = right.with(Op::abs);
         found.terms_size = graph_.constant(0);
@@ -111,24 +97,61 @@ public:
         return found;
     }
 
-private:
-    Expression applied_to(Expression x) const {
-        return tangent(residual_, [&](Expression symbol) { return symbol == field_ ? x : Expression(); });
+    /// One solve for all, which each field's own terms precondition.
+    static std::vector<Constraint> solve_together(const std::vector<ConstraintSolver>& all) {
+        OperatorGraph& graph = all[0].graph_;
+        LinearProblem problem{.key = all[0].key_, .matrix = LinearProblem::Matrix::general};
+        std::vector<Expression> fields;
+        std::vector<Expression> trials;
+        for (const ConstraintSolver& each : all) {
+            fields.push_back(each.field_);
+            trials.push_back(each.trial_);
+            problem.trials.push_back(each.trial_.number);
+        }
+        std::vector<Expression> right;
+        std::vector<Expression> products;
+        std::vector<Expression> inverses;
+        std::vector<MultigridBlock> blocks;
+        for (const ConstraintSolver& each : all) {
+            right.push_back(
+                -with_values(each.residual_, fields, std::vector(fields.size(), graph.constant(0))));
+            products.push_back(tangent(each.residual_, [&](Expression symbol) {
+                return std::ranges::count(fields, symbol) > 0 ? with_values(symbol, fields, trials)
+                                                              : Expression();
+            }));
+            inverses.push_back(each.inverse(true));
+            if (each.is_suited_ && each.is_fixed_ && !graph.is_spectral()) blocks.push_back({each.product_});
+        }
+        graph.problems.push_back(problem);
+        std::vector<Constraint> found;
+        for (const Expression part : blocks.size() == all.size()
+                                         ? graph.solve_by_multigrid(right, products, blocks)
+                                         : graph.solve(right, products, inverses))
+            found.push_back({graph.make(Operator::held, part)});
+        return found;
     }
 
-    void check() const {
-        const std::string name = graph_.symbol_at(field_)->name;
-        const auto hides_it = [&](Expression node) {
-            return (node.node().op == Op::step || node.node().op == Op::floor ||
-                    is_operator(node, Operator::solve)) &&
-                   holds(node, field_);
-        };
-        if (holds(product_, field_) || std::ranges::any_of(nodes_under({residual_}), hides_it)) {
-            throw KeyError(key_, "is not linear in " + name +
-                                     ". Give the field a rate instead, so that it relaxes to the solution");
-        }
-        if (product_.equals(0))
-            throw KeyError(key_, "does not depend on " + name + ", so it cannot be solved for that");
+private:
+    void add_inflow(Expression inflow) {
+        // ∇·(ε∇u) may stand on either side, so its sign comes from that of the finest waves.
+        const Expression fine = at_wave(typical_, std::numbers::pi / graph_.spacing(0));
+        residual_ = residual_ + (1 - 2 * fine.with(Op::step)) * inflow;
+        is_suited_ = suits_multigrid(product_);
+        if (!is_suited_) coefficients_.clear();
+        if (!holds(inflow, field_)) return;
+        is_fixed_ = true;
+        product_ = applied_to(trial_);
+    }
+
+    /// A division by the symbol, as a preconditioner.
+    Expression inverse(bool counts_mean) const {
+        const Expression symbol = graph_.is_spectral() ? typical_ : stencil_symbol(typical_);
+        const Expression factor = (1 / (counts_mean ? with_mean_as_wave(symbol) : symbol)).with(Op::finite);
+        return graph_.is_spectral() ? filter(trial_, factor) : factor;
+    }
+
+    Expression applied_to(Expression x) const {
+        return tangent(residual_, [&](Expression symbol) { return symbol == field_ ? x : Expression(); });
     }
 
     Expression filter(Expression a, Expression multiplier) const {
@@ -158,7 +181,8 @@ private:
         return 2 * filter(right, symbol.re * per_square) - applied_to(filter(right, per_square));
     }
 
-    Expression iterated(Expression right, bool has_multigrid) {
+    Expression iterated(Expression right) {
+        const bool has_multigrid = is_suited_ && !graph_.is_spectral();
         if (typical_.equals(0)) {
             throw KeyError(key_,
                            "holds only odd derivatives of " + graph_.symbol_at(field_)->name +
@@ -178,10 +202,7 @@ private:
         if (has_multigrid &&
             (graph_.is_masked() || graph_.is_weighted() || is_fixed_ || !coefficients_.empty()))
             return graph_.solve_by_multigrid({right}, {product_}, {{product_}})[0];
-        const Expression symbol = graph_.is_spectral() ? typical_ : stencil_symbol(typical_);
-        const Expression inverse = (1 / (is_fixed_ ? with_mean_as_wave(symbol) : symbol)).with(Op::finite);
-        return graph_.solve({right}, {product_},
-                            {graph_.is_spectral() ? filter(trial_, inverse) : inverse})[0];
+        return graph_.solve({right}, {product_}, {inverse(is_fixed_)})[0];
     }
 
     OperatorGraph& graph_;
@@ -189,6 +210,7 @@ private:
     Expression residual_;
     const std::string& key_;
     bool is_fixed_ = false;
+    bool is_suited_ = false;  ///< To a multigrid.
     unsigned odd_ = 0;
     Expression trial_;
     Expression product_;
@@ -198,9 +220,12 @@ private:
 
 }  // namespace
 
-Constraint solve_for(Expression field, Expression residual, Expression inflow, const Walls& walls,
-                     const std::string& key) {
-    return ConstraintSolver(field, residual, walls, key).solve(inflow);
+std::vector<Constraint> solve_for(const std::vector<Equation>& equations, const Walls& walls) {
+    std::vector<ConstraintSolver> solvers;
+    solvers.reserve(equations.size());
+    for (const Equation& equation : equations)
+        solvers.emplace_back(equation, walls, static_cast<int>(solvers.size()));
+    return solvers.size() == 1 ? std::vector{solvers[0].solve()} : ConstraintSolver::solve_together(solvers);
 }
 
 std::string unbalanced_piece(const std::string& place) {
@@ -216,6 +241,17 @@ Expression with_mean_as_wave(Expression symbol) {
     const Expression is_wave = graph.find(Kind::wavenumber_squared).with(Op::step);
     return is_wave.with(Op::when, symbol) +
            (1 - is_wave) * at_wave(symbol, std::numbers::pi / 2 / points / graph.spacing(0));
+}
+
+Expression at_wave(Expression symbol, Expression along_each_axis) {
+    OperatorGraph& graph = graph_of(symbol);
+    return substituted(symbol, [&](Expression node) {
+        if (graph.is(node, Kind::wavenumber)) return along_each_axis;
+        if (graph.is(node, Kind::nyquist)) return graph.constant(0);
+        return graph.is(node, Kind::wavenumber_squared)
+                   ? graph.grid().axes * along_each_axis * along_each_axis
+                   : Expression();
+    });
 }
 
 }  // namespace spinodal

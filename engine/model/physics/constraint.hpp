@@ -1,10 +1,11 @@
 #pragma once
 
+#include "engine/model/physics/newton.hpp"
 #include "engine/model/physics/walls.hpp"
 
 namespace spinodal {
 
-/// What a field that is solved for comes to.
+/// The solution of a linear equation.
 struct Constraint {
     Expression solution;
     /// The sizes of its right side, and of the terms there before they cancel.
@@ -20,11 +21,12 @@ struct Constraint {
     std::vector<Expression> coefficients = {};
 };
 
-/// Solves residual = 0 for a field. It is one division in k where the coefficients are the same everywhere
-/// and one series suits all walls, and else a solve. `inflow` is what the walls add to a term ∇·(ε∇u), and
-/// may hold the field too. Throws KeyError.
-Constraint solve_for(Expression field, Expression residual, Expression inflow, const Walls& walls,
-                     const std::string& key);
+/// Solves linear equations for their fields. One alone is one division in k where the coefficients are the
+/// same everywhere and one series suits all walls. Anything else is a solve. Throws KeyError.
+std::vector<Constraint> solve_for(const std::vector<Equation>& equations, const Walls& walls);
+
+/// A symbol for the wave that has that wavenumber along each axis.
+Expression at_wave(Expression symbol, Expression along_each_axis);
 
 /// The problem with a piece of a mask whose sources have no way out, for the text of a place within it.
 std::string unbalanced_piece(const std::string& place);

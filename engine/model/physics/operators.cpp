@@ -106,6 +106,10 @@ void add_operators(Language& language, OperatorGraph& graph, Walls& walls) {
     functions["curl"] = {1, 1, std::bind_front(curl, std::ref(walls))};
     functions["lap"] = {1, 1, std::bind_front(laplacian, std::ref(walls))};
     functions["mean"] = on_each([&](Expression a) { return graph.make(Operator::mean, a); });
+    functions["integral"] = on_each(
+        [&](Expression a) { return graph.symbol(graph.controls.volume) * graph.make(Operator::mean, a); });
+    functions["maximum"] = on_each(maximum_of);
+    functions["minimum"] = on_each([](Expression a) { return -maximum_of(-a); });
     functions["filter"] = {2, 2, filter, waves};
     functions["white"] = {0, 0, [&graph](const Arguments&) {
                               const auto calls =
@@ -113,6 +117,16 @@ void add_operators(Language& language, OperatorGraph& graph, Walls& walls) {
                               return graph.symbol(graph.controls.noise_scale) *
                                      graph.declare({Kind::white, "white()", static_cast<int>(calls)});
                           }};
+}
+
+Expression maximum_of(Expression a) {
+    OperatorGraph& graph = graph_of(a);
+    if (!graph.depends(a, on_cell)) return a;
+    // A reduction finds the largest size. Where no value is above 0, the maximum is the one of the least
+    // size.
+    const Expression above = graph.make(Operator::largest, a.with(Op::max, 0)).with(Op::abs);
+    const Expression nearest = 1 / graph.make(Operator::largest, 1 / a.with(Op::abs)).with(Op::abs);
+    return above - (1 - above.with(Op::step)).with(Op::when, nearest);
 }
 
 }  // namespace spinodal

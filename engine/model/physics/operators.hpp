@@ -6,7 +6,10 @@
 
 namespace spinodal {
 
-/// Adds the functions that look beyond one place: derivatives, mean(), filter() and white().
+/// Adds the functions that look beyond one place: derivatives, mean() and its kin, filter() and white().
 void add_operators(Language& language, OperatorGraph& graph, Walls& walls);
+
+/// Its greatest value in the domain, which has no derivative.
+Expression maximum_of(Expression a);
 
 }  // namespace spinodal

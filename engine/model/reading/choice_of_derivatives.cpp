@@ -60,6 +60,8 @@ Choice automatic_choice(const Scenario& scenario, EquationSystem& system, bool i
                 "spectral derivatives cannot do " + system.beyond_spectral->second};
     if (scenario.dealias != "none") return {0, "fft.dealias works on modes"};
     if (cells > std::numeric_limits<int>::max()) return {0, "the grid has too many points for stencils"};
+    if (system.has_bounds())
+        return {usual_order, "bounds hold point by point, and leave kinks at which spectral ones would ring"};
     if (is_dilute) return {2, "a logarithm comes so near its limit that any others would ring"};
     if (has_layers(system.graph))
         return {usual_order, "the coefficient of a flux jumps, and spectral ones would leak through it"};
@@ -92,11 +94,17 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
         throw KeyError("grid.derivatives", "spectral derivatives need the whole box, which " + shape +
                                                (scenario.has_outside() ? " does not leave" : " bends") +
                                                ". Choose \"auto\", or an order");
+    const bool is_sparse = scenario.sparse_family() != nullptr;
+    if (named == 0 && is_sparse)
+        throw KeyError("grid.derivatives",
+                       "spectral derivatives need each member in the whole box, and more than 128 are not "
+                       "stored so. Choose \"auto\", or an order");
     Choice choice = named                    ? Choice{*named, "grid.derivatives says so"}
                     : scenario.mask.is_set() ? Choice{2, "the edge of a mask is no more accurate than that"}
                     : !shape.empty()
                         ? Choice{2, "the weights of " + shape + " are no more accurate than that"}
-                        : Choice();
+                    : is_sparse ? Choice{4, "a sparse family knows its members for two cells around"}
+                                : Choice();
     EquationSystem system = read_system(scenario, choice.order, false, false);
     if (named == 0 && system.beyond_spectral)
         throw KeyError(system.beyond_spectral->first,
@@ -104,8 +112,9 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
                            ". Set grid.derivatives to \"auto\", or to an order");
     const bool is_dilute = named != 0 && comes_near_limit(system, scenario);
     const bool has_high_contrast = named != 0 && needs_multigrid(system, scenario);
-    const StencilTraits traits = named == 0 || is_dilute ? StencilTraits() : stencil_traits(system, scenario);
-    if (!named && shape.empty())
+    const StencilTraits traits =
+        named == 0 || is_dilute || is_sparse ? StencilTraits() : stencil_traits(system, scenario);
+    if (!named && shape.empty() && !is_sparse)
         choice = automatic_choice(scenario, system, is_dilute, has_high_contrast, traits);
     try {
         if (choice.order != system.graph.order() || ((is_dilute || has_high_contrast) && choice.order > 0))
@@ -116,7 +125,7 @@ EquationSystem with_chosen_derivatives(const Scenario& scenario) {
     }
     system.choice_of_derivatives = choice.reason;
     system.suits_explicit_steps = choice.order > 0 && traits.suits_explicit_steps;
-    system.needs_explicit_steps = choice.order > 0 && traits.has_unstable_rest;
+    system.needs_explicit_steps = is_sparse || (choice.order > 0 && traits.has_unstable_rest);
     return system;
 }
 

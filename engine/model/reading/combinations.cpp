@@ -41,7 +41,10 @@ void check_curved_space(const Scenario& scenario) {
 void check_typed(const Field& field, const FieldEquation& equation, bool has_energy) {
     const auto refuse = [&](bool is_set, const char* name, const char* cure) {
         refuse_if(is_set, field_key(field, name), name,
-                  field_key(field, field.solve.empty() ? "rate" : "solve") + ", which is the whole equation",
+                  field_key(field, !field.rate.empty()   ? "rate"
+                                   : field.solve.empty() ? "update"
+                                                         : "solve") +
+                      ", which is the whole equation",
                   cure);
     };
     refuse(!field.source.empty(), "source", "Add the source to the rate");
@@ -128,6 +131,9 @@ void refuse_unfit_scheme(const Scenario& scenario, const EquationSystem& system)
     refuse_if(scenario.tolerance && takes_noise, "time.tolerance", "a tolerance",
               "the " + scenario.scheme + " scheme, which takes fixed steps only",
               "Remove it, or choose another time.scheme");
+    if (const Field* sparse = scenario.sparse_family())
+        refuse_if(scenario.scheme != "auto" && scenario.scheme != "chebyshev", "time.scheme", "this scheme",
+                  "the sparse family " + sparse->name, "Choose \"auto\"");
     if (!system.is_noisy()) return;
     const auto warm = std::ranges::find_if(
         system.fields, [&](const FieldEquation& field) { return system.has_thermal_noise(field); });

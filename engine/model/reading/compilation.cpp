@@ -53,7 +53,7 @@ bool start_differs(const Scenario& before, const Scenario& after) {
     if (before.seed != after.seed || before.field_names() != after.field_names()) return true;
     const EquationSystem earlier = equations_of(before);
     const EquationSystem model = equations_of(after);
-    const int shared = static_cast<int>(std::min(before.parameters.size(), after.parameters.size()));
+    const int shared = std::min(before.value_count(), after.value_count());
     for (int field = 0; field < model.field_count(); ++field) {
         const Source& source = after.run_fields()[field].table->initial;
         const Source& former = before.run_fields()[field].table->initial;

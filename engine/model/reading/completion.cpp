@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "engine/model/formula/parser.hpp"
@@ -33,18 +34,50 @@ void load_files(Scenario& scenario, const Communicator& communicator) {
                     " is not a name in UTF-8, so it could not be saved. Rename the file or its folder");
         try {
             if (!source->contents.bytes)
-                source->contents = communicator.size() > 1 && source->is_plain() && key.starts_with("fields.")
-                                       ? Contents::of(source->file, scenario.size, communicator)
-                                       : Contents::of(source->file);
+                source->contents =
+                    communicator.size() > 1 && source->is_plain() && key.starts_with("fields.") &&
+                            std::ranges::none_of(scenario.fields,
+                                                 [&, own = source](const Field& field) {
+                                                     return field.count && &field.initial == own;
+                                                 })
+                        ? Contents::of(source->file, scenario.size, communicator)
+                        : Contents::of(source->file);
         } catch (const InputError& error) {
             throw KeyError(key, error.what());
         }
         if (const auto& share = source->contents.share; share && share->planes)
             scenario.size = share->planes->size;
-        if (!scenario.size.empty()) continue;
+        if (!scenario.size.empty() || key.starts_with("tables.")) continue;
         const Raster raster = values_of(key, *source);
         scenario.size.assign(raster.size.begin(), raster.size.begin() + raster.axes);
     }
+}
+
+/// The entries of a file take its place.
+void fill_tables(Scenario& scenario) {
+    for (Table& table : scenario.tables) {
+        const std::string key = table_key(table);
+        if (table.source.is_set()) {
+            Raster raster = values_of(key, table.source);
+            require(raster.size[2] == 1, key,
+                    table.source.file + " has three axes, and a table has one or two");
+            require(std::ranges::all_of(raster.values, [](double entry) { return std::isfinite(entry); }),
+                    key, table.source.file + " has an entry that is empty, or no finite number");
+            table = {table.name, std::move(raster.values),
+                     raster.size[0] > 1 && raster.size[1] > 1 ? raster.size[0] : 0};
+        }
+        require(table.entries.size() <= Table::most_entries && table.rows() <= 100'000, key,
+                fmt::format("a table has at most {} entries, and 100000 rows", Table::most_entries));
+    }
+}
+
+/// Grains that are few cells wide reach into more of their neighbours.
+double default_slots(const Scenario& scenario, double count) {
+    const auto axes = static_cast<double>(std::clamp<std::size_t>(scenario.size.size(), 1, 3));
+    const double width = std::pow(
+        std::accumulate(scenario.size.begin(), scenario.size.end(), 1.0, std::multiplies<double>()) / count,
+        1 / axes);
+    return 2 + 2 * axes * (width >= 16 ? 1 : width >= 8 ? 1.5 : 2.5);
 }
 
 void check_grid(const Scenario& scenario) {
@@ -104,16 +137,29 @@ void check_names(const Scenario& scenario) {
         owners.emplace(axis_names.substr(axis, 1), "a coordinate");
     for (const Parameter& parameter : scenario.parameters)
         claim(parameter_key(parameter), parameter.name, "a parameter");
+    for (const Table& table : scenario.tables) claim(table_key(table), table.name, "a table");
     for (const Map& map : scenario.maps) claim(map_key(map), map.name, "a map");
-    for (const Definition& definition : scenario.definitions)
-        claim(definition_key(definition), definition.name, "a definition");
+    for (const Definition& definition : scenario.definitions) {
+        const std::vector<std::string> arguments = definition.arguments();
+        claim(definition_key(definition), arguments.empty() ? definition.name : definition.stem(),
+              "a definition");
+        require(std::ranges::all_of(arguments,
+                                    [&](const std::string& name) {
+                                        return is_formula_name(name) &&
+                                               std::ranges::count(arguments, name) == 1;
+                                    }),
+                definition_key(definition), "each argument needs a name of its own, as in \"h(u, v)\"");
+    }
 }
 
 void check_mobility(const Scenario& scenario, const Field& field) {
     const std::string key = field_key(field, "mobility");
     require(field.mobility.list.empty() || field.mobility.list.size() == scenario.size.size(), key,
             fmt::format("as a list it needs one entry per axis, and grid.size has {}", scenario.size.size()));
-    const std::vector<std::string> names = scenario.field_names();
+    std::vector<std::string> names = scenario.field_names();
+    for (const Field& family : scenario.fields) {
+        if (family.count) names.push_back(family.name);
+    }
     for (const Definition& entry : field.mobility.table) {
         require(std::ranges::count(names, entry.name) > 0, key,
                 fmt::format("there is no field '{}'. Choose from: {}", entry.name, listed(names)));
@@ -168,19 +214,51 @@ void check_kind(const Scenario& scenario, const Field& field) {
             "a field has a rate or is solved for, but not both");
     require(field.initial.is_set() || !field.solve.empty(), field_key(field, "initial"),
             "is missing. Give a formula, such as initial = \"0.05 * noise()\"");
-    require(!field.initial.is_set() || field.solve.empty(), field_key(field, "initial"),
-            "has no effect on a field that is solved for. Remove it");
+    require(field.update.empty() || field.solve.empty(), field_key(field, "update"),
+            "a field has an update or is solved for, but not both");
+    require(!field.is_uniform || !field.is_gradient_flow(), field_key(field, "uniform"),
+            "needs a rate, a solve or an update, such as solve = \"mean(c) = 0.5\"");
+    require(!field.is_uniform || std::ranges::none_of(field.walls, &Wall::is_set),
+            field_key(field, "uniform"), "one number for the whole domain has no walls. Remove them");
     require(!field.count || *field.count == std::round(*field.count), field_key(field, "count"),
             "must be a whole number");
+}
+
+void check_limits(const Scenario& scenario, const Field& field) {
+    const auto is_member = [&](const RunField& each) {
+        return each.table == &field && each.family != nullptr && each.family->count > 1;
+    };
+    require(field.bounds.empty() || field.bounds.size() == 2, field_key(field, "bounds"),
+            "needs the least and the greatest value, such as [0, 1] or [0, inf]");
+    require(
+        field.total.empty() || (std::ranges::any_of(scenario.run_fields(), is_member) &&
+                                field.solve.empty() && !field.is_uniform),
+        field_key(field, "total"),
+        "is the sum of the members of a family, so it needs a count of 2 or more, and no solve or uniform");
+    require(field.monotone.empty() || field.solve.empty(), field_key(field, "monotone"),
+            "a solve has no memory. Keep what drives it in another field, with update = \"max(H, psi)\"");
+}
+
+void check_sparse(const Scenario& scenario, const Field& field) {
+    require(!field.slot_count || (field.is_sparse() && *field.slot_count == std::round(*field.slot_count)),
+            field_key(field, "slots"), "is a whole number, and belongs to a field with a count over 128");
+    if (!field.is_sparse()) return;
+    const std::string key = field_key(field, "count");
+    require(&field == scenario.sparse_family(), key, "only one family may have more than 128 members");
+    require(field.solve.empty() && !field.is_uniform, key,
+            "a family that is solved for, or uniform, has at most 128 members");
 }
 
 void check_fields(const Scenario& scenario) {
     require(!scenario.fields.empty() || scenario.flow.is_set(), "fields",
             "there is none. Add a table such as [fields.c] with initial = \"0.05 * noise()\"");
+    if (scenario.field_count() > Scenario::most_fields)
+        throw KeyError("fields." + scenario.fields.back().name,
+                       fmt::format("a scenario has at most {} fields", Scenario::most_fields));
     for (const Field& field : scenario.fields) {
-        require(scenario.field_count() <= Scenario::most_fields, "fields." + scenario.fields.back().name,
-                fmt::format("a scenario has at most {} fields", Scenario::most_fields));
         check_kind(scenario, field);
+        check_limits(scenario, field);
+        check_sparse(scenario, field);
         check_mobility(scenario, field);
         check_walls(scenario, field);
     }
@@ -237,6 +315,10 @@ void fill_defaults(Scenario& scenario) {
     if (scenario.origin.empty()) scenario.origin.assign(scenario.size.size(), 0);
     std::vector<std::string>& boundary = scenario.boundary;
     if (boundary.empty()) boundary = {"periodic"};
+    for (Field& field : scenario.fields) {
+        if (field.is_sparse() && !field.slot_count)
+            field.slot_count = default_slots(scenario, field.count.value_or(1));
+    }
     if (std::ranges::count(boundary, boundary.front()) == std::ssize(boundary)) boundary.resize(1);
     if (std::ranges::any_of(scenario.fields, &std::string::empty, &Field::kappa)) {
         for (std::size_t i = 0; const std::string& kappa : default_kappas(scenario)) {
@@ -253,6 +335,7 @@ void fill_defaults(Scenario& scenario) {
 
 void complete(Scenario& scenario, const Communicator& communicator) {
     load_files(scenario, communicator);
+    fill_tables(scenario);
     fill_defaults(scenario);
     check_grid(scenario);
     check_geometry(scenario);

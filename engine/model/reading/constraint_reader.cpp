@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/model/physics/constraint.hpp"
@@ -51,6 +52,7 @@ std::vector<int> place_of_largest(Expression size) {
 /// `chance` is the share of its sources by which a random start may be out of balance.
 std::vector<Requirement> requirements_of(const Constraint& found, const std::string& key, double chance) {
     std::vector<Requirement> all;
+    if (!found.right_size) return all;
     const int allowance = (1e-5 * found.terms_size + chance * found.right_size).number;
     if (found.defect)
         all.push_back(
@@ -74,51 +76,169 @@ std::vector<Requirement> requirements_of(const Constraint& found, const std::str
     return all;
 }
 
+/// Unknowns are eliminated in this order, so each kind is solved for within the equations of the next.
+enum class Reach { pointwise, nonlocal, uniform };
+
+/// Whether the field stands beneath a derivative, a mean or the like.
+bool is_beneath_operator(Expression root, Expression field) {
+    return std::ranges::any_of(atoms_of(root),
+                               [&](Expression atom) { return is_operator(atom) && holds(atom, field); });
+}
+
+/// The groups of equations that need each other's fields. Each needs none of the later groups.
+std::vector<std::vector<int>> groups_of(const std::map<int, Equation>& equations,
+                                        const std::vector<int>& fields) {
+    std::map<int, std::set<int>> needs;
+    for (const int field : fields) {
+        const std::vector<Expression> nodes =
+            nodes_under({equations.at(field).residual, equations.at(field).inflow});
+        for (const int other : fields) {
+            if (other == field || std::ranges::binary_search(nodes, equations.at(other).field))
+                needs[field].insert(other);
+        }
+    }
+    for (const int between : fields) {
+        for (auto& [field, needed] : needs) {
+            if (field != between && needed.contains(between))
+                needed.insert(needs[between].begin(), needs[between].end());
+        }
+    }
+    std::map<std::pair<std::size_t, std::set<int>>, std::vector<int>> sorted;
+    for (const auto& [field, needed] : needs) sorted[{needed.size(), needed}].push_back(field);
+    std::vector<std::vector<int>> groups;
+    groups.reserve(sorted.size());
+    for (const auto& entry : sorted) groups.push_back(entry.second);
+    return groups;
+}
+
 }  // namespace
 
 Expression SystemReader::with_solutions(Expression root, int except) {
     return substituted(root, [&](Expression node) {
         const int field = node.node().symbol;
-        return graph_.is(node, Symbol::Kind::field) && field != except && !table(field).solve.empty()
-                   ? solution(field)
+        return graph_.is(node, Symbol::Kind::field) && field != except && solutions_.contains(field)
+                   ? solutions_.at(field)
                    : Expression();
     });
 }
 
-Expression SystemReader::solution(int field) {
-    FieldEquation& equation = system_.fields[field];
-    if (equation.shown >= 0) return graph_[equation.shown];
+Equation SystemReader::read_equation(int field) {
     const std::string key = key_of(field, "solve");
     const std::string& text = table(field).solve;
     const std::size_t sign = equals_sign(text);
     if (sign == std::string::npos)
         throw KeyError(key, "needs one equals sign, as in lap(" + table(field).name + ") = -c");
-    try {
-        enter(fields_[field].name);
-    } catch (const InputError& error) {
-        throw KeyError(key, std::string(error.what()) +
-                                ". Each field is solved for by itself, so give one of them a rate");
-    }
     // Blanks keep the columns of the right side.
     const Expression left = keys_.number(key, text.substr(0, sign), field);
-    Expression residual = system_.logarithms.extended(
+    const Expression residual = system_.logarithms.extended(
         left - keys_.number(key, std::string(sign + 1, ' ') + text.substr(sign + 1), field));
     refuse_noise(key, residual);
-    residual = conditions_.imposed(residual, field);
-    if (!conditions_.is_transported(field)) residual = conditions_.as_transported(residual);
-    flux_terms_.emplace_back(residual, field);
-    const Expression inflow = read_inflow(field, residual);
-    const Constraint found = solve_for(graph_.field(field), with_solutions(residual, field),
-                                       with_solutions(inflow, field), walls_, key);
-    being_read_.pop_back();
+    require_uniform(field, key, residual);
+    return {graph_.field(field), conditions_.imposed(residual, field), {}, key};
+}
 
-    std::ranges::move(requirements_of(found, key, chance_imbalance(system_)),
-                      std::back_inserter(system_.requirements));
-    for (const Expression each : found.coefficients) system_.solve_coefficients.push_back(each.number);
-    if (is_operator(found.solution)) system_.labels.emplace(found.solution.number, fields_[field].name);
-    equation.shown = found.solution.number;
-    equation.settled = graph_.constant(0).number;
-    return found.solution;
+std::vector<Root> SystemReader::solve_group(const std::vector<Equation>& equations, bool is_in_place) {
+    for (const Equation& each : equations) {
+        const int field = each.field.node().symbol;
+        if (bounds(field).exist() && (!is_in_place || equations.size() > 1))
+            throw KeyError(key_of(field, "bounds"),
+                           "a solve takes bounds only where it is pointwise or uniform, and needs no other. "
+                           "Give the field a rate that relaxes to the solution");
+    }
+    if (is_in_place) {
+        std::vector<Root> roots = solve_in_place(equations);
+        const Limits& limits = bounds(equations[0].field.node().symbol);
+        roots[0].solution = limits.clamp(roots[0].solution);
+        return roots;
+    }
+    const LinearSolver solve = [&](const std::vector<Equation>& linear,
+                                   const std::vector<Expression>& guesses) {
+        const auto as_shown = [&](int node) {
+            return with_values(graph_[node], guesses, fields_of(equations)).number;
+        };
+        std::vector<Expression> found;
+        for (const Constraint& each : solve_for(linear, walls_)) {
+            for (Requirement& required :
+                 requirements_of(each, linear[found.size()].key, chance_imbalance(system_))) {
+                std::tie(required.defect, required.allowance) =
+                    std::pair(as_shown(required.defect), as_shown(required.allowance));
+                std::ranges::transform(required.figures, required.figures.begin(), as_shown);
+                system_.requirements.push_back(required);
+            }
+            for (const Expression coefficient : each.coefficients)
+                system_.solve_coefficients.push_back(as_shown(coefficient.number));
+            found.push_back(each.solution);
+        }
+        return found;
+    };
+    if (!are_linear(equations)) return solve_by_linearising(equations, solve);
+    std::vector<Root> roots;
+    for (const Expression solution : solve(equations, {})) roots.push_back({solution});
+    return roots;
+}
+
+void SystemReader::solve_fields() {
+    std::map<int, Equation> unsolved;
+    for (int field = 0; field < system_.field_count(); ++field) {
+        if (!table(field).solve.empty()) unsolved.emplace(field, read_equation(field));
+    }
+    std::map<Reach, std::vector<int>> kinds;
+    std::vector<int> plain;
+    for (auto& [field, equation] : unsolved) {
+        if (!conditions_.is_transported(field))
+            equation.residual = conditions_.as_transported(equation.residual);
+        flux_terms_.emplace_back(equation.residual, field);
+        equation.inflow = read_inflow(field, equation.residual);
+        const bool is_nonlocal =
+            !equation.inflow.equals(0) || is_beneath_operator(equation.residual, equation.field);
+        (table(field).is_uniform ? kinds[Reach::uniform]
+         : is_nonlocal           ? kinds[Reach::nonlocal]
+                                 : plain)
+            .push_back(field);
+    }
+    for (const std::vector<int>& group : groups_of(unsolved, plain)) {
+        for (const int field : group) {
+            const bool is_nonlocal = std::ranges::any_of(group, [&, field](int other) {
+                return is_beneath_operator(unsolved.at(field).residual, graph_.field(other));
+            });
+            kinds[is_nonlocal ? Reach::nonlocal : Reach::pointwise].push_back(field);
+        }
+    }
+
+    std::map<int, Root> roots;
+    for (const auto& [reach, fields] : kinds) {
+        for (const std::vector<int>& group : groups_of(unsolved, fields)) {
+            std::vector<Equation> equations;
+            for (const int field : group) equations.push_back(unsolved.extract(field).mapped());
+            const std::vector<Root> found = solve_group(equations, reach != Reach::nonlocal);
+            std::vector<Expression> solutions;
+            std::ranges::transform(found, std::back_inserter(solutions), &Root::solution);
+            const auto eliminate = [&](Expression& terms) {
+                terms = with_values(terms, fields_of(equations), solutions);
+            };
+            for (auto& [field, equation] : unsolved) {
+                eliminate(equation.residual);
+                eliminate(equation.inflow);
+            }
+            for (auto& [field, root] : roots) {
+                eliminate(root.solution);
+                // The state has a guess for a nonlinear one, which may be safer than what comes of it.
+                if (root.improved && !found[0].improved) eliminate(root.improved);
+            }
+            for (std::size_t i = 0; i < group.size(); ++i) roots[group[i]] = found[i];
+        }
+    }
+    for (const auto& [field, root] : roots) {
+        FieldEquation& equation = system_.fields[field];
+        solutions_[field] = root.solution;
+        if (is_operator(root.solution)) system_.labels.emplace(root.solution.number, fields_[field].name);
+        equation.improved = root.improved.number;
+        if (root.improved && bounds(field).exist())
+            equation.shown = bounds(field).clamp(graph_.field(field)).number;
+        if (root.improved) continue;
+        equation.shown = root.solution.number;
+        equation.settled = graph_.constant(0).number;
+    }
 }
 
 void SystemReader::bind_solutions() {
@@ -126,7 +246,8 @@ void SystemReader::bind_solutions() {
     for (int field = 0; field < system_.field_count(); ++field) {
         FieldEquation& equation = system_.fields[field];
         const int unbound = equation.rate;
-        for (int* node : {&equation.rate, &equation.damping, &equation.viscous, &equation.viscous_symbol}) {
+        for (int* node : {&equation.rate, &equation.damping, &equation.viscous, &equation.viscous_symbol,
+                          &equation.bounded, &equation.updated}) {
             if (*node >= 0) *node = with_solutions(graph_[*node]).number;
         }
         equation.only_relaxes &= equation.rate == unbound;

@@ -13,7 +13,7 @@ std::set<const Field*> differentiated_in_energy(const Scenario& scenario) {
         return {};
     // On three axes no derivative is 0, so the answer does not depend on the grid.
     OperatorGraph graph({.axes = 3, .size = {3, 3, 3}}, false, 0, scenario.field_names(),
-                        std::vector<std::string>(scenario.parameters.size() + 1));
+                        std::vector<std::string>(scenario.value_count() + 1));
     Walls walls(graph);
     std::vector<Expression> operands;
     try {

@@ -129,8 +129,7 @@ Vector SystemReader::velocity() {
 }
 
 Fluid::Balance SystemReader::acceleration(const Vector& kept) {
-    const Expression time =
-        graph_.symbol(system_.field_count() + static_cast<int>(scenario_.parameters.size()));
+    const Expression time = graph_.symbol(system_.field_count() + scenario_.value_count());
     return fluid().acceleration(kept, force(), [&](Expression inflow) {
         inflow = system_.with_schedules(inflow);
         const auto jumps = [&](Expression node) {

@@ -28,12 +28,15 @@ public:
     /// Reads each definition, so that a fault is reported where it stands, whether it is used or not.
     void check_definitions(const Services& services) const;
 
-    /// In the whole language, for that field's key. It may be called from the services.
-    Value value(const std::string& key, const std::string& text, int field = nobody);
-    Expression number(const std::string& key, const std::string& text, int field = nobody);
+    /// In the whole language, for that field's key, and with j for the number of any `other`. It may be
+    /// called
+    /// from the services.
+    Value value(const std::string& key, const std::string& text, int field = nobody, int other = nobody);
+    Expression number(const std::string& key, const std::string& text, int field = nobody,
+                      int other = nobody);
     Vector vector(const std::string& key, const std::string& text);
     /// Of the parameters and the time alone, where that is all that it uses.
-    std::optional<Formula> uniform(const std::string& text, int field = nobody);
+    std::optional<Formula> uniform(const std::string& text, int field = nobody, int other = nobody);
     /// A pointwise formula of x, y, z and random numbers. That of a velocity is a vector, of which it takes
     /// its component.
     PlaceFormula of_place(const std::string& key, const std::string& text, int field = nobody);
@@ -50,12 +53,14 @@ public:
 private:
     /// Moves a language's x, y and z onto the surface, by a step of Newton's method. `first` is as below.
     void project(Language& language, const Vector& place, int first) const;
-    /// With the parameters and the time from symbol `first` on.
-    Language pointwise_language(Graph& graph, int first) const;
+    /// With the parameters, the tables and the time from symbol `first` on. `whole` is the same graph, where
+    /// it
+    /// is that of the equations.
+    Language pointwise_language(Graph& graph, int first, OperatorGraph* whole = nullptr) const;
     Language whole_language(OperatorGraph& graph, Walls& walls, const Services& services) const;
     /// The names in force in a field's keys, or in a sum's term for it, within those.
     const Names* names_for(int field, const Names* outer);
-    std::vector<const Names*> terms_of_sum(std::string_view text, const Names* outer);
+    std::vector<const Names*> members_for(std::string_view text, const Names* outer);
     /// Whether a call of a random function has one value for all fields. That is so within a definition,
     /// unless the definition speaks of the member of a family, and so is another formula for each.
     bool is_shared(const Arguments& call) const;
@@ -65,7 +70,8 @@ private:
     OperatorGraph& graph_;
     std::vector<RunField> fields_;
     std::map<std::pair<int, const Names*>, Names> scopes_;
-    std::map<std::string, std::string> definitions_;
+    std::map<std::string, Abbreviation> definitions_;
+    std::map<int, Names> other_members_;
     Language language_;
     Parser parser_;
     std::optional<Formula> surface_;

@@ -4,6 +4,7 @@
 #include "engine/compiler/graph/calculus.hpp"
 #include "engine/compiler/lowering/layers.hpp"
 #include "engine/model/equations/start_samples.hpp"
+#include "engine/model/physics/operators.hpp"
 #include "engine/model/reading/system_reader.hpp"
 
 namespace spinodal {
@@ -26,11 +27,17 @@ void SystemReader::read_observables() {
     for (const Definition& measure : scenario_.measures)
         system_.measures.push_back(
             {measure.name, observed(keys_.number(measure_key(measure), measure.formula))});
+    if (!scenario_.stop.empty())
+        system_.stop = observed(maximum_of(keys_.number("time.stop", scenario_.stop)));
     std::vector<std::string> stored = scenario_.field_names();
     for (int axis = 0; axis < graph_.grid().axes && scenario_.flow.is_set() && fields_.back().axis < 0;
          ++axis)
         system_.outputs.push_back(
             {stored.emplace_back(std::string{'v', "xyz"[axis]}), observed(velocity().at(axis))});
+    if (const Field* sparse = scenario_.sparse_family()) {
+        const std::string& labels = stored.emplace_back(sparse->name + ".label");
+        system_.outputs.push_back({labels, keys_.number("output.fields", labels).number});
+    }
     for (const std::string& text : scenario_.output_fields) {
         const Value read = keys_.value("output.fields", text);
         if (!read.is_vector() && std::ranges::count(stored, text) == 0)
@@ -41,9 +48,7 @@ void SystemReader::read_observables() {
 }
 
 void SystemReader::share_fluxes() {
-    for (int i = 0; i < system_.field_count(); ++i) {
-        if (!table(i).solve.empty()) solution(i);
-    }
+    solve_fields();
     const auto share = [&](int& node) { node = conditions_.as_transported(graph_[node]).number; };
     for (int i = 0; i < system_.field_count(); ++i) {
         if (!conditions_.is_transported(i)) share(system_.fields[i].rate);
@@ -57,7 +62,8 @@ void SystemReader::share_fluxes() {
         const FieldEquation& own = system_.fields[field];
         const bool stands_still =
             own.is_typed ? graph_[own.rate].equals(0) : own.mobility.is_absent() && !own.has_source;
-        return stands_still && table(field).solve.empty() && has_rough_start(system_, fields_[field], field);
+        return stands_still && table(field).solve.empty() && table(field).update.empty() &&
+               has_rough_start(system_, fields_[field], field);
     };
     for (const Coefficient& each : system_.stiffness)
         system_.has_sharp_stiffness |= each.varies && each.node >= 0 && jumps(graph_[each.node], is_rough);

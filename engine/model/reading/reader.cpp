@@ -28,6 +28,7 @@ constexpr std::size_t most_names = 2000;
 constexpr std::size_t longest_name = 230;  // A field's name is part of the names of files.
 constexpr std::string_view parameters_prefix = "parameters.";
 constexpr std::string_view definitions_prefix = "definitions.";
+constexpr std::string_view tables_prefix = "tables.";
 constexpr std::string_view maps_prefix = "maps.";
 constexpr std::string_view flow_walls_prefix = "flow.walls.";
 constexpr std::string_view measures_prefix = "measures.";
@@ -55,7 +56,8 @@ void add_table_of_key(Scenario& scenario, const std::string& path) {
     if (dot == std::string::npos) return;
     const std::string name = path.substr(fields_prefix.size(), dot - fields_prefix.size());
     const std::string key = path.substr(dot + 1);
-    if (key == "initial" || key == "solve" || std::ranges::count(scenario.field_names(), name) > 0)
+    if (key == "initial" || key == "solve" || key == "rate" || key == "update" ||
+        std::ranges::count(scenario.field_names(), name) > 0)
         add_table(scenario, name, path);
 }
 
@@ -80,6 +82,7 @@ void assign(Scenario& scenario, const std::string& path, const toml::node& value
     if (path.starts_with("flow.") && !scenario.flow.is_set()) scenario.flow.viscosity = "1";
     if (path.starts_with(flow_walls_prefix))
         return assign_flow_wall(scenario, path.substr(flow_walls_prefix.size()), value);
+    if (path.starts_with(tables_prefix)) add_if_new(scenario.tables, path.substr(tables_prefix.size()), path);
     if (path.starts_with(maps_prefix)) add_if_new(scenario.maps, path.substr(maps_prefix.size()), path);
     if (path.starts_with(definitions_prefix))
         add_if_new(scenario.definitions, path.substr(definitions_prefix.size()), path);
@@ -129,6 +132,7 @@ public:
             complete(scenario_, communicator);
             refuse_unused(scenario_.parameters, declared.parameters.size(), parameters_prefix);
             refuse_unused(scenario_.definitions, declared.definitions.size(), definitions_prefix);
+            refuse_unused(scenario_.tables, declared.tables.size(), tables_prefix);
             refuse_unused(scenario_.maps, declared.maps.size(), maps_prefix);
             refuse_unused(scenario_.fields, declared.fields.size(), fields_prefix);
             return scenario_;
@@ -164,7 +168,7 @@ private:
     }
 
     void check_table_name(const std::string& name) {
-        std::vector<std::string> tables{"parameters", "maps", "definitions", "fields", "measures"};
+        std::vector<std::string> tables{"parameters", "tables", "maps", "definitions", "fields", "measures"};
         for (const Key& key : keys_of(scenario_)) {
             if (const auto dot = key.path.find('.'); dot != std::string::npos)
                 tables.push_back(key.path.substr(0, dot));
@@ -224,9 +228,12 @@ private:
         }
     }
 
-    bool is_used(const auto& named) const {
-        return is_mentioned(scenario_, named.name) || mentions(scenario_.show, named.name);
+    bool is_used(const std::string& name) const {
+        return is_mentioned(scenario_, name) || mentions(scenario_.show, name);
     }
+    bool is_used(const auto& named) const { return is_used(named.name); }
+    bool is_used(const Definition& definition) const { return is_used(definition.stem()); }
+
     bool is_used(const Field& field) const {
         const auto is_member = [&](const RunField& each) {
             return each.table == &field && each.family != nullptr;
@@ -317,17 +324,24 @@ void set_key(Scenario& scenario, const std::string& path, const std::string& tex
     if (text.empty() && std::erase_if(scenario.definitions, is_named) > 0) return;
     const auto is_measure = [&](const Definition& measure) { return measure_key(measure) == path; };
     if (text.empty() && std::erase_if(scenario.measures, is_measure) > 0) return;
+    if (text.empty() &&
+        std::erase_if(scenario.tables, [&](const Table& table) { return table_key(table) == path; }) > 0)
+        return;
     if (text.empty()) {
         const Key key = find_key(scenario, path);
         if (const auto* optional = std::get_if<std::optional<double>*>(&key.slot)) {
             (*optional)->reset();
             return;
         }
+        if (const auto* flag = std::get_if<bool*>(&key.slot)) {
+            **flag = false;
+            return;
+        }
     }
     const bool emptied_list =
-        text.empty() &&
-        (path.starts_with("output.") || path.starts_with("presentation.") || path == "analysis.fit" ||
-         path == "view.beside" || path == "view.looks" || path == "view.mirror" || path == "figure.panels");
+        text.empty() && (path.starts_with("output.") || path.starts_with("presentation.") ||
+                         path == "analysis.fit" || path.ends_with(".bounds") || path == "view.beside" ||
+                         path == "view.looks" || path == "view.mirror" || path == "figure.panels");
     toml::table parsed{{"value", text}};  // What is no TOML value is bare text.
     try {
         parsed = parse_toml("value = " + (emptied_list ? "[]" : text));

@@ -105,7 +105,9 @@ void check_drawings(const Scenario& scenario) {
 Views views_of(const Scenario& scenario) {
     constexpr std::size_t most_read_singly = 100;
     Texts names;
-    std::ranges::transform(scenario.definitions, std::back_inserter(names), &Definition::name);
+    for (const Definition& definition : scenario.definitions) {
+        if (definition.arguments().empty()) names.push_back(definition.name);
+    }
     auto outputs = outputs_with(scenario, names);
     if (!outputs) {
         names.resize(std::min(names.size(), most_read_singly));

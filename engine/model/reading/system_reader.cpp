@@ -101,6 +101,7 @@ void SystemReader::read() {
     if (!scenario_.free_energy.empty()) potential(0);
     if (scenario_.flow.is_set()) read_momentum();
     for (int i = 0; i < system_.field_count(); ++i) rate(i);
+    read_updates();
     read_observables();
     add_thermal_noise();
     share_fluxes();
@@ -109,6 +110,7 @@ void SystemReader::read() {
     derive_host_formulas();
     derive_traits();
     system_.set_time(0);
+    require_sparse();
     refuse_unfit_scheme(scenario_, system_);
 }
 
@@ -133,11 +135,11 @@ void SystemReader::read_parameters() {
                                "depends on the fields or on noise. Make it a definition");
         } else if (!parameter.schedule.empty()) {
             system_.schedules_.emplace_back(
-                system_.parameters.size(),
+                &parameter - scenario_.parameters.data(),
                 uniform_coefficient(parameter_key(parameter), parameter.schedule, ""));
         }
-        system_.parameters.push_back(parameter.value);
     }
+    system_.parameters = scenario_.values();
     system_.parameters.push_back(0);  // The time.
     for (const auto& [place, schedule] : system_.schedules_) {
         for (const auto& [other, ignored] : system_.schedules_) {
@@ -150,12 +152,12 @@ void SystemReader::read_parameters() {
 }
 
 Coefficient SystemReader::coefficient(const std::string& key, const std::string& text,
-                                      const std::string& name, int field) {
-    if (const std::optional<Formula> formula = keys_.uniform(text, field))
+                                      const std::string& name, int field, int other) {
+    if (const std::optional<Formula> formula = keys_.uniform(text, field, other))
         return {.key = key,
                 .formula = *formula,
                 .node = name.empty() ? -1 : graph_.declare_value(name, 0).number};
-    return {.key = key, .formula = number_formula(1), .varies = true, .text = text};
+    return {.key = key, .formula = number_formula(1), .varies = true, .text = text, .other = other};
 }
 
 Coefficient SystemReader::uniform_coefficient(const std::string& key, const std::string& text,
@@ -168,7 +170,7 @@ Coefficient SystemReader::uniform_coefficient(const std::string& key, const std:
 
 Expression SystemReader::read_varying(Coefficient& coefficient, int field) {
     if (coefficient.node < 0) {
-        const Expression read = keys_.number(coefficient.key, coefficient.text, field);
+        const Expression read = keys_.number(coefficient.key, coefficient.text, field, coefficient.other);
         refuse_noise(coefficient.key, read);
         coefficient.node = read.number;
     }
@@ -197,7 +199,7 @@ void SystemReader::read_coefficients(int field) {
     equation.misfit = read("misfit", own.misfit.is_single() ? own.misfit.formula : "0");
     if (fields_[field].axis >= 0 && !scenario_.flow.initial.empty()) {
         equation.initial = keys_.of_place("flow.initial", scenario_.flow.initial, field);
-    } else if (fields_[field].axis < 0 && own.solve.empty() && own.initial.file.empty()) {
+    } else if (fields_[field].axis < 0 && !own.initial.formula.empty()) {
         equation.initial = keys_.of_place(key_of(field, "initial"), own.initial.formula, field);
     }
 }
@@ -209,17 +211,21 @@ void SystemReader::read_mobility(int field) {
     const std::string name = fields_.size() > 1 ? "M_" + fields_[field].name : "M";
     equation.mobility = {key, number_formula(equation.is_typed ? 0 : 1)};
     if (equation.is_typed) return;
-    const auto part = [&](const std::string& text, const std::string& suffix) {
-        return coefficient(key, text, name + suffix, field);
+    const auto part = [&](const std::string& text, const std::string& suffix, int other = KeyReader::nobody) {
+        return coefficient(key, text, name + suffix, field, other);
     };
     equation.mobilities = {{field, {}}};
     for (std::size_t axis = 0; axis < own.mobility.list.size(); ++axis)
         equation.mobilities[0].along.push_back(part(own.mobility.list[axis], {'.', "xyz"[axis]}));
-    for (const Definition& entry : own.mobility.table) {
-        const auto of =
-            static_cast<int>(std::ranges::find(fields_, entry.name, &RunField::name) - fields_.begin());
+    // The name of a family stands for each of its members, unless that has an entry of its own.
+    for (int of = 0; of < system_.field_count() && !own.mobility.table.empty(); ++of) {
+        const std::vector<Definition>& row = own.mobility.table;
+        auto entry = std::ranges::find(row, fields_[of].name, &Definition::name);
+        const bool is_shared = entry == row.end() && fields_[of].family != nullptr;
+        if (is_shared) entry = std::ranges::find(row, fields_[of].family->name, &Definition::name);
+        if (entry == row.end()) continue;
         (of == field ? equation.mobilities[0] : equation.mobilities.emplace_back(MobilityEntry{of, {}}))
-            .along = {part(entry.formula, '.' + entry.name)};
+            .along = {part(entry->formula, '.' + fields_[of].name, is_shared ? of : KeyReader::nobody)};
     }
     std::vector<Coefficient>& along = equation.mobilities[0].along;
     if (along.empty()) along = {part(own.mobility.table.empty() ? own.mobility.formula : "0", "")};
@@ -238,6 +244,15 @@ Expression SystemReader::potential(int field) {
         enter("the free energy");
         const Expression typed = keys_.number("model.free_energy", scenario_.free_energy);
         refuse_noise("model.free_energy", typed);
+        const auto is_extreme = [&](Expression node) {
+            return is_operator(node, Operator::largest) && graph_.depends(node, on_fields);
+        };
+        if (std::ranges::any_of(
+                nodes_under({typed}, [](Expression node) { return is_operator(node, Operator::held); }),
+                is_extreme))
+            keys_.fail({"model.free_energy",
+                        "holds maximum() or minimum() of a field, which has no derivative. Use them in a "
+                        "rate, a solve or a measure"});
         typed_energy_ = system_.logarithms.extended(typed);
         for (int i = 0; FieldEquation & each : system_.fields) {
             for (Coefficient* term : {&each.kappa, &each.long_range, &each.misfit}) read_varying(*term, i);
@@ -253,20 +268,29 @@ Expression SystemReader::potential(int field) {
 
 Expression SystemReader::rate(int field) {
     FieldEquation& equation = system_.fields[field];
-    if (equation.rate < 0) {
-        enter("rate(" + fields_[field].name + ')');
-        const Expression own = !table(field).solve.empty() ? graph_.constant(0)
-                               : equation.is_typed         ? typed_rate(field)
-                                                           : gradient_flow(field);
-        equation.rate = own.number;
-        being_read_.pop_back();
+    if (equation.rate >= 0) return graph_[equation.rate];
+    if ((table(field).is_limited() && table(field).solve.empty()) || graph_.sparse.holds(field)) {
+        limit_rates(field);
+    } else {
+        equation.rate = free_rate(field).number;
     }
     return graph_[equation.rate];
+}
+
+Expression SystemReader::free_rate(int field) {
+    if (free_rates_.contains(field)) return free_rates_.at(field);
+    enter("rate(" + fields_[field].name + ')');
+    const Expression own = table(field).is_gradient_flow() ? gradient_flow(field)
+                           : table(field).rate.empty()     ? graph_.constant(0)
+                                                           : typed_rate(field);
+    being_read_.pop_back();
+    return free_rates_[field] = own;
 }
 
 Expression SystemReader::typed_rate(int field) {
     const Expression typed =
         conditions_.imposed(read_term(key_of(field, "rate"), table(field).rate, field), field);
+    require_uniform(field, key_of(field, "rate"), typed);
     flux_terms_.emplace_back(typed, field);
     return typed + read_inflow(field, typed);
 }
@@ -291,7 +315,8 @@ Expression SystemReader::gradient_flow(int field) {
     std::vector<Expression> potentials;
     std::vector<Expression> directions;
     for (int i = 0; i < system_.field_count(); ++i) {
-        potentials.push_back(potential(i));
+        const bool is_held = !system_.fields[i].is_typed && is_conserved(i);
+        potentials.push_back(is_held ? potential(i) + penalty(i, potential(i)) : potential(i));
         directions.push_back(graph_.find(Kind::direction, i));
     }
     for (MobilityEntry& entry : equation.mobilities) {
@@ -316,7 +341,7 @@ Expression SystemReader::gradient_flow(int field) {
         (mobility_flow(system_, walls_, field, directions) + read_baths(field, directions[field], false))
             .number;
     equation.relaxation = relaxation_of(system_, field).number;
-    Expression descent = mobility_flow(system_, walls_, field, potentials);
+    Expression descent = mobility_flow(system_, walls_, field, potentials) + counterflow(field, potentials);
     if (flows) descent = conditions_.imposed_on_flow(descent, field);
     flux_terms_.emplace_back(flows ? descent + typed : typed, field);
     // A conserved field takes its inflow through the slope of its potential, and has no slope itself.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/model/physics/bounds.hpp"
 #include "engine/model/physics/elasticity.hpp"
 #include "engine/model/physics/fluid.hpp"
+#include "engine/model/physics/newton.hpp"
 #include "engine/model/physics/wall_conditions.hpp"
 #include "engine/model/reading/key_reader.hpp"
 #include "engine/model/scenario/keys.hpp"
@@ -27,7 +29,7 @@ private:
     void read_parameters();
     /// One that is not uniform is read later, unless it must be.
     Coefficient coefficient(const std::string& key, const std::string& text, const std::string& name,
-                            int field = KeyReader::nobody);
+                            int field = KeyReader::nobody, int other = KeyReader::nobody);
     Coefficient uniform_coefficient(const std::string& key, const std::string& text, const std::string& name,
                                     int field = KeyReader::nobody);
     Expression read_varying(Coefficient& coefficient, int field = KeyReader::nobody);
@@ -37,6 +39,8 @@ private:
     Expression potential(int field);
     /// Without thermal noise.
     Expression rate(int field);
+    /// The same without its limits.
+    Expression free_rate(int field);
     Expression typed_rate(int field);
     Expression gradient_flow(int field);
     void require_mobility(const Coefficient& mobility);
@@ -47,6 +51,25 @@ private:
     /// Notes that a key asks for something that spectral derivatives cannot do.
     void need_stencils(const std::string& key, const std::string& what);
     void add_thermal_noise();
+
+    // limit_reader.cpp
+    const Limits& bounds(int field);
+    /// `force` is its potential, or its typed rate.
+    Expression penalty(int field, Expression force);
+    /// Whether its equation only moves it from place to place, but for any source.
+    bool is_conserved(int field);
+    /// Itself alone, where it has no total.
+    std::vector<int> members_with_total(int field) const;
+    Expression counterflow(int field, const std::vector<Expression>& potentials);
+    Expression weight(int field);
+    /// 0 for an empty slot of a sparse family, and else 1.
+    Expression occupied(int field);
+    void limit_rates(int field);
+    void limit_values(int field);
+    Expression read_total(int field);
+    void read_updates();
+    void require_uniform(int field, const std::string& key, Expression value);
+    void require_sparse();
 
     // observable_reader.cpp
     void read_observables();
@@ -95,7 +118,10 @@ private:
     // constraint_reader.cpp
     /// With each field that is solved for replaced by its solution, other than that one.
     Expression with_solutions(Expression root, int except = KeyReader::nobody);
-    Expression solution(int field);
+    Equation read_equation(int field);
+    /// Solves for those fields, which need no other that is still unknown but those of later kinds.
+    std::vector<Root> solve_group(const std::vector<Equation>& equations, bool is_in_place);
+    void solve_fields();
     void bind_solutions();
 
     // system_traits.cpp
@@ -112,6 +138,9 @@ private:
     KeyReader keys_;
     /// The terms of the equations that may hold fluxes, each with its field.
     std::vector<std::pair<Expression, int>> flux_terms_;
+    std::map<int, Expression> free_rates_;
+    std::map<int, Limits> bounds_;
+    std::map<int, Expression> solutions_;
     bool has_coefficients_ = false;
     Expression typed_energy_;
     std::unique_ptr<Fluid> fluid_;

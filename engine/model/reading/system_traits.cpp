@@ -100,7 +100,10 @@ void SystemReader::derive_traits() {
                 !graph_.depends(graph_[entry.along[0].node], on_place | on_operators | on_means | on_held);
         }
         if (field.is_typed) {
-            field.conservation = conservation_of(rate);
+            if (!table(i).is_limited()) field.conservation = conservation_of(rate);
+            // Its mean changes, if not by its rate.
+            if (field.updated >= 0 || field.improved >= 0 || (field.bounded >= 0 && rate.equals(0)))
+                field.conservation = conservation_of(graph_.field(i));
             const Expression x = graph_.find(Kind::direction, i);
             field.damping =
                 (field.conservation.leaks.empty() && !field.conservation.is_global ? graph_.laplacian(x) : -x)
@@ -129,7 +132,10 @@ void SystemReader::derive_traits() {
             system_.asks_for_area |= part.kind != Wall::Kind::value && part.kind != Wall::Kind::potential;
         }
     }
-    system_.needs_time_ = system_.driven_;
+    system_.needs_time_ = system_.driven_ || follows_time(system_.stop);
+    for (const FieldEquation& field : system_.fields)
+        system_.needs_time_ |=
+            follows_time(field.updated) || follows_time(field.bounded) || follows_time(field.improved);
     for (const auto* list : {&system_.measures, &system_.outputs}) {
         for (const Observable& each : *list) system_.needs_time_ |= follows_time(each.node);
     }

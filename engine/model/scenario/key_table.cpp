@@ -85,14 +85,41 @@ std::vector<Key> field_keys(Field& field) {
          Effect::rebuild,
          "Count",
          "Makes so many fields with these keys, numbered from 1. sum() adds over them, and i is the number "
-         "of each.",
-         {.least = 1, .most = Scenario::most_fields}},
+         "of each. More than 128 are stored sparsely, and must be 0 almost everywhere.",
+         {.least = 1, .most = 100'000}},
+        {field_key(field, "slots"),
+         &field.slot_count,
+         Effect::rebuild,
+         "Slots",
+         "The members of a sparse family that are kept at each point. The default grows as the grains get "
+         "smaller.",
+         {.least = 2, .most = 64}},
+        {field_key(field, "uniform"), &field.is_uniform, Effect::rebuild, "Uniform",
+         "With true, the field is one number for the whole domain. It needs a rate, a solve or an update."},
         formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",
                     "The field's whole equation, such as lap(c^3 - c - lap(c)). Without one, the field flows "
                     "down the free energy."),
         formula_key(field_key(field, "solve"), field.solve, Effect::rebuild, "Solve",
-                    "An equation that the field obeys at all times, such as lap(phi) = -c. It is linear in "
-                    "the field."),
+                    "An equation that the field obeys at all times, such as lap(phi) = sinh(phi). Equations "
+                    "that need each other are solved together."),
+        formula_key(field_key(field, "update"), field.update, Effect::rebuild, "Update",
+                    "The field's value after each step, such as max(H, psi)."),
+        {.path = field_key(field, "bounds"),
+         .slot = &field.bounds,
+         .effect = Effect::rebuild,
+         .label = "Bounds",
+         .help = "The least and the greatest value of the field, such as [0, 1]. Either may be a formula, or "
+                 "inf.",
+         .formula = true},
+        formula_key(field_key(field, "total"), field.total, Effect::rebuild, "Total",
+                    "What the members of a family add up to at every point."),
+        {.path = field_key(field, "monotone"),
+         .slot = &field.monotone,
+         .effect = Effect::rebuild,
+         .label = "Monotone",
+         .help = "The field only ever rises, or only ever falls.",
+         .choices = {"up", "down"},
+         .may_be_empty = true},
         live("kappa", field.kappa, "Gradient κ",
              "The cost of gradients, (κ/2)|∇u|². Interfaces widen as √κ. The default is 1, but 0 with a rate "
              "or a solve, and where the free energy holds the field's derivatives."),
@@ -119,8 +146,9 @@ std::vector<Key> field_keys(Field& field) {
          .slot = &field.initial,
          .effect = Effect::restart,
          .label = "Initial field",
-         .help = "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or an "
-                 "array. Each field needs one, unless it is solved for.",
+         .help =
+             "The field at t = 0: a formula in x, y, z, the parameters and noise(), or a picture or an "
+             "array. For a family, a file is a map of labels. For a nonlinear solve, it is the first guess.",
          .formula = true}};
     constexpr std::array labels{"Wall at low x", "Wall at high x", "Wall at low y",   "Wall at high y",
                                 "Wall at low z", "Wall at high z", "Edge of the mask"};
@@ -164,10 +192,17 @@ std::vector<Key> flow_keys(Flow& flow) {
          .takes_more = true}};
 }
 
-std::vector<Key> model_keys(Scenario& s) {
+std::vector<Key> model_keys(Scenario& s, std::optional<std::string_view> only) {
     std::vector<Key> keys;
+    const auto is_left_out = [&](const auto& named) { return only && only != named.name; };
     for (Parameter& parameter : s.parameters) {
+        if (is_left_out(parameter)) continue;
         keys.push_back({parameter_key(parameter), &parameter, Effect::live, parameter.name, parameter.help});
+    }
+    for (Table& table : s.tables) {
+        keys.push_back(
+            {table_key(table), &table, Effect::live, table.name,
+             R"(A list or a matrix, such as [[0, 1], [1, 0]] or { file = "chi.csv" }. Formulas count its entries from 1.)"});
     }
     for (Map& map : s.maps) {
         keys.push_back(
@@ -175,14 +210,18 @@ std::vector<Key> model_keys(Scenario& s) {
              R"(An array that every formula may use by this name, such as { file = "phases.tif" }. It takes the options of a start.)"});
     }
     for (Definition& definition : s.definitions) {
+        if (is_left_out(definition)) continue;
         keys.push_back(formula_key(definition_key(definition), definition.formula, Effect::rebuild,
                                    definition.name.c_str(),
-                                   "A part of a formula, for use by this name. An empty one is removed."));
+                                   "A part of a formula, for use by this name. A name such as \"h(u)\" makes "
+                                   "a function. An empty one is removed."));
     }
     keys.push_back(formula_key("model.free_energy", s.free_energy, Effect::rebuild, "Free energy f",
                                "The free energy density: a formula in the fields, their derivatives, the "
                                "place, the time and the parameters. A gradient flow needs one."));
-    for (Field& field : s.fields) std::ranges::move(field_keys(field), std::back_inserter(keys));
+    for (Field& field : s.fields) {
+        if (!is_left_out(field)) std::ranges::move(field_keys(field), std::back_inserter(keys));
+    }
     std::ranges::move(flow_keys(s.flow), std::back_inserter(keys));
     const char* help =
         "An elastic constant of the cubic lattice, whose axes are those of the box. It may depend on the "
@@ -208,6 +247,7 @@ std::vector<Key> model_keys(Scenario& s) {
         formula_key("elasticity.pressure", s.elasticity.pressure, Effect::rebuild, "Pressure",
                     "The pressure that loads the edge of a mask. Without one, that edge is free."));
     for (Definition& measure : s.measures) {
+        if (is_left_out(measure)) continue;
         keys.push_back(formula_key(measure_key(measure), measure.formula, Effect::rebuild,
                                    measure.name.c_str(),
                                    "A formula whose mean is drawn against time, and is a column of "
@@ -219,8 +259,12 @@ std::vector<Key> model_keys(Scenario& s) {
 std::vector<Key> run_keys(Scenario& s) {
     return {
         {"time.end", &s.end, Effect::stops, "End time",
-         "A run stops here, and the window pauses. The command run needs one, unless nothing moves.",
+         "A run stops here, and the window pauses. The command run needs one, unless it has time.stop or "
+         "nothing moves.",
          not_negative},
+        formula_key(
+            "time.stop", s.stop, Effect::rebuild, "Stop when",
+            "A run also ends at the time when this rises above 0 anywhere, such as maximum(d) - 0.99."),
         {.path = "time.scheme",
          .slot = &s.scheme,
          .label = "Scheme",
@@ -406,9 +450,9 @@ std::vector<Key> view_keys(Scenario& s) {
 
 }  // namespace
 
-std::vector<Key> keys_of(Scenario& scenario) {
+std::vector<Key> keys_of(Scenario& scenario, std::optional<std::string_view> only) {
     std::vector<Key> keys;
-    for (const auto& section : {grid_keys(scenario), model_keys(scenario), run_keys(scenario),
+    for (const auto& section : {grid_keys(scenario), model_keys(scenario, only), run_keys(scenario),
                                 view_keys(scenario), publishing_keys(scenario)}) {
         keys.insert(keys.end(), section.begin(), section.end());
     }

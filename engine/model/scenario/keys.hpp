@@ -2,6 +2,8 @@
 
 #include <cctype>
 #include <limits>
+#include <optional>
+#include <string_view>
 #include <variant>
 
 #include "engine/model/scenario/scenario.hpp"
@@ -28,7 +30,7 @@ struct Bounds {
 struct Key {
     using Slot = std::variant<std::string*, std::int64_t*, std::optional<double>*, std::vector<std::int64_t>*,
                               std::vector<double>*, std::vector<std::vector<double>>*,
-                              std::vector<std::string>*, Parameter*, Source*, Formulas*, Wall*, bool*,
+                              std::vector<std::string>*, Parameter*, Table*, Source*, Formulas*, Wall*, bool*,
                               std::vector<Drawing>*, std::vector<Suggestion>*>;
 
     std::string path;
@@ -41,6 +43,8 @@ struct Key {
     bool formula = false;     ///< The text is a formula, and a bare number serves as one.
     bool takes_more = false;  ///< Text beyond the choices is allowed too, and complete() judges it.
 
+    bool may_be_empty = false;  ///< Empty text unsets it, although that is none of its choices.
+
     /// Whether some of its choices are numbers, which need no quotes.
     bool has_numeric_choices() const {
         return std::ranges::any_of(choices, [](const std::string& choice) {
@@ -49,8 +53,9 @@ struct Key {
     }
 };
 
-/// Every key of this scenario, in the order of a file. The slots point into `scenario`.
-std::vector<Key> keys_of(Scenario& scenario);
+/// Every key of this scenario, in the order of a file. The slots point into `scenario`. With `only`, it
+/// leaves out the keys of each parameter, definition, field and the like that has another name.
+std::vector<Key> keys_of(Scenario& scenario, std::optional<std::string_view> only = {});
 
 /// Its last ones, which are those of [figure] and [presentation].
 std::vector<Key> publishing_keys(Scenario& scenario);
@@ -63,12 +68,15 @@ std::vector<std::string> colormap_names();
 /// Throws a KeyError that names the nearest key there is.
 Key find_key(Scenario& scenario, const std::string& path);
 
+/// The text of every formula in it.
+std::vector<std::string> formulas_of(Scenario scenario);
 /// Whether some formula of the scenario holds that name.
-bool is_mentioned(Scenario scenario, const std::string& name);
+bool is_mentioned(const Scenario& scenario, const std::string& name);
 
 std::string field_key(const Field& field, const std::string& name);
 std::string wall_key(const Field& field, std::size_t wall);
 std::string definition_key(const Definition& definition);
+std::string table_key(const Table& table);
 std::string map_key(const Map& map);
 std::string measure_key(const Definition& measure);
 std::string parameter_key(const Parameter& parameter);

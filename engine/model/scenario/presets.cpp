@@ -30,12 +30,12 @@ const std::vector<PresetGroup>& preset_groups() {
         {"Phase separation",
          {"spinodal", "droplets", "coarsening", "thermal-", "cooling", "temperature-", "surface-diffusion",
           "fractional"}},
-        {"Polymers and mixtures", {"polymer-", "block-", "ternary", "flory-"}},
-        {"Walls and shapes", {"sessile-", "drop-in-", "surface-directed", "disc", "porous"}},
+        {"Polymers and mixtures", {"polymer-", "block-", "ternary", "flory-", "condensate"}},
+        {"Walls and shapes", {"sessile-", "drop-in-", "surface-directed", "disc", "porous", "double-layer"}},
         {"Flow", {"viscous-", "sheared-", "rayleigh-", "rising-", "flooded-", "thread"}},
         {"Solids and grains",
          {"allen-cahn", "shrinking-", "grain-", "polycrystal", "elastic", "rafting", "three-", "lifepo4",
-          "phase-field-", "dendrite"}},
+          "phase-field-", "dendrite", "kim-", "karma-", "triple-", "read-", "fracture", "battery"}},
         {"Patterns and active matter", {}},
         {"Benchmarks", {"pfhub-", "church-"}}};
     return groups;

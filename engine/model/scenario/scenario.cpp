@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/model/formula/syntax.hpp"
 #include "engine/model/scenario/keys.hpp"
+#include "engine/support/text/words.hpp"
 
 namespace spinodal {
 
@@ -12,6 +14,20 @@ std::vector<std::string> Formulas::all() const {
     std::vector<std::string> texts = list;
     std::ranges::transform(table, std::back_inserter(texts), &Definition::formula);
     return texts.empty() ? std::vector{formula} : texts;
+}
+
+std::string Definition::stem() const {
+    return std::string(trimmed(name.substr(0, name.find('('))));
+}
+
+std::vector<std::string> Definition::arguments() const {
+    std::vector<std::string> names;
+    if (const std::optional<Syntax> head = name.ends_with(')') ? syntax_of(name) : std::nullopt;
+        head && head->kind == Syntax::Kind::call) {
+        for (const Syntax& part : head->parts)
+            names.push_back(part.kind == Syntax::Kind::name ? part.text : "");
+    }
+    return names;
 }
 
 bool Flow::has_inertia() const {
@@ -34,11 +50,12 @@ std::vector<RunField> Scenario::run_fields() const {
     std::vector<RunField> all;
     for (const Field& field : fields) {
         if (!field.count) all.push_back({field.name, &field});
-        for (int number = 1; number <= field.count.value_or(0); ++number) {
-            RunField& member =
-                all.emplace_back(RunField{field.name + std::to_string(number), &field, &field, number});
+        for (int number = 1; field.count && number <= field.stored(); ++number) {
+            RunField& member = all.emplace_back(
+                RunField{field.name + (field.is_sparse() ? "_" : "") + std::to_string(number), &field, &field,
+                         number});
             const auto own = std::ranges::find(fields, member.name, &Field::name);
-            if (own != fields.end() && !own->count) member.table = &*own;
+            if (own != fields.end() && !own->count && !field.is_sparse()) member.table = &*own;
         }
     }
     for (const RunField& member : std::vector(all)) {
@@ -60,6 +77,38 @@ std::vector<std::string> Scenario::field_names() const {
     return names;
 }
 
+const Field* Scenario::sparse_family() const {
+    const auto found = std::ranges::find_if(fields, &Field::is_sparse);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+std::vector<double> Scenario::values() const {
+    std::vector<double> all;
+    std::ranges::transform(parameters, std::back_inserter(all), &Parameter::value);
+    for (const Table& table : tables) {
+        if (table.has_symbols()) all.insert(all.end(), table.entries.begin(), table.entries.end());
+    }
+    return all;
+}
+
+std::vector<std::string> Scenario::value_names() const {
+    std::vector<std::string> names;
+    std::ranges::transform(parameters, std::back_inserter(names), &Parameter::name);
+    for (const Table& table : tables) {
+        for (std::size_t i = 0; table.has_symbols() && i < table.entries.size(); ++i)
+            names.push_back(table.columns == 0 ? fmt::format("{}[{}]", table.name, i + 1)
+                                               : fmt::format("{}[{}, {}]", table.name, i / table.columns + 1,
+                                                             i % table.columns + 1));
+    }
+    return names;
+}
+
+int Scenario::value_count() const {
+    std::size_t count = parameters.size();
+    for (const Table& table : tables) count += table.has_symbols() ? table.entries.size() : 0;
+    return static_cast<int>(count);
+}
+
 Field& Scenario::table_for(const std::string& name) {
     if (const auto known = std::ranges::find(fields, name, &Field::name); known != fields.end())
         return *known;
@@ -69,6 +118,7 @@ Field& Scenario::table_for(const std::string& name) {
     }
     added.name = name;
     added.count.reset();
+    added.slot_count.reset();
     return fields.emplace_back(std::move(added));
 }
 
@@ -112,6 +162,7 @@ std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario) {
     for (Field& field : scenario.fields) sources.emplace_back(field_key(field, "initial"), &field.initial);
     sources.emplace_back("grid.mask", &scenario.mask);
     for (Map& map : scenario.maps) sources.emplace_back(map_key(map), &map.source);
+    for (Table& table : scenario.tables) sources.emplace_back(table_key(table), &table.source);
     std::erase_if(sources, [](const auto& entry) { return entry.second->file.empty(); });
     return sources;
 }

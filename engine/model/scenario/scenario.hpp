@@ -29,6 +29,10 @@ struct Definition {
     std::string name;
     std::string formula;
 
+    /// Of a name such as "h(u, v)": what stands before the brackets, and the names within them.
+    std::string stem() const;
+    std::vector<std::string> arguments() const;
+
     bool operator==(const Definition&) const = default;
 };
 
@@ -38,6 +42,23 @@ struct Map {
     Source source;
 
     bool operator==(const Map&) const = default;
+};
+
+/// A list or a matrix of numbers, whose entries formulas use by their indices.
+struct Table {
+    std::string name;
+    std::vector<double> entries = {};  ///< Row by row.
+    std::size_t columns = 0;           ///< 0 for a list.
+    /// Where the entries are yet to be read from. A complete scenario holds them in place.
+    Source source = {};
+
+    static constexpr std::size_t most_entries = 1 << 20;
+    std::size_t rows() const { return entries.size() / std::max<std::size_t>(columns, 1); }
+    /// Whether each entry is a symbol of the equations, as a parameter is. Those of a larger table are
+    /// constants.
+    bool has_symbols() const { return entries.size() <= 1 << 14; }
+
+    bool operator==(const Table&) const = default;
 };
 
 /// Labels only: no number is converted.
@@ -125,9 +146,15 @@ struct Wall {
 /// One [fields.…] table. Each coefficient is the text of a formula, which may be a plain number.
 struct Field {
     std::string name;
-    std::optional<double> count = {};  ///< With one, it stands for a family of fields.
-    std::string rate = {};             ///< This and `solve` are empty for a gradient flow.
+    std::optional<double> count = {};       ///< With one, it stands for a family of fields.
+    std::optional<double> slot_count = {};  ///< The members that a sparse family keeps at each point.
+    bool is_uniform = false;
+    std::string rate = {};  ///< This and the next two are empty for a gradient flow.
     std::string solve = {};
+    std::string update = {};
+    std::vector<std::string> bounds = {};
+    std::string total = {};
+    std::string monotone = {};
     std::string kappa = {};  ///< Empty for that of default_kappas().
     Formulas mobility = {"1"};
     std::string source = {};
@@ -138,7 +165,13 @@ struct Field {
     Source initial = {};
     std::array<Wall, Wall::names.size()> walls = {};
 
-    bool is_gradient_flow() const { return rate.empty() && solve.empty(); }
+    /// A larger family is sparse.
+    static constexpr int most_dense_members = 128;
+    bool is_sparse() const { return count > most_dense_members; }
+    /// The fields that a run has for it.
+    int stored() const { return static_cast<int>(is_sparse() ? slot_count.value_or(1) : count.value_or(1)); }
+    bool is_limited() const { return !bounds.empty() || !total.empty() || !monotone.empty(); }
+    bool is_gradient_flow() const { return rate.empty() && solve.empty() && update.empty(); }
     bool has_wall(Wall::Kind kind) const {
         return std::ranges::any_of(walls, [&](const Wall& wall) { return wall.has(kind); });
     }
@@ -151,7 +184,7 @@ struct RunField {
     /// Its keys. A member of a family has the family's, unless a table has its own name.
     const Field* table = nullptr;
     const Field* family = nullptr;
-    int number = 0;  ///< In the family, from 1.
+    int number = 0;  ///< In the family, from 1. In a sparse one, that of its slot.
     int axis = -1;   ///< Of a component of the velocity.
 };
 
@@ -173,6 +206,7 @@ struct Scenario {
     Units units;
 
     std::vector<Parameter> parameters;
+    std::vector<Table> tables;
     std::vector<Map> maps;
     std::vector<Definition> definitions;
     std::string free_energy;
@@ -182,6 +216,7 @@ struct Scenario {
     std::vector<Definition> measures;
 
     std::optional<double> end;
+    std::string stop;
     std::string scheme = "auto";
     std::optional<double> step;
     std::optional<double> tolerance;
@@ -241,7 +276,14 @@ struct Scenario {
     /// family's.
     Field& table_for(const std::string& name);
     /// Whether a run may store more than its fields.
-    bool has_outputs() const { return !output_fields.empty() || flow.is_set(); }
+    bool has_outputs() const { return !output_fields.empty() || flow.is_set() || sparse_family() != nullptr; }
+    /// Null where there is none.
+    const Field* sparse_family() const;
+    /// The numbers that formulas have as symbols, after the fields and before the time: the parameters, and
+    /// then the entries of the tables that have symbols.
+    std::vector<double> values() const;
+    std::vector<std::string> value_names() const;
+    int value_count() const;
     /// The columns that a run adds to its measures for each family: the number of grains, and their sizes.
     std::vector<std::string> grain_columns() const;
     /// The places of the fields whose output.morphology is recorded. Families and velocities have none.
@@ -303,7 +345,7 @@ private:
     std::string problem_;
 };
 
-/// The maps, the mask and the initial fields that come from files, with their keys.
+/// The maps, the tables, the mask and the initial fields that come from files, with their keys.
 std::vector<std::pair<std::string, Source*>> file_sources(Scenario& scenario);
 
 /// The values of such a source. Throws a KeyError for that key.

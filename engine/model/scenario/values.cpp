@@ -60,7 +60,9 @@ public:
     }
 
     void operator()(const toml::node& node, std::string& slot) const {
-        if ((key_.formula || key_.has_numeric_choices()) && node.is_number()) {
+        if (const double end = node.value_or(0.0); std::isinf(end) && key_.path.ends_with(".bounds")) {
+            slot = fmt::format("{}", end);
+        } else if ((key_.formula || key_.has_numeric_choices()) && node.is_number()) {
             double number = 0;
             (*this)(node, number);
             slot = key_.formula ? fmt::format("{}", number) : choice(fmt::format("{}", number));
@@ -92,6 +94,23 @@ public:
         for (const auto& [name, item] : *node.as_table()) store_file_option(std::string(name), item, slot);
         if (slot.file.empty()) fail("name a file as { file = \"start.png\" }");
         if (slot.has_threshold() && !slot.levels.empty()) fail("takes a threshold or levels, but not both");
+    }
+
+    void operator()(const toml::node& node, Table& slot) const {
+        slot = {slot.name};
+        if (node.is_table()) return (*this)(node, slot.source);
+        if (!node.is_array() || node.as_array()->empty())
+            fail(R"(is a list such as [1, 2], a matrix such as [[0, 1], [1, 0]], or { file = "chi.csv" })");
+        if (!node.as_array()->front().is_array()) return (*this)(node, slot.entries);
+        std::vector<std::vector<double>> rows;
+        (*this)(node, rows);
+        slot.columns = rows[0].size();
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (rows[i].empty() || rows[i].size() != slot.columns)
+                fail(fmt::format("row {} has {} entries, and all rows need the same number", i + 1,
+                                 rows[i].size()));
+            slot.entries.insert(slot.entries.end(), rows[i].begin(), rows[i].end());
+        }
     }
 
     void operator()(const toml::node& node, Formulas& slot) const {
@@ -174,7 +193,7 @@ private:
     std::string choice(const std::string& typed) const {
         std::string word = lower_case(typed);
         if (std::ranges::count(key_.choices, word) > 0) return word;
-        if (key_.takes_more) return typed;
+        if (key_.takes_more || (key_.may_be_empty && typed.empty())) return typed;
         fail(fmt::format("\"{}\" is not a choice. Choose from: {}", typed, listed(key_.choices)));
     }
 

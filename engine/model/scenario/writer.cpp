@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <sstream>
 
 #include "engine/support/text/spelling.hpp"
@@ -81,6 +82,16 @@ std::string plain(const Source& source) {
     return table + " }";
 }
 
+std::string plain(const Table& table) {
+    if (table.columns == 0) return table.entries.empty() ? plain(table.source) : plain(table.entries);
+    std::vector<std::vector<double>> rows;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        const std::span own = std::span(table.entries).subspan(row * table.columns, table.columns);
+        rows.emplace_back(own.begin(), own.end());
+    }
+    return plain(rows);
+}
+
 std::string quoted_list(const std::vector<std::string>& texts) {
     std::vector<std::string> quoted;
     std::ranges::transform(texts, std::back_inserter(quoted), in_quotes);
@@ -96,9 +107,10 @@ bool is_plain_number(const std::string& text) {
     return std::isfinite(number) && plain(number) == text;
 }
 
-/// Names are those of formulas, so only letters beyond ASCII need quotes.
+/// Names are those of formulas, so only letters beyond ASCII and the brackets of a function need quotes.
 std::string toml_name(const std::string& name) {
-    const bool bare = std::all_of(name.begin(), name.end(), [](unsigned char c) { return c < 0x80; });
+    const bool bare =
+        std::all_of(name.begin(), name.end(), [](unsigned char c) { return c < 0x80 && c != '('; });
     return bare ? name : in_quotes(name);
 }
 

@@ -183,7 +183,12 @@ FieldSampler::Input LiveRun::input(const Subject& subject, Range& range, const B
                                    const Caption& caption) {
     const std::span figures(caption.sample.fields);
     if (subject.kind == Subject::Kind::composite)
-        return {fields, 0, figures.first(caption.inked), caption.mirror};
+        return {fields,
+                0,
+                figures.first(caption.inked),
+                caption.mirror,
+                simulation_->labels(),
+                static_cast<std::size_t>(simulation_->model().graph.sparse.first)};
     if (subject.kind == Subject::Kind::field) {
         range = {figures[subject.field].min, figures[subject.field].max};
         return {fields, subject.field, {}, caption.mirror};
@@ -198,7 +203,7 @@ FieldSampler::Input LiveRun::input(Quantity quantity, const Buffer& fields, Capt
         const Scenario& scenario = simulation_->scenario();
         return {simulation_->spectra(), caption.subject.field,
                 std::span(caption.sample.fields)
-                    .first(scenario.is_shown_family() ? std::llround(*scenario.fields[0].count) : 0)};
+                    .first(scenario.is_shown_family() ? scenario.fields[0].stored() : 0)};
     }
     if (quantity < Quantity::first_beside) return input(caption.subject, caption.range, fields, caption);
     Panel& panel = caption.beside.at(std::ranges::find(panels, quantity) - panels.begin() - 1);

@@ -28,6 +28,7 @@ void ShownQuantities::follow(Simulation& simulation) {
         scenario_ = std::move(wanted);
     }
     if (!map_) map_.emplace(simulation.space(), *model_);
+    model_->set_volumes(simulation.space().cell_volume(), simulation.space().volume());
     model_->set_extents(ranges(simulation.sample()));
     model_->set_time(simulation.clock().time());
 }

@@ -79,7 +79,8 @@ std::string resolution_warning(const Measurement& measured, const EquationSystem
         const double round_off =
             epsilon(space.pipeline().precision()) * std::max(-fields[i].min, fields[i].max);
         const bool flat = fields[i].max - fields[i].min < std::max(1e4 * round_off, widest / 10);
-        if (flat || !(damping[i] * settled > 20)) continue;
+        // A slot jumps from one member to the next.
+        if (flat || model.graph.sparse.holds(static_cast<int>(i)) || !(damping[i] * settled > 20)) continue;
         const std::optional<Grid> finer =
             measures_jumps(model)
                 ? finer_grid_needed(measured.jumps[i] / (fields[i].max - fields[i].min), grid)

@@ -36,6 +36,9 @@ Footprint slab_footprint(Scenario& scenario, Precision precision, const Device& 
 /// Why it cannot be distributed at all.
 std::optional<KeyError> obstacle_to_slabs(const Scenario& scenario) {
     if (scenario.size.size() == 1) return KeyError("grid.size", "a grid of one axis cannot be distributed");
+    if (const Field* sparse = scenario.sparse_family())
+        return KeyError("fields." + sparse->name + ".count",
+                        "a family of more than 128 members cannot be distributed");
     if (scenario.morphology.empty()) return std::nullopt;
     return KeyError(
         "output.morphology",

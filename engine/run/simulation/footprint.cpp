@@ -86,6 +86,11 @@ Footprint::Footprint(const Scenario& scenario, Precision precision, const Device
         add(graph, targets);
     }
     if (has_derived) add(state);
+    for (int FieldEquation::*replacement :
+         {&FieldEquation::bounded, &FieldEquation::updated, &FieldEquation::improved})
+        add(graph, replacing_targets(system, graph, replacement));
+    if (system.changes_after_steps()) add(state);
+    add(Arrays{.cells = static_cast<double>(graph.sparse.count)}, 2);
     if (!scenario.grain_columns().empty()) bytes_per_cell_ += sizeof(int) + Labelling::bytes_per_cell(true);
     bytes_per_cell_ +=
         static_cast<double>(scenario.shaped_fields().size()) * Labelling::bytes_per_cell(false);

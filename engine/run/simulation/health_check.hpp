@@ -23,7 +23,7 @@ public:
 
     /// Those since the last change, on a line each, in the order of their coming. Each kind comes once.
     const std::string& warning() const { return warning_; }
-    enum class Trouble { start, ill_posed, rise, caps, resolution, requirement };
+    enum class Trouble { start, ill_posed, rise, caps, resolution, requirement, room };
     /// An empty text is none.
     void warn(Trouble kind, const std::string& text);
 

@@ -77,12 +77,29 @@ void RunState::roll_back() {
     if (!good_.sample.fields.empty()) solver_.to_fields(state, fields);
 }
 
+double RunState::regroup() {
+    const double scale = good_.sample.fields[solver_.model.host().graph.sparse.first].max;
+    const double lost = solver_.slot_labels.value().regroup(
+        good_state_, state, std::max(std::abs(scale), negligible(state.precision())));
+    good_state_.copy_from(state);
+    return lost;
+}
+
 void RunState::resample_from(const RunState& other) {
     const Pipeline& from = *other.solver_.pipeline;
     const Pipeline& to = *solver_.pipeline;
     // The nearest point suits an edge, and the corner of a dilute phase.
     const bool keeps_cells = from.grid().size == to.grid().size && !solver_.space.is_spectral();
-    const bool is_smooth = !keeps_cells && from.grid().wall == to.grid().wall &&
+    if (solver_.slot_labels && other.solver_.slot_labels) {
+        const std::size_t cells = from.grid().cells();
+        Buffer& labels = solver_.slot_labels->labels();
+        for (std::size_t slot = 0; slot < labels.size() / to.cells(); ++slot)
+            labels.write(resample_cells(other.solver_.slot_labels->labels().read(slot * cells, cells),
+                                        from.grid(), to.grid(), 0),
+                         slot * to.cells());
+        solver_.slot_labels->publish();
+    }
+    const bool is_smooth = !keeps_cells && !solver_.slot_labels && from.grid().wall == to.grid().wall &&
                            !measures_jumps(solver_.model.host()) &&
                            !measures_jumps(other.solver_.model.host());
     if (is_smooth) other.surveyed();
@@ -115,6 +132,8 @@ void RunState::paint(std::span<const Dab> dabs) {
 
 void RunState::exchange(const Archive& archive) {
     archive("state", state);
+    if (solver_.slot_labels) archive("labels", solver_.slot_labels->labels());
+    if (solver_.slot_labels && archive.is_loading()) solver_.slot_labels->publish();
     clock.exchange(archive.part("clock"));
     archive("newton_iterations", good_.sample.newton_iterations);
     archive("cg_iterations", good_.sample.cg_iterations);

@@ -34,14 +34,22 @@ Simulation::Simulation(std::unique_ptr<Solver> solver, Scenario scenario, const 
 void Simulation::restart(const Scenario& scenario) {
     const std::int64_t transforms_before = solver_->pipeline->transforms();
     std::string warning;
+    std::optional<SlotLabels>& slots = solver_->slot_labels;
+    const Numbers earlier_labels = slots && !events_.empty() ? slots->labels().read_exactly() : Numbers();
     try {
-        warning = write_initial_fields(run_.fields, scenario, solver_->space);
+        warning =
+            write_initial_fields(run_.fields, scenario, solver_->space, slots ? &slots->labels() : nullptr);
+        if (slots) slots->publish();
+        solver_->space.to_state(run_.fields, run_.state);
+        begin(scenario, {});
     } catch (const KeyError&) {
+        if (slots && !events_.empty()) {
+            slots->labels().write_exactly(earlier_labels);
+            slots->publish();
+        }
         run_.roll_back();
         throw;
     }
-    solver_->space.to_state(run_.fields, run_.state);
-    begin(scenario, {});
     health_.warn(HealthCheck::Trouble::start, warning);
     transforms_at_start_ = transforms_before;
     solver_->space.evaluations = 0;
@@ -67,6 +75,8 @@ void Simulation::retune(const Scenario& scenario, Change change) {
 void Simulation::continue_from(const Simulation& other) {
     run_.resample_from(other.run_);
     shift_mean(other.scenario_, scenario_);
+    if (other.scenario_.stop == scenario_.stop)
+        std::tie(stop_value_, stopped_at_) = std::tie(other.stop_value_, other.stopped_at_);
     begin(scenario_, other.clock());
     events_ = other.events_;
     note_scenario(Event::Kind::rebuild);
@@ -113,60 +123,6 @@ void Simulation::note_scenario(Event::Kind kind) {
     note(std::move(event));
 }
 
-void Simulation::advance(std::int64_t steps) {
-    run_ahead(steps);
-    check();
-}
-
-void Simulation::run_ahead(std::int64_t steps) {
-    if (!health_.fault().empty()) throw BlowUp(health_.fault() + " So the run stopped there.");
-    const double stop = next_stop();
-    Measurement next;
-    const Stepper::Vet vet = [&](const Buffer& candidate, bool has_fields) {
-        if (!has_fields || solver_->derived->exist()) solver_->to_fields(candidate, run_.fields);
-        next = solver_->meter->measure(solver_->derived->latest(candidate), run_.fields);
-        return health_.verdict(next);
-    };
-    try {
-        for (; steps > 0 && clock().time() != stop; --steps) {
-            const std::optional<Effort> effort =
-                solver_->stepper->advance(run_.state, run_.fields, run_.clock, steps, stop, vet);
-            if (!effort && solver_->derived->exist()) solver_->to_fields(run_.state, run_.fields);
-            if (!effort) return;
-            next.sample.newton_iterations = effort->newton;
-            next.sample.cg_iterations = effort->cg;
-            rejected_steps_ += effort->rejected;
-            const Failure verdict = health_.verdict(next);
-            accept(std::exchange(next, {}), verdict);
-        }
-    } catch (const InputError& failure) {
-        run_.roll_back();
-        give_up("No step could follow", failure.what());
-    }
-}
-
-void Simulation::check() {
-    run_.surveyed();
-    if (is_checked()) return;
-    Measurement next;
-    try {
-        next = run_.measure();
-    } catch (const StepFailed& failure) {
-        run_.roll_back();
-        give_up("No step could follow", failure.what());
-    }
-    const Failure verdict = health_.verdict(next);
-    if (verdict == Failure::blew_up || verdict == Failure::left_domain)
-        stop_before_blow_up(run_.unchecked_steps());
-    accept(std::move(next), verdict);
-}
-
-void Simulation::accept(Measurement next, Failure verdict) {
-    run_.accept(std::move(next));
-    health_.review(verdict, scenario_);
-    full_sample_.reset();
-}
-
 const Sample& Simulation::full_sample() {
     if (full_sample_) return *full_sample_;
     Sample& full = full_sample_.emplace(sample());
@@ -180,12 +136,12 @@ const Sample& Simulation::full_sample() {
     health_.review_requirements(observed);
     full.measures = observed.measures;
     if (solver_->grains)
-        std::ranges::move(solver_->grains->measures(scenario_, run_.fields, full),
+        std::ranges::move(solver_->grains->measures(scenario_, run_.fields, labels(), full),
                           std::back_inserter(full.measures));
     const std::optional<double> bulk = scenario_.bulk_energy ? scenario_.bulk_energy
                                        : model().is_driven() ? find_bulk_energy()
                                                              : bulk_energy_;
-    const double volume = solver_->space.cell_volume() * solver_->space.domain_weight();
+    const double volume = solver_->space.volume();
     if (const double excess = full.energy - volume * bulk.value_or(NAN);
         excess > run_.good().energy_round_off && std::isfinite(volume / excess))
         full.energy_length = volume / excess;
@@ -265,7 +221,7 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, Change change)
     SafeStep safe;
     try {
         set_model(scenario, clock.time());
-        solver_->derived->settle(run_.state);
+        settle(scenario);
         solver_->space.to_fields(run_.state, run_.fields);
         measured = run_.measure();
         require_sound_start(measured, model(), scenario);
@@ -290,10 +246,23 @@ void Simulation::begin(const Scenario& scenario, StepClock clock, Change change)
     run_.clock.set_dt(scenario.step.value_or(safe_.dt));
     solver_->stepper->restart(scenario_, safe_, change);
     run_.accept(std::move(measured));
+    const double earlier_value = std::exchange(stop_value_, find_stop_value());
+    if (stop_value_ <= 0) stopped_at_.reset();
+    if (stop_value_ > 0 && (earlier_value <= 0 || clock.step() == 0)) stopped_at_ = clock.time();
     health_.restart();
     health_.review_requirements(observed);
     full_sample_.reset();
     bulk_energy_ = find_bulk_energy();
+}
+
+void Simulation::settle(const Scenario& scenario) {
+    const std::optional<int> unsolved =
+        solver_->after_step ? solver_->after_step->settle(run_.state) : std::nullopt;
+    if (unsolved)
+        throw KeyError(field_key(*scenario.run_fields()[*unsolved].table, "solve"),
+                       "Newton's method finds no solution. Check that there is one everywhere, and give the "
+                       "field a first guess near it as `initial`");
+    solver_->derived->settle(run_.state);
 }
 
 void Simulation::set_model(const Scenario& scenario, double time) {
@@ -304,7 +273,9 @@ void Simulation::set_model(const Scenario& scenario, double time) {
 void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
     const EquationSystem before = equations_of(from);
     const EquationSystem after = equations_of(to);
-    const int shared = static_cast<int>(std::min(from.parameters.size(), to.parameters.size()));
+    const int shared = from.parameters.size() == to.parameters.size()
+                           ? std::min(from.value_count(), to.value_count())
+                           : static_cast<int>(std::min(from.parameters.size(), to.parameters.size()));
     for (int field = 0; field < after.field_count(); ++field) {
         double shift = 0;
         for (int i = 0; i < shared; ++i) {
@@ -313,31 +284,6 @@ void Simulation::shift_mean(const Scenario& from, const Scenario& to) {
         }
         if (shift != 0) solver_->space.shift_mean(run_.state, field, shift);
     }
-}
-
-/// Replays the failed batch step by step, for as long as the energy falls and the fields stay in bounds.
-void Simulation::stop_before_blow_up(std::int64_t steps) {
-    run_.roll_back();
-    for (; steps > 0; --steps) {
-        run_ahead(1);
-        Measurement next = run_.measure();
-        const bool leapt = clock().step() > 1 && next.sample.extent() > 4 * sample().extent();
-        if (health_.verdict(next) != Failure::none || leapt) break;
-        accept(std::move(next), Failure::none);
-    }
-    run_.roll_back();
-
-    give_up("The field blew up after",
-            blow_up_cure(scenario_, sample(), clock().dt(), resolved().stabilizer.value_or(0),
-                         safe_step(model(), solver_->space.grid(), ranges(sample()), scenario_.end)));
-}
-
-void Simulation::give_up(const char* what, const std::string& cure) const {
-    const std::string when = fmt::format("t = {:g} (step {})", clock().time(), clock().step());
-    if (is_running_away(model(), ranges(sample())))
-        throw BlowUp(fmt::format("The run stopped at {}. {}", when, runaway_text(sample())));
-    throw BlowUp(
-        fmt::format("{} {}, so the run stopped there, on its last good state. {}", what, when, cure));
 }
 
 std::vector<std::string> new_warnings(const Simulation& simulation, std::string& told) {

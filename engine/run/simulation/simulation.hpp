@@ -83,6 +83,8 @@ public:
     const DeviceField& device_field(std::size_t field) {
         return device_fields_.try_emplace(field, pipeline(), run_.fields, field).first->second;
     }
+    /// Of the slots of a sparse family, [slot][z][y][x]; null without one.
+    const Buffer* labels() const { return solver_->slot_labels ? &solver_->slot_labels->labels() : nullptr; }
     const Buffer& spectra() const;
     /// A node of the model's graph in every cell, from any such fields. The first call for it builds its
     /// kernels.
@@ -99,7 +101,10 @@ public:
 
     /// Whether the time is exactly an output time, the end, or the pause.
     bool at_output_time() const;
-    bool at_end() const { return scenario_.end == clock().time(); }
+    bool at_end() const { return scenario_.end == clock().time() || has_stopped(); }
+    /// Whether time.stop has risen above 0 just now, and whether it is above 0 at all.
+    bool has_stopped() const { return stopped_at_ == clock().time(); }
+    bool is_past_stop() const { return stop_value_ > 0; }
     bool at_pause() const { return pause_ == clock().time(); }
 
     /// Single FFTs since t = 0.
@@ -122,6 +127,23 @@ private:
     /// The same for one that holds the present scenario.
     void note_scenario(Event::Kind kind);
     double next_stop() const;
+
+    // simulation_steps.cpp
+    /// A step that a scheme has vetted, and that is yet to be accepted.
+    struct VettedStep {
+        Measurement measured;
+        Effort effort;
+    };
+    /// Without a result, it has enqueued up to that many steps, and nobody has checked them.
+    std::optional<VettedStep> take_steps(std::int64_t steps, double stop);
+    std::optional<VettedStep> try_steps(std::int64_t steps, double stop);
+    void accept(VettedStep step);
+    /// One step, or those that it takes to land on the time when time.stop rises above 0.
+    void step_watching_stop(double stop);
+    /// Of the present state, once it has been measured.
+    double find_stop_value();
+    void settle(const Scenario& scenario);
+
     void begin(const Scenario& scenario, StepClock clock, Change change = Change::sharp);
     void set_model(const Scenario& scenario, double time);
     static Recipe recipe_of(const Snapshot& snapshot);
@@ -146,6 +168,9 @@ private:
 
     Journal events_;
     std::optional<double> pause_;
+    std::optional<double> stopped_at_;
+    double stop_value_ = -1;             ///< Of the good state.
+    std::optional<Buffer> before_step_;  ///< For unchecked steps that have bounds.
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;
     std::optional<Sample> full_sample_;

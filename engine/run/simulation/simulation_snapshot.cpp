@@ -51,7 +51,9 @@ Snapshot Simulation::keep(bool with_fields) {
 }
 
 std::size_t Simulation::bytes_to_keep() const {
-    return real_bytes(solver_->pipeline->precision()) * (run_.state.size() + solver_->stepper->values_kept());
+    return real_bytes(solver_->pipeline->precision()) *
+           (run_.state.size() + (labels() != nullptr ? labels()->size() : 0) +
+            solver_->stepper->values_kept());
 }
 
 Recipe Simulation::recipe_of(const Snapshot& snapshot) {
@@ -141,6 +143,9 @@ void Simulation::exchange(const Archive& archive) {
     transforms_at_start_ = solver_->pipeline->transforms() - spent;
     archive("evaluations", solver_->space.evaluations);
     archive("rejected_steps", rejected_steps_);
+    if (!solver_->stop) return;
+    archive("stop_value", stop_value_);
+    archive("stopped_at", stopped_at_);
 }
 
 }  // namespace spinodal

@@ -3,7 +3,9 @@
 #include "engine/analysis/grains.hpp"
 #include "engine/analysis/meter.hpp"
 #include "engine/run/simulation/setup.hpp"
+#include "engine/solver/problem/after_step.hpp"
 #include "engine/solver/problem/derived_fields.hpp"
+#include "engine/solver/problem/slot_labels.hpp"
 #include "engine/solver/stepping/stepper.hpp"
 
 namespace spinodal {
@@ -30,6 +32,9 @@ struct Solver {
     Space space;
     std::unique_ptr<Stepper> stepper;
     std::optional<DerivedFields> derived;
+    std::optional<AfterStep> after_step;
+    std::optional<SlotLabels> slot_labels;
+    std::optional<DeviceSchedule> stop;  ///< Its one mean is the value of time.stop.
     std::optional<Meter> meter;
     std::optional<GrainCounter> grains;
 };

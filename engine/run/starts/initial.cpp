@@ -11,6 +11,7 @@
 #include "engine/io/raster/filters.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/keys.hpp"
+#include "engine/run/starts/label_map.hpp"
 #include "engine/run/starts/outline.hpp"
 #include "engine/run/starts/voronoi.hpp"
 #include "engine/support/system/environment.hpp"
@@ -37,11 +38,11 @@ constexpr std::uint32_t stream_of(int field) {
 constexpr std::uint32_t voronoi_stream = 1U << 31;
 
 /// The member that owns each cell, by the family and the number of grains.
-using Tessellations = std::map<std::pair<const Field*, std::size_t>, std::vector<std::uint8_t>>;
+using Tessellations = std::map<std::pair<const Field*, std::size_t>, std::vector<int>>;
 
-const std::vector<std::uint8_t>& tessellation(Tessellations& known, const RunField& field,
-                                              const Formula& count, const EquationSystem& model,
-                                              std::int64_t seed, const Communicator& communicator) {
+const std::vector<int>& tessellation(Tessellations& known, const RunField& field, const Formula& count,
+                                     const EquationSystem& model, std::int64_t seed,
+                                     const Communicator& communicator) {
     const Grid& grid = model.graph.grid();
     std::vector<double> symbols(EquationSystem::coordinates, NAN);
     symbols.insert(symbols.end(), model.parameters.begin(), model.parameters.end());
@@ -74,8 +75,13 @@ struct Sampler {
     int field;  ///< −1 for the mask.
     Stretch cells = Slab(grid).cells();
     /// For each symbol of a voronoi(), the owner of each cell; and the member that asks.
-    std::map<std::size_t, const std::vector<std::uint8_t>*> owners = {};
+    std::map<std::size_t, const std::vector<int>*> owners = {};
     int member = 0;
+    bool is_slot = false;  ///< Then the first has the owner of every cell, and the others have none.
+
+    static double share_of(int owner, int member, bool is_slot) {
+        return (is_slot ? member == 0 && owner >= 0 : owner == member) ? 1 : 0;
+    }
 
     /// Of a symbol of the formula, in some cells of one row.
     std::optional<double> read(int symbol, std::span<double> values, std::size_t cell) const {
@@ -92,7 +98,7 @@ struct Sampler {
         if (call < 0) return model.parameters[symbol - EquationSystem::coordinates];
         if (owners.contains(symbol))
             return fill([&, &all = *owners.at(symbol)](std::size_t own) {
-                return all[own - cells.first] == member ? 1 : 0;
+                return share_of(all[own - cells.first], member, is_slot);
             });
         if (place.maps.contains(symbol))
             return fill(
@@ -140,6 +146,7 @@ Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, s
                     static_cast<int>(field),
                     Slab(model.graph.grid(), communicator).cells()};
     sampler.member = own.number - 1;
+    sampler.is_slot = model.graph.sparse.holds(static_cast<int>(field));
     for (const auto& [symbol, count] : initial.tessellations)
         sampler.owners[symbol] = &tessellation(tessellations, own, count, model, scenario.seed, communicator);
     return sampler;
@@ -155,6 +162,12 @@ Sampler initial_sampler(const Scenario& scenario, const EquationSystem& model, s
                         ? "Look for a division by zero, or a root or logarithm of a negative number"
                         : "Where NaN stands for a hole, name the same file as grid.mask, with a threshold "
                           "below all its values"));
+}
+
+[[noreturn]] void refuse_dense_start(const RunField& slot) {
+    throw KeyError(field_key(*slot.table, "initial"),
+                   "more than 128 members start with one in each cell, so this must be a map of labels, or a "
+                   "multiple of one voronoi(). Otherwise lower the count");
 }
 
 /// A file that is stretched unevenly has most likely had its axes swapped.
@@ -173,18 +186,25 @@ std::string stretch_warning(const Source& source, const Raster& raster, const Gr
 
 }  // namespace
 
-std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space) {
+std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space,
+                                 Buffer* labels) {
     const EquationSystem model = equations_of(scenario);
     const Grid& grid = space.grid();
     const std::vector<RunField> all = scenario.run_fields();
     const Slab& own = space.pipeline().slab();
     Tessellations tessellations;
+    std::optional<std::vector<int>> owners;  // Of the latest family, where it has a map of labels.
     std::string warning;
     const auto warn = [&](const std::string& line) {
         if (warning.find(line) == std::string::npos) warning += (warning.empty() ? "" : "\n") + line;
     };
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
+        const RunField& named = all[field];
+        const bool is_slot = model.graph.sparse.holds(static_cast<int>(field));
         const auto write = [&](std::size_t start, const std::vector<double>& batch) {
+            if (is_slot && named.number > 1 &&
+                std::ranges::any_of(batch, [](double value) { return value != 0; }))
+                refuse_dense_start(named);
             in_parallel(batch.size(), 1 << 18, [&](std::size_t i, std::size_t end) {
                 for (; i < end; ++i) {
                     if (!std::isfinite(batch[i]) && space.is_inside(start + i))
@@ -193,7 +213,16 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
             });
             fields.write(batch, field * own.cells().count + start - own.cells().first);
         };
-        if (const Source& source = all[field].table->initial; source.file.empty()) {
+        if (named.number <= 1)
+            owners = named.number == 1 ? owners_in_file(*named.family, grid) : std::nullopt;
+        if (is_slot && named.number > (owners ? 1 : 2)) {
+            fields.fill(0, field * own.cells().count, own.cells().count);
+        } else if (owners && named.table->initial == named.family->initial) {
+            std::vector<double> values(own.cells().count);
+            for (std::size_t i = 0; i < values.size(); ++i)
+                values[i] = Sampler::share_of((*owners)[own.cells().first + i], named.number - 1, is_slot);
+            write(own.cells().first, values);
+        } else if (const Source& source = all[field].table->initial; source.file.empty()) {
             initial_sampler(scenario, model, field, tessellations, space.pipeline().communicator())
                 .run(write);
         } else if (source.contents.share) {
@@ -208,6 +237,15 @@ std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const
                   resized(std::move(raster), grid.size, {grid.axes - 1, own.planes.first, own.planes.count})
                       .values);
         }
+        if (!is_slot || named.number > 1 || labels == nullptr) continue;
+        const Sampler sampler = initial_sampler(scenario, model, field, tessellations);
+        if (sampler.owners.size() > 1) refuse_dense_start(named);
+        labels->clear();
+        if (!owners && sampler.owners.empty()) continue;
+        const std::vector<int>& members = owners ? *owners : *sampler.owners.begin()->second;
+        auto numbers = zeros<std::vector<double>>(members.size());
+        std::ranges::transform(members, numbers.begin(), [](int member) { return member + 1; });
+        labels->write(numbers);
     }
     return warning;
 }
@@ -220,10 +258,14 @@ std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t f
     Tessellations tessellations;
     const Sampler sampler = initial_sampler(scenario, model, field, tessellations);
     const Source& source = own.table->initial;
-    const std::vector<double> from_file =
-        source.file.empty()
-            ? std::vector<double>()
-            : resized(values_for_grid("fields." + own.name + ".initial", source, grid), grid.size).values;
+    std::vector<double> from_file;
+    if (const auto owners = own.family == own.table ? owners_in_file(*own.family, grid) : std::nullopt) {
+        for (const int owner : *owners)
+            from_file.push_back(Sampler::share_of(owner, sampler.member, sampler.is_slot));
+    } else if (!source.file.empty()) {
+        from_file =
+            resized(values_for_grid("fields." + own.name + ".initial", source, grid), grid.size).values;
+    }
     const Outline::Flags inside =
         model.surface ? outline_of(scenario, model).inside : cells_in_mask(scenario, model);
     std::vector<double> values(cells.size(), NAN);

@@ -9,8 +9,9 @@ namespace spinodal {
 /// cell, call, field), so every device starts from the same numbers. Both throw KeyError.
 
 /// The initial condition of every field. It need only be finite inside the mask. Returns a warning, or
-/// nothing.
-std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space);
+/// nothing. A sparse family gets its `labels`.
+std::string write_initial_fields(Buffer& fields, const Scenario& scenario, const Space& space,
+                                 Buffer* labels = nullptr);
 
 /// The initial condition of one field in those cells alone, with NaN outside the mask. It needs no device.
 std::vector<double> sample_initial_field(const Scenario& scenario, std::size_t field,

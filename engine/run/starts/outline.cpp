@@ -82,6 +82,8 @@ Outline outline_of(const Scenario& scenario, const EquationSystem& system) {
     const Grid& grid = system.graph.grid();
     Outline outline{cells_in_mask(scenario, system)};
     outline.volume_scale = grid.radial_scale();
+    outline.slot_count = system.graph.sparse.count;
+    outline.tables = system.graph.looked_up;
     if (system.surface) {
         weigh_surface(outline, grid, LevelSet(system.surface->formula, system));
         if (std::ranges::count(outline.inside, 1) == 0)

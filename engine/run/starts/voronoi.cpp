@@ -89,7 +89,7 @@ Neighbours neighbours_of(const Grid& grid, const std::vector<int>& grain_of, std
                             if (std::exchange(earlier, corner) == corner) continue;
                             for (const int a : corner) {
                                 for (const int b : corner) {
-                                    if (a < b) touching.emplace(a, b);
+                                    if (a >= 0 && a < b) touching.emplace(a, b);
                                 }
                             }
                         }
@@ -144,18 +144,28 @@ std::vector<int> coloured(const Neighbours& neighbours, int members) {
     return member_of;
 }
 
+std::vector<int> shared_out(const Grid& grid, std::vector<int> grain_of, std::size_t grains, int members,
+                            const Communicator& communicator) {
+    if (std::cmp_less_equal(grains, members)) return grain_of;
+    const std::vector<int> member_of = coloured(neighbours_of(grid, grain_of, grains, communicator), members);
+    for (int& grain : grain_of) grain = grain < 0 ? grain : member_of[grain];
+    return grain_of;
+}
+
 }  // namespace
 
-std::vector<std::uint8_t> voronoi_members(const Grid& grid, const std::vector<Place>& seeds, int members,
-                                          const Communicator& communicator) {
+std::vector<int> voronoi_members(const Grid& grid, const std::vector<Place>& seeds, int members,
+                                 const Communicator& communicator) {
     const Slab slab(grid, communicator);
-    const std::vector<int> grain_of = nearest_seeds(grid, slab, seeds);
-    const std::vector<int> member_of =
-        coloured(neighbours_of(slab.with_next_plane(grid), grain_of, seeds.size(), communicator), members);
-    std::vector<std::uint8_t> owners(slab.cells().count);
-    std::ranges::transform(std::span(grain_of).first(owners.size()), owners.begin(),
-                           [&](int grain) { return static_cast<std::uint8_t>(member_of[grain]); });
+    std::vector<int> owners = shared_out(slab.with_next_plane(grid), nearest_seeds(grid, slab, seeds),
+                                         seeds.size(), members, communicator);
+    owners.resize(slab.cells().count);
     return owners;
+}
+
+std::vector<int> members_of_grains(const Grid& grid, std::vector<int> grain_of, std::size_t grains,
+                                   int members) {
+    return shared_out(grid, std::move(grain_of), grains, members, {});
 }
 
 }  // namespace spinodal

@@ -28,7 +28,7 @@ constexpr const char* stopped_before_start =
     "Stopped before the start. Any earlier results are as they were.";
 
 void require_end(const Scenario& scenario, double now) {
-    if (end_of(scenario) < now)
+    if ((scenario.end || scenario.stop.empty()) && end_of(scenario) < now)
         throw InputError(
             fmt::format("time.end is {}, but the checkpoint is at t = {} already.", end_of(scenario), now));
 }
@@ -133,7 +133,7 @@ private:
     bool is_large() const { return simulation_->bytes_to_keep() > 32 << 20; }
 
     double end() const {
-        return replay_ ? replay_->recording().time : simulation_->scenario().end.value_or(0);
+        return replay_ ? replay_->recording().time : simulation_->scenario().end.value_or(INFINITY);
     }
     bool is_done() const { return replay_ ? replay_->is_over(simulation_->clock()) : simulation_->at_end(); }
 
@@ -209,7 +209,8 @@ private:
             const double time = simulation_->clock().time();
             observer_.progress(
                 {gauge.share(running.seconds(), time),
-                 fmt::format("t = {:g} of {:g}{}", time, end(), energy_text(", ", simulation_->sample(), 6)),
+                 fmt::format("t = {:g}{}{}", time, std::isinf(end()) ? "" : fmt::format(" of {:g}", end()),
+                             energy_text(", ", simulation_->sample(), 6)),
                  simulation_->is_adaptive()});
         }
         if (blow_up.empty()) blow_up = guarded([&] { simulation_->check(); });
@@ -330,6 +331,7 @@ private:
                             {"mpi_seconds", exchanging_.mpi}});
         }
         for (const auto& [name, label] : simulation.scenario().units.named()) summary[name + "_unit"] = label;
+        if (!simulation.scenario().stop.empty()) summary["stopped"] = simulation.has_stopped();
         if (!simulation.warning().empty()) summary["warning"] = simulation.warning();
         if (!error.empty()) summary["error"] = error;
         return summary;
@@ -368,7 +370,7 @@ double end_of(const Scenario& scenario) {
 bool run_into(const fs::path& folder, const std::shared_ptr<Context>& context, const Scenario& scenario,
               bool overwrite, const Observer& observer) {
     Scenario ending = scenario;
-    ending.end = end_of(scenario);
+    if (scenario.stop.empty()) ending.end = end_of(scenario);
     return BatchRun(folder, context->communicator(), observer).start(context, ending, overwrite);
 }
 

@@ -34,6 +34,9 @@ ScriptedRun::ScriptedRun(std::shared_ptr<Context> context, const Checkpoint& che
 
 void ScriptedRun::aim(double time) {
     const double now = simulation_->clock().time();
+    const bool is_open = time == INFINITY && !simulation_->scenario().stop.empty();
+    aimed_at_step_ = simulation_->clock().step();
+    if (is_open) return aim_at_stop();
     if (!std::isfinite(time))
         throw InputError(fmt::format("Cannot run until t = {}. Give a finite time.", time));
     if (time < now)
@@ -58,9 +61,21 @@ void ScriptedRun::aim(double time) {
     since_aim_ = {};
 }
 
+void ScriptedRun::aim_at_stop() {
+    const double now = simulation_->clock().time();
+    simulation_->pause_at(simulation_->is_past_stop() ? std::optional(now) : std::nullopt);
+    gauge_ = {now, INFINITY};
+    since_aim_ = {};
+}
+
+bool ScriptedRun::has_arrived() const {
+    return simulation_->at_pause() ||
+           (simulation_->has_stopped() && simulation_->clock().step() > aimed_at_step_);
+}
+
 double ScriptedRun::advance() {
     try {
-        for (const Stopwatch watch; !simulation_->at_pause() && watch.seconds() < 0.1;) {
+        for (const Stopwatch watch; !has_arrived() && watch.seconds() < 0.1;) {
             if (batches_.advance(schedule_, *simulation_)) record();
         }
         simulation_->check();
@@ -68,7 +83,7 @@ double ScriptedRun::advance() {
         record();
         throw;
     }
-    if (simulation_->at_pause()) return 1;
+    if (has_arrived()) return 1;
     return std::min(0.999, gauge_.share(since_aim_.seconds(), simulation_->clock().time()));
 }
 

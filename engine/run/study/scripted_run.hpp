@@ -36,6 +36,8 @@ public:
     std::vector<std::string> take_messages();
 
 private:
+    void aim_at_stop();
+    bool has_arrived() const;
     void record(std::string change);
     void record_change(std::string change);
     void start_rows();
@@ -45,6 +47,7 @@ private:
     RowSchedule schedule_;
     History history_;
     Batches batches_;
+    std::int64_t aimed_at_step_ = 0;
     double planned_end_ = 0;  ///< The time that the kernels were chosen for.
     WorkGauge gauge_{0, 0};
     Stopwatch since_aim_;

@@ -32,10 +32,11 @@ Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double toleranc
     if (matrix.weigh) matrix.weigh(r_);
     double target = -1;
     double rho = 0;  // shadow·r, or 0 to start afresh from r.
+    double shadow_square = 0;
     while (iterations < cap) {
         if (rho == 0) algebra_.combine({{shadow_, {{1, r_}}}, {p_, {{1, r_}}}});
         const StateAlgebra::Products v = multiply(p_, v_);
-        if (rho == 0) rho = v.bb;
+        if (rho == 0) rho = shadow_square = v.bb;
         if (target < 0) target = std::max(tolerance * tolerance * v.bb, negligible_);
         if (v.bb <= target) return Failure::none;
         const double alpha = rho / v.ac;
@@ -56,6 +57,8 @@ Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double toleranc
                           {r_, {{1, r_}, {-omega, t_}}},
                           {p_, {{1, r_}, {-omega, t_}, {beta, p_}, {-beta * omega, v_}}}});
         if (std::abs(t.bb - omega * t.ab) + 1e-6 * t.bb <= target) return Failure::none;
+        // A residual at right angles to the shadow leads nowhere.
+        if (rho * rho < 1e-20 * shadow_square * std::abs(t.bb - omega * t.ab)) rho = 0;
     }
     return Failure::cg_cap;
 }

@@ -3,19 +3,9 @@
 #include "engine/compiler/schedule/targets.hpp"
 
 namespace spinodal {
-namespace {
-
-TargetMaker replacing(int FieldEquation::*replacement) {
-    return [=](const EquationSystem& system, OperatorGraph& graph) {
-        return replacing_targets(system, graph, replacement);
-    };
-}
-
-}  // namespace
-
 DerivedFields::DerivedFields(Space& space, const DeviceModel& model)
-    : shown_(make_schedule(space, model, replacing(&FieldEquation::shown))),
-      settled_(make_schedule(space, model, replacing(&FieldEquation::settled))),
+    : shown_(make_schedule(space, model, &FieldEquation::shown)),
+      settled_(make_schedule(space, model, &FieldEquation::settled)),
       whole_(shown_.is_empty() && settled_.is_empty() ? space.make_state(0) : space.make_state()) {}
 
 const Buffer& DerivedFields::completed(const Buffer& state) {

@@ -8,6 +8,8 @@ namespace spinodal {
 
 DeviceModel::DeviceModel(EquationSystem system)
     : system_(std::move(system)), diagonal_(diagonal_code(system_)) {
+    const Grid& grid = system_.graph.grid();
+    set_volumes(grid.volume() / static_cast<double>(grid.cells()), grid.volume());
     set_shifts();
 }
 
@@ -18,10 +20,12 @@ const DiagonalCode* DeviceModel::diagonal(Stepping stepping) const {
 
 std::vector<double> DeviceModel::symbols(const StepControls& controls, Precision precision) const {
     const OperatorGraph& graph = system_.graph;
-    const double cell_volume =
-        volume_scale * graph.grid().volume() / static_cast<double>(graph.grid().cells());
+    const auto [cell_volume, volume] = volumes_;
     std::vector<double> symbols = graph.values;
     symbols[graph.controls.step] = controls.step;
+    symbols[graph.controls.volume] = volume;
+    symbols[graph.controls.approach] = controls.approach;
+    symbols[graph.controls.penalty] = 50;
     symbols[graph.controls.per_volume] = 1 / cell_volume;
     symbols[graph.controls.noise_scale] =
         controls.noise_step > 0 ? 1 / std::sqrt(cell_volume * controls.noise_step) : 0;

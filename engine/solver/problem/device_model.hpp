@@ -19,6 +19,7 @@ struct StepControls {
     /// With this above 0, each solve within the equations starts from its last solutions, and stops once its
     /// error has shrunk by this factor. Otherwise it starts from 0, and goes on to round-off.
     double solve_tolerance = 0;
+    double approach = 1e12;  ///< OperatorGraph::Controls::approach, which is all but at once outside a step.
     bool has_even_steps = false;  ///< The evaluations are a step apart, so solutions can be extrapolated.
 };
 
@@ -35,7 +36,8 @@ class DeviceModel {
 public:
     explicit DeviceModel(EquationSystem system);
 
-    double volume_scale = 1;  ///< That of its Outline.
+    /// The true volume of a cell of weight 1, and that of the domain.
+    void set_volumes(double of_cell, double of_domain) { volumes_ = {of_cell, of_domain}; }
 
     const EquationSystem& host() const { return system_; }
     /// Null where a whole step, or a whole iteration, is not a single pass.
@@ -61,6 +63,7 @@ private:
     EquationSystem system_;
     std::optional<DiagonalCode> diagonal_;
     std::vector<double> extents_;
+    std::pair<double, double> volumes_;
 };
 
 /// The values of one table, on their way to kernels.

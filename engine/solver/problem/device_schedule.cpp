@@ -178,4 +178,10 @@ DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const Targe
             ScheduleCode(Schedule(graph, targets(model.host(), graph), space.limits()), space.limits())};
 }
 
+DeviceSchedule make_schedule(Space& space, const DeviceModel& model, int FieldEquation::*replacement) {
+    return make_schedule(space, model, [=](const EquationSystem& system, OperatorGraph& graph) {
+        return replacing_targets(system, graph, replacement);
+    });
+}
+
 }  // namespace spinodal

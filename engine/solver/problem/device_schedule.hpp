@@ -118,4 +118,7 @@ private:
 using TargetMaker = std::function<Schedule::Targets(const EquationSystem&, OperatorGraph&)>;
 DeviceSchedule make_schedule(Space& space, const DeviceModel& model, const TargetMaker& targets);
 
+/// That of replacing_targets().
+DeviceSchedule make_schedule(Space& space, const DeviceModel& model, int FieldEquation::*replacement);
+
 }  // namespace spinodal

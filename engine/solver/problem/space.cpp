@@ -36,8 +36,8 @@ Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outlin
                 {"CUT_CELLS", outline.weights.empty() ? 0 : 1},
                 {"WEIGHTED", is_weighted ? 1 : 0},
                 {"FIRST_CROSSING", first_crossing_word(outline)},
-                {"MAPS", outline.maps.size()},
-                {"FIRST_MAP", outline.maps.empty() && !is_weighted ? 0 : first_map_word(grid, outline)},
+                {"MAPS", outline.maps.size() + outline.slot_count},
+                {"FIRST_MAP", !outline.has_numbers() && !is_weighted ? 0 : first_map_word(grid, outline)},
                 {"DOMAIN_CELLS", count_inside(outline.inside, {0, grid.cells()})},
                 {"FIRST_INSIDE", first_inside}});
     all.macros["DOMAIN_WEIGHT"] =
@@ -67,9 +67,11 @@ Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
     : pipeline_(pipeline),
       macros_(space_macros(grid(), is_spectral, outline, pipeline.slab().cells())),
       weights_(cell_weights(grid(), outline)),
-      mesh_(outline.inside.empty() && outline.maps.empty() && weights_.empty()
+      mesh_(outline.inside.empty() && !outline.has_numbers() && weights_.empty()
                 ? cl::Buffer()
                 : index_buffer(pipeline.queue(), mesh_of(grid(), outline, weights_, pipeline.precision()))),
+      first_label_byte_(first_map_word(grid(), outline) * sizeof(int) +
+                        outline.maps.size() * grid().cells() * real_bytes(pipeline.precision())),
       inside_(std::move(outline.inside)),
       domain_cells_(static_cast<double>(count_inside(inside_, {0, grid().cells()}))),
       own_domain_cells_(static_cast<double>(count_inside(inside_, pipeline.slab().cells()))),
@@ -80,6 +82,11 @@ Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
     copy_inside_ = pipeline.kernel(program, "copy_inside");
     shift_inside_ = pipeline.kernel(program, "shift_inside");
     weigh_ = pipeline.kernel(program, "weigh_cells");
+}
+
+void Space::set_labels(const Buffer& labels) {
+    pipeline_.queue().enqueueCopyBuffer(labels.handle(), mesh_, 0, first_label_byte_,
+                                        labels.size() * real_bytes(labels.precision()));
 }
 
 DeviceLimits Space::limits() const {

@@ -32,7 +32,7 @@ public:
     /// The weight of each cell of the box, or nothing where all are 1; and their sum over the domain.
     std::span<const double> weights() const { return weights_; }
     double domain_weight() const { return domain_weight_; }
-    double volume_scale() const { return volume_scale_; }
+    double volume() const { return cell_volume() * domain_weight_; }
     /// The true volume of a cell of weight 1.
     double cell_volume() const {
         return volume_scale_ * grid().volume() / static_cast<double>(grid().cells());
@@ -50,6 +50,8 @@ public:
     const Generated& macros() const { return macros_; }
     /// Null for a plain box without maps.
     const cl::Buffer& mesh() const { return mesh_; }
+    /// Gives the mesh the labels of a sparse family's slots.
+    void set_labels(const Buffer& labels);
     DeviceLimits limits() const;
     /// For stencils. The first call finds the pieces, and starts to build their kernels.
     PieceMeans& piece_means();
@@ -71,11 +73,13 @@ private:
     Generated macros_;
     std::vector<double> weights_;
     cl::Buffer mesh_;
+    std::size_t first_label_byte_;
     Outline::Flags inside_;
     double domain_cells_;
     double own_domain_cells_;
     double domain_weight_;
     double volume_scale_;
+
     std::optional<Kernel> copy_inside_;
     std::optional<Kernel> shift_inside_;
     std::optional<Kernel> weigh_;

@@ -34,7 +34,7 @@ StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
     : space_(space),
       components_(components > 0 ? components : space.pipeline().fields()),
       entries_(components_ * space.entries_each()),
-      first_of_vector_(components_),
+
       shares_(Reduction::groups_for(entries_) / components_ + 1),
       program_(space.pipeline().build("kernels/solver/state_algebra.cl",
                                       macros({{"FIELDS", components_}}) + space.macros())),
@@ -48,6 +48,11 @@ StateAlgebra::StateAlgebra(const Space& space, std::size_t components)
       weights_(space.pipeline().make_buffer(components_)),
       thresholds_(space.pipeline().make_buffer(components_)) {
     weights_.fill(1, 0, components_);
+}
+
+void StateAlgebra::join_parts_of(const EquationSystem& system) {
+    const OperatorGraph::Slots slots = system.graph.sparse;
+    joined_ = {{system.first_velocity(), components_}, {slots.first, slots.first + slots.count}};
 }
 
 void StateAlgebra::make_real(Buffer& state) {
@@ -111,19 +116,21 @@ std::vector<FieldSizes> StateAlgebra::sizes(const Buffer& error, const Buffer& v
         totals = about_common_means(totals, space_.own_domain_cells() / space_.domain_cells(), ranks);
     std::vector<FieldSizes> found(components_);
     for (std::size_t part = 0; part < parts.size(); ++part) {
-        Spread of_vector;
         for (std::size_t field = 0; field < components_; ++field) {
             const double square = totals[field][part];
             const double offset = totals[components_ + field][part];
             const double reference = totals[components_ + field][Reduction::first_maximum + part];
             const Spread own{reference + offset, std::sqrt(std::abs(square - offset * offset))};
             found[field].*parts.at(part) = own;
-            if (field >= first_of_vector_)
-                of_vector = {std::hypot(of_vector.mean, own.mean),
-                             std::hypot(of_vector.deviation, own.deviation)};
         }
-        for (std::size_t field = first_of_vector_; field < components_; ++field)
-            found[field].*parts.at(part) = of_vector;
+        for (const auto& [first, end] : joined_) {
+            Spread whole;
+            for (std::size_t field = first; field < end; ++field) {
+                const Spread own = found[field].*parts.at(part);
+                whole = {std::hypot(whole.mean, own.mean), std::hypot(whole.deviation, own.deviation)};
+            }
+            for (std::size_t field = first; field < end; ++field) found[field].*parts.at(part) = whole;
+        }
     }
     return found;
 }

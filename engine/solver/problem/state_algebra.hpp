@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/device/fft/reduction.hpp"
+#include "engine/model/equations/equation_system.hpp"
 #include "engine/model/formula/range.hpp"
 #include "engine/solver/problem/space.hpp"
 
@@ -72,8 +73,9 @@ public:
     /// The extremes of each of these fields, which are in real space.
     std::vector<Range> ranges(const Buffer& fields);
 
-    /// The fields from this one on are the components of one vector, so each has the sizes of the whole.
-    void join_from(std::size_t first) { first_of_vector_ = first; }
+    /// From now on each component of a velocity has the sizes of the whole, and so has each slot of a sparse
+    /// family.
+    void join_parts_of(const EquationSystem& system);
     /// From now on, inner products count each field in units of its own variation in that state, or of those
     /// changes to it where they are larger. So no field swamps another in a solve.
     void weigh(const Buffer& state, const Buffer& change, const Buffer& other_change);
@@ -87,7 +89,8 @@ private:
     const Space& space_;
     std::size_t components_;
     std::size_t entries_;
-    std::size_t first_of_vector_;
+    std::vector<std::pair<std::size_t, std::size_t>>
+        joined_;          ///< The first field of each whole, and the one after its last.
     std::size_t shares_;  ///< The work-groups for each field.
     Program program_;
     Kernel combine_;

@@ -95,7 +95,13 @@ int Chebyshev::stages_for(double product) const {
 void Chebyshev::run(Buffer& state, double h, Int4 plan, const std::function<double(int)>& time_of) {
     // A chain runs for a few milliseconds at most, so that drawing gets its turn.
     constexpr int longest_chain = 500;
-    const StepControls controls{.step = h, .dealias = dealias_};
+    // The power iteration sees no bounds, and needs exact solves. The steps let a field approach its bounds
+    // as fast
+    // as is stable.
+    const StepControls controls{.step = h,
+                                .dealias = dealias_,
+                                .solve_tolerance = plan[0] > 0 ? 0.01 : 0,
+                                .approach = plan[0] > 0 ? stability_bound(plan[0]) / (2 * h) : 0};
     const int end = plan[3];
     space_.evaluations += end - plan[2];
     for (; plan[2] < end; plan[2] = plan[3]) {

@@ -38,6 +38,9 @@ public:
     /// Enqueues a step as so many equal substeps. Where they come in threes, error() gets the sum of the
     /// third differences of each three. The state loses the modes that dealiasing drops.
     void advance(Buffer& state, const Step& step, int substeps, int stages);
+    /// For the solutions that it keeps.
+    DeviceSchedule& schedule() { return rates_; }
+    const DeviceSchedule& schedule() const { return rates_; }
     Buffer& result() { return results_[0]; }
     const Buffer& error() const { return error_; }
     /// Two states that are free until the next call.

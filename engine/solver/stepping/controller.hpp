@@ -39,6 +39,8 @@ public:
     /// Without any stop, the time would overflow at an equilibrium.
     void cap_for_endless_run() { cap(1e10 * model_time_); }
 
+    /// An update lags by a step, and no estimate sees that error. So the steps stay short beside the time.
+    void cap_for_updates(double time, int substeps) { cap(std::max(time / 200, model_time_ / 4) / substeps); }
     /// What the tolerances of such a step are divided by. Steps that are thousands of times as long as an
     /// interface takes to relax belong to a metastable wait, whose end magnifies every error.
     double strictness(double dt) const;

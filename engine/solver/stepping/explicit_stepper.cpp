@@ -12,7 +12,7 @@ constexpr double longest_share_of_time = 0.02;
 
 ExplicitStepper::ExplicitStepper(Space& space, DeviceModel& model)
     : space_(space), model_(model), algebra_(space), method_(space, model) {
-    algebra_.join_from(model.host().first_velocity());
+    algebra_.join_parts_of(model.host());
 }
 
 void ExplicitStepper::warm_up() {
@@ -31,9 +31,12 @@ void ExplicitStepper::restart(const Scenario& scenario, const SafeStep& safe, Ch
     method_.set_dealias(dealias_ = scenario.dealias_divisor());
     controller_.restart(scheme_named(scheme()), tolerance_.value_or(0), scenario.step, safe, has_started_);
     events_ = Events(model_.host(), safe.means);
-    // Probes have a row for each step.
-    most_triples_ = scenario.probes.empty() ? 4 : 1;
+    // Probes have a row for each step, and updates and the labels of slots change between steps.
+    const bool needs_each_step = !scenario.probes.empty() || model_.host().has(&FieldEquation::updated) ||
+                                 model_.host().graph.sparse.count > 0;
+    most_triples_ = needs_each_step ? 1 : 4;
     triples_ = 1;
+    method_.schedule().forget_solutions();
     has_started_ ? radius_.call_for_renewal() : radius_.restart(1 / safe.grid_time);
 }
 
@@ -71,6 +74,7 @@ void ExplicitStepper::exchange(const Archive& whole) {
     const Archive archive = whole.part("explicit");
     controller_.exchange(archive);
     radius_.exchange(archive);
+    method_.schedule().exchange(archive);
     archive("started", has_started_);
     archive("triples", triples_);
     if (triples_ < 1) archive.refuse("triples");
@@ -121,6 +125,7 @@ void ExplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         controller_.start(algebra_.sizes(change, state, change, state));
     }
     controller_.look_ahead(time, events_.limit(time, controller_.grid_time()).dt);
+    if (model_.host().has(&FieldEquation::updated)) controller_.cap_for_updates(time, 3);
     for (;;) {
         renew_radius_if_due(state, after_switches);
         const double wanted = controller_.next_step();

@@ -35,6 +35,8 @@ public:
     const Buffer* fields_before(const Buffer& state, double share) override;
     void exchange(const Archive& whole) override;
 
+    std::size_t values_kept() const override { return method_.schedule().values_kept(); }
+
     const Outlook& outlook() const { return outlook_; }
     double spectral_radius() const { return radius_.value(); }
     std::size_t launches() const { return method_.launches(); }

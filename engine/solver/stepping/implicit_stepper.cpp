@@ -15,7 +15,9 @@ void ImplicitStepper::restart(const Scenario& scenario, const SafeStep& safe, Ch
     const bool adapts = !scenario.has_fixed_step() && scheme_->tolerance > 0;
     const bool goes_on = change == Change::gentle && scheme_ == earlier && is_adaptive() && adapts &&
                          settings_.dealias == scenario.dealias_divisor();
-    tolerance_ = adapts ? std::optional(scenario.tolerance.value_or(scheme_->tolerance)) : std::nullopt;
+    tolerance_ = adapts
+                     ? std::optional(scenario.tolerance.value_or(default_tolerance(*scheme_, model_.host())))
+                     : std::nullopt;
     // With fixed steps no error control watches over sloppy solves.
     settings_ = {.dealias = scenario.dealias_divisor(),
                  .newton_cap = static_cast<int>(scenario.newton_iterations),
@@ -105,6 +107,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         controller_.start(solver_->sizes(state, false));
     }
     controller_.look_ahead(time, events_.limit(time, controller_.grid_time()).dt);
+    if (model_.host().has(&FieldEquation::updated)) controller_.cap_for_updates(time, 1);
     for (;;) {
         const double proposed = evened(controller_.next_step(), left);
         const CalmStep calm = events_.limit(time, proposed);
@@ -118,7 +121,8 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         Controller::Judgement judged;
         if (failure == Failure::none) {
             estimate = method_->estimate_error(step.dt);
-            const std::vector<FieldSizes> sizes = solver_->sizes(state, scheme_->has_maximum_norm);
+            const std::vector<FieldSizes> sizes =
+                solver_->sizes(state, scheme_->has_maximum_norm && !model_.host().has_bounds());
             judged = controller_.judge(sizes, estimate, solver_->floors(sizes), step.dt);
             if (!controller_.passes(judged.error)) failure = Failure::error;
             // Differences of earlier states would bring back what the state had lost.
@@ -213,14 +217,16 @@ std::string ImplicitStepper::explain(Failure failure) const {
                                    "heading, and that their solution stays finite.";
     switch (failure) {
     case Failure::cg_cap:
+        // So short a step would need few iterations, were the fields sound.
+        if (is_adaptive() && settings_.cg_cap >= Scenario().cg_iterations)
+            return "the linear solve did not converge. " + cure;
         return fmt::format(
             "the linear solve did not converge in {} iterations. Raise time.cg_iterations or "
             "time.cg_tolerance.",
             settings_.cg_cap);
     case Failure::newton_cap:
-        return fmt::format(
-            "Newton's method did not converge in {} iterations. {} Or raise time.newton_iterations.",
-            settings_.newton_cap, cure);
+        return fmt::format("Newton's method did not converge in {} iterations. {}{}", settings_.newton_cap,
+                           cure, is_adaptive() ? "" : " Or raise time.newton_iterations.");
     case Failure::not_convex: return "the implicit equation has no single solution. " + cure;
     case Failure::left_domain: return "the argument of a logarithm falls below 0. " + cure;
     case Failure::blew_up: return "the field blew up. " + cure;

@@ -62,8 +62,10 @@ const std::vector<Scheme>& all_schemes() {
     return schemes;
 }
 
-/// BDF3 grows waves that little damps, and its predictor runs on past a kink.
+/// BDF3 grows waves that little damps, and its predictor runs on past a kink. Bounds and updates leave no
+/// higher order than the second.
 const Scheme& adaptive_implicit_scheme(const EquationSystem& system) {
+    if (system.has_bounds() || system.has(&FieldEquation::updated)) return scheme_named("dirk2");
     return scheme_named(has_real_spectrum(system) && !has_kinks(system) ? "bdf3" : "dirk4");
 }
 
@@ -71,7 +73,9 @@ const Scheme& chosen_scheme(const Scenario& scenario) {
     // Below this, the second order needs too many steps.
     constexpr double least_explicit_tolerance = 1e-7;
     const EquationSystem system = equations_of(scenario);
-    if (scenario.has_fixed_step() && suits_semi_implicit_steps(system)) return scheme_named("semi-implicit");
+    if (system.graph.sparse.count > 0) return scheme_named("chebyshev");
+    if (scenario.has_fixed_step() && !system.has_bounds() && suits_semi_implicit_steps(system))
+        return scheme_named("semi-implicit");
     if (system.is_noisy()) return scheme_named("midpoint");
     if (scenario.has_fixed_step()) return scheme_named("dirk2");
     if (system.needs_explicit_steps ||
@@ -103,6 +107,8 @@ double default_tolerance(const Scheme& scheme, const EquationSystem& system) {
     constexpr double of_oscillations = 1e-5;
     const bool may_oscillate =
         scheme.kind == Scheme::Kind::stabilised_explicit && !system.has_energy() && system.field_count() > 1;
+    // Each cell that reaches a bound errs once, by much, and forgets that at once.
+    if (system.has_penalties()) return 2e-4;
     return may_oscillate ? of_oscillations : scheme.tolerance;
 }
 

@@ -62,7 +62,7 @@ public:
           change_(model.host().has_stiff_walls ? space.make_state() : space.make_state(0)) {
         if (!model.host().has_stiff_walls) return;
         krylov_ = make_bicgstab(algebra_.emplace(space));
-        algebra_->join_from(model.host().first_velocity());
+        algebra_->join_parts_of(model.host());
     }
 
     void advance(Buffer& state, std::int64_t step, std::int64_t count, double dt,
@@ -70,6 +70,7 @@ public:
         StepControls controls = controls_for(model_, dt, settings);
         controls.solve_tolerance = settings.solve_tolerance;
         controls.has_even_steps = true;
+        controls.approach = dt > 0 ? 1 / dt : 0;
         for (const std::int64_t end = step + count; step < end; ++step) {
             controls.draw = noise_draw(settings.seed, step, settings.part);
             if (krylov_) {

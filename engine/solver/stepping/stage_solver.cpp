@@ -15,7 +15,7 @@ StageSolver::StageSolver(Space& space, DeviceModel& model)
       lag_(space.make_state()),
       x_(space.make_state()),
       scratch_(space.pipeline().make_field()) {
-    algebra_.join_from(model.host().first_velocity());
+    algebra_.join_parts_of(model.host());
     if (model.host().log_argument >= 0) logarithms_.emplace(space, model);
 }
 
@@ -33,7 +33,8 @@ StepControls StageSolver::controls(double h) const {
             .dealias = settings_.dealias,
             .log_floor = log_floor_,
             .draw = draw_,
-            .solve_tolerance = settings_.cg_tolerance / 4};
+            .solve_tolerance = settings_.cg_tolerance / 4,
+            .approach = h > 0 ? 10 / h : 0};
 }
 
 void StageSolver::set_guess(const std::vector<Term>& terms) {
@@ -119,6 +120,7 @@ Failure StageSolver::solve(double time, double h) {
     const int cap = settings_.newton_cap * (is_steep() ? 4 : 1);
     double tolerance = settings_.cg_tolerance;
     double before = 0;
+    bool had_converged = false;
     const Precision precision = space_.pipeline().precision();
     for (int i = 0; i < cap; ++i) {
         // A guess far below the floor has a huge residual, of which a rough solve would leave too much.
@@ -135,9 +137,13 @@ Failure StageSolver::solve(double time, double h) {
         const double shrinking = std::max(share / std::exchange(before, share), tolerance);
         const bool extrapolates = settings_.is_watched && !is_steep() && shrinking < 0.5;
         const bool has_converged = share * (extrapolates ? shrinking / (1 - shrinking) : 1) <= 1;
-        if ((!logarithms_ || have_logarithms_settled(has_converged)) && has_converged) return Failure::none;
+        // A cell that leaves its bound hardly moves at first.
+        const bool is_confirmed =
+            std::exchange(had_converged, has_converged) || !model_.host().has_penalties();
+        if ((!logarithms_ || have_logarithms_settled(has_converged)) && has_converged && is_confirmed)
+            return Failure::none;
         // Around a kink the iterates may cycle, and the solution then lies between them.
-        if (!logarithms_ && std::isfinite(shrinking) && shrinking > 0.8) {
+        if (!logarithms_ && !model_.host().has_penalties() && std::isfinite(shrinking) && shrinking > 0.8) {
             combine({{guess_, {{1, guess_}, {-0.5, x_}}}, {lag_, {{1, lag_}, {-0.5, x_}}}});
             before = 0;
         }

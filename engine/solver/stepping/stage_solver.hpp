@@ -48,8 +48,8 @@ public:
     void configure(const Settings& settings);
     void set_cg_tolerance(double tolerance) { settings_.cg_tolerance = tolerance; }
     void set_state_figures(StateFigures figures) { figures_ = std::move(figures); }
-    /// Whether a logarithm is so near its limit that one linearisation will not do.
-    bool is_steep() const { return figures_.least_log_argument < 0.01; }
+    /// Whether a logarithm is so near its limit, or a penalty so stiff, that one linearisation will not do.
+    bool is_steep() const { return figures_.least_log_argument < 0.01 || model_.host().has_penalties(); }
     /// Chooses the random numbers of any noise, for a stage that covers half of a step.
     void set_draw(Int4 draw) { draw_ = draw; }
 

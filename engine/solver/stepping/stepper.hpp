@@ -17,8 +17,8 @@ enum class Change { sharp, gentle };
 class Stepper {
 public:
     /// The caller's verdict on the state that a step would lead to. It also works out that state's fields,
-    /// unless the step has left them in place.
-    using Vet = std::function<Failure(const Buffer& state, bool has_fields)>;
+    /// unless the step has left them in place, and may bring the state within its bounds.
+    using Vet = std::function<Failure(Buffer& state, bool has_fields)>;
 
     virtual ~Stepper() = default;
 

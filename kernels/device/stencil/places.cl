@@ -34,9 +34,10 @@ typedef uchar flags_t;
 #define FLAGS_OF(cell) ((global const flags_t*)mesh)[cell]
 #define IS_INSIDE(point) (!MASKED || CELL_FIELD(FLAGS_OF(FIRST_CELL + (point))) != 0)
 
-// The maps follow the flags and the crossings, and the weights of the cells follow those.
+// The maps follow the flags and the crossings, and then come the weights of the cells and the tables.
 #define MAP_OF(number, cell) \
     ((global const real*)((global const uint*)mesh + FIRST_MAP))[(number) * ((ulong)NX * NY * NZ) + (cell)]
+#define TABLE_ENTRY(place) MAP_OF(MAPS + WEIGHTED, (int)(place))
 #define WEIGHT_OF(point) (WEIGHTED ? MAP_OF(MAPS, FIRST_CELL + (point)) : 1)
 
 // A cell, by its indices in the box. One in the halo of a tile may lie beyond the box.
