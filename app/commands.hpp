@@ -30,6 +30,7 @@ struct Options {
     std::vector<std::string> varied;
     std::int64_t seeds = 1;
     std::string shard;
+    std::string data;
 
     std::vector<std::string> spacing;  ///< Numbers, or "file".
     std::string boundary;
@@ -91,6 +92,8 @@ inline int exit_status_of(const std::exception& error) {
 void run_command(const Options& options);
 void resume_command(const Options& options);
 void sweep_command(const Options& options);
+void verify_command(const Options& options);
+void fit_command(const Options& options);
 void analyze_command(const Options& options);
 void export_command(const Options& options);
 void explain_command(const Options& options);

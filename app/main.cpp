@@ -20,6 +20,7 @@ public:
         app_.require_subcommand(0, 1);
         add_window();
         add_runs();
+        add_studies();
         add_analyze();
         add_plot();
         add_pictures();
@@ -142,6 +143,31 @@ private:
                 "--shard", options_.shard,
                 "Do the K-th of N parts, with K from 0; by default as mpirun, srun or a Slurm array says")
             ->type_name("K/N");
+    }
+
+    void add_studies() {
+        CLI::App& verify =
+            add("verify", "Repeat a run with shorter steps and on a finer grid, and say what holds",
+                verify_command);
+        CLI::App& fit = add("fit", "Find the parameters with which a model matches data", fit_command);
+        for (CLI::App* command : {&verify, &fit}) {
+            add_input(*command, "A scenario file, or a preset's name")->required();
+            add_out(*command, "DIR", "The folder for the results");
+            command->add_flag("--overwrite", options_.overwrite,
+                              "Replace results that the folder already holds");
+            command->add_flag("--json", options_.json, "Print JSON");
+        }
+        fit.add_option("--data", options_.data,
+                       "A table of columns against time, a series of S(k), or a folder of snapshots with an "
+                       "index.csv")
+            ->type_name("PATH")
+            ->required();
+        fit.add_option("--vary", options_.varied, "The parameters, tables or coefficients to find")
+            ->type_name("KEY")
+            ->required();
+        add_list(fit, "--columns", options_.columns, "NAME[,NAME…]",
+                 "The columns of a table to match; by default the energy and the measures");
+        add_decimal(fit);
     }
 
     void add_analyze() {

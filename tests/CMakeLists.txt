@@ -13,7 +13,8 @@ target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURC
 
 # These are left to `./dev validate`.
 set(long_physics
-    PaperModels.* DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
+    PaperModels.* TrueEdge.ADropOnASlope* TrueEdge.DiscsHave* Coordinates.AThread*
+    DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
     Pfhub4.EachStarts* Pfhub4.ComesToRest* Elasticity.TheStaggeredSolidHas* Pfhub2c.* Pfhub6a.* Pfhub6b.* Pfhub7.* RisingBubble.* FloodedRock.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.*
     DefaultScheme.ADeepQuench* Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
 list(JOIN long_physics : long_physics)

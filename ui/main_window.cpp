@@ -13,6 +13,7 @@
 #include <QVBoxLayout>
 
 #include "ui/arrangement.hpp"
+#include "ui/dialogs/study_dialogs.hpp"
 #include "ui/dialogs/sweep_dialog.hpp"
 #include "ui/dialogs/workbench_dialog.hpp"
 #include "ui/edit_menu.hpp"
@@ -261,6 +262,11 @@ void MainWindow::add_run_menu() {
         close->setEnabled(session_.run_count() > 1);
     });
     menu->addSeparator();
+    add_command(menu, "verify", "&Verify",
+                "Repeat this run with shorter steps and on a finer grid, and see what holds.", {},
+                [this] { show_dialog<VerifyDialog>(this, "verify_dialog", session_).accept(); });
+    add_command(menu, "fit", "&Fit…", "Find the parameters with which this model matches data.", {},
+                [this] { show_dialog<FitDialog>(this, "fit_dialog", session_); });
     add_command(menu, "sweep", "S&weep…", "Run this scenario for several values and seeds, into a folder.",
                 {}, [this] {
                     show_dialog<SweepDialog>(this, "sweep_dialog", session_,

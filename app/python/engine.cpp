@@ -21,9 +21,12 @@
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/presets.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/study/fit.hpp"
 #include "engine/run/study/input_files.hpp"
 #include "engine/run/study/scripted_run.hpp"
+#include "engine/run/study/side_by_side.hpp"
 #include "engine/run/study/statistics.hpp"
+#include "engine/run/study/verification.hpp"
 
 namespace spinodal {
 namespace {
@@ -227,6 +230,38 @@ std::string analyze(const Values& values, const std::vector<double>& spacing, co
         .dump();
 }
 
+/// Lets Ctrl-C end a long call that works without the GIL.
+Observer interruptible() {
+    return {.progress = [](const Progress&) {
+        const nb::gil_scoped_acquire held;
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    }};
+}
+
+void bind_studies(nb::module_& module) {
+    module.def(
+        "verify",
+        [](const Scenario& scenario, std::optional<int> device) {
+            return json_text(verify(Contexts::all().on(device), scenario, interruptible()).json());
+        },
+        nb::arg(), nb::arg().none(), WithoutGil());
+    module.def(
+        "fit",
+        [](const Scenario& scenario, const std::filesystem::path& data, const Texts& keys,
+           const Texts& columns, std::optional<int> device) {
+            return json_text(fit(Contexts::all().on(device), scenario,
+                                 *read_fit_data(data, scenario, columns), keys, interruptible())
+                                 .json());
+        },
+        nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+    module.def(
+        "runs_side_by_side",
+        [](const Scenario& scenario, std::optional<int> device) {
+            return runs_side_by_side(Contexts::all().on(device)->device(), scenario);
+        },
+        nb::arg(), nb::arg().none(), WithoutGil());
+}
+
 void bind_errors(nb::module_& module) {
     // OpenCL's errors have no useful text of their own. Translators that are added later come first.
     nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
@@ -255,6 +290,7 @@ NB_MODULE(_engine, module) {
     bind_errors(module);
     bind_scenarios(module);
     bind_runs(module);
+    bind_studies(module);
     module.def("analyze", &analyze, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg().none());
     module.def("devices", [] {

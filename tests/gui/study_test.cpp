@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTableView>
 #include <QTableWidget>
 #include <QTimer>
 
@@ -68,6 +69,29 @@ TEST_F(Study, TheFitIsDraggedSavedAndRepeatedOverSeeds) {
     EXPECT_THAT(log(), AllOf(HasSubstr("mean=0: 2π/⟨k⟩ ∝ t^" + exponent.toStdString()),
                              HasSubstr("2 of 2 runs are finished")));
     EXPECT_TRUE(QFile::exists(path("law/lengths.svg")));
+}
+
+TEST_F(Study, ARunIsVerifiedAndFittedAndItsTableEdited) {
+    open({"time.end=1", "tables.depth=[1.5]", "model.free_energy=(c^2 - quench * depth[1])^2 / 4",
+          "fields.c.initial=0"});
+    QAbstractItemModel& table = *find<QTableView>("tables.depth").model();
+    ASSERT_TRUE(table.setData(table.index(0, 0), "2"));
+
+    // A field that stays at 0 has F = V (2 quench)²/4.
+    trigger("verify");
+    await_job("verify_dialog");
+    const double energy = plotted("verify").curves.at(0).points.back().y();
+    EXPECT_THAT(find<QDialog>("verify_dialog").findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
+                HasSubstr("Nothing needs to change"));
+
+    write_text(path("data.csv").toStdString(), fmt::format("time,energy\n0.1,{0}\n0.2,{0}\n", energy / 4));
+    trigger("fit");
+    type("fit_data", path("data.csv"), false);
+    type("fit_keys", "depth", false);
+    find<QDialog>("fit_dialog").accept();
+    await_job("fit_dialog");
+    find<QPushButton>("fit_apply").click();
+    EXPECT_NEAR(table.data(table.index(0, 0), Qt::EditRole).toDouble(), 1, 1e-4);
 }
 
 TEST_F(Study, OtherRunsAndFilesLieOverTheEnergy) {

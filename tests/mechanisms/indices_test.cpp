@@ -59,6 +59,17 @@ TEST(Indices, FaultsNameTheirCause) {
     EXPECT_THAT(fault("diff(c, 2)"), HasSubstr("a field, a parameter"));
 }
 
+/// Turned by 45°, a cubic lattice has the stiffness (C₁₁ + C₁₂)/2 + C₄₄ along x. Layers of the two lie in
+/// series.
+TEST(Indices, AStiffnessFromATableIsTurnedByAFormula) {
+    Simulation simulation = start(
+        {"grid.size=[64]", "fields.c.initial=0", "fields.c.rate=0",
+         "tables.C=[[3,1,1,0,0,0],[1,3,1,0,0,0],[1,1,3,0,0,0],[0,0,0,2,0,0],[0,0,0,0,2,0],[0,0,0,0,0,2]]",
+         "elasticity.stiffness=C", "elasticity.angles=pi / 4 * (x < 32)", "elasticity.strain=[0.01, 0, 0]",
+         "measures.load=stress.xx", "grid.derivatives=spectral"});
+    EXPECT_NEAR(measure(simulation, "load"), 0.01 * 2 / (1.0 / 3 + 1.0 / 4), 1e-7);
+}
+
 const Overrides few_grains{
     "grid.size=[64, 64]",
     "model.free_energy=1/4 - sum(g^2) / 2 + sum(g^4) / 4 + 0.75 * (sum(g^2)^2 - sum(g^4))",
@@ -128,6 +139,17 @@ TEST(LabelMaps, EachLabelStartsAsAGrainOfItsOwn) {
                           [](double x, double y) { return 1 + std::floor(x / 16) + 4 * std::floor(y / 32); }),
             0);
     }
+}
+
+TEST(LabelMaps, AnEbsdListIsAMapOfItsColumns) {
+    std::string scan = "# GRID: SqrGrid\n";
+    for (int cell = 0; cell < 16 * 8; ++cell)
+        scan += fmt::format("0.1 1.2 0.7 {} {} 0 {} 1 43\n", cell % 16 / 2.0, std::floor(cell / 16.0) / 2,
+                            1 + cell / 64);
+    const Raster grains = decode_raster(scan, {.field = "column7"});
+    EXPECT_EQ(grains.size, (Raster::Size{16, 8, 1}));
+    EXPECT_EQ(grains.values.back(), 2);
+    EXPECT_THAT(complaint([&] { decode_raster(scan); }), HasSubstr("phi1"));
 }
 
 }  // namespace

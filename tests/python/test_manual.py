@@ -11,12 +11,14 @@ import spinodal
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def example(name):
-    return runpy.run_path(str(DOCS / "examples" / name))["main"]()
+def example(name, *arguments):
+    return runpy.run_path(str(DOCS / "examples" / name))["main"](*arguments)
 
 
-def test_the_fit_recovers_the_mobility_and_kappa():
-    assert example("fit_scattering.py") == pytest.approx((1.5, 2), rel=0.05)
+def test_the_fit_recovers_the_free_energy_and_the_mobility():
+    found = example("fit_movie.py", 64)
+    assert found["a"] == pytest.approx([-0.5, 0.05, 0.25], abs=0.02)
+    assert found["m"] == pytest.approx([1, 0.2, -0.4], abs=0.1)
 
 
 def test_al_zn_reaches_its_gap():
@@ -34,7 +36,7 @@ def test_the_page_and_the_docstrings_run():
     for block in blocks:
         exec(block, names)
     assert len(blocks) > 3
-    for module in (spinodal, spinodal._simulation, spinodal._analysis):
+    for module in (spinodal, spinodal._simulation, spinodal._analysis, spinodal._ensemble):
         results = doctest.testmod(module)
         assert results.attempted > 0 and results.failed == 0
 

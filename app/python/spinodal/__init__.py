@@ -22,20 +22,25 @@ from . import _fork
 from ._analysis import analyze
 from ._calphad import from_calphad
 from ._engine import BlowUp, InputError
+from ._ensemble import Ensemble
 from ._simulation import Simulation, SimulationWarning, load
 from ._state import State
+from ._study import fit, verify
 
 __all__ = [
     "BlowUp",
+    "Ensemble",
     "InputError",
     "Simulation",
     "SimulationWarning",
     "State",
     "analyze",
     "devices",
+    "fit",
     "from_calphad",
     "load",
     "presets",
+    "verify",
 ]
 __version__ = _engine.version
 

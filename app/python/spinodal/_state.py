@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import tomlkit
 from numpy.typing import NDArray
 
 from ._engine import InputError, Scenario
@@ -52,6 +53,28 @@ class State:
 
     def __repr__(self) -> str:
         return f"<spinodal.State of {', '.join(self.fields)} at t = {self.time:g}>"
+
+    def grains(self, labels: str) -> dict[int, tuple[int, set[int]]]:
+        """The count of cells and the neighbours of each grain, by its number in an array such as "g.label".
+
+        Grains are neighbours where two of their cells share a face.
+        """
+        values = np.nan_to_num(self.fields[labels]).astype(np.int64)
+        numbers, cells = np.unique(values[values > 0], return_counts=True)
+        found: dict[int, tuple[int, set[int]]] = {int(n): (int(c), set()) for n, c in zip(numbers, cells, strict=True)}
+        for axis, is_periodic in enumerate(self._periodic_axes()):
+            pairs = np.stack([values, np.roll(values, 1, axis)])
+            pairs = (pairs if is_periodic else np.delete(pairs, 0, axis + 1)).reshape(2, -1)
+            for a, b in np.unique(pairs[:, (pairs[0] != pairs[1]) & (pairs.min(axis=0) > 0)], axis=1).T.tolist():
+                found[a][1].add(b)
+                found[b][1].add(a)
+        return found
+
+    def _periodic_axes(self) -> list[bool]:
+        """In the order of an array's axes."""
+        boundary = tomlkit.parse(self._scenario).unwrap()["grid"]["boundary"]
+        choices = [boundary] * len(self.coordinates) if isinstance(boundary, str) else boundary
+        return [choice == "periodic" for choice in reversed(choices)]
 
     def to_xarray(self) -> "xarray.Dataset":
         """The fields with their coordinates, time and units, and the scenario as the attribute "scenario".

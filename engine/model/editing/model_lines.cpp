@@ -131,6 +131,8 @@ Lines equation_lines(const Scenario& scenario) {
     for (const auto& [number, text] :
          {std::pair("11", elastic.c11), {"12", elastic.c12}, {"44", elastic.c44}})
         add_term(lines, std::string("elasticity.c") + number, std::string("C") + number, text, "stiffness");
+    add_term(lines, "elasticity.stiffness", "C", elastic.stiffness, "stiffness");
+    add_term(lines, "elasticity.angles", "theta", as_one(elastic.angles), "turn of the lattice");
     add_term(lines, "elasticity.stress", "mean(sigma)", as_one(elastic.stress), "stress");
     add_term(lines, "elasticity.strain", "mean(epsilon)", as_one(elastic.strain), "strain");
     add_term(lines, "elasticity.pressure", "p", elastic.pressure, "on the mask's edge");

@@ -125,7 +125,7 @@ std::string energy_outline(const Scenario& scenario) {
         if (field.long_range != "0") add("long_range", fmt::format("{0} * filter({0}, k^-2)", field.name));
         has_walls |= field.has_wall(Wall::Kind::angle) || field.has_wall(Wall::Kind::energy);
     }
-    return density + (scenario.elasticity.c11.empty() ? "" : " + f_elastic") + (has_walls ? " + f_wall" : "");
+    return density + (!scenario.elasticity.is_set() ? "" : " + f_elastic") + (has_walls ? " + f_wall" : "");
 }
 
 }  // namespace spinodal

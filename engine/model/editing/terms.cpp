@@ -168,7 +168,7 @@ private:
                      term.slider("misfit", 0.05 / phases_.width(), {0, 0.08 / phases_.width()}));
             const double unit = curvature_ * phases_.width() * phases_.width() / 4;
             for (const auto& [name, value] : {std::pair("c11", 250), {"c12", 150}, {"c44", 150}}) {
-                if (scenario_.elasticity.c11.empty())
+                if (!scenario_.elasticity.is_set())
                     term.set(std::string("elasticity.") + name, rounded(value * unit));
             }
         }

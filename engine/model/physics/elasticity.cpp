@@ -49,8 +49,8 @@ public:
           graph_(graph_of(solid.stiffness.c11)),
           zero_(each_component([&](int) { return graph_.constant(0); })),
           mean_{mean(solid.stiffness.c11), mean(solid.stiffness.c12), mean(solid.stiffness.c44)},
-          is_uniform_(mean_.c11 == solid.stiffness.c11 && mean_.c12 == solid.stiffness.c12 &&
-                      mean_.c44 == solid.stiffness.c44) {}
+          is_uniform_(solid.stiffness.matrix.empty() && mean_.c11 == solid.stiffness.c11 &&
+                      mean_.c12 == solid.stiffness.c12 && mean_.c44 == solid.stiffness.c44) {}
 
     Deformation solve() {
         const Tensor waves = strain_of(displacement());
@@ -78,6 +78,7 @@ private:
         const Tensor stress = solid_.stiffness.times(each_component(
             [&](int i) { return is_uniform_ ? -eigenstrain.at(i) : waves.at(i) - eigenstrain.at(i); }));
         const Tensor lack = each_component([&](int i) { return load.at(i) - mean(stress.at(i)); });
+        if (!solid_.stiffness.matrix.empty()) return by_mean_compliance(lack);
         const Expression trace = solid_.is_plane ? lack[0] + lack[1] : lack[0] + lack[1] + lack[2];
         const Expression shared = mean_.c12 * trace / (mean_.c11 + (solid_.is_plane ? 1 : 2) * mean_.c12);
         return each_component([&](int n) {
@@ -86,6 +87,21 @@ private:
                 return graph_.constant(0);
             return i == j ? (lack.at(n) - shared) / (mean_.c11 - mean_.c12) : lack.at(n) / (2 * mean_.c44);
         });
+    }
+
+    Tensor by_mean_compliance(const Tensor& stress) const {
+        const std::vector<int> free = solid_.is_plane ? std::vector{0, 1, 5} : std::vector{0, 1, 2, 3, 4, 5};
+        ExpressionMatrix stiffness;
+        std::vector<Expression> right;
+        for (const int i : free) {
+            right.push_back(stress.at(i));
+            stiffness.emplace_back();
+            for (const int j : free)
+                stiffness.back().push_back((j < 3 ? 1 : 2) * mean(solid_.stiffness.matrix[i][j]));
+        }
+        Tensor strain = zero_;
+        for (std::size_t n = 0; const Expression part : solved(stiffness, right)) strain.at(free[n++]) = part;
+        return strain;
     }
 
     /// ∇·σ
@@ -157,9 +173,9 @@ private:
                                    [&](int i) { return sign * vector.at(i); });
             return items;
         };
-        const std::vector<Expression> solved =
+        const std::vector<Expression> parts =
             graph_.solve(listed(drive, 1), listed(force(u, zero_, zero_), -1), listed(response(u), 1));
-        for (std::size_t n = 0; n < moving.size(); ++n) u.at(moving[n]) = solved[n];
+        for (std::size_t n = 0; n < moving.size(); ++n) u.at(moving[n]) = parts[n];
         return u;
     }
 
@@ -172,8 +188,58 @@ private:
 
 }  // namespace
 
+ExpressionMatrix Stiffness::as_matrix() const {
+    ExpressionMatrix all(6, std::vector(6, c11.graph->constant(0)));
+    for (int i = 0; i < 3; ++i) {
+        std::fill_n(all[i].begin(), 3, c12);
+        all[i][i] = c11;
+        all[i + 3][i + 3] = c44;
+    }
+    return all;
+}
+
+Stiffness Stiffness::turned(const ExpressionMatrix& matrix, const Vector& angles) {
+    Graph& graph = *angles[0].graph;
+    const auto product = [&](const ExpressionMatrix& a, const ExpressionMatrix& b,
+                             bool transposes_b = false) {
+        ExpressionMatrix result(a.size(), std::vector(a.size(), graph.constant(0)));
+        for (std::size_t n = 0; n < a.size() * a.size(); ++n) {
+            const auto [i, j] = std::pair(n / a.size(), n % a.size());
+            for (std::size_t k = 0; k < a.size(); ++k)
+                result[i][j] = result[i][j] + a[i][k] * (transposes_b ? b[j][k] : b[k][j]);
+        }
+        return result;
+    };
+    const auto about = [&](int axis, Expression angle) {
+        ExpressionMatrix turn(3, std::vector(3, graph.constant(0)));
+        const auto [i, j] = std::pair((axis + 1) % 3, (axis + 2) % 3);
+        turn[axis][axis] = graph.constant(1);
+        turn[i][i] = turn[j][j] = angle.with(Op::cos);
+        turn[j][i] = angle.with(Op::sin);
+        turn[i][j] = -turn[j][i];
+        return turn;
+    };
+    const ExpressionMatrix r =
+        product(product(about(2, angles[0]), about(0, angles[1])), about(2, angles[2]));
+    // Bond's matrix turns a stress.
+    ExpressionMatrix bond;
+    for (const auto& [i, j] : tensor_axes) {
+        bond.emplace_back();
+        for (const auto& [k, l] : tensor_axes)
+            bond.back().push_back(k == l ? r[i][k] * r[j][k] : r[i][k] * r[j][l] + r[i][l] * r[j][k]);
+    }
+    // Voigt's averages.
+    const Expression along = matrix[0][0] + matrix[1][1] + matrix[2][2];
+    const Expression across = matrix[0][1] + matrix[0][2] + matrix[1][2];
+    const Expression bulk = 1.0 / 9 * (along + 2 * across);
+    const Expression shear = 1.0 / 15 * (along - across + 3 * (matrix[3][3] + matrix[4][4] + matrix[5][5]));
+    return {bulk + 4.0 / 3 * shear, bulk - 2.0 / 3 * shear, shear,
+            product(product(bond, matrix), bond, true)};
+}
+
 Tensor Stiffness::times(const Tensor& strain) const {
     return each_component([&](int i) {
+        if (!matrix.empty()) return contracted(each_component([&](int j) { return matrix[i][j]; }), strain);
         return i < 3 ? c11 * strain.at(i) + c12 * (strain.at((i + 1) % 3) + strain.at((i + 2) % 3))
                      : 2 * c44 * strain.at(i);
     });

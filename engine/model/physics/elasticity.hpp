@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/compiler/graph/operator_graph.hpp"
+#include "engine/model/formula/linear_algebra.hpp"
 
 namespace spinodal {
 
@@ -15,13 +16,20 @@ inline constexpr std::array<std::array<int, 2>, 6> tensor_axes{
 
 Tensor each_component(const std::function<Expression(int)>& component);
 
-/// A cubic lattice with the axes of the box.
+/// A cubic lattice with the axes of the box. Or any other as a `matrix` in Voigt's notation, beside which the
+/// three constants are those of an isotropic solid like it.
 struct Stiffness {
     Expression c11;
     Expression c12;
     Expression c44;
 
+    ExpressionMatrix matrix = {};
+
     Tensor times(const Tensor& strain) const;
+    /// A cubic one as a matrix.
+    ExpressionMatrix as_matrix() const;
+    /// That matrix, turned by Bunge's angles.
+    static Stiffness turned(const ExpressionMatrix& matrix, const Vector& angles);
 };
 
 /// A coherent solid in mechanical equilibrium, ∇·σ = 0 with σ = C(ε − ε⁰). A wall stays flat, and lets the

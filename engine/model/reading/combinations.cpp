@@ -28,7 +28,7 @@ void check_shaped(const FieldEquation& field, const std::string& shape) {
 void check_curved_space(const Scenario& scenario) {
     const bool is_on_surface = !scenario.surface.empty();
     const std::string cure = "Remove one of them";
-    refuse_if(!scenario.elasticity.c11.empty() && (is_on_surface || scenario.is_radial()), "elasticity.c11",
+    refuse_if(scenario.elasticity.is_set() && (is_on_surface || scenario.is_radial()), "elasticity.c11",
               "elasticity", is_on_surface ? "grid.surface" : "grid.coordinates", cure);
     refuse_if(is_on_surface && scenario.flow.is_set(), "flow.viscosity", "a flow", "grid.surface", cure);
     for (const Field& field : scenario.fields)

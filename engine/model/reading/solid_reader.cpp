@@ -1,6 +1,7 @@
 // How a SystemReader reads the misfits and [elasticity].
 
 #include <fmt/format.h>
+#include <Eigen/Cholesky>
 
 #include "engine/model/reading/system_reader.hpp"
 #include "engine/support/text/spelling.hpp"
@@ -24,8 +25,9 @@ bool SystemReader::has_misfit() const {
 }
 
 bool SystemReader::is_plain_solid() const {
-    return !(graph_.is_masked() && has_misfit()) && scenario_.elasticity.pressure.empty() &&
-           !scenario_.elasticity.stress.is_set() && !scenario_.elasticity.strain.is_set() &&
+    return !(graph_.is_masked() && has_misfit()) && scenario_.elasticity.is_cubic() &&
+           scenario_.elasticity.pressure.empty() && !scenario_.elasticity.stress.is_set() &&
+           !scenario_.elasticity.strain.is_set() &&
            std::ranges::none_of(system_.stiffness, &Coefficient::varies) &&
            std::ranges::all_of(scenario_.fields, &Formulas::is_single, &Field::misfit);
 }
@@ -54,6 +56,43 @@ Tensor SystemReader::read_tensor(const std::string& key, const Formulas& formula
         refuse_noise(key, tensor.at(i));
     }
     return tensor;
+}
+
+ExpressionMatrix SystemReader::read_stiffness_table() {
+    const std::string key = "elasticity.stiffness";
+    const Elasticity& elastic = scenario_.elasticity;
+    const auto found = std::ranges::find(scenario_.tables, elastic.stiffness, &Table::name);
+    if (found == scenario_.tables.end() || found->columns != 6 || found->rows() != 6)
+        keys_.fail({key, "must be the name of a table of 6 × 6 under [tables]"});
+    if (!(elastic.c11 + elastic.c12 + elastic.c44).empty())
+        keys_.fail({key, "takes the place of c11, c12 and c44. Remove those"});
+    const Eigen::Matrix<double, 6, 6> entries(found->entries.data());
+    if (!entries.isApprox(entries.transpose(), 1e-9) || entries.llt().info() != Eigen::Success)
+        keys_.fail({key, "must be symmetric and positive definite, or the lattice is unstable"});
+    ExpressionMatrix matrix(6);
+    for (int n = 0; n < 36; ++n)
+        matrix[n / 6].push_back(keys_.number(
+            key,
+            fmt::format("{}[{}, {}]", found->name, std::min(n / 6, n % 6) + 1, std::max(n / 6, n % 6) + 1)));
+    return matrix;
+}
+
+Stiffness SystemReader::read_stiffness() {
+    const Elasticity& elastic = scenario_.elasticity;
+    auto& [c11, c12, c44] = system_.stiffness;
+    Stiffness cubic{read_varying(c11), read_varying(c12), read_varying(c44)};
+    if (elastic.is_cubic()) return cubic;
+    const std::string key = elastic.angles.is_set() ? "elasticity.angles" : "elasticity.stiffness";
+    if (graph_.walls() != 0)
+        keys_.fail(
+            {key, "needs a periodic box without a mask, since such a lattice is not its own mirror image"});
+    if (!elastic.angles.table.empty() || (!elastic.angles.list.empty() && elastic.angles.list.size() != 3))
+        keys_.fail({key, "is one angle about z, or a list of Bunge's three"});
+    Vector angles{graph_.constant(0), graph_.constant(0), graph_.constant(0)};
+    for (std::size_t i = 0; const std::string& text : elastic.angles.all()) {
+        if (!text.empty()) refuse_noise(key, angles.at(i++) = keys_.number(key, text));
+    }
+    return Stiffness::turned(elastic.stiffness.empty() ? cubic.as_matrix() : read_stiffness_table(), angles);
 }
 
 Expression SystemReader::read_pressure() {
@@ -87,12 +126,9 @@ const Equilibrium& SystemReader::equilibrium() {
     if (elastic.stress.is_set() && elastic.strain.is_set())
         keys_.fail({"elasticity.strain",
                     "the mean strain and the mean stress cannot both be given. Remove one of them"});
-    system_.is_elastic_ = true;
-    auto& [c11, c12, c44] = system_.stiffness;
-    Solid solid{.stiffness = {read_varying(c11), read_varying(c12), read_varying(c44)},
-                .eigenstrain = {},
-                .load = {},
-                .is_clamped = elastic.strain.is_set()};
+    system_.is_elastic_ = elastic.stiffness.empty();
+    Solid solid{
+        .stiffness = read_stiffness(), .eigenstrain = {}, .load = {}, .is_clamped = elastic.strain.is_set()};
 
     const std::string load_key = solid.is_clamped ? "elasticity.strain" : "elasticity.stress";
     const Formulas& load = solid.is_clamped ? elastic.strain : elastic.stress;
@@ -126,10 +162,12 @@ const Equilibrium& SystemReader::equilibrium() {
     solid.is_plane = (solid.is_plane || !load.is_single()) && !has_z;
 
     const bool is_staggered =
-        graph_.is_masked() ||
-        (system_.has_high_contrast && std::ranges::any_of(system_.stiffness, &Coefficient::varies));
+        graph_.is_masked() || (system_.has_high_contrast && elastic.is_cubic() &&
+                               std::ranges::any_of(system_.stiffness, &Coefficient::varies));
     if (std::ranges::any_of(system_.stiffness, &Coefficient::varies)) {
-        const auto& [a, b, c] = solid.stiffness;
+        const auto [a, b, c] =
+            std::tuple(graph_[system_.stiffness[0].node], graph_[system_.stiffness[1].node],
+                       graph_[system_.stiffness[2].node]);
         const Expression least = (a - b).with(Op::min, a + 2 * b).with(Op::min, c);
         // The staggered grid takes a void as it is.
         const Expression is_stable = is_staggered ? 1 - (-least).with(Op::step) : least.with(Op::step);

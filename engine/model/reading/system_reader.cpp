@@ -61,7 +61,7 @@ KeyReader::Services SystemReader::services() {
         for (int axis = 0; axis < 3; ++axis)
             services.names[{'v', "xyz"[axis]}] = [this, axis] { return velocity().at(axis); };
     }
-    for (std::size_t i = 0; i < tensor_components.size() && !scenario_.elasticity.c11.empty(); ++i) {
+    for (std::size_t i = 0; i < tensor_components.size() && scenario_.elasticity.is_set(); ++i) {
         services.names[std::string("stress.") + tensor_components.at(i)] = [this, i] {
             return equilibrium().stress.at(i);
         };
@@ -88,7 +88,7 @@ void SystemReader::read() {
                     {std::pair("c11", elastic.c11), {"c12", elastic.c12}, {"c44", elastic.c44}})
         system_.stiffness.at(i++) =
             coefficient(std::string("elasticity.") + name, text.empty() ? "0" : text, name);
-    system_.is_elastic_ = has_misfit() || !is_plain_solid();
+    system_.is_elastic_ = (has_misfit() || !is_plain_solid()) && elastic.stiffness.empty();
     if (scenario_.flow.is_set())
         system_.viscosity = coefficient("flow.viscosity", scenario_.flow.viscosity, "viscosity");
     if (scenario_.flow.has_inertia())
@@ -122,7 +122,7 @@ void SystemReader::read_shape() {
     const auto jumps = [](const Node& node) { return node.op == Op::step || node.op == Op::floor; };
     const bool is_smooth = system_.mask && system_.is_of_place_alone(*system_.mask) &&
                            std::ranges::none_of(system_.mask->formula.nodes(), jumps);
-    graph_.has_cut_cells = system_.surface || (is_smooth && scenario_.elasticity.c11.empty() &&
+    graph_.has_cut_cells = system_.surface || (is_smooth && !scenario_.elasticity.is_set() &&
                                                scenario_.flow.wall(Wall::mask).ends_with("slip"));
 }
 

@@ -111,6 +111,8 @@ private:
     /// Whether its energy is that of dilatation_response().
     bool is_plain_solid() const;
     Tensor read_tensor(const std::string& key, const Formulas& formulas, int field);
+    Stiffness read_stiffness();
+    ExpressionMatrix read_stiffness_table();
     Expression read_pressure();
     void require_borne(const Tensor& load);
     const Equilibrium& equilibrium();

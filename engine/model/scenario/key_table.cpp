@@ -229,6 +229,16 @@ std::vector<Key> model_keys(Scenario& s, std::optional<std::string_view> only) {
     keys.push_back(formula_key("elasticity.c11", s.elasticity.c11, Effect::live, "C₁₁", help));
     keys.push_back(formula_key("elasticity.c12", s.elasticity.c12, Effect::live, "C₁₂", help));
     keys.push_back(formula_key("elasticity.c44", s.elasticity.c44, Effect::live, "C₄₄", help));
+    keys.push_back(formula_key(
+        "elasticity.stiffness", s.elasticity.stiffness, Effect::rebuild, "Stiffness",
+        "The name of a table with the whole stiffness, 6 × 6 in Voigt's notation, in place of those three."));
+    keys.push_back({.path = "elasticity.angles",
+                    .slot = &s.elasticity.angles,
+                    .effect = Effect::rebuild,
+                    .label = "Orientation",
+                    .help = "Turns the lattice about z by this formula, in radians, or by a list of Bunge's "
+                            "three angles. For grains, write as in theta[g.label].",
+                    .formula = true});
     keys.push_back(
         {.path = "elasticity.stress",
          .slot = &s.elasticity.stress,

@@ -86,15 +86,19 @@ struct Formulas {
     bool operator==(const Formulas&) const = default;
 };
 
-/// The cubic elastic constants, and the load. All are empty without elasticity.
+/// The elastic constants, and the load. All are empty without elasticity.
 struct Elasticity {
     std::string c11;
     std::string c12;
     std::string c44;
+    std::string stiffness;  ///< The name of a table, in place of those three.
+    Formulas angles;
     Formulas stress;
     Formulas strain;
     std::string pressure;  ///< On the edge of a mask.
 
+    bool is_set() const { return !c11.empty() || !stiffness.empty(); }
+    bool is_cubic() const { return stiffness.empty() && !angles.is_set(); }
     bool operator==(const Elasticity&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -28,6 +29,11 @@ struct Observer {
     auto leave_on_stop(std::string message) const {
         return std::stop_callback(stop, [this, message = std::move(message)] { leave(message); });
     }
+};
+
+/// Ends a job that has no result until it is done.
+struct Stopped : std::runtime_error {
+    Stopped() : std::runtime_error("Stopped before there was a result.") {}
 };
 
 class Context;
