@@ -35,7 +35,7 @@ TIMES = {
     "flooded-rock": 1500,
     "flory-huggins-ternary": 3000,
     "fractional": 0.1,
-    "fracture": 50,
+    "fracture": 60,
     "grain-growth": 100,
     "grain-growth-3d": 10,
     "gray-scott": 5000,

@@ -186,7 +186,7 @@ def surroundings(program: Program) -> None:
         family = ["grid.size=[1024,1024]", f"fields.g.count={count}", "time.scheme=semi-implicit", "time.step=0.25"]
         result = program.bench([*family, "fft.backend=vkfft"], 50, "polycrystal")
         step = float(result["microseconds_per_step"])
-        row(count, step, step / count, result["memory_bytes"] >> 20)
+        row(count, step, step / count, int(result["memory_bytes"]) >> 20)
 
 
 def products(program: Program) -> None:

@@ -49,7 +49,7 @@ class Program:
 
     def call(self, arguments: Sequence[str], settings: Sequence[str]) -> str:
         done = subprocess.run(self.command(arguments, settings), capture_output=True, text=True)
-        if done.returncode != 0 or "Note:" in done.stderr:
+        if done.returncode != 0 or ("Note:" in done.stderr and arguments[0] != "analyze"):
             raise SystemExit(f"{' '.join(done.args)}\n{done.stderr}")
         return done.stdout
 

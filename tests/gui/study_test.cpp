@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <QAction>
 #include <QComboBox>
 #include <QDialog>

@@ -37,7 +37,7 @@ TEST(Bounds, ADoubleObstacleHasItsSineAndItsTensionInEveryScheme) {
                                     return (1 + std::sin(std::clamp(x - 8.125, -pi / 2, pi / 2))) / 2;
                                 }),
                   8e-3);
-        if (simulation.is_adaptive()) EXPECT_LT(simulation.clock().step(), 600);
+        EXPECT_LE(simulation.clock().step(), simulation.is_adaptive() ? 600 : 1000);
     }
 }
 
@@ -85,8 +85,8 @@ TEST(Bounds, MembersAddUpToTheirTotal) {
         step_within(simulation, 40, 0, 1);
         EXPECT_LT(measure(simulation, "defect"), 1e-13);
         EXPECT_NEAR(simulation.sample().energy, 2 * pi / 4, 1e-2);
-        if (simulation.model().fields[1].is_conserved())
-            EXPECT_NEAR(simulation.sample().fields[1].mean, 0.5, 1e-12);
+        EXPECT_TRUE(!simulation.model().fields[1].is_conserved() ||
+                    std::abs(simulation.sample().fields[1].mean - 0.5) < 1e-12);
     }
 }
 

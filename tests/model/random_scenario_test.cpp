@@ -64,7 +64,8 @@ public:
     void operator()(std::vector<Suggestion>& slot) const {
         slot = {{"Try " + text(), {"time.end=2"}, dice_.chance()}};
     }
-    void operator()(Source& slot) const { (*this)(slot.formula); }
+    void operator()(Table& slot) const { (*this)(slot.entries); }
+void operator()(Source& slot) const { (*this)(slot.formula); }
     void operator()(Parameter& slot) const {
         (*this)(slot.min);
         (*this)(slot.max);
@@ -103,14 +104,17 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
     // No preset has walls along z.
     std::vector<Scenario> starts(
         8, double_well({"grid.size=[8,8,8]", "grid.length=[8,8,8]", "grid.boundary=no-flux"}));
-    // Few have a load.
+    starts.push_back(double_well({"fields.c.count=200", "fields.c.order=0", "fields.c.bounds=[0, 1]", "model.free_energy=sum(c^2)"}));
+starts.push_back(double_well({"fields.c.count=2", "model.free_energy=sum(c^2)"}));
+starts.push_back(double_well({"fields.c.rate=1", "fields.c.bounds=[0, 1]"}));
+// Few have a load.
     for (const char* load : {"elasticity.strain=[0, 0, 0]", "elasticity.stress=[0, 0, 0]"})
         starts.push_back(double_well(
             {"fields.c.misfit=0.01", "elasticity.c11=3", "elasticity.c12=1", "elasticity.c44=1", load}));
     for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
     for (Scenario& scenario : starts) {
         const bool takes_each_key = scenario.title.empty();
-        for (int round = takes_each_key ? 120 : 25; round > 0; --round) {
+        for (int round = takes_each_key ? 140 : 25; round > 0; --round) {
             Scenario next = scenario;
             const std::vector<Key> keys = keys_of(next);
             const Key& key = keys[takes_each_key ? round % keys.size() : dice.below(keys.size())];
@@ -122,10 +126,10 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
                 << write_scenario(scenario);
         }
     }
-    Scenario plain = double_well();  // A random text is never an equation to solve.
+    Scenario plain = double_well();  // A random text is never an equation to solve, nor the name of a table.
     for (const Key& key : keys_of(plain))
         EXPECT_TRUE(changed.contains(key.path) || key.path.starts_with("parameters.") ||
-                    key.path.ends_with(".solve"))
+                    key.path.ends_with(".solve") || key.path == "elasticity.stiffness")
             << key.path;
 }
 
