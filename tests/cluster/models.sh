@@ -10,7 +10,7 @@ read -ra launcher <<<"${LAUNCHER:-mpirun --allow-run-as-root --oversubscribe --b
 compare() {
     local name=$1 preset=$2 size=$3 settings=()
     [[ ${#chosen[@]} == 0 || " ${chosen[*]} " == *" $name "* ]] || return 0
-    for setting in "grid.size=$size" fft.precision=double fft.backend=vkfft 'output.times=[]' "${@:4}"; do
+    for setting in "grid.size=$size" fft.precision=double time.cg_tolerance=1e-9 fft.backend=vkfft 'output.times=[]' "${@:4}"; do
         settings+=(--set "$setting")
     done
     "$program" run "$preset" "${settings[@]}" --overwrite --out "$out/$name-serial" 2>"$out/$name.log"

@@ -93,7 +93,7 @@ TEST_F(Distributed, ASolveInAMaskWithAMapFromFilesResumesOnOtherRanks) {
     write_text(path("heat.toml").toStdString(),
                R"toml(grid = { boundary = ["no-flux", "periodic"], mask = { file = "pores.npy" } }
 maps.sigma = { file = "sigma.npy" }
-time.step = 0.5
+time = { step = 0.5, cg_tolerance = 1e-9 }  # Ranks take other iterations towards the same solution.
 fields.u = { solve = "div(sigma * grad(u)) = -c", walls.x_low = { value = 1 } }
 fields.c = { rate = "0.01 * u", initial = 0 })toml");
     expect_done(spinodal({"run", "heat.toml", "--set", "time.end=2", "--out", "serial"}));

@@ -2,6 +2,7 @@
 #include <QTemporaryDir>
 #include <fstream>
 #include <numeric>
+#include "engine/io/results/checkpoint.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "tests/surroundings/probing.hpp"
@@ -85,7 +86,11 @@ TEST(SparseFamilies, AgreeWithDenseOnesAndResumeExactly) {
             start(few_grains + keys + Overrides{"fields.g.count=8", R"(output.fields=["g.label"])"});
         Simulation sparse = start(few_grains + keys + Overrides{"fields.g.count=100000"});
         run_to(sparse, 20);
-        Simulation resumed(test_context(), sparse.keep(true));
+        const QTemporaryDir folder;
+        const std::string path = folder.filePath("checkpoint.h5").toStdString();
+        write_checkpoint(path, *sparse.keep(true), {});
+        Simulation resumed(test_context(), read_checkpoint(path).snapshot);
+
         for (Simulation* each : {&dense, &sparse, &resumed}) run_to(*each, 50);
         EXPECT_NEAR(sparse.sample().energy / dense.sample().energy, 1, 5e-4);
         EXPECT_EQ(measure(sparse, "grains_g"), measure(dense, "grains_g"));

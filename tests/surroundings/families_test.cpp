@@ -89,7 +89,8 @@ TEST(Families, BadSettingsAreRefusedByName) {
         return complaint([&] { load_scenario("grain-growth", keys); });
     };
     EXPECT_THAT(refusal({"fields.g.count=2.5"}), HasSubstr("whole number"));
-    EXPECT_THAT(refusal({"fields.g.count=1000"}), HasSubstr("at most 128"));
+    EXPECT_THAT(refusal({"fields.g.count=1e9"}), HasSubstr("fields.g.count"));
+
     EXPECT_THAT(refusal({"model.free_energy=g^2"}), HasSubstr("Write sum(g), or name one"));
     EXPECT_THAT(refusal({"parameters.g2=1", "fields.g.kappa=g2"}), HasSubstr("a field has this name"));
     EXPECT_THAT(refusal({"measures.grains_g=1"}), HasSubstr("a column of this name"));

@@ -148,12 +148,12 @@ TEST(ShearedDrop, DeformsInProportionToTheCapillaryNumber) {
 }
 
 TEST(Pfhub5b, EverySectionCarriesTheInflow) {
-    Simulation simulation = start("pfhub-5b", {"grid.size=[160,32]"});
-    const std::vector<double> vx = values_of(simulation, "vx");
+    Simulation simulation = start("pfhub-5b", {"grid.size=[160,32]", "parameters.column=0",
+    "measures.section=integral(vx * step(0.5 - abs(x * 160 / 30 - 0.5 - column))) * 160 / 30"});
+
     for (int i = 0; i < 160; ++i) {
-        double section = 0;
-        for (int j = 0; j < 32; ++j) section += std::isnan(vx[160 * j + i]) ? 0 : vx[160 * j + i] * 6 / 32;
-        EXPECT_NEAR(section, 0.036, 2e-5) << i;
+        change(simulation, {fmt::format("parameters.column={}", i)});
+        EXPECT_NEAR(measure(simulation, "section"), 0.036, 2e-5) << i;
     }
     const auto parabola = [](double x, double y) { return x > 20 ? 0.001 * y * (6 - y) : NAN; };
     EXPECT_LT(largest_error(simulation, "vx", parabola), 2e-5);

@@ -76,7 +76,7 @@ TEST(Multigrid, TakesAboutTheSameIterationsAtAnyContrast) {
 
 TEST(Multigrid, SolvesThePoresOfARockInSinglePrecision) {
     Simulation simulation =
-        start(electrodes + Overrides{"grid.size=[33,26,20]", "grid.mask=blobs - 0.3", "fft.precision=single",
+        start(electrodes + Overrides{"grid.size=[33,26,20]", "grid.mask=step(blobs - 0.3) - 0.5", "fft.precision=single",
                                      "definitions.sigma=1 + 0 * u", "output.fields=['sigma']"});
     fmt::print("{} iterations\n", simulation.solve_iterations());
     EXPECT_LT(simulation.solve_iterations(), 16);

@@ -18,7 +18,7 @@ constexpr std::string_view files_prefix = "files/";
 
 /// The datasets that keep their precision.
 bool is_array(const std::string& name) {
-    return name == "solver/state" || name == Snapshot::outputs ||
+    return name == "solver/state" || name == "solver/labels" || name == Snapshot::outputs ||
            name.starts_with("solver/implicit/memory") || name.ends_with("/guesses/latest") ||
            name.ends_with("/guesses/earlier");
 }

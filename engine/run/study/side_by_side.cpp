@@ -14,13 +14,10 @@ std::size_t runs_side_by_side(const Device& device, const Scenario& scenario) {
     const double values =
         static_cast<double>(grid_of(scenario).cells()) * static_cast<double>(scenario.field_count());
     // A CPU's driver spreads each kernel over the cores itself, which pays from some thousands of values on.
-    const double to_fill = device.is_gpu
-                               ? (1 << 21) / values
-                               : std::min((1 << 16) / values, static_cast<double>(usable_cores()) / 2);
-    if (to_fill < 2) return 1;
+    const double to_fill = std::min((1 << 16) / values, static_cast<double>(usable_cores()) / 2);
+    if (device.is_gpu || to_fill < 2) return 1;
     const double to_fit = static_cast<double>(device.memory) / 4 / memory_needed(device, scenario);
-    return static_cast<std::size_t>(
-        std::clamp(std::min({to_fill, to_fit, static_cast<double>(usable_cores())}), 1.0, 16.0));
+    return static_cast<std::size_t>(std::clamp(std::min(to_fill, to_fit), 1.0, 16.0));
 }
 
 void for_each_run(std::size_t runs, std::size_t threads,

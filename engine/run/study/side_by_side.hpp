@@ -8,8 +8,8 @@ namespace spinodal {
 
 struct Device;
 
-/// How many runs of that scenario are worth doing at once. One small run leaves most of a GPU idle, and waits
-/// for the host after every step.
+/// How many runs of that scenario are worth doing at once. A small run leaves most cores of a CPU idle. On a
+/// GPU it is one, since launches from several threads only wait for each other.
 std::size_t runs_side_by_side(const Device& device, const Scenario& scenario);
 
 /// Calls `work` for each of so many runs, in their order, on up to so many threads. It also gets the number

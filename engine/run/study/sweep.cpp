@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <atomic>
 #include <fstream>
-#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "engine/device/compute/failure.hpp"
@@ -15,7 +13,6 @@
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/batch_run.hpp"
 #include "engine/run/study/run_folder.hpp"
-#include "engine/run/study/side_by_side.hpp"
 #include "engine/support/system/file.hpp"
 #include "engine/support/system/folder_lock.hpp"
 #include "engine/support/text/digest.hpp"
@@ -144,32 +141,17 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
         own, context->device().name,
         due.size() < own ? fmt::format(", of which {} are finished and skipped", own - due.size()) : ""));
 
-    std::size_t threads = std::numeric_limits<std::size_t>::max();
-    for (const SweepPlan::Point& point : plan.points()) {
-        if (point.scenario)
-            threads = std::min(threads, runs_side_by_side(context->device(), *point.scenario));
-    }
-    std::mutex mutex;
-    const auto tell = [&](const std::string& text) {
-        const std::scoped_lock lock(mutex);
-        observer.message(text);
-    };
-    std::atomic<std::size_t> ended = 0;
-    for_each_run(due.size(), threads, [&](std::size_t i, std::size_t thread) {
-        if (observer.stop.stop_requested()) return;
+    for (std::size_t i = 0; i < due.size() && !observer.stop.stop_requested(); ++i) {
         const SweepPlan::Run& run = *due[i];
         const SweepPlan::Point& point = plan.points()[run.point];
         const fs::path own_folder = folder / run.folder;
         const auto progress = [&](const Progress& part) {
-            const std::scoped_lock lock(mutex);
-            if (thread == 0)
-                observer.progress(
-                    {(static_cast<double>(ended) + part.share) / static_cast<double>(due.size()),
-                     fmt::format("run {} of {}, {}", i + 1, due.size(), part.text)});
+            observer.progress({(static_cast<double>(i) + part.share) / static_cast<double>(due.size()),
+                               fmt::format("run {} of {}, {}", i + 1, due.size(), part.text)});
         };
         const auto message = [&](const std::string& text) {
-            if (text.starts_with("Warning")) tell(run.folder + ": " + text);
-            if (text.starts_with("Note")) tell(text);
+            if (text.starts_with("Warning")) observer.message(run.folder + ": " + text);
+            if (text.starts_with("Note")) observer.message(text);
         };
         progress({0, run.folder});
         try {
@@ -180,22 +162,20 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             scenario.tuning = text_in(entries[run.point], "tuning");
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
-            const Observer quiet{progress, message, observer.stop, [&](const std::string&) {
-                                     if (threads == 1) observer.leave(sweep_stop_text);
-                                 }};
+            const Observer quiet{progress, message, observer.stop,
+                                 [&](const std::string&) { observer.leave(sweep_stop_text); }};
             if (stopped ? resume_in(own_folder, context, {}, quiet)
                         : run_into(own_folder, context, scenario, true, quiet))
-                tell(run.folder + ": finished");
+                observer.message(run.folder + ": finished");
         } catch (const FolderInUse& error) {
-            tell(error.what());
+            observer.message(error.what());
         } catch (const std::exception& error) {
-            tell(fmt::format("{}: failed. {}", run.folder, explain(error)));
+            observer.message(fmt::format("{}: failed. {}", run.folder, explain(error)));
+            if (!RunStanding::in(own_folder).error.empty()) continue;
             make_folder(own_folder);
-            if (RunStanding::in(own_folder).error.empty())
-                write_text(own_folder / "summary.json", json_text({{"error", explain(error)}}));
+            write_text(own_folder / "summary.json", json_text({{"error", explain(error)}}));
         }
-        ++ended;
-    });
+    }
 }
 
 }  // namespace spinodal

@@ -11,8 +11,8 @@ namespace spinodal {
 
 inline constexpr const char* sweep_stop_text = "Stopped. The same command carries on.";
 
-/// Does one shard's runs, each in a subfolder, and several at once where they are small. It skips those that
-/// are finished, resumes those that were stopped, and goes on after one that fails.
+/// Does one shard's runs, each in a subfolder. It skips those that are finished, resumes those that were
+/// stopped, and goes on after one that fails.
 ///
 /// The first process to come notes each combination's scenario and back end in plan.json, and all others
 /// follow that. Where the folder's runs had other settings it throws an InputError, unless `overwrite`.
