@@ -46,7 +46,12 @@ class Timer:
         self.program.call(arguments, settings)
         seconds = time.perf_counter() - start
         summary = json.loads((self.folder / "summary.json").read_text()) if arguments[0] == "run" else {}
-        row(name, f"{seconds:.2f}", f"{summary['stepping_seconds']:.2f}" if summary else "", summary.get("evaluations", ""))
+        row(
+            name,
+            f"{seconds:.2f}",
+            f"{summary['stepping_seconds']:.2f}" if summary else "",
+            summary.get("evaluations", ""),
+        )
 
     def run(self, name: str, scenario: str, settings: list[str]) -> None:
         self.time(name, ["run", scenario, f"--out={self.folder}", "--overwrite"], settings, ["time.end=0.2"])
@@ -77,7 +82,9 @@ def grains(timer: Timer, side: int) -> None:
 def studies(timer: Timer) -> None:
     out = [f"--out={timer.folder}-study", "--overwrite"]
     small = ["grid.size=[128,128]", "grid.length=[128,128]"]
-    timer.time("`sweep` of `spinodal` at 128², 64 seeds", ["sweep", "spinodal", "--seeds=64", *out], small, ["time.end=0.1"])
+    timer.time(
+        "`sweep` of `spinodal` at 128², 64 seeds", ["sweep", "spinodal", "--seeds=64", *out], small, ["time.end=0.1"]
+    )
     timer.time("`verify` of that", ["verify", "spinodal", *out], small, ["time.end=0.1"])
     name = "`fit` of six coefficients to ten frames of 128²"
     if not timer.wants(name):
@@ -85,7 +92,9 @@ def studies(timer: Timer) -> None:
     movie = timer.folder.with_name("movie.toml")
     movie.write_text(MOVIE)
     times = ["time.end=110", "output.from=20", "output.every=10"]
-    timer.program.call(["run", str(movie), f"--out={timer.folder}", "--overwrite"], ["grid.size=[256,256]", small[1], *times])
+    timer.program.call(
+        ["run", str(movie), f"--out={timer.folder}", "--overwrite"], ["grid.size=[256,256]", small[1], *times]
+    )
     random = np.random.default_rng(1)
     for frame in sorted((timer.folder / "snapshots").glob("*.npy")):
         np.save(frame, np.load(frame)[::2, ::2] + random.normal(0, 0.04, (128, 128)))
