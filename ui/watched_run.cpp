@@ -55,7 +55,9 @@ std::vector<Row> WatchedRun::absorb(Report& report) {
         }
     }
     std::vector<Row> left;
+    if (report.status.run) history_.match_slots(report.status.run->scenario);
     for (Row& row : report.rows) {
+        match_slots(row, report.status.run->scenario);
         if (std::vector<Row> cut = history_.cut(row.number); !cut.empty()) left = std::move(cut);
         history_.add(std::move(row));
     }
@@ -64,6 +66,7 @@ std::vector<Row> WatchedRun::absorb(Report& report) {
     if (!status_.run) return left;
 
     const Sample& now = status_.run->sample;
+    if (!recent_.empty() && recent_.back().sample.fields.size() != now.fields.size()) recent_.clear();
     while (!recent_.empty() && recent_.back().sample.step > now.step) recent_.pop_back();
     while (!recent_.empty() && recent_.front().seconds < running_seconds_ - recent_seconds)
         recent_.pop_front();

@@ -33,20 +33,22 @@ FigureStyle style_of(const Options& options, int default_width) {
 }
 
 /// To its end time, if it has one. Returns its rows.
-History run_to_end(Simulation& simulation, const Observer& observer) {
+History run_to_end(std::unique_ptr<LiveRun>& run, const Observer& observer) {
+    const auto simulation = [&]() -> Simulation& { return run->simulation(); };
     History history;
     RowSchedule rows;
     Batches batches;
-    history.add(*rows.record(simulation));
-    const double end = simulation.scenario().end.value_or(0);
+    history.add(*rows.record(simulation()));
+    const double end = simulation().scenario().end.value_or(0);
     WorkGauge gauge(0, end);
     const Stopwatch running;
-    for (Stopwatch reported; simulation.clock().time() < end;) {
+    for (Stopwatch reported; simulation().clock().time() < end;) {
         if (observer.stop.stop_requested()) throw Unfinished();
-        if (batches.advance(rows, simulation)) history.add(*rows.record(simulation));
+        if (batches.advance(rows, simulation())) history.add(*rows.record(simulation()));
+        if (LiveRun::add_slots_if_short(run)) history.match_slots(simulation().scenario());
         if (reported.seconds() < 0.1) continue;
         reported = {};
-        const double time = simulation.clock().time();
+        const double time = simulation().clock().time();
         observer.progress(
             {gauge.share(running.seconds(), time), fmt::format("t = {:g} of {:g}", time, end), true});
     }
@@ -76,25 +78,24 @@ void figure_command(const Options& options) {
     const Start start(options);
     input_files(options, start.scenario).require_writable(options.out);
     const Application application(Application::Screen::none);
-    const std::unique_ptr<LiveRun> run = [&] {
+    std::unique_ptr<LiveRun> run = [&] {
         const auto leaving = console.observer().leave_on_stop("Stopped.");
         return open_run(options, start);
     }();
-    Simulation& simulation = run->simulation();
     const std::shared_ptr<const Snapshot> stored = start.checkpoint.snapshot;
-    History history =
-        stored ? History::of(start.checkpoint.rows) : run_to_end(simulation, console.observer());
+    History history = stored ? History::of(start.checkpoint.rows) : run_to_end(run, console.observer());
+    Simulation& simulation = run->simulation();
     const Recording recording =
         stored ? stored->recording()
                : Recording{simulation.events(), simulation.clock().time(), simulation.clock().step()};
-    FigureMaker maker(
-        {{{},
-          {start.scenario, std::move(history), simulation.full_sample(),
-           shown_structure(start.scenario, simulation.structures()), [&] { return run->shown_field(); }},
-          [&](const Shot& shot) { return run->capture(shot); },
-          [&] { return Recording(recording); },
-          stored ? std::vector{stored} : std::vector<std::shared_ptr<const Snapshot>>(),
-          [&] { return open_context(options); }}});
+    FigureMaker maker({{{},
+                        {simulation.scenario(), std::move(history), simulation.full_sample(),
+                         shown_structure(simulation.scenario(), simulation.structures()),
+                         [&] { return run->shown_field(); }},
+                        [&](const Shot& shot) { return run->capture(shot); },
+                        [&] { return Recording(recording); },
+                        stored ? std::vector{stored} : std::vector<std::shared_ptr<const Snapshot>>(),
+                        [&] { return open_context(options); }}});
     maker.sheet(simulation.resolved(), console.observer()).write(options.out);
 }
 

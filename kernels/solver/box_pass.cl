@@ -10,8 +10,10 @@ INLINE cplx visit_mode(Mode mode, cplx fetched, cplx transformed, Turn* turn, MO
 }
 
 INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
+    // The box must see what a cut cell holds, and not its density. That can halve the iterations.
+    const real volume = !ON_SURFACE && turn->first ? 1 / per_cell_weight(place_of_point(cell, mesh)) : 1;
     FOR_FIELDS(f) {
-        if (turn->first) u[f] = IS_INSIDE(cell) ? VALUE(direction, FIRST + f, cell) : 0;
+        if (turn->first) u[f] = IS_INSIDE(cell) ? volume * VALUE(direction, FIRST + f, cell) : 0;
         if (turn->final) VALUE(result, FIRST + f, cell) = IS_INSIDE(cell) ? u[f] : 0;
     }
 }

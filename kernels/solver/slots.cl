@@ -7,7 +7,7 @@
 #define EACH_SLOT(slot) UNROLLED(slot, SLOTS)
 #define LEAST_CLAIM REAL(1e-4)
 
-// `lost` gets the largest size that has lost its slot, over `scale`, as the bits of a float.
+// `lost` gets the largest claim that has found no slot, over `scale`, as the bits of a float.
 kernel void regroup(global real* restrict state, global real* restrict labels, global uint* lost,
                     global const real* restrict before, global const uchar* restrict mesh, real scale) {
     const index_t point = get_global_id(0);
@@ -36,11 +36,11 @@ kernel void regroup(global real* restrict state, global real* restrict labels, g
                 if (label[slot] == member) claim[slot] = fmax(claim[slot], size);
                 weakest = fmin(weakest, claim[slot]);
             }
+            if (!is_known) dropped = fmax(dropped, weakest);
             if (is_known || weakest == size) continue;
             EACH_SLOT(slot) {
                 if (is_known || claim[slot] != weakest) continue;
                 is_known = true;
-                dropped = fmax(dropped, fabs(value[slot]));
                 label[slot] = member;
                 value[slot] = 0;
                 claim[slot] = size;

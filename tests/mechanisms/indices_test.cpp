@@ -5,6 +5,7 @@
 #include "engine/io/results/checkpoint.hpp"
 #include "engine/model/reading/reader.hpp"
 #include "engine/model/scenario/writer.hpp"
+#include "engine/run/study/scripted_run.hpp"
 #include "tests/surroundings/probing.hpp"
 
 namespace spinodal {
@@ -88,8 +89,8 @@ TEST(SparseFamilies, AgreeWithDenseOnesAndResumeExactly) {
         run_to(sparse, 20);
         const QTemporaryDir folder;
         const std::string path = folder.filePath("checkpoint.h5").toStdString();
-        write_checkpoint(path, *sparse.keep(true), {});
-        Simulation resumed(test_context(), read_checkpoint(path).snapshot);
+        write_checkpoint(path, sparse.keep(true), {*RowSchedule().record(sparse)});
+        Simulation resumed(test_context(), *read_checkpoint(path).snapshot);
 
         for (Simulation* each : {&dense, &sparse, &resumed}) run_to(*each, 50);
         EXPECT_NEAR(sparse.sample().energy / dense.sample().energy, 1, 5e-4);
@@ -99,6 +100,25 @@ TEST(SparseFamilies, AgreeWithDenseOnesAndResumeExactly) {
                                      std::plus<>(), std::not_equal_to<>()),
                   3);
         EXPECT_EQ(resumed.fields().read(), sparse.fields().read());
+    }
+}
+
+TEST(SparseFamilies, ARunMakesTheSlotsThatItNeeds) {
+    const Overrides crowded =
+        few_grains + Overrides{"fields.g.initial=voronoi(24)", "fields.g.kappa=8", "fields.u.rate=lap(u)",
+                               "fields.u.initial=1 + sin(pi * x / 32)"};
+    Simulation dense = start(crowded + Overrides{"fields.g.count=24"});
+    run_to(dense, 10);
+    ScriptedRun sparse(test_context(), typed(crowded + Overrides{"fields.g.count=1000", "fields.g.slots=2"}));
+    for (sparse.aim(10); sparse.advance() < 1;) continue;
+
+    const Simulation& grown = sparse.simulation();
+    EXPECT_GT(grown.scenario().sparse_family()->stored(), 4);
+    EXPECT_EQ(grown.warning(), "");
+    EXPECT_NEAR(grown.sample().energy / dense.sample().energy, 1, 2e-3);
+    for (const Row& row : sparse.rows()) {
+        ASSERT_EQ(row.sample.fields.size(), grown.scenario().field_count());
+        EXPECT_NEAR(row.sample.fields.back().mean, 1, 1e-9);
     }
 }
 

@@ -149,6 +149,13 @@ Expression Differences::second_derivative(Expression a, int axis) const {
     return sum * graph_.per_spacing(axis).with(Op::power, 2);
 }
 
+/// By its series, which is exact to round-off there. A CPU works that out in its vectors, unlike sin().
+static Expression sine_within_a_right_angle(Expression angle) {
+    Expression sum = graph_of(angle).constant(1);
+    for (int n = 20; n > 0; n -= 2) sum = 1 - 1.0 / (n * (n + 1)) * (angle * angle) * sum;
+    return angle * sum;
+}
+
 Expression stencil_symbol(Expression symbol) {
     using Kind = Symbol::Kind;
     OperatorGraph& graph = graph_of(symbol);
@@ -156,7 +163,7 @@ Expression stencil_symbol(Expression symbol) {
     Expression square = graph.constant(0);
     for (int axis = 0; axis < graph.grid().axes; ++axis) {
         const Expression k = graph.find(Kind::wavenumber, axis);
-        const Expression sine = (0.5 * graph.spacing(axis) * k).with(Op::sin);
+        const Expression sine = sine_within_a_right_angle(0.5 * graph.spacing(axis) * k);
         const auto times_t = [&](Expression a) { return -4 * (sine * sine) * a; };
         const Expression plain = 2 / graph.spacing(axis) * sine;
         seen[k] = series_times(staggered_slope, graph.order(), plain, times_t);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "engine/analysis/slots_of_rows.hpp"
 #include "engine/io/results/columns.hpp"
 
 namespace spinodal {
@@ -33,7 +34,8 @@ SavedValues history_table(const Scenario& scenario, const std::vector<Row>& rows
     std::vector<std::vector<double>> lists(names.size());
     for (std::vector<double>& list : lists) list.reserve(rows.size());
     std::vector<double> numbers;
-    for (const Row& row : rows) {
+    for (Row row : rows) {
+        match_slots(row, scenario);
         const std::vector<double> values = columns.values(row.sample);
         for (std::size_t i = 0; i < values.size(); ++i) lists[i].push_back(values[i]);
         numbers.push_back(static_cast<double>(row.number));

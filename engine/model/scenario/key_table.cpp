@@ -91,9 +91,8 @@ std::vector<Key> field_keys(Field& field) {
          &field.slot_count,
          Effect::rebuild,
          "Slots",
-         "The members of a sparse family that are kept at each point. The default grows as the grains get "
-         "smaller.",
-         {.least = 2, .most = 64}},
+         "The members of a sparse family that are kept at each point. A run adds more as it needs them.",
+         {.least = 2, .most = Field::most_slots}},
         {field_key(field, "uniform"), &field.is_uniform, Effect::rebuild, "Uniform",
          "With true, the field is one number for the whole domain. It needs a rate, a solve or an update."},
         formula_key(field_key(field, "rate"), field.rate, Effect::rebuild, "Rate ∂/∂t",

@@ -82,6 +82,17 @@ const Field* Scenario::sparse_family() const {
     return found == fields.end() ? nullptr : &*found;
 }
 
+bool carries_over(const Scenario& before, const Scenario& after) {
+    const auto lasting_names = [](const Scenario& scenario) {
+        std::vector<std::string> names;
+        for (const RunField& field : scenario.run_fields()) {
+            if (field.number <= 1 || !field.family->is_sparse()) names.push_back(field.name);
+        }
+        return names;
+    };
+    return before.size.size() == after.size.size() && lasting_names(before) == lasting_names(after);
+}
+
 std::vector<double> Scenario::values() const {
     std::vector<double> all;
     std::ranges::transform(parameters, std::back_inserter(all), &Parameter::value);

@@ -171,6 +171,7 @@ struct Field {
 
     /// A larger family is sparse.
     static constexpr int most_dense_members = 128;
+    static constexpr int most_slots = 64;
     bool is_sparse() const { return count > most_dense_members; }
     /// The fields that a run has for it.
     int stored() const { return static_cast<int>(is_sparse() ? slot_count.value_or(1) : count.value_or(1)); }
@@ -334,6 +335,10 @@ struct Scenario {
 
     bool operator==(const Scenario&) const = default;
 };
+
+/// Whether a run can take its fields along from one scenario to the other. The slots of a sparse family may
+/// differ.
+bool carries_over(const Scenario& before, const Scenario& after);
 
 /// A fault that belongs to one key, so that a file can name its line and a panel its control.
 class KeyError : public InputError {

@@ -110,7 +110,11 @@ double LiveLoop::advance(std::int64_t most) {
     rate_steps_ += simulation.clock().step() - before.step();
     if (has_row) record();
     ending_ = leader_ == nullptr && !replaying_ && simulation.at_end();
-    return before.time_to(simulation.clock().time());
+    if (LiveRun::add_slots_if_short(run_)) {
+        tuner_.restart();
+        report_.replayed = true;
+    }
+    return before.time_to(run_->simulation().clock().time());
 }
 
 void LiveLoop::apply_due_events() {

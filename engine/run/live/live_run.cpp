@@ -58,6 +58,13 @@ LiveRun::LiveRun(std::unique_ptr<Simulation> simulation)
         sampler_.read(quantity, input(quantity, fields, shown), {}, single_point({0, 0}));
 }
 
+bool LiveRun::add_slots_if_short(std::unique_ptr<LiveRun>& run) {
+    std::unique_ptr<Simulation> roomier = run->simulation().with_more_slots();
+    if (!roomier) return false;
+    run = std::make_unique<LiveRun>(std::move(roomier));
+    return true;
+}
+
 void LiveRun::publish(const Watch& watch, double lead, Moment reference, FrameTarget& target) {
     const Pipeline& pipeline = simulation_->pipeline();
     auto [shown, fields] = look(watch.section, lead);

@@ -21,6 +21,9 @@ public:
             const Snapshot* snapshot = nullptr, Tuning tuning = Tuning::if_repaid);
     explicit LiveRun(std::unique_ptr<Simulation> simulation);
 
+    /// Replaces a run whose sparse family is short of slots by one with more, and says whether it did.
+    static bool add_slots_if_short(std::unique_ptr<LiveRun>& run);
+
     Simulation& simulation() { return *simulation_; }
     const Device& device() const { return simulation_->pipeline().context().device(); }
 

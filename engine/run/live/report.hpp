@@ -22,11 +22,6 @@ struct Request {
     const Scenario& first_scenario() const { return from ? from->scenario : scenario; }
 };
 
-/// Whether a run can take its fields along from one scenario to the other.
-inline bool carries_over(const Scenario& before, const Scenario& after) {
-    return before.size.size() == after.size.size() && before.field_names() == after.field_names();
-}
-
 /// The run that the engine holds.
 struct RunStatus {
     Scenario scenario;
@@ -67,7 +62,7 @@ struct Report {
     bool restarted = false;  ///< The rows begin a new run.
     std::vector<Row> rows;   ///< Each takes the place of all with its number or a higher one.
     bool reached_end = false;
-    bool replayed = false;  ///< The engine has changed the scenario by itself, as it was recorded.
+    bool replayed = false;  ///< The engine has changed the scenario by itself, as a replay does.
     std::optional<Problem> problem;
     std::vector<std::string> notices;  ///< What had to be given up on the device.
 

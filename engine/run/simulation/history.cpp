@@ -11,6 +11,13 @@ void History::clear() {
     changes_.clear();
 }
 
+void History::match_slots(const Scenario& scenario) {
+    if (scenario.sparse_family() == nullptr || rows_.empty() ||
+        rows_.front().sample.fields.size() == scenario.field_count())
+        return;
+    for (Row& row : rows_) spinodal::match_slots(row, scenario);
+}
+
 std::size_t History::place_of(std::int64_t number) const {
     return std::ranges::lower_bound(rows_, number, {}, &Row::number) - rows_.begin();
 }

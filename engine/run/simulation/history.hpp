@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/analysis/sample.hpp"
+#include "engine/analysis/slots_of_rows.hpp"
 
 namespace spinodal {
 
@@ -22,6 +22,9 @@ public:
     /// When full, it drops every second row. It keeps the changes, unless they fill half of it. Where one
     /// row in 16 would hold structure factors, it drops every second of those.
     void add(Row row);
+
+    /// Gives all rows the slots of that scenario's sparse family.
+    void match_slots(const Scenario& scenario);
 
     /// The place of the first row with that number or a higher one.
     std::size_t place_of(std::int64_t number) const;

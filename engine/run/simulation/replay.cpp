@@ -76,7 +76,7 @@ Replay::Outcome Replay::apply_next(Simulation& simulation, const std::shared_ptr
         return {"brush", nullptr};
     }
     const Scenario wanted = scenario_of(event, view);
-    if (wanted.field_names() != simulation.scenario().field_names())
+    if (!carries_over(simulation.scenario(), wanted))
         throw InputError("The recording is damaged: one of its events has other fields than the run.");
     Outcome outcome{change_text(simulation.scenario(), wanted), nullptr};
     if (event.kind == other_kernels) {

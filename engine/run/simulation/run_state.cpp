@@ -90,10 +90,14 @@ void RunState::resample_from(const RunState& other) {
     const Pipeline& to = *solver_.pipeline;
     // The nearest point suits an edge, and the corner of a dilute phase.
     const bool keeps_cells = from.grid().size == to.grid().size && !solver_.space.is_spectral();
+    const OperatorGraph::Slots slots = solver_.model.host().graph.sparse;
+    const int other_slots = other.solver_.model.host().graph.sparse.count;
+    const int shared_slots = std::min(slots.count, other_slots);
     if (solver_.slot_labels && other.solver_.slot_labels) {
         const std::size_t cells = from.grid().cells();
         Buffer& labels = solver_.slot_labels->labels();
-        for (std::size_t slot = 0; slot < labels.size() / to.cells(); ++slot)
+        labels.clear();
+        for (int slot = 0; slot < shared_slots; ++slot)
             labels.write(resample_cells(other.solver_.slot_labels->labels().read(slot * cells, cells),
                                         from.grid(), to.grid(), 0),
                          slot * to.cells());
@@ -105,12 +109,16 @@ void RunState::resample_from(const RunState& other) {
     if (is_smooth) other.surveyed();
     const Buffer& source = is_smooth ? other.solver_.meter->spectra_of(other.state) : other.fields;
     Buffer spectra = is_smooth ? to.make_spectrum() : to.make_buffer(0);
-    const std::size_t each = source.size() / to.fields();
-    for (std::size_t field = 0; field < to.fields(); ++field) {
-        const std::vector<double> old = source.read(field * each, each);
+    const std::size_t each = source.size() / from.fields();
+    fields.clear();
+    for (int field = 0; std::cmp_less(field, to.fields()); ++field) {
+        const bool is_beyond = field >= slots.first + shared_slots;
+        if (is_beyond && slots.holds(field)) continue;  // A new slot is empty.
+        const int own = is_beyond ? field + other_slots - slots.count : field;
+        const std::vector<double> old = source.read(own * each, each);
         const std::vector<double> carried =
             is_smooth ? resample(old, from.layout(), to.layout(), to.grid().wall)
-                      : resample_cells(old, from.grid(), to.grid(), other.good_.sample.fields[field].mean);
+                      : resample_cells(old, from.grid(), to.grid(), other.good_.sample.fields[own].mean);
         (is_smooth ? spectra : fields).write(carried, field * carried.size());
     }
     if (is_smooth && solver_.space.is_spectral()) return state.copy_from(spectra);

@@ -28,7 +28,7 @@ public:
     /// The good state, which is the one before any step that is under way.
     const Buffer& good_state() const { return good_state_; }
     /// Before a step from the good state: hands out the slots of a sparse family anew. Returns the largest
-    /// value that found no room, as a share of the largest of all.
+    /// claim that found no room, as a share of the largest of all.
     double regroup();
 
     std::int64_t unchecked_steps() const { return clock.step() - good_clock_.step(); }

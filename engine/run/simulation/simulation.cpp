@@ -54,6 +54,7 @@ void Simulation::restart(const Scenario& scenario) {
     transforms_at_start_ = transforms_before;
     solver_->space.evaluations = 0;
     rejected_steps_ = 0;
+    is_short_of_slots_ = false;
     pause_.reset();
     events_.clear();
     note_scenario(Event::Kind::start);

@@ -38,6 +38,10 @@ public:
     /// Takes over the clock and the fields of another simulation, which has the same ones.
     void continue_from(const Simulation& other);
 
+    /// Null unless more members of a sparse family have met than a point has slots for. Then it is this run
+    /// with more slots, which takes its place. Throws BlowUp where the device has no room for that.
+    std::unique_ptr<Simulation> with_more_slots();
+
     /// Where these throw, nothing has changed. The values are those of whole fields, from the `first` on.
     void paint(std::span<const Dab> dabs);
     void set_fields(std::span<const double> values, std::size_t first, const StepClock& clock);
@@ -136,6 +140,7 @@ private:
     };
     /// Without a result, it has enqueued up to that many steps, and nobody has checked them.
     std::optional<VettedStep> take_steps(std::int64_t steps, double stop);
+    void regroup_slots();
     std::optional<VettedStep> try_steps(std::int64_t steps, double stop);
     void accept(VettedStep step);
     /// One step, or those that it takes to land on the time when time.stop rises above 0.
@@ -169,7 +174,8 @@ private:
     Journal events_;
     std::optional<double> pause_;
     std::optional<double> stopped_at_;
-    double stop_value_ = -1;             ///< Of the good state.
+    double stop_value_ = -1;  ///< Of the good state.
+    bool is_short_of_slots_ = false;
     std::optional<Buffer> before_step_;  ///< For unchecked steps that have bounds.
     std::int64_t transforms_at_start_ = 0;
     std::int64_t rejected_steps_ = 0;

@@ -113,6 +113,7 @@ void Simulation::restore(const Snapshot& snapshot) {
     run_.surveyed();
     transforms_at_start_ = solver_->pipeline->transforms() - spent;
     if (run_.is_outside_domain(run_.good())) begin(scenario_, clock());
+    is_short_of_slots_ = false;
     pause_.reset();
     events_ = snapshot.events;
     const Numbers& state = snapshot.saved.arrays.at("solver/state");

@@ -37,13 +37,7 @@ void Simulation::run_ahead(std::int64_t steps) {
 }
 
 std::optional<Simulation::VettedStep> Simulation::take_steps(std::int64_t steps, double stop) {
-    if (solver_->slot_labels && run_.regroup() > 0.05) {
-        const Field& family = *scenario_.sparse_family();
-        health_.warn(HealthCheck::Trouble::room,
-                     fmt::format("At t = {:g} more members of {} meet than a point has slots for, and one of "
-                                 "over 5% was dropped. Raise fields.{}.slots above {}.",
-                                 clock().time(), family.name, family.name, family.stored()));
-    }
+    if (solver_->slot_labels) regroup_slots();
     try {
         return try_steps(steps, stop);
     } catch (const StepFailed&) {

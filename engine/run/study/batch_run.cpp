@@ -238,7 +238,14 @@ private:
         exchanging_.copies += communicator_.seconds().copies - before.copies;
         if (row_due) record();
         tell_warning();
-        return blow_up;
+        return blow_up.empty() ? guarded([&] { add_slots_if_short(); }) : blow_up;
+    }
+
+    void add_slots_if_short() {
+        std::unique_ptr<Simulation> roomier = simulation_->with_more_slots();
+        if (!roomier) return;
+        simulation_ = std::move(roomier);
+        folder_.follow(simulation_->resolved());
     }
 
     void tell_warning() {

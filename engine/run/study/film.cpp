@@ -133,6 +133,7 @@ void Playback::advance(double time, std::int64_t most) {
     const double whole_steps =
         simulation.is_adaptive() ? 1 : std::floor(clock().time_to(time) / clock().dt());
     simulation.advance(std::llround(std::clamp(whole_steps, 1.0, static_cast<double>(most))));
+    LiveRun::add_slots_if_short(run_);
 }
 
 Range FrameTimes::span(double now, std::optional<double> end) const {

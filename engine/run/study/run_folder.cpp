@@ -5,6 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "engine/analysis/slots_of_rows.hpp"
 #include "engine/device/fft/slab.hpp"
 #include "engine/io/raster/threshold.hpp"
 #include "engine/io/results/arrays.hpp"
@@ -155,21 +156,41 @@ void RunFolder::start(const Scenario& resolved, const Checkpoint& earlier) {
             if (is_draft(entry)) fs::remove(entry);
         }
     }
-    std::string index = "index,time,step,file\n";
-    for (std::size_t i = 0; i < snapshots_.size() / 2; ++i)
-        index += index_lines(i, snapshots_[2 * i], snapshots_[2 * i + 1], names_);
-    start_table(index_, "snapshots/index.csv", index);
+    start_index();
     start_energy_table();
 }
 
 void RunFolder::follow(Scenario resolved) {
-    writer_.post([this, resolved = std::move(resolved)] {
-        scenario_ = resolved;
-        names_ = array_names(scenario_);
-        write_scenario(scenario_);
-        const Columns before = std::exchange(columns_, Columns(scenario_, rows_));
-        if (before.names() != columns_.names()) start_energy_table();
-    });
+    post_for_all(
+        [this, resolved = std::move(resolved)] {
+            const std::vector<std::string> earlier_fields = std::exchange(scenario_, resolved).field_names();
+            names_ = array_names(scenario_);
+            for (Row& row : rows_) match_slots(row, scenario_);
+            for (const std::string& name : scenario_.field_names()) {
+                if (std::ranges::count(earlier_fields, name) == 0) add_empty_snapshots(name);
+            }
+            const Columns before = std::exchange(columns_, Columns(scenario_, rows_));
+            if (!communicator_.leads()) return;
+            write_scenario(scenario_);
+            if (earlier_fields != scenario_.field_names()) start_index();
+            if (before.names() != columns_.names()) start_energy_table();
+        },
+        0);
+}
+
+void RunFolder::add_empty_snapshots(const std::string& slot) const {
+    const std::size_t cells = Slab(grid_of(scenario_), communicator_).cells().count;
+    const Numbers zeros =
+        scenario_.precision == "single" ? Numbers(std::vector<float>(cells)) : std::vector<double>(cells);
+    for (std::size_t index = 0; index < snapshots_.size() / 2; ++index)
+        write_npy(folder_ / snapshot_path(index, slot), scenario_, {slot, &zeros, 0, 1}, communicator_);
+}
+
+void RunFolder::start_index() {
+    std::string index = "index,time,step,file\n";
+    for (std::size_t i = 0; i < snapshots_.size() / 2; ++i)
+        index += index_lines(i, snapshots_[2 * i], snapshots_[2 * i + 1], names_);
+    start_table(index_, "snapshots/index.csv", index);
 }
 
 void RunFolder::start_energy_table() {

@@ -57,6 +57,9 @@ private:
     void keep_previous_checkpoint() const;
     void list_snapshots(const SavedValues& saved);
     void start_energy_table();
+    void start_index();
+    /// For a slot that a sparse family has gained since they were taken.
+    void add_empty_snapshots(const std::string& slot) const;
     void start_table(std::optional<OutputFile>& table, const char* name, const std::string& lines) const;
 
     std::filesystem::path folder_;

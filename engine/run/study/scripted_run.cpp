@@ -77,6 +77,8 @@ double ScriptedRun::advance() {
     try {
         for (const Stopwatch watch; !has_arrived() && watch.seconds() < 0.1;) {
             if (batches_.advance(schedule_, *simulation_)) record();
+            if (auto roomier = simulation_->with_more_slots()) simulation_ = std::move(roomier);
+            history_.match_slots(simulation_->scenario());
         }
         simulation_->check();
     } catch (const BlowUp&) {
@@ -89,9 +91,10 @@ double ScriptedRun::advance() {
 
 void ScriptedRun::change(const Scenario& wanted) {
     const Scenario before = simulation_->scenario();
-    if (wanted.field_names() != before.field_names() || wanted.size.size() != before.size.size())
+    if (!carries_over(before, wanted))
         throw InputError("A run keeps its fields and its number of axes. Start another one for this change.");
     carry_over(simulation_, context_, wanted);
+    history_.match_slots(wanted);
     if (needs_rebuild(before, wanted)) planned_end_ = wanted.end.value_or(0);
     const auto alters_steps = [](const Difference& each) {
         return each.effect == Effect::live || each.effect == Effect::rebuild;

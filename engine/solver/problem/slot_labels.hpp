@@ -17,7 +17,7 @@ public:
 
     /// Gives the slots of each cell to the members that are largest there or nearby, the largest first
     /// (kernels/solver/slots.cl). It reads one copy of the state, and writes the other. Returns the largest
-    /// value that found no room, over `scale`.
+    /// claim that found no room, over `scale`.
     double regroup(const Buffer& from, Buffer& to, double scale);
 
 private:

@@ -34,6 +34,7 @@ Generated space_macros(const Grid& grid, bool is_spectral, const Outline& outlin
                 {"MASKED", outline.inside.empty() ? 0 : 1},
                 {"EDGES", outline.crossing ? 1 : 0},
                 {"CUT_CELLS", outline.weights.empty() ? 0 : 1},
+                {"ON_SURFACE", outline.volume_scale == 1 ? 0 : 1},
                 {"WEIGHTED", is_weighted ? 1 : 0},
                 {"FIRST_CROSSING", first_crossing_word(outline)},
                 {"MAPS", outline.maps.size() + outline.slot_count},
