@@ -45,7 +45,7 @@ endif()
 
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT)
 if(NOT VKFFT_INCLUDE_DIR)
-  message(FATAL_ERROR "VkFFT is missing. On Debian, `./dev libraries` installs it and all else that the engine needs.")
+  message(FATAL_ERROR "VkFFT is missing. `./dev libraries` installs it and all else that the engine needs.")
 endif()
 if(SPINODAL_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Svg)
@@ -76,7 +76,6 @@ find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 find_library(UV_LIBRARY uv REQUIRED)
 find_package(FastFloat REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # Most of the time for a source goes into its headers, so a folder's sources share one translation unit.
 function(compile_by_folder target)

@@ -1,5 +1,4 @@
-# Builds Spinodal without root, against conda-forge's libraries. docs/install.md has the commands, and says where
-# VkFFT, Random123 and OpenCL's C++ header come from.
+# The compilers and libraries that `./dev` takes from conda-forge, where the system's are missing or too old.
 name: spinodal
 channels: [conda-forge]
 dependencies:
@@ -8,11 +7,15 @@ dependencies:
   - binutils
   - cmake
   - ninja
+  - python=3.12
+  - pip
   - qt6-main
   - libgl-devel
   - libegl-devel
   - libopengl-devel
+  - clhpp
   - ocl-icd
+  - ocl-icd-system
   - opencl-headers
   - pocl-cpu
   - hdf5
@@ -20,7 +23,8 @@ dependencies:
   - cli11
   - eigen
   - fast_float
-  - fftw
+  - fftw=*=mpi_openmpi*
+  - openmpi
   - icu
   - libmatio
   - libpng
@@ -34,3 +38,7 @@ dependencies:
   - pugixml
   - tomlplusplus
   - zlib
+  # For the tests.
+  - gmock
+  - gtest
+  - muparser

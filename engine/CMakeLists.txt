@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp */*/*.cpp support/system/${sy
 add_library(spinodal_engine STATIC ${sources})
 compile_by_folder(spinodal_engine)
 target_include_directories(spinodal_engine SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR}
-                           PRIVATE ${VKFFT_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
+                           PRIVATE ${VKFFT_INCLUDE_DIR})
 target_compile_definitions(spinodal_engine
   PUBLIC CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120
          CL_HPP_ENABLE_EXCEPTIONS
@@ -18,11 +18,11 @@ target_link_libraries(spinodal_engine
           pugixml::pugixml ${PCRE2_LIBRARY} ${ZIP_LIBRARY} ${MATIO_LIBRARY} ${NETPBM_LIBRARY} ${FFTW_LIBRARY}
           ${UV_LIBRARY} FastFloat::fast_float ${CMAKE_DL_LIBS})
 if(TEEM_LIBRARY)
-  target_compile_definitions(spinodal_engine PRIVATE SPINODAL_TEEM)
+  target_compile_definitions(spinodal_engine PUBLIC SPINODAL_TEEM)
   target_link_libraries(spinodal_engine PRIVATE ${TEEM_LIBRARY})
 endif()
 if(NIFTI_LIBRARY)
-  target_compile_definitions(spinodal_engine PRIVATE SPINODAL_NIFTI)
+  target_compile_definitions(spinodal_engine PUBLIC SPINODAL_NIFTI)
   target_include_directories(spinodal_engine SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
   target_link_libraries(spinodal_engine PRIVATE ${NIFTI_LIBRARY})
 endif()

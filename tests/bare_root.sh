@@ -5,7 +5,7 @@
 #   bare_root.sh RELEASE archive    the archive that `./dev package` has left in build/
 #   bare_root.sh RELEASE deb        its .deb, which suits only the release that it was built on
 #   bare_root.sh RELEASE source     the README's two commands on the last commit, and then the .deb built from it
-#   bare_root.sh RELEASE conda      the last commit, built without root from environment.yml; this needs micromamba
+#   bare_root.sh RELEASE conda      the same two commands, on conda-forge's libraries
 set -euo pipefail
 
 release=$1 kind=$2
@@ -58,22 +58,12 @@ SCRIPT
     ;;
 conda)
     git clone -q "file://$root" "$folder/home/student/source"
-    cp "$(command -v micromamba)" "$folder/usr/local/bin"
     within <<'SCRIPT'
-apt-get install -qq ca-certificates >/dev/null
+apt-get install -qq --no-install-recommends sudo >/dev/null
+echo 'student ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/student
 chown -R student /home/student
-cd /tmp && apt-get download -qq libvkfft-dev librandom123-dev opencl-clhpp-headers
-for package in *.deb; do dpkg-deb -x "$package" unpacked; done
-su - student -c 'set -e
-    cp -r /tmp/unpacked/usr/include headers
-    eval "$(micromamba shell hook --shell posix)"
-    cd source
-    micromamba create -qy -f environment.yml
-    micromamba activate spinodal
-    cmake -B build -G Ninja -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH="$CONDA_PREFIX" -DCMAKE_INCLUDE_PATH="$HOME/headers"
-    cmake --build build'
-printf '#!/bin/sh\nexec micromamba run -n spinodal ~/source/build/spinodal "$@"\n' >/usr/local/bin/spinodal
-chmod +x /usr/local/bin/spinodal
+su - student -c 'cd source && export SPINODAL_LIBRARIES=conda && ./dev run --version && ./dev test'
+ln -s /home/student/source/build/spinodal /usr/local/bin
 SCRIPT
     ;;
 *) exit 2 ;;

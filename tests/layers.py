@@ -16,7 +16,7 @@ PARTS = """
     engine/model/reading/ engine/compiler/schedule/ engine/model/equations/ engine/model/physics/
     engine/compiler/lowering/ engine/compiler/graph/ engine/model/scenario/
     engine/io/raster/ engine/io/hdf5/ engine/io/table/ engine/model/formula/
-    engine/support/system/ engine/support/text/ engine/support/error. kernels/ resources/
+    engine/support/system/ engine/support/text/ engine/support/ kernels/ resources/
 """.split()
 MAY_USE_QT = ("tests/", "app/gui/", "ui/", "engine/io/raster/qt/")
 

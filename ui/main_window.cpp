@@ -265,7 +265,8 @@ void MainWindow::add_run_menu() {
     add_command(menu, "verify", "&Verify",
                 "Repeat this run with shorter steps and on a finer grid, and see what holds.", {},
                 [this] { show_dialog<VerifyDialog>(this, "verify_dialog", session_).accept(); });
-    add_command(menu, "fit", "&Fit…", "Find the parameters with which this model matches data.", {},
+    add_command(menu, "fit_to_data", "&Fit to data…",
+                "Find the parameters with which this model matches data.", {},
                 [this] { show_dialog<FitDialog>(this, "fit_dialog", session_); });
     add_command(menu, "sweep", "S&weep…", "Run this scenario for several values and seeds, into a folder.",
                 {}, [this] {

@@ -83,7 +83,10 @@ def studies(timer: Timer) -> None:
     out = [f"--out={timer.folder}-study", "--overwrite"]
     small = ["grid.size=[128,128]", "grid.length=[128,128]"]
     timer.time(
-        "`sweep` of `spinodal` at 128² to t = 1000, 64 seeds", ["sweep", "spinodal", "--seeds=64", *out], [*small, "time.end=1000"], ["time.end=0.1"]
+        "`sweep` of `spinodal` at 128² to t = 1000, 64 seeds",
+        ["sweep", "spinodal", "--seeds=64", *out],
+        [*small, "time.end=1000"],
+        ["time.end=0.1"],
     )
     timer.time("`verify` of that", ["verify", "spinodal", *out], small, ["time.end=0.1"])
     name = "`fit` of six coefficients to ten frames of 128²"

@@ -58,7 +58,7 @@ QJsonObject Commands::analyze(const QStringList& arguments) const {
 
 void Commands::python(const QString& script) const {
     // Debian's own Python is the one that sees its packages.
-    const Outcome outcome = finish(*start("/usr/bin/python3", {"-c", "import numpy as np\n" + script}));
+    const Outcome outcome = finish(*start("python3", {"-c", "import numpy as np\n" + script}));
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
 }
 

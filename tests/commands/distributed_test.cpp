@@ -22,7 +22,7 @@ protected:
 
     void expect_alike(const QString& serial, const QString& distributed) const {
         const Outcome outcome =
-            finish(*start("/usr/bin/python3", {source_path("tests/cluster/alike.py"), serial, distributed}));
+            finish(*start("python3", {source_path("tests/cluster/alike.py"), serial, distributed}));
         EXPECT_EQ(outcome.status, 0) << outcome.errors;
     }
 

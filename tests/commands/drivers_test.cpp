@@ -137,7 +137,8 @@ TEST_F(Drivers, WrongMaximaSumsNoiseAndStepsAreCaught) {
              {"top = -INFINITY", "top = 0", "a maximum is off"},
              {"tally.lost = 0", "tally.lost = 1", "a sum is off"},
              {"groups[i].sum, groups[i].top", "groups[i].sum, groups[0].top", "a maximum is off"},
-             {"philox4x32_R(10, counter", "philox4x32_R(9, counter", "random numbers"},
+             {"round < 10; ++round) {\n        const Words", "round < 9; ++round) {\n        const Words",
+              "random numbers"},
              {"return turn->first ? u : stepped", "return u", "a time step is off"}}) {
         miscompile(from, to);
         const Outcome outcome = run_fixture("noise", {"--set", "fft.backend=fused"});

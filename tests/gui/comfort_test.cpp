@@ -168,7 +168,7 @@ TEST_F(Comfort, TheGalleryIsNarrowedByGroupAndBySearch) {
     groups.setCurrentItem(groups.findItems("Flow", Qt::MatchExactly).at(0));
     EXPECT_THAT(shown(), testing::UnorderedElementsAre("Coarsening with flow", "A drop in shear",
                                                        "Rayleigh-Taylor instability", "A rising bubble",
-                                                       "Two fluids in a rock"));
+                                                       "Two fluids in a rock", "A thread pinches off"));
     auto& search = *gallery.findChild<QLineEdit*>("preset_search");
     QTest::keyClicks(&search, "YOUNG wall");
     EXPECT_EQ(gallery.chosen().title, "A drop on a wall");

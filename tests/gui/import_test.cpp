@@ -26,11 +26,11 @@ protected:
 };
 
 TEST_F(Import, AsksForTheChannelAndTakesThePixelSizeInTheScenariosUnit) {
-    ASSERT_EQ(QProcess::execute("/usr/bin/python3", {"-c", R"py(import sys, numpy as np, tifffile
+    ASSERT_EQ(QProcess::execute("python3", {"-c", R"py(import sys, numpy as np, tifffile
 pages = np.zeros((2, 64, 64), 'u1')
 pages[1, :16] = 1
 tifffile.imwrite(sys.argv[1], pages, imagej=True, resolution=(1000, 500), metadata={'axes': 'CYX', 'unit': 'um'}))py",
-                                                     path("two.tif")}),
+                                            path("two.tif")}),
               0);
     open({"units.length=nm"});
     answer_choice("channel 2");

@@ -86,7 +86,7 @@ TEST_F(Study, ARunIsVerifiedAndFittedAndItsTableEdited) {
                 HasSubstr("Nothing needs to change"));
 
     write_text(path("data.csv").toStdString(), fmt::format("time,energy\n0.1,{0}\n0.2,{0}\n", energy / 4));
-    trigger("fit");
+    trigger("fit_to_data");
     type("fit_data", path("data.csv"), false);
     type("fit_keys", "depth", false);
     find<QDialog>("fit_dialog").accept();

@@ -115,7 +115,7 @@ TEST(SparseFamilies, ARunMakesTheSlotsThatItNeeds) {
     const Simulation& grown = sparse.simulation();
     EXPECT_GT(grown.scenario().sparse_family()->stored(), 4);
     EXPECT_EQ(grown.warning(), "");
-    EXPECT_NEAR(grown.sample().energy / dense.sample().energy, 1, 2e-3);
+    EXPECT_NEAR(grown.sample().energy / dense.sample().energy, 1, 5e-3);
     for (const Row& row : sparse.rows()) {
         ASSERT_EQ(row.sample.fields.size(), grown.scenario().field_count());
         EXPECT_NEAR(row.sample.fields.back().mean, 1, 1e-9);

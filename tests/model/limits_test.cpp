@@ -48,9 +48,9 @@ TEST(Limits, EachTakesItsMostAndRefusesOneMore) {
 }
 
 TEST(Limits, DefinitionsCannotGetRoundThoseOfAFormula) {
-    EXPECT_THAT(
-        with("[definitions]\n" + repeated("a{0} = 'a{1}" + std::string(15'000, ' ') + "'\n", 7) + "a7 = 1"),
-        HasSubstr("longer than 100000"));
+    EXPECT_THAT(with("[definitions]\n" + repeated("'a{0}(u)' = 'a{1}(u + 1) * a{1}(2 * u)'\n", 30) +
+                     "'a30(u)' = 'u'\nall = 'a0(c)'"),
+                HasSubstr("more than 1000000 terms"));
     EXPECT_THAT(with("[definitions]\n" + repeated("a{0} = 'a{1}'\n", 300) + "a300 = 1"),
                 HasSubstr("200 deep"));
     EXPECT_EQ(with("[definitions]\n" + repeated("a{0} = 'a{1} * a{1} + c'\n", 90) + "a90 = 1"), "");

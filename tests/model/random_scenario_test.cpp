@@ -65,7 +65,7 @@ public:
         slot = {{"Try " + text(), {"time.end=2"}, dice_.chance()}};
     }
     void operator()(Table& slot) const { (*this)(slot.entries); }
-void operator()(Source& slot) const { (*this)(slot.formula); }
+    void operator()(Source& slot) const { (*this)(slot.formula); }
     void operator()(Parameter& slot) const {
         (*this)(slot.min);
         (*this)(slot.max);
@@ -104,10 +104,13 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
     // No preset has walls along z.
     std::vector<Scenario> starts(
         8, double_well({"grid.size=[8,8,8]", "grid.length=[8,8,8]", "grid.boundary=no-flux"}));
-    starts.push_back(double_well({"fields.c.count=200", "fields.c.order=0", "fields.c.bounds=[0, 1]", "model.free_energy=sum(c^2)"}));
-starts.push_back(double_well({"fields.c.count=2", "model.free_energy=sum(c^2)"}));
-starts.push_back(double_well({"fields.c.rate=1", "fields.c.bounds=[0, 1]"}));
-// Few have a load.
+    starts.push_back(double_well(
+        {"fields.c.count=200", "fields.c.order=0", "fields.c.bounds=[0, 1]", "model.free_energy=sum(c^2)"}));
+    starts.push_back(double_well({"fields.c.count=2", "model.free_energy=sum(c^2)"}));
+    starts.push_back(double_well({"fields.c.rate=1", "fields.c.bounds=[0, 1]"}));
+    starts.push_back(double_well({"grid.mask=x - 3", "elasticity.c11=3", "elasticity.c12=1",
+                                  "elasticity.c44=1", "elasticity.pressure=1"}));
+    // Few have a load.
     for (const char* load : {"elasticity.strain=[0, 0, 0]", "elasticity.stress=[0, 0, 0]"})
         starts.push_back(double_well(
             {"fields.c.misfit=0.01", "elasticity.c11=3", "elasticity.c12=1", "elasticity.c44=1", load}));

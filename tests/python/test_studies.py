@@ -76,7 +76,8 @@ def test_a_series_of_structure_factors_gives_the_diffusivity():
 
 def test_each_run_of_an_ensemble_gives_what_it_gives_alone_and_fails_alone():
     keys = {"fields.u.rate": "D * lap(u) + q * u^2", "fields.u.initial": "1 + 0.1 * noise()"}
-    runs = spinodal.Ensemble(DIFFUSION, {"parameters.q": [-1, 4]}, seeds=2, set=keys).run()
+    with pytest.warns(spinodal.SimulationWarning, match="too thin"):
+        runs = spinodal.Ensemble(DIFFUSION, {"parameters.q": [-1, 4]}, seeds=2, set=keys).run()
     alone = spinodal.Simulation(DIFFUSION, {**keys, "parameters.q": -1, "time.seed": 2}).run()
     assert np.array_equal(runs.fields["u"][1], alone.fields["u"])
     assert sorted(runs.errors) == [2, 3]

@@ -1,7 +1,7 @@
 """A run that Python steers."""
 
-import os
 import math
+import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized

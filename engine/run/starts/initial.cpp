@@ -1,6 +1,5 @@
 #include "engine/run/starts/initial.hpp"
 
-#include <Random123/philox.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,6 +13,7 @@
 #include "engine/run/starts/label_map.hpp"
 #include "engine/run/starts/outline.hpp"
 #include "engine/run/starts/voronoi.hpp"
+#include "engine/support/philox.hpp"
 #include "engine/support/system/environment.hpp"
 #include "engine/support/system/parallel.hpp"
 
@@ -22,9 +22,8 @@ namespace {
 
 double noise(std::uint64_t seed, std::uint64_t cell, std::uint32_t call, std::uint32_t stream) {
     const auto low = [](std::uint64_t bits) { return static_cast<std::uint32_t>(bits); };
-    const auto bits =
-        r123::Philox4x32()({{low(cell), low(cell >> 32), call, stream}}, {{low(seed), low(seed >> 32)}});
-    const std::uint64_t whole = (std::uint64_t{bits[0]} << 32 | bits[1]) >> 11;
+    const Words bits = philox({low(cell), low(cell >> 32), call, stream}, low(seed), low(seed >> 32));
+    const std::uint64_t whole = (std::uint64_t{bits.x} << 32 | bits.y) >> 11;
     return static_cast<double>(whole) * 0x1p-52 - 1;
 }
 

@@ -38,9 +38,9 @@ std::string nearest(std::string_view typed, const std::vector<std::string>& know
 std::string hint(std::string_view typed, const std::vector<std::string>& known) {
     if (known.empty()) return {};
     const std::string best = nearest(typed, known);
-    // One swap for three letters, one edit for four, and two for eight.
+    // One edit from three letters on, and two for eight.
     const std::size_t length = std::min(typed.size(), best.size() + 1);
-    const std::size_t allowed = length < 3 ? 0 : length == 3 ? 1 : length / 4 * 2;
+    const std::size_t allowed = length < 3 ? 0 : std::max<std::size_t>(1, length / 4) * 2;
     const bool close = edits(lower_case(typed.substr(0, 200)), lower_case(best)) <= allowed;
     return close ? fmt::format(" Did you mean '{}'?", best) : "";
 }

@@ -29,6 +29,7 @@ cmake --install "$build" --prefix "$top" --component Unspecified --strip >/dev/n
 mkdir -p "$top/libexec/linker" "$top/share/vendors"
 mv "$top/bin/spinodal" "$top/libexec"
 cp "$here/spinodal" "$top/bin"
+cp "$here/start" "$top/libexec"
 cp "$here/ld" "$top/libexec/linker"
 cp "$here/fonts.conf" "$top/share"
 printf '[Paths]\nPrefix = ..\nPlugins = lib/plugins\n' >"$top/libexec/qt.conf"
@@ -56,6 +57,10 @@ done < <(find "$top/lib" "$top"/libexec/{spinodal,ld.bfd} -type f -exec ldd {} +
 find "$top/lib" -type f -exec patchelf --remove-rpath {} +
 # shellcheck disable=SC2016
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib/own' "$top"/libexec/{spinodal,ld.bfd}
+
+take lib/glibc "$system"/lib{c.so.6,m.so.6,dl.so.2,rt.so.1,pthread.so.0,resolv.so.2,util.so.1}
+cp -L /usr/bin/ld.so "$top/libexec"
+getconf GNU_LIBC_VERSION >"$top/lib/glibc/version"
 
 mkdir "$top/share/doc/spinodal/licences"
 # A package may list its files under /lib or under /usr/lib.
