@@ -23,7 +23,7 @@ dependencies:
   - cli11
   - eigen
   - fast_float
-  - fftw=*=mpi_openmpi*
+  - fftw * mpi_openmpi*
   - openmpi
   - icu
   - libmatio

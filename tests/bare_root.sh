@@ -62,7 +62,7 @@ conda)
 apt-get install -qq --no-install-recommends sudo >/dev/null
 echo 'student ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/student
 chown -R student /home/student
-su - student -c 'cd source && export SPINODAL_LIBRARIES=conda && ./dev run --version && ./dev test'
+su - student -c 'cd source && export PIP_CERT=/etc/ssl/certs/ca-certificates.crt SPINODAL_LIBRARIES=conda && ./dev run --version && ./dev test'
 ln -s /home/student/source/build/spinodal /usr/local/bin
 SCRIPT
     ;;

@@ -4,6 +4,7 @@ conda_environment.py FILE FOLDER
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -22,3 +23,4 @@ async def main(file: Path, folder: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(*map(Path, sys.argv[1:])))
+    os._exit(0)  # Rattler's threads can crash an interpreter that shuts down in order.

@@ -48,6 +48,7 @@ scan.tofile('scan.raw')
     }
 };
 
+#if SPINODAL_TEEM
 TEST_F(Scans, AsNrrd) {
     write(R"py(def unu(line): subprocess.run('teem-unu ' + line, shell=True, check=True)
 unu('make -i scan.raw -t uchar -s 6 5 12 -sp 0.5 1 2 -o plain.nrrd')
@@ -72,6 +73,7 @@ open('odd.nrrd', 'wb').write(open('plain.nrrd', 'rb').read().replace(b'unsigned 
     QFile::remove(path("apart.raw.gz"));
     EXPECT_THAT(refusal({"apart.nhdr"}), HasSubstr("apart.raw.gz"));
 }
+#endif
 
 TEST_F(Scans, AsMrc) {
     write(R"py(import mrcfile
@@ -97,6 +99,7 @@ open('imod.rec', 'wb').write(imod))py");
     EXPECT_THAT(refusal({"complex.mrc"}), HasSubstr("mode is 4"));
 }
 
+#if SPINODAL_NIFTI
 TEST_F(Scans, AsNifti) {
     write(R"py(import nibabel as nib
 place = np.diag([0.5, 1, 2, 1])
@@ -117,6 +120,7 @@ open('cut.nii.gz', 'wb').write(open('one.nii.gz', 'rb').read()[:-20]))py");
     EXPECT_THAT(refusal({"odd.nii"}), HasSubstr("header is damaged"));
     EXPECT_THAT(refusal({"cut.nii.gz"}), HasSubstr("cut short"));
 }
+#endif
 
 TEST_F(Scans, AsRawNumbers) {
     write(R"py(scan.astype('>u2').tofile('wide.raw')

@@ -1,4 +1,4 @@
-"""Runs the benchmarks of docs/validation.md, prints its tables and draws its plots.
+"""Runs the benchmarks of docs/validation.md, prints their tables and draws their plots.
 
     ./dev validate [BENCHMARK...]
 

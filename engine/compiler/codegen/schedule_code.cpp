@@ -64,12 +64,15 @@ public:
     /// For kernels/solver/box_pass.cl.
     std::string box_pass(const Step& step) {
         std::vector<std::string> symbols;
+        std::vector<std::string> spreads;
         for (const Expression symbol : step.symbols) {
+            spreads.push_back(fmt::format("    return {};\n", graph_of(symbol).depends(symbol, on_waves)));
             Printer print = printer_for(schedule_, uniforms_);
             print.add(fmt::format("return {};", print(symbol)));
             symbols.push_back(print.body());
         }
         return fmt::format("#define FIRST {}\n", step.first) +
+               function_text("bool spreads(int channel)", by_cases("channel", spreads)) +
                function_text("real symbol_of(Mode mode, STEP_ARGUMENTS)", by_cases("mode.field", symbols));
     }
 

@@ -371,7 +371,7 @@ std::vector<Key> run_keys(Scenario& s) {
          .effect = Effect::rebuild,
          .label = "Quantities",
          .help =
-             R"help(Formulas to store beside the fields, and to choose under the view, such as ["mu(c)", "grad(c)"].)help",
+             R"help(Formulas to store beside the fields, and to choose above the view, such as ["mu(c)", "grad(c)"].)help",
          .formula = true},
         {"output.checkpoint_seconds", &s.checkpoint_seconds, Effect::none, "Checkpoints",
          "The seconds between two checkpoints of a run or a sweep. The default is 30.", positive},

@@ -8,7 +8,7 @@ namespace spinodal {
 
 void Simulation::regroup_slots() {
     // As a share of the largest member. Doing without one so small hardly moves a junction.
-    constexpr double harmless_loss = 0.01;
+    constexpr double harmless_loss = 0.005;
     if (run_.regroup() <= harmless_loss || !std::exchange(is_short_of_slots_, true)) return;
     const Field& family = *scenario_.sparse_family();
     health_.warn(
