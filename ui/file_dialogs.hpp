@@ -8,7 +8,8 @@ namespace spinodal {
 
 inline constexpr const char* picture_filter =
     "Picture or array (*.png *.tif *.tiff *.jpg *.jpeg *.bmp *.pgm *.ppm *.pbm *.pnm *.npy *.npz *.h5 *.hdf5 "
-    "*.mat *.vti *.vtk *.nrrd *.nhdr *.mrc *.mrcs *.rec *.nii *.raw *.gz *.zip *.csv *.tsv *.txt *.dat)";
+    "*.mat *.vti *.vtk *.nrrd *.nhdr *.mrc *.mrcs *.rec *.nii *.ang *.ctf *.dream3d *.raw *.gz *.zip *.csv "
+    "*.tsv *.txt *.dat)";
 inline constexpr const char* table_filter = "Table (*.csv *.tsv *.txt *.dat)";
 
 /// Whether the path has one of the filter's endings.

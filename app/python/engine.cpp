@@ -6,12 +6,14 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/set.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
 #include <nlohmann/json.hpp>
 
+#include "engine/analysis/grain_table.hpp"
 #include "engine/device/compute/failure.hpp"
 #include "engine/io/results/arrays.hpp"
 #include "engine/io/results/checkpoint.hpp"
@@ -215,15 +217,29 @@ void bind_runs(nb::module_& module) {
         .def("take_messages", &ScriptedRun::take_messages);
 }
 
-/// The JSON of `spinodal analyze`. The lists have x first.
-std::string analyze(const Values& values, const std::vector<double>& spacing, const std::vector<bool>& walls,
-                    std::optional<double> threshold, const std::string& phase, std::optional<int> device) {
+/// The lists have x first.
+Grid grid_of_array(const Values& values, const std::vector<double>& spacing, const std::vector<bool>& walls) {
     Grid grid{.axes = static_cast<int>(values.ndim())};
     for (std::size_t axis = 0; axis < values.ndim(); ++axis) {
         grid.size.at(axis) = values.shape(values.ndim() - 1 - axis);
         grid.length.at(axis) = spacing.at(axis) * static_cast<double>(grid.size.at(axis));
         grid.wall.at(axis) = walls.at(axis);
     }
+    return grid;
+}
+
+auto grains_of(const Values& labels, const std::vector<bool>& walls) {
+    std::map<long, std::pair<std::size_t, std::set<long>>> all;
+    for (auto& [number, grain] :
+         grain_table(grid_of_array(labels, {1, 1, 1}, walls), {labels.data(), labels.size()}))
+        all[number] = {grain.cells, std::move(grain.neighbours)};
+    return all;
+}
+
+/// The JSON of `spinodal analyze`.
+std::string analyze(const Values& values, const std::vector<double>& spacing, const std::vector<bool>& walls,
+                    std::optional<double> threshold, const std::string& phase, std::optional<int> device) {
+    const Grid grid = grid_of_array(values, spacing, walls);
     const nb::gil_scoped_release released;
     return statistics({Contexts::all().on(device), grid, {values.data(), values.size()}}, threshold, phase,
                       {})
@@ -293,6 +309,7 @@ NB_MODULE(_engine, module) {
     bind_studies(module);
     module.def("analyze", &analyze, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg().none());
+    module.def("grain_table", &grains_of);
     module.def("devices", [] {
         Texts names;
         for (const Device& device : list_devices()) names.push_back(device.name);

@@ -31,6 +31,32 @@ assert {0, 10, 20, 30, 40, 45} <= set(np.loadtxt('out/structure.csv', delimiter=
     EXPECT_TRUE(read_file(path("a.csv")).contains("interface_area_c"));
 }
 
+/// Four grains meet along the edges of this file's blocks, which is more than two slots hold.
+TEST_F(RunSeries, GrainsFromDream3dGetTheirSlotsAndTheirTables) {
+    python(R"py(import h5py
+ids = 1 + np.arange(48)[None, :] // 24 + 2 * (np.arange(32)[:, None] // 16)
+with h5py.File('blocks.dream3d', 'w') as file:
+    file['DataContainers/Image/CellData/FeatureIds'] = ids[None, :, :, None].astype('i4')
+    file['DataContainers/Image/CellData/Phases'] = np.ones((1, 32, 48, 1), 'i4'))py");
+    QStringList start{"run", "polycrystal"};
+    for (const char* key :
+         {"grid.size=[48,32]", "grid.length=[48,32]", "fields.g.count=1000", "fields.g.slots=2",
+          "fields.g.initial={ file = 'blocks.dream3d' }", "output.every=1"})
+        start << "--set" << key;
+    const Outcome outcome = spinodal(start + QStringList{"--set", "time.end=2", "--out", "whole"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(outcome.errors, testing::Not(testing::HasSubstr("slots")));
+    ASSERT_EQ(spinodal(start + QStringList{"--set", "time.end=1", "--out", "halves"}).status, 0);
+    ASSERT_EQ(spinodal({"resume", "halves", "--set", "time.end=2"}).status, 0);
+    ASSERT_EQ(spinodal({"run", "halves", "--replay", "--out", "again"}).status, 0);
+    for (const char* other : {"halves", "again"})
+        expect_same_files("whole", other, {"g_4.npy", "g.label.csv"});
+    python(R"py(table = np.genfromtxt('whole/energy.csv', delimiter=',', names=True)
+assert table['max_g_4'][0] == 0 and table['max_g_4'][-1] > 0.1
+assert not np.load('whole/snapshots/g_4_0000.npy').any()
+assert open('whole/snapshots/g.label_0000.csv').read().split('\n')[1:5] == ['1,384,2,2 3', '2,384,2,1 4', '3,384,2,1 4', '4,384,2,2 3'])py");
+}
+
 TEST_F(Commands, AStackBeyondTiffsReachIsStoredAsImageJDoes) {
     ASSERT_EQ(run("aged", {"time.end=0.04", "output.every=0.02"}).status, 0);
     const std::string folder = path("aged").toStdString();

@@ -63,6 +63,8 @@ def rasters() -> Iterator[bytes]:
     yield from texts(
         "P2 2 2 1000\n1 2\n3 4\n",
         "P6\n1 1\n255\nabc",
+        "# MaterialName Ni\n# Phase 1\n# Symmetry 43\n0 1 2 0 0 9 0.5 0\n0 1 2 1 0 9 -1 0\n1 1 2 0.5 1 9 0.5 1\n",
+        "Channel Text File\n3;3;3\t90;90;90\tNi\t11\nPhase\tX\tY\tEuler1\tEuler2\tEuler3\n1\t0\t0\t1\t2\t3\n",
         ",0,1\n0,0.5,1\n1,2,nan\n",
         "% x y c\n0 0 1\n1 0 2\n0 2 3\n1 2 4\n",
         "# vtk DataFile Version 3.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 1 1\n"
@@ -82,6 +84,7 @@ SEEDS = {
         "lap(κ * (c^2 - 1)**2 / 4 + a) + rate(d)\nc * ln(c) + b\nmin(x, 1e-3, t)\ndot(grad(c), grad(d))\n1 - d^2",
         "div(c * curl(mu(d))) + filter(c, 1 / k) - mean(a) + white() * b\nif(c < d, dx(c), vector(1, y).y)",
         "-tanh(sqrt(abs(c)))^-x² + pi",
+        "diff(c^3 * d, c) + maximum(a) / integral(b)\nsum(j, k, c[j] * a[k])\nminimum(c) + c.label",
     ),
     "scenario": [path.read_bytes() for path in (ROOT / "resources/presets").glob("*.toml")],
     "options": texts(

@@ -103,7 +103,7 @@ TEST_F(Files, ADroppedFileOpensAndABadOneChangesNothing) {
     write_text(path("good.toml").toStdString(), std::string("title = '<b>Mine</b>'\n") + double_well_text);
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path("good.toml"))});
-    QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(), Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(window.get(), &enter);
     QCoreApplication::sendEvent(window.get(), &drop);

@@ -212,6 +212,22 @@ TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
     await([&] { return session->status().run->resolved.backend == "vkfft"; });
 }
 
+TEST_F(Study, ASparseRunGainsSlotsAndGoesBackToBeforeThat) {
+    session->open(
+        load_scenario("polycrystal", {"grid.size=[48,32]", "grid.length=[48,32]", "parameters.grains=8",
+                                      "fields.g.count=1000", "fields.g.slots=2", "time.end=2"}),
+        {});
+    await([&] { return session->status().run && session->status().run->sample.time == 2; });
+    await();
+    EXPECT_GT(session->scenario().field_count(), 2);
+    for (const Row& row : session->history().rows())
+        ASSERT_EQ(row.sample.fields.size(), session->scenario().field_count());
+    session->rewind_to(0);
+    await();
+    EXPECT_EQ(session->status().run.value().sample.time, 0);
+    EXPECT_EQ(banner(), "");
+}
+
 }  // namespace
 
 }  // namespace spinodal

@@ -166,16 +166,5 @@ TEST(LabelMaps, EachLabelStartsAsAGrainOfItsOwn) {
     }
 }
 
-TEST(LabelMaps, AnEbsdListIsAMapOfItsColumns) {
-    std::string scan = "# GRID: SqrGrid\n";
-    for (int cell = 0; cell < 16 * 8; ++cell)
-        scan += fmt::format("0.1 1.2 0.7 {} {} 0 {} 1 43\n", cell % 16 / 2.0, std::floor(cell / 16.0) / 2,
-                            1 + cell / 64);
-    const Raster grains = decode_raster(scan, {.field = "column7"});
-    EXPECT_EQ(grains.size, (Raster::Size{16, 8, 1}));
-    EXPECT_EQ(grains.values.back(), 2);
-    EXPECT_THAT(complaint([&] { decode_raster(scan); }), HasSubstr("phi1"));
-}
-
 }  // namespace
 }  // namespace spinodal

@@ -7,7 +7,7 @@ import numpy as np
 import tomlkit
 from numpy.typing import NDArray
 
-from ._engine import InputError, Scenario
+from ._engine import InputError, Scenario, grain_table
 
 if TYPE_CHECKING:
     import xarray
@@ -59,22 +59,10 @@ class State:
 
         Grains are neighbours where two of their cells share a face.
         """
-        values = np.nan_to_num(self.fields[labels]).astype(np.int64)
-        numbers, cells = np.unique(values[values > 0], return_counts=True)
-        found: dict[int, tuple[int, set[int]]] = {int(n): (int(c), set()) for n, c in zip(numbers, cells, strict=True)}
-        for axis, is_periodic in enumerate(self._periodic_axes()):
-            pairs = np.stack([values, np.roll(values, 1, axis)])
-            pairs = (pairs if is_periodic else np.delete(pairs, 0, axis + 1)).reshape(2, -1)
-            for a, b in np.unique(pairs[:, (pairs[0] != pairs[1]) & (pairs.min(axis=0) > 0)], axis=1).T.tolist():
-                found[a][1].add(b)
-                found[b][1].add(a)
-        return found
-
-    def _periodic_axes(self) -> list[bool]:
-        """In the order of an array's axes."""
         boundary = tomlkit.parse(self._scenario).unwrap()["grid"]["boundary"]
         choices = [boundary] * len(self.coordinates) if isinstance(boundary, str) else boundary
-        return [choice == "periodic" for choice in reversed(choices)]
+        values = np.ascontiguousarray(self.fields[labels], np.float64)
+        return grain_table(values, [choice != "periodic" for choice in choices])
 
     def to_xarray(self) -> "xarray.Dataset":
         """The fields with their coordinates, time and units, and the scenario as the attribute "scenario".

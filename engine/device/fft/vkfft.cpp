@@ -26,6 +26,11 @@ struct Planning {
     Planning(const Planning&) = delete;
     Planning& operator=(const Planning&) = delete;
 
+    static char* locale_name() {
+        static std::string name = "C";
+        return name.data();
+    }
+
     static cl_program build(const char* source, cl_int* status) {
         try {
             cl::Program program = current->context.build(source).get();
@@ -79,7 +84,7 @@ struct Planning {
 // VkFFT prints its kernels with sprintf, and switches the whole process to the C locale meanwhile, which
 // would race with other threads. Planning switches its own thread alone. The kernels then go through the
 // context, which caches them.
-#define setlocale(category, locale) (static_cast<char*>(nullptr))
+#define setlocale(category, locale) spinodal::Planning::locale_name()
 #define clCreateProgramWithSource(context, count, source, length, status) \
     spinodal::Planning::build(*(source), status)
 #define clBuildProgram(...) CL_SUCCESS

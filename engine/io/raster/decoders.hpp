@@ -12,6 +12,7 @@ namespace spinodal {
 struct Part {
     std::string name;
     std::function<Raster()> read;
+    bool is_default = false;  ///< It is taken where no other is asked for.
 };
 using Parts = std::vector<Part>;
 
@@ -31,6 +32,9 @@ Parts matlab_parts(std::string_view bytes);
 Parts vtk_xml_parts(std::string_view bytes);
 Parts vtk_legacy_parts(std::string_view bytes);
 Parts text_parts(std::string_view bytes, const std::string& decimal);
+/// The grains of an EBSD scan in an .ang or a .ctf file, and then each of its columns. None where it is no
+/// such file.
+Parts ebsd_parts(std::string_view bytes, const std::string& decimal);
 /// JPEG, BMP and whatever else Qt knows. There is no part where it is none of those. This is the engine's one
 /// use of Qt, and a program links either qt/pictures.cpp or qt/absent.cpp for it.
 Parts picture_parts(std::string_view bytes);

@@ -1,4 +1,4 @@
-// The datasets of any HDF5 file, and the fields of a checkpoint.
+// The datasets of any HDF5 file, and the fields of a checkpoint. DREAM.3D calls its map of grains FeatureIds.
 
 #include "engine/io/hdf5/library.hpp"
 #include "engine/io/hdf5/seal.hpp"
@@ -38,7 +38,8 @@ Parts hdf5_parts(std::string_view bytes) {
             const H5T_class_t kind = set.getTypeClass();
             if (name.starts_with(group) && (kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM) &&
                 set.getSpace().getSimpleExtentNpoints() > 1)
-                parts.push_back({name.substr(group.size()), [=] { return read_dataset(bytes, name); }});
+                parts.push_back({name.substr(group.size()), [=] { return read_dataset(bytes, name); },
+                                 name.ends_with("/FeatureIds")});
         });
     });
     return parts;

@@ -39,8 +39,10 @@ Parts parts_of(std::string_view bytes, const Reading& reading) {
         " \r\n"sv.find(bytes[2]) != std::string_view::npos && bytes[3] != 'P')
         return {{{}, [=] { return decode_netpbm(bytes); }}};
     if (Parts picture = picture_parts(bytes); !picture.empty()) return picture;
-    if (starts("\xff\xfe", "\xfe\xff") || start.find('\0') == std::string_view::npos)
-        return text_parts(bytes, reading.decimal);
+    if (starts("\xff\xfe", "\xfe\xff") || start.find('\0') == std::string_view::npos) {
+        Parts scan = ebsd_parts(bytes, reading.decimal);
+        return scan.empty() ? text_parts(bytes, reading.decimal) : scan;
+    }
     throw InputError(
         "its format is not known. Give a picture (TIFF, PNG, JPEG, BMP, PGM) or an array (NPY, NPZ, HDF5, "
         "MAT, "
@@ -62,6 +64,10 @@ const Part& chosen(const Parts& parts, const std::string& asked, const std::stri
         if (part.name == (asked.empty() ? usual : asked) || '/' + part.name == asked) return part;
         names.push_back(part.name);
     }
+    const auto fits = [&](const Part& part) {
+        return asked.empty() ? part.is_default : part.name.ends_with('/' + asked);
+    };
+    if (std::ranges::count_if(parts, fits) == 1) return *std::ranges::find_if(parts, fits);
     if (asked.empty())
         throw OpenChoice("it holds several fields: " + some_of(names), OpenChoice::Topic::field, names);
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -90,7 +96,7 @@ std::array<double, 2> Raster::extremes() const {
 
 bool is_array_file(const std::filesystem::path& path) {
     static const Pattern ending(
-        R"((?i)\.(np[yz]|tiff?|png|jpe?g|bmp|p[bgpn]m|mat|vt[ik]|nrrd|nhdr|mrcs?|rec|nii|raw|zip)(\.gz)?$)");
+        R"((?i)\.(np[yz]|tiff?|png|jpe?g|bmp|p[bgpn]m|mat|vt[ik]|nrrd|nhdr|mrcs?|rec|nii|raw|zip|ang|ctf|dream3d)(\.gz)?$)");
     return ending.is_in(path.filename().string());
 }
 

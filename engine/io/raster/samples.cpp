@@ -75,6 +75,7 @@ void require_sound_size(const Raster::Size& size) {
 }
 
 Raster shaped(std::vector<std::size_t> shape) {
+    if (shape.size() > 3 && shape.back() == 1) shape.pop_back();  // One component at each point.
     while (shape.size() > 3 && std::ranges::count(shape, 1) > 0) shape.erase(std::ranges::find(shape, 1));
     if (shape.empty() || shape.size() > 3)
         throw InputError(fmt::format("it has {} axes, and a field has one, two or three", shape.size()));

@@ -43,11 +43,6 @@ public:
         // Units, which may be dashes.
         if (!coordinate_columns().empty() && std::ranges::none_of(rows_.front().cells, is_number))
             rows_.erase(rows_.begin());
-        if (headings_.empty() && is_orientation_map()) {
-            headings_ = {"phi1", "Phi", "phi2", "x", "y"};
-            while (std::ssize(headings_) < width_)
-                headings_.push_back(fmt::format("column{}", headings_.size() + 1));
-        }
         for (const Line& row : rows_) {
             if (std::ssize(row.cells) < width_)
                 throw InputError(fmt::format("line {} has {} values, but others have {}", row.number,
@@ -130,21 +125,6 @@ public:
     }
 
 private:
-    /// An EBSD scan as in an .ang file has three angles and then x and y on each line, and goes row by row.
-    bool is_orientation_map() const {
-        if (width_ < 7 || width_ > 14 || rows_.size() < 64) return false;
-        const auto keeps = [&](std::size_t row, std::size_t column) {
-            return rows_[row].cells.size() > 4 && rows_[row - 1].cells.size() > 4 &&
-                   rows_[row].cells[column] == rows_[row - 1].cells[column];
-        };
-        std::size_t along_rows = 0;
-        for (std::size_t row = 1; row < rows_.size(); ++row) {
-            if (keeps(row, 3)) return false;
-            along_rows += keeps(row, 4) ? 1 : 0;
-        }
-        return along_rows > rows_.size() * 3 / 4 && along_rows + 1 < rows_.size();
-    }
-
     /// Titles and headings go. A line that is as wide as the rest and holds a number is a row, however
     /// marred.
     void drop_headings() {

@@ -2,10 +2,12 @@
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "engine/analysis/grain_table.hpp"
 #include "engine/analysis/lengths.hpp"
 #include "engine/run/simulation/setup.hpp"
 
@@ -89,6 +91,15 @@ std::string structures_csv(const Scenario& scenario, const std::vector<Row>& row
         }
     }
     return csv;
+}
+
+std::string grains_csv(const Grid& grid, std::span<const double> labels) {
+    const double cell_volume = grid.volume() / static_cast<double>(grid.cells());
+    std::string text = "grain,volume,neighbour_count,neighbours\n";
+    for (const auto& [number, grain] : grain_table(grid, labels))
+        text += fmt::format("{},{},{},{}\n", number, static_cast<double>(grain.cells) * cell_volume,
+                            grain.neighbours.size(), fmt::join(grain.neighbours, " "));
+    return text;
 }
 
 }  // namespace spinodal

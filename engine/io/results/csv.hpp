@@ -22,4 +22,7 @@ std::string structure_csv(const StructureFactor& structure, double time, const U
 /// The structure factors that the rows hold, as they are and rescaled.
 std::string structures_csv(const Scenario& scenario, const std::vector<Row>& rows);
 
+/// The volume and the neighbours of each grain in a map of labels.
+std::string grains_csv(const Grid& grid, std::span<const double> labels);
+
 }  // namespace spinodal

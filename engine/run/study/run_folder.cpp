@@ -71,17 +71,25 @@ std::string index_lines(std::size_t index, double time, double step, const std::
     return lines;
 }
 
+/// Such an array has a table of its grains beside it.
+bool is_label_map(const std::string& name) {
+    static const Pattern of_a_family(R"(^[^ ()*/+^.-]+\.label$)");
+    return of_a_family.is_in(name);
+}
+
 /// All files but the snapshots, with the checkpoint first.
 std::vector<fs::path> fixed_names(const std::vector<std::string>& arrays) {
     std::vector<fs::path> names{checkpoint_name, previous_checkpoint_name, "summary.json",       "energy.csv",
                                 "structure.csv", "scenario.toml",          "snapshots/index.csv"};
-    for (const std::string& array : arrays)
+    for (const std::string& array : arrays) {
         names.insert(names.end(), {file_stem(array) + ".npy", file_stem(array) + ".png"});
+        if (is_label_map(array)) names.emplace_back(file_stem(array) + ".csv");
+    }
     return names;
 }
 
 bool is_snapshot_name(const fs::path& file) {
-    static const Pattern numbered(R"(^.+_\d{4,}\.npy$)");
+    static const Pattern numbered(R"(^.+(_\d{4,}\.npy|\.label_\d{4,}\.csv)$)");
     return numbered.is_in(file.filename().string());
 }
 
@@ -183,7 +191,14 @@ void RunFolder::add_empty_snapshots(const std::string& slot) const {
     const Numbers zeros =
         scenario_.precision == "single" ? Numbers(std::vector<float>(cells)) : std::vector<double>(cells);
     for (std::size_t index = 0; index < snapshots_.size() / 2; ++index)
-        write_npy(folder_ / snapshot_path(index, slot), scenario_, {slot, &zeros, 0, 1}, communicator_);
+        write_array(snapshot_path(index, slot), {slot, &zeros, 0, 1});
+}
+
+void RunFolder::write_array(fs::path name, const NamedArray& array) const {
+    write_npy(folder_ / name, scenario_, array, communicator_);
+    if (is_label_map(array.name) && !communicator_.is_distributed())
+        write_text(folder_ / name.replace_extension(".csv"),
+                   grains_csv(grid_of(scenario_), widened(array.numbers())));
 }
 
 void RunFolder::start_index() {
@@ -216,7 +231,7 @@ void RunFolder::add_output(Numbers fields, Numbers outputs) {
         [this, fields = std::move(fields), outputs = std::move(outputs)] {
             const std::size_t index = snapshots_.size() / 2;
             for (const NamedArray& array : named_arrays(scenario_, fields, outputs))
-                write_npy(folder_ / snapshot_path(index, array.name), scenario_, array, communicator_);
+                write_array(snapshot_path(index, array.name), array);
             const Sample& sample = rows_.back().sample;
             snapshots_.insert(snapshots_.end(), {sample.time, static_cast<double>(sample.step)});
             append(index_, index_lines(index, sample.time, snapshots_.back(), names_));
@@ -240,7 +255,7 @@ void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
     writer_.wait();
     add_checkpoint(last);  // The arrays are written beside it.
     for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
-        write_npy(folder_ / (file_stem(array.name) + ".npy"), scenario_, array, communicator_);
+        write_array(file_stem(array.name) + ".npy", array);
         const Image picture =
             portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr, communicator_);
         if (communicator_.leads()) write_png(folder_ / (file_stem(array.name) + ".png"), picture);

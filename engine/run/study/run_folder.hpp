@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/results/arrays.hpp"
 #include "engine/io/results/background_writer.hpp"
 #include "engine/io/results/columns.hpp"
 #include "engine/run/simulation/snapshot.hpp"
@@ -58,6 +59,7 @@ private:
     void list_snapshots(const SavedValues& saved);
     void start_energy_table();
     void start_index();
+    void write_array(std::filesystem::path name, const NamedArray& array) const;
     /// For a slot that a sparse family has gained since they were taken.
     void add_empty_snapshots(const std::string& slot) const;
     void start_table(std::optional<OutputFile>& table, const char* name, const std::string& lines) const;

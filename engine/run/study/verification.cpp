@@ -7,7 +7,6 @@
 
 #include "engine/analysis/power_law.hpp"
 #include "engine/io/results/columns.hpp"
-#include "engine/io/results/csv.hpp"
 #include "engine/run/simulation/simulation.hpp"
 #include "engine/run/study/batch_run.hpp"
 #include "engine/run/study/batches.hpp"
@@ -18,9 +17,7 @@ namespace spinodal {
 namespace {
 
 constexpr double tighter = 30;  ///< The factor on the tolerance.
-constexpr double fair_field_error = 0.05;
 constexpr double fair_error = 0.01;
-constexpr std::int64_t seeds = 8;
 
 using Values = std::vector<double>;
 
@@ -122,8 +119,8 @@ public:
             found_.field_grid_errors.push_back(variants[2].gain *
                                                field_difference(shorter[i], finer[i], scales));
         }
-        for (std::size_t i = 0;
-             i < base.size() && found_.field_time_errors[i] + found_.field_grid_errors[i] < fair_field_error;
+        for (std::size_t i = 0; i < base.size() && found_.field_time_errors[i] + found_.field_grid_errors[i] <
+                                                       Verification::fair_field_error;
              ++i)
             found_.converged_until = base[i].time;
 
@@ -133,7 +130,8 @@ public:
             found_.is_chaotic = field_difference(shorter.back(), shortest.back(), scales) > 0.2;
         }
         std::array<std::vector<Course>, 3> courses{{{base}, {shorter}, {finer}}};
-        for (std::int64_t seed = 1; seed < seeds && (found_.is_chaotic || found_.is_noisy); ++seed) {
+        for (std::int64_t seed = 1; seed < Verification::seeds && (found_.is_chaotic || found_.is_noisy);
+             ++seed) {
             for (std::size_t i = 0; i < variants.size(); ++i)
                 courses.at(i).push_back(follow(variants.at(i), base, seed));
         }
@@ -299,7 +297,7 @@ private:
                                 std::ranges::count(resolved_.measures, column.name, &Definition::name) > 0;
             const double size = std::max(std::abs(column.values.back()),
                                          std::abs(column.values.back() - column.values.front()) / 10);
-            const double chance = 2 * std::fmax(column.spread, 0) * std::sqrt(2.0 / seeds);
+            const double chance = 2 * std::fmax(column.spread, 0) * std::sqrt(2.0 / Verification::seeds);
             return counts && (column.*errors).back() > fair_error * size + chance + 1e-12;
         });
     }
@@ -307,7 +305,7 @@ private:
     void advise(const Scenario& shorter) {
         const bool has_one_history = !found_.is_chaotic && !found_.is_noisy;
         const auto strays = [&](const Values& errors) {
-            return has_one_history && std::ranges::max(errors) > fair_field_error;
+            return has_one_history && std::ranges::max(errors) > Verification::fair_field_error;
         };
         if (is_off(&Verification::Column::time_errors) || strays(found_.field_time_errors))
             found_.advice.push_back(
@@ -340,64 +338,6 @@ private:
 };
 
 }  // namespace
-
-int Verification::Column::digits() const {
-    const double share = (time_errors.back() + grid_errors.back()) / std::abs(values.back());
-    return std::isnan(share) ? (values.back() == 0 ? 15 : 0)
-                             : static_cast<int>(std::clamp(std::floor(-std::log10(share)), 0.0, 15.0));
-}
-
-Json Verification::json() const {
-    Json all{{"time", times.back()},  {"columns", Json::object()}, {"field_converged_until", converged_until},
-             {"chaotic", is_chaotic}, {"noisy", is_noisy},         {"finer_grid", finer_grid},
-             {"advice", advice}};
-    for (const Column& column : columns) {
-        Json& own = all["columns"][column.name] = {{"value", column.values.back()},
-                                                   {"time_error", column.time_errors.back()},
-                                                   {"grid_error", column.grid_errors.back()},
-                                                   {"digits", column.digits()}};
-        if (is_chaotic || is_noisy) own["spread"] = column.spread;
-    }
-    return all;
-}
-
-std::string Verification::csv() const {
-    std::string text = "time,fields_time_error,fields_grid_error";
-    const std::span others = std::span(columns).subspan(1);
-    for (const Column& column : others)
-        text += fmt::format(",{0},{0}_time_error,{0}_grid_error", column.name);
-    for (std::size_t i = 0; i < times.size(); ++i) {
-        text += fmt::format("\n{},{},{}", times[i], field_time_errors[i], field_grid_errors[i]);
-        for (const Column& column : others)
-            text += fmt::format(",{},{},{}", number_cell(column.values[i]),
-                                number_cell(column.time_errors[i]), number_cell(column.grid_errors[i]));
-    }
-    return text + '\n';
-}
-
-std::vector<std::string> Verification::lines() const {
-    std::vector<std::string> all;
-    for (const Column& column : columns) {
-        const bool is_given =
-            column.name == "time" && column.time_errors.back() + column.grid_errors.back() == 0;
-        if (is_given || std::isnan(column.values.back())) continue;
-        all.push_back(fmt::format(
-            "{} = {:.8g}, ± {:.1e} from the steps and ± {:.1e} from the grid: {} digits hold.", column.name,
-            column.values.back(), column.time_errors.back(), column.grid_errors.back(), column.digits()));
-    }
-    all.push_back(converged_until == times.back()
-                      ? fmt::format("The fields are converged to {:.0f}% up to the end, t = {:g}.",
-                                    100 * fair_field_error, converged_until)
-                      : fmt::format("The fields are converged to {:.0f}% only up to t = {:g}.",
-                                    100 * fair_field_error, converged_until));
-    if (is_chaotic || is_noisy)
-        all.push_back(fmt::format(
-            "The history is {}, so only its statistics can hold. The figures are means over {} seeds.",
-            is_chaotic ? "chaotic" : "noisy", seeds));
-    std::ranges::copy(advice, std::back_inserter(all));
-    if (advice.empty()) all.emplace_back("Nothing needs to change.");
-    return all;
-}
 
 Verification verify(const std::shared_ptr<Context>& context, Scenario scenario, const Observer& observer) {
     if (scenario.stop.empty()) scenario.end = end_of(scenario);

@@ -11,6 +11,11 @@ namespace spinodal {
 
 /// How far a run can be trusted. It is done as it stands, with shorter steps, and with those on a finer grid.
 struct Verification {
+    /// Fields count as converged while they differ by less than this share of their variation.
+    static constexpr double fair_field_error = 0.05;
+    /// The runs in each mean, where only statistics can be compared.
+    static constexpr std::int64_t seeds = 8;
+
     /// One column of energy.csv, at each of the `times`.
     struct Column {
         std::string name;
