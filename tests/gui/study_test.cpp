@@ -213,6 +213,7 @@ TEST_F(Study, TheWorkbenchTimesCancelsAndExports) {
 }
 
 TEST_F(Study, ASparseRunGainsSlotsAndGoesBackToBeforeThat) {
+    open();
     session->open(
         load_scenario("polycrystal", {"grid.size=[48,32]", "grid.length=[48,32]", "parameters.grains=8",
                                       "fields.g.count=1000", "fields.g.slots=2", "time.end=2"}),
