@@ -31,7 +31,8 @@ TEST_F(Install, ItsFilesAreValidAndTheProgramRunsFromThere) {
         finish(*start("zcat", {share + "man/man1/spinodal.1.gz"})).output.replace("\\-", "-");
     const QString help = spinodal({"--help"}).output;
     int listed = 0;
-    for (const auto& entry : QRegularExpression(R"(\n  (?:-h,)?([a-z-]+))").globalMatch(help)) {
+    for (const auto& entry :
+         QRegularExpression(R"(\n(?:  -h, *|  | {6,12}(?=--))([a-z-]+))").globalMatch(help)) {
         EXPECT_TRUE(page.contains(QRegularExpression(R"(\.TP\n\.B.* )" + entry.captured(1))))
             << entry.captured(1).toStdString();
         ++listed;

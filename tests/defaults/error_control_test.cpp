@@ -31,6 +31,17 @@ Profile relabelled(Profile values, double unit, double offset) {
     return values;
 }
 
+/// u̇ = 4u² has no solution beyond t = 1/(4u₀). Near that, the solver's sums of squares overflow.
+TEST(ErrorControl, NoStepPassesOverASingularity) {
+    for (const char* seed : {"time.seed=1", "time.seed=2", "time.seed=3"}) {
+        Simulation simulation = simulate({"grid.size=[32]", "grid.length=[6.283185307179586]",
+                                          "grid.derivatives=2", seed, "fields.c.rate=lap(c) / 2 + 4 * c^2",
+                                          "fields.c.initial=1 + 0.1 * noise()", "time.step="});
+        EXPECT_THROW(run_to(simulation, 0.5), BlowUp);
+        EXPECT_NEAR(simulation.clock().time(), 0.25, 0.02);
+    }
+}
+
 TEST(ErrorControl, AFieldThatHasDecayedRegrowsOnTimeInAnyUnitsAndAtAnyOffset) {
     const Profile start = sampled([](double x) { return 0.2 + 0.15 * std::sin(longest_wave * x); });
     const Profile right = logistic_growth(logistic_growth(start, -1.3, 12), 0.8, 21);

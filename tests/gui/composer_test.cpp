@@ -58,9 +58,7 @@ TEST_F(Composing, AFigureHasItsSizeInEachFormatAndTheCommandRepeatsIt) {
 
     const QString scenario = save("save_as", "paper.toml");
     EXPECT_EQ(load_scenario(scenario.toStdString()).figure.panels.size(), 4);
-    ASSERT_EQ(QProcess::execute(QCoreApplication::applicationDirPath() + "/spinodal",
-                                {"figure", scenario, "--out", path("again.png")}),
-              0);
+    ASSERT_EQ(QProcess::execute(program(), {"figure", scenario, "--out", path("again.png")}), 0);
     EXPECT_EQ(QImage(path("again.png")), png);
 }
 

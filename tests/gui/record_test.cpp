@@ -36,7 +36,7 @@ protected:
     void command(const QStringList& arguments) const {
         QProcess process;
         process.setWorkingDirectory(path("."));
-        process.start(QCoreApplication::applicationDirPath() + "/spinodal", arguments);
+        process.start(program(), arguments);
         ASSERT_TRUE(process.waitForFinished(120'000));
         ASSERT_EQ(process.exitCode(), 0) << process.readAllStandardError().toStdString();
     }

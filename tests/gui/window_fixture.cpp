@@ -16,6 +16,7 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include "engine/support/system/environment.hpp"
 #include "ui/application.hpp"
 
 namespace spinodal {
@@ -23,6 +24,10 @@ namespace spinodal {
 WindowFixture::WindowFixture() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
     qputenv("XDG_DATA_HOME", path("data").toUtf8());
+}
+
+QString WindowFixture::program() {
+    return QFileInfo(QString::fromStdString(own_program())).path() + "/spinodal";
 }
 
 void WindowFixture::open(const Overrides& overrides, bool allow_sharing) {

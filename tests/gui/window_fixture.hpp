@@ -23,6 +23,9 @@ class WindowFixture : public testing::Test {
 protected:
     WindowFixture();
 
+    /// The command that was built beside these tests.
+    static QString program();
+
     void open(const Overrides& overrides = {}, bool allow_sharing = true);
 
     /// Runs the event loop until the engine has done all that was asked and the condition holds, and lets

@@ -68,8 +68,7 @@ TEST(PaperModels, ABarStaysWholeUpToItsStrength) {
                            "time.stop=maximum(d) - 1e-5", "time.end=400"});
     run_to(simulation, 250);
     EXPECT_EQ(simulation.sample().fields[0].max, 0);
-    simulation.pause_at(std::nullopt);
-    while (!simulation.at_end()) simulation.advance(10);
+    run_to(simulation, 400);
     EXPECT_NEAR(measure(simulation, "load"), std::sqrt(3.0 / (8 * 3)), 1e-3);
 }
 

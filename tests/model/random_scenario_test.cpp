@@ -115,18 +115,25 @@ TEST(RandomScenarios, AreTheSameOnceSavedAndLoaded) {
         starts.push_back(double_well(
             {"fields.c.misfit=0.01", "elasticity.c11=3", "elasticity.c12=1", "elasticity.c44=1", load}));
     for (const std::string& preset : preset_names()) starts.push_back(load_scenario(preset));
-    for (Scenario& scenario : starts) {
-        const bool takes_each_key = scenario.title.empty();
-        for (int round = takes_each_key ? 140 : 25; round > 0; --round) {
-            Scenario next = scenario;
+    for (const Scenario& start : starts) {
+        const bool takes_each_key = start.title.empty();
+        // Saves and loads that scenario with one key changed, unless the change is refused.
+        const auto scrambled = [&](Scenario next, int round) -> std::optional<Scenario> {
             const std::vector<Key> keys = keys_of(next);
             const Key& key = keys[takes_each_key ? round % keys.size() : dice.below(keys.size())];
             std::visit([&](auto* slot) { Scrambler{dice, key}(*slot); }, key.slot);
-            if (!complaint([&] { complete(next); }).empty()) continue;
+            if (!complaint([&] { complete(next); }).empty()) return std::nullopt;
             changed.insert(key.path);
-            scenario = next;
-            ASSERT_EQ(read_scenario(write_scenario(scenario), "saved.toml"), scenario)
-                << write_scenario(scenario);
+            EXPECT_EQ(read_scenario(write_scenario(next), "saved.toml"), next) << write_scenario(next);
+            return next;
+        };
+        Scenario scenario = start;
+        for (int round = takes_each_key ? 140 : 25; round > 0 && !HasFailure(); --round) {
+            if (std::optional<Scenario> next = scrambled(scenario, round)) {
+                scenario = std::move(*next);
+            } else if (takes_each_key) {
+                scrambled(start, round);  // Earlier changes may stand in its way.
+            }
         }
     }
     Scenario plain = double_well();  // A random text is never an equation to solve, nor the name of a table.

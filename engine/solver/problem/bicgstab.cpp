@@ -36,6 +36,7 @@ Failure BiCgStab::solve(const LinearOperator& matrix, Buffer& x, double toleranc
     while (iterations < cap) {
         if (rho == 0) algebra_.combine({{shadow_, {{1, r_}}}, {p_, {{1, r_}}}});
         const StateAlgebra::Products v = multiply(p_, v_);
+        if (!std::isfinite(v.bb)) return Failure::blew_up;
         if (rho == 0) rho = shadow_square = v.bb;
         if (target < 0) target = std::max(tolerance * tolerance * v.bb, negligible_);
         if (v.bb <= target) return Failure::none;
