@@ -10,7 +10,7 @@ struct Measurement {
     Sample sample;
     /// These two, and the sample's lengths, are empty until it has been surveyed.
     std::vector<StructureFactor> structures;  ///< Of each field.
-    std::vector<std::vector<Ring>> rings;     ///< Likewise, for all modes.
+    std::vector<std::vector<Ring>> rings;     ///< Of each field, and of all its modes.
     std::vector<double> curvatures;           ///< The mean of max(f″, 0) for each field.
     std::vector<double> jumps;  ///< Where it measures_jumps(), the largest of each between two neighbours.
     double least_log_argument = 1;  ///< As a share of its scale.

@@ -40,7 +40,7 @@ struct Sample {
     int cg_iterations = 0;
     std::optional<double> energy_length = {};  ///< V/(F − bulk energy); only in a full sample.
 
-    std::vector<Measure> measures = {};  ///< Likewise.
+    std::vector<Measure> measures = {};  ///< Only in a full sample.
 
     /// NaN where it has no such measure.
     double measure(const std::string& name) const {

@@ -41,7 +41,7 @@ TEST(ChangedDefaults, ACheckpointWhoseSolveIsNowRefusedOpensButGoesOnOnlyWithAno
     const Checkpoint kept = released.checkpoint();
     Simulation resumed(test_context(), *kept.snapshot);
     EXPECT_EQ(resumed.sample().time, 0.5);
-    EXPECT_LT(largest_difference(resumed.field_values(0).values, released.last_field()), 1e-15);
+    EXPECT_LT(largest_difference(resumed.device_field(0).read(), released.last_field()), 1e-15);
     EXPECT_LT(resumed.sample().fields[1].max, 1e-12);
     EXPECT_THAT(resumed.warning(), testing::HasSubstr("dx(p) = c"));
     EXPECT_THROW(resumed.advance(1), BlowUp);

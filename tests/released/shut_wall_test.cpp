@@ -16,7 +16,7 @@ TEST(ChangedDefaults, ACheckpointKeepsAWallShutThatNowNeedsAKey) {
     Simulation resumed(test_context(), *read_checkpoint((folder + "checkpoint.h5").toStdString()).snapshot);
     run_to(resumed, 0.8);
     EXPECT_NEAR(resumed.sample().fields[1].mean, 1, 1e-14);
-    EXPECT_LT(largest_difference(resumed.field_values(1).values,
+    EXPECT_LT(largest_difference(resumed.device_field(1).read(),
                                  decode_raster(read_file(folder + "w.npy").toStdString()).values),
               1e-4);
 }

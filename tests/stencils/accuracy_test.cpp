@@ -72,9 +72,9 @@ TEST_P(BothKinds, GiveTheSameField) {
     std::vector<double> start;
     for (const char* derivatives : {"grid.derivatives=spectral", "grid.derivatives=6"}) {
         Simulation simulation = simulate(waves + GetParam().keys + Overrides{derivatives});
-        start = simulation.field_values(0).values;
+        start = simulation.device_field(0).read();
         run_to(simulation, 3);
-        fields.push_back(simulation.field_values(0).values);
+        fields.push_back(simulation.device_field(0).read());
     }
     EXPECT_GT(largest_difference(fields[0], start), 0.1);
     EXPECT_LT(largest_difference(fields[0], fields[1]), GetParam().tolerance);

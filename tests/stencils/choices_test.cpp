@@ -54,7 +54,7 @@ TEST(AutomaticDerivatives, RoundOffIgnitesNothingAheadOfAFront) {
                                  "fields.u.rate=lap(u) + if(u > 0, u * (1 - u), 0)", "time.end=30"}));
     run_to(simulation, 30);
     EXPECT_NEAR(simulation.sample().fields[0].mean * 256 / 2, 2 * 30 - 1.5 * std::log(30), 7);
-    EXPECT_LT(std::abs(simulation.field_values(0).values[0]), 1e-20);
+    EXPECT_LT(std::abs(simulation.device_field(0).read()[0]), 1e-20);
 }
 
 /// A ring from r₁ to r₂ passes 2πD/ln(r₂/r₁) times the difference across it.

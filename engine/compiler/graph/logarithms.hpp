@@ -27,7 +27,7 @@ struct Logarithms {
     /// The least argument, over its scale. None without any.
     Expression least(OperatorGraph& graph) const;
     /// The fields, moved just so far that each argument is at least `target` times its scale. An argument is
-    /// left alone unless it lies between `from` and `to`, likewise. Only the fields that are `movable` move.
+    /// left alone unless it lies between `from` and `to` times that. Only the fields that are `movable` move.
     std::vector<Expression> lifted(Expression target, Expression from, Expression to,
                                    const std::vector<bool>& movable) const;
 

@@ -61,7 +61,7 @@ enum Ends : unsigned { low_end = 1, high_end = 2, both_ends = 3, mask_end = 4 };
 inline constexpr int every_axis = 3;
 /// In the detail of a held value: it is a multiplier in k on the fields.
 inline constexpr int has_symbol = 8;
-/// Likewise: its derivatives belong to a solution in Fourier space, so stencils leave them alone.
+/// In the same detail: its derivatives belong to a solution in Fourier space, so stencils leave them alone.
 inline constexpr int stays_spectral = 16;
 
 /// L x = b. The operands of its node are the pair of the lists b and L x, and the list that preconditions: an
@@ -206,7 +206,7 @@ public:
     std::vector<Expression> solve(const std::vector<Expression>& right,
                                   const std::vector<Expression>& products,
                                   const std::vector<Expression>& preconditioned);
-    /// Likewise, for stencils.
+    /// A solve on stencils, which a multigrid preconditions.
     std::vector<Expression> solve_by_multigrid(const std::vector<Expression>& right,
                                                const std::vector<Expression>& products,
                                                const std::vector<MultigridBlock>& blocks);

@@ -16,7 +16,7 @@ struct FusedShape {
     bool split = false;  ///< Real and imaginary parts cross local memory separately, even where both fit.
     bool fetch_early = true;  ///< The state is read before the forward transform of a column.
     bool prefetches = false;  ///< Rows call in those of a later work-group. Only for NVIDIA.
-    bool chained = false;     ///< One launch makes many stages. Likewise.
+    bool chained = false;     ///< One launch makes many stages. Only for NVIDIA.
     /// For a CPU: the lines that share its vectors. Of all the above, only the radix then counts.
     std::size_t lanes = 0;
 

@@ -49,7 +49,7 @@ public:
     Kernel kernel(const Program& program, const std::string& name) const {
         return {queue_, precision_, program, name};
     }
-    /// Likewise. It may have up to most_channels() each way.
+    /// Starts to compile a pass, which may have up to most_channels() each way.
     Pass build_pass(const PassSource& source) const;
     /// Never fewer than the fields.
     virtual std::size_t most_channels() const { return usual_channels(fields_); }

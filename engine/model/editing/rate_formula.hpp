@@ -10,7 +10,7 @@ std::string rate_formula(const Scenario& scenario, const Field& field);
 /// The same for the eye, with the keys' symbols in place of their formulas. ξ is the thermal noise.
 std::string rate_outline(const Scenario& scenario, const Field& field);
 
-/// Likewise the density of F, with all the terms that keys add to f.
+/// The density of F for the eye, with all the terms that keys add to f.
 std::string energy_outline(const Scenario& scenario);
 
 /// What the outlines call a key of a field, such as M or kappa_c.

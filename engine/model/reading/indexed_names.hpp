@@ -11,7 +11,7 @@ namespace spinodal {
 /// Lets formulas use those tables, whose symbols start at `first`. With the graph of the equations as
 /// `whole`, an index that differs from place to place is looked up on the device.
 void add_tables(Language& language, const std::vector<Table>& tables, int first, OperatorGraph* whole);
-/// Likewise for the families among those fields. Each also gets a name such as g.label.
+/// Lets formulas index the families among those fields. Each also gets a name such as g.label.
 void add_families(Language& language, OperatorGraph& graph, const std::vector<RunField>& fields);
 
 /// These two are for the field at that place. Formulas see the mean of a uniform one.

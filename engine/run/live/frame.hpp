@@ -23,7 +23,7 @@ struct Viewport {
 
     /// The grid points behind it, at no more than the screen's resolution.
     Region region(std::array<int, 2> points) const;
-    /// The whole of a 3D grid, likewise, with no side longer than `most`.
+    /// The whole of a 3D grid, with no side longer than `most` or than the screen needs.
     Region volume(const Grid& grid, int most) const;
     bool operator==(const Viewport&) const = default;
 };

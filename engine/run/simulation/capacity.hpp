@@ -11,7 +11,7 @@ double memory_needed(const Device& device, const Scenario& scenario);
 /// Throws a KeyError, which names a grid that fits and how many devices would hold this one, where the device
 /// cannot run the scenario.
 void require_capable(const Device& device, const Scenario& scenario);
-/// Likewise for the slab of one of so many ranks.
+/// Throws a KeyError where the device cannot run the slab of one of so many ranks.
 void require_capable_of_slab(const Device& device, Scenario scenario, std::size_t ranks);
 
 /// Throws a KeyError where so many ranks cannot share its grid, on any device.

@@ -25,8 +25,6 @@ public:
     /// Makes the present state, with that measurement, the good one.
     void accept(Measurement measured);
     void roll_back();
-    /// The good state, which is the one before any step that is under way.
-    const Buffer& good_state() const { return good_state_; }
     /// Before a step from the good state: hands out the slots of a sparse family anew. Returns the largest
     /// claim that found no room, as a share of the largest of all.
     double regroup();
@@ -45,7 +43,7 @@ public:
     /// Takes over the fields of another run. They are resampled spectrally, or from the nearest point where
     /// there is a mask or the walls differ. They are not measured yet.
     void resample_from(const RunState& other);
-    /// Likewise.
+    /// Changes the fields, and leaves them unmeasured too.
     void paint(std::span<const Dab> dabs);
 
     /// After loading, the state is to be measured and accepted, with the iterations of good().

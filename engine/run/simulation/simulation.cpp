@@ -184,11 +184,6 @@ Numbers Simulation::read_outputs() {
     return all;
 }
 
-FieldValues Simulation::field_values(std::size_t field) const {
-    const Grid& grid = solver_->space.grid();
-    return {grid, run_.fields.read(field * grid.cells(), grid.cells()), clock().time()};
-}
-
 Scenario Simulation::resolved() const {
     Scenario resolved = scenario_;
     resolved.name_order(model().graph.order());

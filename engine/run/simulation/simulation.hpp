@@ -82,7 +82,6 @@ public:
     const std::vector<StructureFactor>& structures() const { return run_.surveyed().structures; }
     /// [field][z][y][x], with NaN outside a mask.
     const Buffer& fields() const { return run_.fields; }
-    FieldValues field_values(std::size_t field) const;
     /// A view of one of those, which keeps the memory for measuring its shapes.
     const DeviceField& device_field(std::size_t field) {
         return device_fields_.try_emplace(field, pipeline(), run_.fields, field).first->second;

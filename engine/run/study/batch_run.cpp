@@ -14,6 +14,7 @@
 #include "engine/run/study/coarsening.hpp"
 #include "engine/run/study/input_files.hpp"
 #include "engine/run/study/run_folder.hpp"
+#include "engine/run/study/run_summary.hpp"
 
 namespace spinodal {
 namespace {
@@ -283,14 +284,7 @@ private:
 
     void announce(const Scenario& resolved) const {
         tell_notices(simulation_->pipeline().context(), observer_);
-        const std::string steps = resolved.tolerance ? fmt::format("tolerance {:g}", *resolved.tolerance)
-                                  : resolved.step    ? fmt::format("step {:g}", *resolved.step)
-                                                     : "its default tolerance";
-        observer_.message(fmt::format(
-            "{} on {}{}, {} back end, {} precision, {}, {} with {}", grid_of(resolved).size_text(),
-            communicator_.is_distributed() ? fmt::format("{} × ", communicator_.size()) : "",
-            simulation_->pipeline().context().device().name, resolved.backend, resolved.precision,
-            derivatives_text(simulation_->model().graph.order()), simulation_->scheme(), steps));
+        observer_.message(methods_text(*simulation_));
         if (!resolved.output_times.empty() && resolved.output_times.back() > end())
             observer_.message(fmt::format("Output times after the end, t = {:g}, are not reached.", end()));
     }
@@ -304,7 +298,8 @@ private:
             observer_.message(stop_text(sample.time));
             return false;
         }
-        folder_.finish(summary(blow_up));
+        folder_.finish(
+            summary_of(*simulation_, {earlier_wall_ + wall_.seconds(), stepping_, exchanging_}, blow_up));
         if (!blow_up.empty())
             throw BlowUp(fmt::format("{} The results up to there are in {}.", blow_up, path_.string()));
         if (!simulation_->scenario().fit.empty()) {
@@ -315,33 +310,6 @@ private:
                                       sample.time, sample.step, stepping_, energy_text("; ", sample, 10),
                                       path_.string()));
         return true;
-    }
-
-    Json summary(const std::string& error) const {
-        const Simulation& simulation = *simulation_;
-        const int order = simulation.model().graph.order();
-        Json summary{{"device", simulation.pipeline().context().device().name},
-                     {"backend", simulation.pipeline().recipe().backend},
-                     {"derivatives", order == 0 ? Json("spectral") : Json(order)},
-                     {"scheme", simulation.scheme()},
-                     {"time", simulation.sample().time},
-                     {"steps", simulation.sample().step},
-                     {"rejected_steps", simulation.rejected_steps()},
-                     {"transforms", simulation.transforms()},
-                     {"evaluations", simulation.evaluations()},
-                     {"stepping_seconds", stepping_},
-                     {"wall_seconds", earlier_wall_ + wall_.seconds()}};
-        if (communicator_.is_distributed()) {
-            summary.update({{"ranks", communicator_.size()},
-                            {"kernel_seconds", stepping_ - exchanging_.copies - exchanging_.mpi},
-                            {"copy_seconds", exchanging_.copies},
-                            {"mpi_seconds", exchanging_.mpi}});
-        }
-        for (const auto& [name, label] : simulation.scenario().units.named()) summary[name + "_unit"] = label;
-        if (!simulation.scenario().stop.empty()) summary["stopped"] = simulation.has_stopped();
-        if (!simulation.warning().empty()) summary["warning"] = simulation.warning();
-        if (!error.empty()) summary["error"] = error;
-        return summary;
     }
 
     Stopwatch wall_;

@@ -129,7 +129,12 @@ RunFolder::RunFolder(fs::path folder, Communicator communicator)
 std::vector<fs::path> RunFolder::results(const Scenario& scenario) const {
     if (!communicator_.leads()) return {};
     std::vector<fs::path> found;
-    for (const fs::path& name : fixed_names(array_names(scenario))) {
+    std::vector<std::string> arrays = array_names(scenario);
+    if (const Field* family = scenario.sparse_family()) {
+        for (int slot = family->stored() + 1; slot <= Field::most_slots; ++slot)
+            arrays.push_back(fmt::format("{}_{}", family->name, slot));
+    }
+    for (const fs::path& name : fixed_names(arrays)) {
         if (fs::exists(folder_ / name)) found.push_back(folder_ / name);
     }
     std::error_code no_snapshots;
@@ -254,13 +259,18 @@ void RunFolder::leave_fields(const std::shared_ptr<Snapshot>& last,
                              const std::vector<FieldFigures>& figures) {
     writer_.wait();
     add_checkpoint(last);  // The arrays are written beside it.
-    for (std::size_t i = 0; const NamedArray& array : named_arrays(*last)) {
-        write_array(file_stem(array.name) + ".npy", array);
-        const Image picture =
-            portrait(scenario_, array, i < figures.size() ? &figures[i] : nullptr, communicator_);
-        if (communicator_.leads()) write_png(folder_ / (file_stem(array.name) + ".png"), picture);
-        ++i;
-    }
+    const std::vector<NamedArray> arrays = named_arrays(*last);
+    // Ranks must take them in one order, and the picture of a large array takes much memory.
+    const bool in_turn = communicator_.is_distributed() || arrays[0].bytes().size() > 32 << 20;
+    in_parallel(arrays.size(), in_turn ? arrays.size() : 1, [&](std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
+            const std::string stem = file_stem(arrays[i].name);
+            write_array(stem + ".npy", arrays[i]);
+            const Image picture =
+                portrait(scenario_, arrays[i], i < figures.size() ? &figures[i] : nullptr, communicator_);
+            if (communicator_.leads()) write_png(folder_ / (stem + ".png"), picture);
+        }
+    });
     if (communicator_.leads()) write_text(folder_ / "structure.csv", structures_csv(scenario_, rows_));
     writer_.wait();
 }

@@ -22,7 +22,7 @@ struct SweepResults {
     };
 
     std::vector<RunStanding> standings;  ///< Of each run of the plan.
-    std::vector<Range> last_ranges;      ///< Likewise, of the field that the view picks.
+    std::vector<Range> last_ranges;      ///< Of each run, for the field that the view picks.
     std::vector<Ensemble> ensembles;     ///< Of each point.
 
     std::size_t finished() const;
