@@ -49,8 +49,8 @@ def rasters() -> Iterator[bytes]:
         for number in range(3):
             slices.writestr(f"{number}.pgm", "P2 2 1 9 3 4 ")
     yield file.getvalue()
-    for kind in (nibabel.Nifti1Image, nibabel.Nifti2Image):
-        yield kind(stack, np.eye(4)).to_bytes()
+    for nifti in (nibabel.Nifti1Image, nibabel.Nifti2Image):
+        yield nifti(stack, np.eye(4)).to_bytes()  # type: ignore[no-untyped-call]
     head = b"NRRD0004\ntype: uint16\nendian: big\ndimension: 4\nsizes: 4 3 2 2\nkinds: space space space list\n"
     yield head + b"encoding: raw\n\n" + stack.tobytes()
     yield head + b"encoding: gzip\n\n" + gzip.compress(stack.tobytes())

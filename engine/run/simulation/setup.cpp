@@ -5,8 +5,6 @@
 
 #include "engine/device/fft/backends.hpp"
 #include "engine/device/fft/tuning.hpp"
-#include "engine/model/equations/start_samples.hpp"
-#include "engine/model/equations/time_scales.hpp"
 #include "engine/model/reading/compilation.hpp"
 #include "engine/model/scenario/writer.hpp"
 #include "engine/run/simulation/capacity.hpp"
@@ -39,16 +37,6 @@ double likely_cycles(const Scenario& scenario) {
         !equations_of(scenario).graph.is_spectral())
         return 500;
     return scenario.has_fixed_step() ? scenario.end.value_or(0) / *scenario.step : 1e4;
-}
-
-/// A chain saves 10 to 25 µs a cycle, and takes a second longer to compile, which only the first run pays.
-/// Adaptive steps grow, so they are many only if the run lasts for very many of the grid's time scales.
-bool repays_a_chain(const Scenario& scenario) {
-    if (scenario.has_fixed_step() || scheme_of(scenario).kind != Scheme::Kind::implicit)
-        return likely_cycles(scenario) >= 5e4;
-    const EquationSystem system = equations_of(scenario);
-    const TimeScales scales = time_scales(system, StartSamples(system, scenario, false).extreme_states());
-    return scenario.end.value_or(0) * scales.grid_rate >= 1e5;
 }
 
 /// From the traffic of a cycle, and a modest memory.
@@ -105,8 +93,10 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
         return tuned_recipe(context, workload, tuning_budget());
     if (tuning != Tuning::if_repaid && tuning_budget() > 0)
         recipe = known_winner(*context, workload).value_or(recipe);
-    if (recipe.is_fused() && recipe.shape.lanes == 0 &&
-        (tuning == Tuning::soonest || (tuning == Tuning::if_repaid && !repays_a_chain(scenario))))
+    // A chain saves some 10 µs a cycle, and takes a second or more longer to compile.
+    const bool is_short =
+        tuning == Tuning::soonest || (tuning == Tuning::if_repaid && likely_cycles(scenario) < 5e4);
+    if (is_short && recipe.is_fused())
         recipe.shape = quick_to_compile(recipe.shape, context->device(), workload);
     return recipe;
 }

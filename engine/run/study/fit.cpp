@@ -141,7 +141,7 @@ private:
         if (simulation && !needs_rebuild(simulation->scenario(), scenario)) {
             simulation->restart(scenario);
         } else {
-            simulation = std::make_unique<Simulation>(context_, scenario, Building{Tuning::if_known});
+            simulation = std::make_unique<Simulation>(context_, scenario);
         }
         ++runs;
         return data_.predict(*simulation, observer_.stop);
