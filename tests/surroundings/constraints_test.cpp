@@ -92,11 +92,11 @@ TEST(Constraints, AProblemWithNoSolutionIsRefusedWithTheReason) {
 
 TEST(Constraints, BadEquationsAreRefusedByName) {
     const auto refusal = [](const Overrides& keys) { return complaint([&] { double_well(keys); }); };
-    
+
     EXPECT_THAT(refusal({"fields.phi.solve=lap(c) = c"}), HasSubstr("does not depend on phi"));
     EXPECT_THAT(refusal({"fields.phi.solve=lap(phi) + c"}), HasSubstr("needs one equals sign"));
     EXPECT_THAT(refusal({"fields.phi.solve=lap(phi) = q"}), HasSubstr("column 12: unknown name 'q'"));
-    
+
     EXPECT_THAT(refusal({"fields.phi.solve=lap(phi) = c", "fields.c.source=rate(phi)"}),
                 HasSubstr("has no rate"));
 }

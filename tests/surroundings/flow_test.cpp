@@ -148,8 +148,10 @@ TEST(ShearedDrop, DeformsInProportionToTheCapillaryNumber) {
 }
 
 TEST(Pfhub5b, EverySectionCarriesTheInflow) {
-    Simulation simulation = start("pfhub-5b", {"grid.size=[160,32]", "parameters.column=0",
-    "measures.section=integral(vx * step(0.5 - abs(x * 160 / 30 - 0.5 - column))) * 160 / 30"});
+    Simulation simulation =
+        start("pfhub-5b",
+              {"grid.size=[160,32]", "parameters.column=0",
+               "measures.section=integral(vx * step(0.5 - abs(x * 160 / 30 - 0.5 - column))) * 160 / 30"});
 
     for (int i = 0; i < 160; ++i) {
         change(simulation, {fmt::format("parameters.column={}", i)});

@@ -260,8 +260,9 @@ TEST(Solves, AnEquationThatIsNotMetIsRefused) {
     EXPECT_THAT(refusal_of_solve(Overrides{"fields.u.solve=lap(u) + pi^2 * u = sin(pi * x)"} + clamped),
                 HasSubstr("fields.u.solve: has no solution"));
     // The mean of this coefficient is 0, which blinds the preconditioner.
-    EXPECT_THAT(refusal_of_solve({"grid.mask=1", "fields.u.solve=sign(x - 1) * u + 1e-30 * lap(u) = sign(x - 1)"}),
-                HasSubstr("fields.u.solve: the solve "));
+    EXPECT_THAT(
+        refusal_of_solve({"grid.mask=1", "fields.u.solve=sign(x - 1) * u + 1e-30 * lap(u) = sign(x - 1)"}),
+        HasSubstr("fields.u.solve: the solve "));
 }
 
 TEST(Solves, EachPieceOfAMaskMustBalanceItsSources) {

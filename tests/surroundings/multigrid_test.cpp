@@ -76,8 +76,9 @@ TEST(Multigrid, TakesAboutTheSameIterationsAtAnyContrast) {
 
 TEST(Multigrid, SolvesThePoresOfARockInSinglePrecision) {
     Simulation simulation =
-        start(electrodes + Overrides{"grid.size=[33,26,20]", "grid.mask=step(blobs - 0.3) - 0.5", "fft.precision=single",
-                                     "definitions.sigma=1 + 0 * u", "output.fields=['sigma']"});
+        start(electrodes + Overrides{"grid.size=[33,26,20]", "grid.mask=step(blobs - 0.3) - 0.5",
+                                     "fft.precision=single", "definitions.sigma=1 + 0 * u",
+                                     "output.fields=['sigma']"});
     fmt::print("{} iterations\n", simulation.solve_iterations());
     EXPECT_LT(simulation.solve_iterations(), 16);
     EXPECT_LT(error_of(simulation), 1e-4);
