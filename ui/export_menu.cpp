@@ -165,12 +165,13 @@ void ExportMenu::add_arrays() {
         "The numbers themselves, for NumPy, ParaView or ImageJ, or a surface in 3D.", [this] {
             const std::function<Checkpoint()> kept = session_.run().keep();
             const auto& status = session_.run().status().run;
-            const std::shared_ptr<Context> context = status ? status->context.lock() : nullptr;
+            std::shared_ptr<Context> context = status ? status->context.lock() : nullptr;
             QStringList formats{"NumPy array (*.npy)", "VTK image, with all fields (*.vti)",
                                 "TIFF stack (*.tif)"};
             if (session_.scenario().size.size() == 3) formats << "Closed isosurface (*.stl)";
             writer_.write(ask(parentWidget(), "field", formats), [kept, context](const std::string& path) {
-                export_fields(path, TimeSeries::of(kept().snapshot), [&] { return context; });
+                export_fields(path, TimeSeries::of(kept().snapshot),
+                              [context] { return std::shared_ptr(context); });
             });
         });
 }

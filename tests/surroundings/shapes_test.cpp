@@ -118,8 +118,8 @@ TEST(TrueEdge, APoreUnderPressureHasLamesStress) {
                "grid.mask=sqrt(x^2 + y^2) - 8.2", "elasticity.c11=3", "elasticity.c12=1", "elasticity.c44=1",
                "elasticity.pressure=2", "model.free_energy=c^2", "fields.c.initial=0", "fields.c.mobility=0",
                "definitions.ring=step(x^2 + y^2 - 144) * step(256 - x^2 - y^2)",
-               "measures.shear=ring * ((stress.yy - stress.xx) * (x^2 - y^2) - 4 * stress.xy * x * y) / 2 / "
-               "mean(ring)"});
+               "definitions.hoop=(stress.yy - stress.xx) * (x^2 - y^2) - 4 * stress.xy * x * y",
+               "measures.shear=ring * hoop / 2 / mean(ring)"});
     // The other pores of the array add to the pressure, and the edge of a solid is a staircase.
     const double porosity = pi * 8.2 * 8.2 / 96 / 96;
     EXPECT_NEAR(measure(simulation, "shear") / (2 * 8.2 * 8.2) * (1 - porosity), 1, 0.06);

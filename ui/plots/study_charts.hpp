@@ -14,7 +14,7 @@ PlotData lengths_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData slope_chart(const Scenario& scenario, const std::vector<Row>& rows);
 PlotData histogram_chart(const Scenario& scenario, const DeviceField& field);
 PlotData droplets_chart(const Scenario& scenario, const DeviceField& field);
-PlotData profile_chart(const Scenario& scenario, const DeviceField& field,
+PlotData profile_chart(const Scenario& scenario, const DeviceField& on_device,
                        const std::array<std::array<double, 3>, 2>& line);
 
 /// Means with standard errors: all three lengths, or 2π/⟨k⟩ for each of several combinations.

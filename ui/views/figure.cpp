@@ -108,7 +108,8 @@ Figure::Figure(const Caption& caption, const Look& look, const Viewport& viewpor
     const Range range = look.range(caption);
     const double spare = profile_ ? 0.05 * range.width() : 0;
     values_ = {value_name(look.quantity, caption), {range.high + spare, range.low - spare}};
-    if (look.is_composite(caption))
+    is_composite_ = look.is_composite(caption);
+    if (is_composite_ && !caption.inks_grains)
         legend_.assign(caption.fields.begin(),
                        caption.fields.begin() + static_cast<std::ptrdiff_t>(caption.inked));
     across_ = axis(0);
@@ -156,7 +157,7 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
     if (profile_) return;
     const int line = painter.fontMetrics().height();
     const QRect bar(picture.right() + line * 3 / 4, picture.top(), line * 3 / 4, picture.height());
-    if (!legend_.empty()) return paint_legend(painter, bar);
+    if (is_composite_) return paint_legend(painter, bar);
     const QImage colours(reinterpret_cast<const uchar*>(palette_.data()), 1,
                          static_cast<int>(palette_.size()), QImage::Format_RGB32);
     painter.drawImage(bar, colours.transformed(QTransform::fromScale(1, -1)));
@@ -168,7 +169,7 @@ void Figure::paint_colour_bar(QPainter& painter, const QRect& picture) const {
 void Figure::paint_legend(QPainter& painter, const QRect& bar) const {
     constexpr std::size_t most_named = 8;
     const double line = painter.fontMetrics().height();
-    const auto count = static_cast<double>(legend_.size());
+    const double count = std::max(1.0, static_cast<double>(legend_.size()));
     const bool is_strip = legend_.size() > most_named;
     const double pitch = std::min<double>(is_strip ? 5 * line : 1.5 * line * count, bar.height()) / count;
     for (std::size_t i = 0; i < legend_.size(); ++i) {

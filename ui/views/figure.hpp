@@ -73,7 +73,8 @@ private:
     Axis down_;
     Axis values_;
     Palette palette_;
-    std::vector<std::string> legend_;
+    bool is_composite_ = false;
+    std::vector<std::string> legend_;  ///< Of a composite. Grains are too many to have one.
     bool profile_;
 };
 

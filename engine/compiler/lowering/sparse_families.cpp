@@ -12,6 +12,7 @@ namespace {
 
 class LabelMatcher {
     using Offset = std::array<int, 3>;
+    static constexpr Offset here{};
 
 public:
     explicit LabelMatcher(OperatorGraph& graph)
@@ -42,7 +43,7 @@ private:
 
     /// Whether it shuts a face on a wall, beyond which the mirror images of the fields give the right flux.
     bool is_mirrored(Expression when, Offset offset) const {
-        return has_mirrors_ && offset != Offset() && graph_.is(when.a(), Symbol::Kind::open);
+        return has_mirrors_ && offset != here && graph_.is(when.a(), Symbol::Kind::open);
     }
 
     Expression shifted(Expression a, Offset offset) const {
@@ -57,7 +58,7 @@ private:
         if (graph_.is(node, Symbol::Kind::label)) return node;
         if (!has_members(node)) return shifted(node, offset);
         if (!is_operator(node))
-            return offset == Offset() ? node : matched(node.node().symbol - graph_.sparse.first, offset);
+            return offset == here ? node : matched(node.node().symbol - graph_.sparse.first, offset);
         if (kind_of(node) != Operator::shift)
             return shifted(graph_.rebuilt(node, at(node.a(), {}), node.b() ? at(node.b(), {}) : Expression()),
                            offset);

@@ -25,7 +25,7 @@ void write_items(const cl::CommandQueue& queue, const cl::Buffer& buffer, const 
 
 template <typename Item>
 cl::Buffer uploaded(const cl::CommandQueue& queue, const std::vector<Item>& items) {
-    const cl::Buffer buffer = room_for<Item>(queue, items.size());
+    cl::Buffer buffer = room_for<Item>(queue, items.size());
     write_items(queue, buffer, items);
     return buffer;
 }

@@ -241,7 +241,7 @@ private:
             const Expression is_it = number.with(Op::equal, indices[0]);
             if (is_it.equals(0)) continue;
             further_names_ = member;
-            const Value own = expand(name, syntax.start);
+            Value own = expand(name, syntax.start);
             further_names_ = outer;
             if (number == indices[0]) return own;
             terms.values.push_back(own.each([&](Expression part) { return is_it.with(Op::when, part); }));

@@ -209,6 +209,7 @@ void SystemReader::solve_fields() {
     for (const auto& [reach, fields] : kinds) {
         for (const std::vector<int>& group : groups_of(unsolved, fields)) {
             std::vector<Equation> equations;
+            equations.reserve(group.size());
             for (const int field : group) equations.push_back(unsolved.extract(field).mapped());
             const std::vector<Root> found = solve_group(equations, reach != Reach::nonlocal);
             std::vector<Expression> solutions;

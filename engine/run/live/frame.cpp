@@ -70,6 +70,7 @@ Caption caption_of(const Scenario& scenario, Section section) {
     caption.fields = scenario.field_names();
     caption.inked = scenario.fields.empty() ? caption.fields.size()
                                             : std::ranges::count(scenario.run_fields(), -1, &RunField::axis);
+    caption.inks_grains = scenario.sparse_family() != nullptr;
     caption.units = scenario.units;
     caption.subject = subject_named(scenario, scenario.show);
     for (const std::string& name : scenario.beside)

@@ -66,7 +66,8 @@ struct Caption {
     Section section;  ///< Its depth is that in the box.
     PerQuantity<Region> regions;
     std::vector<std::string> fields;
-    std::size_t inked = 0;  ///< The first so many make up a composite, which leaves out the velocity.
+    bool inks_grains = false;  ///< A composite gives each grain of a sparse family a colour of its own.
+    std::size_t inked = 0;     ///< The first so many make up a composite, which leaves out the velocity.
     Units units;
     Subject subject;
     Range range;       ///< The subject's extremes.
