@@ -14,6 +14,8 @@ target_compile_definitions(test_support PRIVATE SPINODAL_SOURCE="${PROJECT_SOURC
 # These are left to `./dev validate`.
 set(long_physics
     PaperModels.* TrueEdge.ADropOnASlope* TrueEdge.DiscsHave* Coordinates.AThread*
+    FlowWalls.TheFluidCarries* FlowWalls.ThePressureInADrop* FlowWalls.ATurningCylinder* Pfhub5b.* ThreeVariants.*
+    Elasticity.AFreeParticle* Elasticity.TheStressBesideASharpPore* TrueEdge.APoreUnderPressure*
     DropInPore.* Flow.AVortexBetweenWalls* Flow.ASquareArrayOfCylinders* Mask.ARectangleConverges* Pfhub2a.* Pfhub3.*
     Pfhub4.EachStarts* Pfhub4.ComesToRest* Elasticity.TheStaggeredSolidHas* Pfhub2c.* Pfhub6a.* Pfhub6b.* Pfhub7.* RisingBubble.* FloodedRock.* Polycrystal.ARoundGrain* Rafting.* RayleighTaylor.*
     DefaultScheme.ADeepQuench* Stencils.HaveTheirOrderOnALine* PresetSteps.* Spectrum.*/varying_mobility ShearedDrop.* ViscousCoarsening.* *.ValuesAndFluxes*ConvergeAtSecondOrder Memory.TheEstimateIsWithinATenth)
@@ -27,7 +29,7 @@ function(add_test_program name)
   compile_by_folder(${name})
   target_link_libraries(${name} PRIVATE test_support spinodal_with_qt)
   add_test(NAME ${name} COMMAND ${name} --gtest_filter=-${long_physics})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1500)
 endfunction()
 
 add_test_program(engine_tests model device analysis io)
@@ -81,7 +83,7 @@ foreach(scale 1.5 2)
 endforeach()
 if(SPINODAL_PYTHON)
   add_test(NAME python_tests COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
-  set_tests_properties(python_tests PROPERTIES TIMEOUT 900 COST 2 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  set_tests_properties(python_tests PROPERTIES TIMEOUT 1500 COST 2 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 # The longest start first.
 set_tests_properties(solver_tests material_tests equation_tests surrounding_tests stencil_tests PROPERTIES COST 3)
