@@ -223,6 +223,7 @@ TEST_F(Study, ASparseRunGainsSlotsAndGoesBackToBeforeThat) {
     EXPECT_GT(session->scenario().field_count(), 2);
     for (const Row& row : session->history().rows())
         ASSERT_EQ(row.sample.fields.size(), session->scenario().field_count());
+    EXPECT_FALSE(session->start_is_pending());
     session->rewind_to(0);
     await();
     EXPECT_EQ(session->status().run.value().sample.time, 0);

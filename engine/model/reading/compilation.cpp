@@ -50,13 +50,17 @@ EquationSystem equations_of(const Scenario& scenario) {
 
 bool start_differs(const Scenario& before, const Scenario& after) {
     if (before == after) return false;
-    if (before.seed != after.seed || before.field_names() != after.field_names()) return true;
+    if (before.seed != after.seed || !carries_over(before, after)) return true;
+    const std::vector<std::string> names = before.field_names();
     const EquationSystem earlier = equations_of(before);
     const EquationSystem model = equations_of(after);
     const int shared = std::min(before.value_count(), after.value_count());
     for (int field = 0; field < model.field_count(); ++field) {
-        const Source& source = after.run_fields()[field].table->initial;
-        const Source& former = before.run_fields()[field].table->initial;
+        const RunField now = after.run_fields()[field];
+        const auto was = std::ranges::find(names, now.name) - names.begin();
+        if (was == std::ssize(names)) continue;  // A slot that a sparse family has gained.
+        const Source& source = now.table->initial;
+        const Source& former = before.run_fields()[was].table->initial;
         if (source != former && !(source.file.empty() && former.file.empty())) return true;
         const std::vector<Node>& nodes = model.fields[field].initial.formula.nodes();
         // A new parameter renumbers the symbols after it.
@@ -65,7 +69,7 @@ bool start_differs(const Scenario& before, const Scenario& after) {
             return a.op == b.op && a.value == b.value &&
                    std::min(a.symbol, renumbered) == std::min(b.symbol, renumbered);
         };
-        if (!std::ranges::equal(nodes, earlier.fields[field].initial.formula.nodes(), alike)) return true;
+        if (!std::ranges::equal(nodes, earlier.fields[was].initial.formula.nodes(), alike)) return true;
         for (int i = 0; i < shared; ++i) {
             if (earlier.parameters[i] != model.parameters[i] &&
                 model.fields[field].initial.formula.uses(EquationSystem::coordinates + i) &&

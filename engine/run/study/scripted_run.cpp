@@ -77,8 +77,10 @@ double ScriptedRun::advance() {
     try {
         for (const Stopwatch watch; !has_arrived() && watch.seconds() < 0.1;) {
             if (batches_.advance(schedule_, *simulation_)) record();
-            if (auto roomier = simulation_->with_more_slots()) simulation_ = std::move(roomier);
-            history_.match_slots(simulation_->scenario());
+            if (auto roomier = simulation_->with_more_slots()) {
+                simulation_ = std::move(roomier);
+                history_.match_slots(simulation_->scenario());
+            }
         }
         simulation_->check();
     } catch (const BlowUp&) {
