@@ -222,6 +222,13 @@ void Session::go_to(WatchedRun& run, const std::shared_ptr<const Snapshot>& snap
     announce_scenario();
 }
 
+void Session::set_verification(const Scenario& scenario, const Verification& found) {
+    for (const std::unique_ptr<WatchedRun>& each : runs_) {
+        if (!each->verification() || each->scenario() == scenario) each->verified_ = {scenario, found};
+    }
+    emit verified();
+}
+
 void Session::draw_line(const Line& line) {
     line_ = line;
     emit line_drawn();

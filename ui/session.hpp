@@ -106,6 +106,9 @@ public:
     void undo() { travel(run().undos_, run().redos_, "Undid "); }
     void redo() { travel(run().redos_, run().undos_, "Redid "); }
 
+    /// Each run of that scenario then has bands of error on its charts.
+    void set_verification(const Scenario& scenario, const Verification& found);
+
     using Line = std::array<Dab::Place, 2>;
     const std::optional<Line>& line() const { return line_; }
     void draw_line(const Line& line);
@@ -127,6 +130,7 @@ signals:
     void travelled(const QString& sentence);
     /// An edit has made the run start again.
     void run_discarded();
+    void verified();
     void line_drawn();
     void frame_arrived();
     /// The status and the history are newer; about ten times a second while a run goes on.

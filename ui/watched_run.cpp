@@ -4,6 +4,20 @@
 
 namespace spinodal {
 
+const Verification* WatchedRun::verification() const {
+    const auto is_alike = [&](const Scenario& other) {
+        return std::ranges::all_of(differences(verified_->first, other),
+                                   [](const Difference& each) { return each.effect <= Effect::stops; });
+    };
+    const auto is_of_the_end = [&](std::size_t row) {
+        return history_.rows()[row].change.starts_with("time.end ");
+    };
+    return verified_ && !edited_by_hand_ && is_alike(scenario_) && is_alike(started_with_) &&
+                   std::ranges::all_of(history_.changes(), is_of_the_end)
+               ? &verified_->second
+               : nullptr;
+}
+
 bool WatchedRun::has_unsaved_work(double seconds) const {
     const auto matters = [](const Difference& change) { return !change.path.starts_with("view."); };
     return has_unsaved_run(seconds) || text_ != source_.text ||

@@ -7,6 +7,7 @@
 #include "engine/model/reading/reader.hpp"
 #include "engine/run/live/engine.hpp"
 #include "engine/run/simulation/history.hpp"
+#include "engine/run/study/verification.hpp"
 #include "ui/sharing/frame_courier.hpp"
 
 namespace spinodal {
@@ -42,6 +43,8 @@ public:
     bool is_rewound() const {
         return status_.run && !history_.rows().empty() && status_.run->row < history_.rows().back().number;
     }
+    /// Null unless the latest one is of this very run, which has not been changed on its way.
+    const Verification* verification() const;
     /// Those of the recent_seconds.
     const std::deque<Glance>& recent() const { return recent_; }
     /// Whether it was painted or recovered, or has taken that many seconds, since its last checkpoint.
@@ -123,6 +126,7 @@ private:
     Status status_;
     History history_;
     std::deque<Glance> recent_;
+    std::optional<std::pair<Scenario, Verification>> verified_;
     Watch watch_;
 
     FrameRing frames_;

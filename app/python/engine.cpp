@@ -145,7 +145,8 @@ void bind_scenarios(nb::module_& module) {
              })
         .def("units", [](const Scenario& scenario) { return scenario.units.named(); })
         .def_ro("size", &Scenario::size)
-        .def_ro("end", &Scenario::end);
+        .def_ro("end", &Scenario::end)
+        .def_ro("stop", &Scenario::stop);
     module.def("require_writable",
                [](const std::filesystem::path& path, const std::vector<std::filesystem::path>& read) {
                    InputFiles inputs;
@@ -270,12 +271,20 @@ void bind_studies(nb::module_& module) {
                                  .json());
         },
         nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
-    module.def(
-        "runs_side_by_side",
-        [](const Scenario& scenario, std::optional<int> device) {
-            return runs_side_by_side(Contexts::all().on(device)->device(), scenario);
-        },
-        nb::arg(), nb::arg().none(), WithoutGil());
+    nb::class_<SideBySide>(module, "SideBySide")
+        .def_static(
+            "plan",
+            [](const Scenario& scenario, std::size_t runs, std::optional<int> device) {
+                return SideBySide(Contexts::all().on(device), scenario, runs, true);
+            },
+            nb::arg(), nb::arg(), nb::arg().none(), WithoutGil())
+        .def_ro("threads", &SideBySide::threads)
+        .def(
+            "start",
+            [](const SideBySide& runs, const Scenario& scenario) {
+                return std::make_unique<ScriptedRun>(runs.context, scenario);
+            },
+            WithoutGil());
 }
 
 void bind_errors(nb::module_& module) {

@@ -56,7 +56,7 @@ const Buffer& FieldSampler::enqueue(Quantity quantity, const Input& input, const
                      : quantity == Quantity::volume ? volumes_
                                                     : sections_;
     kernel.bind(*output, input.source, input.composite.empty() ? input.field : -1, colours,
-                input.labels != nullptr ? input.labels->handle() : cl::Buffer(),
+                input.labels != nullptr ? input.labels->memory() : Memory(),
                 Int4{input.mirror.sides[0], input.mirror.sides[1], input.mirror.sides[2], 0});
     if (quantity == Quantity::volume) {
         kernel.bind_last(Int4{region.pixels[0], region.pixels[1], region.layers, 1});

@@ -63,7 +63,7 @@ std::vector<double> GrainCounter::volumes(const Buffer& fields, const Buffer* la
                                           double largest) {
     const Communicator& communicator = pipeline_.communicator();
     find_owners_
-        .bind(owners_, fields, labels != nullptr ? labels->handle() : cl::Buffer(), first, count, largest / 4,
+        .bind(owners_, fields, labels != nullptr ? labels->memory() : Memory(), first, count, largest / 4,
               largest / 2)
         .run_items(pipeline_.cells());
     if (communicator.size() > 1) {

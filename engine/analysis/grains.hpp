@@ -31,7 +31,7 @@ private:
 
     const Pipeline& pipeline_;
     Kernel find_owners_;
-    cl::Buffer owners_;
+    Memory owners_;
     Labelling pieces_;
 };
 

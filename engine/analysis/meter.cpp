@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/analysis/lengths.hpp"
+#include "engine/device/compute/plain_buffers.hpp"
 
 namespace spinodal {
 namespace {
@@ -78,7 +79,7 @@ Meter::Meter(Space& space, const DeviceModel& model, const std::vector<std::vect
     std::vector<cl_ulong> nearest = nearest_cells(space, probes);
     for (const Stretch own = pipeline.slab().cells(); cl_ulong & cell : nearest)
         cell = own.holds(cell) ? cell - own.first : own.count;
-    if (!nearest.empty()) probe_cells_ = cl::Buffer(pipeline.queue(), nearest.begin(), nearest.end(), true);
+    if (!nearest.empty()) probe_cells_ = uploaded(pipeline.queue(), nearest);
     if (!space.is_spectral()) spectra_ = pipeline.make_spectrum();
     if (space.is_masked()) masked_ = {space.make_state(), pipeline.kernel(program_, "centre_field")};
 }
@@ -89,7 +90,7 @@ std::size_t Meter::place(Part part, std::size_t field) const {
                           : fields * shell_count_ * slices_ + ((part - modes) * fields + field) * shares_;
 }
 
-std::vector<double> Meter::read(Part from, Part to, const Buffer& state, const Buffer& values) {
+void Meter::run(Part from, Part to, const Buffer& state, const Buffer& values) {
     const Real4 units = space_.grid().units();
     Real4 spacing = units;
     for (double& unit : spacing) unit /= shell_width_;
@@ -98,8 +99,8 @@ std::vector<double> Meter::read(Part from, Part to, const Buffer& state, const B
               spacing, static_cast<int>(shell_count_), uniforms_.latest())
         .run_groups(place(to) - place(from), Reduction::group_size(space_.pipeline().context().device()));
     const std::size_t start = place(from) * Reduction::result_size;
-    return results_.read(start,
-                         (to == probes ? results_.size() : place(to) * Reduction::result_size) - start);
+    readback_.start(results_, start,
+                    (to == probes ? results_.size() : place(to) * Reduction::result_size) - start);
 }
 
 std::vector<double> Meter::totals(std::span<const double> results, Part first, Part part,
@@ -123,7 +124,7 @@ bool Meter::is_uniform(const FieldFigures& figures) const {
     return figures.max - figures.min <= 100 * epsilon(space_.pipeline().precision()) * std::abs(figures.mean);
 }
 
-Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
+void Meter::start(const Buffer& state, const Buffer& fields) {
     uniforms_.update();
     if (probe_count_ > 0) {
         probes_
@@ -132,8 +133,13 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
             .run_items(probe_count_ * space_.pipeline().fields());
     }
     // For stencils, no part of the energy has a symbol.
+    run(spectra_ ? cells : modes, probes, state, spectra_ ? state : fields);
+    other_energy_.start_means(state);
+}
+
+Measurement Meter::finish() {
     const Part first = spectra_ ? cells : modes;
-    const std::vector<double> results = read(first, probes, state, spectra_ ? state : fields);
+    const std::vector<double> results = readback_.finish();
     const Grid& grid = space_.grid();
     const double points = space_.domain_weight();
     const double cell_volume = space_.cell_volume();
@@ -162,7 +168,7 @@ Measurement Meter::measure(const Buffer& state, const Buffer& fields) {
         measured.is_finite &= std::isfinite(figures.mean);
         measured.sample.fields.push_back(std::move(figures));
     }
-    if (const std::vector<double> other = other_energy_.means(state); !other.empty()) {
+    if (const std::vector<double> other = other_energy_.finish_means(); !other.empty()) {
         measured.sample.energy += cell_volume * points * other[0];
         measured.energy_round_off += round_off * cell_volume * points * other[1];
     }
@@ -179,7 +185,8 @@ void Meter::survey(const Buffer& state, Measurement& measured) {
                 .run_items(space_.pipeline().cells());
     }
     if (spectra_) space_.pipeline().forward(masked_ ? masked_->centred : state, *spectra_);
-    const std::vector<double> results = read(shells, cells, state, state);
+    run(shells, cells, state, state);
+    const std::vector<double> results = readback_.finish();
     for (std::size_t field = 0; field < fields.size(); ++field) {
         const std::vector<double> of_shells = shell_totals(results, field);
         StructureFactor& averaged = measured.structures.emplace_back(structure(of_shells));

@@ -39,7 +39,14 @@ public:
 
     /// What each step needs. `fields` are those of the state. The sample's clock is left for the caller to
     /// fill in.
-    Measurement measure(const Buffer& state, const Buffer& fields);
+    Measurement measure(const Buffer& state, const Buffer& fields) {
+        start(state, fields);
+        return finish();
+    }
+    /// The two halves of that. The first only waits for the device if the energy has_solves().
+    void start(const Buffer& state, const Buffer& fields);
+    Measurement finish();
+    bool has_solves() const { return other_energy_.has_solves(); }
     /// Adds what comes from the shells of that state's spectrum, which takes longer.
     void survey(const Buffer& state, Measurement& measured);
 
@@ -58,9 +65,9 @@ private:
     /// The number of the first work-group of that part, and the place of its totals.
     std::size_t place(Part part, std::size_t field = 0) const;
 
-    /// Runs the parts from one up to another. It returns their results, and after the cells' those of the
-    /// probes.
-    std::vector<double> read(Part from, Part to, const Buffer& state, const Buffer& values);
+    /// Enqueues the parts from one up to another, and the reading of their results. Those of the probes
+    /// follow the cells'.
+    void run(Part from, Part to, const Buffer& state, const Buffer& values);
     bool is_uniform(const FieldFigures& figures) const;
     /// From results that start with the part `first`.
     std::vector<double> totals(std::span<const double> results, Part first, Part part,
@@ -82,10 +89,11 @@ private:
     Program program_;
     Kernel measure_;
     Kernel probes_;
-    cl::Buffer probe_cells_;
+    Memory probe_cells_;
     std::optional<Buffer> spectra_;  ///< For stencils.
     std::optional<Masked> masked_;
     Buffer results_;
+    Readback readback_;
     DeviceSchedule other_energy_;
     DeviceSchedule measures_;
 };

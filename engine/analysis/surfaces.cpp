@@ -123,8 +123,8 @@ private:
     const DeviceField& field_;
     Phase phase_;
     Int4 counts_{};
-    cl::Buffer outlines_;
-    cl::Buffer points_;
+    Memory outlines_;
+    Memory points_;
     std::optional<Buffer> places_;
 };
 
@@ -138,7 +138,7 @@ void prepare_shape_figures(Context& context, Precision precision) {
 
 Isosurface::Isosurface(const DeviceField& field, Phase phase) : field_(field), phase_(phase) {
     const CubeLattice cubes(field, phase, true);
-    const cl::Buffer counts = room_for<std::uint32_t>(field.queue(), cubes.rows());
+    const Memory counts = room_for<std::uint32_t>(field.queue(), cubes.rows());
     cubes.kernel("count_triangles").bind(counts).run_items(cubes.rows());
     starts_ = read_items<std::uint32_t>(field.queue(), counts, cubes.rows());
     if (std::accumulate(starts_.begin(), starts_.end(), 0.0) > std::numeric_limits<std::uint32_t>::max())
@@ -151,12 +151,12 @@ Isosurface::Isosurface(const DeviceField& field, Phase phase) : field_(field), p
 
 void Isosurface::read(const std::function<void(std::string_view)>& take) const {
     const CubeLattice cubes(field_, phase_, true);
-    const cl::CommandQueue& queue = field_.queue();
+    const Queue& queue = field_.queue();
     // A cube has at most 12 triangles, so any row fits.
     const std::size_t most = std::min<std::size_t>(
         triangle_count(), std::max<std::size_t>(1 << 21, 12 * (field_.grid().size[0] + 4)));
-    const cl::Buffer starts = uploaded(queue, starts_);
-    const cl::Buffer records = room_for<char>(queue, most * record_size);
+    const Memory starts = uploaded(queue, starts_);
+    const Memory records = room_for<char>(queue, most * record_size);
     auto batch = zeros<std::string>(most * record_size);
     for (std::size_t first = 0, end = 0; starts_[first] < triangle_count(); first = end) {
         end = std::ranges::upper_bound(starts_, starts_[first] + most) - starts_.begin() - 1;
@@ -165,7 +165,7 @@ void Isosurface::read(const std::function<void(std::string_view)>& take) const {
             .bind_last(starts, static_cast<int>(first), static_cast<int>(end))
             .run_items(end - first);
         const std::size_t bytes = (starts_[end] - starts_[first]) * record_size;
-        if (bytes > 0) queue.enqueueReadBuffer(records, CL_TRUE, 0, bytes, batch.data());
+        queue.read(records, 0, std::as_writable_bytes(std::span(batch).first(bytes)));
         take({batch.data(), bytes});
     }
 }

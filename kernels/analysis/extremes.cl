@@ -1,5 +1,6 @@
 // The extremes of one array of cells.
 
+#include "kernels/core/grid.cl"
 #include "kernels/core/reduce.cl"
 
 // Maxima: u and −u. The NaN outside a mask is never the greater.

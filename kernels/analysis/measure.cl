@@ -29,7 +29,7 @@ INLINE void cell_figures(size_t i, real* terms, real* candidates, int field, glo
     UNROLLED(axis, AXES) {
         const index_t next = i + strides[axis];
         const bool counts = next < CELLS &&
-                            (!MASKED || FACE_FIELD(FLAGS_OF(FIRST_CELL + i), 2 * axis + 1) != 0) &&
+                            (!MASKED || FACE_IN_PLACE(FLAGS_OF(FIRST_CELL + i), 2 * axis + 1) != 0) &&
                             (axis == AXES - 1 || next / strides[axis] % SIZE_ALONG(axis) != 0);
         const real jump = counts ? fabs(VALUE(values, field, i + strides[axis]) - own) : 0;
         candidates[3] = jump > candidates[3] ? jump : candidates[3];

@@ -14,12 +14,6 @@
 
 #include "kernels/core/precision.cl"
 
-#if HUGE_GRID
-typedef ulong index_t;
-#else
-typedef uint index_t;
-#endif
-
 #define CELLS ((index_t)NX * OWN_ROWS)
 #define FIRST_CELL ((ulong)NX * FIRST_ROW)
 #define BOX_CELLS ((real)((ulong)NX * NY * NZ))

@@ -1,4 +1,4 @@
-// The numbers of every kernel. The host defines DOUBLE.
+// The numbers of every kernel. The host defines DOUBLE, and HUGE_GRID where an index needs 64 bits.
 
 #if DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -17,7 +17,18 @@ typedef float4 real4;
 #define REAL_MIN FLT_MIN
 #endif
 
+#if HUGE_GRID
+typedef ulong index_t;
+#else
+typedef uint index_t;
+#endif
+
+// Where only the kernels' arguments are wanted, this leaves the compiler nearly no code to work on.
+#ifdef ONLY_SIGNATURES
+#define INLINE static inline __attribute__((noreturn))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLLED(i, count) _Pragma("unroll") for (uint i = 0; i < (count); ++i)
 
 INLINE real inner(cplx a, cplx b) {

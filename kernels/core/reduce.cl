@@ -3,7 +3,7 @@
 // A kernel of GROUP items per group gathers its share into a Tally and ends with finish_group(). The host
 // (engine/device/fft/reduction.hpp) then combines the groups.
 
-#include "kernels/core/grid.cl"
+#include "kernels/core/precision.cl"
 
 typedef struct {
     real4 sum;

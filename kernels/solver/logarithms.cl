@@ -1,5 +1,6 @@
 // Compares the least argument of the logarithms at each point with that of the iterate before.
 
+#include "kernels/core/grid.cl"
 #include "kernels/core/reduce.cl"
 
 // Maxima: −a, and |ln(a/b)| where neither counts as less than `lowest`. The NaN outside a mask is never the

@@ -24,12 +24,12 @@ enum { BEGIN, RESIDUAL, FIRST_ITERATION, ITERATION, LAST };
 #include "kernels/solver/noise.cl"
 #endif
 
-// With a cap of 0 it stops at the residual, and leaves a r.
-#define MODE_ARGUMENTS                                                                                      \
-    global cplx *restrict guess, global cplx *restrict lag, global cplx *restrict x,                        \
-        global cplx *restrict r, global cplx *restrict p, global cplx *restrict s, int cap, real tolerance, \
-        int4 draw, WAVE_ARGUMENTS
-#define MODE_PASSED guess, lag, x, r, p, s, cap, tolerance, draw, WAVES_PASSED
+// Unless it solves, it stops at the residual, and leaves a r. Its cap is then 0.
+#define MODE_ARGUMENTS                                                                                    \
+    global cplx *restrict guess, global cplx *restrict lag, global cplx *restrict x,                      \
+        global cplx *restrict r, global cplx *restrict p, global cplx *restrict s, int solves, int4 draw, \
+        WAVE_ARGUMENTS
+#define MODE_PASSED guess, lag, x, r, p, s, solves, draw, WAVES_PASSED
 
 INLINE cplx fetch_mode(Mode mode, Turn* turn, MODE_ARGUMENTS) {
     return (turn->phase <= RESIDUAL ? guess : r)[mode.index];
@@ -52,7 +52,7 @@ INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, Turn* turn, MODE_
 #endif
         lagging *= 1 / wave.a;
         residual = moves ? -(lagging + wave.symbol * held + transformed) : (cplx)(0, 0);
-        r[i] = cap > 0 ? residual : wave.a * residual;
+        r[i] = solves ? residual : wave.a * residual;
     } else if (turn->phase == LAST) {
         const cplx so_far = x[i] + alpha * beta * p[i];
         const cplx correction = alpha * inverse * held + (turn->numbers.z != 0 ? so_far : (cplx)(0, 0));
@@ -79,6 +79,14 @@ INLINE cplx visit_mode(Mode mode, cplx held, cplx transformed, Turn* turn, MODE_
     return inverse * residual;
 }
 
+#if WITH_CELLS
+#include "generated/local.cl"
+
+// `kept` holds N′(u), or with several fields u itself, which is smaller than their Hessian. `fields` gets
+// those of the new guess.
+#define CELL_ARGUMENTS global real *kept, global real *fields, int cap, real tolerance, Locals locals
+#define CELL_PASSED kept, fields, cap, tolerance, locals
+
 // The notes.
 enum { SIZE, STRIDE, TARGET, ITERATIONS, VERDICT };
 // As in engine/solver/problem/failure.hpp.
@@ -86,7 +94,7 @@ enum { CONVERGED, BLEW_UP, NOT_CONVEX, AT_THE_CAP };
 
 // The size after an iteration is not known before its transform. So the last one is told by the ratio of the
 // two sizes before it.
-INLINE int next_job(global ControlBlock* control_block, int phase, const real* sums, MODE_ARGUMENTS) {
+INLINE int next_job(global ControlBlock* control_block, int phase, const real* sums, CELL_ARGUMENTS) {
     global real* notes = control_block->notes;
     if (phase == BEGIN) return RESIDUAL * JOB_PHASE;
     if (phase == LAST || cap == 0) return JOB_OVER;
@@ -114,14 +122,6 @@ INLINE int next_job(global ControlBlock* control_block, int phase, const real* s
     if (is_there || (has_begun && size * beta <= target)) return LAST * JOB_PHASE + JOB_FIRST + JOB_FINAL;
     return (has_begun ? ITERATION : FIRST_ITERATION) * JOB_PHASE;
 }
-
-#if WITH_CELLS
-#include "generated/local.cl"
-
-// `kept` holds N′(u), or with several fields u itself, which is smaller than their Hessian. `fields` gets
-// those of the new guess.
-#define CELL_ARGUMENTS global real *kept, global real *fields, Locals locals
-#define CELL_PASSED kept, fields, locals
 
 INLINE void map_cell(index_t cell, real* u, Turn* turn, CELL_ARGUMENTS) {
     real other[FIELDS];

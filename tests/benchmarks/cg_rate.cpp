@@ -36,7 +36,8 @@ void time_iteration(const std::shared_ptr<Context>& context, const std::string& 
         return seconds_per_call(
             pipeline->queue(),
             [&] {
-                if (solver.correct(0, 10) != Failure::cg_cap)
+                solver.start_correction(0, 10);
+                if (solver.finish_correction() != Failure::cg_cap)
                     throw std::runtime_error("The solve ended early.");
             },
             0.2);

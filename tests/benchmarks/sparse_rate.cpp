@@ -44,13 +44,13 @@ Gradient gradient_on_disc(int side) {
 }
 
 /// The median of five warm batches, in GB/s.
-double rate(const cl::CommandQueue& queue, std::size_t bytes, const std::function<void()>& enqueue) {
+double rate(const Queue& queue, std::size_t bytes, const std::function<void()>& enqueue) {
     return 1e-9 * static_cast<double>(bytes) / seconds_per_call(queue, enqueue, 0.05);
 }
 
 void report(int side) {
     Context context(choose_device(list_devices()));
-    const cl::CommandQueue queue = context.make_queue();
+    const Queue queue = context.make_queue();
     const Gradient gradient = gradient_on_disc(side);
     fmt::print("{}: {} points, {} faces\n", context.device().name, gradient.points, gradient.faces);
     for (const Precision precision : {Precision::fp32, Precision::fp64}) {

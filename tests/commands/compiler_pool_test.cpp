@@ -47,7 +47,7 @@ TEST_F(CompilerPools, AHelperCompilesWhileThisProcessIsBusy) {
     const Occupation busy(pool);
     pool.share(source, [] { ADD_FAILURE() << "It was compiled here."; });
     EXPECT_TRUE(context.cache().read(source));
-    const cl::CommandQueue queue = context.make_queue();
+    const Queue queue = context.make_queue();
     const Buffer result(queue, Precision::fp32, 1);
     Kernel(queue, Precision::fp32, context.build(source), "answer").bind(result).run_groups(1, 1);
     EXPECT_EQ(result.read().at(0), answer);

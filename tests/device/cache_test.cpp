@@ -65,7 +65,7 @@ TEST_F(Caches, AKernelComesFromItsBinaryUnlessTheDriverRejectsThat) {
     Context context(test_context()->device(), {}, folder);
     context.cache().write(source(2), {binary.begin(), binary.end()});
     context.cache().write(source(3), "This is no program, although its digest is right.");
-    const cl::CommandQueue queue = context.make_queue();
+    const Queue queue = context.make_queue();
     const Buffer result(queue, Precision::fp32, 1);
     for (const auto& [asked, answer] : {std::pair(2, 1), {3, 3}}) {
         Kernel(queue, Precision::fp32, context.build(source(asked)), "answer").bind(result).run_groups(1, 1);

@@ -47,7 +47,7 @@ std::vector<std::size_t> places_of(const Side& side) {
     return places;
 }
 
-void expect_result(Plan& plan, const cl::CommandQueue& queue, const Transform& transform, Direction direction,
+void expect_result(Plan& plan, const Queue& queue, const Transform& transform, Direction direction,
                    const std::vector<double>& given, const std::vector<double>& expected) {
     const std::size_t size = std::max(transform.input().reach(), transform.output().reach()) + 5;
     std::vector<double> placed(size, untouched);
@@ -78,7 +78,7 @@ void expect_right(const Transform& transform, const Trial& trial, const PlanOpti
                              static_cast<int>(transform.type), real_bytes(transform.precision),
                              transform.in_place, fmt::join(transform.input().placement, " "),
                              fmt::join(transform.output().placement, " ")));
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     Plan plan(test_context(), queue, transform, options);
     EXPECT_GE(Plan::estimate_work_size(test_context()->device(), transform, options), plan.work_size());
     Buffer work(queue, transform.precision, plan.work_size() + 4096);
@@ -162,15 +162,15 @@ TEST(Plan, ALongTransformWorksInTheCallersAreaBesideItsStage) {
 }
 
 TEST(Plan, RunsOnTheQueueThatItIsGiven) {
-    const cl::CommandQueue held = test_context()->make_queue();
-    const cl::CommandQueue free = test_context()->make_queue();
+    const Queue held = test_context()->make_queue();
+    const Queue free = test_context()->make_queue();
     Plan plan(test_context(), held, {{2, 1, 1}, 3, r2c});
     Buffer input(free, Precision::fp64, 6);
     Buffer output(free, Precision::fp64, 12);
     input.write(std::vector<double>{1, 2, 3, 5, 8, 13});
     cl::UserEvent gate(test_context()->handle());
     const std::vector<cl::Event> waits{gate};
-    held.enqueueBarrierWithWaitList(&waits);
+    held.handle().enqueueBarrierWithWaitList(&waits);
     plan.set_queue(free);
     plan.execute(input, output);
     EXPECT_THAT(output.read(), testing::ElementsAre(3, 0, -1, 0, 8, 0, -2, 0, 21, 0, -5, 0));
@@ -188,7 +188,7 @@ std::optional<PlanError::Cause> cause_of(const std::function<void()>& action) {
 }
 
 TEST(Plan, EachMistakeHasItsOwnCause) {
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     const auto planning = [&](const Transform& transform) {
         return cause_of([&] { const Plan plan(test_context(), queue, transform); });
     };
@@ -238,7 +238,7 @@ TEST(Buffer, DISABLED_IsFilledToItsEndBeyondEightGibibytes) {
 
 /// For a GPU with 60 GiB. The last array starts beyond 2³² elements.
 TEST(Plan, DISABLED_ReachesBeyondThirtyTwoBits) {
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     const Transform one{{4096, 1, 1}, 1, r2c, Precision::fp32};
     const Trial trial(one);
     for (const bool strided : {false, true}) {

@@ -30,7 +30,7 @@ TEST(SparseMatrix, ProductsMatchEigenInEveryFormatAndPrecision) {
         entries.push_back(entry);
         dense(entry.row, entry.column) += entry.value;
     }
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     for (const Precision precision : {Precision::fp32, Precision::fp64}) {
         const SparseMatrix assembled(*test_context(), queue, precision, Format::coo, rows, columns, entries);
         EXPECT_EQ(assembled.entry_count(), (dense.array() != 0).count());
@@ -59,7 +59,7 @@ TEST(SparseMatrix, ProductsMatchEigenInEveryFormatAndPrecision) {
 }
 
 TEST(SparseMatrix, ALongRowAmongShortOnesIsSummedWhole) {
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     std::vector<SparseMatrix::Entry> entries{{2, 7, 3}};
     for (int column = 0; column < 1000; ++column) entries.push_back({0, column, 1.0 + column});
     SparseMatrix matrix(*test_context(), queue, Precision::fp64, Format::csr, 3, 1000, entries);
@@ -73,7 +73,7 @@ TEST(SparseMatrix, ALongRowAmongShortOnesIsSummedWhole) {
 }
 
 TEST(SparseMatrix, RefusesWhatDoesNotFit) {
-    const cl::CommandQueue queue = test_context()->make_queue();
+    const Queue queue = test_context()->make_queue();
     EXPECT_THROW(SparseMatrix(*test_context(), queue, Precision::fp64, Format::csr, 2, 2, {{2, 0, 1}}),
                  std::out_of_range);
     SparseMatrix empty(*test_context(), queue, Precision::fp64, Format::csr, 2, 2,

@@ -95,6 +95,19 @@ TEST_F(Study, ARunIsVerifiedAndFittedAndItsTableEdited) {
     EXPECT_NEAR(table.data(table.index(0, 0), Qt::EditRole).toDouble(), 1, 1e-4);
 }
 
+TEST_F(Study, AVerifiedRunHasBandsOfErrorUntilItIsChanged) {
+    open({"time.end=20", "time.step=1", "time.stabilizer=2"});
+    run_to_end();
+    trigger("verify");
+    await_job("verify_dialog");
+    const double error = plotted("verify").curves.at(0).band.back();
+    EXPECT_GT(error, 1);
+    EXPECT_NEAR(plotted("energy").curves.at(0).band.back(), error, 1e-6 * error);
+
+    session->edit("parameters.quench", "0.5");
+    EXPECT_EQ(session->run().verification(), nullptr);
+}
+
 TEST_F(Study, OtherRunsAndFilesLieOverTheEnergy) {
     open({"time.end=1"});
     run_to_end();

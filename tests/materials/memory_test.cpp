@@ -46,7 +46,7 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
                                  cl_int* errcode_ret) {
     static auto* const create = drivers<decltype(clCreateBuffer)>("clCreateBuffer");
     cl_mem buffer = create(context, flags, size, host_ptr, errcode_ret);
-    if (buffer != nullptr) count(buffer, 1, size);
+    if (buffer != nullptr && (flags & CL_MEM_ALLOC_HOST_PTR) == 0) count(buffer, 1, size);
     return buffer;
 }
 

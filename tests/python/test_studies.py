@@ -95,3 +95,16 @@ def test_each_grain_has_its_cells_and_its_neighbours():
     grains = {"count": 1000, "slots": 3, "rate": "lap(g)", "initial": np.repeat([7, 900, 5, 3], 8)}
     state = spinodal.Simulation({"grid": {"boundary": "no-flux"}, "fields": {"g": grains}}).state()
     assert state.grains("g.label") == {7: (8, {900}), 900: (8, {7, 5}), 5: (8, {900, 3}), 3: (8, {5})}
+
+
+def test_verify_and_fit_make_the_slots_that_they_need():
+    grains = {"count": 1000, "slots": 2, "rate": "D * lap(g)", "initial": "voronoi(12)"}
+    sparse = {**DIFFUSION, "grid": {"size": [24], "boundary": "no-flux"}, "fields": {"g": grains}}
+    sparse["measures"] = {"power": "sum(g^2)"}
+    dense = {**sparse, "fields": {"g": {"count": 12, "rate": "D * lap(g)", "initial": "voronoi(12)"}}}
+    exact = spinodal.Simulation(dense, {"grid.derivatives": 4, "time.end": 2}).run().history
+    found = spinodal.verify(sparse, {"time.end": 2})["columns"]["power"]["value"]
+    assert found == pytest.approx(exact["power"][-1], rel=2e-3)
+    data = {"time": exact["time"][-8:], "power": exact["power"][-8:]}
+    fitted = spinodal.fit(sparse, data, "D", {"parameters.D": 0.7})["parameters"]["D"]["value"]
+    assert fitted == pytest.approx(0.5, rel=5e-3)

@@ -168,9 +168,11 @@ TEST_P(Adaptive, StepsKeepTheirLengthWhileASliderIsDragged) {
         }
         gentle.advance(1);
         EXPECT_GT(gentle.sample().dt, dt / 2) << step;
+        // Its leeway is over by then. Much later, a collapsing drop would magnify any difference.
+        if (step != 20 && step != 30) continue;
+        run_to(sharp, gentle.sample().time);
+        EXPECT_LT(largest_difference(gentle.fields().read(), sharp.fields().read()), 0.01);
     }
-    run_to(sharp, gentle.sample().time);
-    EXPECT_LT(largest_difference(gentle.fields().read(), sharp.fields().read()), 0.01);
 }
 
 TEST_P(Implicit, StepsGrowWithoutBoundOnceNothingIsLeftToMove) {
@@ -270,7 +272,8 @@ TEST(StageSolver, TheJacobianAgreesWithFiniteDifferences) {
             };
             source.pipeline().queue().finish();
             const std::vector<double> r = residual(0);
-            ASSERT_EQ(solver.correct(0, 0.5), Failure::none);
+            solver.start_correction(0, 0.5);
+            ASSERT_EQ(solver.finish_correction(), Failure::none);
             std::vector<double> slope = residual(-1e-4);
             const std::vector<double> ahead = residual(1e-4);
             for (std::size_t i = 0; i < slope.size(); ++i) slope[i] = (slope[i] - ahead[i]) / 2e-4;

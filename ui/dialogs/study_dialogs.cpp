@@ -41,7 +41,7 @@ VerifyDialog::VerifyDialog(Session& session, QWidget* parent)
       column_(add(
           "Show",
           described(new QComboBox, "verify_column",
-                    "The column to draw. Its bars are the errors of the steps and of the grid together."))),
+                    "The column to draw. Its band is the errors of the steps and of the grid together."))),
       plot_(make_plot("verify_plot")) {
     add_result(plot_, 1);
     connect(column_, &QComboBox::currentIndexChanged, this, &VerifyDialog::draw);
@@ -52,9 +52,10 @@ JobDialog::Job VerifyDialog::make_job() {
     if (!scenario.end && scenario.stop.empty() && session_.status().run)
         scenario.end = session_.status().run->sample.time;
     return [this, scenario, device = session_.device()](const Observer& observer) {
-        return [this, found = verify(std::make_shared<Context>(device), scenario, observer)] {
+        return [this, scenario, found = verify(std::make_shared<Context>(device), scenario, observer)] {
             column_->clear();
             found_ = found;
+            session_.set_verification(scenario, found);
             for (int i = 1; i < std::ssize(found.columns); ++i) {
                 if (!std::isnan(found.columns[i].values.back()))
                     column_->addItem(qt(found.columns[i].name), i);
@@ -70,7 +71,7 @@ void VerifyDialog::draw() {
     PlotData chart{{"time t"}, {qt(column.name)}, {{}}};
     for (std::size_t i = 0; i < found_.times.size(); ++i) {
         chart.curves[0].points.emplace_back(found_.times[i], column.values[i]);
-        chart.curves[0].errors.push_back(column.time_errors[i] + column.grid_errors[i]);
+        chart.curves[0].band.push_back(column.time_errors[i] + column.grid_errors[i]);
     }
     if (found_.converged_until < found_.times.back())
         chart.rule = {found_.converged_until, "fields converged"};

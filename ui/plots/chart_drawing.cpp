@@ -70,6 +70,7 @@ ChartDrawing::ChartDrawing(const PlotData& data, const QRectF& bounds, const QFo
             include(curve.strip, point);
             for (const double side : {-1, 1}) {
                 if (i < curve.errors.size()) include(curve.strip, point + QPointF(0, side * curve.errors[i]));
+                if (i < curve.band.size()) include(curve.strip, point + QPointF(0, side * curve.band[i]));
             }
             // A line that comes from beyond the axis counts where it enters.
             for (const std::optional<double>& end : {data.x.low, data.x.high}) {
@@ -229,7 +230,32 @@ void ChartDrawing::paint_axes(QPainter& painter) const {
     painter.restore();
 }
 
+void ChartDrawing::paint_band(QPainter& painter, std::size_t number) const {
+    const PlotData::Curve& curve = data_.curves[number];
+    const Strip& strip = strip_of(curve);
+    QPolygonF outline;
+    for (std::size_t i = 0; i < curve.band.size(); ++i) {
+        const QPointF half(0, curve.band[i]);
+        const QPointF& point = curve.points[i];
+        if (!x_.takes(point.x()) || !strip.y.takes(point.y() + half.y())) continue;
+        outline.append(position_in(strip, point + half));
+        // On a logarithmic axis, its lower edge may lie beyond any place.
+        outline.prepend(strip.y.takes(point.y() - half.y())
+                            ? position_in(strip, point - half)
+                            : QPointF(outline.back().x(), strip.area.bottom()));
+    }
+    if (outline.empty()) return;
+    QColor shade = pen_of(number).color();
+    shade.setAlpha(60);
+    painter.save();
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(shade);
+    painter.drawPolygon(outline.intersected(strip.area));
+    painter.restore();
+}
+
 void ChartDrawing::paint_curve(QPainter& painter, std::size_t number) const {
+    paint_band(painter, number);
     const PlotData::Curve& curve = data_.curves[number];
     const Strip& strip = strip_of(curve);
     const QRectF inside = strip.area.adjusted(-1, -1, 1, 1);

@@ -62,6 +62,7 @@ private:
     std::vector<Crossing> crossings_at(QPointF position) const;
 
     void paint_axes(QPainter& painter) const;
+    void paint_band(QPainter& painter, std::size_t number) const;
     void paint_curve(QPainter& painter, std::size_t number) const;
     void paint_marks(QPainter& painter) const;
 

@@ -22,6 +22,7 @@ ChartPane::ChartPane(Session& session, const QString& name, const QString& title
         refresh();
     });
     connect(&session, &Session::runs_changed, this, &ChartPane::refresh);
+    connect(&session, &Session::verified, this, &ChartPane::refresh);
     plot_->gestures.zoomed = [this](int axis, Range ends) {
         // No run has a time before 0.
         if (axis == 0 && plot_->data().is_of_time && ends.low < 0) ends = {0, ends.width()};

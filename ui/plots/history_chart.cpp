@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/analysis/power_law.hpp"
+#include "engine/io/results/columns.hpp"
 #include "ui/plots/study_charts.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/text.hpp"
@@ -144,6 +146,28 @@ PlotData history_chart(const HistoryTopic& topic, const Scenario& scenario, cons
     if (time.low < time.high.value_or(whole.high)) data.x.low = time.low;
     data.x.high = time.high;
     return data;
+}
+
+void add_error_bands(PlotData& chart, const HistoryTopic& topic, const Scenario& scenario,
+                     const Verification& found) {
+    const Columns columns(scenario);
+    std::vector<Series> errors(chart.curves.size());
+    for (std::size_t look = 0; look < found.times.size(); ++look) {
+        // The topic picks its figures out of a row of errors, as it does out of one of values.
+        Values row;
+        for (const std::string& name : columns.names()) {
+            const auto column = std::ranges::find(found.columns, name, &Verification::Column::name);
+            row.push_back(
+                column == found.columns.end() ? 0 : column->time_errors[look] + column->grid_errors[look]);
+        }
+        const Values own = topic.values(scenario, columns.sample(row));
+        for (std::size_t i = 0; i < std::min(own.size(), errors.size()); ++i)
+            errors[i].add(found.times[look], own[i]);
+    }
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        for (const QPointF& point : chart.curves[i].points)
+            chart.curves[i].band.push_back(errors[i].at(point.x()));
+    }
 }
 
 }  // namespace spinodal

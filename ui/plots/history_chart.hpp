@@ -2,6 +2,7 @@
 
 #include "engine/model/scenario/scenario.hpp"
 #include "engine/run/simulation/history.hpp"
+#include "engine/run/study/verification.hpp"
 #include "ui/plots/plot_data.hpp"
 
 namespace spinodal {
@@ -32,6 +33,10 @@ struct TimeAxis {
 /// With a mark at each change, and enough detail for so many pixels. The samples `between` the rows add more.
 PlotData history_chart(const HistoryTopic& topic, const Scenario& scenario, const History& history,
                        TimeAxis time, int pixels, std::span<const Sample* const> between = {});
+
+/// Gives each curve of such a chart a band: the errors of the steps and of the grid together.
+void add_error_bands(PlotData& chart, const HistoryTopic& topic, const Scenario& scenario,
+                     const Verification& found);
 
 /// The first time to show on a logarithmic axis. Adaptive steps start so short that it would else be mostly a
 /// level line.

@@ -96,6 +96,7 @@ PlotData HistoryPane::gather(const WatchedRun& run, int pixels) const {
     if (!run.is_rewound() && (between.empty() || between.back()->step < now.sample.step))
         between.push_back(&now.sample);
     PlotData data = history_chart(topic(), now.scenario, run.history(), time, pixels, between);
+    if (const Verification* found = run.verification()) add_error_bands(data, topic(), now.scenario, *found);
     data.y.log = log_y_->isChecked();
     if (run.is_rewound()) data.rule = {now.sample.time, "here"};
     return data;

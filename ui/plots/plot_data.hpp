@@ -31,7 +31,8 @@ struct PlotData {
         Qt::PenStyle line = Qt::SolidLine;  ///< Without one, each point is a dot.
         std::vector<double> errors = {};    ///< Half the height of a bar at each point; NaN for none.
         std::size_t strip = 0;
-        bool is_foreign = false;  ///< Its name is that of a file or a column, and is shown as it is.
+        bool is_foreign = false;        ///< Its name is that of a file or a column, and is shown as it is.
+        std::vector<double> band = {};  ///< Half the height of a shaded band, likewise.
     };
     struct Mark {
         QPointF point;

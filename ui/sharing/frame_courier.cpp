@@ -116,7 +116,7 @@ private:
                                    frame.caption.regions[quantity].shape()));
         }
         if (images.empty()) return;
-        const cl::CommandQueue& queue = pipeline.queue();
+        const cl::CommandQueue& queue = pipeline.queue().handle();
         queue.enqueueAcquireGLObjects(&images);
         for (const Quantity quantity : quantities) {
             if (films[quantity] == nullptr) continue;
@@ -151,8 +151,8 @@ private:
             if (films[quantity] == nullptr) continue;
             std::vector<float>& values = frame.layers[quantity].values;
             values.resize(frame.caption.regions[quantity].pixel_count());
-            pipeline.queue().enqueueReadBuffer(films[quantity]->handle(), CL_TRUE, 0,
-                                               values.size() * sizeof(float), values.data());
+            pipeline.queue().handle().enqueueReadBuffer(films[quantity]->handle(), CL_TRUE, 0,
+                                                        values.size() * sizeof(float), values.data());
         }
     }
 

@@ -38,7 +38,7 @@ bool SharedTexture::works(const Context& context, GLenum target) {
     std::vector<float> pattern(static_cast<std::size_t>(area) * size[2]);
     std::iota(pattern.begin(), pattern.end(), -7.5F);
     const SharedTexture texture(context.handle(), target, size);
-    const cl::CommandQueue queue = context.make_queue();
+    const cl::CommandQueue queue = context.make_queue().handle();
     const cl::Buffer rows(queue, pattern.begin(), pattern.end(), true);
     const std::vector images{texture.image()};
     queue.enqueueAcquireGLObjects(&images);

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import tomlkit
 from numpy.typing import NDArray
 
 from . import _engine, _scenario
@@ -18,6 +19,18 @@ from ._state import Array
 
 if TYPE_CHECKING:
     import xarray
+
+
+class _Member(Simulation):
+    """One that shares its launches with the rest of its ensemble. A copy of it runs alone."""
+
+    def __init__(self, company: _engine.SideBySide, scenario: Source, set: Settings, device: int | None) -> None:
+        self._company = company
+        super().__init__(scenario, set, device)
+        del self._company
+
+    def _start(self, scenario: _engine.Scenario) -> _engine.Run:
+        return self._company.start(scenario)
 
 
 class Ensemble(Sequence[Simulation]):
@@ -50,16 +63,18 @@ class Ensemble(Sequence[Simulation]):
         if vary is None or isinstance(vary, Mapping):
             lists = dict(vary or {})
             vary = [dict(zip(lists, values, strict=True)) for values in itertools.product(*lists.values())]
-        first = Simulation(scenario, set, device)
-        seed = first.scenario["time"]["seed"]
+        common = _scenario.read(scenario, set)
+        seed = tomlkit.parse(common.text()).unwrap()["time"]["seed"]
         chosen = range(seed, seed + seeds) if isinstance(seeds, int) else list(seeds)
         self.settings = [{"time.seed": each, **point} for point in vary for each in chosen]
         if not self.settings:
             raise InputError("An ensemble needs at least one run.")
         self.errors: dict[int, BlowUp] = {}
-        self._threads = _engine.runs_side_by_side(_scenario.read(scenario, set), device)
+        company = _engine.SideBySide.plan(common, len(self.settings), device)
+        self._threads = company.threads
         with ThreadPoolExecutor(self._threads) as pool:
-            self._runs = list(pool.map(lambda own: Simulation(scenario, {**(set or {}), **own}, device), self.settings))
+            all_settings = [{**(set or {}), **own} for own in self.settings]
+            self._runs = list(pool.map(lambda own: _Member(company, scenario, own, device), all_settings))
 
     def run(self, until: float | str | None = None) -> "Ensemble":
         """Runs each as `Simulation.run` does, and returns the ensemble. Ctrl-C lets those under way finish."""

@@ -60,11 +60,14 @@ class Simulation:
             self._held: _engine.Run | bytes = _engine.Run.load(scenario, device)
             self.set(set or {})
         else:
-            self._held = _engine.Run.start(_scenario.read(scenario, set), device)
+            self._held = self._start(_scenario.read(scenario, set))
             self._inputs += self._present().files()
             if not isinstance(scenario, Mapping) and not _engine.is_preset(scenario):
                 self._inputs.append(Path(scenario).resolve())
         self._warn()
+
+    def _start(self, scenario: _engine.Scenario) -> _engine.Run:
+        return _engine.Run.start(scenario, self._device)
 
     @property
     def time(self) -> float:
@@ -121,7 +124,7 @@ class Simulation:
         Raises:
             BlowUp: A step blew up. The simulation is on its last good state.
         """
-        stop = self.scenario["time"].get("stop")
+        stop = self._present().stop or None
         if isinstance(until, str):
             self.set({"time.stop": until})
             try:

@@ -178,16 +178,16 @@ std::string CellCode::on_tile(const std::string& name, const TilePlan& plan, con
                     mirrors += fmt::format("    if (meets_wall(tile, {0})) mirror_region(tile, {0}, {1});\n",
                                            region_of(array), array.flux_axes);
             } else if (array.node) {
-                body += fmt::format("    copy_values(tile, {}, {}, {});\n", region_of(array),
+                body += fmt::format("    copy_values(tile, {}, {}, {}, {});\n", region_of(array), array.run,
                                     source_of(array.node), array.flux_axes);
             } else {
-                body += fmt::format("    copy_flags(tile, {}, mesh);\n", region_of(array));
+                body += fmt::format("    copy_flags(tile, {}, {}, mesh);\n", region_of(array), array.run);
             }
         }
         if (first->level > 0) {
             functions += level_function(level, true, print);
             body += fmt::format("    WORK_OUT({}, {}, {}, {})\n", level, group.size(), region_of(*first),
-                                plan.run);
+                                first->run);
         }
         first += std::ssize(group);
         if (first != plan.arrays.end() && first->level == group[0].level) continue;

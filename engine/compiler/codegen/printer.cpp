@@ -56,12 +56,22 @@ std::string Printer::operator()(Expression root) {
     const auto is_leaf = [&](Expression node) {
         return names_.contains(node) || is_atom(node) || graph.is_uniform(node) || is_stored_(node);
     };
-    for (const Expression node : nodes_under({root}, is_leaf)) {
+    const std::vector<Expression> nodes = nodes_under({root}, is_leaf);
+    // A product with a reciprocal is quicker than a quotient, but may just miss a whole number.
+    const bool needs_whole_numbers =
+        std::ranges::any_of(nodes, [](Expression node) { return node.node().op == Op::floor; });
+    const auto is_scaled = [&](Expression node) {
+        return !needs_whole_numbers && node.node().op == Op::divide && !is_stored_(node) &&
+               graph.depends(node, on_fields) && node.b().node().op == Op::constant;
+    };
+    for (const Expression node : nodes) {
         if (names_.contains(node)) continue;
         if (node.node().op == Op::constant) {
             names_[node] = literal(node.node().value);
         } else if (graph.is_uniform(node)) {
             names_[node] = uniforms_.reference_to(node);
+        } else if (is_scaled(node)) {
+            define(node, fmt::format("{} * {}", names_.at(node.a()), literal(1 / node.b().node().value)));
         } else {
             define(node, source_of(node));
         }

@@ -76,8 +76,8 @@ private:
         const Expression label = graph_.find(Symbol::Kind::label, slot);
         Expression sum = graph_.constant(0);
         for (int other = 0; other < graph_.sparse.count; ++other)
-            sum = sum + label.with(Op::equal, shifted(graph_.find(Symbol::Kind::label, other), offset))
-                            .with(Op::when, shifted(graph_.field(graph_.sparse.first + other), offset));
+            sum = sum + label.with(Op::equal, shifted(graph_.find(Symbol::Kind::label, other), offset)) *
+                            shifted(graph_.field(graph_.sparse.first + other), offset);
         return sum;
     }
 

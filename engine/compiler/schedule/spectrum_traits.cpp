@@ -36,8 +36,12 @@ Expression turning_part(Expression node) {
 bool has_real_spectrum(const EquationSystem& system) {
     if (system.viscosity) return false;
     bool descends = true;
-    for (int i = 0; const FieldEquation& field : system.fields)
-        descends &= has_symmetric_mobility(system, i++) && !field.is_typed && !field.has_source;
+    for (int i = 0; const FieldEquation& field : system.fields) {
+        // A pointwise source makes no waves of a single field.
+        const bool may_oscillate =
+            field.has_source && (field.source_has_derivatives || system.field_count() > 1);
+        descends &= has_symmetric_mobility(system, i++) && !field.is_typed && !may_oscillate;
+    }
     if (descends) return true;
     OperatorGraph graph = system.graph;
     const std::optional<DiagonalForm> form = diagonal_form(system, graph);

@@ -1,6 +1,7 @@
 #include "engine/compiler/schedule/tile_plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "engine/model/formula/differentiation.hpp"
@@ -109,19 +110,28 @@ std::vector<Size3> tile_shapes(int axes, bool is_gpu) {
     return {{128, 16, 16}, {64, 16, 16}, {64, 8, 8}, {32, 8, 8}, {32, 8, 4}, {16, 4, 4}};
 }
 
+/// The rows that each work-item takes, so that a group gets through an array in the fewest turns, and all
+/// its items are about as busy.
+std::size_t even_run(const Size3& size, std::size_t longest) {
+    constexpr std::size_t group = 256;
+    const auto parts = [](std::size_t count, std::size_t each) { return (count + each - 1) / each; };
+    const std::size_t columns = size[0] * size[2];
+    const std::size_t turns = parts(columns * parts(size[1], longest), group);
+    return parts(size[1], turns * group / columns);
+}
+
 /// Gives the arrays their places for the plan's tile, and leaves out the inputs that do not fit. Returns
 /// whether any were left out, or the others do not fit.
-bool overflows(TilePlan& plan, const DeviceLimits& limits) {
+bool overflows(TilePlan& plan, const DeviceLimits& limits, std::size_t longest_run) {
     // A padded row reads beyond its sources, which only has to stay within local memory.
     std::size_t slack = 0;
     std::size_t needed = 0;
     for (Array& array : plan.arrays) {
         for (int axis = 0; axis < 3; ++axis)
             array.size.at(axis) = plan.tile.at(axis) + array.halo.below.at(axis) + array.halo.above.at(axis);
-        if (array.level > 0)
-            array.size = {rounded_up(array.size[0], limits.is_gpu ? 1 : 8),
-                          rounded_up(array.size[1], plan.run), array.size[2]};
-        slack = std::max(slack, plan.run * array.size[0] + 8);
+        if (array.level > 0 && !limits.is_gpu) array.size[0] = rounded_up(array.size[0], 8);
+        if (limits.is_gpu) array.run = even_run(array.size, array.level > 0 ? longest_run : 8);
+        slack = std::max(slack, array.size[0] + 8);
         needed += volume_of(array.size);
     }
     const bool is_over = needed + slack > limits.local_values;
@@ -175,7 +185,9 @@ TilePlan::TilePlan(const Schedule::Step& step, const DeviceLimits& limits)
     const int axes = limits.axes;
     const bool has_levels = !arrays.empty() && arrays.back().level > 0;
     // A heavier step needs its registers for itself.
-    if (limits.is_gpu && axes > 1 && step.results.size() <= 1) run = 2;
+    const bool is_light = limits.is_gpu && axes > 1 && step.results.size() <= 1;
+    const std::size_t longest_run = is_light ? 5 : 1;
+    run = is_light ? (has_levels ? 4 : 2) : 1;
     // A GPU's cache serves a single stencil as well as a copy would.
     if (limits.is_gpu && !has_levels) {
         arrays.clear();
@@ -190,11 +202,12 @@ TilePlan::TilePlan(const Schedule::Step& step, const DeviceLimits& limits)
     std::optional<std::size_t> least;
     for (const Size3& shape : tile_shapes(axes, limits.is_gpu)) {
         TilePlan tried = whole;
+        if (limits.is_gpu) tried.run = std::bit_floor(even_run(shape, whole.run));
         tried.tile = shape;
-        const bool pays = !overflows(tried, limits) && has_light_halos(tried);
-        tried = whole;
-        tried.tile = fitted(shape, limits, run);
-        const bool fits = !overflows(tried, limits);
+        const bool pays = !overflows(tried, limits, longest_run) && has_light_halos(tried);
+        tried.arrays = whole.arrays;
+        tried.tile = fitted(shape, limits, tried.run);
+        const bool fits = !overflows(tried, limits, longest_run);
         tried.is_efficient = is_efficient || pays;
         if (!least || (fits && likely_cost(tried, limits) < *least)) *this = tried;
         is_efficient = tried.is_efficient;

@@ -24,7 +24,8 @@ struct TilePlan {
         Halo halo = {};
         int level = 0;           ///< 0 for an input; else it follows the arrays that it reads.
         unsigned flux_axes = 0;  ///< Those along which it is mirrored as a flux, as bits.
-        Size3 size = {};         ///< With the halo, and padded for a vector or a run.
+        Size3 size = {};         ///< With the halo, and padded for a vector.
+        std::size_t run = 1;     ///< As for the results.
         std::size_t start = 0;
     };
 
@@ -34,7 +35,7 @@ struct TilePlan {
     Size3 counts(const Size3& slab) const;
 
     Size3 tile{1, 1, 1};
-    /// The rows that a work-item of a GPU takes together, so that they share what they read.
+    /// The rows of results that a work-item of a GPU takes together, so that they share what they read.
     std::size_t run = 1;
     /// By level, and those of one level and halo side by side. An input that is not among them is read from
     /// global memory.

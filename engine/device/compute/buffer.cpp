@@ -4,35 +4,28 @@
 
 namespace spinodal {
 
-Buffer::Buffer(cl::CommandQueue queue, Precision precision, std::size_t size)
+Buffer::Buffer(Queue queue, Precision precision, std::size_t size)
     : queue_(std::move(queue)),
       width_(real_bytes(precision)),
       size_(size),
-      memory_(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE,
-              std::max<std::size_t>(size, 1) * width_) {
+      memory_(queue_.allocate(size * width_)) {
     clear();
 }
 
-cl::Buffer Buffer::part(std::size_t start, std::size_t end) const {
-    const cl_buffer_region region{start * width_, (end - start) * width_};
-    return cl::Buffer(memory_).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+Memory Buffer::part(std::size_t start, std::size_t end) const {
+    return memory_.part(start * width_, (end - start) * width_);
 }
 
 void Buffer::write(std::span<const double> values, std::size_t offset) {
-    if (values.empty()) return;
-    const void* data = values.data();
-    std::vector<float> narrowed;
-    if (width_ == sizeof(float)) {
-        narrowed = converted<float>(values);
-        data = narrowed.data();
-    }
-    queue_.enqueueWriteBuffer(memory_, CL_TRUE, offset * width_, values.size() * width_, data);
+    if (width_ == sizeof(double)) return queue_.write(memory_, offset * width_, std::as_bytes(values));
+    const std::vector<float> narrowed = converted<float>(values);
+    queue_.write(memory_, offset * width_, std::as_bytes(std::span(narrowed)));
 }
 
 void Buffer::write_exactly(const Numbers& numbers) {
     const std::span<const std::byte> bytes = bytes_of(numbers);
     if (bytes.empty() || bytes.size() != count_of(numbers) * width_) return write(widened(numbers));
-    queue_.enqueueWriteBuffer(memory_, CL_TRUE, 0, bytes.size(), bytes.data());
+    queue_.write(memory_, 0, bytes);
 }
 
 std::vector<double> Buffer::read(std::size_t offset, std::size_t count) const {
@@ -42,8 +35,7 @@ std::vector<double> Buffer::read(std::size_t offset, std::size_t count) const {
 Numbers Buffer::read_exactly(std::size_t offset, std::size_t count) const {
     const auto read_as = [&](auto number) -> Numbers {
         auto values = zeros<std::vector<decltype(number)>>(count);
-        if (count > 0)
-            queue_.enqueueReadBuffer(memory_, CL_TRUE, offset * width_, count * width_, values.data());
+        queue_.read(memory_, offset * width_, std::as_writable_bytes(std::span(values)));
         return values;
     };
     return width_ == sizeof(double) ? read_as(0.0) : read_as(0.0F);
@@ -61,9 +53,10 @@ void Buffer::fill(double value, std::size_t offset, std::size_t count) {
     for (const std::size_t end = offset + count; offset < end;) {
         const std::size_t start = offset / window * window;
         const std::size_t next = std::min({end, offset + at_once, start + window});
-        const cl::Buffer target = start == 0 ? memory_ : part(start, next);
+        const Memory target = start == 0 ? memory_ : part(start, next);
         const auto fill_with = [&](auto number) {
-            queue_.enqueueFillBuffer(target, number, (offset - start) * width_, (next - offset) * width_);
+            queue_.fill(target, (offset - start) * width_, (next - offset) * width_,
+                        std::as_bytes(std::span(&number, 1)));
         };
         width_ == sizeof(double) ? fill_with(value) : fill_with(static_cast<float>(value));
         offset = next;
@@ -72,8 +65,7 @@ void Buffer::fill(double value, std::size_t offset, std::size_t count) {
 
 void Buffer::copy_from(const Buffer& source, std::size_t source_offset, std::size_t count,
                        std::size_t offset) {
-    queue_.enqueueCopyBuffer(source.memory_, memory_, source_offset * width_, offset * width_,
-                             count * width_);
+    queue_.copy(source.memory_, source_offset * width_, memory_, offset * width_, count * width_);
 }
 
 }  // namespace spinodal

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <CL/opencl.hpp>
 #include <span>
 
 #include "engine/device/compute/numbers.hpp"
 #include "engine/device/compute/precision.hpp"
+#include "engine/device/compute/queue.hpp"
 
 namespace spinodal {
 
@@ -13,15 +13,17 @@ namespace spinodal {
 class Buffer {
 public:
     /// Filled with zeros.
-    Buffer(cl::CommandQueue queue, Precision precision, std::size_t size);
+    Buffer(Queue queue, Precision precision, std::size_t size);
     Buffer(Buffer&&) = default;
     Buffer& operator=(Buffer&&) = default;
 
     std::size_t size() const { return size_; }
     Precision precision() const { return width_ == sizeof(double) ? Precision::fp64 : Precision::fp32; }
-    const cl::Buffer& handle() const { return memory_; }
-    /// A handle to some of the numbers. `start` must suit the device's alignment.
-    cl::Buffer part(std::size_t start, std::size_t end) const;
+    const Memory& memory() const { return memory_; }
+    const cl::Buffer& handle() const { return memory_.handle(); }
+    const Queue& queue() const { return queue_; }
+    /// Some of the numbers. `start` must suit the device's alignment.
+    Memory part(std::size_t start, std::size_t end) const;
 
     /// These wait for the queue.
     void write(std::span<const double> values, std::size_t offset = 0);
@@ -39,10 +41,10 @@ public:
     void copy_from(const Buffer& source, std::size_t source_offset, std::size_t count, std::size_t offset);
 
 private:
-    cl::CommandQueue queue_;
+    Queue queue_;
     std::size_t width_;  ///< Bytes per number.
     std::size_t size_;
-    cl::Buffer memory_;
+    Memory memory_;
 };
 
 }  // namespace spinodal

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/device/compute/failure.hpp"
+#include "engine/device/compute/joint_kernels.hpp"
+#include "engine/device/compute/shared_launches.hpp"
 #include "engine/device/compute/source.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/system/environment.hpp"
@@ -12,6 +14,8 @@ namespace {
 
 /// No fast-math option: it would delete the checks for NaN and Kahan's sums.
 constexpr const char* options = "-w";
+/// The cache's entry for a source that starts with this is not its binary, but the text of its joint kernels.
+constexpr std::string_view for_wrappers = "#define ONLY_SIGNATURES\n";
 
 }  // namespace
 
@@ -34,13 +38,23 @@ Context::Context(Device device, std::vector<cl_context_properties> properties,
     context_ = cl::Context(handle, properties.data());
 }
 
+Context::Context(Context& usual, std::size_t bytes)
+    : device_(usual.device_),
+      cache_(usual.cache_),
+      pool_(cache_, device_.number, environment_variable(CompilerPool::program_variable),
+            CompilerPool::helpers_for(device_)),
+      context_(usual.context_),
+      shared_(std::make_shared<SharedLaunches>(
+          cl::CommandQueue(context_, cl::Device(device_.id)),
+          usual.build(program_text("kernels/core/ensemble.cl", macros({{"MOVER", 1}}))).get(), bytes)) {}
+
 void Context::await_builds() {
     const std::lock_guard lock(mutex_);
     for (const auto& [source, program] : programs_) program.wait();
 }
 
-cl::CommandQueue Context::make_queue() const {
-    return {context_, cl::Device(device_.id)};
+Queue Context::make_queue() const {
+    return shared_ ? Queue(shared_) : Queue(cl::CommandQueue(context_, cl::Device(device_.id)));
 }
 
 Program Context::build(const std::string& source) {
@@ -60,13 +74,23 @@ Program Context::build(const std::string& source) {
     return programs_.front().second;
 }
 
-cl::Program Context::compile(const std::string& source) {
+cl::Program Context::compile(std::string source) {
     std::unique_lock lock(compiler_, std::defer_lock);
     if (device_.platform == "Oclgrind") lock.lock();
+    if (shared_) source += wrappers_for(source);
     std::optional<cl::Program> program = from_cache(source);
     if (!program) pool_.share(source, [&] { program = from_source(source); });
     if (!program) program = from_cache(source);
     return program ? *program : from_source(source);
+}
+
+std::string Context::wrappers_for(const std::string& source) {
+    const std::string marked = std::string(for_wrappers) + source;
+    const auto work_out = [&] { return joint_kernels_text(from_source(marked), cl::Device(device_.id)); };
+    std::optional<std::string> text = cache_.read(marked);
+    if (!text) pool_.share(marked, [&] { text = work_out(); });
+    if (!text) text = cache_.read(marked);
+    return text ? *text : work_out();
 }
 
 void Context::check_once(const std::string& name, const std::function<void()>& check) {
@@ -104,13 +128,18 @@ std::optional<cl::Program> Context::from_cache(const std::string& source) const 
 }
 
 cl::Program Context::from_source(const std::string& source) const {
+    const bool is_for_wrappers = source.starts_with(for_wrappers);
     cl::Program program(context_, source);
     try {
-        program.build(options);
+        program.build(is_for_wrappers ? (std::string(options) + " -cl-kernel-arg-info").c_str() : options);
     } catch (const cl::BuildError& error) {
         std::string cure = "Try another device.";
         for (const auto& [device, log] : error.getBuildLog()) cure += "\n" + with_own_lines(log, source);
         throw DeviceFault("The OpenCL compiler of " + device_.name + " rejected a kernel", cure);
+    }
+    if (is_for_wrappers) {
+        cache_.write(source, joint_kernels_text(program, cl::Device(device_.id)));
+        return program;
     }
     // PoCL has a cache of its own, and compiles every kernel once more when asked for a binary. An empty
     // entry says that the source has been compiled.

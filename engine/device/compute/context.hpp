@@ -10,6 +10,7 @@
 #include "engine/device/compute/compiler_pool.hpp"
 #include "engine/device/compute/device.hpp"
 #include "engine/device/compute/program.hpp"
+#include "engine/device/compute/queue.hpp"
 #include "engine/support/system/communicator.hpp"
 
 namespace spinodal {
@@ -25,6 +26,9 @@ public:
         communicator_ = std::move(communicator);
     }
 
+    /// For an ensemble whose arrays take so many bytes together. All its queues share their launches.
+    Context(Context& usual, std::size_t bytes);
+
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
     ~Context() { await_builds(); }
@@ -32,7 +36,9 @@ public:
     const Device& device() const { return device_; }
     const Communicator& communicator() const { return communicator_; }
     const cl::Context& handle() const { return context_; }
-    cl::CommandQueue make_queue() const;
+    Queue make_queue() const;
+    /// Null unless it is for an ensemble.
+    const SharedLaunches* shared_launches() const { return shared_.get(); }
 
     const Cache& cache() const { return cache_; }
 
@@ -65,7 +71,9 @@ public:
     bool is_being_timed() const { return timings_ > 0; }
 
 private:
-    cl::Program compile(const std::string& source);
+    cl::Program compile(std::string source);
+    /// Only a driver knows the arguments of the kernels, so this compiles the source once by itself.
+    std::string wrappers_for(const std::string& source);
     std::optional<cl::Program> from_cache(const std::string& source) const;
     cl::Program from_source(const std::string& source) const;
 
@@ -75,6 +83,7 @@ private:
     CompilerPool pool_;
     std::atomic<int> timings_ = 0;
     cl::Context context_;
+    std::shared_ptr<SharedLaunches> shared_;
     std::mutex mutex_;
     std::mutex compiler_;  ///< For one that cannot work on two programs at once.
     std::vector<std::string> notices_;

@@ -7,6 +7,9 @@
 
 namespace spinodal {
 
+struct KernelArguments;
+struct SharedKernel;
+
 using Real4 = std::array<double, 4>;
 using Int4 = std::array<int, 4>;
 
@@ -23,7 +26,7 @@ struct Uniforms {
 /// several, which fill a vector or a struct. It waits for its program when it is first used.
 class Kernel {
 public:
-    Kernel(cl::CommandQueue queue, Precision precision, Program program, std::string name)
+    Kernel(Queue queue, Precision precision, Program program, std::string name)
         : queue_(std::move(queue)),
           precision_(precision),
           program_(std::move(program)),
@@ -61,27 +64,37 @@ private:
     void find() const;
     /// An empty one is passed as null, since each buffer slows a launch.
     void set(cl_uint index, const Buffer& buffer) {
-        buffer.size() > 0 ? set(index, buffer.handle()) : set(index, cl::Buffer());
+        set(index, buffer.size() > 0 ? buffer.memory() : Memory());
     }
-    void set(cl_uint index, const cl::Memory& memory) { kernel_.setArg(index, memory); }
+    void set(cl_uint index, const Memory& memory);
+    /// These two are not for ensembles.
+    void set(cl_uint index, const cl::Memory& image) { kernel_.setArg(index, image); }
     void set(cl_uint index, const cl::LocalSpaceArg& local) { kernel_.setArg(index, local); }
-    void set(cl_uint index, int value) { kernel_.setArg(index, value); }
-    void set(cl_uint index, const Int4& value) { kernel_.setArg(index, value); }
-    void set(cl_uint index, const std::array<std::uint64_t, 4>& value) { kernel_.setArg(index, value); }
+    void set(cl_uint index, int value) { set_bytes(index, &value, sizeof value); }
+    void set(cl_uint index, std::uint64_t value) { set_bytes(index, &value, sizeof value); }
+    void set(cl_uint index, const Int4& value) { set_bytes(index, &value, sizeof value); }
+    void set(cl_uint index, const std::array<std::uint64_t, 4>& value) {
+        set_bytes(index, &value, sizeof value);
+    }
     void set(cl_uint index, const Uniforms& uniforms) {
         uniforms.buffer != nullptr ? set(index, *uniforms.buffer) : set(index, uniforms.values);
     }
-    void set(cl_uint index, double value);
+    void set(cl_uint index, double value) { set(index, std::span(&value, 1)); }
     void set(cl_uint index, std::span<const double> values);
+    void set_bytes(cl_uint index, const void* bytes, std::size_t size);
+    /// Those of an ensemble's kernel, as a copy where a command still refers to them.
+    KernelArguments& changed_arguments();
 
-    cl::CommandQueue queue_;
+    Queue queue_;
     Precision precision_;
     Program program_;
     std::string name_;
-    /// These three are set by find().
+    /// These are set by find(). In an ensemble, the last two take the place of the first.
     mutable cl::Kernel kernel_;
     mutable cl_uint argument_count_ = 0;
     mutable std::size_t largest_group_ = 0;
+    mutable SharedKernel* shared_ = nullptr;
+    mutable std::shared_ptr<KernelArguments> arguments_;
 };
 
 }  // namespace spinodal

@@ -6,7 +6,7 @@
 
 namespace spinodal {
 
-double seconds_per_call(const cl::CommandQueue& queue, const std::function<void()>& enqueue, double budget) {
+double seconds_per_call(const Queue& queue, const std::function<void()>& enqueue, double budget) {
     constexpr std::size_t batches = 5;
     const auto time = [&](int calls) {
         const Stopwatch watch;

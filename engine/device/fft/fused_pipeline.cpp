@@ -104,10 +104,13 @@ Pass::Kernels FusedPipeline::assemble(const PassSource& source) const {
                                         groups + source.wrapped(true, false));
     kernels.visit = kernel(columns, "columns");
     if (source.is_whole_cycle_once()) kernels.first_visit = kernel(columns, "first_columns");
-    if (source.kind == PassKind::self_controlled) kernels.control = kernel(columns, "control");
-    kernels.cells = kernel(
-        build_along({0}, channels, "kernels/device/fft/gpu/rows.cl", groups + source.wrapped(false, true)),
-        "rows");
+    const bool is_self_controlled = source.kind == PassKind::self_controlled;
+    const bool last_group_controls = is_self_controlled && context().device().has_fences() && !is_fallback;
+    const Program rows = build_along({0}, channels, "kernels/device/fft/gpu/rows.cl",
+                                     groups + macros({{"LAST_GROUP_CONTROLS", last_group_controls ? 1 : 0}}) +
+                                         source.wrapped(false, true));
+    kernels.cells = kernel(rows, "rows");
+    if (is_self_controlled && !last_group_controls) kernels.control = kernel(rows, "control");
     return kernels;
 }
 

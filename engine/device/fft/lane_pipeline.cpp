@@ -59,7 +59,7 @@ Pass::Kernels LanePipeline::assemble(const PassSource& source) const {
                                         groups + source.wrapped(true, false));
     Pass::Kernels kernels{
         .visit = kernel(columns, "columns"), .cells = kernel(rows, "rows"), .groups = of_modes + of_cells};
-    if (source.kind == PassKind::self_controlled) kernels.control = kernel(columns, "control");
+    if (source.kind == PassKind::self_controlled) kernels.control = kernel(rows, "control");
     return kernels;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/device/compute/kernel.hpp"
+#include "engine/device/compute/readback.hpp"
 #include "engine/device/compute/source.hpp"
 
 namespace spinodal {
@@ -76,7 +77,7 @@ public:
         std::optional<Kernel> visit = {};
         std::optional<Kernel> first_visit = {};  ///< Where that is a kernel of its own.
         std::optional<Kernel> cells = {};
-        std::optional<Kernel> control = {};
+        std::optional<Kernel> control = {};  ///< Unless the map does that work itself.
         /// In place of all those: many stages in one launch. It takes both lists.
         std::optional<Kernel> chain = {};
         std::size_t groups = 0;  ///< Of a visit and a map together.
@@ -90,7 +91,7 @@ public:
 
     template <typename... Arguments>
     Pass& bind_modes(const Arguments&... arguments) {
-        for (std::optional<Kernel>* kernel : {&kernels_.visit, &kernels_.first_visit, &kernels_.control}) {
+        for (std::optional<Kernel>* kernel : {&kernels_.visit, &kernels_.first_visit}) {
             if (*kernel) (*kernel)->bind_last(arguments...);
         }
         if (kernels_.chain) kernels_.chain->bind_from(chain_arguments, arguments...);
@@ -99,7 +100,9 @@ public:
 
     template <typename... Arguments>
     Pass& bind_cells(const Arguments&... arguments) {
-        (kernels_.chain ? kernels_.chain : kernels_.cells)->bind_last(arguments...);
+        for (std::optional<Kernel>* kernel : {&kernels_.chain, &kernels_.cells, &kernels_.control}) {
+            if (*kernel) (*kernel)->bind_last(arguments...);
+        }
         return *this;
     }
 
@@ -112,6 +115,7 @@ private:
     /// A back end binds its work array at each launch, since that may have grown.
     mutable Kernels kernels_;
     mutable Buffer control_block_;
+    mutable Readback ending_;  ///< Of the control block.
 };
 
 }  // namespace spinodal

@@ -17,7 +17,7 @@ constexpr std::size_t control_block_size = 16;
 constexpr std::size_t first_note = 8;
 
 /// A chain runs for a few milliseconds at most, so that drawing gets its turn.
-constexpr std::int64_t chained_cycles = 500;
+constexpr std::int64_t chained_cycles = 512;
 
 }  // namespace
 
@@ -93,17 +93,23 @@ void Pipeline::resume(const Pass& pass, std::int64_t cycles) {
     transforms_ += cycles * static_cast<std::int64_t>(inputs + outputs);
 }
 
-std::vector<double> Pipeline::run_to_end(const Pass& pass, int& cycles) {
+void Pipeline::run_to_end(const Pass& pass, int expected_cycles, std::int64_t most_cycles) {
     loaded_by_ = nullptr;
-    std::vector<double> control_block{job::first};
-    for (int next = job::first; next != job::over; next = static_cast<int>(control_block[0])) {
+    for (int next = job::first; next != job::over;) {
         const std::int64_t ahead = pass.kernels_.chain     ? chained_cycles
-                                   : reads_control_block() ? std::max(cycles, 1)
+                                   : reads_control_block() ? std::max(expected_cycles, 1)
                                                            : 1;
         walk(pass, 0, 2 * ahead, next);
-        control_block = pass.control_block_.read(0, control_block_size);
-        cycles = 2 + static_cast<int>(control_block[1]) / 6;
+        pass.ending_.start(pass.control_block_, 0, control_block_size);
+        if (ahead >= most_cycles) return;
+        const std::vector<double> control_block = pass.ending_.finish();
+        next = static_cast<int>(control_block[0]);
+        expected_cycles = 2 + static_cast<int>(control_block[1]) / 6;
     }
+}
+
+std::vector<double> Pipeline::notes_of(const Pass& pass, int& cycles) {
+    const std::vector<double> control_block = pass.ending_.finish();
     cycles = static_cast<int>(control_block[1]);
     transforms_ += (2 * cycles - 1) * static_cast<std::int64_t>(fields_);
     return {control_block.begin() + first_note, control_block.end()};
@@ -138,8 +144,9 @@ void Pipeline::run_half(const Pass& pass, bool of_cells, int job) {
               {pass.control_block_, job, pass.channels_.most(), is_self_controlled});
     if (is_self_controlled) {
         if (communicator().size() > 1) share_sums(pass);
-        kernels.control->bind(pass.control_block_, job)
-            .run_groups(1, Reduction::group_size(context_->device()));
+        if (kernels.control)
+            kernels.control->bind(pass.control_block_, job)
+                .run_groups(1, Reduction::group_size(context_->device()));
         outwards.job = job::asks;
     }
     if ((job & job::final) == 0) run_between(Direction::forward, outwards);
@@ -157,7 +164,7 @@ void Pipeline::share_sums(const Pass& pass) const {
 }
 
 void Pipeline::finish_inverse(Buffer& field) {
-    walk(plain_->bind_modes(cl::Buffer(), Real4{}).bind_cells(field, 0.0), 1, 2, inverse_job | job::final);
+    walk(plain_->bind_modes(Memory(), Real4{}).bind_cells(field, 0.0), 1, 2, inverse_job | job::final);
     if (!inverse_keeps_input()) loaded_by_ = nullptr;
     transforms_ += static_cast<std::int64_t>(fields_);
 }
@@ -177,7 +184,7 @@ void Pipeline::inverse(const Buffer& spectrum, Buffer& field) {
 }
 
 const Pass& Pipeline::trial(const Buffer& state, const Real4& unit, double cubic) {
-    return plain_->bind_modes(state, unit).bind_cells(cl::Buffer(), cubic);
+    return plain_->bind_modes(state, unit).bind_cells(Memory(), cubic);
 }
 
 void Pipeline::prepare() {

@@ -37,7 +37,7 @@ public:
     Precision precision() const { return precision_; }
     Context& context() const { return *context_; }
     const std::shared_ptr<Context>& shared_context() const { return context_; }
-    const cl::CommandQueue& queue() const { return queue_; }
+    const Queue& queue() const { return queue_; }
 
     Buffer make_buffer(std::size_t size) const { return {queue_, precision_, size}; }
     Buffer make_field() const { return make_buffer(fields_ * cells()); }
@@ -65,10 +65,11 @@ public:
     /// Straight after a pass with both stages: the inverse transform of what its last visit returned.
     void finish_inverse(Buffer& field);
 
-    /// Runs a self-controlled pass until it ends, and returns the notes of its control block. Where that
-    /// saves waits, it first enqueues as many cycles as are expected, which has no bearing on the result.
-    /// `cycles` gets their number.
-    std::vector<double> run_to_end(const Pass& pass, int& cycles);
+    /// Enqueues all of a self-controlled pass, which takes at most so many cycles. Only a chain does that
+    /// without waiting. Any other first enqueues those that are expected, which has no bearing on the result.
+    void run_to_end(const Pass& pass, int expected_cycles, std::int64_t most_cycles);
+    /// Waits for that, and returns the notes of its control block. `cycles` gets their number.
+    std::vector<double> notes_of(const Pass& pass, int& cycles);
 
     void forward(const Buffer& field, Buffer& spectrum);
     void inverse(const Buffer& spectrum, Buffer& field);
@@ -126,7 +127,7 @@ private:
     Precision precision_;
     std::size_t fields_;
     std::size_t room_;  ///< The channels that the work array holds.
-    cl::CommandQueue queue_;
+    Queue queue_;
     mutable std::vector<Program> awaited_;
     std::optional<Pass> plain_;
     std::optional<Program> self_check_;  ///< Until it has been run.

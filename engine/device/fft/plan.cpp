@@ -35,7 +35,7 @@ Plan::Route::Route(const Device& device, const Transform& transform, const PlanO
     if (!gathers) core = direct;
 }
 
-Plan::Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Transform& transform,
+Plan::Plan(std::shared_ptr<Context> context, Queue queue, const Transform& transform,
            const PlanOptions& options)
     : context_(std::move(context)), transform_(transform), route_(context_->device(), transform, options) {
     const Device& device = context_->device();
@@ -68,14 +68,14 @@ std::size_t Plan::work_size() const {
 
 void Plan::set_work_area(const Buffer& work) {
     require_fit(work, work_size(), "work area", small_work_area);
-    staging_ = scratch_ = work.handle();
+    staging_ = scratch_ = work.memory();
     if (route_.staging_size == 0 || route_.staging_size == work_size()) return;
     staging_ = work.part(0, route_.staging_size);
     scratch_ = work.part(route_.staging_size, work_size());
 }
 
-void Plan::set_queue(cl::CommandQueue queue) {
-    if (queue.getInfo<CL_QUEUE_CONTEXT>()() != context_->handle()())
+void Plan::set_queue(Queue queue) {
+    if (queue.context()() != context_->handle()())
         throw PlanError(wrong_queue, "The queue belongs to another context than the plan.");
     queue_ = std::move(queue);
     if (route_.gathers) rearrange_.emplace(queue_, transform_.precision, program_, "rearrange");
@@ -91,13 +91,14 @@ void Plan::execute(const Buffer& input, Buffer& output, std::optional<Direction>
     require_fit(input, transform_.input().reach(), "input", wrong_buffer);
     require_fit(output, transform_.output().reach(), "output", wrong_buffer);
     try {
-        if (staging_() == nullptr && work_size() > 0)
-            set_work_area({queue_, transform_.precision, work_size()});
-        const cl::Buffer& data = route_.staging_size > 0 ? staging_ : output.handle();
-        if (route_.gathers) rearrange(input.handle(), transform_.input(), data, route_.core.input());
-        if (library_) library_->enqueue(queue_, direction.value_or(own), input.handle(), data, scratch_);
+        if (!staging_ && work_size() > 0) set_work_area({queue_, transform_.precision, work_size()});
+        const Memory& data = route_.staging_size > 0 ? staging_ : output.memory();
+        if (route_.gathers) rearrange(input.memory(), transform_.input(), data, route_.core.input());
+        if (library_)
+            library_->enqueue(queue_.handle(), direction.value_or(own), input.handle(), data.handle(),
+                              scratch_.handle());
         if (route_.staging_size > 0)
-            rearrange(data, route_.core.output(), output.handle(), transform_.output());
+            rearrange(data, route_.core.output(), output.memory(), transform_.output());
     } catch (const cl::Error& error) {
         throw PlanError(is_lack_of_memory(error.err()) ? out_of_memory : driver, explain(error));
     }
@@ -112,7 +113,7 @@ void Plan::require_fit(const Buffer& buffer, std::size_t size, const char* name,
             cause, fmt::format("The {} holds {} numbers, but the plan needs {}.", name, buffer.size(), size));
 }
 
-void Plan::rearrange(const cl::Buffer& source, const Side& from, const cl::Buffer& target, const Side& to) {
+void Plan::rearrange(const Memory& source, const Side& from, const Memory& target, const Side& to) {
     rearrange_
         ->bind(source, from.extent, from.placement, static_cast<int>(from.width), target, to.extent,
                to.placement, static_cast<int>(to.width))

@@ -12,7 +12,7 @@ namespace spinodal {
 class Plan {
 public:
     /// Builds the kernels, which can take seconds.
-    Plan(std::shared_ptr<Context> context, cl::CommandQueue queue, const Transform& transform,
+    Plan(std::shared_ptr<Context> context, Queue queue, const Transform& transform,
          const PlanOptions& options = {});
 
     /// "VkFFT 1.2.26".
@@ -28,7 +28,7 @@ public:
     /// it alive.
     void set_work_area(const Buffer& work);
     /// For later runs. It must belong to the same context.
-    void set_queue(cl::CommandQueue queue);
+    void set_queue(Queue queue);
 
     /// These only enqueue. A real transform has one direction, and a complex one goes forward by default.
     void execute(const Buffer& input, Buffer& output, std::optional<Direction> direction = {});
@@ -46,17 +46,17 @@ private:
     };
 
     void require_fit(const Buffer& buffer, std::size_t size, const char* name, PlanError::Cause cause) const;
-    void rearrange(const cl::Buffer& source, const Side& from, const cl::Buffer& target, const Side& to);
+    void rearrange(const Memory& source, const Side& from, const Memory& target, const Side& to);
 
     std::shared_ptr<Context> context_;
-    cl::CommandQueue queue_;
+    Queue queue_;
     Transform transform_;
     Route route_;
     std::optional<Vkfft> library_;  ///< One point is its own transform.
     Program program_;
     std::optional<Kernel> rearrange_;
-    cl::Buffer staging_;
-    cl::Buffer scratch_;
+    Memory staging_;
+    Memory scratch_;
 };
 
 }  // namespace spinodal

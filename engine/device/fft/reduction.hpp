@@ -24,11 +24,28 @@ public:
     Reduction(const Pipeline& pipeline, const Program& program, const std::string& name, std::size_t count,
               std::optional<std::size_t> items = {});
 
+    /// The totals of some groups, on the device.
+    struct Groups {
+        const Buffer& totals;
+        int count;
+    };
+
     /// Runs it with the kernel's remaining arguments, and waits for the result.
     template <typename... Arguments>
     std::vector<double> operator()(const Arguments&... arguments) {
         tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
         return combined(groups_.read(), communicator_);
+    }
+
+    /// For a kernel that adds them up itself. With one rank it does not wait.
+    template <typename... Arguments>
+    Groups groups(const Arguments&... arguments) {
+        if (communicator_.size() > 1) {
+            groups_.write((*this)(arguments...));
+            return {groups_, 1};
+        }
+        tally_.bind(groups_, arguments...).run_groups(group_count_, group_size_);
+        return {groups_, static_cast<int>(group_count_)};
     }
 
     /// To that place in an array of results, and with one rank without waiting. The program must include

@@ -27,13 +27,6 @@ Transposer::Transposer(const Pipeline& pipeline)
           "carry")),
       messages_(pipeline.make_buffer(0)) {}
 
-void Transposer::unmap() {
-    if (staging_.empty()) return;
-    clEnqueueUnmapMemObject(pipeline_.queue()(), pinned_(), std::exchange(staging_, {}).data(), 0, nullptr,
-                            nullptr);
-    clFinish(pipeline_.queue()());
-}
-
 /// The host has room for one round more, since each arrives where the one before it was sent from.
 void Transposer::make_room(std::size_t rounds, std::size_t round_bytes) {
     if (const std::size_t size = rounds * round_bytes / real_bytes(pipeline_.precision());
@@ -42,19 +35,14 @@ void Transposer::make_room(std::size_t rounds, std::size_t round_bytes) {
         messages_ = pipeline_.make_buffer(size);
     }
     const std::size_t bytes = (rounds + 1) * round_bytes;
-    if (bytes <= staging_.size_bytes()) return;
-    unmap();
-    pinned_ = cl::Buffer();
-    pinned_ = cl::Buffer(pipeline_.context().handle(), CL_MEM_ALLOC_HOST_PTR, bytes);
-    void* place = pipeline_.queue().enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-    staging_ = {static_cast<double*>(place), bytes / sizeof(double)};
+    if (!staging_ || bytes > staging_->bytes().size()) staging_.emplace(pipeline_.queue(), bytes);
 }
 
 void Transposer::exchange(Buffer& work, std::size_t channels, Direction direction) {
     constexpr std::size_t least_round = 4 << 20;
     constexpr std::size_t most_rounds = 16;
     const Communicator& communicator = pipeline_.communicator();
-    const cl::CommandQueue& queue = pipeline_.queue();
+    const cl::CommandQueue& queue = pipeline_.queue().handle();
     const std::size_t lines = channels * most_columns_;
     // A line for each rank.
     const std::size_t line_bytes = communicator.size() * most_rows_ * 2 * real_bytes(pipeline_.precision());
@@ -70,7 +58,9 @@ void Transposer::exchange(Buffer& work, std::size_t channels, Direction directio
                   static_cast<int>(lines), static_cast<int>(round_lines))
             .run_items(rounds * round_lines * communicator.size() * most_rows_);
     };
-    const auto slot = [&](std::size_t round) { return &staging_[round * bytes / sizeof(double)]; };
+    const auto slot = [&](std::size_t round) {
+        return reinterpret_cast<double*>(&staging_->bytes()[round * bytes]);
+    };
     carry(true);
     queue.finish();
 

@@ -10,24 +10,19 @@ namespace spinodal {
 class Transposer {
 public:
     explicit Transposer(const Pipeline& pipeline);
-    Transposer(const Transposer&) = delete;
-    Transposer& operator=(const Transposer&) = delete;
-    ~Transposer() { unmap(); }
 
     /// Forward is from rows to columns. It waits for the device, and for the other ranks.
     void exchange(Buffer& work, std::size_t channels, Direction direction);
 
 private:
     void make_room(std::size_t rounds, std::size_t round_bytes);
-    void unmap();
 
     const Pipeline& pipeline_;
     std::size_t most_rows_;  ///< This and the next are those of the largest slab.
     std::size_t most_columns_;
     Kernel carry_;
     Buffer messages_;
-    cl::Buffer pinned_;
-    std::span<double> staging_;
+    std::optional<PinnedMemory> staging_;
 };
 
 }  // namespace spinodal

@@ -1,8 +1,8 @@
 #include "engine/device/multigrid/multigrid.hpp"
 
 #include "engine/compiler/lowering/multigrid_stencil.hpp"
+#include "engine/device/compute/plain_buffers.hpp"
 #include "engine/device/fft/reduction.hpp"
-#include "engine/device/sparse/sparse_matrix.hpp"
 #include "engine/support/error.hpp"
 
 namespace spinodal {
@@ -55,13 +55,13 @@ Multigrid::Multigrid(const Pipeline& pipeline, std::size_t components)
       group_(Reduction::group_size(pipeline.context().device())),
       fine_{pipeline.make_buffer(multigrid_rows(pipeline.grid().axes, is_cut(pipeline)) * nodes_),
             pipeline.make_buffer(fine_reals * nodes_),
-            make_ints(fine_ints * nodes_),
+            room_for<int>(pipeline_.queue(), fine_ints * nodes_),
             {},
             0},
       coarse_(make_coarse(0, 0)),
-      places_{make_ints(2 * components * places_in(halved(size_))),
-              make_ints(2 * components * places_in(halved(size_)))},
-      used_(make_ints(2)) {
+      places_{room_for<int>(pipeline_.queue(), 2 * components * places_in(halved(size_))),
+              room_for<int>(pipeline_.queue(), 2 * components * places_in(halved(size_)))},
+      used_(room_for<int>(pipeline_.queue(), 2)) {
     if (nodes_ > std::numeric_limits<int>::max() / 2)
         throw InputError(
             "The grid has too many points for a solve on one device. Use fewer, or --distributed.");
@@ -85,14 +85,10 @@ Multigrid::Multigrid(const Pipeline& pipeline, std::size_t components)
           {"start_fine", "residual_fine", "interpolate_fine", "sweep_fine", "finish_fine", "coarse_steps"});
 }
 
-cl::Buffer Multigrid::make_ints(std::size_t count) const {
-    return {pipeline_.queue().getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE,
-            std::max<std::size_t>(count, 1) * sizeof(int)};
-}
-
 Multigrid::Arrays Multigrid::make_coarse(std::size_t nodes, std::size_t links) const {
     return {pipeline_.make_buffer(links), pipeline_.make_buffer(coarse_reals * nodes),
-            make_ints(coarse_ints * nodes), make_ints(links), static_cast<int>(nodes)};
+            room_for<int>(pipeline_.queue(), coarse_ints * nodes), room_for<int>(pipeline_.queue(), links),
+            static_cast<int>(nodes)};
 }
 
 template <typename... Arguments>
@@ -114,17 +110,17 @@ void Multigrid::coarsen() {
 }
 
 std::optional<std::vector<int>> Multigrid::make_levels() {
-    const cl::CommandQueue& queue = pipeline_.queue();
+    const Queue& queue = pipeline_.queue();
     const auto link_room = static_cast<int>(coarse_.links.size());
     std::array<int, 2> used{};
-    queue.enqueueFillBuffer(used_, 0, 0, sizeof used);
+    clear_ints(queue, used_, used.size());
     std::vector<int> starts{0};
     for (Int4 size = size_;; size = halved(size)) {
         const std::string from = starts.size() == 1 ? "fine" : "coarse";
         bound(kernels_.at("aggregate_" + from), size, places_[0], places_[1], used_)
             .run_items(components_ * places_in(halved(size)));
         std::swap(places_[0], places_[1]);
-        queue.enqueueReadBuffer(used_, CL_TRUE, 0, sizeof used, used.data());
+        queue.read(used_, 0, std::as_writable_bytes(std::span(used)));
         if (used[0] > coarse_.room || used[1] > link_room) break;
         if (used[0] == starts.back()) return starts;
         if (starts.size() == most_levels) {
@@ -181,7 +177,7 @@ void Multigrid::plan_cycle(const std::vector<int>& starts) {
         for (int i = 0; const int weight : weights(level))
             add(i++ % 2 == 0 ? sweep_to_y : sweep_to_x, weight, level);
     }
-    if (!steps.empty()) steps_ = index_buffer(pipeline_.queue(), steps);
+    if (!steps.empty()) steps_ = uploaded(pipeline_.queue(), steps);
 }
 
 void Multigrid::cycle(Buffer& b) {

@@ -31,8 +31,8 @@ private:
     struct Arrays {
         Buffer links;
         Buffer reals;
-        cl::Buffer ints;
-        cl::Buffer link_ends;
+        Memory ints;
+        Memory link_ends;
         int room;
     };
 
@@ -43,7 +43,6 @@ private:
         std::size_t groups;
     };
 
-    cl::Buffer make_ints(std::size_t count) const;
     Arrays make_coarse(std::size_t nodes, std::size_t links) const;
     template <typename... Arguments>
     Kernel& bound(Kernel& kernel, const Arguments&... arguments) const;
@@ -60,9 +59,9 @@ private:
     std::size_t group_;
     Arrays fine_;
     Arrays coarse_;
-    std::array<cl::Buffer, 2> places_;  ///< The nodes at each place of a level, and of the next.
-    cl::Buffer used_;                   ///< The coarse nodes and links so far.
-    cl::Buffer steps_;
+    std::array<Memory, 2> places_;  ///< The nodes at each place of a level, and of the next.
+    Memory used_;                   ///< The coarse nodes and links so far.
+    Memory steps_;
     std::vector<Launch> launches_;
     std::map<std::string, Kernel> kernels_;
 };

@@ -29,7 +29,7 @@ DeviceField::DeviceField(const std::shared_ptr<Context>& context, const Grid& gr
     if (precision_ == Precision::fp32) {
         write_items(queue_, memory_, converted<float>(values));
     } else {
-        queue_.enqueueWriteBuffer(memory_, CL_TRUE, 0, values.size_bytes(), values.data());
+        write_items(queue_, memory_, values);
     }
 }
 
@@ -39,20 +39,20 @@ DeviceField::DeviceField(const Pipeline& pipeline, const Buffer& fields, std::si
       grid_(pipeline.grid()),
       precision_(fields.precision()),
       time_(time),
-      memory_(fields.handle()),
+      memory_(fields.memory()),
       first_(field * grid_.cells()) {}
 
 DeviceField DeviceField::copy() const {
     DeviceField own(context_, grid_, precision_, time_);
-    queue_.enqueueCopyBuffer(memory_, own.memory_, first_ * real_bytes(precision_), 0,
-                             grid_.cells() * real_bytes(precision_));
+    queue_.copy(memory_, first_ * real_bytes(precision_), own.memory_, 0,
+                grid_.cells() * real_bytes(precision_));
     queue_.finish();
     return own;
 }
 
 void DeviceField::copy_to(Buffer& target) const {
-    queue_.enqueueCopyBuffer(memory_, target.handle(), first_ * real_bytes(precision_), 0,
-                             grid_.cells() * real_bytes(precision_));
+    queue_.copy(memory_, first_ * real_bytes(precision_), target.memory(), 0,
+                grid_.cells() * real_bytes(precision_));
     queue_.finish();
 }
 
@@ -100,7 +100,7 @@ double DeviceField::squares_about(double centre) const {
 }
 
 std::vector<double> DeviceField::counts(Range range, std::size_t bins) const {
-    const cl::Buffer counts = uploaded(queue_, std::vector<std::uint32_t>(bins));
+    const Memory counts = uploaded(queue_, std::vector<std::uint32_t>(bins));
     kernel(values_path, "count_bins")
         .bind(counts)
         .bind_last(range.low, range.width(), static_cast<int>(std::min(bins, most_bins)))

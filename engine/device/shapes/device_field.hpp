@@ -29,7 +29,7 @@ public:
     const Grid& grid() const { return grid_; }
     double time() const { return time_; }
     const std::shared_ptr<Context>& context() const { return context_; }
-    const cl::CommandQueue& queue() const { return queue_; }
+    const Queue& queue() const { return queue_; }
     Precision precision() const { return precision_; }
     std::vector<double> read() const;
     /// To the start of a buffer of its precision. It waits until that is done.
@@ -55,11 +55,11 @@ private:
     std::size_t groups() const;
 
     std::shared_ptr<Context> context_;
-    cl::CommandQueue queue_;
+    Queue queue_;
     Grid grid_;
     Precision precision_;
     double time_;
-    cl::Buffer memory_;
+    Memory memory_;
     std::size_t first_ = 0;
 
     mutable std::map<std::string, Kernel> kernels_;

@@ -23,7 +23,7 @@ Int4 box_of(const Grid& grid) {
     return box;
 }
 
-Labelling::Labelling(Context& context, cl::CommandQueue queue, const Grid& grid, bool has_owners)
+Labelling::Labelling(Context& context, Queue queue, const Grid& grid, bool has_owners)
     : queue_(std::move(queue)),
       grid_(grid),
       box_(box_of(grid)),
@@ -55,32 +55,32 @@ void Labelling::run(const char* name, std::size_t items, const Arguments&... arg
     kernel(name).bind(box_, inside_, starts_, owners_, parents_, arguments...).run_items(items);
 }
 
-std::uint32_t Labelling::counted(const char* name, int job, const cl::Buffer& list) {
-    queue_.enqueueFillBuffer(counter_, 0, 0, sizeof(int));
+std::uint32_t Labelling::counted(const char* name, int job, const Memory& list) {
+    clear_ints(queue_, counter_, 1);
     run(name, words_, job, counter_, list, notes_);
     return read_items<std::uint32_t>(queue_, counter_, 1)[0];
 }
 
 void Labelling::mark_flagged(const std::vector<std::uint8_t>& flags) {
-    const cl::Buffer bytes = uploaded(queue_, flags);
+    const Memory bytes = uploaded(queue_, flags);
     kernel("mark_flagged").bind(inside_, box_, bytes).run_items(words_);
 }
 
-void Labelling::mark_owned(const cl::Buffer& owners) {
+void Labelling::mark_owned(const Memory& owners) {
     owners_ = owners;
     kernel("mark_owned").bind(inside_, box_, owners_, 0).run_items(words_);
 }
 
 std::int64_t Labelling::euler_characteristic() {
-    queue_.enqueueFillBuffer(counter_, 0, 0, sizeof(int));
+    clear_ints(queue_, counter_, 1);
     kernel("count_shapes").bind(counter_, box_, inside_).run_items(grid_.size[1] * grid_.size[2]);
     return read_items<int>(queue_, counter_, 1)[0];
 }
 
 std::size_t Labelling::find_pieces(bool wraps) {
     run("find_runs", words_);
-    run("join_runs", words_, int{unite_within}, counter_, cl::Buffer(), notes_);
-    if (wraps && box_[3] != 0) run("join_runs", words_, int{unite_across}, counter_, cl::Buffer(), notes_);
+    run("join_runs", words_, int{unite_within}, counter_, Memory(), notes_);
+    if (wraps && box_[3] != 0) run("join_runs", words_, int{unite_across}, counter_, Memory(), notes_);
     roots_.clear();
     return count_ = counted("find_roots", 0, {});
 }
@@ -94,8 +94,8 @@ const std::vector<std::uint32_t>& Labelling::roots() {
     return roots_;
 }
 
-cl::Buffer Labelling::swap_notes(bool leaves_numbers) {
-    cl::Buffer taken = room_for<std::uint32_t>(queue_, count_);
+Memory Labelling::swap_notes(bool leaves_numbers) {
+    Memory taken = room_for<std::uint32_t>(queue_, count_);
     if (!roots().empty())
         kernel("swap_notes")
             .bind(notes_, listed_roots_, taken, static_cast<int>(count_), leaves_numbers ? 1 : 0)
@@ -103,21 +103,21 @@ cl::Buffer Labelling::swap_notes(bool leaves_numbers) {
     return taken;
 }
 
-std::vector<std::uint32_t> Labelling::count_cells(const cl::Buffer& marks) {
+std::vector<std::uint32_t> Labelling::count_cells(const Memory& marks) {
     swap_notes(false);
     run("count_cells", words_, marks, notes_);
     return read_items<std::uint32_t>(queue_, swap_notes(false), count_);
 }
 
 std::vector<std::uint32_t> Labelling::core_sizes() {
-    const cl::Buffer cores = room_for<std::uint32_t>(queue_, words_);
+    const Memory cores = room_for<std::uint32_t>(queue_, words_);
     kernel("mark_owned").bind(cores, box_, owners_, 1).run_items(words_);
     return count_cells(cores);
 }
 
 std::vector<int> Labelling::labels(std::size_t first_row, std::size_t rows) {
     const std::size_t cells = rows * grid_.size[0];
-    const cl::Buffer labels = room_for<int>(queue_, cells);
+    const Memory labels = room_for<int>(queue_, cells);
     swap_notes(true);
     run("label_cells", cells, notes_, labels, static_cast<int>(first_row), static_cast<int>(rows));
     return read_items<int>(queue_, labels, cells);
@@ -127,7 +127,7 @@ std::vector<Labelling::Crossing> Labelling::crossings() {
     if (box_[3] == 0) return {};
     std::size_t faces = 0;
     for (int axis = 0; axis < 3; ++axis) faces += (box_[3] >> axis & 1) * grid_.cells() / grid_.size.at(axis);
-    if (crossings_() == nullptr) crossings_ = room_for<Crossing>(queue_, faces);
+    if (!crossings_) crossings_ = room_for<Crossing>(queue_, faces);
     return read_items<Crossing>(queue_, crossings_, counted("join_runs", list_across, crossings_));
 }
 

@@ -24,17 +24,17 @@ public:
     };
 
     /// Starts to build its kernels. Cells with owners need more memory.
-    Labelling(Context& context, cl::CommandQueue queue, const Grid& grid, bool has_owners = false);
+    Labelling(Context& context, Queue queue, const Grid& grid, bool has_owners = false);
 
     static Program build(Context& context);
     static double bytes_per_cell(bool has_owners) { return has_owners ? 8.4 : 4.3; }
 
     /// The set, with a bit for each cell. A caller may fill it in place of the next two.
-    const cl::Buffer& marks() const { return inside_; }
+    const Memory& marks() const { return inside_; }
     std::size_t words() const { return words_; }
     void mark_flagged(const std::vector<std::uint8_t>& flags);
     /// Each cell has twice its owner, plus 1 in a core. Cells of one owner join, even at a corner.
-    void mark_owned(const cl::Buffer& owners);
+    void mark_owned(const Memory& owners);
 
     /// Pieces, minus tunnels, plus cavities.
     std::int64_t euler_characteristic();
@@ -54,27 +54,27 @@ private:
     template <typename... Arguments>
     void run(const char* name, std::size_t items, const Arguments&... arguments);
     /// Runs a kernel that counts, and waits for its count.
-    std::uint32_t counted(const char* name, int job, const cl::Buffer& list);
-    std::vector<std::uint32_t> count_cells(const cl::Buffer& marks);
-    cl::Buffer swap_notes(bool leaves_numbers);
+    std::uint32_t counted(const char* name, int job, const Memory& list);
+    std::vector<std::uint32_t> count_cells(const Memory& marks);
+    Memory swap_notes(bool leaves_numbers);
     Kernel& kernel(const char* name);
 
-    cl::CommandQueue queue_;
+    Queue queue_;
     Grid grid_;
     Int4 box_;
     std::size_t words_;
     Program program_;
     std::map<std::string, Kernel> kernels_;
-    cl::Buffer inside_;
-    cl::Buffer starts_;
-    cl::Buffer owners_;
-    cl::Buffer parents_;
-    cl::Buffer notes_;
-    cl::Buffer counter_;
-    cl::Buffer crossings_;
+    Memory inside_;
+    Memory starts_;
+    Memory owners_;
+    Memory parents_;
+    Memory notes_;
+    Memory counter_;
+    Memory crossings_;
     std::size_t count_ = 0;
     std::vector<std::uint32_t> roots_;  ///< Empty until they are asked for.
-    cl::Buffer listed_roots_;
+    Memory listed_roots_;
 };
 
 /// The piece of each cell with a flag, counted from 0, and −1 for the others.

@@ -4,6 +4,7 @@
 
 #include <Eigen/SparseCore>
 
+#include "engine/device/compute/plain_buffers.hpp"
 #include "engine/device/compute/source.hpp"
 
 namespace spinodal {
@@ -14,8 +15,7 @@ using ByRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 /// The work-items that share a long row on a GPU.
 constexpr int communicator = 128;
 
-Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision precision,
-                      const char* name) {
+Kernel product_kernel(Context& context, const Queue& queue, Precision precision, const char* name) {
     const std::string source =
         program_text("kernels/device/sparse/product.cl",
                      precision_macros(precision) + macros({{"GROUP_ITEMS", communicator}}));
@@ -25,12 +25,6 @@ Kernel product_kernel(Context& context, const cl::CommandQueue& queue, Precision
 bool has_long_line(std::span<const int> starts) {
     return std::ranges::adjacent_find(
                starts, [](int start, int end) { return end - start > communicator; }) != starts.end();
-}
-
-std::vector<int> read_indices(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t count) {
-    std::vector<int> indices(count);
-    if (count > 0) queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(int), indices.data());
-    return indices;
 }
 
 /// From where each line starts to the line of each entry.
@@ -68,22 +62,22 @@ SparseMatrix::Arrays SparseMatrix::arrange(Format format, int rows, int columns,
     return arrays;
 }
 
-SparseMatrix::SparseMatrix(Context& context, cl::CommandQueue queue, Precision precision, Format format,
-                           int rows, int columns, const std::vector<Entry>& entries)
+SparseMatrix::SparseMatrix(Context& context, Queue queue, Precision precision, Format format, int rows,
+                           int columns, const std::vector<Entry>& entries)
     : SparseMatrix(context, std::move(queue), precision, format, rows, columns,
                    arrange(format, rows, columns, entries)) {}
 
-SparseMatrix::SparseMatrix(Context& context, cl::CommandQueue queue, Precision precision, Format format,
-                           int rows, int columns, const Arrays& arrays)
+SparseMatrix::SparseMatrix(Context& context, Queue queue, Precision precision, Format format, int rows,
+                           int columns, const Arrays& arrays)
     : context_(&context),
       queue_(std::move(queue)),
       precision_(precision),
       format_(format),
       rows_(rows),
       columns_(columns),
-      outer_(format == Format::coo ? index_buffer(queue_, line_of_each(arrays.starts()))
-                                   : index_buffer(queue_, arrays.starts())),
-      indices_(index_buffer(queue_, {arrays.lines.innerIndexPtr(), arrays.count()})),
+      outer_(format == Format::coo ? uploaded(queue_, line_of_each(arrays.starts()))
+                                   : uploaded(queue_, arrays.starts())),
+      indices_(uploaded(queue_, std::span(arrays.lines.innerIndexPtr(), arrays.count()))),
       values_(queue_, precision, arrays.count()),
       in_groups_(format != Format::coo && context.device().is_gpu &&
                  context.device().largest_group >= communicator && has_long_line(arrays.starts())),
@@ -95,15 +89,18 @@ SparseMatrix::SparseMatrix(Context& context, cl::CommandQueue queue, Precision p
 }
 
 std::size_t SparseMatrix::bytes() const {
-    return outer_.getInfo<CL_MEM_SIZE>() + entry_count() * (sizeof(int) + real_bytes(precision_));
+    return (format_ == Format::coo ? entry_count() : (format_ == Format::csr ? rows_ : columns_) + 1) *
+               sizeof(int) +
+           entry_count() * (sizeof(int) + real_bytes(precision_));
 }
 
 std::vector<SparseMatrix::Entry> SparseMatrix::entries() const {
     const bool swapped = format_ == Format::csc;
     const std::vector<int> lines =
-        format_ == Format::coo ? read_indices(queue_, outer_, entry_count())
-                               : line_of_each(read_indices(queue_, outer_, (swapped ? columns_ : rows_) + 1));
-    const std::vector<int> indices = read_indices(queue_, indices_, entry_count());
+        format_ == Format::coo
+            ? read_items<int>(queue_, outer_, entry_count())
+            : line_of_each(read_items<int>(queue_, outer_, (swapped ? columns_ : rows_) + 1));
+    const std::vector<int> indices = read_items<int>(queue_, indices_, entry_count());
     const std::vector<double> values = values_.read();
     std::vector<Entry> found(entry_count());
     for (std::size_t i = 0; i < found.size(); ++i)
@@ -132,13 +129,6 @@ void SparseMatrix::multiply(Side side, const Buffer& x, Buffer& y, int count, do
     product_.bind(outer_, indices_, values_, x, y,
                   Int4{outputs, inputs, count, static_cast<int>(entry_count())}, alpha, beta);
     in_groups_ ? product_.run_groups(outputs, communicator) : product_.run_items(outputs);
-}
-
-cl::Buffer index_buffer(const cl::CommandQueue& queue, std::span<const int> indices) {
-    cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_ONLY,
-                      std::max(sizeof(int), indices.size_bytes()));
-    if (!indices.empty()) queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, indices.size_bytes(), indices.data());
-    return buffer;
 }
 
 }  // namespace spinodal

@@ -20,8 +20,8 @@ public:
     };
 
     /// Entries come in any order, and those in one place add up.
-    SparseMatrix(Context& context, cl::CommandQueue queue, Precision precision, Format format, int rows,
-                 int columns, const std::vector<Entry>& entries);
+    SparseMatrix(Context& context, Queue queue, Precision precision, Format format, int rows, int columns,
+                 const std::vector<Entry>& entries);
 
     Format format() const { return format_; }
     int rows() const { return rows_; }
@@ -40,24 +40,21 @@ public:
 private:
     struct Arrays;
     static Arrays arrange(Format format, int rows, int columns, const std::vector<Entry>& entries);
-    SparseMatrix(Context& context, cl::CommandQueue queue, Precision precision, Format format, int rows,
-                 int columns, const Arrays& arrays);
+    SparseMatrix(Context& context, Queue queue, Precision precision, Format format, int rows, int columns,
+                 const Arrays& arrays);
 
     Context* context_;
-    cl::CommandQueue queue_;
+    Queue queue_;
     Precision precision_;
     Format format_;
     int rows_;
     int columns_;
-    cl::Buffer outer_;  ///< Where each row or column starts; in COO, the row of each entry.
-    cl::Buffer indices_;
+    Memory outer_;  ///< Where each row or column starts; in COO, the row of each entry.
+    Memory indices_;
     Buffer values_;
     bool in_groups_;  ///< A work-group takes each row.
     Kernel product_;
     std::unique_ptr<SparseMatrix> other_side_;
 };
-
-/// A read-only array on the device.
-cl::Buffer index_buffer(const cl::CommandQueue& queue, std::span<const int> indices);
 
 }  // namespace spinodal

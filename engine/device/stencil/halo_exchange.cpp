@@ -28,17 +28,10 @@ HaloExchange::HaloExchange(const Pipeline& pipeline, std::size_t inputs, std::si
       bytes_(cells_ * real_bytes(pipeline.precision())),
       room_(inputs * bytes_),
       ghosts_(pipeline.make_buffer(2 * inputs * cells_)),
-      pinned_(pipeline.context().handle(), CL_MEM_ALLOC_HOST_PTR, 4 * room_),
-      host_(static_cast<std::byte*>(
-          pipeline.queue().enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 4 * room_))) {}
-
-HaloExchange::~HaloExchange() {
-    clEnqueueUnmapMemObject(pipeline_.queue()(), pinned_(), host_, 0, nullptr, nullptr);
-    clFinish(pipeline_.queue()());
-}
+      host_(pipeline.queue(), 4 * room_) {}
 
 std::span<std::byte> HaloExchange::message(bool is_sent, int side) const {
-    return {host_ + ((is_sent ? 0 : 2) + side) * room_, inputs_ * bytes_};
+    return host_.bytes().subspan(((is_sent ? 0 : 2) + side) * room_, inputs_ * bytes_);
 }
 
 void HaloExchange::start(const std::vector<Input>& inputs) {
@@ -46,24 +39,25 @@ void HaloExchange::start(const std::vector<Input>& inputs) {
     for (std::size_t i = 0; i < inputs_; ++i) {
         for (const int side : {0, 1}) {
             const std::size_t first = (inputs[i].row + side) * pipeline_.cells() - side * cells_;
-            pipeline_.queue().enqueueReadBuffer(inputs[i].values.handle(), CL_FALSE,
-                                                first * real_bytes(pipeline_.precision()), bytes_,
-                                                &message(true, side)[i * bytes_], nullptr, &copied_);
+            pipeline_.queue().handle().enqueueReadBuffer(inputs[i].values.handle(), CL_FALSE,
+                                                         first * real_bytes(pipeline_.precision()), bytes_,
+                                                         &message(true, side)[i * bytes_], nullptr, &copied_);
         }
     }
 }
 
 void HaloExchange::finish() {
     const Communicator& communicator = pipeline_.communicator();
-    pipeline_.queue().flush();
+    pipeline_.queue().handle().flush();
     const Stopwatch watch;
     copied_.wait();
     communicator.seconds().copies += watch.seconds();
     for (const int side : {0, 1}) {
         communicator.shift(message(true, side), message(false, 1 - side), side == 0 ? -1 : 1);
         for (std::size_t i = 0; i < inputs_; ++i)
-            pipeline_.queue().enqueueWriteBuffer(ghosts_.handle(), CL_FALSE, (2 * i + 1 - side) * bytes_,
-                                                 bytes_, &message(false, 1 - side)[i * bytes_]);
+            pipeline_.queue().handle().enqueueWriteBuffer(ghosts_.handle(), CL_FALSE,
+                                                          (2 * i + 1 - side) * bytes_, bytes_,
+                                                          &message(false, 1 - side)[i * bytes_]);
     }
 }
 

@@ -17,9 +17,6 @@ public:
     /// For up to so many inputs at once, and so many planes on either side. Throws a KeyError where a slab is
     /// thinner than that.
     HaloExchange(const Pipeline& pipeline, std::size_t inputs, std::size_t planes);
-    HaloExchange(const HaloExchange&) = delete;
-    HaloExchange& operator=(const HaloExchange&) = delete;
-    ~HaloExchange();
 
     /// For each input, the planes below the slab and then those above (kernels/device/stencil/places.cl).
     const Buffer& ghosts() const { return ghosts_; }
@@ -38,8 +35,7 @@ private:
     std::size_t bytes_;
     std::size_t room_;  ///< In bytes, for one message.
     Buffer ghosts_;
-    cl::Buffer pinned_;
-    std::byte* host_;
+    PinnedMemory host_;
     std::size_t inputs_ = 0;  ///< Of the present exchange.
     cl::Event copied_;
 };

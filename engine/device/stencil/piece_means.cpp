@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/device/compute/plain_buffers.hpp"
 #include "engine/device/fft/reduction.hpp"
 #include "engine/device/shapes/labelling.hpp"
 #include "engine/device/stencil/mesh.hpp"
@@ -50,15 +51,15 @@ struct PieceMeans::Runs {
 };
 
 PieceMeans::PieceMeans(const Pipeline& pipeline, const Outline::Flags& inside,
-                       std::span<const double> weights, const Generated& places, cl::Buffer mesh)
+                       std::span<const double> weights, const Generated& places, Memory mesh)
     : PieceMeans(pipeline, Runs(pipeline, inside, weights),
                  pipeline.build("kernels/device/stencil/runs.cl", places), std::move(mesh)) {}
 
-PieceMeans::PieceMeans(const Pipeline& pipeline, const Runs& runs, const Program& program, cl::Buffer mesh)
+PieceMeans::PieceMeans(const Pipeline& pipeline, const Runs& runs, const Program& program, Memory mesh)
     : pipeline_(pipeline),
       mesh_(std::move(mesh)),
-      run_starts_(index_buffer(pipeline.queue(), runs.starts)),
-      run_pieces_(index_buffer(pipeline.queue(), runs.pieces)),
+      run_starts_(uploaded(pipeline.queue(), runs.starts)),
+      run_pieces_(uploaded(pipeline.queue(), runs.pieces)),
       sum_runs_(pipeline.kernel(program, "sum_runs")),
       subtract_means_(pipeline.kernel(program, "subtract_means")),
       piece_means_(pipeline.context(), pipeline.queue(), pipeline.precision(), Format::csr, runs.piece_count,

@@ -15,7 +15,7 @@ public:
     /// `inside` is empty for a whole box, and `weights` where all cells are alike. `places` and `mesh` are
     /// for kernels/device/stencil/places.cl.
     PieceMeans(const Pipeline& pipeline, const Outline::Flags& inside, std::span<const double> weights,
-               const Generated& places, cl::Buffer mesh);
+               const Generated& places, Memory mesh);
 
     /// Subtracts that mean from each of the first so many fields.
     void remove(Buffer& values, const std::vector<Mean>& chosen);
@@ -24,14 +24,14 @@ public:
 
 private:
     struct Runs;
-    PieceMeans(const Pipeline& pipeline, const Runs& runs, const Program& program, cl::Buffer mesh);
+    PieceMeans(const Pipeline& pipeline, const Runs& runs, const Program& program, Memory mesh);
 
     const Pipeline& pipeline_;
-    cl::Buffer mesh_;
+    Memory mesh_;
     /// A mean is summed in two stages, over runs of cells (kernels/device/stencil/runs.cl), so that many
     /// work-groups share a large piece.
-    cl::Buffer run_starts_;
-    cl::Buffer run_pieces_;
+    Memory run_starts_;
+    Memory run_pieces_;
     Kernel sum_runs_;
     Kernel subtract_means_;
     SparseMatrix piece_means_;

@@ -29,7 +29,7 @@ public:
     Contestant prepare(const Variant& variant);
 
     Context& context() const { return *context_; }
-    const cl::CommandQueue& queue() const { return queue_; }
+    const Queue& queue() const { return queue_; }
     const Transform& transform() const { return transform_; }
     const Buffer& input() const { return input_; }
     const Buffer& output() const { return output_; }
@@ -38,7 +38,7 @@ public:
 
 private:
     std::shared_ptr<Context> context_;
-    cl::CommandQueue queue_;
+    Queue queue_;
     Transform transform_;
     Buffer input_;
     Buffer output_;

@@ -74,6 +74,7 @@ struct Requirement {
 struct FieldEquation {
     bool is_typed = false;  ///< It is no gradient flow.
     bool has_source = false;
+    bool source_has_derivatives = false;  ///< Or any other operator but a mean.
     bool has_wall_values = false;
     bool bends_at_walls = false;  ///< It has a slope there, so its spectrum has a heavy tail.
     int rate = -1;                ///< ∂u/∂t

@@ -29,6 +29,21 @@ Limits limits_of_rate(Expression field, const Limits& bounds, int direction) {
     return limits;
 }
 
+/// Newton's method finds the shift. Its last round only moves the cells that are free, so the mean is exact.
+Expression limited_without_mean(Expression rate, const Limits& limits) {
+    constexpr int rounds = 4;
+    OperatorGraph& graph = graph_of(rate);
+    Expression shift = graph.constant(0);
+    for (int round = 1;; ++round) {
+        const Expression within = limits.clamp(rate - shift);
+        const Expression is_free = within.with(Op::equal, rate - shift);
+        const Expression more =
+            (graph.make(Operator::mean, within) / graph.make(Operator::mean, is_free)).with(Op::finite);
+        if (round == rounds) return within - is_free * more;
+        shift = shift + more;
+    }
+}
+
 std::vector<Expression> with_total(const std::vector<Expression>& values, const std::vector<Limits>& limits,
                                    const std::vector<Expression>& weights, Expression total) {
     const Expression zero = total.graph->constant(0);

@@ -23,6 +23,9 @@ struct Limits {
 /// long there. `direction` is 1 for a field that only rises, −1 for one that only falls, and else 0.
 Limits limits_of_rate(Expression field, const Limits& bounds, int direction);
 
+/// The rate less a uniform shift, and then within its limits, such that its mean is 0.
+Expression limited_without_mean(Expression rate, const Limits& limits);
+
 /// The values within their limits that add up to `total`, and are nearest to those given: each is
 /// clamp(value − weight × ν), with one ν for all.
 std::vector<Expression> with_total(const std::vector<Expression>& values, const std::vector<Limits>& limits,

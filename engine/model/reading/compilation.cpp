@@ -25,27 +25,48 @@ struct ScenarioIdentity {
     std::vector<std::weak_ptr<const std::string>> files;
 };
 
+/// The systems of the few scenarios that were last asked for.
+class LatestSystems {
+public:
+    std::shared_ptr<const EquationSystem> find(const ScenarioIdentity& identity) {
+        const std::scoped_lock lock(mutex_);
+        const auto entry = std::ranges::find(entries_, identity, &Entry::first);
+        if (entry == entries_.end()) return nullptr;
+        entries_.splice(entries_.begin(), entries_, entry);
+        return entry->second;
+    }
+
+    void add(const ScenarioIdentity& identity, const std::shared_ptr<const EquationSystem>& system) {
+        // A change in the window asks for the scenarios before and after it, each as typed and as resolved.
+        constexpr std::size_t most_kept = 6;
+        const std::scoped_lock lock(mutex_);
+        entries_.emplace_front(identity, system);
+        if (entries_.size() > most_kept) entries_.pop_back();
+    }
+
+private:
+    using Entry = std::pair<ScenarioIdentity, std::shared_ptr<const EquationSystem>>;
+
+    std::mutex mutex_;
+    std::list<Entry> entries_;
+};
+
 }  // namespace
 
 EquationSystem equations_of(const Scenario& scenario) {
-    // A change in the window asks for the scenarios before and after it, each as typed and as resolved.
-    constexpr std::size_t most_kept = 6;
-    static std::mutex mutex;
-    static std::list<std::pair<ScenarioIdentity, EquationSystem>> latest;
-    ScenarioIdentity identity(scenario);
-    {
-        const std::scoped_lock lock(mutex);
-        for (auto entry = latest.begin(); entry != latest.end(); ++entry) {
-            if (!(entry->first == identity)) continue;
-            latest.splice(latest.begin(), latest, entry);
-            return entry->second;
-        }
+    // The runs of an ensemble would push each other's out of a common list.
+    static LatestSystems of_all_threads;
+    thread_local LatestSystems own;
+    const ScenarioIdentity identity(scenario);
+    std::shared_ptr<const EquationSystem> system = own.find(identity);
+    if (system) return *system;
+    system = of_all_threads.find(identity);
+    if (!system) {
+        system = std::make_shared<const EquationSystem>(with_chosen_derivatives(scenario));
+        of_all_threads.add(identity, system);
     }
-    EquationSystem system = with_chosen_derivatives(scenario);
-    const std::scoped_lock lock(mutex);
-    latest.emplace_front(std::move(identity), system);
-    if (latest.size() > most_kept) latest.pop_back();
-    return system;
+    own.add(identity, system);
+    return *system;
 }
 
 bool start_differs(const Scenario& before, const Scenario& after) {

@@ -137,13 +137,7 @@ void SystemReader::limit_rates(int field) {
         rates = with_total(rates, limits, weights, graph_.constant(0));
     } else if (const Conservation& conservation = system_.fields[field].conservation;
                conservation.is_global && conservation.leaks.empty()) {
-        // The cells that are free make up for those at a bound.
-        const Expression within = limits[0].clamp(rates[0]);
-        const Expression is_free = within.with(Op::equal, rates[0]);
-        rates[0] =
-            within -
-            is_free *
-                (graph_.make(Operator::mean, within) / graph_.make(Operator::mean, is_free)).with(Op::finite);
+        rates[0] = limited_without_mean(rates[0], limits[0]);
     } else {
         rates[0] = limits[0].clamp(rates[0]);
     }

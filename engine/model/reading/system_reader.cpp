@@ -348,6 +348,8 @@ Expression SystemReader::gradient_flow(int field) {
     const Expression source = typed + read_inflow(field, flows ? typed : descent + typed) +
                               read_baths(field, potentials[field], true) + crossing;
     equation.has_source = !source.equals(0);
+    equation.source_has_derivatives = std::ranges::any_of(
+        nodes_under({source}), [](Expression node) { return is_operator(node) && !is_reduction(node); });
     equation.only_relaxes = equation.relaxation >= 0 && source.equals(0) && carried.equals(0);
     equation.conservation = conservation_of(equation.has_wall_values ? descent + source : source);
     system_.is_plain &= source.equals(0);

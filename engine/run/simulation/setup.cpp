@@ -87,6 +87,8 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
     } catch (const InputError& error) {
         throw KeyError("fft.tuning", error.what());
     }
+    // Many runs repay a chain, and no tuning for one run says what suits them.
+    if (context->shared_launches() != nullptr) return recipe;
     if (tuning == Tuning::always ||
         (tuning == Tuning::if_repaid && tuning_budget() > 0 &&
          likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning()))

@@ -38,8 +38,10 @@ public:
     /// Takes over the clock and the fields of another simulation, which has the same ones.
     void continue_from(const Simulation& other);
 
-    /// Null unless more members of a sparse family have met than a point has slots for. Then it is this run
-    /// with more slots, which takes its place. Throws BlowUp where the device has no room for that.
+    /// Nothing unless more members of a sparse family have met than a point has slots for.
+    std::optional<Scenario> scenario_with_more_slots() const;
+    /// Null likewise, and else this run under that scenario, to take its place. Throws BlowUp where the
+    /// device has no room for that.
     std::unique_ptr<Simulation> with_more_slots();
 
     /// Where these throw, nothing has changed. The values are those of whole fields, from the `first` on.

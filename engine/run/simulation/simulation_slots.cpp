@@ -18,16 +18,23 @@ void Simulation::regroup_slots() {
             clock().time(), family.name, family.stored()));
 }
 
-std::unique_ptr<Simulation> Simulation::with_more_slots() {
-    if (!is_short_of_slots_) return nullptr;
+std::optional<Scenario> Simulation::scenario_with_more_slots() const {
+    if (!is_short_of_slots_) return std::nullopt;
     Scenario roomier = scenario_;
     Field& family = roomier.table_for(scenario_.sparse_family()->name);
-    if (family.stored() == Field::most_slots) return nullptr;
+    if (family.stored() == Field::most_slots) return std::nullopt;
     family.slot_count = std::min(family.stored() + std::max(2, family.stored() / 3), Field::most_slots);
+    return roomier;
+}
+
+std::unique_ptr<Simulation> Simulation::with_more_slots() {
+    const std::optional<Scenario> roomier = scenario_with_more_slots();
+    if (!roomier) return nullptr;
+    const Field& family = *roomier->sparse_family();
     check();
     std::unique_ptr<Simulation> next;
     try {
-        next = std::make_unique<Simulation>(pipeline().shared_context(), roomier,
+        next = std::make_unique<Simulation>(pipeline().shared_context(), *roomier,
                                             Building{.recipe = pipeline().recipe()});
     } catch (const InputError& error) {
         throw BlowUp(fmt::format("At t = {:g}, {} needs {} slots, so the run stopped there. {}",

@@ -53,13 +53,28 @@ std::optional<Simulation::VettedStep> Simulation::take_steps(std::int64_t steps,
 std::optional<Simulation::VettedStep> Simulation::try_steps(std::int64_t steps, double stop) {
     std::optional<AfterStep>& after_step = solver_->after_step;
     Measurement next;
-    const Stepper::Vet vet = [&](Buffer& candidate, bool has_fields) {
-        if (after_step && after_step->finish(candidate, run_.state)) return Failure::blew_up;
+    const auto start_measuring = [&](const Buffer& candidate, bool has_fields) {
         if (!has_fields || after_step || solver_->derived->exist())
             solver_->to_fields(candidate, run_.fields);
-        next = solver_->meter->measure(solver_->derived->latest(candidate), run_.fields);
+        solver_->meter->start(solver_->derived->latest(candidate), run_.fields);
+    };
+    // A solve would wait anyway, and might fail on a state that is about to be rejected.
+    const bool previews = !after_step && !solver_->derived->exist() && !solver_->meter->has_solves();
+    const auto preview = [&](const Buffer& candidate, bool has_fields, double time) {
+        if (!previews) return;
+        const double stage_time = model().time();
+        solver_->model.set_time(time);
+        start_measuring(candidate, has_fields);
+        solver_->model.set_time(stage_time);
+    };
+    const auto verdict = [&](Buffer& candidate, bool has_fields, double time, bool is_previewed) {
+        solver_->model.set_time(time);
+        if (after_step && after_step->finish(candidate, run_.state)) return Failure::blew_up;
+        if (!previews || !is_previewed) start_measuring(candidate, has_fields);
+        next = solver_->meter->finish();
         return health_.verdict(next);
     };
+    const Stepper::Vet vet{preview, verdict};
     if (after_step && scheme_named(scheme()).kind == Scheme::Kind::semi_implicit) {
         if (!before_step_) before_step_ = solver_->space.make_state();
         before_step_->copy_from(run_.state);

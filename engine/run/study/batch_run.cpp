@@ -125,7 +125,8 @@ private:
         record();
         Scenario scenario = simulation_->scenario();
         // Without files or events, its scenario.toml is as good as a checkpoint at the start.
-        if (!is_large() || replay_ || communicator_.is_distributed() || !file_sources(scenario).empty())
+        const bool is_cheap = !is_large() && context->shared_launches() == nullptr;
+        if (is_cheap || replay_ || communicator_.is_distributed() || !file_sources(scenario).empty())
             folder_.add_checkpoint(keep());
         return run(context);
     }

@@ -28,13 +28,13 @@ public:
               const Observer& observer, const std::function<void(const std::vector<double>&)>& show)
         : DenseFunctor(static_cast<int>(start.unknowns.size()),
                        static_cast<int>(data.measured.size() + start.unknowns.size())),
-          context_(context),
+          side_by_side_(context, start.scenario, start.unknowns.size()),
           scenario_(start.scenario),
           unknowns_(start.unknowns),
           data_(data),
           observer_(observer),
           show_(show),
-          simulations_(runs_side_by_side(context->device(), scenario_)) {
+          simulations_(side_by_side_.threads) {
         // A choice that changed with the unknowns would make the residuals jump, and so would long adaptive
         // steps.
         const EquationSystem system = equations_of(scenario_);
@@ -84,7 +84,7 @@ public:
     MatrixXd slopes(const VectorXd& x, double step, bool is_central) {
         const std::size_t sides = is_central ? 2 : 1;
         std::vector<std::pair<double, VectorXd>> ends(2 * unknowns_.size(), {0, best_.second});
-        for_each_run(sides * unknowns_.size(), simulations_.size(), [&](std::size_t run, std::size_t thread) {
+        side_by_side_.for_each(sides * unknowns_.size(), [&](std::size_t run, std::size_t thread) {
             const auto i = static_cast<Eigen::Index>(run / sides);
             const Unknown& unknown = unknowns_[i];
             const double inside = value_of(x, i) / unknown.scale;
@@ -138,16 +138,23 @@ private:
         Scenario scenario = scenario_;
         for (Eigen::Index i = 0; i < inputs(); ++i) unknowns_[i].set(scenario, value_of(x, i));
         std::unique_ptr<Simulation>& simulation = simulations_[thread];
+        // The slots that an earlier run came to need serve this one too.
+        if (const Field* family = simulation ? simulation->scenario().sparse_family() : nullptr)
+            scenario.table_for(family->name).slot_count = family->slot_count;
         if (simulation && !needs_rebuild(simulation->scenario(), scenario)) {
             simulation->restart(scenario);
         } else {
-            simulation = std::make_unique<Simulation>(context_, scenario);
+            simulation = std::make_unique<Simulation>(side_by_side_.context, scenario);
         }
         ++runs;
-        return data_.predict(*simulation, observer_.stop);
+        std::vector<double> predicted = data_.predict(*simulation, observer_.stop);
+        const std::optional<Scenario> roomier = simulation->scenario_with_more_slots();
+        if (!roomier) return predicted;
+        simulation = std::make_unique<Simulation>(side_by_side_.context, *roomier);
+        return predict(x, thread);
     }
 
-    const std::shared_ptr<Context>& context_;
+    SideBySide side_by_side_;
     Scenario scenario_;
     const std::vector<Unknown>& unknowns_;
     const FitData& data_;

@@ -13,6 +13,7 @@
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/study/batch_run.hpp"
 #include "engine/run/study/run_folder.hpp"
+#include "engine/run/study/side_by_side.hpp"
 #include "engine/support/system/file.hpp"
 #include "engine/support/system/folder_lock.hpp"
 #include "engine/support/text/digest.hpp"
@@ -102,6 +103,49 @@ std::vector<Json> agree(const fs::path& folder, const SweepPlan& plan,
     return entries;
 }
 
+/// The largest of its points decides.
+SideBySide side_by_side_for(const SweepPlan& plan, const Shard& shard,
+                            const std::shared_ptr<Context>& context) {
+    const auto values_of = [](const SweepPlan::Point& point) {
+        return point.scenario ? grid_of(*point.scenario).cells() * point.scenario->field_count() : 0;
+    };
+    const std::optional<Scenario>& largest = std::ranges::max_element(plan.points(), {}, values_of)->scenario;
+    try {
+        if (largest) return {context, *largest, plan.runs().size() / shard.count};
+    } catch (const InputError&) {  // Its runs will fail, and say why.
+    }
+    return SideBySide(context);
+}
+
+/// Lets the threads of a sweep speak to its observer one at a time, and adds up their progress.
+class SweepReporter {
+public:
+    SweepReporter(const Observer& observer, std::size_t runs) : observer_(observer), shares_(runs) {}
+
+    void message(const std::string& text) {
+        const std::lock_guard lock(mutex_);
+        observer_.message(text);
+    }
+
+    void progress(std::size_t run, const Progress& part) {
+        const std::lock_guard lock(mutex_);
+        done_ += part.share - std::exchange(shares_[run], part.share);
+        latest_ = std::max(latest_, run);
+        if (run > 0 && reported_.seconds() < 0.1) return;
+        reported_ = {};
+        observer_.progress({done_ / static_cast<double>(shares_.size()),
+                            fmt::format("run {} of {}, {}", latest_ + 1, shares_.size(), part.text)});
+    }
+
+private:
+    const Observer& observer_;
+    std::mutex mutex_;
+    std::vector<double> shares_;
+    double done_ = 0;
+    std::size_t latest_ = 0;
+    Stopwatch reported_;
+};
+
 /// Without its checkpoint and summary, a run starts afresh.
 void forget(const fs::path& folder) {
     const FolderLock lock(folder, FolderLock::Mode::wait);
@@ -122,12 +166,14 @@ RunStanding RunStanding::in(const fs::path& run_folder) {
 }
 
 void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard,
-               const std::shared_ptr<Context>& context, bool overwrite, const Observer& observer) {
+               const std::shared_ptr<Context>& usual, bool overwrite, const Observer& observer) {
     if (overwrite && shard.count > 1)
         throw InputError(
             "--overwrite cannot go with shards, which would erase each other's runs. Remove the folder "
             "first.");
     if (overwrite) forget(folder);
+    const SideBySide side_by_side = side_by_side_for(plan, shard, usual);
+    const std::shared_ptr<Context>& context = side_by_side.context;
     const std::vector<Json> entries = agree(folder, plan, context, observer);
     std::vector<const SweepPlan::Run*> due;
     std::size_t own = 0;
@@ -141,17 +187,20 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
         own, context->device().name,
         due.size() < own ? fmt::format(", of which {} are finished and skipped", own - due.size()) : ""));
 
-    for (std::size_t i = 0; i < due.size() && !observer.stop.stop_requested(); ++i) {
+    SweepReporter reporter(observer, due.size());
+    side_by_side.for_each(due.size(), [&](std::size_t i, std::size_t /*thread*/) {
+        if (observer.stop.stop_requested()) return;
         const SweepPlan::Run& run = *due[i];
         const SweepPlan::Point& point = plan.points()[run.point];
         const fs::path own_folder = folder / run.folder;
-        const auto progress = [&](const Progress& part) {
-            observer.progress({(static_cast<double>(i) + part.share) / static_cast<double>(due.size()),
-                               fmt::format("run {} of {}, {}", i + 1, due.size(), part.text)});
-        };
+        const auto progress = [&](const Progress& part) { reporter.progress(i, part); };
         const auto message = [&](const std::string& text) {
-            if (text.starts_with("Warning")) observer.message(run.folder + ": " + text);
-            if (text.starts_with("Note")) observer.message(text);
+            if (text.starts_with("Warning")) reporter.message(run.folder + ": " + text);
+            if (text.starts_with("Note")) reporter.message(text);
+        };
+        // Other runs would lose their steps since the last checkpoint.
+        const auto leave = [&](const std::string&) {
+            if (side_by_side.threads == 1) observer.leave(sweep_stop_text);
         };
         progress({0, run.folder});
         try {
@@ -162,20 +211,21 @@ void run_sweep(const fs::path& folder, const SweepPlan& plan, const Shard& shard
             scenario.tuning = text_in(entries[run.point], "tuning");
             const bool stopped =
                 fs::exists(own_folder / checkpoint_name) && RunStanding::in(own_folder).error.empty();
-            const Observer quiet{progress, message, observer.stop,
-                                 [&](const std::string&) { observer.leave(sweep_stop_text); }};
+            const Observer quiet{progress, message, observer.stop, leave};
             if (stopped ? resume_in(own_folder, context, {}, quiet)
                         : run_into(own_folder, context, scenario, true, quiet))
-                observer.message(run.folder + ": finished");
+                reporter.message(run.folder + ": finished");
         } catch (const FolderInUse& error) {
-            observer.message(error.what());
+            reporter.message(error.what());
         } catch (const std::exception& error) {
-            observer.message(fmt::format("{}: failed. {}", run.folder, explain(error)));
-            if (!RunStanding::in(own_folder).error.empty()) continue;
-            make_folder(own_folder);
-            write_text(own_folder / "summary.json", json_text({{"error", explain(error)}}));
+            reporter.message(fmt::format("{}: failed. {}", run.folder, explain(error)));
+            if (RunStanding::in(own_folder).error.empty()) {
+                make_folder(own_folder);
+                write_text(own_folder / "summary.json", json_text({{"error", explain(error)}}));
+            }
         }
-    }
+        progress({1, run.folder});
+    });
 }
 
 }  // namespace spinodal

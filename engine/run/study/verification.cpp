@@ -29,6 +29,12 @@ struct Look {
 };
 using Course = std::vector<Look>;
 
+/// The runs are compared slot by slot, so all must start again where one has too few.
+struct SlotShortage : std::exception {
+    explicit SlotShortage(const Scenario& roomier) : slots(roomier.sparse_family()->stored()) {}
+    int slots;
+};
+
 /// A way to do the run.
 struct Variant {
     Scenario scenario;
@@ -157,6 +163,8 @@ private:
         if (observer_.stop.stop_requested()) throw Stopped();
         batches_.advance(rows_, simulation, steps);
         simulation.check();
+        if (const std::optional<Scenario> roomier = simulation.scenario_with_more_slots())
+            throw SlotShortage(*roomier);
         if (reported_.seconds() < 0.1) return;
         reported_ = {};
         const double time = simulation.clock().time();
@@ -341,7 +349,13 @@ private:
 
 Verification verify(const std::shared_ptr<Context>& context, Scenario scenario, const Observer& observer) {
     if (scenario.stop.empty()) scenario.end = end_of(scenario);
-    return Verifier(context, scenario, observer).run();
+    for (;;) {
+        try {
+            return Verifier(context, scenario, observer).run();
+        } catch (const SlotShortage& shortage) {
+            scenario.table_for(scenario.sparse_family()->name).slot_count = shortage.slots;
+        }
+    }
 }
 
 }  // namespace spinodal

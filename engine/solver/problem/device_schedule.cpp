@@ -81,10 +81,15 @@ void DeviceSchedule::apply(const Buffer& direction, const Buffer& product, Kerne
     run_from(code_.direction_phase, direction, product, ending);
 }
 
-std::vector<double> DeviceSchedule::means(const Buffer& state) {
-    if (code_.totalled.empty()) return {};
+void DeviceSchedule::start_means(const Buffer& state) {
+    if (code_.totalled.empty()) return;
     evaluate(state, totals_);
-    const std::vector<double> totals = totals_.read();
+    readback_.start(totals_);
+}
+
+std::vector<double> DeviceSchedule::finish_means() const {
+    if (code_.totalled.empty()) return {};
+    const std::vector<double> totals = readback_.finish();
     std::vector<double> found;
     found.reserve(code_.totalled.size());
     for (const int slot : code_.totalled)
@@ -105,7 +110,7 @@ void DeviceSchedule::run_from(int phase, const Buffer& direction, const Buffer& 
 template <typename Launch>
 void DeviceSchedule::with_arguments(const Buffer& direction, const Buffer& result, const Launch& launch) {
     launch(*state_, direction, solutions_, result, cells_, modes_, totals_, space_.mesh(),
-           halos_ ? halos_->ghosts().handle() : cl::Buffer(), draw_, space_.grid().units(), highest_,
+           halos_ ? halos_->ghosts().memory() : Memory(), draw_, space_.grid().units(), highest_,
            uniforms_.latest());
 }
 

@@ -38,7 +38,14 @@ public:
     std::size_t step_count() const { return steps_.size(); }
     bool is_empty() const { return steps_.empty(); }
     /// Of the targets' `totalled`, for that state. It waits for the device.
-    std::vector<double> means(const Buffer& state);
+    std::vector<double> means(const Buffer& state) {
+        start_means(state);
+        return finish_means();
+    }
+    /// The two halves of that.
+    void start_means(const Buffer& state);
+    std::vector<double> finish_means() const;
+    bool has_solves() const { return !code_.solves.empty(); }
 
     /// Where the controls let a solve start from its last solutions, those are a part of the run's state.
     void forget_solutions();
@@ -98,6 +105,7 @@ private:
     Buffer cells_;
     Buffer modes_;
     Buffer totals_;
+    Readback readback_;
     Buffer solutions_;
     Buffer earlier_solutions_;
     std::vector<double> known_solutions_;  ///< For each solve, how many of those two can serve as guesses.

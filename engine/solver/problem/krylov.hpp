@@ -19,31 +19,52 @@ struct LinearOperator {
     std::function<void(const Buffer& residual)> weigh = {};
 };
 
-/// An iterative solver, with its work arrays.
+/// An iterative solver, with its work arrays. Its scalars stay on the device (kernels/solver/krylov), and the
+/// host only looks at them now and then.
 class Krylov {
 public:
-    explicit Krylov(StateAlgebra& algebra)
-        : algebra_(algebra),
-          negligible_(1e12 * smallest(algebra.space().pipeline().precision())),
-          r_(algebra.make_state()),
-          p_(algebra.make_state()),
-          t_(algebra.make_state()) {}
     virtual ~Krylov() = default;
 
     /// Where the caller puts b.
     Buffer& right_side() { return r_; }
     /// A state that is free between solves.
     Buffer& spare() { return t_; }
-    /// Adds the solution to x. Each product counts as an iteration, and there is at least one.
-    virtual Failure solve(const LinearOperator& matrix, Buffer& x, double tolerance, int cap,
-                          int& iterations) = 0;
+    /// Adds the solution to x. Each product counts as an iteration, up to the one that has converged.
+    Failure solve(const LinearOperator& matrix, Buffer& x, double tolerance, int cap, int& iterations);
 
 protected:
+    /// `path` is that of the method's kernels.
+    Krylov(StateAlgebra& algebra, const std::string& path);
+
+    /// These enqueue what comes before the iterations, and the one with that number.
+    virtual void begin(const LinearOperator& matrix) = 0;
+    virtual void iterate(const LinearOperator& matrix, Buffer& x, int number) = 0;
+
+    Kernel kernel(const std::string& name) const {
+        return algebra_.space().pipeline().kernel(program_, name);
+    }
+    /// Enqueues a kernel that takes those inner products, and updates the scalars and those vectors.
+    template <typename... Vectors>
+    void update(Kernel& kernel, Reduction::Groups products, const Vectors&... vectors) {
+        kernel
+            .bind(products.totals, products.count, scalars_, turn_++, tolerance_, std::uint64_t{r_.size()},
+                  vectors...)
+            .run_groups(groups_, items_);
+    }
+
     StateAlgebra& algebra_;
-    double negligible_;
     Buffer r_;
     Buffer p_;
     Buffer t_;
+
+private:
+    std::size_t items_;
+    std::size_t groups_;
+    Program program_;
+    Buffer scalars_;
+    /// Of the present solve.
+    double tolerance_ = 0;
+    int turn_ = 0;
 };
 
 /// Conjugate gradients, for a symmetric operator. It has three arrays. Where the operator is not definite,

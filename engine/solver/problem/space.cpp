@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/device/compute/plain_buffers.hpp"
+
 namespace spinodal {
 namespace {
 
@@ -69,8 +71,8 @@ Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
       macros_(space_macros(grid(), is_spectral, outline, pipeline.slab().cells())),
       weights_(cell_weights(grid(), outline)),
       mesh_(outline.inside.empty() && !outline.has_numbers() && weights_.empty()
-                ? cl::Buffer()
-                : index_buffer(pipeline.queue(), mesh_of(grid(), outline, weights_, pipeline.precision()))),
+                ? Memory()
+                : uploaded(pipeline.queue(), mesh_of(grid(), outline, weights_, pipeline.precision()))),
       first_label_byte_(first_map_word(grid(), outline) * sizeof(int) +
                         outline.maps.size() * grid().cells() * real_bytes(pipeline.precision())),
       inside_(std::move(outline.inside)),
@@ -86,8 +88,8 @@ Space::Space(Pipeline& pipeline, bool is_spectral, Outline outline)
 }
 
 void Space::set_labels(const Buffer& labels) {
-    pipeline_.queue().enqueueCopyBuffer(labels.handle(), mesh_, 0, first_label_byte_,
-                                        labels.size() * real_bytes(labels.precision()));
+    pipeline_.queue().copy(labels.memory(), 0, mesh_, first_label_byte_,
+                           labels.size() * real_bytes(labels.precision()));
 }
 
 DeviceLimits Space::limits() const {

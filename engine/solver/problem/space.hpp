@@ -49,7 +49,7 @@ public:
 
     const Generated& macros() const { return macros_; }
     /// Null for a plain box without maps.
-    const cl::Buffer& mesh() const { return mesh_; }
+    const Memory& mesh() const { return mesh_; }
     /// Gives the mesh the labels of a sparse family's slots.
     void set_labels(const Buffer& labels);
     DeviceLimits limits() const;
@@ -72,7 +72,7 @@ private:
     Pipeline& pipeline_;
     Generated macros_;
     std::vector<double> weights_;
-    cl::Buffer mesh_;
+    Memory mesh_;
     std::size_t first_label_byte_;
     Outline::Flags inside_;
     double domain_cells_;

@@ -92,26 +92,31 @@ StateAlgebra::Products StateAlgebra::products(const Buffer& a, const Buffer& b, 
     return {sums[0], sums[1], sums[2], sums[3]};
 }
 
-std::vector<std::vector<double>> StateAlgebra::totals_by_field(Kernel& kernel, std::size_t results,
-                                                               const Communicator& ranks) {
-    const Pipeline& pipeline = space_.pipeline();
-    kernel.run_groups(components_ * shares_, Reduction::group_size(pipeline.context().device()));
+void StateAlgebra::start_totals(Kernel& kernel, std::size_t results) {
+    kernel.run_groups(components_ * shares_, Reduction::group_size(space_.pipeline().context().device()));
+    readback_.start(groups_, 0, results * components_ * shares_ * Reduction::result_size);
+}
+
+std::vector<std::vector<double>> StateAlgebra::totals_by_field(const Communicator& ranks) const {
     const std::size_t each = shares_ * Reduction::result_size;
-    const std::vector<double> groups = groups_.read(0, results * components_ * each);
+    const std::vector<double> groups = readback_.finish();
     std::vector<std::vector<double>> totals;
     for (std::size_t start = 0; start < groups.size(); start += each)
         totals.push_back(Reduction::combined(std::span(groups).subspan(start, each), ranks));
     return totals;
 }
 
-std::vector<FieldSizes> StateAlgebra::sizes(const Buffer& error, const Buffer& value, const Buffer& lag,
-                                            const Buffer& earlier) {
+void StateAlgebra::start_sizes(const Buffer& error, const Buffer& value, const Buffer& lag,
+                               const Buffer& earlier) {
+    start_totals(sizes_.bind(groups_, error, value, lag, earlier, space_.mesh()), 2);
+}
+
+std::vector<FieldSizes> StateAlgebra::finish_sizes() {
     constexpr std::array parts{&FieldSizes::error, &FieldSizes::value, &FieldSizes::lag, &FieldSizes::change};
     const Communicator& ranks = space_.pipeline().communicator();
     // The slabs of a spectrum share one reference, its mean. Those of stencils each have their own.
     const bool has_own_reference = !space_.is_spectral() && ranks.size() > 1;
-    auto totals = totals_by_field(sizes_.bind(groups_, error, value, lag, earlier, space_.mesh()), 2,
-                                  has_own_reference ? Communicator() : ranks);
+    auto totals = totals_by_field(has_own_reference ? Communicator() : ranks);
     if (has_own_reference)
         totals = about_common_means(totals, space_.own_domain_cells() / space_.domain_cells(), ranks);
     std::vector<FieldSizes> found(components_);
@@ -136,9 +141,9 @@ std::vector<FieldSizes> StateAlgebra::sizes(const Buffer& error, const Buffer& v
 }
 
 std::vector<Range> StateAlgebra::ranges(const Buffer& fields) {
+    start_totals(ranges_.bind(groups_, fields), 1);
     std::vector<Range> found;
-    for (const std::vector<double>& totals :
-         totals_by_field(ranges_.bind(groups_, fields), 1, space_.pipeline().communicator()))
+    for (const std::vector<double>& totals : totals_by_field(space_.pipeline().communicator()))
         found.push_back({-totals[Reduction::first_maximum], totals[Reduction::first_maximum + 1]});
     return found;
 }

@@ -66,10 +66,20 @@ public:
     void combine(const std::vector<Sum>& sums);
     void combine(Buffer& sum, const std::vector<Term>& terms) { combine({{sum, terms}}); }
 
+    /// The first halves of products() and sizes(), which only enqueue.
+    Reduction::Groups start_products(const Buffer& a, const Buffer& b, const Buffer& c) {
+        return products_.groups(a, b, c, weights_, space_.mesh());
+    }
+    void start_sizes(const Buffer& error, const Buffer& value, const Buffer& lag, const Buffer& earlier);
+
     /// These wait for the device.
     Products products(const Buffer& a, const Buffer& b, const Buffer& c);
     std::vector<FieldSizes> sizes(const Buffer& error, const Buffer& value, const Buffer& lag,
-                                  const Buffer& earlier);
+                                  const Buffer& earlier) {
+        start_sizes(error, value, lag, earlier);
+        return finish_sizes();
+    }
+    std::vector<FieldSizes> finish_sizes();
     /// The extremes of each of these fields, which are in real space.
     std::vector<Range> ranges(const Buffer& fields);
 
@@ -81,10 +91,10 @@ public:
     void weigh(const Buffer& state, const Buffer& change, const Buffer& other_change);
 
 private:
-    /// The totals of each field over those ranks, where a kernel has left so many results for each of its
-    /// groups.
-    std::vector<std::vector<double>> totals_by_field(Kernel& kernel, std::size_t results,
-                                                     const Communicator& ranks);
+    /// Enqueues a kernel that leaves so many results for each of its groups.
+    void start_totals(Kernel& kernel, std::size_t results);
+    /// Those of each field, over those ranks.
+    std::vector<std::vector<double>> totals_by_field(const Communicator& ranks) const;
 
     const Space& space_;
     std::size_t components_;
@@ -100,6 +110,7 @@ private:
     Kernel sizes_;
     Kernel ranges_;
     Buffer groups_;
+    Readback readback_;
     Buffer weights_;
     Buffer thresholds_;
 };

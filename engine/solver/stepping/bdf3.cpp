@@ -28,7 +28,10 @@ public:
             lag.push_back({h * sigma(j, dt) * stretch(j, dt), difference(j)});
         }
         solver_.combine({{solver_.guess(), predictor}, {solver_.lag(), lag}});
-        if (!solver_.is_steep()) return solver_.correct(step.at(1), h);
+        if (!solver_.is_steep()) {
+            solver_.start_correction(step.at(1), h);
+            return Failure::none;
+        }
 
         const Failure failure = solver_.solve(step.at(1), h);
         for (StageSolver::Term& term : lag) term.weight = -term.weight;

@@ -25,7 +25,7 @@ void BiCgStabStageSolver::evaluate(double h, Buffer& change) {
     rhs_.evaluate(guess_, controls(h), change);
 }
 
-Failure BiCgStabStageSolver::newton_step(double h, std::size_t number, double tolerance, int& iterations) {
+void BiCgStabStageSolver::start_newton_step(double h, std::size_t number, double tolerance) {
     Buffer& residual = krylov_->right_side();
     Buffer& spare = krylov_->spare();
     evaluate(h, residual);
@@ -41,15 +41,13 @@ Failure BiCgStabStageSolver::newton_step(double h, std::size_t number, double to
     };
     const bool is_scaled = !unscaling_.is_empty();
     if (is_scaled) scaled_.clear();
-    const Failure failure =
-        krylov_->solve(jacobian, is_scaled ? scaled_ : x_, tolerance, settings_.cg_cap, iterations);
+    failure_ = krylov_->solve(jacobian, is_scaled ? scaled_ : x_, tolerance, settings_.cg_cap, iterations_);
     if (is_scaled) {
         unscaling_.evaluate(guess_, spare, controls(h));
         unscaling_.apply(scaled_, spare);
         combine(x_, {{1, x_}, {1, spare}});
     }
-    if (failure == Failure::none) combine({{guess_, {{1, guess_}, {1, x_}}}, {lag_, {{1, lag_}, {1, x_}}}});
-    return failure;
+    if (failure_ == Failure::none) combine({{guess_, {{1, guess_}, {1, x_}}}, {lag_, {{1, lag_}, {1, x_}}}});
 }
 
 }  // namespace spinodal

@@ -18,26 +18,36 @@ CgStageSolver::CgStageSolver(Space& space, DeviceModel& model, const DiagonalCod
 
 void CgStageSolver::evaluate(double h, Buffer& residual) {
     int cycles = 2;
-    run(h, 0, 0, cycles);
+    start(h, 0, 0, cycles);
+    finish(cycles);
     residual.copy_from(r_);
 }
 
-Failure CgStageSolver::newton_step(double h, std::size_t number, double tolerance, int& iterations) {
-    const std::vector<double> notes =
-        run(h, settings_.cg_cap, tolerance, expected_.at(std::min(number, expected_.size() - 1)));
+void CgStageSolver::start_newton_step(double h, std::size_t number, double tolerance) {
+    latest_ = std::min(number, expected_.size() - 1);
+    start(h, settings_.cg_cap, tolerance, expected_.at(latest_));
+    has_shown_guess_ = true;
+}
+
+Failure CgStageSolver::finish_newton_step(int& iterations) {
+    const std::vector<double> notes = finish(expected_.at(latest_));
     iterations = static_cast<int>(notes[3]);
     const auto failure = static_cast<Failure>(notes[4]);
-    has_shown_guess_ = failure == Failure::none;
+    has_shown_guess_ &= failure == Failure::none;
     return failure;
 }
 
-std::vector<double> CgStageSolver::run(double h, int cap, double tolerance, int& cycles) {
+void CgStageSolver::start(double h, int cap, double tolerance, int expected_cycles) {
     const Grid& grid = pipeline_.grid();
     const StepControls step = controls(h);
-    pass_.bind_cells(scratch_, *shown_, locals_.update(step))
-        .bind_modes(guess_, lag_, x_, r_, p_, s_, cap, tolerance, step.draw, grid.units(),
+    pass_.bind_cells(scratch_, *shown_, cap, tolerance, locals_.update(step))
+        .bind_modes(guess_, lag_, x_, r_, p_, s_, cap > 0 ? 1 : 0, step.draw, grid.units(),
                     grid.highest_modes(settings_.dealias), waves_.update(step));
-    std::vector<double> notes = pipeline_.run_to_end(pass_, cycles);
+    pipeline_.run_to_end(pass_, expected_cycles, std::int64_t{cap} + 3);
+}
+
+std::vector<double> CgStageSolver::finish(int& cycles) {
+    std::vector<double> notes = pipeline_.notes_of(pass_, cycles);
     space_.evaluations += 1 + static_cast<std::int64_t>(notes[3]);
     return notes;
 }

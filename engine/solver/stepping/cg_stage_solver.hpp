@@ -14,15 +14,18 @@ public:
     void evaluate(double h, Buffer& residual) override;
 
 private:
-    Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) override;
+    void start_newton_step(double h, std::size_t number, double tolerance) override;
+    Failure finish_newton_step(int& iterations) override;
+    void start(double h, int cap, double tolerance, int expected_cycles);
     /// Returns the notes of the control block.
-    std::vector<double> run(double h, int cap, double tolerance, int& cycles);
+    std::vector<double> finish(int& cycles);
 
     Pipeline& pipeline_;
     DeviceUniforms waves_;
     DeviceUniforms locals_;
     /// The cycles that the latest first, second and later solve needed.
     std::array<int, 3> expected_{};
+    std::size_t latest_ = 0;  ///< Which of those is under way.
 
     Buffer r_;
     Buffer p_;

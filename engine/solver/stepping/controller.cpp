@@ -44,6 +44,7 @@ void Controller::start(std::span<const FieldSizes> sizes) {
     }
     dt_ = std::max(first_step_.value_or(dt), 1e-6 * grid_time_);
     last_error_ = 1;
+    last_ideal_ = 0;
 }
 
 void Controller::look_ahead(double time, double calm) {
@@ -84,7 +85,11 @@ void Controller::accept(double dt, double error, int power, bool may_grow) {
     may_grow &= error <= 1;
     const double steady = std::pow(rule_.safety, power / (rule_.integral - rule_.proportional));
     error = std::max(error > steady ? std::max(steady, error / leeway_) : error, 1e-3);
-    const double ratio = std::min(rule_.safety * std::pow(error, -rule_.integral / power) *
+    // The step that would have had an error of 1. Where that shrinks, it will shrink again.
+    const double ideal = dt * std::pow(error, -1.0 / power);
+    const double before = std::exchange(last_ideal_, error > 0.05 && leeway_ == 1 ? ideal : 0);
+    const double trend = rule_.foresees && before > 0 ? std::clamp(ideal / before, 0.4, 1.0) : 1;
+    const double ratio = std::min(trend * rule_.safety * std::pow(error, -rule_.integral / power) *
                                       std::pow(last_error_, rule_.proportional / power),
                                   may_grow ? rule_.most_growth : 1);
     last_error_ = error;
@@ -103,6 +108,7 @@ void Controller::exchange(const Archive& archive) {
     archive("dt", dt_);
     archive("last_error", last_error_);
     archive("leeway", leeway_);
+    if (rule_.foresees) archive("last_ideal", last_ideal_);
 }
 
 }  // namespace spinodal

@@ -66,7 +66,8 @@ private:
 
     double dt_ = 0;  ///< The next step to try.
     double last_error_ = 1;
-    double leeway_ = 1;  ///< The factor on the tolerance, after a gentle change.
+    double last_ideal_ = 0;  ///< The step that would have had an error of 1, or 0 where that is not known.
+    double leeway_ = 1;      ///< The factor on the tolerance, after a gentle change.
 };
 
 }  // namespace spinodal

@@ -95,22 +95,20 @@ double ExplicitStepper::cheapest_substep(double most) const {
                                                                                : substep;
 }
 
-Controller::Judgement ExplicitStepper::judge(const Buffer& state, int substeps, int stages, double substep) {
-    std::vector<FieldSizes> sizes = algebra_.sizes(method_.error(), method_.result(), method_.error(), state);
+Controller::Judgement ExplicitStepper::judge(int substeps, int stages, double substep) {
+    const Precision precision = space_.pipeline().precision();
+    std::vector<FieldSizes> sizes = algebra_.finish_sizes();
     std::vector<double> floors;
     for (FieldSizes& field : sizes) {
         field.lag = {};
         field.change = {field.change.mean / substeps, field.change.deviation / substeps};
-        floors.push_back((8 + stages / 4.0) * epsilon(state.precision()) * field.value.rms() +
-                         negligible(state.precision()));
+        floors.push_back((8 + stages / 4.0) * epsilon(precision) * field.value.rms() + negligible(precision));
     }
     return controller_.judge(sizes, {3 / (Chebyshev::error_divisor * substeps), 3}, floors, substep);
 }
 
 Failure ExplicitStepper::vetted(double time, const Vet& vet) {
-    algebra_.make_real(method_.result());
-    model_.set_time(time);
-    const Failure verdict = vet(method_.result(), false);
+    const Failure verdict = vet.verdict(method_.result(), false, time, is_adaptive());
     // Dealiasing cuts the initial field down, and that may cost energy.
     return verdict == Failure::energy_rose && dealias_ != 0 ? Failure::none : verdict;
 }
@@ -140,12 +138,15 @@ void ExplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         const double substep = step.dt / substeps;
         if (step.dt < proposed) controller_.cap(substep);
         const bool lands = step.dt == left;
+        const double end = lands ? stop : time + step.dt;
 
         const int stages = method_.stages_for(substep * radius_.value());
         method_.advance(state, step, substeps, stages);
-        const Controller::Judgement judged = judge(state, substeps, stages, substep);
-        const Failure failure =
-            controller_.passes(judged.error) ? vetted(lands ? stop : time + step.dt, vet) : Failure::error;
+        algebra_.make_real(method_.result());
+        algebra_.start_sizes(method_.error(), method_.result(), method_.error(), state);
+        vet.preview(method_.result(), false, end);
+        const Controller::Judgement judged = judge(substeps, stages, substep);
+        const Failure failure = controller_.passes(judged.error) ? vetted(end, vet) : Failure::error;
         if (failure == Failure::none) {
             controller_.accept(substep, judged.error, 3, true);
             controller_.cap(2 * stability_bound() / radius_.value());
@@ -197,6 +198,7 @@ void ExplicitStepper::fixed_step(Buffer& state, StepClock& clock, double stop, c
                             dt));
         const int stages = method_.stages_for(product / substeps);
         method_.advance(state, {now, calm.dt, calm.times}, static_cast<int>(substeps), stages);
+        algebra_.make_real(method_.result());
         left = calm.dt >= left ? 0 : left - calm.dt;
         const Failure failure = vetted(left == 0 ? clock.time() : now + calm.dt, vet);
         if (failure != Failure::none && failure != Failure::energy_rose)

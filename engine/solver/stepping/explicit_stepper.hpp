@@ -48,7 +48,8 @@ private:
     void fixed_step(Buffer& state, StepClock& clock, double stop, const Vet& vet);
     /// The substep that costs least for each time, up to that one.
     double cheapest_substep(double most) const;
-    Controller::Judgement judge(const Buffer& state, int substeps, int stages, double substep);
+    /// From the sizes that are under way.
+    Controller::Judgement judge(int substeps, int stages, double substep);
     void renew_radius_if_due(Buffer& state, double time);
     /// The caller's verdict on the method's result, as the state at that time.
     Failure vetted(double time, const Vet& vet);

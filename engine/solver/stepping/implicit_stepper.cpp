@@ -104,7 +104,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
     if (!method_) {
         const double span = controller_.grid_time();
         start(state, std::max(time, events_.limit(time, std::min(span, left)).times.low), span);
-        controller_.start(solver_->sizes(state, false));
+        controller_.start(solver_->sizes(state));
     }
     controller_.look_ahead(time, events_.limit(time, controller_.grid_time()).dt);
     if (model_.host().has(&FieldEquation::updated)) controller_.cap_for_updates(time, 1);
@@ -114,6 +114,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         const Step step{time, calm.dt, calm.times};
         if (step.dt < proposed) controller_.cap(step.dt);
         const bool lands = step.dt == left;
+        const double end = lands ? stop : time + step.dt;
 
         solver_->set_cg_tolerance(settings_.cg_tolerance / controller_.strictness(step.dt));
         Failure failure = method_->attempt(state, step);
@@ -121,12 +122,16 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         Controller::Judgement judged;
         if (failure == Failure::none) {
             estimate = method_->estimate_error(step.dt);
+            solver_->start_sizes(state);
+            if (!drops_round_off()) vet.preview(solver_->guess(), solver_->has_shown_guess(), end);
+            failure = solver_->finish_correction();
+        }
+        if (failure == Failure::none) {
             const std::vector<FieldSizes> sizes =
-                solver_->sizes(state, scheme_->has_maximum_norm && !model_.host().has_bounds());
+                solver_->finish_sizes(scheme_->has_maximum_norm && !model_.host().has_bounds());
             judged = controller_.judge(sizes, estimate, solver_->floors(sizes), step.dt);
             if (!controller_.passes(judged.error)) failure = Failure::error;
-            // Differences of earlier states would bring back what the state had lost.
-            if (scheme_->history == 1) solver_->drop_round_off(sizes);
+            if (drops_round_off()) solver_->drop_round_off(sizes);
         }
         const Effort spent = solver_->take_effort();
         effort_.newton += spent.newton;
@@ -136,7 +141,7 @@ void ImplicitStepper::adaptive_step(Buffer& state, StepClock& clock, double stop
         const bool is_suspect = failure == Failure::newton_cap || (judged.is_erratic && judged.error > 0.1);
         if (is_suspect && solver_->renew_round_off()) continue;
         if (failure == Failure::error) solver_->renew_round_off();
-        if (failure == Failure::none) failure = vetted(lands ? stop : time + step.dt, vet);
+        if (failure == Failure::none) failure = vetted(end, vet);
 
         if (failure == Failure::none) {
             controller_.accept(step.dt, judged.error, estimate.power, !spent.near_cap);
@@ -171,9 +176,14 @@ void ImplicitStepper::fixed_step(Buffer& state, StepClock& clock, double stop, c
         solver_->set_draw(noise_draw(seed_, number, attempts++));
 
         const bool is_last = step.dt >= left;
+        const double end = is_last ? clock.time() : now + step.dt;
         Failure failure = method_->attempt(state, step);
+        if (failure == Failure::none) {
+            vet.preview(solver_->guess(), solver_->has_shown_guess(), end);
+            failure = solver_->finish_correction();
+        }
         if (failure == Failure::newton_cap && solver_->renew_round_off()) continue;
-        if (failure == Failure::none) failure = vetted(is_last ? clock.time() : now + step.dt, vet);
+        if (failure == Failure::none) failure = vetted(end, vet);
         if (failure == Failure::none || failure == Failure::energy_rose) {
             accept(state, step.dt);
             part_ = step.dt;
@@ -193,8 +203,8 @@ void ImplicitStepper::fixed_step(Buffer& state, StepClock& clock, double stop, c
 }
 
 Failure ImplicitStepper::vetted(double time, const Vet& vet) {
-    model_.set_time(time);
-    const Failure verdict = vet(solver_->guess(), solver_->has_shown_guess());
+    const Failure verdict =
+        vet.verdict(solver_->guess(), solver_->has_shown_guess(), time, !drops_round_off());
     // Dealiasing cuts the initial field down, and that may cost energy.
     return verdict == Failure::energy_rose && first_ && settings_.dealias != 0 ? Failure::none : verdict;
 }

@@ -37,6 +37,8 @@ private:
     void start(const Buffer& state, double time, double span);
     /// The caller's verdict on the solver's guess, as the state at that time.
     Failure vetted(double time, const Vet& vet);
+    /// With a longer history, differences of earlier states would bring back what the state had lost.
+    bool drops_round_off() const { return is_adaptive() && scheme_->history == 1 && space_.is_spectral(); }
     void accept(Buffer& state, double dt);
     std::string explain(Failure failure) const;
 

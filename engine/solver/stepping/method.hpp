@@ -34,8 +34,8 @@ public:
         : solver_(solver), memory_(memory), span_(span) {}
     virtual ~Method() = default;
 
-    /// Leaves the state at the end of the step in the solver's guess. Its history is unchanged until
-    /// accept().
+    /// Leaves the state at the end of the step in the solver's guess. A last correction may still be under
+    /// way, and may yet fail. Its history is unchanged until accept().
     virtual Failure attempt(const Buffer& state, const Step& step) = 0;
     /// Of that attempt. Only a method with a tolerance is asked.
     virtual ErrorEstimate estimate_error(double /*dt*/) { return {}; }

@@ -16,9 +16,9 @@ public:
 
     Failure attempt(const Buffer& state, const Step& step) override {
         solver_.combine({{solver_.guess(), {{1, state}}}, {solver_.lag(), {}}});
-        const Failure failure = solver_.correct(step.at(0.5), step.dt / 2);
+        solver_.start_correction(step.at(0.5), step.dt / 2);
         solver_.set_guess({{1, state}, {2, solver_.correction()}});
-        return failure;
+        return Failure::none;
     }
 };
 

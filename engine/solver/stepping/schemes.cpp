@@ -58,7 +58,7 @@ const std::vector<Scheme>& all_schemes() {
          .kind = Scheme::Kind::stabilised_explicit,
          .order = 2,
          .tolerance = 2e-4,
-         .rule = {.safety = 0.75, .most_growth = 3}}};
+         .rule = {.safety = 0.75, .most_growth = 3, .foresees = true}}};
     return schemes;
 }
 

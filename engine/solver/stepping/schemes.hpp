@@ -12,6 +12,8 @@ struct StepRule {
     double proportional = 0;
     double most_growth = 1.3;
     double most_strictness = 1;  ///< See Controller::strictness().
+    /// It extends the trend of shrinking steps (Gustafsson, ACM Trans. Math. Softw. 20, 1994).
+    bool foresees = false;
 };
 
 /// A row of the table of schemes: a Method, what it needs, and how a Controller is to steer it.

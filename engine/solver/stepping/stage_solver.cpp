@@ -22,6 +22,7 @@ StageSolver::StageSolver(Space& space, DeviceModel& model)
 void StageSolver::configure(const Settings& settings) {
     settings_ = settings;
     effort_ = {};
+    is_correcting_ = false;
     round_off_.clear();
     if (schedule() != nullptr) schedule()->forget_solutions();
 }
@@ -55,8 +56,8 @@ const Buffer& StageSolver::to_fields(const Buffer& state) {
     return scratch_;
 }
 
-std::vector<FieldSizes> StageSolver::sizes(const Buffer& earlier, bool by_extremes) {
-    std::vector<FieldSizes> found = algebra_.sizes(x_, guess_, lag_, earlier);
+std::vector<FieldSizes> StageSolver::finish_sizes(bool by_extremes) {
+    std::vector<FieldSizes> found = algebra_.finish_sizes();
     if (!by_extremes) return found;
     for (std::size_t i = 0; const Range error : algebra_.ranges(to_fields(x_))) {
         found[i].error = {(error.low + error.high) / 2, error.width() / 2};
@@ -84,13 +85,14 @@ std::vector<double> StageSolver::floors(std::span<const FieldSizes> sizes) const
 /// correction is round-off alone.
 bool StageSolver::renew_round_off() {
     if (!round_off_.empty() && h_ <= 2 * round_off_h_) return false;
-    const std::vector<FieldSizes> before = sizes(guess_, false);
+    const std::vector<FieldSizes> before = sizes(guess_);
     find_change(guess_, model_.host().time(), h_);
     set_guess({{1 + epsilon(space_.pipeline().precision()), guess_}});
-    bool is_sound = correct(std::nextafter(model_.host().time(), 0.0), h_) == Failure::none;
+    start_correction(std::nextafter(model_.host().time(), 0.0), h_);
+    bool is_sound = finish_correction() == Failure::none;
     effort_.near_cap = false;
     round_off_.clear();
-    for (const FieldSizes& field : sizes(guess_, false)) {
+    for (const FieldSizes& field : sizes(guess_)) {
         // A guess that Newton's method left far from any solution has huge rates, and huge round-off in them.
         const FieldSizes& earlier = before[round_off_.size()];
         is_sound &= field.lag.rms() <= 1e3 * (earlier.value.rms() + earlier.lag.rms() + earlier.error.rms());
@@ -106,10 +108,10 @@ void StageSolver::count_step() {
     if (!round_off_.empty() && ++round_off_age_ == 20) round_off_.clear();
 }
 
-Failure StageSolver::correct(double time, double h) {
+void StageSolver::start_correction(double time, double h) {
     model_.set_time(time);
     log_floor_ = figures_.least_log_argument / 4;
-    return counted_step(h, 0, settings_.cg_tolerance);
+    start_step(h, 0, settings_.cg_tolerance);
 }
 
 Failure StageSolver::solve(double time, double h) {
@@ -129,7 +131,9 @@ Failure StageSolver::solve(double time, double h) {
             tolerance = std::max(tolerance * floor / (floor - least_argument_),
                                  std::min(tolerance, 100 * epsilon(precision) + 1e-11));
         }
-        if (const Failure failure = counted_step(h, i, tolerance); failure != Failure::none) return failure;
+        start_step(h, i, tolerance);
+        start_sizes(guess_);
+        if (const Failure failure = finish_correction(); failure != Failure::none) return failure;
         effort_.near_cap |= i + 1 > 0.7 * cap;
         const double share = remaining_share();
         if (!std::isfinite(share)) return Failure::blew_up;
@@ -166,7 +170,7 @@ bool StageSolver::have_logarithms_settled(bool has_converged) {
 }
 
 double StageSolver::remaining_share() {
-    const std::vector<FieldSizes> found = sizes(guess_, false);
+    const std::vector<FieldSizes> found = finish_sizes(false);
     const std::vector<double> least = floors(found);
     double worst = 0;
     for (std::size_t i = 0; i < found.size(); ++i) {
@@ -180,10 +184,16 @@ double StageSolver::remaining_share() {
     return worst;
 }
 
-Failure StageSolver::counted_step(double h, std::size_t number, double tolerance) {
-    int iterations = 0;
+void StageSolver::start_step(double h, std::size_t number, double tolerance) {
     h_ = h;
-    const Failure failure = newton_step(h, number, tolerance, iterations);
+    start_newton_step(h, number, tolerance);
+    is_correcting_ = true;
+}
+
+Failure StageSolver::finish_correction() {
+    if (!std::exchange(is_correcting_, false)) return Failure::none;
+    int iterations = 0;
+    const Failure failure = finish_newton_step(iterations);
     ++effort_.newton;
     effort_.cg += iterations;
     effort_.near_cap |= iterations > 0.7 * settings_.cg_cap;
@@ -201,7 +211,8 @@ void StageSolver::exchange(const Archive& archive) {
 void StageSolver::warm_up() {
     configure({});
     combine(lag_, {});
-    correct(0, 0);
+    start_correction(0, 0);
+    finish_correction();
 }
 
 std::unique_ptr<StageSolver> make_stage_solver(Space& space, DeviceModel& model) {

@@ -72,9 +72,11 @@ public:
     /// The fields of a state, which hold until the next solve.
     const Buffer& to_fields(const Buffer& state);
 
-    /// Of the correction, the guess, the lag, and the guess less that state. With `by_extremes`, the first
-    /// two have the middle and half the width of their ranges.
-    std::vector<FieldSizes> sizes(const Buffer& earlier, bool by_extremes);
+    /// Enqueues the sizes of the correction, the guess, the lag, and the guess less that state.
+    void start_sizes(const Buffer& earlier) { algebra_.start_sizes(x_, guess_, lag_, earlier); }
+    /// Waits for those. With `by_extremes`, the first two have the middle and half the width of their ranges.
+    std::vector<FieldSizes> finish_sizes(bool by_extremes);
+    std::vector<FieldSizes> sizes(const Buffer& earlier) { return algebra_.sizes(x_, guess_, lag_, earlier); }
     /// What round-off may add to each field in a stage like the latest, given those sizes.
     std::vector<double> floors(std::span<const FieldSizes> sizes) const;
     /// Measures how round-off in the rates moves each field in a stage like the latest, unless that is known.
@@ -84,8 +86,10 @@ public:
     /// Such a measurement holds for a few steps.
     void count_step();
 
-    /// One step of Newton's method, for a stage that ends at that time.
-    Failure correct(double time, double h);
+    /// Enqueues one step of Newton's method, for a stage that ends at that time.
+    void start_correction(double time, double h);
+    /// Waits for any such step, and says how it went.
+    Failure finish_correction();
     /// Newton's method, to its tolerance.
     Failure solve(double time, double h);
 
@@ -98,8 +102,9 @@ protected:
 
     /// h du/dt at the guess, given a lag of 0.
     virtual void evaluate(double h, Buffer& change) = 0;
-    /// Solves for the correction of Newton step `number`, and applies it.
-    virtual Failure newton_step(double h, std::size_t number, double tolerance, int& iterations) = 0;
+    /// Solves for the correction of Newton step `number`, and applies it. The first half need not wait.
+    virtual void start_newton_step(double h, std::size_t number, double tolerance) = 0;
+    virtual Failure finish_newton_step(int& iterations) = 0;
     virtual StepControls controls(double h) const;
     /// The one that holds the solves within the equations, if there can be any.
     virtual DeviceSchedule* schedule() { return nullptr; }
@@ -116,16 +121,18 @@ protected:
     bool has_shown_guess_ = false;
 
 private:
-    Failure counted_step(double h, std::size_t number, double tolerance);
+    void start_step(double h, std::size_t number, double tolerance);
     /// Whether the arguments of the logarithms have settled above their floor. Otherwise it may lower that.
     bool have_logarithms_settled(bool has_converged);
-    /// The latest correction over what Newton's method may leave, for the worst field.
+    /// The latest correction over what Newton's method may leave, for the worst field. Its sizes are under
+    /// way.
     double remaining_share();
 
     StateFigures figures_;
     Int4 draw_{};
     Effort effort_;
     double h_ = 0;  ///< Of the latest stage.
+    bool is_correcting_ = false;
     std::optional<LogarithmWatch> logarithms_;
     double log_floor_ = 0;       ///< Of the present solve,
     double least_argument_ = 0;  ///< and of its guess.

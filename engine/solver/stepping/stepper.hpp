@@ -16,9 +16,14 @@ enum class Change { sharp, gentle };
 /// Moves a state and its clock on, by whichever scheme the scenario names.
 class Stepper {
 public:
-    /// The caller's verdict on the state that a step would lead to. It also works out that state's fields,
-    /// unless the step has left them in place, and may bring the state within its bounds.
-    using Vet = std::function<Failure(Buffer& state, bool has_fields)>;
+    /// How the caller checks the state that a step would lead to, at that time. It also works out that
+    /// state's fields, unless the step has left them in place.
+    struct Vet {
+        /// May enqueue its measurements before the step's error is known, so that one wait serves both.
+        std::function<void(const Buffer& state, bool has_fields, double time)> preview;
+        /// It may bring the state within its bounds. `is_previewed` says that it is as the preview saw it.
+        std::function<Failure(Buffer& state, bool has_fields, double time, bool is_previewed)> verdict;
+    };
 
     virtual ~Stepper() = default;
 

@@ -1,8 +1,9 @@
-// Brings a pass's own functions in, and lets it control itself: after each cycle, one work-group adds up the
-// sums of all MODE_GROUPS and CELL_GROUPS, and calls
+// Brings a pass's own functions in, and lets it control itself. After each cycle, one work-group adds up the
+// sums of all MODE_GROUPS and CELL_GROUPS, and gets the next job from
 //
-//     int next_job(global ControlBlock*, int phase, const real* sums, MODE_ARGUMENTS)     which returns the
-//     next job.
+//     int next_job(global ControlBlock*, int phase, const real* sums, CELL_ARGUMENTS).
+//
+// That is a launch of its own or, with LAST_GROUP_CONTROLS, the last group of the map to finish.
 
 #include "generated/pass.cl"
 
@@ -39,7 +40,8 @@ INLINE void hand_in(Turn* turn, global ControlBlock* control_block, uint group, 
         ((global real4*)(control_block + 1))[group] = (real4)(turn->sums[0], turn->sums[1], turn->sums[2], 0);
 }
 
-INLINE void update_control_block(TOLD, local real* scratch, uint items, MODE_ARGUMENTS) {
+#if WITH_CELLS
+INLINE void update_control_block(TOLD, local real* scratch, uint items, CELL_ARGUMENTS) {
     real4 total = 0;
     for (uint group = get_local_id(0); group < MODE_GROUPS + CELL_GROUPS; group += items)
         total += ((global real4*)(control_block + 1))[group];
@@ -49,14 +51,15 @@ INLINE void update_control_block(TOLD, local real* scratch, uint items, MODE_ARG
     job = real_job(control_block, job);
     if ((job & JOB_OVER) != 0) return;
     control_block->cycles = job / JOB_PHASE == 0 ? 1 : control_block->cycles + 1;
-    control_block->job = next_job(control_block, job / JOB_PHASE, sums, MODE_PASSED);
+    control_block->job = next_job(control_block, job / JOB_PHASE, sums, CELL_PASSED);
 }
 
-#if WITH_MODES && !defined(CHAINED)
-kernel void control(TOLD, MODE_ARGUMENTS) {
+#if !LAST_GROUP_CONTROLS && !defined(CHAINED)
+kernel void control(TOLD, CELL_ARGUMENTS) {
     local real scratch[SUMS * GROUP];
-    update_control_block(control_block, job, scratch, GROUP, MODE_PASSED);
+    update_control_block(control_block, job, scratch, GROUP, CELL_PASSED);
 }
+#endif
 #endif
 
 #else

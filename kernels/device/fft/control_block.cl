@@ -15,9 +15,9 @@ enum {
 typedef struct {
     real job;  // Of the next cycle, whose visit may be the first, and whose map the final one.
     real cycles;
-    real unused[2];
-    real4 numbers;  // For the next visit.
-    real notes[8];  // For the pass's own use, and for the host.
+    real arrived[2];  // A whole number: the groups of the present map that have finished.
+    real4 numbers;    // For the next visit.
+    real notes[8];    // For the pass's own use, and for the host.
 } ControlBlock;
 
 #define TOLD global ControlBlock *control_block, int job

@@ -7,6 +7,7 @@
 // The kernels that compare total (|error|², |expected|²).
 
 #include "kernels/core/add_up.cl"
+#include "kernels/core/grid.cl"
 
 #define WAVE_HEIGHT rsqrt(BOX_CELLS)
 #define OVER_AXES(multiply, factor, x, y, z, field)                                        \

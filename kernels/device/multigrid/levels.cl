@@ -6,6 +6,7 @@
 // The nodes of all others are numbered in one series, and each has a list of links. SIZE_X, SIZE_Y and SIZE_Z
 // are the cells of this rank. The grid is periodic, and a wall is a link of 0.
 
+#include "kernels/core/grid.cl"
 #include "kernels/core/reduce.cl"
 
 #define GRID_CELLS (SIZE_X * SIZE_Y * SIZE_Z)

@@ -1,5 +1,6 @@
 // The distribution of one field's values, which start at `first` in their buffer. The host defines MOST_BINS.
 
+#include "kernels/core/grid.cl"
 #include "kernels/core/reduce.cl"
 #include "kernels/device/shapes/runs.cl"
 

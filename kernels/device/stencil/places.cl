@@ -30,7 +30,7 @@ typedef uchar flags_t;
 #define FACE_BITS 1
 #define CELL_FIELD(flags) ((flags)&64)
 #endif
-#define FACE_FIELD(flags, side) ((flags) >> FACE_BITS * (side) & (1 << FACE_BITS) - 1)
+#define FACE_IN_PLACE(flags, side) ((flags) & ((1 << FACE_BITS) - 1) << FACE_BITS * (side))
 #define FLAGS_OF(cell) ((global const flags_t*)mesh)[cell]
 #define IS_INSIDE(point) (!MASKED || CELL_FIELD(FLAGS_OF(FIRST_CELL + (point))) != 0)
 
@@ -119,16 +119,22 @@ INLINE real value_at(global const real* values, global const real* ghosts, Place
 
 // A side is twice its axis, plus 1 for the upper one.
 INLINE bool is_open(Place at, int side) {
-    if (MASKED) return FACE_FIELD(at.flags, side) != 0;
+    if (MASKED) return FACE_IN_PLACE(at.flags, side) != 0;
     return index_of(at, side / 2) != (side % 2 == 0 ? 0 : SIZE_ALONG(side / 2) - 1);
 }
 
 INLINE real face_weight(Place at, int side) {
-    return CUT_CELLS ? FACE_FIELD(at.flags, side) * (REAL(2.0) / (1 << FACE_BITS)) : 1;
+    return CUT_CELLS ? FACE_IN_PLACE(at.flags, side) * (REAL(2.0) / (1 << FACE_BITS * (side + 1))) : 1;
 }
 
+// Newton's method makes a quick reciprocal exact, without the branch that a GPU's division has.
 INLINE real per_cell_weight(Place at) {
-    return CUT_CELLS ? 128 / (real)max((int)CELL_FIELD(at.flags), 1) : 1;
+    if (!CUT_CELLS) return 1;
+    const int weight = max((int)CELL_FIELD(at.flags), 1);
+    if (GROUP == 1) return 128 / (real)weight;
+    real inverse = native_recip((float)weight);
+    UNROLLED(round, (DOUBLE ? 2 : 1)) inverse = fma(fma(-inverse, (real)weight, 1), inverse, inverse);
+    return 128 * inverse;
 }
 
 // The reach and the area of a closed face of a mask.

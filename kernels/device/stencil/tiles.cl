@@ -62,50 +62,56 @@ typedef struct {
     int rows;  // That lie within the slab.
 } Batch;
 
-// The cell x, y0, z that the counter k stands for, among the runs of a region.
-#define RUNS_OF(region, run) (region.s4 * (region.s5 / (run)) * region.s6)
-#define CELL_OF(k, region, run)                                                           \
-    const int x = region.s0 + (k) % (uint)region.s4;                                      \
-    const int y0 = region.s1 + (k) / (uint)region.s4 % (uint)(region.s5 / (run)) * (run); \
-    const int z = region.s2 + (region.s6 == 1 ? 0 : (k) / (uint)(region.s4 * (region.s5 / (run))))
+// The cell x, y0, z that the counter k stands for, among the runs of a region. A last run that would be short
+// starts earlier, and its first `repeated` rows belong to the run before.
+#define RUNS_OF(region, run) (region.s4 * PARTS(region.s5, run) * region.s6)
+#define CELL_OF(k, region, run)                                                            \
+    const int x = region.s0 + (k) % (uint)region.s4;                                       \
+    const int first_row = (k) / (uint)region.s4 % (uint)PARTS(region.s5, run) * (run);     \
+    const int repeated = region.s5 % (run) == 0 ? 0 : max(first_row + (run)-region.s5, 0); \
+    const int y0 = region.s1 + first_row - repeated;                                       \
+    const int z = region.s2 + (region.s6 == 1 ? 0 : (k) / (uint)(region.s4 * PARTS(region.s5, run)))
 
 // Each kind of device has three loops:
 //
-// - COPY_INTO fills a region from an `address` of the place `at`, with a `conversion` of the value there. -
-// WORK_OUT fills `count` arrays that follow each other and have the same region. - FINISH_TILE works out
-// `count` results in the tile's own cells, and hands each batch to `finish`. - OPEN_TILE comes first. On a
-// GPU it lets `before_finish` load what `finish` will need, so that a tile waits for
-//   global memory only once.
+//     COPY_INTO      fills a region from an `address` of the place `at`, with a `conversion` of the value
+//     there. WORK_OUT       fills `count` arrays that follow each other and have the same region. FINISH_TILE
+//     works out `count` results in the tile's own cells, and hands each batch to `finish`.
 #if GROUP > 1
 typedef index_t point_t;
 #define TILE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define FOR_BATCH(i) UNROLLED(i, batch.size) if ((int)i / batch.fields < batch.rows)
 #define PLACE_IN_BATCH(i) (batch.first + i / batch.fields * (size_t)NX + i % batch.fields * (size_t)CELLS)
 
-#define COPY_CELLS(region, address, conversion, may_leave)                                          \
-    UNROLLED(turn, PARTS(RUNS_OF(region, 1), GROUP)) {                                              \
-        const uint k = min(turn * GROUP + (uint)get_local_id(0), (uint)RUNS_OF(region, 1) - 1);     \
-        CELL_OF(k, region, 1), y = y0;                                                              \
-        const Place at = place_in(tile, x, y, z, may_leave);                                        \
-        const real copied = conversion(*address);                                                   \
-        if (turn * GROUP + get_local_id(0) < RUNS_OF(region, 1)) IN_TILE(region, 0, 0, 0) = copied; \
+#define COPY_CELLS(region, run, address, conversion, may_leave)                                   \
+    UNROLLED(turn, PARTS(RUNS_OF(region, run), GROUP)) {                                          \
+        const uint k = min(turn * GROUP + (uint)get_local_id(0), (uint)RUNS_OF(region, run) - 1); \
+        CELL_OF(k, region, run);                                                                  \
+        UNROLLED(i, run) {                                                                        \
+            const int y = y0 + (int)i;                                                            \
+            const Place at = place_in(tile, x, y, z, may_leave);                                  \
+            const real copied = conversion(*address);                                             \
+            if (turn * GROUP + get_local_id(0) < RUNS_OF(region, run) && (int)i >= repeated)      \
+                IN_TILE(region, 0, 0, 0) = copied;                                                \
+        }                                                                                         \
     }
-#define COPY_INTO(region, address, conversion)            \
-    if (!leaves_box(tile, region, ALL_AXES)) {            \
-        COPY_CELLS(region, address, conversion, 0)        \
-    } else {                                              \
-        COPY_CELLS(region, address, conversion, ALL_AXES) \
+#define COPY_INTO(region, run, address, conversion)            \
+    if (!leaves_box(tile, region, ALL_AXES)) {                 \
+        COPY_CELLS(region, run, address, conversion, 0)        \
+    } else {                                                   \
+        COPY_CELLS(region, run, address, conversion, ALL_AXES) \
     }
 
-#define WORK_OUT(level, count, region, run)                                                      \
-    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, run); k += GROUP) {   \
-        CELL_OF(k, region, run);                                                                 \
-        real found[run][count];                                                                  \
-        UNROLLED(i, run) level(x, y0 + (int)i, z, found[i], tile, STEP_PASSED);                  \
-        UNROLLED(i, run) {                                                                       \
-            const int y = y0 + (int)i;                                                           \
-            UNROLLED(n, count)(&IN_TILE(region, 0, 0, 0))[n * RUNS_OF(region, 1)] = found[i][n]; \
-        }                                                                                        \
+#define WORK_OUT(level, count, region, run)                                                          \
+    _Pragma("unroll 1") for (uint k = get_local_id(0); k < RUNS_OF(region, run); k += GROUP) {       \
+        CELL_OF(k, region, run);                                                                     \
+        real found[run][count];                                                                      \
+        UNROLLED(i, run) level(x, y0 + (int)i, z, found[i], tile, STEP_PASSED);                      \
+        UNROLLED(i, run) {                                                                           \
+            const int y = y0 + (int)i;                                                               \
+            if ((int)i >= repeated)                                                                  \
+                UNROLLED(n, count)(&IN_TILE(region, 0, 0, 0))[n * RUNS_OF(region, 1)] = found[i][n]; \
+        }                                                                                            \
     }
 
 #define FINISH_TILE(level, count, shape, run, finish)                                                   \
@@ -139,7 +145,7 @@ typedef size_t point_t;
 #define FOR_ROWS_OF(region) FOR_ROWS(region.s1, region.s1 + region.s5, region.s2, region.s2 + region.s6)
 
 // Only the ends of a row that lie beyond the box are copied cell by cell.
-#define COPY_INTO(region, address, conversion)                                                 \
+#define COPY_INTO(region, run, address, conversion)                                            \
     FOR_ROWS_OF(region) {                                                                      \
         const int first = max(region.s0, -tile.x);                                             \
         const int end = min(region.s0 + region.s4, NX - tile.x);                               \
@@ -192,13 +198,13 @@ INLINE bool meets_wall(Tile tile, Region region) {
 
 #define SIGNED(value) sign_at(at, 0, 0, flux_axes) * (value)
 
-INLINE void copy_values(Tile tile, Region region, global const real* values, global const real* ghosts,
-                        uint flux_axes) {
-    COPY_INTO(region, address_of(values, ghosts, at, 0, 0, flux_axes), SIGNED);
+INLINE void copy_values(Tile tile, Region region, int run, global const real* values,
+                        global const real* ghosts, uint flux_axes) {
+    COPY_INTO(region, run, address_of(values, ghosts, at, 0, 0, flux_axes), SIGNED);
 }
 
-INLINE void copy_flags(Tile tile, Region region, global const uchar* mesh) {
-    COPY_INTO(region, (&FLAGS_OF(cell_in_box(at))), FLAGS_AS_REAL);
+INLINE void copy_flags(Tile tile, Region region, int run, global const uchar* mesh) {
+    COPY_INTO(region, run, (&FLAGS_OF(cell_in_box(at))), FLAGS_AS_REAL);
 }
 
 // Replaces the values beyond the walls by their mirror images. One whose image lies outside the region is

@@ -66,7 +66,7 @@ kernel IN_GROUPS void chain(TOLD, global cplx* work, global const cplx* restrict
             row_pass(control_block, own, work, tables, scratch, part - TO_ROWS, CELL_PASSED);
 #if SELF_CONTROLLED
         } else if (part == TO_CONTROL) {
-            update_control_block(control_block, own, (local real*)scratch, GROUP_ITEMS, MODE_PASSED);
+            update_control_block(control_block, own, (local real*)scratch, GROUP_ITEMS, CELL_PASSED);
 #endif
 #if NZ > 1
         } else if (part < TO_ROWS) {

@@ -161,9 +161,31 @@ INLINE void row_pass(TOLD, SHARE, CELL_ARGUMENTS) {
     hand_in(&turn, control_block, MODE_GROUPS + group, (local real*)scratch, GROUP_ITEMS);
 }
 
+#if LAST_GROUP_CONTROLS
+// For one item of each group. The last to arrive sees what the others' callers have written, and clears the
+// count.
+INLINE bool arrives_last(global uint* count) {
+    uint before;
+    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(count), "r"((uint)get_num_groups(0) - 1)
+                 : "memory");
+    return before + 1 == get_num_groups(0);
+}
+#endif
+
 #ifndef CHAINED
 kernel IN_GROUPS void rows(TOLD, WORK, CELL_ARGUMENTS) {
     local cplx scratch[SCRATCH];
+#if LAST_GROUP_CONTROLS
+    local uint is_last;
+    if ((real_job(control_block, job) & JOB_OVER) != 0) return;
+#endif
     row_pass(control_block, job, work, tables, scratch, get_group_id(0), CELL_PASSED);
+#if LAST_GROUP_CONTROLS
+    if (get_local_id(0) == 0) is_last = arrives_last((global uint*)control_block->arrived);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (is_last) update_control_block(control_block, job, (local real*)scratch, GROUP_ITEMS, CELL_PASSED);
+#endif
 }
 #endif

@@ -5,6 +5,7 @@
 // `work` is transformed in place. In space a row takes 2 ROW_PLACES numbers: the real values and some
 // padding. With walls, `coefficients` waits for cosine.cl to unfold it.
 
+#include "kernels/core/grid.cl"
 #include "kernels/core/reduce.cl"
 #include "kernels/device/fft/vkfft/cosine.cl"
 
