@@ -19,7 +19,10 @@ double bessel(double phase) {
         return values;
     }();
     const double place = phase * per_unit;
-    if (!(place + 1 < static_cast<double>(table.size()))) return j0(phase);
+    // Hankel's expansion is good to 1e-7 beyond the table.
+    if (!(place + 1 < static_cast<double>(table.size())))
+        return std::sqrt(2 / (std::numbers::pi * phase)) * (1 - 1 / (16 * phase * phase)) *
+               std::cos(phase - std::numbers::pi / 4 - 1 / (8 * phase));
     const auto below = static_cast<std::size_t>(place);
     return table[below] + (place - static_cast<double>(below)) * (table[below + 1] - table[below]);
 }

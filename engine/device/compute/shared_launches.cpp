@@ -245,10 +245,6 @@ void SharedLaunches::keep_serving(const std::stop_token& stop) {
             for (Request* request : requests) request->error = std::current_exception();
         }
         Request::wake(std::move(requests));
-        if (const char* pause = std::getenv("SP_WAIT"))
-            for (auto t = std::chrono::steady_clock::now();
-                 std::chrono::steady_clock::now() - t < std::chrono::microseconds(std::atoi(pause));) {
-            }
         lock.lock();
     }
 }

@@ -10,7 +10,7 @@ void BackgroundWriter::post(std::function<void()> job, std::size_t bytes) {
     if (error_) std::rethrow_exception(error_);
     jobs_.push_back({std::move(job), bytes});
     bytes_ += bytes;
-    changed_.notify_all();
+    if (!is_resting_ || bytes > 0) wake();
 }
 
 bool BackgroundWriter::is_loaded() {
@@ -20,8 +20,14 @@ bool BackgroundWriter::is_loaded() {
 
 void BackgroundWriter::wait() {
     std::unique_lock lock(mutex_);
+    wake();
     changed_.wait(lock, [&] { return jobs_.empty(); });
     if (error_) std::rethrow_exception(error_);
+}
+
+void BackgroundWriter::wake() {
+    is_resting_ = false;
+    changed_.notify_all();
 }
 
 void BackgroundWriter::serve(const std::stop_token& stop) {
@@ -40,6 +46,10 @@ void BackgroundWriter::serve(const std::stop_token& stop) {
         bytes_ -= job.bytes;
         jobs_.pop_front();
         changed_.notify_all();
+        if (!jobs_.empty()) continue;
+        is_resting_ = true;
+        changed_.wait_for(lock, stop, std::chrono::milliseconds(50), [&] { return !is_resting_; });
+        is_resting_ = false;
     }
 }
 

@@ -26,6 +26,7 @@ private:
         std::size_t bytes;
     };
 
+    void wake();
     void serve(const std::stop_token& stop);
 
     std::mutex mutex_;
@@ -33,6 +34,7 @@ private:
     std::deque<Job> jobs_;
     std::size_t bytes_ = 0;
     std::exception_ptr error_;
+    bool is_resting_ = false;  ///< For a moment, so that light jobs gather and do not each wake the thread.
     std::jthread thread_;
 };
 

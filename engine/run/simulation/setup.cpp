@@ -87,8 +87,13 @@ Recipe chosen_recipe(const std::shared_ptr<Context>& context, const Scenario& sc
     } catch (const InputError& error) {
         throw KeyError("fft.tuning", error.what());
     }
-    // Many runs repay a chain, and no tuning for one run says what suits them.
-    if (context->shared_launches() != nullptr) return recipe;
+    // Many runs repay a chain, and larger work-groups fill the device better.
+    if (context->shared_launches() != nullptr) {
+        const Recipe wide = recipe.with("rows=8 columns=8");
+        const bool is_narrow =
+            recipe.shape.chained && std::ranges::max(workload.grid.size) <= 256 && workload.grid.axes == 2;
+        return is_narrow && wide.suits(context->device(), workload) ? wide : recipe;
+    }
     if (tuning == Tuning::always ||
         (tuning == Tuning::if_repaid && tuning_budget() > 0 &&
          likely_seconds(scenario, workload, context->device()) >= seconds_that_repay_tuning()))

@@ -14,6 +14,7 @@
 #include "engine/run/simulation/advice.hpp"
 #include "engine/run/simulation/setup.hpp"
 #include "engine/run/starts/initial.hpp"
+#include "engine/support/system/parallel.hpp"
 
 namespace spinodal {
 
@@ -128,11 +129,14 @@ const Sample& Simulation::full_sample() {
     if (full_sample_) return *full_sample_;
     Sample& full = full_sample_.emplace(sample());
     const Grid& grid = solver_->space.grid();
-    for (std::size_t i = 0; i < full.fields.size(); ++i) {
-        if (full.fields[i].length)
-            full.fields[i].correlation_length =
-                correlation_length(run_.good().rings[i], *full.fields[i].length, grid);
-    }
+    // So many rings are worth a thread.
+    const std::size_t share = 2000 / (run_.good().rings[0].size() + 1) + 1;
+    in_parallel(full.fields.size(), share, [&](std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
+            if (const std::optional<double> length = full.fields[i].length)
+                full.fields[i].correlation_length = correlation_length(run_.good().rings[i], *length, grid);
+        }
+    });
     const Observations observed = run_.observe_good();
     health_.review_requirements(observed);
     full.measures = observed.measures;

@@ -8,6 +8,7 @@
 #include "engine/io/results/csv.hpp"
 #include "engine/model/scenario/output_times.hpp"
 #include "engine/support/system/file.hpp"
+#include "engine/support/system/parallel.hpp"
 #include "engine/support/text/pattern.hpp"
 #include "engine/support/text/words.hpp"
 
@@ -63,20 +64,24 @@ SweepResults::Ensemble average(const Scenario& scenario, const Columns& columns,
         first = std::max(first, rows[std::min<std::size_t>(1, rows.size() - 1)].sample.time);
     ensemble.times = common_times(scenario, first);
     const std::vector<std::string> names = columns.names();
-    std::vector<std::vector<std::vector<double>>> found(
-        names.size(), std::vector<std::vector<double>>(ensemble.times.size()));
-    std::array<std::vector<double>, length_kinds.size()> exponents;
-    for (const std::vector<Row>& rows : runs) {
+    // For each column and time, a value from each run.
+    std::vector found(names.size(), std::vector(ensemble.times.size(), std::vector<double>(runs.size())));
+    std::vector<std::optional<Coarsening>> coarsenings(runs.size());
+    in_parallel(runs.size(), 1, [&](std::size_t run, std::size_t /*end*/) {
         std::vector<Series> series(names.size());
-        for (const Row& row : rows) {
+        for (const Row& row : runs[run]) {
             const std::vector<double> values = columns.values(row.sample);
             for (std::size_t i = 0; i < values.size(); ++i) series[i].add(row.sample.time, values[i]);
         }
         for (std::size_t i = 0; i < names.size(); ++i) {
             for (std::size_t j = 0; j < ensemble.times.size(); ++j)
-                found[i][j].push_back(series[i].at(ensemble.times[j]));
+                found[i][j][run] = series[i].at(ensemble.times[j]);
         }
-        const Coarsening coarsening(scenario, rows);
+        coarsenings[run].emplace(scenario, runs[run]);
+    });
+    std::array<std::vector<double>, length_kinds.size()> exponents;
+    for (const std::optional<Coarsening>& each : coarsenings) {
+        const Coarsening& coarsening = each.value();
         ensemble.window = coarsening.window;
         if (ensemble.warning.empty()) ensemble.warning = coarsening.warning();
         for (std::size_t i = 0; i < exponents.size(); ++i) {
@@ -97,6 +102,24 @@ std::string leading_cells(const std::vector<std::string>& texts) {
     std::string cells;
     for (const std::string& text : texts) cells += (plain.is_in(text) ? text : text_cell(text)) + ',';
     return cells;
+}
+
+/// What one run has left in its folder.
+struct RunResults {
+    RunStanding standing;
+    std::string prefix;  ///< Of its lines in the tables.
+    std::vector<Row> rows = {};
+    std::string lines = {};
+};
+
+RunResults results_of(const fs::path& folder, const SweepPlan& plan, const SweepPlan::Run& run,
+                      const Columns& columns) {
+    const SweepPlan::Point& point = plan.points()[run.point];
+    RunResults found{RunStanding::in(folder / run.folder),
+                     fmt::format("{}{},", leading_cells(point.values), run.seed)};
+    if (found.standing.finished && point.scenario)
+        found.rows = read_rows(folder / run.folder / "energy.csv", columns, found.prefix, found.lines);
+    return found;
 }
 
 std::string means_csv(const SweepPlan& plan, const Columns& columns, const SweepResults& results) {
@@ -171,11 +194,18 @@ SweepResults gather_sweep(const fs::path& folder, const SweepPlan& plan) {
     std::string list = leading_cells(plan.keys()) + "seed,status,folder,error\n";
     SweepResults results;
     std::vector<std::vector<Row>> seeds;
+    constexpr std::size_t read_at_once = 256;
+    std::vector<RunResults> read(read_at_once);
     for (std::size_t i = 0; i < plan.runs().size(); ++i) {
+        if (i % read_at_once == 0)
+            in_parallel(std::min(read_at_once, plan.runs().size() - i), 1,
+                        [&](std::size_t ahead, std::size_t /*end*/) {
+                            read[ahead] = results_of(folder, plan, plan.runs()[i + ahead], columns);
+                        });
         const SweepPlan::Run& run = plan.runs()[i];
         const SweepPlan::Point& point = plan.points()[run.point];
-        const RunStanding& standing = results.standings.emplace_back(RunStanding::in(folder / run.folder));
-        const std::string prefix = fmt::format("{}{},", leading_cells(point.values), run.seed);
+        auto& [standing, prefix, rows, lines] = read[i % read_at_once];
+        results.standings.push_back(standing);
         list += fmt::format("{}{},{},{}\n", prefix,
                             standing.finished        ? "finished"
                             : standing.error.empty() ? "pending"
@@ -183,7 +213,8 @@ SweepResults gather_sweep(const fs::path& folder, const SweepPlan& plan) {
                             text_cell(run.folder), text_cell(standing.error));
         Range& range = results.last_ranges.emplace_back();
         if (standing.finished && point.scenario) {
-            seeds.push_back(read_rows(folder / run.folder / "energy.csv", columns, prefix, table));
+            seeds.push_back(std::move(rows));
+            table += lines;
             const FieldFigures& last = seeds.back().back().sample.fields[point.scenario->shown_index()];
             range = {last.min, last.max};
         }
