@@ -17,7 +17,7 @@ inline constexpr const char* sweep_stop_text = "Stopped. The same command carrie
 /// The first process to come notes each combination's scenario and back end in plan.json, and all others
 /// follow that. Where the folder's runs had other settings it throws an InputError, unless `overwrite`.
 void run_sweep(const std::filesystem::path& folder, const SweepPlan& plan, const Shard& shard,
-               const std::shared_ptr<Context>& context, bool overwrite, const Observer& observer);
+               const std::shared_ptr<Context>& usual, bool overwrite, const Observer& observer);
 
 /// How a run of a sweep stands.
 struct RunStanding {
