@@ -74,9 +74,9 @@ typedef struct {
 
 // Each kind of device has three loops:
 //
-//     COPY_INTO      fills a region from an `address` of the place `at`, with a `conversion` of the value
-//     there. WORK_OUT       fills `count` arrays that follow each other and have the same region. FINISH_TILE
-//     works out `count` results in the tile's own cells, and hands each batch to `finish`.
+//     COPY_INTO      fills a region from an `address` of the place `at`, with a `conversion` of its value.
+//     WORK_OUT       fills `count` arrays that follow each other and have the same region.
+//     FINISH_TILE    works out `count` results in the tile's own cells, and hands each batch to `finish`.
 #if GROUP > 1
 typedef index_t point_t;
 #define TILE_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)

@@ -1,7 +1,7 @@
 // The two halves of an iteration of BiCGStab, for the preconditioned operator A:
 //
-//     v = A p,     r ← r − α v;          t = A r,     x ← x + α p + ω r,     r ← r − ω t,     p ← r + β (p −
-//     ω v).
+//     v = A p,     r ← r − α v;
+//     t = A r,     x ← x + α p + ω r,     r ← r − ω t,     p ← r + β (p − ω v).
 //
 // Each follows the products of its new vector, r and the shadow.
 
